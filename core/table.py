@@ -18,6 +18,8 @@ from probtui.core.words import counted, listed, spelled
 class Table:
     """P(variable | parents). With no cells given it has only its arrows."""
 
+    is_measurement = False  # its cells are in proportion to a density, and are no probabilities
+
     def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:
         self.variable = variable
         self.name = variable.name

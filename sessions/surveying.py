@@ -25,7 +25,7 @@ def overview(state: State, mode: Mode) -> Overview:
         found = posteriors(network, state.evidence, mode)
         if not state.evidence:
             return Overview(state, found)
-        measured = any(table.cells.inexact for table in network)  # a density is no probability
+        measured = any(table.is_measurement for table in network)  # a density is no probability
         return Overview(
             state, found, _priors(state.network), None if measured else probability(network, state.evidence, mode)
         )

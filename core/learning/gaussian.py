@@ -57,6 +57,8 @@ def fit_gaussian(column: Column, label: Column) -> Gaussian:
 class Measured(Table):
     """One measurement, as a child of the class whose first state has a chance proportional to the density."""
 
+    is_measurement = True
+
     def __init__(self, gaussian: Gaussian, numeral: str) -> None:
         if abs(float(numeral)) > 1e100:
             raise ProbError(f"{numeral} is too large for a measurement")

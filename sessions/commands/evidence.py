@@ -81,7 +81,9 @@ def retract(turn: Turn) -> Result:
         turn.update(network=state.template.covering(evidence))
     elif state.learned and state.learned.continuous:
         still = {variable.name for variable in mentioned(evidence)}
-        turn.update(network=Network(table for table in state.network if not table.cells.inexact or table.name in still))
+        turn.update(
+            network=Network(table for table in state.network if not table.is_measurement or table.name in still)
+        )
     return Result(notes=[f"Retracted {listed([*map(str, gone), *sequences])}."])
 
 

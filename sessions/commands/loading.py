@@ -1,18 +1,13 @@
 """Loading examples and files."""
 
-from pathlib import Path
-
-from probtui.core import limits, progress
 from probtui.core.derivation.figures import Grid, Marked
 from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.files import suffix
 from probtui.core.formats import read_network
 from probtui.core.words import counted, printable
 from probtui.sessions import examples as bundled
-from probtui.sessions.record import Loaded
+from probtui.sessions.commands.scripts import run_script
 from probtui.sessions.result import Result
-from probtui.sessions.script import changed_inputs, read_script
-from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
 
 
@@ -26,7 +21,7 @@ def load(turn: Turn) -> Result:
             hint = did_you_mean(node.text, bundled.summaries()) or "`examples` lists the examples"
             raise ProbError(f"no example or file is called {node.text}", hint)
         if suffix(path) == ".prob":
-            state, notes = _run_lines(turn, path)
+            state, notes = run_script(turn, path)
         else:
             state = turn.state.cleared()._replace(network=read_network(path))
     name = path.name if turn.used else path.stem
@@ -35,34 +30,6 @@ def load(turn: Turn) -> Result:
     sizes = [counted(len(state.network), "variable"), counted(arrows, "arrow")]
     sizes += [counted(len(state.evidence), "observation")] if state.evidence else []
     return Result(notes=[f"Loaded {name}: {', '.join(sizes)}.", *notes])
-
-
-def _run_lines(turn: Turn, path: Path) -> tuple[State, list[str]]:
-    """The state after the file's lines, run quietly in a session of their own."""
-    outer, script = turn.session, read_script(path)
-    if any(path.samefile(other) for other in outer.reading if other.exists()):
-        raise ProbError(f"{path.name} loads itself")
-    inner = type(outer)()
-    inner.state, inner.reading = turn.state.cleared(), (*outer.reading, path)
-    inner.loads = outer.loads if outer.reading else inner.loads
-    limits.LOAD_DEPTH.check(len(inner.reading))
-    limits.LOADS.check(next(inner.loads))
-    notes = []
-    for line in script.lines:
-        progress.report(f"reading {path.name}", line.number, script.lines[-1].number)
-        result, place = inner.run(line.text), f"{path.name}, line {line.number}"
-        if result.error:
-            raise result.error.within(place)
-        notes += [
-            f"{place}: {note}"
-            for note in (*changed_inputs(line, inner.entries), *(result.notes if result.skipped else ()))
-        ]
-    if turn.used:
-        turn.loaded = Loaded(inner.entries, script.is_session, inner.last)
-        if script.is_session or not outer.entries:
-            outer.opened[path.resolve()] = turn.used[-1].digest
-    turn.cursor = inner.cursor
-    return inner.state, notes[:20]
 
 
 def examples(turn: Turn) -> Result:

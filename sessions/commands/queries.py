@@ -61,7 +61,7 @@ def understood(turn: Turn, node: Node) -> Query:
 
 
 def ask(turn: Turn, query: Query, using: methods.Using) -> Result:
-    measured = [v for v in (*query.asked, *mentioned(query.evidence)) if turn.network[v.name].cells.inexact]
+    measured = [v for v in (*query.asked, *mentioned(query.evidence)) if turn.network[v.name].is_measurement]
     if measured and measured[0] in query.asked:
         raise ProbError(
             f"{measured[0].name} is a measurement, so one value has a density but no probability",

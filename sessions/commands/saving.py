@@ -1,19 +1,17 @@
-"""Writing the session, the model or an answer key to a file."""
+"""Writing the session or an answer key to a file."""
 
 from pathlib import Path
 
 from probtui.core.errors import ProbError
 from probtui.core.files import digest, suffix, write_text
-from probtui.core.formats import READERS, network_text
-from probtui.core.formats.writing import is_rounded
-from probtui.core.words import counted, listed
+from probtui.core.words import counted
 from probtui.sessions.record import Entry, flattened
 from probtui.sessions.result import Result
 from probtui.sessions.script import entry_lines, script_text
 from probtui.sessions.turn import Turn
 
 
-def _target(turn: Turn, flags: tuple[str, ...] = (), as_session: bool = False) -> tuple[Path, set[str]]:
+def target(turn: Turn, flags: tuple[str, ...] = (), as_session: bool = False) -> tuple[Path, set[str]]:
     """The file to write, once it is clear that it may be replaced, and the words after its name."""
     parser, session, words = turn.parser, turn.session, set()
     node = parser.path(stops=["overwrite", *flags])
@@ -41,7 +39,7 @@ def destination(turn: Turn) -> Path | None:
     if not turn.parser.accept("to"):
         turn.parser.finish()
         return None
-    path, _ = _target(turn)
+    path, _ = target(turn)
     if suffix(path) != ".csv":
         raise ProbError(f"{path.name} should end in .csv")
     return path
@@ -56,7 +54,7 @@ def store(turn: Turn, path: Path, text: str, what: str, is_session: bool = False
 
 
 def save(turn: Turn) -> Result:
-    path, _ = _target(turn, as_session=True)
+    path, _ = target(turn, as_session=True)
     if suffix(path) != ".prob":
         raise ProbError(
             "a session's file ends in .prob", "`write` saves the model in other formats, and `export` an answer key"
@@ -78,38 +76,9 @@ def save(turn: Turn) -> Result:
     return store(turn, path, script_text(lines), counted(len(entries), "line"), is_session=True)
 
 
-def write(turn: Turn) -> Result:
-    from probtui.sessions.modeltext import model_lines
-
-    path, _ = _target(turn)
-    if not turn.network:
-        raise ProbError("there is no model to write")
-    learned = turn.state.learned
-    if learned and learned.continuous:
-        raise ProbError(
-            f"{learned.continuous[0]} is a measurement, which no format of networks holds", "`save` keeps the session"
-        )
-    if suffix(path) == ".prob":
-        return store(turn, path, "\n".join([*model_lines(turn.state), ""]), "the model")
-    if turn.state.facts:
-        raise ProbError("only a .prob file can hold facts")
-    result = store(
-        turn,
-        path,
-        network_text(turn.network, path),
-        "the model" if not turn.state.template else f"the model as far as {turn.network.variables[-1].name}",
-    )
-    if suffix(path) in READERS and (rounded := [table.name for table in turn.network if is_rounded(table)]):
-        result.notes.append(
-            f"Fractions in the table of {listed(rounded, most=4)} were rounded to 17 digits. "
-            "A .prob file keeps them exact."
-        )
-    return result
-
-
 def export(turn: Turn) -> Result:
     from probtui.sessions.export.paper import exported
 
-    path, words = _target(turn, ("questions",))
+    path, words = target(turn, ("questions",))
     text, count = exported(turn.session.entries, path, with_answers="questions" not in words)
     return store(turn, path, text, counted(count, "question"))

@@ -138,7 +138,7 @@ TOPICS: dict[str, list[Command]] = {
         Command("save", "save FILE.prob [overwrite]", "Save the session: its lines, each with its answer.", "saving.save",
                 ["P(Rain | delayed)", "save lesson.prob"], takes="file", in_files=False,
                 details="save, write and export replace only a file that this run wrote or opened as its session, unless the line ends in overwrite."),
-        Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "saving.write",
+        Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.write",
                 ["write model.prob", "write model.bif"], takes="file", in_files=False,
                 details="Formats: .prob, .bif, .xml, .net, .xdsl, and for the graph alone .dot and .mmd."),
         Command("export", "export FILE [questions] [overwrite]", "Write the questions and derivations as .md, .tex, .html or .json.", "saving.export",

@@ -1,0 +1,38 @@
+"""`write`: the model as a file."""
+
+from probtui.core.errors import ProbError
+from probtui.core.files import suffix
+from probtui.core.formats import READERS, network_text
+from probtui.core.formats.writing import is_rounded
+from probtui.core.words import listed
+from probtui.sessions.commands.saving import store, target
+from probtui.sessions.modeltext import model_lines
+from probtui.sessions.result import Result
+from probtui.sessions.turn import Turn
+
+
+def write(turn: Turn) -> Result:
+    path, _ = target(turn)
+    if not turn.network:
+        raise ProbError("there is no model to write")
+    learned = turn.state.learned
+    if learned and learned.continuous:
+        raise ProbError(
+            f"{learned.continuous[0]} is a measurement, which no format of networks holds", "`save` keeps the session"
+        )
+    if suffix(path) == ".prob":
+        return store(turn, path, "\n".join([*model_lines(turn.state), ""]), "the model")
+    if turn.state.facts:
+        raise ProbError("only a .prob file can hold facts")
+    result = store(
+        turn,
+        path,
+        network_text(turn.network, path),
+        "the model" if not turn.state.template else f"the model as far as {turn.network.variables[-1].name}",
+    )
+    if suffix(path) in READERS and (rounded := [table.name for table in turn.network if is_rounded(table)]):
+        result.notes.append(
+            f"Fractions in the table of {listed(rounded, most=4)} were rounded to 17 digits. "
+            "A .prob file keeps them exact."
+        )
+    return result
