@@ -62,6 +62,11 @@ class Cells:
             return np.asarray(np.log(self.floats))
 
     @cached_property
+    def has_zero(self) -> bool:
+        """Whether some cell is zero, or as a formula may be."""
+        return self.symbolic or not self.floats.all()
+
+    @cached_property
     def scaled(self) -> tuple[Array, int]:
         """Python integers, and the denominator common to all of them."""
         weights = self.filled

@@ -1,9 +1,11 @@
 """Finding variables and states by name, without regard to case where that is unambiguous."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from probtui.core.errors import ProbError, did_you_mean
+from probtui.core.persistent import extended
 from probtui.core.variable import Variable
 from probtui.core.words import listed, spelled
 
@@ -41,20 +43,48 @@ class Names:
     """An index from folded names to the variables, and to the variables that have such a state."""
 
     def __init__(self, variables: Iterable[Variable], base: "Names | None" = None) -> None:
-        self.variables: dict[str, tuple[Variable, ...]] = base.variables.copy() if base else {}
-        self.owners: dict[str, tuple[Variable, ...]] = base.owners.copy() if base else {}
+        """With a base, the index of its variables and these."""
+        self._variables: Mapping[str, tuple[Variable, ...]] = base._variables if base else {}
+        self.owners: Mapping[str, tuple[Variable, ...]] = base.owners if base else {}
+        by_name: dict[str, tuple[Variable, ...]] = {}
+        by_state: dict[str, tuple[Variable, ...]] = {}
         for variable in variables:
             key = folded(variable.name)
-            self.variables[key] = (*self.variables.get(key, ()), variable)
+            by_name[key] = (*by_name.get(key, self._variables.get(key, ())), variable)
             for key in dict.fromkeys(map(folded, variable.states)):
-                if len(owners := self.owners.get(key, ())) < _OWNERS_KEPT:
-                    self.owners[key] = (*owners, variable)
+                owners = by_state.get(key, self.owners.get(key, ()))
+                if len(owners) < _OWNERS_KEPT:
+                    by_state[key] = (*owners, variable)
+        self._variables = extended(self._variables, by_name)
+        self.owners = extended(self.owners, by_state)
+
+    def __bool__(self) -> bool:
+        return bool(self._variables)
+
+    def __iter__(self) -> Iterator[Variable]:
+        return chain.from_iterable(self._variables.values())
 
     def find_variables(self, name: str) -> Sequence[Variable]:
-        found = self.variables.get(folded(name), ())
+        """The variable spelled exactly so, or else those that differ only in case."""
+        found = self._variables.get(folded(name), ())
         return [variable for variable in found if variable.name == name] or found
 
     def find_states(self, name: str) -> list[tuple[Variable, int]]:
         owners = self.owners.get(folded(name), ())
         found = [(owner, state) for owner in owners for state in matching(name, owner.states)]
         return [(owner, state) for owner, state in found if owner.states[state] == name] or found
+
+    def variable(self, name: str) -> Variable:
+        found = self.find_variables(name)
+        if not found:
+            raise ProbError(f"no variable is called {name}", did_you_mean(name, (known.name for known in self)))
+        if len(found) > 1:
+            raise ProbError(f"{name} could be {listed((v.name for v in found), 'or')}", "type its exact spelling")
+        return found[0]
+
+    def refuse_timeless(self, name: str, typed: str) -> None:
+        """Raise an error that says how to give a time, if `name` is a variable that needs one."""
+
+    def includes(self, variable: Variable) -> bool:
+        """Whether the model has this variable, with these very states."""
+        return variable in self.find_variables(variable.name)

@@ -3,16 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from probtui.core.errors import ProbError, did_you_mean
+from probtui.core.errors import ProbError
 from probtui.core.graph import path_back, reach, reversed_graph, topological_order
-from probtui.core.names import Names, choose, state_of
+from probtui.core.names import Names, state_of
+from probtui.core.persistent import extended
 from probtui.core.table import Table
 from probtui.core.variable import Variable
 
 
 class Network:
     def __init__(self, tables: Iterable[Table] = ()) -> None:
-        self.tables = {table.name: table for table in tables}
+        self.tables: Mapping[str, Table] = {table.name: table for table in tables}
+
+    @staticmethod
+    def of_blanks(variables: Iterable[Variable]) -> "Network":
+        """The variables with no arrows and no numbers, so that every world is possible."""
+        return Network(map(Table, variables))
 
     def __len__(self) -> int:
         return len(self.tables)
@@ -34,6 +40,11 @@ class Network:
         """In the order of declaration."""
         return tuple(table.variable for table in self)
 
+    @property
+    def discrete(self) -> tuple[Variable, ...]:
+        """The variables, apart from measurements."""
+        return tuple(table.variable for table in self if not table.is_measurement)
+
     @cached_property
     def names(self) -> Names:
         return Names(self.variables)
@@ -52,9 +63,9 @@ class Network:
         return {name: place for place, name in enumerate(topological_order(self.graph))}
 
     @cached_property
-    def _parenting(self) -> frozenset[str]:
+    def _parenting(self) -> Mapping[str, None]:
         """At least the variables that have a child."""
-        return frozenset(parent for table in self for parent in table.scope[:-1])
+        return dict.fromkeys(parent for table in self for parent in table.scope[:-1])
 
     @cached_property
     def compiled(self) -> Callable[[Mapping[Variable, int]], Sequence[float]]:
@@ -78,10 +89,7 @@ class Network:
         return [self[name] for name in sorted(reach(names, self.parents), key=self.position.__getitem__)]
 
     def variable(self, name: str) -> Variable:
-        found = self.names.find_variables(name)
-        if not found:
-            raise ProbError(f"no variable is called {name}", did_you_mean(name, self.tables))
-        return found[choose(name, [variable.name for variable in found], "variable")]
+        return self.names.variable(name)
 
     def with_table(self, table: Table) -> "Network":
         """This network with one table added or replaced. Its parents must be here already."""
@@ -89,13 +97,11 @@ class Network:
         if not old or old.scope != table.scope:
             self._refuse_cycle(table)
         network = Network()
-        network.tables = self.tables.copy()
-        network.tables[table.name] = table
+        network.tables = extended(self.tables, {table.name: table})
         # Handing on the indexes keeps a model of thousands of lines from rebuilding them for each.
         if not old or old.variable == table.variable:
             network.names = self.names if old else Names([table.variable], self.names)
-        parents = table.scope[:-1]
-        network._parenting = self._parenting if self._parenting.issuperset(parents) else self._parenting.union(parents)
+        network._parenting = extended(self._parenting, dict.fromkeys(table.scope[:-1]))
         return network
 
     def _refuse_cycle(self, table: Table) -> None:

@@ -11,8 +11,11 @@ from probtui.core.cells import Cells, Index, Row, TypedCells
 from probtui.core.derivation.expression import Equation, equation, minus, times
 from probtui.core.errors import MissingRowError, ProbError
 from probtui.core.numbers import ROUNDING, Array, Number, board_text, difference, is_formula, quotient, total
+from probtui.core.persistent import extended
 from probtui.core.variable import Variable
 from probtui.core.words import counted, listed, spelled
+
+_HINTED_CELLS = 6
 
 
 class Table:
@@ -64,6 +67,13 @@ class Table:
             row = self.row_name(tuple(np.argwhere(self.cells.holes)[0, :-1].tolist()))
             raise MissingRowError(f"the row {row} is missing, and {reason}", f"type {row} = <…>")
 
+    def missing(self, index: Index) -> MissingRowError:
+        """The error for an answer that rests on this row, which is not complete."""
+        row = self.row_name(index)
+        lack = "is missing" if all(cell is None for cell in self.cells.row(index)) else "is given only in part"
+        blanks = ", ".join("…" for _ in self.variable.states[:_HINTED_CELLS])
+        return MissingRowError(f"the row {row} {lack}, and this answer needs it", f"type {row} = <{blanks}>")
+
     def typed_row(self, index: Index) -> Row:
         """The cells of a row that were given, without any remainder that was worked out."""
         singles = self.cells.singles if isinstance(self.cells, TypedCells) else {}
@@ -75,23 +85,10 @@ class Table:
         else:
             check_size(self.family)
             old, old_singles = {index: self.cells.row(index) for index in np.ndindex(self.shape[:-1])}, {}
-        kept = old_singles if singles else {index: row for index, row in old_singles.items() if index not in rows}
-        return Table(self.variable, self.parents, TypedCells(self.shape, {**old, **rows}, {**kept, **(singles or {})}))
-
-
-class JointPart(Table):
-    """One link of the chain rule for a joint table that was typed whole."""
-
-    def __init__(self, variables: Sequence[Variable], joint: Array, position: int) -> None:
-        marginal = joint.sum(axis=tuple(range(position + 1, joint.ndim)))
-        rows = {
-            index: tuple(quotient(cell, weight) for cell in marginal[index])
-            for index in np.ndindex(marginal.shape[:-1])
-            if (weight := total(marginal[index])) != 0
-        }
-        super().__init__(variables[position], variables[:position], TypedCells(marginal.shape, rows))
-        self.variables = tuple(variables)
-        self.joint = joint
+        # A row that is typed whole takes the place of any single cells typed before.
+        singles = singles or {index: row for index, row in rows.items() if index in old_singles}
+        cells = TypedCells(self.shape, extended(old, rows), extended(old_singles, singles))
+        return Table(self.variable, self.parents, cells)
 
 
 def refuse_parameters(tables: Iterable[Table], purpose: str) -> None:
@@ -131,6 +128,15 @@ def distribution(numbers: Sequence[Number], labels: Sequence[str], name: str) ->
         raise ProbError(f"{name} sums to {shown}, not 1", f"a row gives the chances of {listed(labels)}")
     row, _ = distribution([quotient(number, weight) for number in numbers], labels, name)
     return row, f"The row summed to {float(weight):.10g}, so it was rescaled to sum to exactly 1."
+
+
+def proportions(counts: Sequence[Number], name: str) -> list[Number]:
+    if any(not is_formula(count) and count < 0 for count in counts):
+        raise ProbError(f"a count of {name} is negative")
+    weight = total(counts)
+    if weight == 0:
+        raise ProbError(f"the counts of {name} are all 0", "leave the row out, or give it numbers")
+    return [quotient(count, weight) for count in counts]
 
 
 def with_cell(typed: Row, state: int, number: Number, name: str) -> Row:

@@ -1,5 +1,6 @@
 """A discrete random variable."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -10,6 +11,7 @@ from probtui.core.errors import ProbError
 
 BOOLEAN = ("true", "false")
 _TRUTHS = (("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n"), ("present", "absent"))
+_TIMED = re.compile(r"(.*)\[(0|[1-9][0-9]{0,11})\]")
 
 
 class Variable(NamedTuple):
@@ -45,9 +47,16 @@ def _truth(states: tuple[str, ...]) -> int | None:
     if len(states) != 2:
         return None
     first, second = (state.lower() for state in states)
-    if (first, second) in _TRUTHS or (first[:1] == "+" and second == f"-{first[1:]}"):
+    is_signed_name = first.startswith("+") and not first[1:2].isdigit()  # +r and -r, but +1 and -1 are numbers
+    if (first, second) in _TRUTHS or (is_signed_name and second == f"-{first[1:]}"):
         return 0
     return 1 if (second, first) in _TRUTHS else None
+
+
+def split_time(name: str) -> tuple[str, int] | None:
+    """`Weather[3]` is Weather at time 3."""
+    match = _TIMED.fullmatch(name)
+    return (match[1], int(match[2])) if match else None
 
 
 def worlds(variables: Iterable[Variable]) -> Iterator[tuple[int, ...]]:

@@ -59,6 +59,8 @@ def answer_blocks(result: Result, detail: Detail = Detail.NONE) -> list[Block]:
     if result.holds is not None:
         blocks += [] if rows else [Marked(result.query, "heading")]
         notes[0] = Marked(f"{'✓' if result.holds else '✕'} {result.notes[0]}", "good" if result.holds else "bad")
+    if result.by_course:  # first, since the number that follows is not the one typed
+        blocks.insert(0, notes.pop(0))
     return [*blocks, *notes, *result.closing]
 
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from probtui.core.events import Is
+from probtui.core.events import Event, Is
+from probtui.core.factor import Factor
+from probtui.core.models.heredity import trait
+from probtui.core.models.joint import JointPart
 from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.models.stale import up_to_date
 from probtui.core.network import Network
 from probtui.core.numbers import Number, exact_text, is_rational, terminating_text
-from probtui.core.table import JointPart, Table
+from probtui.core.table import Table
 from probtui.core.variable import BOOLEAN, Variable, worlds
 from probtui.core.words import quoted, spelled
 from probtui.sessions.state import State
@@ -22,9 +26,26 @@ def model_lines(state: State) -> Iterator[str]:
     for table in network:
         yield from ["", *lines] if (lines := list(_table(table, network))) else []
     yield from (f"given {fact.query} = {_number(fact.value)}" for fact in state.facts)
+    names = state.network.names
     for action, loss in state.losses.items():
-        scope = f" | {', '.join(quoted(variable.name) for variable in loss.variables)}" if loss.variables else ""
+        loss = up_to_date(loss, names, f"the loss of {action}")
+        scope = f" | {_scope(loss)}" if loss.variables else ""
         yield f"loss {quoted(action)}{scope} = <{', '.join(map(_number, loss.values.flat))}>"
+    for name, factor in state.factors.items():
+        if factor.variables:
+            factor = up_to_date(factor, names, f"the factor {name}")
+            yield f"factor {quoted(name)}({_scope(factor)}) = <{', '.join(map(_number, factor.values.flat))}>"
+    yield from (f"observe {event}" for event in known_traits(state))
+
+
+def known_traits(state: State) -> list[Event]:
+    """Who has the trait is part of a family, where other evidence is part of a question."""
+    traits = {trait(name) for name in state.family.people} if state.family else set()
+    return [event for event in state.evidence.others if traits.issuperset(event.variables)]
+
+
+def _scope(factor: Factor) -> str:
+    return ", ".join(quoted(variable.name) for variable in factor.variables)
 
 
 def _name(name: str) -> str:
@@ -44,7 +65,10 @@ def _table(table: Table, network: Network) -> Iterator[str]:
     if isinstance(table, JointPart) and all(
         getattr(network[v.name], "joint", None) is table.joint for v in table.variables
     ):
-        if not table.parents:
+        if not table.parents and not table.is_complete:
+            cells = zip(worlds(table.variables), table.source.typed)
+            yield from (f"{table.source.cell_name(w)} = {_number(cell)}" for w, cell in cells if cell is not None)
+        elif not table.parents:
             yield (
                 f"P({', '.join(quoted(v.name) for v in table.variables)}) "
                 f"= <{', '.join(map(_number, table.joint.flat))}>"

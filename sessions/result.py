@@ -38,6 +38,7 @@ class Result:
     action: str | None = None  # what the front end should do: quit, app, repl or clear
     error: ProbError | None = None
     holds: bool | None = None  # a verdict
+    by_course: bool = False  # it holds by the standard of CS50's programs, though the number shown is another
     extra: dict[str, Any] = field(default_factory=dict)  # further fields of the JSON object
     skipped: bool = False  # the line came from a file, which may not do that
     input: str = ""

@@ -42,7 +42,7 @@ class Session:
     def run(self, line: str) -> Result:
         """Run one line. A line that fails changes nothing, and its result holds the error."""
         try:
-            turn = Turn(self, Parser(line))
+            turn = Turn(self, Parser(line, self.state.parameters))
             result = self._dispatch(turn)
         except ProbError as error:
             result = Result(error=error)

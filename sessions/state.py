@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.derivation.step import Detail
-from probtui.core.events import Event
 from probtui.core.inference.arithmetic import Mode
 from probtui.core.network import Network
 from probtui.core.numbers import Array, Number
+from probtui.core.observations import Observations
 
 if TYPE_CHECKING:
     from probtui.core.factor import Factor
@@ -31,7 +31,7 @@ class Settings(NamedTuple):
 class State(NamedTuple):
     title: str = ""
     network: Network = Network()
-    evidence: tuple[Event, ...] = ()
+    evidence: Observations = Observations()
     settings: Settings = Settings()
     template: "Template | None" = None  # of a model in time, whose first few steps are then the network
     series: Mapping[str, Array] = {}  # its long sequences of observations

@@ -1,85 +1,72 @@
 """How a model in time meets ordinary commands: it is unrolled as far as each line needs."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from probtui.core.errors import ProbError
-from probtui.core.events import Event, Is, separate
-from probtui.core.inference.chain import Series
-from probtui.core.models.temporal import Template, at, split_time
+from probtui.core.events import mentioned
+from probtui.core.models.temporal import Template
 from probtui.core.network import Network
+from probtui.core.observations import UNKNOWN, Observations
+from probtui.core.variable import split_time
+from probtui.sessions.language.spellings import with_index
 from probtui.sessions.language.tokens import Token
 from probtui.sessions.state import State
 
-SHORT = 400  # a sequence up to this long is ordinary evidence; a longer one is kept as an array
+SHORT = 400  # steps; up to here an unrolled network is quick, and can be shown whole
 
 
-def last_mentioned(tokens: Sequence[Token]) -> int:
-    """The latest time that a line names, counting to the end of `X[3..] = [a, b]` and of `steps=10`."""
-    signs, last = [token.sign for token in tokens] + [""] * 5, 0
+def times_mentioned(tokens: Sequence[Token]) -> Iterator[int]:
+    """Each time that a line names, counting to the end of `X[3..] = [a, b]` and of `steps=10`."""
+    signs = [token.sign for token in tokens] + [""]
     for place, token in enumerate(tokens):
-        if token.kind == "number" and token.text.isdigit() and place > 1:
-            time = int(token.text[:15])
-            if (
-                signs[place - 1] == "["
-                and tokens[place - 2].kind in ("word", "string")
-                and signs[place + 1] in ("]", "..")
-            ):
-                opened = signs.index("=", place) if signs[place + 1] == ".." and "=" in signs[place:] else None
-                closed = signs.index("]", opened) if opened and "]" in signs[opened:] else opened
-                last = max(last, time + (signs[opened:closed].count(",") if opened else 0))
-            elif signs[place - 1] == "=" and tokens[place - 2].text == "steps":
-                last = max(last, time - 1)
-    return last
+        if timed := split_time(with_index(token.text) or token.text):
+            yield timed[1]
+        if token.kind != "number" or not token.text.isdigit() or place < 2:
+            continue
+        time, name = int(token.text[:15]), tokens[place - 2]
+        if signs[place - 1] in ("[", "{") and name.kind in ("word", "string") and name.sign != "in":
+            yield time
+            if signs[place + 1] == ".." and "=" in signs[place:]:
+                opened = signs.index("=", place)
+                closed = signs.index("]", opened) if "]" in signs[opened:] else opened
+                yield time + signs[opened:closed].count(",")
+
+
+def covering(template: Template, evidence: Observations, last: int = 0) -> Network:
+    times = (template.time_of(variable) or 0 for variable in mentioned(evidence.others))
+    return template.unrolled(max(last, evidence.last_time, *times))
 
 
 def widened(state: State, tokens: Sequence[Token]) -> Network:
+    if not state.template:
+        return state.network
+    wider = covering(state.template, state.evidence, max(times_mentioned(tokens), default=0))
+    return wider if len(wider) > len(state.network) else state.network
+
+
+def for_editing(state: State, tokens: Sequence[Token]) -> State:
+    """With the template in place of the network. Time starts wherever the first table is given."""
     template = state.template
     if not template:
-        return state.network
-    last = max(last_mentioned(tokens), *(len(states) - 1 for states in state.series.values()), 0)
-    return state.network if f"{next(iter(template.steps))}[{last}]" in state.network else template.unrolled(last)
+        return state
+    times = set(times_mentioned(tokens))
+    is_table = any(token.sign == "(" for token in tokens) or any(token.sign == ":=" for token in tokens)
+    if is_table and len(times) == 1 and times != {template.start} and not template.has_first_table:
+        template = template.starting_at(times.pop())
+        _refuse_earlier_evidence(template, state.evidence)
+    return state._replace(template=template, network=template.network)
 
 
-def series_events(template: Template, series: Series) -> tuple[Event, ...]:
-    return tuple(
-        Is.state(at(template.steps[name].variable, time), state)
-        for name, states in series.items()
-        for time, state in enumerate(states.tolist())
-        if state >= 0
-    )
-
-
-def all_series(state: State, evidence: Sequence[Event]) -> Series:
-    """The long sequences and the ordinary observations, together as arrays."""
-    observed, compound = separate(evidence)
-    series = dict(state.series)
-    for variable, seen in observed.items():
-        timed = split_time(variable.name)
-        if not timed or not state.template or timed[0] not in state.template.steps:
-            compound.append(Is.state(variable, seen))
-            continue
-        name, time = timed
-        states = series.get(name, np.empty(0, dtype=int))
-        series[name] = np.pad(states, (0, max(time + 1 - len(states), 0)), constant_values=-1)
-        series[name][time] = seen
-    if compound:
-        raise ProbError(
-            f"this needs observations of single states in time, and {compound[0]} is not one", "ask with P(…) instead"
-        )
-    return series
+def _refuse_earlier_evidence(template: Template, evidence: Observations) -> None:
+    times = [template.time_of(variable) for variable in mentioned(evidence.others)]
+    if any((states[: template.start] != UNKNOWN).any() for states in evidence.series.values()) or any(
+        time is not None and time < template.start for time in times
+    ):
+        raise ProbError(f"time cannot start at {template.start}, since an earlier time is observed", "`retract` first")
 
 
 def with_template(state: State, network: Network) -> State:
     """After an edit of the template. Evidence stays, where its variables still have the same states."""
-    template = Template(network)
-    unrolled = template.covering(state.evidence)
-    evidence = tuple(
-        e for e in state.evidence if all(v.name in unrolled and unrolled[v.name].variable == v for v in e.variables)
-    )
-    old = state.template.steps if state.template else {}
-    series = {
-        name: states for name, states in state.series.items() if old[name].variable == template.steps[name].variable
-    }
-    return state._replace(template=template, network=unrolled, evidence=evidence, series=series)
+    template = Template(network, state.template.start if state.template else 0)
+    evidence = state.evidence.within(template.names.includes)
+    return state._replace(template=template, network=covering(template, evidence), evidence=evidence)

@@ -1,7 +1,7 @@
 """One line on its way through a handler."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,8 @@ from probtui.core.network import Network
 from probtui.sessions import examples
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.meaning import Meaning
-from probtui.sessions.language.parser import Node, Parser
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.record import Loaded, Used
 from probtui.sessions.result import Result
 
@@ -55,28 +56,18 @@ class Turn:
 
     @property
     def standing(self) -> tuple[Event, ...]:
-        """The standing evidence, with any long sequence spelled out."""
-        if not (self.state.series and self.state.template):
-            return self.state.evidence
-        from probtui.sessions.timeline import series_events
-
-        fixed = {event.variables for event in self.state.evidence}
-        return (
-            *self.state.evidence,
-            *(e for e in series_events(self.state.template, self.state.series) if e.variables not in fixed),
-        )
+        return tuple(self.state.evidence)
 
     @contextmanager
     def editing_model(self) -> Iterator[None]:
         """Within this, the network is the template of a model in time, so that no command needs to know of time."""
+        from probtui.sessions.timeline import for_editing, with_template
+
         before, self.editing = self.state, True
-        if before.template:
-            self.update(network=before.template.network)
+        self.state = for_editing(before, self.parser.tokens)
         yield
         self.editing = False
         if before.template or self.declared_time:
-            from probtui.sessions.timeline import with_template
-
             self.state = with_template(self.state, self.state.network)
 
     @property
@@ -85,7 +76,12 @@ class Turn:
 
     @property
     def meaning(self) -> Meaning:
-        return Meaning(self.network, self.editing and "[t+1]" in self.parser.line.replace(" ", ""))
+        template, learned = self.state.template, self.state.learned
+        if template and self.editing:
+            names = template.editing_names if self.network is template.network else self.network.names
+            return Meaning(names, looks_ahead="t+1" in self.parser.line.replace(" ", ""))
+        names = template.names if template else self.network.names
+        return Meaning(names, measured=learned.continuous if learned else ())
 
     def model(self) -> Network:
         """The network, for a command that is pointless without one."""
@@ -103,9 +99,9 @@ class Turn:
     def update(self, **changes: Any) -> None:
         self.state = self.state._replace(**changes)
 
-    def evidence(self) -> tuple[Event, ...]:
+    def evidence(self, endings: Collection[str] = ()) -> tuple[Event, ...]:
         """What follows the bar on this line, and the standing evidence."""
-        return tuple(dict.fromkeys((*self.meaning.events(self.parser.evidence()), *self.standing)))
+        return tuple(dict.fromkeys((*self.meaning.evidence(self.parser.evidence(endings)), *self.standing)))
 
     def path(self, node: Node) -> Path:
         """A typed path. Within a file, it is relative to that file."""

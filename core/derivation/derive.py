@@ -12,9 +12,9 @@ from probtui.core.derivation.step import Claim, Detail, Step
 from probtui.core.events import Event, Is, as_events, mentioned, separate, truth_table
 from probtui.core.graph import reach
 from probtui.core.inference.queries import answer
+from probtui.core.models.joint import JointPart
 from probtui.core.numbers import Number, quotient, total
 from probtui.core.query import Query, Row
-from probtui.core.table import JointPart
 from probtui.core.variable import Variable, worlds
 from probtui.core.words import listed
 

@@ -7,8 +7,9 @@ from probtui.core.derivation.board import Work
 from probtui.core.derivation.expression import Expression, Term, continued, equation, plus, summed, times
 from probtui.core.derivation.step import Claim, Detail, Step
 from probtui.core.events import Observed, as_events
+from probtui.core.models.joint import JointPart
 from probtui.core.numbers import Number, product
-from probtui.core.table import JointPart, Table
+from probtui.core.table import Table
 from probtui.core.variable import Variable, worlds
 from probtui.core.words import counted
 
@@ -26,7 +27,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
 def _typed_joint(work: Work) -> JointPart | None:
     """The joint table, if the user typed one and it is all that the query needs."""
     first, network = work.tables[0], work.board.network
-    if not isinstance(first, JointPart) or work.cancelled:
+    if not isinstance(first, JointPart) or not first.is_complete or work.cancelled:
         return None
     parts = [*work.tables, *(network[variable.name] for variable in first.variables)]
     return first if all(isinstance(part, JointPart) and part.joint is first.joint for part in parts) else None

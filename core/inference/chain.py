@@ -3,7 +3,8 @@
 import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +71,12 @@ class Chain:
     """`asked` and everything that the next time depends on are in the state. The rest are sensors."""
 
     def __init__(
-        self, template: Template, asked: Collection[str], series: Series, length: int, exact: bool | None
+        self, template: Template, asked: Collection[str], series: Series, last: int, exact: bool | None
     ) -> None:
-        limits.TIME_STEPS.check(length)
+        """It runs to the time `last`. Its arrays count steps from `start`, the first time."""
+        limits.TIME_STEPS.check(last)
+        self.start, length = template.start, max(last - template.start + 1, 1)
+        series = {name: states[self.start : last + 1] for name, states in series.items()}
         steps, network = template.steps, template.network
         relevant = _relevant(template, [*asked, *series])
         parents = {
@@ -82,8 +86,8 @@ class Chain:
             name
             for name in relevant
             if name not in asked
-            and parents.isdisjoint((name + NOW, name + BEFORE, f"{name}[0]"))
-            and template.first(name).cells is steps[name].cells
+            and parents.isdisjoint((name + NOW, name + BEFORE, f"{name}[{self.start}]"))
+            and template.starts_like_a_step(name)
         ]
         self.hidden = [name for name in relevant if name not in self.sensors]
         static = network.ancestral(table.name for table in template.static if table.name in parents)
@@ -109,13 +113,13 @@ class Chain:
             *(t for name in (*self.hidden, *self.sensors) for t in (template.steps[name], template.first(name))),
         ]
         if any(table.cells.holes is not None for table in tables):
-            network = template.unrolled(last)
-            names = [f"{name}[{time}]" for name in self.asked for time in range(last + 1)]
+            network = template.unrolled(self.start + last)
+            names = [f"{name}[{self.start + step}]" for name in self.asked for step in range(last + 1)]
             names += [
-                f"{name}[{time}]"
+                f"{name}[{self.start + step}]"
                 for name, seen in self.series.items()
-                for time in range(last + 1)
-                if time or seen[0] >= 0
+                for step in range(last + 1)
+                if step or (seen[:1] >= 0).any()
             ]
             require_rows(network, (), {table.name for table in network.ancestral(names)})
 
@@ -127,7 +131,7 @@ class Chain:
     def initial(self) -> Array:
         self._require_rows()
         factors = map(self._factor, (*self._static, *map(self._template.first, self.hidden)))
-        return multiplied(factors).onto([at(variable, 0) for variable in self.variables]).values.ravel()
+        return multiplied(factors).onto([at(variable, self.start) for variable in self.variables]).values.ravel()
 
     @cached_property
     def transition(self) -> Array:
@@ -167,11 +171,43 @@ class Chain:
         before = scan(self._in_ring(self.initial), self._in_ring(self.transition), self.likelihoods, self.ring)
         after = self.ring.times(before, self.likelihoods)
         if (dead := np.flatnonzero(after.max(axis=1) == self.ring.zero)).size:
-            raise ImpossibleError(
-                f"the observations are impossible from step {dead[0]}: "
-                f"{self.seen_at(int(dead[0]))} cannot follow those before"
-            )
+            raise self._impossible_at(int(dead[0]))
         return before, after
+
+    def _impossible_at(self, step: int) -> ImpossibleError:
+        return ImpossibleError(
+            f"the observations are impossible from step {self.start + step}: "
+            f"{self.seen_at(step)} cannot follow those before"
+        )
+
+    def refuse_impossible(self) -> None:
+        """Follow only which states are possible, as the bits of an integer. That is far quicker than filtering."""
+        allowed = self.likelihoods != self.ring.zero
+        if self.initial.all() and self.transition.all() and allowed.any(axis=1).all():
+            return
+        successors = _as_bits(self.transition != 0)
+
+        @cache
+        def after(states: int) -> int:
+            return reduce(or_, (bits for state, bits in enumerate(successors) if states >> state & 1))
+
+        (possible,) = _as_bits(self.initial[None] != 0)
+        for step, agreeing in enumerate(_as_bits(allowed)):
+            if not possible & agreeing:
+                raise self._impossible_at(step)
+            possible = after(possible & agreeing)
+
+    def since(self, time: int) -> "Chain":
+        """The chain from that time on, with the times before it summed out."""
+        skipped = time - self.start
+        if not skipped:
+            return self
+        later = Chain.__new__(Chain)
+        vars(later).update({name: value for name, value in vars(self).items() if not hasattr(Chain, name)})
+        later.start, later.length = time, self.length - skipped
+        later.series = {name: states[skipped:] for name, states in self.series.items()}
+        later.initial = self.predicted[skipped]
+        return later
 
     def observations(self, most: int) -> dict[str, list[str]]:
         labelled = {name: (*self._template.steps[name].variable.states, "?") for name in self.series}
@@ -186,7 +222,9 @@ class Chain:
             if time < len(states)
         )
         return ", ".join(
-            f"{at(variable, int(time)).name}={variable.states[state]}" for variable, state in seen if state >= 0
+            f"{at(variable, self.start + int(time)).name}={variable.states[state]}"
+            for variable, state in seen
+            if state >= 0
         )
 
     @cached_property
@@ -271,6 +309,14 @@ class Chain:
     @cached_property
     def state_names(self) -> list[str]:
         return [", ".join(labels(self.variables, world)) for world in worlds(self.variables)]
+
+
+def _as_bits(rows: Array) -> list[int]:
+    """Each row of truths as an integer, with its first truth in the lowest bit."""
+    packed = np.packbits(rows.astype(bool), axis=1, bitorder="little")
+    if packed.shape[1] == 1:
+        return list(packed[:, 0].tolist())
+    return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
 def _relevant(template: Template, names: Collection[str]) -> list[str]:

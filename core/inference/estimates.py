@@ -12,6 +12,8 @@ from probtui.core.inference.sampling import Batch, World
 from probtui.core.numbers import Array
 from probtui.core.query import Query
 
+_ROUNDING_ERROR = 1e-7  # an error below this share of its estimate is only the square root of rounding
+
 
 class Estimate(NamedTuple):
     values: Array
@@ -56,4 +58,12 @@ def weighted_estimate(query: Query, batches: Iterable[Batch], weighting: bool) -
         raise ProbError(f"none of the {drawn:,} samples agrees with the evidence", hint)
     values = sums / sums.sum()
     errors = np.sqrt(np.maximum(squares * (1 - 2 * values) + values**2 * squares.sum(), 0)) / sums.sum()
-    return Estimate(values[:-1], errors[:-1], drawn, sums.sum() ** 2 / squares.sum(), history)
+    effective = sums.sum() ** 2 / squares.sum()
+    return Estimate(values[:-1], never_zero(errors, values, effective)[:-1], drawn, effective, history)
+
+
+def never_zero(errors: Array, values: Array, samples: float) -> Array:
+    """Samples that all agree have no spread, and yet prove nothing. The rule of succession gives their error."""
+    smoothed = (values * samples + 1) / (samples + 2)
+    has_spread = errors > _ROUNDING_ERROR * values
+    return np.where(has_spread, errors, np.sqrt(smoothed * (1 - smoothed) / (samples + 2)))

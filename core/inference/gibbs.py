@@ -12,7 +12,7 @@ from probtui.core.errors import ProbError
 from probtui.core.events import Event, Is
 from probtui.core.factor import Factor, multiplied
 from probtui.core.graph import reach
-from probtui.core.inference.estimates import Estimate, cell_count, cells
+from probtui.core.inference.estimates import Estimate, cell_count, cells, never_zero
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, OutOfDrawsError, Sampler, World, pick
 from probtui.core.numbers import Array
@@ -181,7 +181,7 @@ class Gibbs:
                 "the chains hardly move, since the tables are nearly certain, so Gibbs sampling cannot be trusted here",
                 "try a far larger n, or an exact method",
             )
-        return Estimate(values[:-1], errors[:-1], drawn, effective, history)
+        return Estimate(values[:-1], never_zero(errors, values, effective)[:-1], drawn, effective, history)
 
 
 def _is_one_island(allowed: Array) -> bool:

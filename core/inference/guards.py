@@ -6,10 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from probtui.core.errors import ImpossibleError, MissingRowError
-from probtui.core.events import Event, Is, conjuncts
+from probtui.core.errors import ImpossibleError
+from probtui.core.events import And, Event, conjuncts, mentioned, separate, truth_table
+from probtui.core.graph import reach
 from probtui.core.inference.problem import Problem
 from probtui.core.network import Network
+from probtui.core.observations import Observations
 from probtui.core.table import Table
 from probtui.core.words import listed
 
@@ -20,21 +22,41 @@ def is_possible(network: Network, events: Sequence[Event]) -> bool:
     return bool(Problem.on(network, events).solve("float").item() != 0)
 
 
-def stays_possible(network: Network, evidence: Sequence[Event], event: Event) -> bool:
-    """Whether possible evidence remains so with one more event.
+def stays_possible(network: Network, evidence: Observations, new: Event) -> bool:
+    """Whether the evidence is possible, given that it was before its newest event.
 
-    If no table around the event's variable has a zero, any possible world can be changed to agree with it. That
-    spares a file of thousands of observations an inference for each.
+    Only a table with a zero can rule a world out. So it is enough to look at those that are linked to the event's
+    variable by unobserved ones, which spares thousands of observations an inference for each.
     """
-    if isinstance(event, Is) and event.states and not any(event.variable in other.variables for other in evidence):
-        around = [
-            part.cells
-            for name in (event.variable.name, *network.children_of(event.variable.name))
-            for part in network[name].parts()
-        ]
-        if all(not cells.symbolic and cells.floats.all() for cells in around):
-            return True
-    return is_possible(network, [*evidence, event])
+    if not evidence.is_simple or not is_possible_alone(evidence.about(new.variables[0])):
+        return is_possible(network, evidence)
+    start = new.variables[0].name
+
+    def with_zeros(name: str) -> list[Table]:
+        around = (network[member] for member in (name, *network.children_of(name)))
+        return [table for table in around if any(part.cells.has_zero for part in table.parts())]
+
+    if not with_zeros(start):
+        return True
+    relevant = reach((variable.name for variable in mentioned(evidence)), network.parents)
+    constraints: dict[str, Table] = {}
+
+    def linked(name: str) -> list[str]:
+        if name != start and separate(evidence.about(network[name].variable))[0]:
+            return []
+        tables = [table for table in with_zeros(name) if table.name in relevant]
+        constraints.update((table.name, table) for table in tables)
+        return [member for table in tables for member in table.scope]
+
+    variables = [network[name].variable for name in reach([start], linked)]
+    tables = [constraints.get(variable.name) or Table(variable) for variable in variables]
+    events = [event for variable in variables for event in evidence.about(variable)]
+    return bool(Problem(tables, events).solve("float").item() != 0)
+
+
+def is_possible_alone(events: Sequence[Event]) -> bool:
+    """Whether events about one variable have a state in common."""
+    return bool(truth_table(And(events), events[0].variables).any())
 
 
 def impossible(network: Network, evidence: Sequence[Event]) -> ImpossibleError:
@@ -87,9 +109,4 @@ def require_rows(network: Network, events: Sequence[Event], names: Collection[st
     """Refuse if the probability of the events rests on a missing row of one of these tables."""
     tables = network.ancestral(name for name in names if name in network)
     for table, index in needed_holes(network, events, [table for table in tables if table.name in names]):
-        row = table.row_name(index)
-        lack = "is missing" if all(cell is None for cell in table.cells.row(index)) else "is given only in part"
-        raise MissingRowError(
-            f"the row {row} {lack}, and this answer needs it",
-            f"type {row} = <{', '.join('…' * min(table.shape[-1], 6))}>",
-        )
+        raise table.missing(index)

@@ -37,6 +37,7 @@ class Facts:
         self.count = math.prod(variable.size for variable in variables)
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")
         limits.FACTS.check(len(facts))
+        self._polytopes: dict[tuple[Event, ...], Polytope] = {}
 
     def worlds(self, events: Sequence[Event]) -> Array:
         """In which worlds all the events hold."""
@@ -56,14 +57,20 @@ class Facts:
         """The facts have no constant term, so the worlds can be scaled until the evidence weighs 1 (Charnes and
         Cooper).
         """
-        return Polytope(
-            np.vstack([self._equations, self.worlds(evidence).astype(int)]), np.array([0] * len(self.facts) + [1])
-        )
+        key = tuple(evidence)
+        if key not in self._polytopes:
+            rows = np.vstack([self._equations, self.worlds(evidence).astype(int)])
+            self._polytopes[key] = Polytope(rows, np.array([0] * len(self.facts) + [1]))
+        return self._polytopes[key]
 
     def range(self, query: Query) -> Range | None:
         """The least and the greatest value that the facts allow, or None if they rule the evidence out."""
         polytope, inside = self._given(query.evidence), self.worlds((*query.events, *query.evidence)).astype(int)
         return None if polytope.is_empty else (polytope.least(inside), -polytope.least(-inside))
+
+    def is_open(self, query: Query) -> bool:
+        low, high = self.answer(query)
+        return low < high
 
     def answer(self, query: Query) -> Range:
         if found := self.range(query):

@@ -1,82 +1,183 @@
-"""Variables indexed by time. A template holds X[0], X[t-1] and X[t]; unrolling it gives an ordinary network."""
+"""Variables indexed by time (Russell & Norvig, chapter 14).
 
-import re
-from collections.abc import Iterable
+A template holds each variable three times: at the first time, at [t-1] and at [t]. Unrolled, it is a network.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 from probtui.core import limits
 from probtui.core.cells import Index
 from probtui.core.errors import ProbError
-from probtui.core.events import Event, mentioned
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.names import Names, matching
 from probtui.core.network import Network
 from probtui.core.table import Table
-from probtui.core.variable import Variable
+from probtui.core.variable import Variable, split_time
 
-NOW, BEFORE, START = "[t]", "[t-1]", "[0]"
-_TIMED = re.compile(r"(.*)\[([0-9]{1,12})\]")
-
-
-def split_time(name: str) -> tuple[str, int] | None:
-    """`Weather[3]` is Weather at time 3."""
-    match = _TIMED.fullmatch(name)
-    return (match[1], int(match[2])) if match else None
+NOW, BEFORE = "[t]", "[t-1]"
+_PATTERN_STEPS = 2  # after the first time; so many show how the model repeats
 
 
-def at(variable: Variable, time: int | str) -> Variable:
+def at(variable: Variable, time: int) -> Variable:
     """A template's variable as it is at that time. One with no index is the same at all times."""
-    if variable.name.endswith(BEFORE) and isinstance(time, int):
+    if variable.name.endswith(BEFORE):
         return Variable(f"{variable.name.removesuffix(BEFORE)}[{time - 1}]", variable.states)
-    return (
-        Variable(f"{variable.name.removesuffix(NOW)}[{time}]", variable.states)
-        if variable.name.endswith(NOW)
-        else variable
-    )
+    if variable.name.endswith(NOW):
+        return Variable(f"{variable.name.removesuffix(NOW)}[{time}]", variable.states)
+    return variable
 
 
 class Template:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, start: int = 0) -> None:
         self.network = network
+        self.start = start
         self.steps = {table.name.removesuffix(NOW): table for table in network if table.name.endswith(NOW)}
-        timed = {name + index for name in self.steps for index in (NOW, BEFORE, START)}
-        self.static = [table for table in network if table.name not in timed]
+        self._index = {name + index: index for name in self.steps for index in self.indexes}
+        self.static = [table for table in network if table.name not in self._index]
         for table in network:
-            index = next(
-                (index for index in (NOW, BEFORE, START) if table.name in timed and table.name.endswith(index)), ""
+            self._check_parents(table)
+
+    @property
+    def indexes(self) -> tuple[str, str, str]:
+        return f"[{self.start}]", BEFORE, NOW
+
+    def _check_parents(self, table: Table) -> None:
+        first, index = self.indexes[0], self._index.get(table.name, "")
+        if index == BEFORE and (table.parents or not table.is_blank):
+            raise ProbError(
+                f"{table.name} has no table of its own",
+                f"give the table of {table.name.removesuffix(BEFORE)}[t] or {first}",
             )
-            allowed = {NOW: (NOW, BEFORE), START: (START,)}.get(index, ())
-            if index == BEFORE and (table.parents or not table.is_blank):
+        allowed = {NOW: (NOW, BEFORE), first: (first,)}.get(index, ())
+        for parent in table.scope[:-1]:
+            if parent in self._index and self._index[parent] not in allowed:
                 raise ProbError(
-                    f"{table.name} has no table of its own",
-                    f"give the table of {table.name.removesuffix(BEFORE)}[t] or [0]",
+                    f"{table.name} cannot depend on {parent}",
+                    f"X[t] depends on [t] and [t-1], and X{first} on {first}",
                 )
-            if wrong := [parent for parent in table.scope[:-1] if parent in timed and not parent.endswith(allowed)]:
-                raise ProbError(
-                    f"{table.name} cannot depend on {wrong[0]}", "X[t] depends on [t] and [t-1], and X[0] on [0]"
-                )
+
+    @property
+    def has_first_table(self) -> bool:
+        tables = (self.network[f"{name}[{self.start}]"] for name in self.steps)
+        return any(table.parents or not table.is_blank for table in tables)
+
+    def starting_at(self, start: int) -> "Template":
+        """The same model with another first time. It must have no table for the first time yet."""
+        limits.TIME_STEPS.check(start)
+        moved = {f"{name}[{self.start}]": Table(at(table.variable, start)) for name, table in self.steps.items()}
+        return Template(Network(moved.get(table.name, table) for table in self.network), start)
+
+    def starts_like_a_step(self, name: str) -> bool:
+        """At the first time a sensor uses its usual table. A variable that looks back needs one of its own."""
+        looks_back = any(parent.endswith(BEFORE) for parent in self.steps[name].scope)
+        return self.network[f"{name}[{self.start}]"].is_blank and not looks_back
 
     def first(self, name: str) -> Table:
-        """At time 0 a sensor uses its usual table. A variable that looks back needs one of its own."""
-        start, step = self.network[name + START], self.steps[name]
-        looks_back = any(parent.endswith(BEFORE) for parent in step.scope)
-        return start if looks_back or not start.is_blank else _Moved(step, 0)
+        if self.starts_like_a_step(name):
+            return table_at(self.steps[name], self.start)
+        return self.network[f"{name}[{self.start}]"]
 
-    def covering(self, evidence: Iterable[Event]) -> Network:
-        """Unrolled to the last observation, and at least far enough to show the pattern."""
-        return self.unrolled(
-            max([2, *(timed[1] for variable in mentioned(evidence) if (timed := split_time(variable.name)))])
-        )
+    def time_of(self, variable: Variable) -> int | None:
+        """None for a variable that does not change over time."""
+        timed = split_time(variable.name)
+        return timed[1] if timed and timed[0] in self.steps else None
+
+    def covering(self, variables: Iterable[Variable]) -> Network:
+        """Unrolled to the latest of these variables."""
+        return self.unrolled(max((self.time_of(variable) or 0 for variable in variables), default=0))
 
     def unrolled(self, last: int) -> Network:
-        limits.UNROLLED.check((last + 1) * len(self.steps), "filter, smooth, predict and viterbi take longer sequences")
-        later = (_Moved(table, time) for time in range(1, last + 1) for table in self.steps.values())
-        return Network([*self.static, *map(self.first, self.steps), *later])
+        """To that time, and at least far enough to show the pattern."""
+        return _Unrolled(self, max(last, self.start + _PATTERN_STEPS))
+
+    @cached_property
+    def names(self) -> Names:
+        """Of the variables at every time."""
+        return _TimedNames(self)
+
+    @cached_property
+    def editing_names(self) -> Names:
+        """Of the template's own variables, for which tables are typed."""
+        return _TemplateNames(self)
 
 
-class _Moved(Table):
-    """A template's table at one time. Its rows keep the names under which they are typed."""
+class _Unrolled(Network):
+    """Its tables are made when first needed, since most lines about a long sequence need none."""
 
-    def __init__(self, table: Table, time: int) -> None:
-        super().__init__(at(table.variable, time), [at(parent, time) for parent in table.parents], table.cells)
-        self._table = table
+    def __init__(self, template: Template, last: int) -> None:
+        self._template, self._last = template, last
+        self.names = template.names
+
+    def __len__(self) -> int:
+        template = self._template
+        return len(template.static) + len(template.steps) * (self._last - template.start + 1)
+
+    @cached_property
+    def tables(self) -> Mapping[str, Table]:  # type: ignore[override]
+        limits.UNROLLED.check(len(self), "filter, smooth, predict and viterbi take longer sequences")
+        template = self._template
+        tables = [*template.static, *map(template.first, template.steps)]
+        for time in range(template.start + 1, self._last + 1):
+            tables += [table_at(table, time) for table in template.steps.values()]
+        return {table.name: table for table in tables}
+
+
+def table_at(table: Table, time: int) -> Table:
+    """A template's table at one time."""
+    variable, parents = at(table.variable, time), [at(parent, time) for parent in table.parents]
+    if isinstance(table, NoisyOr):
+        return NoisyOr(variable, parents, table.strengths, table.leak)
+    return _Repeated(variable, parents, table)
+
+
+class _Repeated(Table):
+    """Its rows keep the names under which they are typed."""
+
+    def __init__(self, variable: Variable, parents: Sequence[Variable], typed: Table) -> None:
+        super().__init__(variable, parents, typed.cells)
+        self._row_name: Callable[[Index], str] = typed.row_name
 
     def row_name(self, index: Index) -> str:
-        return self._table.row_name(index)
+        return self._row_name(index)
+
+
+class _TimedNames(Names):
+    """`Weather[n]` is a variable for every n from the start, with nothing unrolled."""
+
+    def __init__(self, template: Template) -> None:
+        times = range(template.start, template.start + _PATTERN_STEPS + 1)
+        timed = (at(table.variable, time) for time in times for table in template.steps.values())
+        super().__init__([*(table.variable for table in template.static), *timed])
+        self._template = template
+
+    def find_variables(self, name: str) -> Sequence[Variable]:
+        known, timed = super().find_variables(name), split_time(name)
+        if known or not timed or timed[1] < self._template.start:
+            return known
+        steps = self._template.steps
+        limits.TIME_STEPS.check(timed[1])
+        tables = list(steps.values())
+        return [at(tables[found].variable, timed[1]) for found in matching(timed[0], list(steps))]
+
+    def refuse_timeless(self, name: str, typed: str) -> None:
+        start = self._template.start
+        if matching(name, list(self._template.steps)):
+            raise ProbError(
+                f"{typed} names no time, as time starts at {start}" if start else f"{typed} names no time",
+                f"write {name}[{start}], or {name}[{start}..] = […]; `show {name}` gives its table",
+            )
+
+
+class _TemplateNames(Names):
+    def __init__(self, template: Template) -> None:
+        super().__init__((), template.network.names)
+        self._template = template
+
+    def refuse_timeless(self, name: str, typed: str) -> None:
+        start = self._template.start
+        if matching(name, list(self._template.steps)):
+            raise ProbError(
+                f"{typed} names no table",
+                f"a table is for the first time, {name}[{start}], or for {name}[t] given [t] and [t-1]",
+            )

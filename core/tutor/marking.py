@@ -8,25 +8,42 @@ from typing import NamedTuple
 from probtui.core.numbers import Number, close, is_approximate, is_formula
 from probtui.core.tutor.mistakes import Mistake
 
+_LEAST_DIGITS = 2  # with fewer significant digits, a wrong method rounds to the same number too often
+_FLOAT_ERROR = Fraction(1, 10**13)  # the share by which the last digits that a program prints may be off
+_EXACT = 10**6  # the significant digits of a number that claims to be exact
+
 
 class Attempt(NamedTuple):
     value: Number
     margin: Fraction = Fraction(0)  # half a unit of the last digit; nothing for a fraction
-    digits: int = 99  # the significant ones
+    digits: int = _EXACT  # the significant ones
 
     @staticmethod
     def of_numeral(text: str, percent: bool) -> "Attempt":
         """A bare 0 or 1 claims to be exact."""
+        value = Fraction(Decimal(text))
+        if not percent and text.lstrip("-").isdigit():
+            return Attempt(value)
         _, digits, exponent = Decimal(text).as_tuple()
-        scale = Fraction(1, 100 if percent else 1)
-        if not percent and text.isdigit():
-            return Attempt(Fraction(Decimal(text)))
-        return Attempt(Fraction(Decimal(text)) * scale, Fraction(10) ** int(exponent) * scale / 2, len(digits))
+        scale = Fraction(1, 100) if percent else 1
+        return Attempt(value * scale, Fraction(10) ** int(exponent) * scale / 2, len(digits))
+
+    @property
+    def places(self) -> int:
+        """How many decimal places were typed."""
+        return len(str((2 * self.margin).denominator)) - 1
 
     def matches(self, value: Number) -> bool:
+        """Whether this is the value, rounded to the digits typed."""
         if not self.margin or is_formula(value):
             return close(self.value, value)
-        return bool(abs(Fraction(value) - self.value) <= self.margin * (1 + Fraction(is_approximate(value), 10**9)))
+        margin = max(self.margin, abs(self.value) * _FLOAT_ERROR)
+        if is_approximate(value):
+            margin *= 1 + Fraction(1, 10**9)
+        return bool(abs(Fraction(value) - self.value) <= margin)
+
+    def is_too_coarse(self, value: Number) -> bool:
+        return self.digits < _LEAST_DIGITS and not close(self.value, value)
 
     def betrays(self, mistake: Mistake) -> bool:
         """A match on too few digits may be chance, unless it is exact."""
@@ -35,11 +52,12 @@ class Attempt(NamedTuple):
 
 def diagnose(attempts: Sequence[Attempt], candidates: Sequence[Iterable[Mistake]]) -> Mistake | None:
     """The first mistake that explains every number typed. Each number has its own list of what the mistakes give."""
-    first, *others = zip(attempts, candidates)
-    explained = [
+    (first, first_candidates), *others = zip(attempts, candidates)
+    explanations = [
         {(mistake.name, mistake.said) for mistake in mistakes if attempt.matches(mistake.value)}
         for attempt, mistakes in others
     ]
-    return next(
-        (m for m in first[1] if first[0].betrays(m) and all((m.name, m.said) in found for found in explained)), None
-    )
+    for mistake in first_candidates:
+        if first.betrays(mistake) and all((mistake.name, mistake.said) in found for found in explanations):
+            return mistake
+    return None

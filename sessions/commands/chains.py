@@ -8,23 +8,25 @@ import numpy as np
 from probtui.core.derivation.expression import Term, equation, plus, times
 from probtui.core.derivation.figures import Grid
 from probtui.core.derivation.step import Detail, Step
-from probtui.core.events import And, Event, as_events, mentioned, truth_table
+from probtui.core.errors import ProbError, TooLargeError
+from probtui.core.events import And, Event, as_events, conjuncts, mentioned, truth_table
 from probtui.core.inference.chain import Chain
+from probtui.core.inference.guards import impossible, is_possible_alone
 from probtui.core.inference.stationary import closed_classes
 from probtui.core.linear import EXACT_STATES
-from probtui.core.models.temporal import at, split_time
+from probtui.core.models.temporal import NOW, at
 from probtui.core.network import Network
 from probtui.core.numbers import Array
-from probtui.core.query import Query, Row, written
-from probtui.core.table import Table
-from probtui.core.variable import worlds
+from probtui.core.observations import UNKNOWN, Observations
+from probtui.core.query import Row, written
+from probtui.core.variable import Variable, split_time, worlds
 from probtui.core.words import counted, listed
 from probtui.sessions import timeline
 from probtui.sessions.commands.explaining import best_assignment
-from probtui.sessions.commands.sequences import template_of, timed_name
+from probtui.sessions.commands.sequences import Span, named_span, template_of, timed_variable
 from probtui.sessions.language.constants import whole
-from probtui.sessions.language.meaning import Meaning
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.meaning import is_sequence
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 from probtui.sessions.walks.trellis import Trellis
@@ -32,42 +34,97 @@ from probtui.sessions.walks.trellis import Trellis
 _SHOWN_ROWS, _ECHOED = 200, 30
 
 
-def _chain(turn: Turn, names: Sequence[str], evidence: Sequence[Event] = (), ahead: int = 0, until: int = 0) -> Chain:
-    series = timeline.all_series(turn.state, (*turn.state.evidence, *evidence))
-    length = max(max(map(len, series.values()), default=1) + ahead, until + 1)
-    return Chain(template_of(turn), names, series, length, {"exact": True, "float": False}.get(turn.mode))
+def _chain(turn: Turn, names: Sequence[str], evidence: Observations, last: int) -> Chain:
+    template = template_of(turn)
+    if evidence.others:
+        raise ProbError(
+            f"this needs observations of single states in time, and {evidence.others[0]} is not one",
+            "ask with P(…) instead",
+        )
+    series = {variable.name: states for variable, states in evidence.series.items()}
+    return Chain(template, names, series, max(last, evidence.last_time), {"exact": True, "float": False}.get(turn.mode))
 
 
-def _question(turn: Turn) -> tuple[list[str], tuple[Event, ...], dict[str, Node]]:
-    names = list(dict.fromkeys(timed_name(turn, node) for node in turn.parser.separated(turn.parser.arithmetic)))
-    options = turn.parser.options(["ahead"])
-    nodes = turn.parser.evidence()
+def _evidence_and_options(turn: Turn, allowed: Sequence[str]) -> tuple[Observations, dict[str, Node]]:
+    options = turn.parser.options(allowed)
+    events = turn.meaning.events(turn.parser.evidence(allowed))
+    options |= turn.parser.options(allowed)
     turn.parser.finish()
-    return names, turn.meaning.events(nodes) if nodes else (), options
+    return with_events(turn, events), options
+
+
+def with_events(turn: Turn, events: Sequence[Event]) -> Observations:
+    """The standing evidence and the line's own, which may not contradict it."""
+    evidence = turn.state.evidence
+    for event in conjuncts(events):
+        for old in evidence.replaced_by(event):
+            if not is_possible_alone([old, event]):
+                raise impossible(Network.of_blanks(event.variables), [old, event])
+        evidence = evidence.with_event(event)
+    return evidence
+
+
+def _span(turn: Turn, node: Node) -> Span | None:
+    """The times that are asked for, as in `Weather[10]` or `Weather[2..5]`. None for a name with no index."""
+    if span := named_span(turn, node):
+        return span if is_sequence(node) else None
+    variable = turn.meaning.find_variable(node)
+    timed = split_time(variable.name) if variable else None
+    if not variable or not timed:
+        if node.kind == "index":
+            turn.meaning.variable(node)
+        timed_variable(turn, node)
+        raise node.error(f"{node.text} does not change over time")
+    return Span(Variable(timed[0], variable.states), timed[1], timed[1] + 1)
+
+
+def _whole_variable(turn: Turn, node: Node, hint: str) -> str:
+    span = named_span(turn, node)
+    if _span(turn, node) or not span:
+        raise node.error(f"{node.text} names a time, and the whole variable is needed here", hint)
+    return span.variable.name
 
 
 def _by_day(turn: Turn, kind: str, ahead: int = 0) -> Result:
-    names, evidence, options = _question(turn)
-    if names[1:]:
-        raise turn.parser.unexpected("one variable")
-    ahead = whole(options["ahead"], "ahead") if "ahead" in options else ahead
-    chain, (name,) = _chain(turn, names, evidence, ahead), names
-    first = chain.length - ahead if kind == "predict" else 0
-    values = chain.marginal(chain.smoothed if kind == "smooth" else chain.filtered, name)[first:]
-    keys = product(map(str, range(first, chain.length)), template_of(turn).steps[name].variable.states)
+    node = turn.parser.arithmetic()
+    span = _span(turn, node)
+    name = span.variable.name if span else _whole_variable(turn, node, "")
+    evidence, options = _evidence_and_options(turn, ["ahead"])
+    template = template_of(turn)
+    if "ahead" in options:
+        if span and span.stop is not None:
+            raise options["ahead"].error(f"{node.text} already gives the time", "drop ahead=, or the index")
+        ahead = whole(options["ahead"], "ahead", 1 if kind == "predict" else 0)
+    now = max(evidence.last_time, template.start)
+    first = now + 1 if kind == "predict" else template.start
+    times = range(first, now + ahead + 1)
+    if span:
+        if kind == "predict" and span.start <= evidence.last_time:
+            raise node.error(
+                f"time {span.start} is not after the last observation, at {now}", "use filter or smooth for it"
+            )
+        times = range(span.start, span.stop or max(times.stop, span.start + 1))
+    chain = _chain(turn, [name], evidence, times.stop - 1)
+    beliefs = chain.marginal(chain.smoothed if kind == "smooth" else chain.filtered, name)
+    values = beliefs[times.start - chain.start : times.stop - chain.start]
+    keys = product(map(str, times), template.steps[name].variable.states)
     rows = list(map(Row, keys, values.ravel().tolist()))
     result = _walkable(
-        Result(f"{kind} {name}{_given(chain)}", ["t", name], rows, shown=_SHOWN_ROWS),
+        Result(f"{kind} {node.text if span else name}{_given(chain)}", ["t", name], rows, shown=_SHOWN_ROWS),
         Trellis(chain, kind, name, turn.state.settings.digits),
     )
-    if kind == "smooth" and chain.hidden == names and chain.length <= timeline.SHORT:
-        result.notes = _disagreements(chain)
+    if kind == "smooth" and not span and chain.hidden == [name] and chain.length <= timeline.SHORT:
+        result.notes = _disagreements(chain.since(_first_observed(evidence, chain.start)))
     return result
+
+
+def _first_observed(evidence: Observations, otherwise: int) -> int:
+    return min((int((states != UNKNOWN).argmax()) for states in evidence.series.values()), default=otherwise)
 
 
 def _given(chain: Chain) -> str:
     sequences = [
-        f"{name}[0..] = [{', '.join(states[:_ECHOED])}{', …' * (len(states) > _ECHOED)}]"
+        f"{name}[{chain.start}..] = [{', '.join(states[:_ECHOED])}{', …' * (len(states) > _ECHOED)}]"
         for name, states in chain.observations(_ECHOED + 1).items()
     ]
     return f" | {', '.join(sequences)}" if sequences else ""
@@ -91,22 +148,32 @@ def smooth(turn: Turn) -> Result:
 
 
 def viterbi(turn: Turn) -> Result:
-    names, evidence, _ = _question(turn)
-    chain, steps = _chain(turn, names, evidence), template_of(turn).steps
-    known = [
-        name for name in chain.hidden if len(seen := chain.series.get(name, ())) == chain.length and min(seen) >= 0
-    ]
-    if len({*names, *known}) < len(chain.variables):  # summing the others out leaves no chain, so it is a general MAP
-        variables = [at(steps[name].variable, time) for time in range(chain.length) for name in names]
-        return best_assignment(turn, f"viterbi {', '.join(names)}", variables, (*evidence, *turn.standing))
+    """The path from the first observed time, as in the books. Earlier times are summed out."""
+    nodes = turn.parser.separated(turn.parser.arithmetic)
+    hint = "from= gives the first time of the path, and `map` takes any times"
+    names = list(dict.fromkeys(_whole_variable(turn, node, hint) for node in nodes))
+    evidence, options = _evidence_and_options(turn, ["from"])
+    whole_chain, steps = _chain(turn, names, evidence, 0), template_of(turn).steps
+    first, last = _first_observed(evidence, whole_chain.start), max(evidence.last_time, whole_chain.start)
+    if "from" in options:
+        first = whole(options["from"], "from", whole_chain.start)
+        if first > last:
+            raise options["from"].error(f"the observations end at time {last}")
+    seen = {name: states[first - whole_chain.start :] for name, states in whole_chain.series.items()}
+    known = [name for name, states in seen.items() if (states != UNKNOWN).sum() == last - first + 1]
+    if any(variable.name.removesuffix(NOW) not in (*names, *known) for variable in whole_chain.variables):
+        # Summing the others out leaves no chain, so it is a general MAP.
+        variables = [at(steps[name].variable, time) for time in range(first, last + 1) for name in names]
+        return best_assignment(turn, f"viterbi {', '.join(names)}", variables, tuple(evidence))
+    chain = whole_chain.since(first)
     states = np.unravel_index(chain.path, chain.shape)
     columns = [
         np.array(steps[name].variable.states, dtype=object)[states[chain.hidden.index(name)]].tolist() for name in names
     ]
     path = tuple(map(", ".join, zip(*columns)))
     result = Result(
-        f"viterbi {', '.join(names)}{_given(chain)}",
-        [f"{', '.join(names)}[{time}]" for time in range(chain.length)],
+        f"viterbi {', '.join(names)}{_given(whole_chain)}",
+        [f"{', '.join(names)}[{time}]" for time in range(first, last + 1)],
         [Row(path, chain.path_probability)],
     )
     result.figures, result.keyless = [" → ".join(path[:_SHOWN_ROWS]) + " …" * (len(path) > _SHOWN_ROWS)], True
@@ -119,7 +186,7 @@ def _disagreements(chain: Chain) -> list[str]:
     days = np.arange(chain.length)
     differing = np.flatnonzero(chain.smoothed[days, daily] > chain.smoothed[days, chain.path]).tolist()
     notes = [
-        f"At time {time} the likeliest state on its own is {names[daily[time]]} "
+        f"At time {chain.start + time} the likeliest state on its own is {names[daily[time]]} "
         f"({float(chain.smoothed[time].max()):.3f}), "
         f"but the best whole path has {names[chain.path[time]]}."
         for time in differing[:3]
@@ -129,35 +196,34 @@ def _disagreements(chain: Chain) -> list[str]:
 
 def far_query(turn: Turn, node: Node) -> Result | None:
     """One variable at one time needs no unrolled network, however long the sequence. None for any other query."""
-    (left, right), template = node.parts, template_of(turn)
-    head = left.parts[0].parts[0] if left.parts[0].kind in ("=", "!=", "in") else left.parts[0]
-    timed = split_time(head.text)
-    if right.parts or left.parts[1:] or not timed or any(e.variables[1:] for e in turn.state.evidence):
+    query, template = turn.meaning.query(node), template_of(turn)
+    variable = query.asked[0]
+    time, evidence = template.time_of(variable), with_events(turn, query.evidence)
+    if time is None or max(time, evidence.last_time) <= timeline.SHORT:
         return None
-    name = timed_name(turn, head)
-    variable = at(template.steps[name].variable, timed[1])
-    query = Meaning(Network([Table(variable)])).query(node)
-    chain = _chain(turn, [name], until=timed[1])
-    belief: Array = chain.marginal(chain.smoothed[timed[1]], name)[0]
+    if len(query.asked) > 1 or query.contexts or evidence.others or (query.targets and query.events):
+        return None
+    if any(table.cells.symbolic for table in template.network):
+        return None
+    name = variable.name.rpartition("[")[0]
+    try:
+        chain = _chain(turn, [name], evidence, time)
+        belief: Array = chain.marginal(chain.smoothed[time - chain.start], name)[0]
+    except TooLargeError:  # the unrolled network may still do
+        return None
     if query.targets:
         rows = list(map(Row, product(variable.states), belief.tolist()))
     else:
         rows = [Row((), sum(belief[truth_table(And(query.events), mentioned(query.events))].tolist()))]
-    shown = str(Query(query.left, turn.state.evidence))
-    result = Result(
-        shown,
-        [variable.name] * len(query.targets),
-        rows,
-        [f"Given the whole sequence of {listed(turn.state.series)}."] * bool(turn.state.series),
-    )
-    result.derive = lambda: Trellis(chain, "smooth", name, turn.state.settings.digits).steps_for(timed[1])
+    result = Result(f"P({written(query.left)}{_given(chain)})", [target.name for target in query.targets], rows)
+    result.derive = lambda: Trellis(chain, "smooth", name, turn.state.settings.digits).steps_for(time - chain.start)
     return result
 
 
 def stationary(turn: Turn) -> Result:
-    name = timed_name(turn, turn.parser.arithmetic())
-    chain = Chain(template_of(turn), [name], {}, 1, exact=False)
-    chain = Chain(template_of(turn), [name], {}, 1, exact=turn.mode != "float" and chain.size <= EXACT_STATES)
+    name = _whole_variable(turn, turn.parser.arithmetic(), "the stationary distribution is the same at every time")
+    chain = Chain(template_of(turn), [name], {}, 0, exact=False)
+    chain = Chain(template_of(turn), [name], {}, 0, exact=turn.mode != "float" and chain.size <= EXACT_STATES)
     for table in (template_of(turn).steps[hidden] for hidden in chain.hidden):
         table.require_every_row("a stationary distribution needs it")
     classes, states, names = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 
 from probtui.core import limits
 from probtui.core.derivation.board import Board
@@ -9,41 +10,51 @@ from probtui.core.derivation.figures import Grid, Marked
 from probtui.core.derivation.notation import TEXT
 from probtui.core.derivation.step import Claim, Step
 from probtui.core.errors import ProbError
-from probtui.core.events import Event, as_events
-from probtui.core.models.temporal import split_time
+from probtui.core.events import Event, as_events, separate
 from probtui.core.names import choose
 from probtui.core.numbers import Number
 from probtui.core.query import Query, Row
+from probtui.core.tutor import course
 from probtui.core.tutor.marking import Attempt, diagnose
 from probtui.core.tutor.mistakes import Mistake, Mistakes
 from probtui.core.tutor.programs import heredity_mistakes, pagerank_mistakes
-from probtui.core.variable import worlds
+from probtui.core.variable import split_time, worlds
 from probtui.core.words import counted
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.commands.estimating import loopy_history
 from probtui.sessions.language.constants import items, whole
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+
+_DIAGNOSED_CELLS = 12  # of a distribution; a mistake that explains so many explains them all
 
 
 def check(turn: Turn) -> Result:
     head = turn.parser.arithmetic()
     turn.parser.expect("=", "give your answer, as in check P(heavy | delayed) = 0.24")
     body = turn.parser.arithmetic()
-    if turn.state.ranking and (head.text.startswith("PR") or head.kind in ("name", "string") or not turn.network):
+    if turn.state.ranking and _is_rank(turn, head):
         return _check_rank(turn, head, body)
     turn.parser.finish()
-    if head.kind != "probability":
+    if not head.is_query:
         return _marked(queries.calculated(turn, head, methods.Using()), attempts(turn, body), body, [()])
     return mark(turn, queries.understood(turn, head), body)
 
 
+def _is_rank(turn: Turn, head: Node) -> bool:
+    is_page = head.kind in ("name", "string", "number")
+    return is_page or (head.kind == "probability" and (head.text.startswith("PR") or not turn.network))
+
+
 def attempts(turn: Turn, body: Node) -> list[Attempt]:
     def attempt(node: Node) -> Attempt:
-        value = queries.calculated(turn, node, methods.Using()).rows[0].value
-        numeral = node.parts[0] if node.kind == "percent" else node
-        return Attempt.of_numeral(numeral.text, node is not numeral) if numeral.kind == "number" else Attempt(value)
+        value = queries.single_number(turn, node)
+        sign, unsigned = ("-", node.parts[0]) if node.kind == "-" else ("", node)
+        numeral = unsigned.parts[0] if unsigned.kind == "percent" else unsigned
+        if numeral.kind != "number":
+            return Attempt(value)
+        return Attempt.of_numeral(sign + numeral.text, percent=numeral is not unsigned)
 
     return [attempt(node) for node in items(body)]
 
@@ -55,11 +66,36 @@ def mark(turn: Turn, query: Query, body: Node) -> Result:
             f"{query} has no single answer to check",
             "give each condition a state" if query.contexts else "the facts leave it open",
         )
-    cases = (
+    typed = attempts(turn, body)
+    cases = [
         Query((*as_events(dict(zip(query.targets, states))), *query.events), query.right)
-        for states in worlds(query.targets)
-    )
-    return _marked(right, attempts(turn, body), body, [_mistakes(turn, case) for case, _ in zip(cases, range(12))])
+        for states in islice(worlds(query.targets), _DIAGNOSED_CELLS)
+    ]
+    candidates = [_mistakes(turn, case) for case in cases]
+    family = turn.state.family
+    if not family or family.network is not turn.network or len(typed) != len(right.rows):
+        return _marked(right, typed, body, candidates)
+    printed = [course.printed_by_heredity(attempt, row.value) for attempt, row in zip(typed, right.rows)]
+    if query.evidence and _is_assignment(turn, query):  # the course's programs never condition one on the traits
+        joint = Query((*query.events, *query.evidence))
+        product = queries.ask(turn, joint, methods.Using()).value
+        if typed[0].matches(product) and not typed[0].is_too_coarse(product):
+            printed = [course.JOINT]
+        candidates = [chain(_heredity_mistakes(turn, joint), candidates[0])]
+    return _marked(right, typed, body, candidates, printed[0] if all(printed) else None)
+
+
+def _is_assignment(turn: Turn, query: Query) -> bool:
+    """Whether the query gives every variable a state."""
+    fixed, compound = separate((*query.events, *query.evidence))
+    return not query.targets and not compound and len(fixed) == len(turn.network)
+
+
+def _heredity_mistakes(turn: Turn, query: Query) -> Iterator[Mistake]:
+    family = turn.state.family
+    if family and family.network is turn.network:
+        with suppress(ProbError):
+            yield from heredity_mistakes(family, query, not query.evidence and _is_assignment(turn, query))
 
 
 def _mistakes(turn: Turn, query: Query) -> Iterator[Mistake]:
@@ -69,10 +105,7 @@ def _mistakes(turn: Turn, query: Query) -> Iterator[Mistake]:
             raise ProbError("the facts leave it open")
         return rows[0].value
 
-    family = turn.state.family
-    if family and family.network is turn.network:
-        with suppress(ProbError):
-            yield from heredity_mistakes(family, query)
+    yield from _heredity_mistakes(turn, query)
     if turn.state.template:
         now = max(map(_time, query.events))
         if len(earlier := [event for event in query.evidence if _time(event) <= now]) < len(query.evidence):
@@ -95,22 +128,46 @@ def _time(event: Event) -> int:
 def _check_rank(turn: Turn, head: Node, body: Node) -> Result:
     ranking, options = turn.state.ranking, turn.parser.options(["rounds"])
     assert ranking
-    node = head.parts[0].parts[0] if head.kind == "probability" else head
+    node = head
+    if head.kind == "probability":
+        (node, *others), conditions = (side.parts for side in head.parts)
+        if others or conditions:
+            raise head.error("a rank is that of one page", "as in check PR(1.html) = 0.2199")
     with node.blamed():
         page = choose(node.text, ranking.web.pages, "page")
     rounds = whole(options["rounds"], "rounds") if "rounds" in options else turn.state.rounds
     limits.ROUNDS.check(rounds or 0)
     value = (ranking.converged if rounds is None else ranking.after(rounds)).item(page)
     right = Result(f"PR{'' if rounds is None else rounds}({ranking.web.pages[page]})", rows=[Row((), value)])
-    return _marked(right, attempts(turn, body), body, [pagerank_mistakes(ranking, page, rounds)])
+    typed = attempts(turn, body)
+    printed = course.printed_by_pagerank(typed[0], ranking, page, rounds) if typed else None
+    return _marked(right, typed, body, [pagerank_mistakes(ranking, page, rounds)], printed)
 
 
-def _marked(right: Result, typed: Sequence[Attempt], body: Node, candidates: Sequence[Iterable[Mistake]]) -> Result:
+def _marked(
+    right: Result,
+    typed: Sequence[Attempt],
+    body: Node,
+    candidates: Sequence[Iterable[Mistake]],
+    printed: str | None = None,
+) -> Result:
+    """`printed` says why the number is what a course's program should give, if it is."""
     if len(typed) != len(right.rows):
         raise body.error(f"the answer has {counted(len(right.rows), 'number')}, not {len(typed)}")
-    right.holds = all(attempt.matches(row.value) for attempt, row in zip(typed, right.rows))
-    if right.holds:
-        right.notes.insert(0, f"Right{', to the digits typed' * any(attempt.margin for attempt in typed)}.")
+    pairs = list(zip(typed, (row.value for row in right.rows)))
+    matches = all(attempt.matches(value) for attempt, value in pairs)
+    is_coarse = any(attempt.is_too_coarse(value) for attempt, value in pairs)
+    right.holds = bool(printed) or (matches and not is_coarse)
+    if matches and not is_coarse:
+        right.notes.insert(0, "Right, to the digits typed." if any(attempt.margin for attempt in typed) else "Right.")
+        return right
+    if printed:
+        right.notes.insert(0, printed)
+        right.by_course = True
+        return right
+    if matches:
+        right.extra = {"mistake": "too-coarse"}
+        right.notes.insert(0, f"{body.text} is too coarse to tell: give more digits, at least two significant ones.")
         return right
     mistake = diagnose(typed, candidates)
     right.extra = {"mistake": mistake.name if mistake else None}

@@ -29,6 +29,27 @@ METHODS = {
     "gibbs": Method("An estimate from a chain that redraws one variable at a time.", _SAMPLING, False),
 }
 
+# What the books call them, in lower case and with no apostrophes or hyphens.
+LONG_NAMES = {
+    "enumeration": ["inference by enumeration", "full enumeration"],
+    "bayes": ["bayes rule", "bayes theorem", "bayes law", "bayes formula"],
+    "elimination": ["variable elimination", "bucket elimination", "ve"],
+    "junction": ["junction tree", "junction trees", "junction tree algorithm", "join tree", "clique tree"],
+    "propagation": ["belief propagation", "pearl propagation", "pearl belief propagation", "message passing"],
+    "cutset": ["cutset conditioning", "loop cutset", "loop cutset conditioning"],
+    "loopy": ["loopy propagation", "loopy belief propagation", "loopy bp"],
+    "prior": ["prior sampling", "forward sampling", "direct sampling"],
+    "rejection": ["rejection sampling"],
+    "weighting": ["likelihood weighting", "likelihood weighting sampling", "weighted sampling"],
+    "gibbs": ["gibbs sampling", "gibbs sampler"],
+    "naive": ["naive bayes", "naïve bayes", "naïve"],
+    "tan": ["tree augmented naive bayes"],
+    "chow-liu": ["chow liu tree"],
+    "hill-climb": ["hill climbing"],
+    "counts": ["counting"],
+    "iteration": ["power iteration"],
+    "sampling": ["random sampling", "random surfer"],
+}
 
 SETTINGS = {
     "arithmetic": ["auto", "exact", "float"],

@@ -6,7 +6,11 @@ from probtui.core.derivation.board import Board
 from probtui.core.derivation.expression import Term, equation, plus, summed, times, vector
 from probtui.core.derivation.step import Step
 from probtui.core.errors import ProbError
+from probtui.core.events import mentioned
+from probtui.core.factor import Factor
+from probtui.core.graph import reach
 from probtui.core.inference.queries import answer
+from probtui.core.models.stale import up_to_date
 from probtui.core.numbers import close, is_formula, product, total
 from probtui.core.query import Query, Row, written
 from probtui.core.words import listed, printable
@@ -18,12 +22,30 @@ from probtui.sessions.turn import Turn
 
 def loss(turn: Turn) -> Result:
     parser = turn.parser
-    action = printable(parser.label("an action's name", ("|", "given", "=")).text)
+    node = parser.label("an action's name", ("|", "given", "="))
+    action = printable(node.text)
     names = parser.separated(lambda: parser.label("a variable", (",", "="))) if parser.accept("|", "given") else []
     parser.expect("=")
     factor = typed_factor(turn, turn.meaning.variables(names), parser.arithmetic())
+    with node.blamed():
+        _refuse_chance_action(turn, action, factor)
     turn.update(losses={**turn.state.losses, action: factor})
     return Result(notes=[f"Set the loss of {action}. `decide` compares the actions."])
+
+
+def _refuse_chance_action(turn: Turn, action: str, factor: Factor) -> None:
+    """An action changes no probability. One that shares its name with a chance event would seem to."""
+    names, network = turn.meaning.names, turn.network
+    positive = action.removeprefix("not ").lstrip("¬~!+-")
+    namesakes = [*names.find_variables(action), *names.find_variables(positive)]
+    causes = reach((variable.name for variable in factor.variables if variable.name in network), network.parents)
+    # A state of the loss's own variable is a guess at it, as in `loss spam | Class`.
+    namesakes += [v for v, _ in names.find_states(action) if v.name in causes and v not in factor.variables]
+    if namesakes:
+        raise ProbError(
+            f"the action {action} has the name of a chance event, of {namesakes[0].name}, but could not affect it",
+            f"give the action another name, or weigh each choice yourself with P(… | {action})",
+        )
 
 
 def decide(turn: Turn) -> Result:
@@ -33,11 +55,16 @@ def decide(turn: Turn) -> Result:
         raise ProbError("no action has a loss yet", "give each one, as in `loss treat | Disease = <1, 5>`")
     board, rows, steps = Board(network, turn.mode), [], []
     beliefs: dict[Query, list[Row]] = {}
-    for action, factor in turn.state.losses.items():
-        if stale := [v.name for v in factor.variables if v.name not in network or network[v.name].variable != v]:
-            raise ProbError(
-                f"the states of {stale[0]} have changed since the loss of {action} was given", "type that loss again"
-            )
+    losses = {
+        action: up_to_date(factor, turn.meaning.names, f"the loss of {action}")
+        for action, factor in turn.state.losses.items()
+    }
+    if turn.state.template:
+        needed = [variable for factor in losses.values() for variable in factor.variables]
+        network = turn.state.template.covering([*needed, *mentioned(evidence)])
+        board = Board(network, turn.mode)
+    for action, factor in losses.items():
+        _refuse_chance_action(turn, action, factor)
         query, names = Query(factor.variables, evidence), tuple(variable.name for variable in factor.variables)
         if query not in beliefs:
             beliefs[query] = answer(network, query, turn.mode)

@@ -11,6 +11,8 @@ from probtui.sessions.turn import Turn
 
 def show(turn: Turn) -> Result:
     network = turn.model()
+    if turn.state.learned and turn.state.learned.continuous:
+        network = Network(table for table in network if not table.is_measurement)
     if turn.state.facts and turn.parser.at_end:
         return Result(figures=[str(fact) for fact in turn.state.facts])
     if turn.parser.at_end:
@@ -19,6 +21,8 @@ def show(turn: Turn) -> Result:
     template = turn.state.template
     for node in turn.parser.events():
         named = template and template.network.names.find_variables(f"{node.text.removesuffix('[t]')}[t]")
+        if not named and template:
+            network = template.covering([turn.meaning.variable(node)])
         table = template.network[named[0].name] if template and named else network[turn.meaning.variable(node).name]
         figures += [Marked(table_title(table), "heading"), table_grid(table, most=500, working=table.shape[-1] <= 6)]
     return Result(figures=figures)

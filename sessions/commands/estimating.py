@@ -18,7 +18,6 @@ from probtui.core.inference.guards import impossible, is_possible, require_rows
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
 from probtui.core.inference.sampling import Chance, Draws, Sampler
-from probtui.core.models.temporal import split_time
 from probtui.core.network import Network
 from probtui.core.numbers import Array
 from probtui.core.query import Query, Row
@@ -27,12 +26,13 @@ from probtui.core.variable import Variable, labels, worlds
 from probtui.core.words import counted, listed
 from probtui.sessions.commands.saving import destination, store
 from probtui.sessions.language.constants import constant, items, whole
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 from probtui.sessions.walks.estimating import DrawingWalk, EstimateWalk, GibbsWalk, LoopyWalk, SampleWalk
 
 _SAMPLED_WHOLE = 50  # variables; in a larger network, only those that the query depends on
+_SAMPLE_OPTIONS = ("n", "seed", "draws", "steps")
 _CHEAP_PLAN, _CHEAP_CHECK = 10**8, 10**6
 
 
@@ -78,11 +78,17 @@ def _chance(turn: Turn, options: Mapping[str, Node], default: int) -> tuple[Chan
     if "draws" not in options:
         seed = turn.seed(options)
         return Chance(seed), count or default, f"seed {seed}"
+    if "seed" in options:
+        raise options["seed"].error("with draws= there is nothing for a seed to decide", "keep one of them")
     numbers = [constant(node) for node in items(options["draws"])]
     for node, number in zip(items(options["draws"]), numbers):
         if not 0 <= number < 1:
             raise node.error(f"a draw lies from 0 up to 1, and {node.text} does not")
     return Draws(numbers), count or len(numbers), "your draws"
+
+
+def _shortfall(options: Mapping[str, Node], count: int, drawn: int) -> list[str]:
+    return [f"The draws ran out before n={count}."] if "n" in options and drawn < count else []
 
 
 Answer = tuple[EstimateWalk, list[str], dict[str, object]]
@@ -136,6 +142,7 @@ def _sampled(
         f"An estimate from {counted(found.drawn, 'sample')} ({source}), {quality}. "
         f"Standard error: {', '.join(f'{e:.2g}' for e in found.errors[:8])}."
     )
+    notes += _shortfall(options, count, found.drawn if chance.exact else count)
     if found.effective < 30 and not chance.exact:
         notes.append("So few effective samples make both the estimate and its error unreliable.")
     rows = [Row(key, value) for key, value in zip(keys, found.values.tolist())]
@@ -200,15 +207,19 @@ def _loopy(board: Board, query: Query, keys: Sequence[tuple[str, ...]], options:
 
 def sample(turn: Turn) -> Result:
     parser = turn.parser
-    options = parser.options(["n", "seed", "draws", "steps"])
-    evidence = turn.evidence()
-    options |= parser.options(["n", "seed", "draws", "steps"])
+    options = parser.options(_SAMPLE_OPTIONS)
+    evidence = turn.evidence(endings=("to", *_SAMPLE_OPTIONS))
+    options |= parser.options(_SAMPLE_OPTIONS)
     network = turn.numeric_network()
     chance, count, source = _chance(turn, options, 10)
-    variables = network.variables
-    if "steps" in options and turn.state.template:
-        steps = whole(options["steps"], "steps", 1)
-        variables = tuple(variable for variable in variables if (split_time(variable.name) or ("", 0))[1] < steps)
+    variables = network.discrete
+    if "steps" in options:
+        template = turn.state.template
+        if not template:
+            raise options["steps"].error("steps= is the length of a run in time, and no variable changes over time")
+        stop = template.start + whole(options["steps"], "steps", 1)
+        network = max(network, template.unrolled(stop - 1), key=len)
+        variables = tuple(variable for variable in network.variables if (template.time_of(variable) or 0) < stop)
     tables = _tables(network, Query(variables, evidence))
     limits.SAMPLED_CELLS.check(count * len(tables))
     samples = _kept(Sampler(tables, evidence, False, chance), variables, count, evidence)
@@ -224,6 +235,7 @@ def sample(turn: Turn) -> Result:
         )
     said = f"{counted(len(rows), 'sample')} ({source}){', by rejection, given the evidence' * bool(evidence)}."
     result = Result("sample", [variable.name for variable in variables], rows, [said], shown=200)
+    result.notes += _shortfall(options, count, len(rows))
     walk = DrawingWalk(Board(network, turn.mode), Sampler(tables, evidence, False, chance.afresh()), len(rows))
     result.derive, result.walks = walk.derivation, {"samples": lambda _: walk}
     return result

@@ -2,104 +2,115 @@
 
 from collections.abc import Sequence
 
-from probtui.core.events import Event, as_membership, conjuncts, mentioned
-from probtui.core.inference.guards import impossible, is_possible, stays_possible
-from probtui.core.names import matching
+from probtui.core.events import Event, conjuncts, mentioned
+from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
 from probtui.core.network import Network
+from probtui.core.observations import Observations
 from probtui.core.query import Query
 from probtui.core.words import listed
-from probtui.sessions.commands import methods, queries
+from probtui.sessions import timeline
+from probtui.sessions.commands import methods, queries, sequences
 from probtui.sessions.language.meaning import is_sequence
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
 
 def observe(turn: Turn) -> Result:
     nodes = turn.parser.events()
-    if any(map(is_sequence, nodes)):
-        from probtui.sessions.commands.sequences import observe_sequence
-
-        notes = [note for node in nodes if is_sequence(node) for note in observe_sequence(turn, node).notes]
-        if rest := [node for node in nodes if not is_sequence(node)]:
-            add_evidence(turn, turn.meaning.events(rest))
-        return Result(notes=notes)
-    events = turn.meaning.events(nodes)
+    runs = [sequences.read_run(turn, node) for node in nodes if is_sequence(node)]
+    events = conjuncts(turn.meaning.evidence(node for node in nodes if not is_sequence(node)))
     turn.parser.finish()
-    before = turn.state.evidence
-    add_evidence(turn, events)
-    replaced = (
-        []
-        if len(turn.state.evidence) == len(before) + len(events)
-        else [str(e) for e in before if e not in turn.state.evidence]
-    )
-    return Result(notes=[f"Observed {listed(map(str, events))}{', in place of ' * bool(replaced)}{listed(replaced)}."])
+    sequences.refuse_overlap(runs, events)
+    before = evidence = turn.state.evidence
+    notes = []
+    for run in runs:
+        evidence, note = run.observed_in(evidence)
+        notes.append(note)
+    replaced = [old for event in events for old in before.replaced_by(event) if old not in events]
+    _refuse_contradiction(events)
+    for event in events:
+        evidence = evidence.with_event(event)
+    if turn.state.learned and turn.state.learned.continuous:  # a new measurement is a variable of its own
+        replaced += [old for old in before if not all(map(turn.network.names.includes, old.variables))]
+        evidence = evidence.within(turn.network.names.includes)
+    _adopt(turn, evidence, events)
+    if events:
+        instead = f", in place of {listed(map(str, dict.fromkeys(replaced)))}" if replaced else ""
+        notes.append(f"Observed {listed(map(str, events))}{instead}.")
+    return Result(notes=notes)
 
 
-def add_evidence(turn: Turn, events: Sequence[Event]) -> None:
-    """A state replaces what was known of its variable. A set of states narrows it, if they have any in common."""
-    events = conjuncts(events)
-    news = {membership.variable.name: membership for event in events if (membership := as_membership(event))}
+def _refuse_contradiction(events: Sequence[Event]) -> None:
+    """A later line replaces an earlier one, but within one line all has to hold."""
+    so_far = Observations()
+    for event in events:
+        for earlier in so_far.replaced_by(event):
+            if not is_possible_alone([earlier, event]):
+                raise impossible(Network.of_blanks(event.variables), [earlier, event])
+        so_far = so_far.with_event(event)
 
-    def is_replaced(old: Event) -> bool:
-        new, known = news[old.variables[0].name], as_membership(old)
-        return known is not None and (
-            len(new.states) == 1 or set(new.states).isdisjoint(known.states) or set(new.states) <= set(known.states)
-        )
 
-    standing = turn.state.evidence
-    gone = {old for old in standing if old.variables[0].name in news and is_replaced(old)}
-    kept = [old for old in standing if old not in gone] if gone else standing
-    evidence = (*kept, *(event for event in events if len(event.variables) == 1 or event not in kept))
-    if gone:  # a changed observation keeps its place
-        place = {old.variables[0].name: at for at, old in reversed(list(enumerate(standing)))}
-        evidence = tuple(sorted(evidence, key=lambda event: place.get(event.variables[0].name, len(standing))))
-    network = turn.network
-    if turn.state.facts:
-        methods.Using().answer(turn, Query((), evidence))
-    elif not (stays_possible(network, kept, events[0]) if len(events) == 1 else is_possible(network, evidence)):
-        raise impossible(network, evidence)
-    turn.update(evidence=evidence, network=turn.state.template.covering(evidence) if turn.state.template else network)
+def _adopt(turn: Turn, evidence: Observations, news: Sequence[Event]) -> None:
+    template = turn.state.template
+    if template:
+        network = timeline.covering(template, evidence)
+        sequences.refuse_impossible(template, network, evidence)
+    else:
+        network = turn.network
+        if turn.state.facts:
+            methods.Using().answer(turn, Query((), tuple(evidence)))
+        elif not (stays_possible(network, evidence, news[0]) if len(news) == 1 else is_possible(network, evidence)):
+            raise impossible(network, evidence)
+    turn.update(evidence=evidence, network=network)
 
 
 def retract(turn: Turn) -> Result:
     state, parser = turn.state, turn.parser
-    everything = parser.at_end or (not state.network.names.find_variables("all") and parser.accept("all"))
-    dropped, sequences = (list(state.evidence), list(state.series)) if everything else ([], [])
-    for node in [] if everything else parser.events():
-        events, names = _observations(turn, node)
-        if not events and not names:
-            observed = listed(variable.name for variable in mentioned(state.evidence))
-            raise node.error(f"{node.text} is not observed", f"the evidence is on {observed}" if observed else None)
-        dropped, sequences = dropped + events, sequences + names
-    if not dropped and not sequences:
-        return Result(notes=["There is no evidence to retract."])
-    gone = dict.fromkeys(dropped)
-    evidence = tuple(event for event in state.evidence if event not in gone)
-    turn.update(evidence=evidence, series={name: seen for name, seen in state.series.items() if name not in sequences})
+    evidence, gone = state.evidence, []
+    if parser.at_end or (not state.network.names.find_variables("all") and parser.accept("all")):
+        if not evidence:
+            return Result(notes=["There is no evidence to retract."])
+        evidence, gone = Observations(), sequences.summary(evidence)
+    else:
+        for node in parser.events():
+            evidence, dropped = _retracted(turn, evidence, node)
+            gone += dropped
+    turn.update(evidence=evidence)
     if state.template:
-        turn.update(network=state.template.covering(evidence))
+        turn.update(network=timeline.covering(state.template, evidence))
     elif state.learned and state.learned.continuous:
         still = {variable.name for variable in mentioned(evidence)}
-        turn.update(
-            network=Network(table for table in state.network if not table.is_measurement or table.name in still)
-        )
-    return Result(notes=[f"Retracted {listed([*map(str, gone), *sequences])}."])
+        kept = (table for table in state.network if not table.is_measurement or table.name in still)
+        turn.update(network=Network(kept))
+    return Result(notes=[f"Retracted {listed(gone)}."])
 
 
-def _observations(turn: Turn, node: Node) -> tuple[list[Event], list[str]]:
-    """The standing events and the long sequences that a name refers to. `Umbrella` means it at every time."""
-    standing, steps = turn.state.evidence, list(turn.state.template.steps if turn.state.template else ())
-    if found := matching(node.text.partition("[")[0] if is_sequence(node) else node.text, steps):
-        name = steps[found[0]]
-        return [e for e in standing if any(v.name.startswith(f"{name}[") for v in e.variables)], [name] * (
-            name in turn.state.series
-        )
-    term = turn.meaning.term(node)
-    variables = set(term.variables if isinstance(term, Event) else (term,))
-    return [
-        event for event in standing if (event == term if term in standing else variables & set(event.variables))
-    ], []
+def _retracted(turn: Turn, evidence: Observations, node: Node) -> tuple[Observations, list[str]]:
+    """The evidence without what the node names, and the words for that."""
+    if span := sequences.named_span(turn, node):
+        rest, dropped = span.retracted_from(evidence)
+    else:
+        rest, dropped = _without(evidence, _observations_named(turn, evidence, node))
+    if not dropped:
+        observed = listed(sequences.summary(evidence))
+        raise node.error(f"{node.text} is not observed", f"the evidence is {observed}" if observed else None)
+    return rest, dropped
+
+
+def _observations_named(turn: Turn, evidence: Observations, node: Node) -> list[Event]:
+    """A variable stands for all that mentions it, and an event for itself."""
+    variable = turn.meaning.any_variable(node)
+    if variable:
+        compound = (event for event in evidence.others if len(event.variables) > 1 and variable in event.variables)
+        return [*evidence.about(variable), *compound]
+    return [found for event in turn.meaning.evidence([node]) for found in evidence.equivalent_to(event)]
+
+
+def _without(evidence: Observations, events: Sequence[Event]) -> tuple[Observations, list[str]]:
+    for event in events:
+        evidence = evidence.without_event(event)
+    return evidence, [str(event) for event in events]
 
 
 def show(turn: Turn) -> Result:

@@ -13,14 +13,16 @@ from probtui.core.errors import ProbError
 from probtui.core.events import separate
 from probtui.core.factor import Factor
 from probtui.core.inference.queries import answer
+from probtui.core.models.stale import up_to_date
 from probtui.core.names import choose
 from probtui.core.numbers import is_formula, total
 from probtui.core.query import written
 from probtui.core.table import check_size
 from probtui.core.variable import Variable
 from probtui.core.words import counted, listed
-from probtui.sessions.language.constants import constant, items
-from probtui.sessions.language.parser import Node
+from probtui.sessions.commands.tables import flattened
+from probtui.sessions.language.constants import constant
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -56,10 +58,8 @@ def _known(name: str, factor: Factor) -> Named:
 
 
 def typed_factor(turn: Turn, scope: Sequence[Variable], node: Node) -> Factor:
-    numbers, shape = (
-        [constant(item, turn.state.parameters) for item in items(node)],
-        [variable.size for variable in scope],
-    )
+    numbers = [constant(item, turn.state.parameters) for item in flattened(node, scope)]
+    shape = [variable.size for variable in scope]
     if len(numbers) != math.prod(shape):
         raise node.error(
             f"expected {counted(math.prod(shape), 'number')}, not {len(numbers)}", "the last variable varies fastest"
@@ -84,7 +84,9 @@ class _Worker:
                 return self._call(node.parts[0], node.parts[1], node.parts[2:])
             names = list(self.turn.state.factors)
             name = names[choose(node.text, names, "factor")]
-            return _known(name, self.turn.state.factors[name])
+            return _known(
+                name, up_to_date(self.turn.state.factors[name], self.turn.meaning.names, f"the factor {name}")
+            )
 
     def _table(self, node: Node) -> Named:
         """Standing evidence stays out of it: `reduce` is one of the operations being practised."""
@@ -115,6 +117,8 @@ class _Worker:
             operation = _OPERATIONS[choose(function.text, _OPERATIONS, "factor operation")]
         source, meaning = self.evaluate(first), self.turn.meaning
         if operation.startswith("normali"):
+            if rest:
+                raise rest[0].error(f"{operation} takes one factor, and makes all its cells sum to 1")
             return self._normalised(source)
         observed, compound = separate(meaning.events(rest)) if operation == "reduce" else ({}, [])
         variables = list(observed) or meaning.variables(rest if not compound else ())

@@ -18,7 +18,8 @@ from probtui.core.variable import Variable, labels, worlds
 from probtui.core.words import listed, printable
 from probtui.sessions.commands.models import put
 from probtui.sessions.language.constants import constant
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.spellings import complemented
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -39,20 +40,16 @@ def given(turn: Turn) -> Result:
         raise ProbError("facts stand in place of a network, and there is one", "type `new` first")
     known = len(turn.network)
     for node in _propositions(head):
-        if not turn.meaning.find_variable(node) and not turn.network.names.find_states(node.text):
-            if turn.network.names.find_variables(base := node.text.rstrip("'′")):
-                raise node.error(
-                    f"{node.text} could be the complement of {base}, or something new",
-                    f"write ¬{base}, or first `var {node.text}`",
-                )
-            put(turn, Table(Variable(printable(node.text)).checked()))
+        name = _new_proposition(turn, node)
+        if name:
+            put(turn, Table(Variable(printable(name)).checked()))
     query = Query(*(turn.meaning.events(side.parts) for side in head.parts))
     with body.blamed():
         check_probability(value := constant(body))
     with head.blamed():
         facts = Facts(turn.state.facts, turn.network.variables).with_fact(Fact(query, value))
     if turn.state.evidence:
-        facts.answer(Query((), turn.state.evidence))
+        facts.answer(Query((), turn.standing))
     turn.update(facts=facts.facts)
     new = listed(variable.name for variable in turn.network.variables[known:])
     return Result(notes=[f"Given {facts.facts[-1]}." + f" New: {new}." * bool(new)])
@@ -62,10 +59,18 @@ def _propositions(node: Node) -> Iterator[Node]:
     """The bare names in an event. A fact declares those that are new."""
     if node.kind in ("name", "string"):
         yield node
-    elif node.kind in ("probability", "side", "and", "or", "not", "-", "+"):
+    elif node.kind in ("probability", "side", "and", "or", "not", "complement", "-", "+"):
         yield from (name for part in node.parts for name in _propositions(part))
     elif node.kind == "=" and node.parts[1].text.lower() in ("true", "false"):
         yield from _propositions(node.parts[0])
+
+
+def _new_proposition(turn: Turn, node: Node) -> str | None:
+    """The name to declare, if the node needs one. `A'` needs A."""
+    if turn.meaning.find_variable(node) or turn.network.names.find_states(node.text):
+        return None
+    base = complemented(node.text) if node.kind == "name" else None
+    return _new_proposition(turn, node._replace(text=base)) if base else node.text
 
 
 def answer(turn: Turn, query: Query) -> Result:
@@ -104,7 +109,8 @@ def _what_would_fix(facts: Facts, query: Query) -> str:
     if settling := [str(candidate) for candidate in islice(facts.settling(query), 3)]:
         return f"One more fact would fix it: {listed(settling, 'or')}."
     if query.evidence:
-        return f"It would take {Query((*query.events, *query.evidence))} and {Query(query.evidence)} to fix it."
+        parts = [Query((*query.events, *query.evidence)), Query(query.evidence)]
+        return f"It would take {listed(str(part) for part in parts if facts.is_open(part))} to fix it."
     return "No simpler fact fixes it: it takes this probability itself, or those of the worlds in it."
 
 

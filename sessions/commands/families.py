@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from probtui.core.formats.pedigree import read_family
 from probtui.core.models.heredity import COPIES, Family, Genetics
+from probtui.core.observations import Observations
 from probtui.core.table import check_probability, distribution
 from probtui.core.words import printable
 from probtui.sessions.commands.queries import every_posterior
 from probtui.sessions.language.constants import constant, items
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
@@ -25,7 +26,9 @@ def heredity(turn: Turn) -> Result:
         path = turn.source(node, ".csv")
         family = Family(read_family(path), genetics)
     turn.state = turn.state.cleared()
-    turn.update(title=printable(path.stem), network=family.network, evidence=family.evidence, family=family)
+    turn.update(
+        title=printable(path.stem), network=family.network, evidence=Observations.of(family.evidence), family=family
+    )
     result = every_posterior(turn, family.evidence)
     small = len(family.people) <= _ENUMERABLE_PEOPLE
     result.walks = {"enumeration": _enumeration, "peeling": _peeling} if small else {"peeling": _peeling}

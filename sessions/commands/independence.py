@@ -12,15 +12,14 @@ from probtui.core.errors import ProbError
 from probtui.core.events import Event, as_events, mentioned, separate
 from probtui.core.independence import Separation, markov_blanket
 from probtui.core.inference.queries import answer
-from probtui.core.models.temporal import split_time
 from probtui.core.network import Network
 from probtui.core.numbers import close, product
 from probtui.core.query import Query, Row, Term, written
-from probtui.core.variable import Variable
+from probtui.core.variable import Variable, split_time
 from probtui.core.words import counted, listed
 from probtui.sessions.commands import facts
 from probtui.sessions.language.constants import items
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -174,6 +173,8 @@ def blanket(turn: Turn) -> Result:
 
 def parameters(turn: Turn) -> Result:
     network = turn.model()
+    if turn.state.learned and turn.state.learned.continuous:
+        raise ProbError(f"{turn.state.learned.continuous[0]} is a measurement, so there is no joint table to count")
     rows = [(Marked(table.name, "name"), table.parameter_count) for table in network]
     free, joint = (
         sum(table.parameter_count.sides[-1] for table in network),

@@ -176,7 +176,7 @@ def _adopt(turn: Turn, learned: Learned, steps: Sequence[Step], notes: Sequence[
     turn.update(
         network=network,
         learned=learned,
-        evidence=tuple(e for e in turn.state.evidence if all(v in network.variables for v in e.variables)),
+        evidence=turn.state.evidence.within(network.names.includes),
     )
 
     def tables() -> Iterator[Step]:

@@ -14,9 +14,10 @@ from probtui.core.inference.queries import answer
 from probtui.core.names import choose
 from probtui.core.query import Query, Row
 from probtui.core.variable import Variable
-from probtui.sessions.commands.choices import METHODS
+from probtui.sessions.commands.choices import LONG_NAMES, METHODS
 from probtui.sessions.language.constants import items
-from probtui.sessions.language.parser import Node, Parser
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -98,16 +99,21 @@ def read_using(turn: Turn) -> Using:
     if not turn.parser.accept("using"):
         return Using()
     name = named_method(turn.parser, list(METHODS))
-    return Using(name, turn.parser.options(METHODS[name].options))
+    options = turn.parser.options(METHODS[name].options)
+    if turn.parser.at("|", "given"):
+        raise turn.parser.unexpected("the end of the line", "the evidence comes before the method: P(… | …) using …")
+    return Using(name, options)
 
 
 def named_method(parser: Parser, names: Sequence[str]) -> str:
     """The books' longer names work too, such as `variable elimination` and `naive Bayes`."""
     words = [parser.word("a method")]
-    while parser.next.kind == "word" and parser.ahead().sign != "=":
+    while parser.next.kind == "word" and not parser.next.sign and parser.ahead().sign != "=":
         words.append(parser.word("a method"))
-    known = [
-        name for word in words for name in names if name in (word.text.lower(), *re.split(r"[-_']", word.text.lower()))
-    ]
-    with words[0].blamed():
-        return known[0] if known else names[choose("-".join(word.text for word in words), names, "method")]
+    typed = " ".join(word.text for word in words)
+    plain = re.sub(r"['’]s?\b|['’]", "", typed.lower()).replace("-", " ").replace("_", " ")
+    for name in names:
+        if plain in (name.replace("-", " "), *LONG_NAMES.get(name, ())):
+            return name
+    with words[0]._replace(span=(words[0].span[0], words[-1].span[1])).blamed():
+        return names[choose(typed, names, "method")]

@@ -8,15 +8,17 @@ import numpy as np
 from probtui.core import limits
 from probtui.core.errors import ProbError
 from probtui.core.events import truth_table
-from probtui.core.names import state_of
+from probtui.core.models.temporal import Template
+from probtui.core.network import Network
 from probtui.core.numbers import Array, exact_text
 from probtui.core.table import Table, check_size, function_table
 from probtui.core.variable import BOOLEAN, Variable
 from probtui.core.words import listed, printable, spelled
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.meaning import LOGICAL
-from probtui.sessions.language.parser import Node, Parser
-from probtui.sessions.language.quantities import quantity
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.quantities import state_value, state_values
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -42,6 +44,10 @@ def declare(turn: Turn) -> Result:
             for name in _over_time(turn, node):
                 notes += _declare(turn, Variable(name, states).checked())
     shown = listed(states, "or", 8)
+    for node in nodes:
+        if node.kind != "string" and " " in node.text:
+            words = node.text.split()
+            notes.append(f"{node.text} is one variable. Commas would make {len(words)}: var {', '.join(words)}")
     return Result(notes=[f"{listed(node.text for node in nodes)} can be {shown}.", *notes])
 
 
@@ -53,7 +59,8 @@ def _over_time(turn: Turn, node: Node) -> list[str]:
     if node.kind == "string" or not name.replace(" ", "").endswith("[t]"):
         return [name]
     turn.declared_time = True
-    return [name.rpartition("[")[0].strip() + index for index in ("[0]", "[t-1]", "[t]")]
+    template = turn.state.template or Template(Network())
+    return [name.rpartition("[")[0].strip() + index for index in template.indexes]
 
 
 def _states(parser: Parser) -> tuple[str, ...]:
@@ -90,13 +97,16 @@ def _declare(turn: Turn, variable: Variable) -> list[str]:
     for table in affected:
         *parents, child = (variable if member == old else member for member in table.family)
         put(turn, Table(child, parents))
-    turn.update(evidence=tuple(event for event in turn.state.evidence if old not in event.variables))
-    emptied = [table.name for table in affected if not table.is_blank]
-    return (
-        [f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back."]
-        if emptied
-        else []
-    )
+    notes = []
+    if emptied := [table.name for table in affected if not table.is_blank]:
+        notes.append(f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back.")
+    before, is_timed = turn.state.evidence, old.name.endswith("[t]")
+    stale = old.name.removesuffix("t]") if is_timed else None
+    evidence = before.within(lambda known: known != old and not (stale and known.name.startswith(stale)))
+    if len(evidence) < len(before):
+        notes.append(f"The evidence on {old.name} no longer fits, and was retracted.")
+    turn.update(evidence=evidence)
+    return notes
 
 
 def arrows(turn: Turn) -> Result:
@@ -108,6 +118,7 @@ def arrows(turn: Turn) -> Result:
         groups.append(_names(parser))
     for node in (node for group in groups for node in group):
         if not turn.meaning.find_variable(node):
+            _refuse_as_new_name(turn, node)
             for name in _over_time(turn, node._replace(text=node.text.replace("[t-1]", "[t]"))):
                 put(turn, Table(Variable(name).checked()))
     for sign, pair in zip(signs, pairwise(groups)):
@@ -120,6 +131,22 @@ def arrows(turn: Turn) -> Result:
                     reparent(turn, table, parents)
     names = [", ".join(node.text for node in group) for group in groups]
     return Result(notes=[" ".join([names[0], *map(" ".join, zip(signs, names[1:]))]) + "."])
+
+
+def _refuse_as_new_name(turn: Turn, node: Node) -> None:
+    """Arrows declare the names that are new, so a word that was meant otherwise must not become part of one."""
+    if node.kind == "string":
+        return
+    word, _, rest = node.text.partition(" ")
+    if word.islower() and turn.meaning.names.find_variables(rest):
+        raise node.error(
+            f"no command is called {word}, and no variable {node.text}",
+            f'`forget` erases the arrows into a variable; for a new variable, write "{node.text}" in quotes',
+        )
+    name, bracket, index = node.text.partition("[")
+    if bracket and index not in ("t]", "t-1]"):
+        with node.blamed():
+            turn.meaning.names.refuse_timeless(name, node.text)
 
 
 def reparent(turn: Turn, table: Table, parents: Sequence[Variable]) -> Table:
@@ -154,9 +181,7 @@ def function(turn: Turn) -> Result:
         variable = _fitting(declared, states) or Variable(printable(name.text), states).checked()
         notes = [note for each in _over_time(turn, name) for note in _declare(turn, variable._replace(name=each))]
         truths = variable.truth is not None and states == BOOLEAN
-        places = (
-            [variable.truth, 1 - (variable.truth or 0)] if truths else [state_of(variable, state) for state in states]
-        )
+        places = [variable.truth, 1 - (variable.truth or 0)] if truths else _places(variable, states)
         put(turn, function_table(variable, parents, np.array(places)[outcomes]))
     source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
     return Result(notes=[f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.", *notes])
@@ -164,8 +189,19 @@ def function(turn: Turn) -> Result:
 
 def _fitting(declared: Variable | None, states: Sequence[str]) -> Variable | None:
     """The variable as declared, if the function's values are among its states."""
-    fits = declared and (set(states) <= set(declared.states) or (states == BOOLEAN and declared.truth is not None))
-    return declared if fits else None
+    if declared and (
+        len(_places(declared, states)) == len(states) or (states == BOOLEAN and declared.truth is not None)
+    ):
+        return declared
+    return None
+
+
+def _places(variable: Variable, outcomes: Sequence[str]) -> list[int]:
+    """The state of the variable for each outcome that it has. Numbers go by value, so 1/2 is the state 0.5."""
+    place = {value: at for at, value in enumerate(state_values(variable.states)) if value is not None}
+    named = {state: at for at, state in enumerate(variable.states)}
+    found = (named.get(outcome, place.get(state_value(outcome))) for outcome in outcomes)  # type: ignore[arg-type]
+    return [at for at in found if at is not None]
 
 
 def _outcomes(turn: Turn, node: Node) -> tuple[Sequence[Variable], Array, tuple[str, ...]]:
@@ -177,7 +213,7 @@ def _outcomes(turn: Turn, node: Node) -> tuple[Sequence[Variable], Array, tuple[
         event = turn.meaning.event(node)
         check_size(event.variables)
         return event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN
-    variables, values = quantity(node, turn.meaning)
+    variables, values, _ = turn.meaning.quantity(node)
     place = {value: at for at, value in enumerate(sorted(set(values.flat)))}
     outcomes = np.array([place[value] for value in values.flat]).reshape(values.shape)
     return variables, outcomes, tuple(str(exact_text(value)) for value in place)

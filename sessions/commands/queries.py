@@ -15,7 +15,7 @@ from probtui.core.query import Query, Row, written
 from probtui.core.variable import Variable
 from probtui.sessions.commands import methods
 from probtui.sessions.language.constants import Worked, calculate, parameter
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -41,28 +41,23 @@ def evaluate(turn: Turn) -> Result:
 def _far_in_time(turn: Turn, node: Node, using: methods.Using) -> Result | None:
     if not turn.state.template or node.kind != "probability" or using.name:
         return None
-    from probtui.sessions import timeline
     from probtui.sessions.commands.chains import far_query
 
-    return (
-        far_query(turn, node)
-        if turn.state.series or timeline.last_mentioned(turn.parser.tokens) > timeline.SHORT
-        else None
-    )
+    return far_query(turn, node)
 
 
 def calculated(turn: Turn, node: Node, using: methods.Using) -> Result:
-    return ask(turn, understood(turn, node), using) if node.kind == "probability" else _arithmetic(turn, node, using)
+    return ask(turn, understood(turn, node), using) if node.is_query else _arithmetic(turn, node, using)
 
 
 def understood(turn: Turn, node: Node) -> Query:
-    query = turn.meaning.query(node).given(turn.standing)
-    return query.as_propositions() if turn.state.facts else query
+    query = turn.meaning.query(node).given(() if node.kind == "joint" else turn.standing)
+    return query.as_propositions() if turn.state.facts or node.kind == "joint" else query
 
 
 def ask(turn: Turn, query: Query, using: methods.Using) -> Result:
     measured = [v for v in (*query.asked, *mentioned(query.evidence)) if turn.network[v.name].is_measurement]
-    if measured and measured[0] in query.asked:
+    if not set(measured).isdisjoint(query.asked):
         raise ProbError(
             f"{measured[0].name} is a measurement, so one value has a density but no probability",
             "put it after the bar",
@@ -93,11 +88,15 @@ def single(turn: Turn, node: Node, using: methods.Using) -> Result:
     return result
 
 
+def single_number(turn: Turn, node: Node) -> Number:
+    return (single if node.is_query else _arithmetic)(turn, node, methods.Using()).value
+
+
 def _arithmetic(turn: Turn, node: Node, using: methods.Using) -> Result:
     parts: dict[str, Step] = {}
 
     def leaf(part: Node) -> Worked:
-        if part.kind != "probability":
+        if not part.is_query:
             return Worked.of(parameter(part, turn.state.parameters))
         result = single(turn, part, using)
         term = Term("P", (str(result.query)[2:-1],))
@@ -105,6 +104,8 @@ def _arithmetic(turn: Turn, node: Node, using: methods.Using) -> Result:
         return Worked(term, result.value, result.value)
 
     worked = calculate(node, leaf)
+    if using.name and not parts:
+        raise node.error(f"{node.text} holds no probability for {using.name} to find")
     last = Step("Arithmetic", [equation(*worked)])
     return Result(TEXT.write(worked.symbols), rows=[Row((), worked.value)], derive=lambda: [*parts.values(), last])
 
@@ -117,7 +118,7 @@ def posterior(turn: Turn) -> Result:
 
 
 def _one_by_one(turn: Turn, evidence: tuple[Event, ...], using: methods.Using) -> Result:
-    answers = {variable.name: using.answer(turn, Query((variable,), evidence)) for variable in turn.model().variables}
+    answers = {variable.name: using.answer(turn, Query((variable,), evidence)) for variable in turn.model().discrete}
     rows = [Row((name, *key), value) for name, result in answers.items() for key, value in result.rows]
     steps = [Step(name, result.notes, result.derive) for name, result in answers.items()]
     notes = [] if using.is_exact else [f"Estimates by {using.name}; `steps` gives the quality of each."]
@@ -152,12 +153,12 @@ def every_posterior(turn: Turn, evidence: tuple[Event, ...]) -> Result:
 
     def derive() -> list[Step]:
         claims = ["Each posterior is a query of its own."]
-        return [Step("Working", claims, lambda: (derivation(v, found[v.name]) for v in network.variables))]
+        return [Step("Working", claims, lambda: (derivation(v, found[v.name]) for v in network.discrete))]
 
     return Result(
         _title(evidence),
         ["variable", "state"],
-        [Row((v.name, state), value) for v in network.variables for state, value in zip(v.states, found[v.name])],
+        [Row((v.name, state), value) for v in network.discrete for state, value in zip(v.states, found[v.name])],
         derive=derive,
     )
 

@@ -31,7 +31,7 @@ _STAGES = 40
 def explain(turn: Turn) -> Result:
     node = turn.parser.arithmetic()
     turn.parser.finish()
-    query = queries.understood(turn, node) if node.kind == "probability" else None
+    query = queries.understood(turn, node) if node.is_query else None
     if not query or not query.evidence or query.contexts:
         raise node.error("explain needs a query with evidence", "as in explain P(heavy | delayed, yes)")
     network, evidence, board = turn.numeric_network(), query.evidence, Board(turn.network, turn.mode)
@@ -168,11 +168,13 @@ def possible_worlds(turn: Turn) -> Result:
         else [nodes, parser.evidence()]
     )
     parser.finish()
-    query = Query(*map(turn.meaning.events, sides)).given(turn.standing)
+    query = Query(turn.meaning.events(sides[0]), turn.meaning.evidence(sides[1])).given(turn.standing)
     result = queries.ask(turn, query, methods.Using()) if query.left else Result()
     if turn.state.facts:
         grid = worlds.fact_worlds(network, Facts(turn.state.facts, network.variables), query.events, query.evidence)
-    else:
-        grid = worlds.network_worlds(network, query.events, query.evidence)
+    else:  # a measurement has no worlds of its own, and rules none out
+        discrete = Network(table for table in network if not table.is_measurement)
+        evidence = [event for event in query.evidence if event.variables[0].name in discrete]
+        grid = worlds.network_worlds(discrete, query.events, evidence)
     result.figures = [grid, *[worlds.LEGEND] * bool(query.left or query.right)]
     return result

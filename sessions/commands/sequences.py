@@ -1,24 +1,79 @@
-"""Observing a sequence, typed or from a file."""
+"""Observing and retracting a run of times."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits
 from probtui.core.errors import MissingRowError, ProbError, TooLargeError
-from probtui.core.formats.sheet import Sheet, clean
+from probtui.core.events import Event, mentioned
+from probtui.core.formats.series import read_series
 from probtui.core.inference.chain import Chain
-from probtui.core.models.temporal import Template, split_time
-from probtui.core.names import choose, folded
-from probtui.core.variable import Variable
+from probtui.core.inference.guards import impossible, is_possible, is_possible_alone
+from probtui.core.models.temporal import Template
+from probtui.core.names import choose, matching
+from probtui.core.network import Network
+from probtui.core.numbers import Array
+from probtui.core.observations import UNKNOWN, Observations, at_time
+from probtui.core.variable import Variable, split_time
 from probtui.core.words import counted
-from probtui.sessions import timeline
 from probtui.sessions.language.constants import items, whole
-from probtui.sessions.language.meaning import Meaning
-from probtui.sessions.language.parser import Node
-from probtui.sessions.result import Result
+from probtui.sessions.language.meaning import is_sequence, sequence_times
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.turn import Turn
+
+_NAMED_ONE_BY_ONE = 3  # a longer run of observations is named by its times
+
+
+class Span(NamedTuple):
+    """Some times of one variable. With no stop, all from the start on."""
+
+    variable: Variable  # with no index in its name
+    start: int
+    stop: int | None
+
+    def includes(self, variable: Variable) -> bool:
+        name, time = split_time(variable.name) or ("", 0)
+        return name == self.variable.name and self.start <= time and (self.stop is None or time < self.stop)
+
+    def retracted_from(self, evidence: Observations) -> tuple[Observations, list[str]]:
+        """The evidence with nothing on these times, and the words for what has gone."""
+        states = evidence.series.get(self.variable, np.empty(0, dtype=int))
+        stop = len(states) if self.stop is None else min(self.stop, len(states))
+        others = [event for event in evidence.others if any(map(self.includes, event.variables))]
+        rest = evidence.without(others.__contains__)
+        if self.start < stop:
+            rest = rest.without_times(self.variable, self.start, stop)
+        return rest, [*_named(self.variable, states[:stop], self.start), *map(str, others)]
+
+
+class Run(NamedTuple):
+    """States observed one after another. One with no last time takes the place of all later observations."""
+
+    span: Span
+    states: Array
+
+    def observed_in(self, evidence: Observations) -> tuple[Observations, str]:
+        variable, start, stop = self.span.variable, self.span.start, self.span.start + len(self.states)
+        note = f"Observed {variable.name} from time {start} to {stop - 1}."
+        if self.span.stop is None:
+            evidence, later = Span(variable, stop, None).retracted_from(evidence)
+            if later:
+                note += f" That retracts {', '.join(later)}; [{start}..{stop - 1}] would keep later times."
+        return evidence.with_series(variable, start, self.states), note
+
+
+def summary(evidence: Observations) -> list[str]:
+    runs = (words for variable, states in evidence.series.items() for words in _named(variable, states))
+    return [*map(str, evidence.others), *runs]
+
+
+def _named(variable: Variable, states: Array, start: int = 0) -> list[str]:
+    times = np.flatnonzero(states[start:] != UNKNOWN) + start
+    if len(times) > _NAMED_ONE_BY_ONE:
+        return [f"{variable.name}[{times[0]}..{times[-1]}]"]
+    return [f"{at_time(variable, time).name}={variable.states[states[time]]}" for time in times.tolist()]
 
 
 def template_of(turn: Turn) -> Template:
@@ -29,94 +84,77 @@ def template_of(turn: Turn) -> Template:
     return turn.state.template
 
 
-def timed_name(turn: Turn, node: Node) -> str:
-    names = list(template_of(turn).steps)
+def timed_variable(turn: Turn, node: Node) -> Variable:
+    steps = template_of(turn).steps
     with node.blamed():
-        return names[choose((node.parts[0] if node.kind == "index" else node).text, names, "variable in time")]
+        name = list(steps)[choose(node.text, list(steps), "variable in time")]
+    return Variable(name, steps[name].variable.states)
 
 
-def observe_sequence(turn: Turn, node: Node) -> Result:
-    """The sequence replaces what was known of that variable from its first time on."""
+def named_span(turn: Turn, node: Node) -> Span | None:
+    """`Umbrella`, `Umbrella[t]`, `Umbrella[2..]` or `Umbrella[2..5]`. None for anything else."""
+    template = turn.state.template
+    if not template:
+        return None
+    if node.kind == "index" and is_sequence(node):
+        return _span(turn, node)
+    name = node.parts[0] if node.kind == "index" and node.text.endswith("[t]") else node
+    if matching(name.text, list(template.steps)) and not template.names.find_variables(name.text):
+        return Span(timed_variable(turn, name), template.start, None)
+    return None
+
+
+def _span(turn: Turn, head: Node) -> Span:
+    variable, first_time = timed_variable(turn, head.parts[0]), template_of(turn).start
+    bounds = head.parts[1].parts
+    start = whole(bounds[0], "the first time", first_time)
+    return Span(variable, start, whole(bounds[1], "the last time", start) + 1 if len(bounds) > 1 else None)
+
+
+def read_run(turn: Turn, node: Node) -> Run:
+    """`X[0..] = [a, b]`, or `X[0..] from FILE`."""
     head = node.parts[0] if node.kind == "=" else node
-    name, template, start = timed_name(turn, head), template_of(turn), whole(head.parts[1].parts[0], "the first time")
-    variable, meaning = template.steps[name].variable, Meaning(template.network)
-    limits.TIME_STEPS.check(start)
+    span, meaning = _span(turn, head), turn.meaning
     if node.kind == "=":
-        states = [-1 if item.text == "?" else meaning.state(variable, item) for item in items(node.parts[1])]
+        states = [UNKNOWN if item.kind == "?" else meaning.state(span.variable, item) for item in items(node.parts[1])]
+        if not states:
+            raise node.error("the sequence names no state")
     else:
         turn.parser.expect("from", "give the states, as in = [yes, no], or `from FILE`")
         file = turn.parser.path()
         with file.blamed():
-            states = _read(turn.source(file), name, variable, meaning)
-    end = start + len(states)
-    limits.TIME_STEPS.check(end)
-    if head.parts[1].parts[1:] and whole(head.parts[1].parts[1], "the last time") != end - 1:
-        raise head.error(f"{counted(len(states), 'state')} from time {start} end at time {end - 1}")
-    kept = tuple(
-        event
-        for event in turn.state.evidence
-        if event.variables[1:]
-        or not ((timed := split_time(event.variables[0].name)) and timed[0] == name and timed[1] >= start)
-    )
-    earlier = turn.state.series.get(name, np.empty(0, dtype=int))[:start]
-    whole_series = np.concatenate([earlier, np.full(start - len(earlier), -1), states]).astype(int)
-    series = {other: seen for other, seen in turn.state.series.items() if other != name}
-    if end > timeline.SHORT:
-        turn.update(evidence=kept, series={**series, name: whole_series})
-    else:
-        turn.update(evidence=(*kept, *timeline.series_events(template, {name: whole_series})), series=series)
-    turn.update(network=template.covering(turn.state.evidence))
-    _refuse_impossible(turn, template)
-    return Result(notes=[f"Observed {name} from time {start} to {end - 1}."])
-
-
-def _refuse_impossible(turn: Turn, template: Template) -> None:
-    """Wherever the chain can tell. If it cannot, the first query will."""
-    try:
-        series = timeline.all_series(turn.state, turn.state.evidence)
-    except ProbError:
-        return
-    if series and not any(table.cells.symbolic for table in template.network):
-        with suppress(MissingRowError, TooLargeError):
-            chain = Chain(template, (), series, max(map(len, series.values())), exact=False)
-            if not (chain.initial.all() and chain.transition.all() and (chain.likelihoods.max(axis=1) > -np.inf).all()):
-                _ = chain.filtered
-
-
-def _read(path: Path, name: str, variable: Variable, meaning: Meaning) -> list[int]:
-    """One state a line, one row of them, or the column of a table that is headed with the variable's name."""
-    sheet = Sheet(path)
-    rows = [[clean(cell) for cell in row] if len(row) > 1 else row for row in sheet.raw_rows()]
-    heading = next(
-        (at for at, row in enumerate(rows[:20]) if folded(name) in (folded(clean(cell)) for cell in row)), None
-    )
-    gaps = sheet.width == 1 and '\n""\n' in sheet.text  # how pandas writes a missing value that is alone on its line
-    filled = [row for row in rows if (any(row) or (gaps and row)) and not row[0].startswith("# ")]
-    if heading is not None:
-        column = [folded(clean(cell)) for cell in rows[heading]].index(folded(name))
-        column += sheet.numbered and len(rows[heading]) < sheet.width
-        cells = [row[column] if column < len(row) else "" for row in filled[filled.index(rows[heading]) + 1 :]]
-    elif len(filled) > 1 and any(sum(map(bool, row)) > 1 for row in filled):
-        raise ProbError(f"{path.name} has several columns, and none is called {name}", f"head one of them {name}")
-    else:
-        cells = [cell.strip("[]") for row in filled for cell in (row if len(filled) == 1 else row[:1])]
-        cells = cells[:-1] if cells[-1:] == [""] else cells
-        if not any(" " in state for state in variable.states):
-            cells = [word for cell in cells for word in cell.split() or [""]]
-    codes = {}
-    for cell in dict.fromkeys(cells):
-        try:
-            codes[cell] = -1 if clean(cell) in ("", "?") else meaning.state(variable, Node("name", clean(cell), (0, 0)))
-        except ProbError as error:
-            line = next(
-                (
-                    number
-                    for number, row in sheet.rows()
-                    if any(clean(cell) in other.split() or clean(cell) == other for other in row)
-                ),
-                1,
+            states = read_series(
+                turn.source(file), span.variable, lambda cell: meaning.state_named(span.variable, cell)
             )
-            raise sheet.error(line, error.message, error.hint) from None
-    if not cells:
-        raise ProbError(f"{path.name} holds no observation")
-    return list(map(codes.__getitem__, cells))
+    sequence_times(head, len(states))
+    return Run(span, np.array(states))
+
+
+def refuse_overlap(runs: Sequence[Run], events: Sequence[Event]) -> None:
+    """One line may give each time once."""
+    for number, (span, states) in enumerate(runs):
+        others = [at_time(run.span.variable, run.span.start) for at, run in enumerate(runs) if at != number]
+        others += mentioned(event for event in events if len(event.variables) == 1)
+        for variable in filter(span.includes, others):
+            if span._replace(stop=span.start + len(states)).includes(variable):
+                raise ProbError(f"this line observes {variable.name} twice", "keep one of them")
+            raise ProbError(
+                f"{span.variable.name}[{span.start}..] takes the place of every later time, {variable.name} too",
+                f"give the last time of its {counted(len(states), 'state')}",
+            )
+
+
+def refuse_impossible(template: Template, network: Network, evidence: Observations) -> None:
+    """Wherever that can be told. If it cannot, the first query will."""
+    parts = [part for table in template.network for part in table.parts()]
+    is_plain = evidence.is_simple and all(is_possible_alone(evidence.about(v)) for v in mentioned(evidence.others))
+    if is_plain and not any(part.cells.has_zero for part in parts):
+        return
+    if not evidence.others and not any(part.cells.symbolic for part in parts):
+        series = {variable.name: states for variable, states in evidence.series.items()}
+        with suppress(MissingRowError, TooLargeError):
+            Chain(template, (), series, evidence.last_time, exact=False).refuse_impossible()
+            return
+    with suppress(TooLargeError):
+        if not is_possible(network, evidence):
+            raise impossible(network, evidence)

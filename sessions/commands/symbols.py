@@ -15,7 +15,7 @@ from probtui.core.query import Row
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.commands.models import put
 from probtui.sessions.language.constants import constant, parameter
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -47,7 +47,9 @@ def solve(turn: Turn) -> Result:
     else:
         raise parser.unexpected("`for` and a parameter", "declare one with `param p`")
     parser.finish()
-    left, right = (queries.calculated(turn, side, methods.Using()) for side in sides)
+    left, right = (
+        (queries.single if side.is_query else queries.calculated)(turn, side, methods.Using()) for side in sides
+    )
     gap = difference(left.value, right.value)
     if not is_formula(gap) or symbol not in gap.free_symbols:
         raise ProbError(
@@ -87,7 +89,7 @@ def solve(turn: Turn) -> Result:
 
 
 def _probabilities(node: Node) -> list[Node]:
-    return [node] if node.kind == "probability" else [found for part in node.parts for found in _probabilities(part)]
+    return [node] if node.is_query else [found for part in node.parts for found in _probabilities(part)]
 
 
 def _allowed(turn: Turn, symbol: Number, value: Fraction) -> bool:

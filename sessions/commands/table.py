@@ -169,15 +169,22 @@ _BY_MARK = {command.mark: command for command in COMMANDS if command.mark}
 def find_command(parser: Parser) -> Command:
     """The line's command. A first word that names one is taken from the parser."""
     first, signs = parser.next, [token.sign for token in parser.tokens[parser.position :]] + [""]
-    # A variable may be called Sample or Filter, so a mark right after the first word outranks that word.
-    if first.kind != "string" and first.text.lower() in BY_WORD and signs[1] not in (*_BY_MARK, ",", "="):
+    # A variable may be called filter, or Sample size. So a mark outranks the first word if it comes right after it,
+    # or if that word has a capital.
+    is_name = signs[1] in (*_BY_MARK, ",", "=") or (not first.text.islower() and not _BY_MARK.keys().isdisjoint(signs))
+    if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
         return BY_WORD[parser.advance().text.lower()]
     for sign in signs:
         if sign in _BY_MARK:
             return _BY_MARK[sign]
     if "(" not in signs and ("<-" in signs or ("<", "-") in pairwise(signs)):
         return _BY_MARK["->"]
-    if "(" in signs[:2] or first.kind != "word" or signs[1] in ("+", "-", "*", "/", "^", "**"):
+    if (
+        "(" in signs[:2]
+        or first.kind != "word"
+        or signs[1] in ("+", "-", "*", "/", "^", "**")
+        or first.text[0].isdigit()
+    ):
         closed = next((at for at in range(len(signs)) if signs[at : at + 2] == [")", "="]), None)
         defines = (
             closed is not None

@@ -1,65 +1,96 @@
 """Typing numbers into tables: `P(…) = …`."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.cells import Cells, Index, Row, TypedCells
 from probtui.core.errors import ProbError
 from probtui.core.events import as_membership
+from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.names import choose
 from probtui.core.numbers import ROUNDING, Number, board_text, is_formula, total
 from probtui.core.query import Term
-from probtui.core.table import JointPart, Table, check_probability, check_size, completed, distribution, with_cell
-from probtui.core.variable import Variable, labels, worlds
-from probtui.core.words import counted, listed
+from probtui.core.table import Table, check_probability, check_size, completed, distribution, proportions, with_cell
+from probtui.core.variable import Variable, worlds
+from probtui.core.words import counted, listed, spelled
 from probtui.sessions.commands.models import put, reparent
 from probtui.sessions.language.constants import constant
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
 Condition = dict[Variable, int | None]  # each parent's state; None where the line covers them all
+_ECHOED_CELLS = 12
+_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
+
+
+class Body(NamedTuple):
+    """What stands right of the equals sign."""
+
+    kind: str  # cell, list, counts, uniform or call
+    node: Node
+    leaks: Sequence[Node] = ()
 
 
 def define(turn: Turn) -> Result:
     head = turn.parser.arithmetic()
     if head.kind != "probability":
-        raise head.error("only a single P(…) can be given a value", "to compare two sides, subtract them")
+        raise head.error("only a single P(…) can be given a value", "to mark an answer, begin the line with `check`")
     turn.parser.expect("=")
-    nodes = turn.parser.separated(turn.parser.arithmetic)
-    options = turn.parser.options(["leak"] if nodes[0].kind == "call" else [])
+    body = _body(turn.parser)
     turn.parser.finish()
-    body = nodes[0] if len(nodes) == 1 else Node("list", "", (nodes[0].span[0], nodes[-1].span[1]), tuple(nodes))
     left, right = head.parts
-    is_cell = body.kind not in ("list", "call") and body.text.lower() != "uniform"
     terms = turn.meaning.terms(left.parts)
     with head.blamed():
         if len(terms) > 1 or len(left.parts) > 1:
-            return _joint(turn, terms, right, body)
+            return _joint(turn, _settings(terms, left), right, body)
         child, state = _setting(terms[0], left)
-        condition = _condition(turn, right, is_cell)
-        table = turn.network[child.name]
-        if set(condition) != set(table.parents):
-            try:
-                table = reparent(turn, table, list(condition))
-            except ProbError as error:
-                error.hint = f"{error.hint}; to mark an answer, begin the line with `check`" if is_cell else error.hint
-                raise
+        condition = _settings(turn.meaning.terms(right.parts), right)
+        table = _with_parents(turn, turn.network[child.name], list(condition), body)
         if body.kind == "call":
-            return _noisy_or(turn, table, list(condition), body, options)
+            return _noisy_or(turn, table, {**condition, child: state}, body)
         check_size(table.family)
-    with body.blamed():
-        if is_cell:
-            return _cell(turn, table, condition, child.truth if state is None else state, body)
-        if state is not None and not child.is_boolean:
+    with body.node.blamed():
+        if body.kind == "cell":
+            return _cell(turn, table, condition, state, body.node)
+        indexes = _indexes(table, condition)
+        if state is not None and body.kind == "list" and len(body.node.parts) == len(indexes) and _is_flat(body.node):
+            return _cells(turn, table, indexes, state, body.node.parts)
+        if state is not None and not (child.is_boolean and state == child.truth):
+            column = f"for one column, give {counted(len(indexes), 'number')}; " if len(indexes) > 1 else ""
             raise left.error(
-                "a row gives every state, so name only the variable", f"write {child.name} left of the bar"
+                "a row gives every state, so name only the variable", f"{column}write {child.name} left of the bar"
             )
         return _rows(turn, table, condition, body)
+
+
+def _body(parser: Parser) -> Body:
+    if parser.at("counts") and parser.ahead().sign in ("<", "[", "(", "{"):
+        parser.advance()
+        node = parser.arithmetic()
+        if node.kind != "list":
+            raise node.error("expected a list of counts", "such as counts <3, 5, 2>")
+        return Body("counts", node)
+    first, *others = parser.separated(parser.arithmetic)
+    if others:
+        span = (first.span[0], others[-1].span[1])
+        node = Node("list", parser.line[span[0] : span[1]], span, (first, *others))
+        if _DECIMAL_COMMA.fullmatch(node.text):
+            point = node.text.replace(",", ".")
+            raise node.error(f"{node.text} could be one number or two", f"write {point}, or <{node.text}>")
+        return Body("list", node)
+    if first.kind == "call":
+        return Body("call", first, list(parser.options(["leak"]).values()))
+    if first.text.lower() == "uniform":
+        return Body("uniform", first)
+    return Body("list" if first.kind == "list" else "cell", first)
 
 
 def _setting(term: Term, node: Node) -> tuple[Variable, int | None]:
@@ -71,14 +102,25 @@ def _setting(term: Term, node: Node) -> tuple[Variable, int | None]:
     return membership.variable, membership.states[0]
 
 
-def _condition(turn: Turn, right: Node, is_cell: bool) -> Condition:
-    condition: Condition = {}
-    for term in turn.meaning.terms(right.parts):
-        parent, state = _setting(term, right)
-        if parent in condition:
-            raise right.error(f"{parent.name} is named twice")
-        condition[parent] = parent.truth if state is None and is_cell else state
-    return condition
+def _settings(terms: Sequence[Term], node: Node) -> Condition:
+    settings: Condition = {}
+    for term in terms:
+        variable, state = _setting(term, node)
+        if variable in settings:
+            raise node.error(f"{variable.name} is named twice")
+        settings[variable] = state
+    return settings
+
+
+def _with_parents(turn: Turn, table: Table, parents: Sequence[Variable], body: Body) -> Table:
+    if set(parents) == set(table.parents):
+        return table
+    try:
+        return reparent(turn, table, parents)
+    except ProbError as error:
+        if body.kind == "cell":
+            error.hint = f"{error.hint}; to mark an answer, begin the line with `check`"
+        raise
 
 
 def _indexes(table: Table, condition: Condition) -> list[Index]:
@@ -88,116 +130,212 @@ def _indexes(table: Table, condition: Condition) -> list[Index]:
     return [tuple(world[parent] or 0 for parent in table.parents) for world in filled]
 
 
-def _cell(turn: Turn, table: Table, condition: Condition, state: int | None, body: Node) -> Result:
+def _as_one_world(settings: Condition) -> dict[Variable, int]:
+    """In one cell, a true/false variable with no state is true."""
+    world = {variable: variable.truth if state is None else state for variable, state in settings.items()}
+    if bare := [variable.name for variable, state in world.items() if state is None]:
+        raise ProbError(f"one cell needs a state for {listed(bare)}")
+    return {variable: state or 0 for variable, state in world.items()}
+
+
+def _cell(turn: Turn, table: Table, condition: Condition, state: int | None, number: Node) -> Result:
+    state = table.variable.truth if state is None else state
     if state is None:
         raise ProbError(
             f"{table.name} needs a row of {table.shape[-1]} numbers", "write <…>, or name one state to give one cell"
         )
-    if bare := [parent.name for parent, given in condition.items() if given is None]:
-        raise ProbError(f"one cell needs a state for {listed(bare)}")
-    (index,) = _indexes(table, condition)
-    typed = with_cell(table.typed_row(index), state, constant(body, turn.state.parameters), table.row_name(index))
-    return _stored(turn, table.with_rows({index: completed(typed)}, {index: typed}), index, [])
+    return _cells(turn, table, _indexes(table, {**_as_one_world(condition)}), state, [number])
 
 
-def _rows(turn: Turn, table: Table, condition: Condition, body: Node) -> Result:
-    if body.kind != "list" and set(condition.values()) == {None}:  # all the rows are uniform
+def _cells(turn: Turn, table: Table, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> Result:
+    """The cell of one state in each of these rows: a column of the table."""
+    typed = {}
+    for index, node in zip(indexes, numbers):
+        number = constant(node, turn.state.parameters)
+        with node.blamed():
+            typed[index] = with_cell(table.typed_row(index), state, number, table.row_name(index))
+    rows = {index: completed(row) for index, row in typed.items()}
+    return _stored(turn, table.with_rows(rows, typed), indexes, [])
+
+
+def _rows(turn: Turn, table: Table, condition: Condition, body: Body) -> Result:
+    if body.kind == "uniform" and set(condition.values()) == {None}:
         put(turn, Table(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
         return Result(notes=[f"Set the table of {table.name}."])
     indexes, size = _indexes(table, condition), table.shape[-1]
-    numbers = _numbers(turn, body, size, len(indexes))
-    if len(indexes) > 1 and len(numbers) != size * len(indexes):
-        bare = listed(parent.name for parent, state in condition.items() if state is None)
-        needed = f"{len(indexes)} rows of {size} numbers"
-        raise ProbError(
-            f"the whole table needs {needed}, not {counted(len(numbers), 'number')}",
-            f"to give one row, add a state for {bare}",
-        )
+    bare = [parent for parent, state in condition.items() if state is None]
+    numbers = _numbers(turn, body, [*bare, table.variable])
+    if bare and len(numbers) != size * len(indexes):
+        raise _miscounted(table, bare, len(numbers))
     rows: dict[Index, Row] = {}
-    notes = {}
+    notes: list[str] = []
     for at, index in enumerate(indexes):
-        row = numbers[at * size : (at + 1) * size] if len(indexes) > 1 else numbers
+        typed = numbers[at * size : (at + 1) * size] if bare else numbers
         try:
-            rows[index], notes[index] = distribution(row, table.variable.states, table.row_name(index))
+            rows[index], note = _row(typed, body, table.variable.states, table.row_name(index))
         except ProbError as error:
-            if _columns_sum_to_one(numbers, size, len(indexes)):
-                error.hint = "the columns do sum to 1: the table may need transposing"
-            elif table.parents and len(numbers) == math.prod(table.shape[:-1]):
-                error.hint = f"{error.hint}; if you typed a column of the table, it needs transposing"
+            _hint_at_transposing(error, table, numbers, len(indexes))
             raise
-    return _stored(
-        turn, table.with_rows(rows), indexes[0] if len(indexes) == 1 else None, [*filter(None, notes.values())][:1]
+        notes += filter(None, [note])
+    return _stored(turn, table.with_rows(rows), indexes, notes[:1])
+
+
+def _row(numbers: Sequence[Number], body: Body, labels: Sequence[str], name: str) -> tuple[Row, str | None]:
+    return distribution(proportions(numbers, name) if body.kind == "counts" else numbers, labels, name)
+
+
+def _miscounted(table: Table, bare: Sequence[Variable], count: int) -> ProbError:
+    rows = math.prod(parent.size for parent in bare)
+    hint = f"to give one row, add a state for {listed(parent.name for parent in bare)}"
+    if count == rows:
+        hint += f"; to give one column, name its state, as in {spelled(table.name)}={spelled(table.variable.states[0])}"
+    return ProbError(
+        f"the whole table needs {rows} rows of {table.shape[-1]} numbers, not {counted(count, 'number')}", hint
     )
 
 
-def _noisy_or(turn: Turn, table: Table, causes: Sequence[Variable], body: Node, options: Mapping[str, Node]) -> Result:
-    function, *arguments = body.parts
+def _hint_at_transposing(error: ProbError, table: Table, numbers: Sequence[Number], rows: int) -> None:
+    def columns_sum_to_one(width: int) -> bool:
+        return all(abs(total(numbers[column::width]) - 1) <= ROUNDING for column in range(width))
+
+    if rows > 1 and not any(map(is_formula, numbers)) and any(map(columns_sum_to_one, (table.shape[-1], rows))):
+        error.hint = "the columns do sum to 1: the table may need transposing"
+    elif table.parents and len(numbers) == math.prod(table.shape[:-1]):
+        error.hint = f"{error.hint}; if you typed a column of the table, it needs transposing"
+
+
+def _is_flat(node: Node) -> bool:
+    return all(part.kind != "list" for part in node.parts)
+
+
+def _numbers(turn: Turn, body: Body, variables: Sequence[Variable]) -> list[Number]:
+    """The numbers for every world of the variables, the last varying fastest."""
+    if body.kind == "uniform":
+        return [Fraction(1, variables[-1].size)] * math.prod(variable.size for variable in variables)
+    return [constant(node, turn.state.parameters) for node in flattened(body.node, variables)]
+
+
+def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
+    """The items of a list, or of a list of lists. Each inner list has to cover all worlds of the last few variables."""
+    if node.kind != "list" or _is_flat(node):
+        return list(node.parts) if node.kind == "list" else [node]
+    inner = [flattened(part, variables) for part in node.parts]
+    sizes = {math.prod(variable.size for variable in variables[first:]) for first in range(len(variables))}
+    for part, items in zip(node.parts, inner):
+        if len(items) not in sizes or len(items) != len(inner[0]):
+            last = variables[-1] if variables else None
+            hint = f"each has a number for each state of {last.name}: {listed(last.states)}" if last else None
+            raise part.error(f"this row has {counted(len(items), 'number')}, which does not fit the table", hint)
+    return [item for items in inner for item in items]
+
+
+def _noisy_or(turn: Turn, table: Table, settings: Condition, body: Body) -> Result:
+    function, *arguments = body.node.parts
     with function.blamed():
         choose(function.text, ["noisy_or"], "kind of table")
-    leaks = [*options.values(), *(node.parts[1] for node in arguments if node.kind == "leak")]
-    nodes = [node for node in arguments if node.kind != "leak"]
-    if unfit := [variable.name for variable in table.family if variable.truth is None]:
-        raise ProbError(f"noisy-OR needs true/false variables, and {unfit[0]} is not one")
-    if len(nodes) != len(causes):
-        raise body.error(
-            f"noisy_or needs {counted(len(causes), 'number')}, not {len(nodes)}",
+    *causes, _ = settings
+    for variable, state in settings.items():
+        if variable.truth is None:
+            raise ProbError(f"noisy-OR needs true/false variables, and {variable.name} is not one")
+        if state not in (None, variable.truth):
+            raise ProbError("noisy-OR gives a whole table, so name only the variables", f"write {variable.name}")
+    strengths = [node for node in arguments if node.kind != "keyword"]
+    leaks = [*body.leaks, *(_leak(node) for node in arguments if node.kind == "keyword")]
+    if len(leaks) > 1:
+        raise leaks[0].error("leak= is given twice", "keep one of them")
+    if len(strengths) != len(causes):
+        raise body.node.error(
+            f"noisy_or needs {counted(len(causes), 'number')}, not {len(strengths)}",
             "for each cause, the chance that it alone suffices",
         )
-    numbers = [constant(node, turn.state.parameters) for node in (*nodes, *leaks)]
-    for node, number in zip((*nodes, *leaks), numbers):
-        with node.blamed():
-            check_probability(number)
-    put(turn, NoisyOr(table.variable, causes, numbers[: len(causes)], numbers[-1] if leaks else Fraction(0)))
+    leak = _chance(turn, leaks[0]) if leaks else Fraction(0)
+    put(turn, NoisyOr(table.variable, causes, [_chance(turn, node) for node in strengths], leak))
     return Result(notes=[f"{table.name} is a noisy-OR of {listed(cause.name for cause in causes)}."])
 
 
-def _numbers(turn: Turn, body: Node, size: int, rows: int = 1) -> list[Number]:
-    """The numbers of a list, of a list of lists, or of `uniform`."""
-    if body.kind != "list":
-        return [Fraction(1, size)] * size * rows
-    return [
-        number
-        for part in body.parts
-        for number in (_numbers(turn, part, size) if part.kind == "list" else [constant(part, turn.state.parameters)])
-    ]
+def _leak(keyword: Node) -> Node:
+    name, value = keyword.parts
+    with name.blamed():
+        choose(name.text, ["leak"], "option of noisy_or")
+    return value
 
 
-def _columns_sum_to_one(numbers: Sequence[Number], size: int, rows: int) -> bool:
-    if rows == 1 or any(map(is_formula, numbers)):
-        return False
-    return any(all(abs(total(numbers[at::width]) - 1) <= ROUNDING for at in range(width)) for width in (size, rows))
+def _chance(turn: Turn, node: Node) -> Number:
+    number = constant(node, turn.state.parameters)
+    with node.blamed():
+        check_probability(number)
+    return number
 
 
-def _stored(turn: Turn, table: Table, index: Index | None, notes: list[str]) -> Result:
+def _echo(name: str, row: Row) -> str:
+    cells = ["?" if cell is None else board_text(cell) for cell in row[:_ECHOED_CELLS]]
+    if len(row) > _ECHOED_CELLS:
+        cells.append("…")
+    return f"{name} = ⟨{', '.join(cells)}⟩"
+
+
+def _stored(turn: Turn, table: Table, indexes: Sequence[Index], notes: list[str]) -> Result:
     put(turn, table)
     assert isinstance(table.cells, TypedCells)
-    if index is None:
-        said = f"Set the table of {table.name}."
+    if len(indexes) == 1:
+        said = _echo(table.row_name(indexes[0]), table.cells.row(indexes[0]))
+    elif None in table.cells.row(indexes[0]):
+        said = f"Set one column of the table of {table.name}."
     else:
-        cells = ("?" if cell is None else board_text(cell) for cell in table.cells.row(index)[:12])
-        said = f"{table.row_name(index)} = ⟨{', '.join(cells)}{', …' * (table.shape[-1] > 12)}⟩"
+        said = f"Set the table of {table.name}."
     missing = math.prod(table.shape[:-1]) - len(table.cells.rows)
     return Result(notes=[f"{said}  ({counted(missing, 'row')} to go)" if missing else said, *notes])
 
 
-def _joint(turn: Turn, terms: Sequence[Term], right: Node, body: Node) -> Result:
-    if body.kind != "list" and body.text.lower() != "uniform":
-        raise ProbError(
-            "a joint table is typed whole", "write P(A, B) = <…>, or state one fact with `given P(a, b) = …`"
-        )
+def _joint(turn: Turn, settings: Condition, right: Node, body: Body) -> Result:
     if right.parts:
         raise right.error("a joint table cannot have conditions", "give each variable's table instead")
-    variables = list(dict.fromkeys(_setting(term, right)[0] for term in terms))
-    check_size(variables)
-    cases = [" ".join(labels(variables, world)) for world in worlds(variables)]
-    name = f"P({', '.join(variable.name for variable in variables)})"
-    with body.blamed():
-        row, note = distribution(_numbers(turn, body, len(cases)), cases, name)
-    joint = np.array(row, dtype=object).reshape([variable.size for variable in variables])
-    for variable in variables:
-        if not set((table := turn.network[variable.name]).parents) <= set(variables):
+    if body.kind == "call":
+        raise body.node.error("a joint table needs numbers", "write <…>, with the last variable varying fastest")
+    check_size(list(settings))
+    if body.kind == "cell":
+        return _joint_cell(turn, _as_one_world(settings), body.node)
+    for variable, state in settings.items():
+        if state is not None and not (variable.is_boolean and state == variable.truth):
+            raise ProbError(
+                "a list gives the whole joint table, so name only the variables",
+                f"write {variable.name}, or give one cell one number",
+            )
+    blank = Joint.blank(list(settings))
+    with body.node.blamed():
+        if body.kind == "uniform":
+            row, note = distribution([Fraction(1, len(blank.cases))] * len(blank.cases), blank.cases, blank.name)
+        else:
+            row, note = _row(_numbers(turn, body, blank.variables), body, blank.cases, blank.name)
+    replaced = [v.name for v in blank.variables if not turn.network[v.name].is_blank]
+    _put_joint(turn, Joint(blank.variables, row))
+    instead = f", in place of the numbers of {listed(replaced)}" if replaced else ""
+    return Result(notes=[f"Set the joint table {blank.name}{instead}.", *filter(None, [note])])
+
+
+def _joint_cell(turn: Turn, world: dict[Variable, int], number: Node) -> Result:
+    tables = [turn.network[variable.name] for variable in world]
+    joint = Joint.behind(tables)
+    if not joint:
+        if taken := [table.name for table in tables if not table.is_blank or isinstance(table, JointPart)]:
+            raise ProbError(
+                f"{taken[0]} has numbers already, which a new joint table would erase",
+                f"`forget {spelled(taken[0])}` first; to mark an answer, begin the line with `check`; "
+                "to state facts that fit no table, use `given`",
+            )
+        joint = Joint.blank(list(world))
+    with number.blamed():
+        joint = joint.with_cell(world, constant(number, turn.state.parameters))
+    _put_joint(turn, joint)
+    missing = joint.cells.count(None)
+    return Result(notes=[_echo(joint.name, joint.cells) + (f"  ({counted(missing, 'cell')} to go)" if missing else "")])
+
+
+def _put_joint(turn: Turn, joint: Joint) -> None:
+    for variable in joint.variables:
+        table = turn.network[variable.name]
+        if not set(table.parents) <= set(joint.variables):
             reparent(turn, table, [])
-        put(turn, Table(variable))
-    for position in range(len(variables)):
-        put(turn, JointPart(variables, joint, position))
-    return Result(notes=[f"Set the joint table {name}.", *filter(None, [note])])
+        put(turn, Table(variable))  # first with no arrows, which might run against the new ones
+    for part in joint.chain_rule():
+        put(turn, part)

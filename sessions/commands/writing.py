@@ -6,7 +6,7 @@ from probtui.core.formats import READERS, network_text
 from probtui.core.formats.writing import is_rounded
 from probtui.core.words import listed
 from probtui.sessions.commands.saving import store, target
-from probtui.sessions.modeltext import model_lines
+from probtui.sessions.modeltext import known_traits, model_lines
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
@@ -21,7 +21,10 @@ def write(turn: Turn) -> Result:
             f"{learned.continuous[0]} is a measurement, which no format of networks holds", "`save` keeps the session"
         )
     if suffix(path) == ".prob":
-        return store(turn, path, "\n".join([*model_lines(turn.state), ""]), "the model")
+        result = store(turn, path, "\n".join([*model_lines(turn.state), ""]), "the model")
+        if len(turn.state.evidence) > len(known_traits(turn.state)):
+            result.notes.append("The standing evidence is no part of a model; `save` keeps it.")
+        return result
     if turn.state.facts:
         raise ProbError("only a .prob file can hold facts")
     result = store(
@@ -35,4 +38,7 @@ def write(turn: Turn) -> Result:
             f"Fractions in the table of {listed(rounded, most=4)} were rounded to 17 digits. "
             "A .prob file keeps them exact."
         )
+    parts = {"the evidence": turn.state.evidence, "the losses": turn.state.losses, "the factors": turn.state.factors}
+    if left_out := [name for name, part in parts.items() if part]:
+        result.notes.append(f"This file does not hold {listed(left_out, 'or')}; `save` keeps everything.")
     return result

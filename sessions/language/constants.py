@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core import limits
-from probtui.core.derivation.expression import Expression, Operation, minus, over, plus, times
+from probtui.core.derivation.expression import Expression, Operation, plus, times
 from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.numbers import (
     Number,
@@ -20,7 +20,9 @@ from probtui.core.numbers import (
     read_number,
     total,
 )
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
+
+_OPERATIONS_A_LEVEL = 3  # a difference nests what came before it, but takes less of the stack than a bracket
 
 
 class Worked(NamedTuple):
@@ -45,17 +47,18 @@ def power(base: Number, exponent: Number) -> Number:
     return combine(lambda left, right: left ** int(right), base, int(exponent))
 
 
-def calculate(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
-    def join(
-        write: Callable[[Expression, Expression], Expression],
-        work: Callable[[Number, Number], Number],
-        left: Worked,
-        right: Worked,
-    ) -> Worked:
-        return Worked(
-            write(left.symbols, right.symbols), write(left.numbers, right.numbers), work(left.value, right.value)
-        )
+def _whole_quotient(top: Number, bottom: Number) -> Number:
+    if is_formula(top) or is_formula(bottom):
+        raise ProbError("a formula has no remainder until its parameters have values")
+    return Fraction(math.floor(quotient(top, bottom)))
 
+
+def _remainder(top: Number, bottom: Number) -> Number:
+    return difference(top, product((bottom, _whole_quotient(top, bottom))))
+
+
+def calculate(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
+    """`leaf` gives a value to whatever is no number and no operation."""
     with node.blamed():
         match node.kind:
             case "number":
@@ -65,28 +68,43 @@ def calculate(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
             case "+":
                 return calculate(node.parts[0], leaf)
             case "-":
-                inner = calculate(node.parts[0], leaf)
-                return join(lambda a, b: times((a, b)), lambda a, b: product((a, b)), Worked.of(-1), inner)
+                return _run("product", [Worked.of(-1), calculate(node.parts[0], leaf)])
             case "power":
                 base, exponent = (calculate(part, leaf) for part in node.parts)
-                return join(lambda a, b: Operation("^", (a, b)), power, base, exponent)
+                return _joined("^", power, base, exponent)
             case "sum" | "product":
-                inverse = "-" if node.kind == "sum" else "/"
-                run = [calculate(node.parts[0], leaf)]
-                inversions = 0
-                for part in node.parts[1:]:
-                    if part.kind != inverse:
-                        run.append(calculate(part, leaf))
-                        continue
-                    right = calculate(part.parts[0], leaf)
-                    if inverse == "/" and right.value == 0:
-                        raise part.parts[0].error("this divides by zero")
-                    write, work = (minus, difference) if inverse == "-" else (over, quotient)
-                    run = [join(write, work, _run(node.kind, run), right)]
-                    inversions += 1
-                    limits.NESTING.check(inversions // 3)  # each one nests what came before
-                return _run(node.kind, run)
+                return _left_to_right(node, leaf)
         return leaf(node)
+
+
+def _left_to_right(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
+    """A run of terms is added, or multiplied, at once. Any other operation takes all that came before it."""
+    run = [calculate(node.parts[0], leaf)]
+    depth = 0
+    for part in node.parts[1:]:
+        if part.kind not in (("-",) if node.kind == "sum" else ("/", "//", "mod")):
+            run.append(calculate(part, leaf))
+            continue
+        left, right = _run(node.kind, run), calculate(part.parts[0], leaf)
+        if node.kind == "product" and right.value == 0:
+            raise part.parts[0].error("this divides by zero")
+        if part.kind == "-":
+            run = [_joined("−", difference, left, right)]
+        elif part.kind == "/":
+            run = [_joined("/", quotient, left, right)]
+        else:  # the working has no sign for these, so it shows their value
+            run = [Worked.of((_remainder if part.kind == "mod" else _whole_quotient)(left.value, right.value))]
+        depth += 1
+        limits.NESTING.check(depth // _OPERATIONS_A_LEVEL)
+    return _run(node.kind, run)
+
+
+def _joined(sign: str, operation: Callable[[Number, Number], Number], left: Worked, right: Worked) -> Worked:
+    return Worked(
+        Operation(sign, (left.symbols, right.symbols)),
+        Operation(sign, (left.numbers, right.numbers)),
+        operation(left.value, right.value),
+    )
 
 
 def _run(kind: str, items: list[Worked]) -> Worked:
@@ -108,7 +126,7 @@ def constant(node: Node, parameters: Mapping[str, Number] | None = None) -> Numb
 def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
     if node.text in parameters:
         return parameters[node.text]
-    if node.kind == "probability":
+    if node.is_query:
         raise node.error("a number is needed here, not a probability", "ask for it first, and type its value")
     spaced = node.text.replace(".", "").replace(" ", "").isdigit()
     hint = "put commas between numbers" if spaced else did_you_mean(node.text, parameters)

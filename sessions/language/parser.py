@@ -1,152 +1,69 @@
-"""The grammar. A command's handler asks the parser for the pieces that it expects, in order.
+"""The grammar of events and arithmetic, by recursive descent. Arithmetic binds as in Python.
 
 events      = event {"," event}
 event       = conjunction {or conjunction}
 conjunction = negation {and negation}
 negation    = not negation | sum {(= != < <= > >= in) sum}
 sum         = product {(+ -) product}
-product     = signed {[* /] signed}
-signed      = (+ -) signed | atom [".." [atom] | ** signed | %]
-atom        = P(events [| events]) | name [(arguments)] | name[index] | (…) | <…> | […] | {…}
+product     = signed {[* / // % mod] signed}
+signed      = (+ -) signed | atom [".." [signed] | ** signed | %]
+atom        = P(events [| events]) | joint(events) | name [(arguments)] | name[index] | (…) ['] | <…> | […] | {…}
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from probtui.core import limits
-from probtui.core.errors import ProbError, Span, did_you_mean
+from probtui.core.errors import ProbError, did_you_mean
+from probtui.core.numbers import NUMERAL
 from probtui.core.words import listed
-from probtui.sessions.language.tokens import Token, plain, tokenize
+from probtui.sessions.language.reader import TokenReader
+from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.tokens import Token
 
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "in")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_NAMES = ("word", "number")
-_PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob")
+_PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob", "joint")
+_ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
+_AFTER_AN_EVENT = (",", ")", "|", "given", "and", "or", "^", "⊥")
+_COMPLEMENT_MARKS = ("'", "′", "ᶜ")
+_LEADING_NUMERAL = re.compile(NUMERAL)
+_FIRST_GROUP, _LATER_GROUP = re.compile(r"[1-9][0-9]{0,2}"), re.compile(r"[0-9]{3}(\.[0-9]+)?")
 
 
-class Node(NamedTuple):
-    """A piece of syntax. `text` is as typed (for a string, its content), since `0-3_days` may be one state's name."""
+class _Context(NamedTuple):
+    """What some signs mean depends on where they stand."""
 
-    kind: str
-    text: str
-    span: Span
-    parts: tuple["Node", ...] = ()
-
-    def error(self, message: str, hint: str | None = None) -> ProbError:
-        return ProbError(message, hint, self.span)
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Errors raised within, that have no place yet, get this one."""
-        try:
-            yield
-        except ProbError as error:
-            error.span = error.span or self.span
-            raise
+    in_event: bool = False  # `^` is "and", and `<` compares
+    in_list: bool = False  # a comma parts items, and never groups digits
+    endings: Collection[str] = ()  # options and words of the command, at which a name of several words ends
 
 
-class Parser:
-    def __init__(self, line: str) -> None:
-        limits.LINE.check(len(line))
-        self.line = line
-        self._plain = plain(line)
-        self.tokens = [token for token in tokenize(line) if token.kind != "comment"]
-        end = self.tokens[-1].end if self.tokens else 0
-        self.tokens.append(Token("end", "", "", end, end + 1))
-        self.position = 0
+class Parser(TokenReader):
+    def __init__(self, line: str, parameters: Collection[str] = ()) -> None:
+        """Parameters multiply by standing side by side, so the parser has to know their names."""
+        super().__init__(line)
+        self._parameters = parameters
+        self._context = _Context()
         self._depth = 0
-        self._in_event = False
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.position]
-
-    @property
-    def at_end(self) -> bool:
-        return self.next.kind == "end"
-
-    def ahead(self, distance: int = 1) -> Token:
-        return self.tokens[min(self.position + distance, len(self.tokens) - 1)]
-
-    def advance(self) -> Token:
-        token = self.next
-        self.position += token.kind != "end"
-        return token
-
-    def accept(self, *signs: str) -> bool:
-        """Take the next token if it is one of these symbols or words."""
-        token = self.tokens[self.position]
-        found = (token.sign or (token.kind == "word" and token.text.lower())) in signs
-        self.position += found
-        return found
-
-    def expect(self, sign: str, hint: str | None = None) -> None:
-        if not self.accept(sign):
-            raise self.unexpected(f"`{sign}`", hint)
-
-    def finish(self) -> None:
-        if not self.at_end:
-            raise self.unexpected("the end of the line")
-
-    def unexpected(self, wanted: str, hint: str | None = None) -> ProbError:
-        token = self.next
-        if token.kind == "unclosed":
-            return ProbError("this quote is never closed", 'end the name with "', (token.start, token.end))
-        found = "the line ends" if self.at_end else f"found `{self.line[token.start : token.end][:40]}`"
-        glued = (
-            token.kind == "symbol" and self.tokens[self.position - 1].end == token.start and token.sign not in "(),|=<>"
-        )
-        hint = hint or ('a name with punctuation in it needs "quotes"' if glued else "`help` shows examples")
-        return ProbError(f"expected {wanted}, but {found}", hint, (token.start, token.end))
-
-    def _node(self, kind: str, start: int, *parts: Node) -> Node:
-        end = self.tokens[self.position - 1].end
-        return Node(kind, self._plain[start:end], (start, end), parts)
-
-    def label(self, what: str, stops: Collection[str] = (",",)) -> Node:
-        """A name being declared: quoted, or else everything up to the next stop."""
-        first = self.next
-        if first.kind == "string":
-            return Node("string", self.advance().text, (first.start, first.end))
-        while self.next.kind not in ("end", "string", "unclosed") and self.next.sign not in stops:
-            self.advance()
-        if self.next is first:
-            raise self.unexpected(what)
-        node = self._node("name", first.start)
-        return node._replace(text=" ".join(node.text.split()))
-
-    def word(self, what: str) -> Node:
-        """Quoted, or else everything up to the next space."""
-        first = self.next
-        if first.kind in ("end", "unclosed"):
-            raise self.unexpected(what)
-        last = self.advance()
-        if first.kind == "string":
-            return Node("string", first.text, (first.start, first.end))
-        while self.next.start == last.end and not self.at_end:
-            last = self.advance()
-        return Node("name", self.line[first.start : last.end], (first.start, last.end))
-
-    def path(self, stops: Collection[str] = ()) -> Node:
-        """A file's name. Unquoted, it may hold spaces: it ends before an option or one of the stop words."""
-        first = last = self.word("a file's name")
-        while first.kind == "name" and not self.at_end and self.next.text not in stops and self.ahead().sign != "=":
-            last = self.word("a file's name")
-        start, end = first.span[0], last.span[1]
-        return first if last is first else Node("name", self.line[start:end], (start, end))
+        self._options_seen: set[str] = set()
 
     def options(self, allowed: Collection[str]) -> dict[str, Node]:
         """Any number of `name=value`."""
         found = {}
         while self.next.kind == "word" and self.ahead().sign == "=":
             token = self.advance()
-            if token.text.lower() not in allowed:
+            name, span = token.text.lower(), (token.start, token.end)
+            if name not in allowed:
                 known = f"the options here are {listed(allowed)}" if allowed else "there are none here"
-                hint = did_you_mean(token.text, allowed) or known
-                raise ProbError(f"no option is called {token.text}", hint, (token.start, token.end))
+                raise ProbError(f"no option is called {token.text}", did_you_mean(token.text, allowed) or known, span)
+            if name in self._options_seen:
+                raise ProbError(f"{name}= is given twice", "keep one of them", span)
+            self._options_seen.add(name)
             self.advance()
-            found[token.text.lower()] = self.arithmetic()
+            with self._within(endings=("to", *allowed)):
+                found[name] = self._sum()
             self.accept(",")
         return found
 
@@ -159,154 +76,330 @@ class Parser:
     def events(self) -> list[Node]:
         return self.separated(self.event)
 
-    def evidence(self) -> list[Node]:
-        """What follows the bar, if there is one."""
-        return self.events() if self.accept("|", "given") else []
+    def evidence(self, endings: Collection[str] = ()) -> list[Node]:
+        """What follows the bar, if there is one. `endings` are the options and words that may come after it."""
+        if not self.accept("|", "given"):
+            return []
+        with self._within(endings=endings):
+            return self.events()
 
     def event(self) -> Node:
-        return self._nested(True, lambda: self._chain("or", lambda: self._chain("and", self._negation)))
+        with self._within(in_event=True):
+            start = self.next.start
+            parts = [self._conjunction()]
+            while self.accept("or"):
+                parts.append(self._conjunction())
+            return self._joined("or", start, parts)
 
     def arithmetic(self) -> Node:
-        return self._nested(False, self._sum)
+        with self._within(in_event=False):
+            return self._sum()
 
-    def _nested(self, in_event: bool, rule: Callable[[], Node]) -> Node:
+    @contextmanager
+    def _within(
+        self, in_event: bool | None = None, in_list: bool | None = None, endings: Collection[str] | None = None
+    ) -> Iterator[None]:
+        """One level deeper, in a context that differs in the ways given."""
+        outer = self._context
+        self._context = _Context(
+            outer.in_event if in_event is None else in_event,
+            outer.in_list if in_list is None else in_list,
+            outer.endings if endings is None else endings,
+        )
         self._depth += 1
-        if self._depth > limits.NESTING.most:
-            limits.NESTING.check(self._depth, span=(self.next.start, self.next.end))
-        outer, self._in_event = self._in_event, in_event
-        node = rule()
-        self._depth, self._in_event = self._depth - 1, outer
-        return node
+        limits.NESTING.check(self._depth // 2, span=(self.next.start, self.next.end))  # a bracket takes two levels
+        yield
+        self._depth -= 1
+        self._context = outer
 
-    def _chain(self, word: str, rule: Callable[[], Node]) -> Node:
-        start, parts = self.next.start, [rule()]
-        while self.accept(word, "^" if word == "and" else word):
-            parts.append(rule())
-        return self._node(word, start, *parts) if len(parts) > 1 else parts[0]
+    def _joined(self, kind: str, start: int, parts: list[Node]) -> Node:
+        return self.node(kind, start, *parts) if len(parts) > 1 else parts[0]
+
+    def _conjunction(self) -> Node:
+        start = self.next.start
+        parts = [self._negation()]
+        while self.at("and", "^"):
+            if self.at("^") and self.ahead().kind == "number" and self.ahead(2).sign not in COMPARISONS:
+                raise self.unexpected("`and` or `**`", "in an event, `^` between spaces means and; write X**2")
+            parts.append(self._superscript_c() or self._after_sign(self._negation))
+        return self._joined("and", start, parts)
+
+    def _after_sign(self, rule: Callable[[], Node]) -> Node:
+        self.advance()
+        return rule()
+
+    def _superscript_c(self) -> Node | None:
+        """The `^c` of `A^c`, or TeX's `^{c}`. Only the model can tell a complement from "and c"."""
+        if not (self.at("^") and self.touches() and self.touches(1)):
+            return None
+        start = self.next.start
+        for spelling in (["c"], ["{", "c", "}"]):
+            after = self.ahead(len(spelling) + 1)
+            is_spelled = all(self.ahead(at).text == text for at, text in enumerate(spelling, 1))
+            if is_spelled and (after.sign in _AFTER_AN_EVENT or after.kind == "end"):
+                self.position += len(spelling) + 1
+                return self.node("^c", start)
+        return None
 
     def _negation(self) -> Node:
         start = self.next.start
         if self.accept("not"):
-            return self._node("not", start, self._nested(True, self._negation))
-        left, links = self._sum(), []
-        while self.next.sign in _COMPARISONS or (self.next.sign == "not" and self.ahead().sign == "in"):
-            negated, sign = self.accept("not"), self.advance().sign
+            with self._within():
+                return self.node("not", start, self._negation())
+        left = self._sum()
+        links = []  # `1 < X < 4` is two comparisons
+        while self.at(*COMPARISONS, "in") or (self.at("not") and self.ahead().sign == "in"):
+            negated = self.accept("not")
+            sign = self.advance().sign
             right = self._sum()
-            link = self._node(sign, left.span[0], left, right)
-            links.append(self._node("not", start, link) if negated else link)
+            link = self.node(sign, left.span[0], left, right)
+            links.append(self.node("not", start, link) if negated else link)
             left = right
-        return self._node("and", start, *links) if len(links) > 1 else links[0] if links else left
+        return self._joined("and", start, links or [left])
 
     def _sum(self) -> Node:
-        start, parts = self.next.start, [self._product()]
+        start = self.next.start
+        parts = [self._product()]
         while self.next.sign in ("+", "-"):
             sign = self.advance()
-            if self._in_event and self.next.sign in (",", ")", "|", "}"):  # a state such as 12+
-                return self._node("name", start)
+            if self._context.in_event and self.at(",", ")", "|", "}"):  # a state such as 12+
+                return self.node("name", start)
             part = self._product()
-            parts.append(part if sign.sign == "+" else self._node("-", sign.start, part))
-        return self._node("sum", start, *parts) if len(parts) > 1 else parts[0]
+            parts.append(part if sign.sign == "+" else self.node("-", sign.start, part))
+        return self._joined("sum", start, parts)
 
     def _product(self) -> Node:
-        start, parts = self.next.start, [self._signed()]
+        start = self.next.start
+        parts = [self._signed()]
         while True:
-            token = self.next
-            if self.accept("/"):
-                parts.append(self._node("/", token.start, self._signed()))
-            elif self.accept("*") or (not self._in_event and (token.sign == "(" or self._at_probability())):
+            sign = self.next
+            if self.accept("*"):
+                parts.append(self._signed())
+            elif self.accept("/", "//"):
+                parts.append(self.node(sign.sign, sign.start, self._signed()))
+            elif self.accept("%", "mod"):
+                parts.append(self.node("mod", sign.start, self._signed()))
+            elif self._at_juxtaposed_factor():
+                self._refuse_after_division(parts[-1])
                 parts.append(self._signed())
             else:
-                return self._node("product", start, *parts) if len(parts) > 1 else parts[0]
+                return self._joined("product", start, parts)
+
+    def _at_juxtaposed_factor(self) -> bool:
+        is_option = self.next.text in self._context.endings and self.ahead().sign == "="
+        if self._context.in_event or is_option:
+            return False
+        return self.next.sign == "(" or self._at_probability() or self._at_parameter()
+
+    def _refuse_after_division(self, last: Node) -> None:
+        """Books read `x / P(a) P(b)` as one quotient, and Python's rule would multiply by P(b)."""
+        if last.kind != "/":
+            return
+        is_fraction = last.parts[0].kind == "number" and not (self.touches() and self.next.text in self._parameters)
+        if not is_fraction:
+            raise ProbError(
+                "this factor could be above or below the fraction's line",
+                "put brackets round the whole divisor, or write * before the factor",
+                (last.span[0], self.next.end),
+            )
 
     def _signed(self) -> Node:
         token = self.next
-        if self.accept("+", "-"):
-            inner = self._nested(self._in_event, self._signed)
-            if inner.kind != "range":
-                return self._node(token.sign, token.start, inner)
-            low, *high = inner.parts  # in -3..3 the sign is the lower bound's
-            return self._node(
-                "range", token.start, Node(token.sign, token.text + low.text, (token.start, low.span[1]), (low,)), *high
-            )
+        if self.at("+", "-"):
+            self.advance()
+            with self._within():
+                return self._with_sign(token, self._signed())
         atom = self._atom()
         if self.accept(".."):
-            bounds = [atom] if self.next.sign == "]" else [atom, self._nested(self._in_event, self._signed)]
-            return self._node("range", token.start, *bounds)
-        if self.accept("**") or (not self._in_event and self.accept("^")):
-            return self._node("power", token.start, atom, self._nested(self._in_event, self._signed))
-        if not self.accept("%", "mod"):
-            return atom
-        return (
-            self._node("mod", token.start, atom, self._atom())
-            if self._in_event and self.next.kind == "number"
-            else self._node("percent", token.start, atom)
-        )
+            with self._within():
+                bounds = [atom] if self.at("]") else [atom, self._signed()]
+            return self.node("range", token.start, *bounds)
+        if self._at_power():
+            with self._within():
+                return self.node("power", token.start, atom, self._after_sign(self._signed))
+        if self._at_percent(atom):
+            self.advance()
+            return self.node("percent", token.start, atom)
+        return atom
+
+    def _with_sign(self, sign: Token, operand: Node) -> Node:
+        if operand.kind != "range":
+            return self.node(sign.sign, sign.start, operand)
+        low, *high = operand.parts  # in -3..3 the sign is the lower bound's
+        signed_low = Node(sign.sign, sign.text + low.text, (sign.start, low.span[1]), (low,))
+        return self.node("range", sign.start, signed_low, *high)
+
+    def _at_power(self) -> bool:
+        if self.next.sign != "^":
+            return self.next.sign == "**"
+        return not self._context.in_event or (self.touches() and self.touches(1) and self.ahead().kind == "number")
+
+    def _at_percent(self, atom: Node) -> bool:
+        """`%` is the remainder where an operand follows it, and otherwise hundredths."""
+        if self.next.sign != "%":
+            return False
+        after = self.ahead()
+        if after.sign in ("+", "-"):  # 7 % -2, but 70% - 10%
+            is_signed_operand = not self.touches() and not self.touches(1) and self.touches(2)
+            return not is_signed_operand and (atom.kind == "number" or not self._context.in_event)
+        if after.kind == "number":
+            return False
+        is_operand = after.sign == "(" or (after.kind in ("word", "string") and not after.sign)
+        return not is_operand or (not self._context.in_event and (self.touches() or after.sign != "("))
+
+    def _at_parameter(self) -> bool:
+        """Whether a parameter comes next. A word such as `2p` or `pq` is first split into its factors."""
+        token = self.next
+        if self._context.in_event or token.kind != "word" or not self._parameters:
+            return False
+        if token.text in self._parameters:
+            return True
+        numeral = _LEADING_NUMERAL.match(token.text)
+        letters = token.text[numeral.end() :] if numeral else token.text
+        names = [letters] if letters in self._parameters else list(letters)
+        if token.sign or token.text in ("mod", "to", "vs") or not all(name in self._parameters for name in names):
+            return False
+        pieces = [("number", numeral[0])] if numeral else []
+        pieces += [("word", name) for name in names]
+        tokens, start = [], token.start
+        for kind, text in pieces:
+            tokens.append(Token(kind, text, "", start, start + len(text)))
+            start += len(text)
+        self.tokens[self.position : self.position + 1] = tokens
+        return True
 
     def _at_probability(self) -> bool:
-        return self.next.kind == "word" and self.next.text in _PROBABILITY and self.ahead().sign == "("
+        token = self.next
+        if token.kind != "word" or token.text not in _PROBABILITY or self.ahead().sign != "(":
+            return False
+        return token.text not in self._parameters or not self._brackets_hold_arithmetic()
+
+    def _brackets_hold_arithmetic(self) -> bool:
+        """With a parameter called p, `p(1 - p)` is a product."""
+        for token in self.tokens[self.position + 1 :]:
+            if token.sign == ")":
+                break
+            if not (token.kind == "number" or token.sign in _ARITHMETIC_SIGNS or token.text in self._parameters):
+                return False
+        return True
 
     def _atom(self) -> Node:
         token = self.next
         if self._at_probability():
             return self._probability()
-        if token.sign in _CLOSERS and not (token.sign == "<" and self._in_event):
+        if self._at_parameter():
+            token = self.advance()
+            return self.node("number" if token.kind == "number" else "name", token.start)
+        if token.sign in _CLOSERS and not (token.sign == "<" and self._context.in_event):
             return self._bracketed()
         if self.accept("?"):
-            return self._node("?", token.start)
+            return self.node("?", token.start)
         if token.kind == "string":
-            node = Node("string", self.advance().text, (token.start, token.end))
-        elif token.kind in _NAMES:
-            node = self._name()
-        else:
+            return self._applied(Node("string", self.advance().text, (token.start, token.end)))
+        if token.kind not in ("word", "number"):
             raise self.unexpected("a name or a number")
-        if node.kind != "number" and self.next.start == node.span[1] and self.next.sign in ("(", "["):
-            kind = "call" if self.next.sign == "(" else "index"
-            arguments = self._items(self.event if self._in_event else self._argument)
-            return self._node(kind, token.start, node, *arguments)
-        return node
+        node = self._name()
+        return self._with_digit_groups(node) if node.kind == "number" else self._applied(node)
+
+    def _applied(self, name: Node) -> Node:
+        """The name, or with the brackets that touch it a call or an index."""
+        start = name.span[0]
+        if not self.touches():
+            return name
+        if self.at("{") and name.text.endswith("_"):  # W_{t-1}
+            return self.node("index", start, name._replace(text=name.text[:-1]), *self._items(self._argument))
+        if self.at("["):
+            return self.node("index", start, name, *self._items(self._argument))
+        if self.at("("):
+            return self.node("call", start, name, *self._items(self._argument))
+        return name
 
     def _argument(self) -> Node:
-        """Perhaps with a name, as in `leak=0.01`, which is then the node's kind."""
+        if self._context.in_event:
+            return self.event()
         node = self.arithmetic()
-        return (
-            self._node("leak", node.span[0], node, self.arithmetic())
-            if node.text == "leak" and self.accept("=")
-            else node
-        )
+        if node.kind == "name" and self.accept("="):
+            return self.node("keyword", node.span[0], node, self.arithmetic())
+        return node
 
     def _name(self) -> Node:
-        """Words side by side are one name, as in `on time`. An option or a keyword ends it."""
+        """Words side by side are one name, as in `on time`."""
         words = [self.advance()]
-        while self.next.kind in _NAMES and not self.next.sign and not self._at_probability():
-            is_option = self.ahead().sign == "=" and (
-                not self._in_event or self.next.text in ("n", "seed", "draws", "steps")
-            )
-            if is_option or self.next.text == ("mod" if self._in_event else "to"):
-                break
+        while self.next.kind in ("word", "number") and not self._ends_name():
             words.append(self.advance())
         kind = "number" if len(words) == 1 and words[0].kind == "number" else "name"
         return Node(kind, " ".join([word.text for word in words]), (words[0].start, words[-1].end))
 
-    def _probability(self) -> Node:
-        start = self.advance().start
-        self.advance()
-        left = self._node("side", self.next.start, *self.events())
-        right = self._node("side", self.next.start, *self.evidence())
-        self.expect(")")
-        return self._node("probability", start, left, right)
+    def _ends_name(self) -> bool:
+        token, context = self.next, self._context
+        if token.sign or token.text == "mod" or self._at_probability():
+            return True
+        if self.ahead(-1).kind == "number" and self._at_parameter():
+            return True
+        if self.ahead().sign == "=":
+            return not context.in_event or token.text.lower() in context.endings
+        return token.text == "to" and "to" in context.endings
 
-    def _bracketed(self) -> Node:
-        token = self.next
-        if token.sign == "(":
-            items = self._items(self.event if self._in_event else self.arithmetic)
-            return items[0] if len(items) == 1 else self._node("and" if self._in_event else "list", token.start, *items)
-        return self._node(
-            "list", token.start, *self._items(lambda: self._nested(self._in_event and token.sign != "<", self._sum))
+    def _with_digit_groups(self, number: Node) -> Node:
+        """`10,000` is one number, except in a list."""
+        length = 0
+        while _FIRST_GROUP.fullmatch(number.text) and self._at_digit_group(length):
+            length += 2
+        if not length:
+            return number
+        if self._context.in_list:
+            if self.ahead().text.startswith("0"):  # no item of a list would be written 000
+                raise ProbError(
+                    "in a list a comma parts the items, so digits cannot be grouped",
+                    "leave the comma out of the number",
+                    (number.span[0], self.ahead().end),
+                )
+            return number
+        if self.ahead(-2).sign == "/" and self.ahead(length).sign == "/":  # the row 1/200,199/200
+            return number
+        self.position += length
+        node = self.node("number", number.span[0])
+        return node._replace(text=node.text.replace(",", ""))
+
+    def _at_digit_group(self, distance: int) -> bool:
+        comma, digits = self.ahead(distance), self.ahead(distance + 1)
+        return (
+            comma.sign == ","
+            and self.touches(distance)
+            and self.touches(distance + 1)
+            and _LATER_GROUP.fullmatch(digits.text) is not None
         )
 
-    def _items(self, item: Callable[[], Node]) -> list[Node]:
+    def _probability(self) -> Node:
+        name = self.advance()
+        self.advance()
+        with self._within(in_list=False, endings=()):
+            left = self.node("side", self.next.start, *self.events())
+            if name.text == "joint" and self.at("|", "given"):
+                raise self.unexpected("`)`", "a joint probability has no conditions: ask P(… | …)")
+            right = self.node("side", self.next.start, *self.evidence())
+        self.expect(")")
+        return self.node("joint" if name.text == "joint" else "probability", name.start, left, right)
+
+    def _bracketed(self) -> Node:
+        token, in_event = self.next, self._context.in_event
+        if token.sign != "(":
+            return self.node("list", token.start, *self._items(self._list_item))
+        items = self._items(self.event if in_event else self.arithmetic, in_list=self._context.in_list)
+        node = items[0] if len(items) == 1 else self.node("and" if in_event else "list", token.start, *items)
+        if in_event and self.next.text in _COMPLEMENT_MARKS and self.touches():
+            self.advance()
+            return self.node("complement", token.start, node)
+        return node
+
+    def _list_item(self) -> Node:
+        with self._within():
+            return self._sum()
+
+    def _items(self, item: Callable[[], Node], in_list: bool = True) -> list[Node]:
         closer = _CLOSERS[self.advance().sign]
-        items = [] if closer in "]}" and self.next.sign == closer else self.separated(item)
+        with self._within(in_list=in_list, endings=()):
+            items = [] if closer in "]}" and self.at(closer) else self.separated(item)
         if not self.accept(closer):
             raise self.unexpected(f"`,` or `{closer}`")
         return items

@@ -1,96 +1,116 @@
 """Arithmetic on variables, as in `Red + Blue`: a value for each world of the variables mentioned."""
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core import limits
 from probtui.core.errors import ProbError
-from probtui.core.events import truth_table
 from probtui.core.factor import Factor
-from probtui.core.names import choose
 from probtui.core.numbers import Array, is_numeral, read_number
 from probtui.core.table import check_size
 from probtui.core.variable import Variable
-from probtui.sessions.language.constants import constant, power
-from probtui.sessions.language.parser import Node
 
-if TYPE_CHECKING:
-    from probtui.sessions.language.meaning import Meaning
+Value = int | Fraction
+Operation = Callable[[Value, Value], Value]
 
-_UNARY: dict[str, Callable[[Any], Any]] = {
-    "+": operator.pos,
-    "-": operator.neg,
-    "abs": abs,
-    "/": lambda x: Fraction(1) / x,
-}
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "sum": operator.add,
-    "product": operator.mul,
-    "power": power,
-    "max": max,
-    "min": min,
-    "mod": operator.mod,
-}
-_FUNCTIONS = ["abs", "max", "min", "mod", "sum"]
+_DIGITS_PER_BIT = math.log10(2)
 
 
 class Quantity(NamedTuple):
     variables: tuple[Variable, ...]
-    values: Array
+    values: Array  # with an axis for each variable
+    digits: int  # no value has more, above and below its line together
+
+    @staticmethod
+    def of(variables: Sequence[Variable], values: Array) -> "Quantity":
+        return Quantity(tuple(variables), values, max(map(_digits, set(values.flat))))
+
+    @staticmethod
+    def constant(value: Fraction) -> "Quantity":
+        return Quantity.of((), np.array(_simplest(value), dtype=object))
 
 
-def joined(operation: Callable[..., Any], operands: Sequence[Quantity]) -> Quantity:
-    variables = tuple(dict.fromkeys(variable for operand in operands for variable in operand.variables))
+def _digits(value: Value) -> int:
+    return math.ceil((value.numerator.bit_length() + value.denominator.bit_length() - 1) * _DIGITS_PER_BIT)
+
+
+def _simplest(value: Fraction) -> Value:
+    return value.numerator if value.denominator == 1 else value  # ints are many times as fast
+
+
+def _divide(top: Value, bottom: Value) -> Value:
+    return _simplest(Fraction(top, bottom))
+
+
+def _raise(base: Value, exponent: Value) -> Value:
+    if exponent.denominator != 1:
+        raise ProbError("only whole powers are exact", "raise to a whole number")
+    if exponent < 0:
+        return _simplest(Fraction(base) ** exponent.numerator)
+    power: Value = base**exponent.numerator
+    return power
+
+
+OPERATIONS: dict[str, Operation] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "/": _divide,
+    "//": operator.floordiv,
+    "mod": operator.mod,
+    "power": _raise,
+    "max": max,
+    "min": min,
+}
+
+
+def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
+    """One of the operations, in every world. Its size is bounded before any of it is worked out."""
+    if sign == "power":
+        digits = left.digits * math.ceil(abs(right.values).max() if right.variables else abs(right.values.item()))
+    else:
+        digits = left.digits + right.digits
+    worlds = math.prod(variable.size for variable in {*left.variables, *right.variables})
+    limits.QUANTITY_DIGITS.check(worlds * digits, "use smaller powers, or variables with fewer states")
+    if sign == "power":
+        limits.DIGITS.check(digits)
+    return Quantity.of(*in_every_world(OPERATIONS[sign], left, right))
+
+
+def in_every_world(
+    operation: Callable[[Value, Value], object], left: Quantity, right: Quantity
+) -> tuple[tuple[Variable, ...], Array]:
+    variables = tuple(dict.fromkeys((*left.variables, *right.variables)))
     check_size(variables)
-    arrays = [Factor(*operand).aligned(variables) for operand in operands]
+    arrays = [Factor(side.variables, side.values).aligned(variables) for side in (left, right)]
     try:
-        return Quantity(variables, np.asarray(np.frompyfunc(operation, len(arrays), 1)(*arrays), dtype=object))
+        return variables, np.asarray(np.frompyfunc(operation, 2, 1)(*arrays), dtype=object)
     except ZeroDivisionError:
         raise ProbError("this divides by zero for some states") from None
 
 
-def quantity(node: Node, meaning: "Meaning") -> Quantity:
-    """An event counts as 1 where it holds and 0 elsewhere."""
-    if node.kind in ("number", "percent"):
-        return Quantity((), np.array(_whole(constant(node)), dtype=object))
-    variable = meaning.find_variable(node)
-    if variable and variable.truth is None:
-        return Quantity(
-            (variable,), np.array([_state_value(node, variable, state) for state in variable.states], dtype=object)
-        )
-    kind, parts = node.kind, node.parts
-    if kind == "call":
-        with parts[0].blamed():
-            kind, parts = _FUNCTIONS[choose(parts[0].text, _FUNCTIONS, "function")], parts[1:]
-    if variable or (kind not in _UNARY and kind not in _BINARY):
-        if not variable and kind in ("name", "string", "index") and not meaning.network.names.find_states(node.text):
-            meaning.variable(node)
-        event = meaning.event(node)
-        with node.blamed():
-            check_size(event.variables)
-        return Quantity(event.variables, truth_table(event, event.variables).astype(int).astype(object))
-    operands = [quantity(part, meaning) for part in parts]
-    with node.blamed():
-        if kind in _BINARY:
-            return reduce(lambda left, right: joined(_BINARY[kind], (left, right)), operands)
-        if len(operands) > 1:
-            raise ProbError(f"{kind} takes one argument")
-        return joined(_UNARY[kind], operands)
+def mapped(operation: Callable[[Array], Array], operand: Quantity) -> Quantity:
+    """A change of sign, which makes no value longer."""
+    return operand._replace(values=np.asarray(operation(operand.values), dtype=object))
 
 
-def _state_value(node: Node, variable: Variable, state: str) -> int | Fraction:
+def state_value(state: str) -> Value | None:
+    """The number that a state such as `3`, `0.5` or `1/2` stands for."""
     top, _, bottom = state.partition("/")
     if not is_numeral(top) or (bottom and not (bottom.isascii() and bottom.isdigit() and bottom.strip("0"))):
-        example = ", ".join(variable.states[:2])
-        raise node.error(
-            f"the states of {variable.name} are not numbers", f"list them: {variable.name} in {{{example}}}"
-        )
-    return _whole(read_number(top) / read_number(bottom or "1"))
+        return None
+    return _simplest(read_number(top) / read_number(bottom or "1"))
 
 
-def _whole(number: Fraction) -> int | Fraction:
-    return number.numerator if number.denominator == 1 else number  # ints are many times as fast
+@lru_cache(maxsize=64)
+def state_values(states: tuple[str, ...]) -> tuple[Value | None, ...]:
+    return tuple(map(state_value, states))
+
+
+def is_numeric(variable: Variable) -> bool:
+    return None not in state_values(variable.states)

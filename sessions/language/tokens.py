@@ -14,12 +14,12 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
 _TOKEN = re.compile(
     rf"""\s*(?:
         (?P<comment>\#.*)
-      | (?P<string>"(?:[^"\\]|\\.)*"|'[^']*')
+      | (?P<string>"(?:[^"\\]|\\.)*"|(?<!\))'[^']*')
       | (?P<unclosed>".*)
       | (?P<symbol>_\|_)
       | (?P<number>{NUMERAL})(?!{LETTER}|\.{LETTER}|['′])
       | (?P<word>{WORD})
-      | (?P<mark>:=|->|\.\.|\*\*|&&|\|\||[!<>=]=|\S)
+      | (?P<mark>:=|->|\.\.|\*\*|//|&&|\|\||[!<>=]=|\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )

@@ -45,8 +45,8 @@ class Trellis(Walk):
 
     def _heading(self, number: int) -> str:
         if number < self.chain.length:
-            return f"Time {number}"
-        return "Back-pointers" if self.kind == "viterbi" else f"Back to {self._time(number)}"
+            return f"Time {self.chain.start + number}"
+        return "Back-pointers" if self.kind == "viterbi" else f"Back to {self.chain.start + self._time(number)}"
 
     def _grid(self, number: int) -> Grid:
         chain, now, back = self.chain, self._time(number), number >= self.chain.length
@@ -80,11 +80,12 @@ class Trellis(Walk):
             (Marked(name, "state"), *(cell(time, state) for time in days))
             for state, name in enumerate(chain.state_names[:_STATES])
         ]
+        last = chain.start + chain.length - 1
         passes = [("", *(Marked("smooth" if time >= now else "filter", "dim") for time in days))] * (
             back and self.kind == "smooth"
         )
         return Grid(
-            [f"time{'' if len(days) == chain.length else f' (to {chain.length - 1:,})'}", *map(str, days)],
+            [f"time{'' if len(days) == chain.length else f' (to {last:,})'}", *(str(chain.start + d) for d in days)],
             [("seen", *seen), *rows, *passes],
             chain.size - len(rows),
         )
@@ -112,7 +113,7 @@ class Trellis(Walk):
             ]
             steps = [Step("Predict", self._each(sums, predicted))]
         else:
-            steps = [Step("Prior", [equation(Term("P", ("state at 0",)), vector(predicted))])]
+            steps = [Step("Prior", [equation(Term("P", (f"state at {chain.start}",)), vector(predicted))])]
         if not seen:
             return steps
         pairs = list(zip(predicted, chain.chances_at(time).tolist()))
@@ -171,7 +172,7 @@ class Trellis(Walk):
                     "Follow the pointers",
                     [
                         "Each cell names the state before it. "
-                        "From the best last state, ● marks the way back to time 0:",
+                        f"From the best last state, ● marks the way back to time {chain.start}:",
                         path,
                         equation(Term("P", ("path",), ("evidence",)), chain.path_probability),
                     ],

@@ -165,7 +165,6 @@ def test_decisions_and_worlds():
         ("load dice", "P(Red=6 or Blue=6) = 1/3", "double-counted"),
         ("load dice", "P(Red=6, Sum=12) = 1/216", "assumed-independent"),
         ("heredity family0", "P(Harry.gene=1) = 0.4532", "one-copy-parent"),
-        ("pagerank corpus0", "PR(1.html) = 0.2202", "stopped-early"),
         ("pagerank corpus0 rounds=1", "PR(3.html) = 0.2408", "updated-in-place"),
         ("pagerank corpus2", "PR(logic.html) = 0.01875", "dead-ends-ignored"),
     ],

@@ -57,7 +57,7 @@ def test_the_chain_agrees_with_the_unrolled_network(name):
 
 def test_a_long_sequence_agrees_with_the_plain_recursion():
     rng = random.Random(0)
-    seen = [rng.choice(["yes", "no", "?"]) for _ in range(3000)]
+    seen = [rng.choice(["yes", "no", "?"]) for _ in range(3000)] + ["no"]
     Path("seen.csv").write_text("day;Umbrella\n" + "".join(f"{day};{state}\n" for day, state in enumerate(seen)))
     session = started("load weather", "observe Umbrella[0..] from seen.csv")
     sun, expected = 0.5, []
@@ -111,7 +111,7 @@ def test_rows_that_cannot_be_reached_are_not_needed_and_ties_are_told():
     lines += [f"P(X[t] | X[t-1]={state}) = <0.5, 0.5, 0>" for state in "ab"]
     session = started(*lines, "observe E[1..] = [true, false]")
     assert values(run(session, "filter X"))[-3:] == fractions("1/2 1/2 0")
-    assert "tie" in run(session, "viterbi X").notes[0]
-    assert "just as probable" in answer(*lines, "observe X[2]=a", "viterbi X").notes[0]
+    assert "tie" in run(session, "viterbi X from=0").notes[0]
+    assert "just as probable" in answer(*lines, "observe X[2]=a", "viterbi X from=0").notes[0]
     assert "X[t-1]=c" in refusal(session, "stationary X")
     assert "X[t-1]=c" in refusal(started(*lines, "P(X[0]) = uniform", "observe E[1..] = [true]"), "filter X")

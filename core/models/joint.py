@@ -1,0 +1,84 @@
+"""A joint table, typed whole or cell by cell. The chain rule makes a network of it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from probtui.core.cells import Index, Row, TypedCells
+from probtui.core.errors import MissingRowError
+from probtui.core.events import as_events
+from probtui.core.numbers import Array, Number, quotient, total
+from probtui.core.table import Table, completed, with_cell
+from probtui.core.variable import Variable, labels, worlds
+
+
+class Joint:
+    def __init__(self, variables: Sequence[Variable], typed: Row) -> None:
+        """`typed` has a cell for each world, the last variable varying fastest. The last free cell is the remainder."""
+        self.variables = tuple(variables)
+        self.typed = typed
+        self.cells = completed(typed)
+        self.shape = tuple(variable.size for variable in variables)
+        self.name = f"P({', '.join(variable.name for variable in variables)})"
+
+    @staticmethod
+    def blank(variables: Sequence[Variable]) -> "Joint":
+        return Joint(variables, (None,) * math.prod(variable.size for variable in variables))
+
+    @staticmethod
+    def behind(tables: Sequence[Table]) -> "Joint | None":
+        """The joint table whose parts are exactly these, if there is one."""
+        joints = [table.source for table in tables if isinstance(table, JointPart)]
+        is_whole = len(joints) == len(tables) == len(joints[0].variables) if joints else False
+        return joints[0] if is_whole and all(joint is joints[0] for joint in joints) else None
+
+    @cached_property
+    def array(self) -> Array:
+        return np.array(self.cells, dtype=object).reshape(self.shape)
+
+    @cached_property
+    def cases(self) -> list[str]:
+        return [" ".join(labels(self.variables, world)) for world in worlds(self.variables)]
+
+    def cell_name(self, world: Index) -> str:
+        return f"P({', '.join(map(str, as_events(dict(zip(self.variables, world)))))})"
+
+    def with_cell(self, world: Mapping[Variable, int], number: Number) -> "Joint":
+        place = int(np.ravel_multi_index([world[variable] for variable in self.variables], self.shape))
+        return Joint(self.variables, with_cell(self.typed, place, number, self.name))
+
+    def marginal(self, states: Index) -> Number | None:
+        """The probability that the first few variables have these states, if no cell of it is missing."""
+        cells = np.ravel(self.array[states]).tolist()
+        return None if None in cells else total(cells)
+
+    def chain_rule(self) -> list["JointPart"]:
+        return [JointPart(self, position) for position in range(len(self.variables))]
+
+
+class JointPart(Table):
+    """One link of the chain rule: a variable given all those before it."""
+
+    def __init__(self, source: Joint, position: int) -> None:
+        variable, parents = source.variables[position], source.variables[:position]
+        rows: dict[Index, Row] = {}
+        for index in worlds(parents):
+            weight = source.marginal(index) if parents else 1
+            if weight is not None and weight != 0:
+                cells = (source.marginal((*index, state)) for state in range(variable.size))
+                rows[index] = completed(tuple(None if cell is None else quotient(cell, weight) for cell in cells))
+        super().__init__(variable, parents, TypedCells(source.shape[: position + 1], rows))
+        self.source = source
+        self.variables = source.variables
+        self.joint = source.array
+        self.is_complete = None not in source.cells
+
+    def missing(self, index: Index) -> MissingRowError:
+        lacking = (world for world in worlds(self.variables) if self.joint[world] is None)
+        world = next((world for world in lacking if world[: len(index)] == index), None)
+        if world is None:
+            return super().missing(index)
+        cell = self.source.cell_name(world)
+        return MissingRowError(f"the cell {cell} is missing, and this answer needs it", f"type {cell} = …")

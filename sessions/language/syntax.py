@@ -1,0 +1,55 @@
+"""The tree that the parser makes of a line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from probtui.core.errors import ProbError, Span
+
+COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+
+
+class Node(NamedTuple):
+    """A piece of syntax. `text` is as typed (for a string, its content), since `0-3_days` may be one state's name.
+
+    | kind                      | parts                                                             |
+    | ------------------------- | ----------------------------------------------------------------- |
+    | name, number, string, ?   | none                                                              |
+    | probability, joint        | two of the kind `side`: what stands before the bar, and after it  |
+    | and, or, not, complement  | the events                                                        |
+    | ^c                        | none: within an `and`, a complement or else the name c            |
+    | in, and each comparison   | its two sides                                                     |
+    | sum                       | the terms; one that is subtracted has the kind -                  |
+    | product                   | the factors; one that is not multiplied has the kind /, // or mod |
+    | +, -, percent, power      | the operands                                                      |
+    | call, index               | the name, and what stands in its brackets                         |
+    | keyword                   | the name and the value of an argument such as leak=0.01           |
+    | list, range               | the items; the one or two bounds                                  |
+    """
+
+    kind: str
+    text: str
+    span: Span
+    parts: tuple["Node", ...] = ()
+
+    @property
+    def is_query(self) -> bool:
+        return self.kind in ("probability", "joint")
+
+    def descendants(self) -> Iterator["Node"]:
+        """This node and all below it, in the order typed."""
+        yield self
+        for part in self.parts:
+            yield from part.descendants()
+
+    def error(self, message: str, hint: str | None = None) -> ProbError:
+        return ProbError(message, hint, self.span)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Errors raised within, that have no place yet, get this one."""
+        try:
+            yield
+        except ProbError as error:
+            error.span = error.span or self.span
+            raise

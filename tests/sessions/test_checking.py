@@ -1,0 +1,78 @@
+import itertools
+import math
+from fractions import Fraction
+
+import pytest
+from support import answer, refusal, started
+
+ASSIGNMENT = "Lily.gene=0, James.gene=2, Harry.gene=1, Harry.trait=false"
+KNOWN = "James.trait=true, Lily.trait=false"
+
+
+def verdict(*lines):
+    result = answer(*lines).to_json()
+    return result["holds"] or result["mistake"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("P(heavy, delayed) = 0.1", "too-coarse"),
+        ("P(heavy, delayed) = 0.05", "too-coarse"),
+        ("P(heavy, delayed) = 5%", "too-coarse"),
+        ("P(heavy, delayed, yes) = 0.0", "too-coarse"),
+        ("P(heavy, delayed) = 0.0", None),
+        ("P(Rain | delayed) = <0.5, 0.3, 0.2>", "too-coarse"),
+        ("P(heavy) = 0.1", True),
+        ("P(heavy, delayed) = 5.1%", True),
+        ("P(heavy | delayed) = 0.23943661971830987", True),
+        ("P(heavy) - P(delayed) = -0.11", True),
+    ],
+)
+def test_digits(claim, expected):
+    assert verdict("load train", f"check {claim}") == expected
+
+
+@pytest.mark.parametrize(
+    ("setup", "claim"),
+    [
+        ("heredity family0", f"joint({ASSIGNMENT}, James.trait, ¬Lily.trait) = 0.0026643247488"),
+        ("heredity family0", f"P({ASSIGNMENT}, {KNOWN}) = 0.0026643247488000003"),
+        ("heredity family0", f"P({ASSIGNMENT}) = 0.0026643247488"),
+        ("heredity family1", "P(Charlie.gene=2, Ron.gene=2) = 0.0001"),
+        ("pagerank corpus0", "PR(1.html) = 0.2202"),
+        ("pagerank corpus0", "PR(1.html) = 0.2198"),
+        ("pagerank corpus0", "PR(1.html) = 0.2205"),
+        ("pagerank corpus0 tolerance=0.001", "PR(2.html) = 0.4289"),
+    ],
+)
+def test_the_courses_own_figures_get_no_cross(setup, claim):
+    result = answer(setup, f"check {claim}")
+    assert result.holds
+    assert "✕" not in repr(result)
+    assert claim.startswith("joint") or repr(result).startswith("✓ That is what CS50's")
+
+
+def test_a_rank_outside_the_tolerance_is_wrong():
+    assert verdict("pagerank corpus0", "check PR(1.html) = 0.2300") is None
+    assert verdict("pagerank corpus0", "check PR(2.html) = 0.5688") == "not-converged"
+    assert verdict("pagerank corpus0 rounds=2", "check PR(2.html) = 0.5688") == "stopped-early"
+    assert "one page" in refusal(started("pagerank corpus0"), "check PR(1.html | 2.html) = 0.22")
+
+
+@pytest.mark.parametrize("repeated", [[0, 1], [2], [0, 1, 2]])
+def test_a_prior_multiplied_in_twice_is_named(repeated):
+    prior, trait, passes = (0.96, 0.03, 0.01), (0.01, 0.56, 0.65), (0.01, 0.5, 0.99)
+    totals = [0, 0, 0]
+    for genes in itertools.product(range(3), repeat=3):
+        lily, james, harry = genes
+        m, f = passes[lily], passes[james]
+        weight = prior[lily] * (1 - trait[lily]) * prior[james] * trait[james]
+        weight *= ((1 - m) * (1 - f), m * (1 - f) + (1 - m) * f, m * f)[harry]
+        totals[harry] += weight * math.prod(prior[genes[person]] for person in repeated)
+    assert verdict("heredity family0", f"check P(Harry.gene=0) = {totals[0] / sum(totals):.4f}") == "prior-twice"
+
+
+def test_a_joint_with_the_childs_prior_in_it_is_named():
+    wrong = float(Fraction("0.0026643247488") * Fraction(3, 100))
+    assert verdict("heredity family0", f"check joint({ASSIGNMENT}, {KNOWN}) = {wrong}") == "prior-twice"
