@@ -1,17 +1,25 @@
 """The syntax that BIF, Hugin and Netica files share: quoted strings, comments, and blocks of `name = value;`."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from probtui.core.errors import ProbError
-from probtui.core.formats.draft import Draft
+from probtui.core.formats.draft import Draft, excerpt
 
 C_COMMENTS = r"(?<!\w:)//[^\n]*|/\*.*?(?:\*/|\Z)"
-# A value may also end where the next begins, since Netica can lose its `;` in a comment.
+_STRING = r'"((?:[^"\\]|\\.)*+)"'
+_ESCAPE = re.compile(r'\\(["\\])|\\\n\s*')  # a quote, a backslash, or a line that continues
+# Netica can lose a `;` in a comment, so a value also ends where the next statement begins.
 _STATEMENT = re.compile(
     r"""\s*+(?:
-        (?P<name>\w++)\s*+=\s*+(?P<value>\([^;{}=]*\)(?=\s*+\w++\s*+=)|[^;{}]*+)(?P<nested>\{)?
-      | (?P<head>[^;{}=]*+)\{
+        (?P<name>\w++) \s*+ = \s*+ (?:
+            (?P<nested>\w*+ \s*+ \{)                        # nodefont = font {
+          | (?P<value>
+                \( [^;{}=]* \) (?= \s*+ \w++ \s++ \w++ \s*+ \{)    # a list, and then `visual V1 {`
+              | (?: [^;{}=A-Za-z_]++ | = | \w++ (?! \s*+ = (?!=)) )*+ (?!\{)    # all before the next `name =`
+            )
+        )
+      | (?P<head>[^;{}=]*+) \{
       | (?P<close>\})
       | ;
     )""",
@@ -24,16 +32,19 @@ class Masked:
 
     def __init__(self, text: str, comments: str) -> None:
         self.strings: dict[str, str] = {}
-        worth_it = any(mark in text for mark in ('"', "//", "/*", "%"))
-        self.text = re.sub(rf'"((?:[^"\\]|\\.)*+)"|{comments}', self._mask, text, flags=re.DOTALL) if worth_it else text
+        self.text = text
+        if any(mark in text for mark in ('"', "//", "/*", "%")):  # much faster than the search that it may spare
+            self.text = re.sub(f"{_STRING}|{comments}", self._mask, text, flags=re.DOTALL)
 
     def _mask(self, match: re.Match[str]) -> str:
-        lines = "\n" * match[0].count("\n")
-        if match[1] is None:
-            return f" {lines}"
-        word = f"\0{len(self.strings)}"
-        self.strings[word] = re.sub(r'\\(["\\])|\\\n\s*', r"\1", match[1])
-        return f" {word} {lines}"
+        line_breaks = "\n" * match[0].count("\n")
+        if match[1] is not None:
+            word = f"\0{len(self.strings)}"
+            self.strings[word] = _ESCAPE.sub(r"\1", match[1])
+            return f" {word} {line_breaks}"
+        if match[0].startswith("/*") and not match[0].endswith("*/"):
+            return "/* is never closed"  # no statement reads so, and the parser will quote it
+        return f" {line_breaks}"
 
     def unmasked(self, words: list[str]) -> list[str]:
         return [self.strings.get(word, word) for word in words] if self.strings else words
@@ -41,38 +52,59 @@ class Masked:
     def words(self, text: str) -> list[str]:
         return self.unmasked(flat(text).split())
 
+    def excerpt(self, text: str) -> str:
+        """The start of some masked text, to quote in a message."""
+        return excerpt(" ".join(self.unmasked(excerpt(text).split())))
+
 
 def flat(text: str) -> str:
+    """A list, or a list of lists, as words apart by spaces."""
     return text.replace("(", " ").replace(")", " ").replace(",", " ")
 
 
-class Block(NamedTuple):
+def start_of_rest(text: str, position: int) -> int:
+    """Where the text goes on, after any space at this position."""
+    return len(text) - len(text[position:].lstrip())
+
+
+@dataclass
+class Block:
+    """`head { name = value; … }`. Names are in lower case."""
+
     head: str
     place: int
-    values: dict[str, str]
-    blocks: list["Block"]
+    values: dict[str, str] = field(default_factory=dict)
+    names: list[tuple[str, int]] = field(default_factory=list)  # with their places, and with any repeats
+    blocks: list["Block"] = field(default_factory=list)
+
+    def value(self, name: str) -> str:
+        return self.values.get(name, "").strip()
 
 
-def parse_blocks(text: str, draft: Draft) -> list[Block]:
-    open_blocks, position, end = [Block("", 0, {}, [])], 0, len(text.rstrip())
+def parse_blocks(masked: Masked, draft: Draft) -> list[Block]:
+    text = masked.text
+    top = Block("", 0)
+    open_blocks = [top]
+    position, end = 0, len(text.rstrip())
     while position < end:
         statement = _STATEMENT.match(text, position)
-        if not statement or (statement["close"] and len(open_blocks) == 1):
-            rest = text[position:].lstrip()
-            draft.place = len(text) - len(rest)
-            raise ProbError(f"cannot read this: {rest[:40].partition(chr(10))[0]}", "check the braces and semicolons")
+        block = open_blocks[-1]
+        if not statement or (block is top and (statement["close"] or statement["name"])):
+            draft.place = start_of_rest(text, position)
+            raise ProbError(f"cannot read this: {masked.excerpt(text[position:])}", "check the braces and semicolons")
         position = statement.end()
-        if statement["head"] is not None or statement["nested"]:
-            block = Block(
-                (statement["head"] or "").strip(), max(statement.start("head"), statement.start("name")), {}, []
-            )
-            open_blocks[-1].blocks.append(block)
-            open_blocks.append(block)
+        if statement["value"] is not None:
+            name = statement["name"].lower()
+            block.values[name] = statement["value"]
+            block.names.append((name, statement.start("name")))
         elif statement["close"]:
             open_blocks.pop()
-        elif statement["name"]:
-            open_blocks[-1].values[statement["name"]] = statement["value"]
+        elif statement["nested"] or statement["head"] is not None:
+            part = "name" if statement["nested"] else "head"
+            inner = Block(statement[part].strip(), statement.start(part))
+            block.blocks.append(inner)
+            open_blocks.append(inner)
     if len(open_blocks) > 1:
         draft.place = open_blocks[-1].place
         raise ProbError("this block is never closed", "the file may be cut short")
-    return open_blocks[0].blocks
+    return top.blocks

@@ -1,51 +1,63 @@
 """A network while it is being read: every format's checks, and errors that name the line."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from probtui.core import limits
-from probtui.core.cells import TextCells
 from probtui.core.errors import ProbError, did_you_mean
+from probtui.core.events import Is
+from probtui.core.formats.network_file import NetworkFile
 from probtui.core.graph import find_cycle
 from probtui.core.names import state_of
 from probtui.core.network import Network
-from probtui.core.numbers import ROUNDING, Array, is_numeral
 from probtui.core.table import Table, function_table
 from probtui.core.variable import Variable
-from probtui.core.words import counted, printable
+from probtui.core.words import counted, listed, printable
+
+_FAULTS_NAMED = 10  # more would not fit in one message
+QUOTED_CHARACTERS = 40  # of a file's text, in a message
 
 
 class Draft:
-    """A reader sets `place` as it goes. Within `with`, any error gets the file and the line of that place."""
+    """A reader sets `place` as it goes. Within `with`, any error gets the file and the line of that place.
+
+    Variables are looked up by their identifiers in the file, which may differ from their names in the network.
+    """
 
     def __init__(self, path: Path, line_at: Callable[[int], int]) -> None:
         self.path = path
         self.place = 0
+        self.variables: dict[str, Variable] = {}
+        self.as_written: dict[str, Variable] = {}  # the same variables, in the file's own spelling
+        self.tables: dict[str, Table] = {}
         self._line_at = line_at
         self._declared_at: dict[str, int] = {}
         self._faults: list[tuple[int, ProbError]] = []
-        self.variables: dict[str, Variable] = {}
-        self.tables: dict[str, Table] = {}
+        self._findings: dict[str, Is] = {}
+        self._notes: dict[str, list[str]] = {}
 
     @staticmethod
     def of_text(path: Path, text: str) -> "Draft":
         """A draft whose places are offsets in the text."""
         return Draft(path, lambda offset: text.count("\n", 0, offset) + 1)
 
+    @staticmethod
+    def of_lines(path: Path) -> "Draft":
+        """A draft whose places are line numbers."""
+        return Draft(path, lambda line: max(line, 1))
+
     def __enter__(self) -> "Draft":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, ProbError):
-            (place, first), *others = self._faults or [(self.place, error)]
-            also = "".join(f"; line {self._line_at(at)}: {other.message}" for at, other in others)
-            raise ProbError(
-                f"{self.path.name}, line {self._line_at(place)}: {first.message}{also}", first.hint
-            ) from None
+            faults = self._faults or [(self.place, error)]
+            message = "; ".join(f"line {self._line_at(place)}: {fault.message}" for place, fault in faults)
+            first = faults[0][1]
+            raise ProbError(f"{self.path.name}, {message}", first.hint) from None
 
     def postpone(self, error: ProbError) -> None:
         """Note a fault and read on, so that one message can name several."""
@@ -53,84 +65,84 @@ class Draft:
         if len(self._faults) == _FAULTS_NAMED:
             raise error
 
-    def declare(self, name: str, states: Sequence[str]) -> Variable:
-        if name in self.variables:
-            raise ProbError(f"{name} is declared twice")
-        self._declared_at[name] = self.place
-        self.variables[name] = Variable(printable(name), tuple(map(printable, states))).checked()
-        return self.variables[name]
+    def note(self, sentence: str, subject: str) -> None:
+        """Tell the user something. All the subjects of one sentence are listed together, in place of its `{}`."""
+        self._notes.setdefault(sentence, []).append(printable(subject))
+
+    def declare(self, identifier: str, states: Sequence[str], labelled: Variable | None = None) -> Variable:
+        """A new variable. `labelled` has its true name and states, if the file keeps those apart."""
+        written = Variable(identifier, tuple(states))
+        name, labels = labelled or written
+        variable = Variable(printable(name), tuple(map(printable, labels)))
+        if identifier in self.variables or variable.name in self._declared_at:
+            raise ProbError(f"{variable.name} is declared twice")
+        self.variables[identifier] = variable.checked()
+        self.as_written[identifier] = written if written == variable else written.checked()
+        self._declared_at[variable.name] = self.place
+        return variable
+
+    def variable(self, identifier: str) -> Variable:
+        if identifier not in self.variables:
+            raise ProbError(f"no variable is called {identifier}", did_you_mean(identifier, self.variables))
+        return self.variables[identifier]
+
+    def state(self, identifier: str, word: str) -> int:
+        """The position of the state that the file spells this way."""
+        self.variable(identifier)
+        return state_of(self.as_written[identifier], word)
 
     def family(self, child: str, parents: Sequence[str]) -> list[Variable]:
         """The parents and then the child, checked for a new table."""
-        for name in (child, *parents):
-            if name not in self.variables:
-                raise ProbError(f"no variable is called {name}", did_you_mean(name, self.variables))
-        if printable(child) in self.tables:
-            raise ProbError(f"{child} has two tables")
-        if len({child, *parents}) <= len(parents):
+        variable = self.variable(child)
+        family = [*map(self.variable, parents), variable]
+        if variable.name in self.tables:
+            raise ProbError(f"{child} has two tables", "keep one of them")
+        if len({child, *parents}) < len(family):
             raise ProbError(f"the table of {child} names a variable twice")
-        family = [self.variables[name] for name in (*parents, child)]
-        limits.TABLE_CELLS.check(math.prod([len(variable.states) for variable in family]))
+        limits.TABLE_CELLS.check(math.prod([len(member.states) for member in family]))
         return family
-
-    def add_numerals(self, family: Sequence[Variable], pieces: Sequence[str], weights: bool = False) -> None:
-        """A table from numerals, the child varying fastest: in one piece, or a piece for each row.
-
-        Weights need not sum to 1. Large tables repeat their rows, so each distinct one is parsed once.
-        """
-        table = Table(family[-1], family[:-1])
-        size, count = table.shape[-1], math.prod(table.shape)
-        place = dict(zip(dict.fromkeys(pieces), range(len(pieces)))) if count == size * len(pieces) > 200 else None
-        numbers = _floats(" ".join(place or pieces).replace(",", " "))
-        if numbers.size != (size * len(place) if place else count):
-            raise ProbError(f"the table of {table.name} needs {counted(count, 'number')}, but has {numbers.size:,}")
-        if place:
-            numbers = numbers.reshape(-1, size).take(list(map(place.__getitem__, pieces)), axis=0)
-        numbers = numbers.reshape(table.shape)
-        sums = np.add.reduce(numbers, axis=-1, keepdims=True)
-        distinct = set(sums.ravel().tolist())
-        if min(distinct) == 0 if weights else max(max(distinct) - 1, 1 - min(distinct)) > _SLACK:
-            wrong = sums == 0 if weights else abs(sums - 1) > _SLACK
-            raise _bad_sum(table, numbers, tuple(np.argwhere(wrong)[0, :-1].tolist()))
-        table.cells = TextCells(
-            numbers if distinct == {1} else numbers / sums, lambda: " ".join(pieces).replace(",", " ").split()
-        )
-        self.add(table)
-
-    def add_function(self, family: Sequence[Variable], results: Sequence[str]) -> None:
-        """A deterministic table, from the child's state in each row."""
-        *parents, child = family
-        shape = [parent.size for parent in parents]
-        if len(results) != math.prod(shape):
-            raise ProbError(
-                f"{child.name} needs {counted(math.prod(shape), 'resulting state')}, but has {len(results):,}"
-            )
-        self.add(
-            function_table(child, parents, np.array([state_of(child, result) for result in results]).reshape(shape))
-        )
 
     def add(self, table: Table) -> None:
         self.tables[table.name] = table
 
-    def network(self) -> Network:
+    def add_function(self, family: Sequence[Variable], results: Sequence[int]) -> None:
+        """A deterministic table, from the child's state in each row."""
+        *parents, child = family
+        shape = [parent.size for parent in parents]
+        rows = math.prod(shape)
+        if len(results) != rows:
+            raise ProbError(f"{child.name} needs {counted(rows, 'resulting state')}, but has {len(results):,}")
+        self.add(function_table(child, parents, np.array(results).reshape(shape)))
+
+    def observe(self, identifier: str, states: Iterable[int]) -> None:
+        """A saved finding: the variable is in one of these states. All the findings on a variable must hold."""
+        variable = self.variable(identifier)
+        allowed = set(states)
+        if identifier in self._findings:
+            allowed.intersection_update(self._findings[identifier].states)
+        if not allowed:
+            raise ProbError(f"the findings saved for {variable.name} rule out all its states", "remove the wrong one")
+        self._findings[identifier] = Is(variable, allowed)
+
+    def finish(self) -> NetworkFile:
         if self._faults:
             raise self._faults[0][1]
+        notes = [sentence.format(listed(dict.fromkeys(subjects))) for sentence, subjects in self._notes.items()]
+        return NetworkFile(self._network(), tuple(self._findings.values()), tuple(notes))
+
+    def _network(self) -> Network:
         if not self.variables:
             raise ProbError("the file declares no variable")
-        for name, variable in self.variables.items():
-            if variable.name not in self.tables:
-                self.place = self._declared_at[name]
+        for name, place in self._declared_at.items():
+            if name not in self.tables:
+                self.place = place
                 raise ProbError(f"{name} has no table")
-        network = Network(self.tables[variable.name] for variable in self.variables.values())
+        network = Network(self.tables[name] for name in self._declared_at)
         if len(network.position) < len(network):
             cycle = find_cycle(network.graph)
-            self.place = self._declared_at.get(cycle[0], self.place)
+            self.place = self._declared_at[cycle[0]]
             raise ProbError(f"the arrows make a cycle: {' → '.join(cycle)}", "no variable can be its own ancestor")
         return network
-
-
-_FAULTS_NAMED = 10
-_SLACK = float(ROUNDING) + 1e-12
 
 
 def unsupported(name: str, kind: str) -> ProbError:
@@ -140,22 +152,6 @@ def unsupported(name: str, kind: str) -> ProbError:
     )
 
 
-def _floats(text: str) -> Array:
-    numerals = text.split()
-    with suppress(ValueError):
-        numbers = list(map(float, numerals))
-        if "_" not in text and text.isascii() and min(numbers, default=0) >= 0 and sum(numbers) < 1e300:
-            return np.array(numbers)
-    wrong = next((n for n in numerals if not is_numeral(n) or not 0 <= float(n) < 1e300), text.strip())
-    raise ProbError(f"{wrong[:40]} is not a probability")
-
-
-def _bad_sum(table: Table, numbers: Array, index: tuple[int, ...]) -> ProbError:
-    """The error for a row that is no distribution. The numbers may be one in the other order."""
-    size = table.shape[-1]
-    sums = [numbers.reshape(-1, size).sum(axis=0), numbers.reshape(size, -1).sum(axis=0)]
-    transposed = bool(table.parents) and any((abs(other - 1) <= _SLACK).all() for other in sums)
-    return ProbError(
-        f"{table.row_name(index)} sums to {numbers[index].sum():.6g}, not 1",
-        "the columns do sum to 1: the table may need transposing" if transposed else "each row must sum to 1",
-    )
+def excerpt(text: str) -> str:
+    """The start of some text from a file, to quote in a message."""
+    return text.lstrip()[:QUOTED_CHARACTERS].partition("\n")[0].rstrip()

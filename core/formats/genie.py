@@ -1,105 +1,162 @@
-"""GeNIe's XDSL, with its deterministic and noisy-MAX nodes."""
+"""GeNIe's XDSL, with its deterministic and noisy-MAX nodes and its saved cases."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
-from probtui.core.cells import Cells
 from probtui.core.errors import ProbError
+from probtui.core.formats.agrum import require_checked_version, reversed_parents
 from probtui.core.formats.draft import Draft, unsupported
-from probtui.core.formats.markup import line_of, parse_xml, texts
-from probtui.core.formats.writing import identifiers, numerals
+from probtui.core.formats.labels import label_attributes, labelled, spellings
+from probtui.core.formats.markup import SINGLY_SPACED, check_attributes, check_children, line_of, parse_xml, texts
+from probtui.core.formats.network_file import NetworkFile
+from probtui.core.formats.noisy_max import noisy_max_table
+from probtui.core.formats.table_numerals import probability_table
+from probtui.core.formats.vocabulary import Vocabulary
+from probtui.core.formats.writing import all_numerals
 from probtui.core.network import Network
-from probtui.core.numbers import read_number
-from probtui.core.table import Table, distribution
 from probtui.core.variable import Variable
 
-_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
-_LABEL = "probtui_"  # properties that keep the labels which are no identifiers
+_TABLE_TAGS = {
+    "cpt": ("probabilities",),
+    "deterministic": ("resultingstates",),
+    "noisymax": ("strengths", "parameters"),
+}
+_OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
+_MODEL_TAGS = (*_TABLE_TAGS, "probabilities", "resultingstates", "strengths", "parameters", "definition")
+_FILE = Vocabulary(
+    once=("cases",),
+    repeatable=("nodes",),
+    harmless=("extensions", "properties", "algparams", "observationcost"),  # submodels are layout, in <extensions>
+    misplaced=(*_MODEL_TAGS, "case"),
+)
+_NODE = Vocabulary(repeatable=("state",), harmless=("property",), misplaced=_MODEL_TAGS)
+_NODE_ATTRIBUTES = Vocabulary(once=("id", "dynamic"), harmless=("target", "diagtype", "ranked", "mandatory"))
+_STATE_ATTRIBUTES = Vocabulary(once=("id",), harmless=("label", "fault", "default", "target", "globalid"))
+_CASES = Vocabulary(repeatable=("case",))
+_CASE = Vocabulary(repeatable=("evidence",), harmless=("target", "description", "comment", "category"))
+_EVIDENCE_ATTRIBUTES = Vocabulary(once=("node", "state"), misplaced=("slice",))
 
 
-def read(path: Path, text: str) -> Network:
+def read(path: Path, text: str) -> NetworkFile:
     root = parse_xml(path, text)
-    with Draft(path, lambda line: max(line, 1)) as draft:
-        nodes, names = [node for group in root.findall("nodes") for node in group], {}
-        for node in nodes:
-            draft.place, name = line_of(node), node.get("id", "")
-            if node.tag not in ("cpt", "deterministic", "noisymax") or node.get("dynamic"):
-                raise unsupported(name, "time-sliced" if node.get("dynamic") else _KINDS.get(node.tag, node.tag))
-            labels = {label.get("id"): label.text or "" for label in node.findall("property")}
-            names[name] = labels.get(f"{_LABEL}name", name)
-            draft.declare(
-                names[name],
-                [
-                    labels.get(f"{_LABEL}state{at}", state.get("id", ""))
-                    for at, state in enumerate(node.findall("state"))
-                ],
-            )
+    with Draft.of_lines(path) as draft:
+        nodes = root.findall("nodes/*")
         for node in nodes:
             draft.place = line_of(node)
-            family = draft.family(
-                names[node.get("id", "")], [names.get(word, word) for word in _words(node, "parents")]
+            _declare(draft, node)
+        for dynamic in root.findall("dynamic"):
+            draft.place = line_of(dynamic)
+            raise ProbError("this network is dynamic, and time slices cannot be read", "unroll it in GeNIe and save")
+        check_children(draft, root, "the file", _FILE)
+        genie = root.find("extensions/genie")
+        application = "" if genie is None else genie.get("app", "")
+        for node in nodes:
+            draft.place = line_of(node)
+            _table(draft, node, application)
+        for cases in root.findall("cases"):
+            _cases(draft, cases)
+        return draft.finish()
+
+
+def write(network: Network) -> Iterator[str]:
+    written = spellings(network)
+    tables = network.ancestral(network.tables)  # GeNIe needs parents first
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<smile version="1.0" id="network" numsamples="1000">\n<nodes>'
+    for table in tables:
+        *parents, child = [written[name] for name in table.scope]
+        yield f'<cpt id="{child.name}">'
+        for state in child.states:
+            yield f'  <state id="{state}" />'
+        if parents:
+            yield f"  <parents>{' '.join(parent.name for parent in parents)}</parents>"
+        yield f"  <probabilities>{all_numerals(table)}</probabilities>"
+        for key, label in label_attributes(table.variable, child).items():
+            yield f'  <property id="{key}">{escape(label, quote=False)}</property>'
+        yield "</cpt>"
+    yield '</nodes>\n<extensions>\n<genie version="1.0" app="probtui" name="network">'
+    for name, box in _boxes(network).items():
+        yield f'<node id="{written[name].name}">'
+        caption = name if SINGLY_SPACED.fullmatch(name) else written[name].name
+        yield f"  <name>{escape(caption, quote=False)}</name>"
+        yield '  <interior color="e5f6f7" />\n  <outline color="000080" />'
+        yield '  <font color="000000" name="Arial" size="8" />'
+        yield f"  <position>{box}</position>"
+        yield "</node>"
+    yield "</genie>\n</extensions>\n</smile>"
+
+
+def _boxes(network: Network) -> dict[str, str]:
+    """The left, top, right and bottom of each node, in pixels. A node goes in the row below its lowest parent."""
+    width, height, gap = 100, 40, 40
+    rows: dict[str, int] = {}
+    filled: dict[int, int] = {}
+    boxes = {}
+    for name in network.position:
+        row = rows[name] = max((rows[parent] + 1 for parent in network.parents(name)), default=0)
+        column = filled.get(row, 0)
+        filled[row] = column + 1
+        left, top = gap + column * (width + gap), gap + row * (height + gap)
+        boxes[name] = f"{left} {top} {left + width} {top + height}"
+    return boxes
+
+
+def _declare(draft: Draft, node: Element) -> None:
+    name = node.get("id", "")
+    if node.get("dynamic"):
+        raise unsupported(name, "time-sliced")
+    if node.tag not in _TABLE_TAGS:
+        raise unsupported(name, _OTHER_KINDS.get(node.tag, node.tag))
+    owner = name or "a node"
+    check_attributes(draft, node, owner, _NODE_ATTRIBUTES)
+    check_children(draft, node, owner, _NODE._replace(once=("parents", *_TABLE_TAGS[node.tag])))
+    states = node.findall("state")
+    for state in states:
+        check_attributes(draft, state, f"a state of {owner}", _STATE_ATTRIBUTES)
+    written = Variable(name, tuple(state.get("id", "") for state in states))
+    properties = {element.get("id", ""): element.text or "" for element in node.findall("property")}
+    draft.declare(name, written.states, labelled(written, properties))
+
+
+def _table(draft: Draft, node: Element, application: str) -> None:
+    name, parents = node.get("id", ""), _words(node, "parents")
+    if "agrum" in application.lower() and len(parents) > 1:
+        require_checked_version(application, name)
+        parents = reversed_parents(draft, name, parents)
+    family = draft.family(name, parents)
+    if node.tag == "cpt":
+        draft.add(probability_table(family, ["".join(texts(node, "probabilities"))]))
+    elif node.tag == "deterministic":
+        draft.add_function(family, [draft.state(name, word) for word in _words(node, "resultingstates")])
+    else:
+        draft.add(noisy_max_table(family, _words(node, "strengths"), _words(node, "parameters")))
+
+
+def _cases(draft: Draft, element: Element) -> None:
+    """A case is a named set of findings. Several are alternatives, and the file does not choose among them."""
+    check_children(draft, element, "the cases", _CASES)
+    cases = element.findall("case")
+    if len(cases) == 1:
+        _observe_case(draft, cases[0])
+        return
+    for number, case in enumerate(cases, 1):
+        draft.note("The file has several cases, so none is observed: {}.", case.get("name") or f"case {number}")
+
+
+def _observe_case(draft: Draft, case: Element) -> None:
+    check_children(draft, case, "the case", _CASE)
+    for evidence in case.findall("evidence"):
+        draft.place = line_of(evidence)
+        name = evidence.get("node", "")
+        check_attributes(draft, evidence, f"the evidence on {name}", _EVIDENCE_ATTRIBUTES)
+        if "state" not in evidence.attrib:
+            raise ProbError(
+                f"the evidence on {name} names no state, and a likelihood (virtual evidence) cannot be read",
+                "remove it from the case",
             )
-            if node.tag == "cpt":
-                draft.add_numerals(family, [" ".join(texts(node, "probabilities"))])
-            elif node.tag == "deterministic":
-                draft.add_function(family, _words(node, "resultingstates"))
-            else:
-                draft.add(_noisy_max(family, _words(node, "strengths"), _words(node, "parameters")))
-        return draft.network()
+        draft.observe(name, [draft.state(name, evidence.attrib["state"])])
 
 
 def _words(node: Element, tag: str) -> list[str]:
     return " ".join(texts(node, tag)).split()
-
-
-def _noisy_max(family: Sequence[Variable], strengths: Sequence[str], parameters: Sequence[str]) -> Table:
-    """The child takes the strongest state that any parent, or the leak, calls for.
-
-    Its states run from strongest to weakest.
-    """
-    *parents, child = family
-    if len(strengths) != sum(parent.size for parent in parents) or len(parameters) != (len(strengths) + 1) * child.size:
-        raise ProbError(
-            f"the noisy-MAX node {child.name} needs a distribution for each state of each parent, and for the leak"
-        )
-    numbers = [read_number(word) for word in parameters]
-    rows = [
-        distribution(numbers[at : at + child.size], child.states, f"a row of {child.name}")[0]
-        for at in range(0, len(numbers), child.size)
-    ]
-    no_stronger = np.array(rows, dtype=object)[:, ::-1].cumsum(axis=1)[:, ::-1]
-    together, start = no_stronger[-1], 0
-    for parent in parents:
-        order = list(strengths[start : start + parent.size])
-        if sorted(order) != sorted(map(str, range(parent.size))):
-            raise ProbError(f"the strengths of {child.name} do not list each state of {parent.name} once")
-        together = (
-            together[..., None, :] * no_stronger[[start + order.index(str(state)) for state in range(parent.size)]]
-        )
-        start += parent.size
-    return Table(child, parents, Cells.of(-np.diff(together, axis=-1, append=np.array(Fraction(0)))))
-
-
-def write(network: Network) -> Iterator[str]:
-    ids = identifiers(network.tables)
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n<smile version="1.0" id="network" numsamples="1000">\n<nodes>'
-    for table in network.ancestral(network.tables):  # GeNIe needs parents first
-        states = identifiers(table.variable.states)
-        labels = {"name": table.name} if ids[table.name] != table.name else {}
-        labels |= {f"state{at}": state for at, (state, word) in enumerate(states.items()) if state != word}
-        yield f'<cpt id="{ids[table.name]}">'
-        yield from (f'  <state id="{word}" />' for word in states.values())
-        yield from (
-            [f"  <parents>{' '.join(ids[parent.name] for parent in table.parents)}</parents>"] if table.parents else []
-        )
-        yield f"  <probabilities>{' '.join(map(' '.join, numerals(table)))}</probabilities>"
-        yield from (
-            f'  <property id="{_LABEL}{key}">{escape(label, False)}</property>' for key, label in labels.items()
-        )
-        yield "</cpt>"
-    yield "</nodes>\n</smile>"

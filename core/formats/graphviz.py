@@ -8,8 +8,9 @@ from probtui.core.words import quoted
 
 def write(network: Network) -> Iterator[str]:
     yield "digraph {\n  node [shape=box, style=rounded];"
-    yield from (f"  {quoted(name)};" for name in network.tables)
-    yield from (
-        f"  {quoted(parent)} -> {quoted(name)};" for name, parents in network.graph.items() for parent in parents
-    )
+    for name in network.tables:
+        yield f"  {quoted(name)};"
+    for name, parents in network.graph.items():
+        for parent in parents:
+            yield f"  {quoted(parent)} -> {quoted(name)};"
     yield "}"

@@ -1,84 +1,186 @@
 """Hugin's NET language, which SamIam and bnlearn write too."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 from probtui.core.errors import ProbError
 from probtui.core.formats.blocks import Block, Masked, flat, parse_blocks
 from probtui.core.formats.draft import Draft, unsupported
-from probtui.core.formats.writing import identifiers, numerals
+from probtui.core.formats.labels import (
+    IDENTIFIER_OR_INTEGER,
+    LABEL_PREFIX,
+    encoded_label_attributes,
+    labelled,
+    spellings,
+)
+from probtui.core.formats.network_file import NetworkFile
+from probtui.core.formats.table_numerals import split_numerals, weighted_table
+from probtui.core.formats.vocabulary import Vocabulary
+from probtui.core.formats.writing import numerals
 from probtui.core.network import Network
 from probtui.core.table import Table
+from probtui.core.variable import Variable
 from probtui.core.words import quoted
 
-_NAME = "probtui_name"  # the language allows attributes of one's own; this keeps a name that is no identifier
-_KINDS = ("decision", "utility", "continuous", "function", "instance", "class")
+_OTHER_KINDS = ("decision", "utility", "continuous", "function", "instance", "class", "temporal")
+_KEYWORDS = ("net", "node", "potential", "data", "states", "label", "discrete", *_OTHER_KINDS)
+_PREFIXES = ("hr_", "hruntime_", "dslx", "jenginegenerator", LABEL_PREFIX)  # of Hugin's, SamIam's and our settings
+_NET = Vocabulary(
+    harmless=("node_size", "name", "id", "label", "software"), harmless_prefixes=_PREFIXES, misplaced=("data", "states")
+)
+_NODE = Vocabulary(
+    once=("states", "state_values", "subtype"),
+    harmless=("label", "position", "id", "diagnosistype", "excludepolicy", "ismapvariable", "isdecisionvariable"),
+    harmless_prefixes=_PREFIXES,
+    misplaced=("data", "model_data", "parents"),
+)
+_POTENTIAL = Vocabulary(
+    once=("data", "model_data"),
+    harmless=("model_nodes", "samples_per_interval", "experience", "fading"),
+    harmless_prefixes=_PREFIXES,
+    misplaced=("states", "parents"),
+)
+_ENCODED = "_encoded"  # ends the name of an attribute whose label is percent-encoded
+_CONFUSES_OTHERS = re.compile(r'["\\%{}]|node |potential ')  # pyAgrum and pgmpy see syntax here, even within quotes
+_INNERMOST_LIST = re.compile(r"\(([^()]*)\)")
 
 
-def read(path: Path, text: str) -> Network:
-    masked = Masked(text, r"%[^\n]*")
-    with Draft.of_text(path, masked.text) as draft:
-        blocks, names = parse_blocks(masked.text, draft), {}
-        for block in blocks:
-            draft.place, (*kinds, name) = block.place, masked.words(block.head) or [""]
-            if kinds[:1] == ["potential"] or name == "net":
-                continue
-            if kind := next((kind for kind in kinds if kind in _KINDS), None):
-                raise unsupported(name, kind)
-            if kinds[-1:] != ["node"]:
-                raise ProbError(f"expected a node or a potential, but found {block.head[:40]}")
-            names[name] = "".join(masked.words(block.values.get(_NAME, ""))) or name
-            draft.declare(names[name], _states(masked, block))
-        for block in blocks:
-            if block.head.startswith("potential"):
-                draft.place = block.place
-                _potential(
-                    draft, block, [names.get(word, word) for word in masked.words(block.head.replace("|", " "))[1:]]
-                )
-        return draft.network()
-
-
-def _states(masked: Masked, block: Block) -> list[str]:
-    """Numbered and interval nodes may leave their labels blank."""
-    states, values = (masked.words(block.values.get(key, "")) for key in ("states", "state_values"))
-    if all(states) and states:
-        return states
-    if block.values.get("subtype", "").strip() == "interval":
-        return [f"{low} - {high}" for low, high in pairwise(values)]
-    return values or [state or str(number) for number, state in enumerate(states)]
-
-
-def _potential(draft: Draft, block: Block, names: list[str]) -> None:
-    if not names or len(flat(block.head.partition("|")[0]).split()) != 2:
-        raise ProbError("a potential must be of one node, given its parents")
-    family = draft.family(names[0], names[1:])
-    if data := flat(block.values.get("data", "")).strip():
-        draft.add_numerals(family, [data], weights=True)
-    elif flat(block.values.get("model_data", "")).strip():
-        raise ProbError(
-            f"the table of {names[0]} is only an expression", "have Hugin generate its tables before saving"
-        )
-    else:  # the language says that such a table is all ones
-        draft.add_numerals(family, ["1 " * math.prod(variable.size for variable in family)], weights=True)
+def read(path: Path, text: str) -> NetworkFile:
+    return _Reader(path, text).read()
 
 
 def write(network: Network) -> Iterator[str]:
-    ids = identifiers(network.tables, ("net", "node", "potential", "data", "states", "label", "discrete", *_KINDS))
+    written = spellings(network, _KEYWORDS, plain_state=IDENTIFIER_OR_INTEGER)
     yield "net\n{\n}"
-    for name, states in network.variables:
-        yield f"\nnode {ids[name]}\n{{\n    label = {quoted(name)};\n    states = ({' '.join(map(quoted, states))});"
-        yield f"    {_NAME} = {quoted(name)};\n}}" if ids[name] != name else "}"
+    for variable in network.variables:
+        name, states = written[variable.name]
+        yield f"\nnode {name}\n{{"
+        caption = name if _CONFUSES_OTHERS.search(variable.name) else variable.name
+        yield f"    label = {quoted(caption)};"
+        yield f"    states = ({' '.join(map(quoted, states))});"
+        for key, label in encoded_label_attributes(variable, written[variable.name]).items():
+            yield f"    {key}{_ENCODED} = {quoted(label)};"
+        yield "}"
     for table in network:
-        parents = " ".join(ids[parent.name] for parent in table.parents)
-        yield f"\npotential ({ids[table.name]}{' | ' * bool(parents)}{parents})\n{{\n    data = {_nested(table)};\n}}"
+        *parents, child = [written[name].name for name in table.scope]
+        head = f"{child} | {' '.join(parents)}" if parents else child
+        yield f"\npotential ({head})\n{{\n    data = {_nested(table)};\n}}"
 
 
 def _nested(table: Table) -> str:
+    """The numbers, within a pair of brackets for each variable."""
     parts = [f"({' '.join(row)})" for row in numerals(table)]
     for parent in reversed(table.parents):
-        parts = [
-            "(" + "\n        ".join(parts[at : at + parent.size]) + ")" for at in range(0, len(parts), parent.size)
-        ]
+        groups = [parts[start : start + parent.size] for start in range(0, len(parts), parent.size)]
+        parts = ["(" + "\n        ".join(group) + ")" for group in groups]
     return parts[0]
+
+
+class _Reader:
+    def __init__(self, path: Path, text: str) -> None:
+        self.masked = Masked(text, r"%[^\n]*")
+        self.draft = Draft.of_text(path, self.masked.text)
+
+    def read(self) -> NetworkFile:
+        with self.draft as draft:
+            potentials = []
+            for block in parse_blocks(self.masked, draft):
+                draft.place = block.place
+                words = self.masked.words(block.head.lower())
+                if words[:1] == ["potential"]:
+                    potentials.append(block)  # it may name nodes that are still to come
+                elif words == ["net"]:
+                    self._check(block, _NET, "the net")
+                else:
+                    self._node(block)
+            for block in potentials:
+                draft.place = block.place
+                self._potential(block)
+            return draft.finish()
+
+    def _check(self, block: Block, vocabulary: Vocabulary, owner: str) -> None:
+        if block.blocks:
+            self.draft.place = block.blocks[0].place
+            raise ProbError(f"{owner} holds another block", "a `}` may be missing")
+        vocabulary.check(self.draft, owner, block.names)
+
+    def _node(self, block: Block) -> None:
+        *prefix, name = self.masked.words(block.head) or [""]
+        kinds = [word.lower() for word in prefix]
+        for kind in kinds:
+            if kind in _OTHER_KINDS:
+                raise unsupported(name, kind)
+        if kinds not in (["node"], ["discrete", "node"]):
+            raise ProbError(f"expected a node or a potential, but found {self.masked.excerpt(block.head)}")
+        self._check(block, _NODE, name)
+        written = Variable(name, tuple(self._states(block)))
+        self.draft.declare(name, written.states, labelled(written, self._labels(block)))
+
+    def _labels(self, block: Block) -> dict[str, str]:
+        labels = {}
+        for key in block.values:
+            if key.startswith(LABEL_PREFIX):
+                text = "".join(self._words(block, key))
+                labels[key.removesuffix(_ENCODED)] = unquote(text) if key.endswith(_ENCODED) else text
+        return labels
+
+    def _states(self, block: Block) -> list[str]:
+        """Numbered and interval nodes may leave their labels blank."""
+        states, values = self._words(block, "states"), self._words(block, "state_values")
+        if states and all(states):
+            return states
+        if block.value("subtype").lower() == "interval":
+            return [f"{low} - {high}" for low, high in pairwise(values)]
+        return values or [state or str(number) for number, state in enumerate(states)]
+
+    def _potential(self, block: Block) -> None:
+        before, _, after = block.head.partition("|")
+        children = self.masked.words(before)[1:]
+        if len(children) != 1:
+            raise ProbError("a potential must be of one node, given its parents")
+        family = self.draft.family(children[0], self.masked.words(after))
+        name = family[-1].name
+        self._check(block, _POTENTIAL, f"the potential of {name}")
+        if self._words(block, "model_data"):
+            if set(self._words(block, "data")) <= {"1"}:  # a table of ones is one that was never generated
+                raise ProbError(
+                    f"the table of {name} is only an expression", "have Hugin generate its tables before saving"
+                )
+            self.draft.note("For {}, the saved table is used, and not the expression.", name)
+        if flat(block.value("data")).strip():
+            self._add_data(family, block.value("data"))
+        else:
+            self._add_uniform(family, block)
+
+    def _add_data(self, family: Sequence[Variable], data: str) -> None:
+        child = family[-1]
+        table, is_rescaled = weighted_table(family, flat(data))
+        # Any numbers will do as weights, so only the brackets show a table that is laid out wrongly.
+        for row in set(_INNERMOST_LIST.findall(data)):
+            count = len(split_numerals(row))
+            if count % child.size:
+                raise ProbError(
+                    f"a row of {child.name} needs {child.size} numbers, but has {count}",
+                    f"the innermost brackets go over the states of {child.name}",
+                )
+        if is_rescaled:
+            self.draft.note("Rows of {} do not sum to 1. As in Hugin, they are weights, and were rescaled.", child.name)
+        self.draft.add(table)
+
+    def _add_uniform(self, family: Sequence[Variable], block: Block) -> None:
+        """The language says that a potential with no data is all ones."""
+        name = family[-1].name
+        for key, place in block.names:
+            if not _POTENTIAL.knows(key):
+                self.draft.place = place
+                raise ProbError(f"the potential of {name} has `{key}`, but no `data`", "write: data = ( 0.2 0.8 );")
+        table, _ = weighted_table(family, "1 " * math.prod(variable.size for variable in family))
+        self.draft.add(table)
+        self.draft.note("The file has no data for {}. As in Hugin, such a table is uniform.", name)
+
+    def _words(self, block: Block, key: str) -> list[str]:
+        return self.masked.words(block.value(key))

@@ -10,6 +10,12 @@ def write(network: Network) -> Iterator[str]:
     ids = {name: f"n{number}" for number, name in enumerate(network.tables)}
     yield "flowchart TD"
     for name, node in ids.items():
-        label = re.sub(r"[^\w ]", lambda match: f"#{ord(match[0])};", name)
-        yield f'  {node}["{label}"]'
-    yield from (f"  {ids[parent]} --> {ids[name]}" for name, parents in network.graph.items() for parent in parents)
+        yield f'  {node}["{_escaped(name)}"]'
+    for name, parents in network.graph.items():
+        for parent in parents:
+            yield f"  {ids[parent]} --> {ids[name]}"
+
+
+def _escaped(name: str) -> str:
+    """Mermaid reads `#60;` as the character with that code."""
+    return re.sub(r"[^\w ]", lambda match: f"#{ord(match[0])};", name)

@@ -6,46 +6,133 @@ from pathlib import Path
 
 from probtui.core import limits
 from probtui.core.errors import ProbError
-from probtui.core.formats.draft import Draft
-from probtui.core.network import Network
+from probtui.core.events import Is
+from probtui.core.files import read_text
+from probtui.core.formats.agrum import reversed_parents
+from probtui.core.formats.draft import Draft, excerpt
+from probtui.core.formats.network_file import NetworkFile
+from probtui.core.formats.table_numerals import probability_table
+from probtui.core.words import counted
+
+_COMMENT = re.compile(r"#[^\n]*")
+_COMMENTED_NUMBERS = re.compile(r"^(?P<numbers>[\d \t]++)#", re.MULTILINE)
+_MOST_DIGITS = 12  # far past every limit, and still quick to convert
 
 
-def read(path: Path, text: str) -> Network:
-    text = re.sub(r"#[^\n]*", "", text)
-    words, position = text.split(), 1
+def read(path: Path, text: str) -> NetworkFile:
+    words = _Words(path, text)
+    with words.draft as draft:
+        _require_bayes(words)
+        for number in range(words.whole()):
+            size = words.whole()
+            limits.STATES.check(size)
+            draft.declare(f"X{number}", [str(state) for state in range(size)])
+        scopes = [_scope(words) for _ in range(words.whole())]
+        is_reversed = _is_from_pyagrum(text, scopes)
+        for scope in scopes:
+            *parents, child = [f"X{number}" for number in scope]
+            if is_reversed:
+                parents = reversed_parents(draft, child, parents)
+            numerals = words.take(words.whole())
+            draft.add(probability_table(draft.family(child, parents), [" ".join(numerals)]))
+        words.require_end("there are numbers after the last table")
+        contents = draft.finish()
+    return _with_evidence(contents, path)
 
-    def line_at(index: int) -> int:
-        word = next(islice(re.finditer(r"\S+", text), index, None), None)
-        return text.count("\n", 0, word.start() if word else len(text.rstrip())) + 1
 
-    def whole() -> int:
-        nonlocal position
-        draft.place, position = position, position + 1
-        if position > len(words) or not (word := words[position - 1]).isdecimal() or len(word) > 12:
-            raise ProbError(
-                "the file ends too soon" if position > len(words) else f"expected a whole number, not {word[:40]}"
-            )
+class _Words:
+    """A file's words, read in turn. The places of its draft are the numbers of words."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self._text = _COMMENT.sub("", text)
+        self._position = 0
+        self.all = self._text.split()
+        self.draft = Draft(path, self._line_at)
+
+    def take(self, count: int) -> list[str]:
+        start = self._position
+        self._position += count
+        return self.all[start : self._position]
+
+    def whole(self) -> int:
+        self.draft.place = self._position
+        word = "".join(self.take(1))
+        if not word:
+            raise ProbError("the file ends too soon")
+        if not word.isdecimal() or len(word) > _MOST_DIGITS:
+            raise ProbError(f"expected a whole number, not {excerpt(word)}")
         return int(word)
 
-    with Draft(path, line_at) as draft:
-        if "".join(words[:1]).upper() != "BAYES":
-            markov = "".join(words[:1]).upper() == "MARKOV"
-            raise ProbError(
-                "this is a Markov network, and only Bayesian networks can be read"
-                if markov
-                else "a UAI file starts with BAYES"
-            )
-        for number in range(whole()):
-            limits.STATES.check(size := whole())
-            draft.declare(f"X{number}", [str(state) for state in range(size)])
-        scopes = [[f"X{whole()}" for _ in range(whole())] for _ in range(whole())]
-        for scope in scopes:
-            count = whole()
-            draft.add_numerals(
-                draft.family("".join(scope[-1:]), scope[:-1]), [" ".join(words[position : position + count])]
-            )
-            position += count
-        if position < len(words):
-            draft.place = position
-            raise ProbError("there are numbers after the last table")
-        return draft.network()
+    def require_end(self, message: str) -> None:
+        if self._position < len(self.all):
+            self.draft.place = self._position
+            raise ProbError(message)
+
+    def _line_at(self, index: int) -> int:
+        word = next(islice(re.finditer(r"\S+", self._text), index, None), None)
+        offset = word.start() if word else len(self._text.rstrip())
+        return self._text.count("\n", 0, offset) + 1
+
+
+def _require_bayes(words: _Words) -> None:
+    kind = "".join(words.take(1)).upper()
+    if kind == "MARKOV":
+        raise ProbError("this is a Markov network, and only Bayesian networks can be read")
+    if kind != "BAYES":
+        raise ProbError("a UAI file starts with BAYES")
+
+
+def _scope(words: _Words) -> list[int]:
+    """A table's parents, and then its child."""
+    scope = [words.whole() for _ in range(words.whole())]
+    if not scope:
+        raise ProbError("this table is of no variable")
+    return scope
+
+
+def _is_from_pyagrum(text: str, scopes: list[list[int]]) -> bool:
+    """pyAgrum does not sign its files, but it lists the tables in order, and ends each scope in `   # name`."""
+    children = [scope[-1] for scope in scopes]
+    if all(len(scope) <= 2 for scope in scopes) or children != sorted(children):
+        return False  # with one parent there is only one order
+    lines = [" ".join(map(str, [len(scope), *scope])) for scope in scopes]
+    commented = _COMMENTED_NUMBERS.findall(text)
+    if commented == [f"{line}   " for line in lines]:
+        return True
+    if set(lines) <= {" ".join(numbers.split()) for numbers in commented}:
+        raise ProbError(
+            "the order of the tables is unknown: pyAgrum, which reverses the parents, puts a comment after each "
+            "scope as this file does, but spaces it otherwise",
+            "if pyAgrum wrote it, save it as .bif; if not, remove those comments",
+        )
+    return False
+
+
+def _with_evidence(contents: NetworkFile, path: Path) -> NetworkFile:
+    """The findings for model.uai are kept beside it, in model.uai.evid or model.evid."""
+    model = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    beside = [file for file in (Path(f"{model}.evid"), model.with_suffix(".evid")) if file.exists()]
+    if not beside:
+        return contents
+    findings = [_read_evidence(file, contents) for file in beside]
+    if set(findings[0]) != set(findings[-1]):
+        raise ProbError(f"{beside[0].name} and {beside[-1].name} hold different findings", "move one of them away")
+    return contents._replace(findings=findings[0], notes=(*contents.notes, f"Read {beside[0].name} too."))
+
+
+def _read_evidence(path: Path, contents: NetworkFile) -> tuple[Is, ...]:
+    """A count, and that many pairs of a variable and a state. Files before 2014 start with a count of such sets."""
+    words = _Words(path, read_text(path))
+    with words.draft as draft:
+        for table in contents.network:
+            draft.declare(table.name, table.variable.states)
+            draft.add(table)
+        if words.all:
+            if len(words.all) % 2 == 0 and words.whole() != 1:
+                raise ProbError("expected one set of findings", "write their count, then each variable and its state")
+            count = words.whole()
+            for _ in range(count):
+                name = f"X{words.whole()}"
+                draft.observe(name, [draft.state(name, str(words.whole()))])
+            words.require_end(f"there are numbers after the {counted(count, 'finding')}")
+        return draft.finish().findings

@@ -1,13 +1,11 @@
 """What the writers share."""
 
-import re
-from collections.abc import Iterable
 from fractions import Fraction
 
 from probtui.core.numbers import terminating_text
 from probtui.core.table import Table, check_size, refuse_parameters
 
-_EXACT_DIGITS = 40
+_EXACT_DIGITS = 40  # other programs keep 17, so a longer decimal would only be clutter
 
 
 def numerals(table: Table) -> list[list[str]]:
@@ -32,14 +30,6 @@ def is_rounded(table: Table) -> bool:
     return terminating_text(Fraction(1, table.cells.scaled[1])) is None
 
 
-def identifiers(names: Iterable[str], reserved: Iterable[str] = ()) -> dict[str, str]:
-    """For formats that allow only letters, digits and underscores: a distinct such word for each name."""
-    found: dict[str, str] = {}
-    taken = set(reserved)
-    for name in names:
-        stem = word = re.sub(r"^(?![A-Za-z])", "x", re.sub(r"[^A-Za-z0-9_]", "_", name))
-        while word in taken:
-            word = f"{stem}_{len(taken) + len(word)}"
-        taken.add(word)
-        found[name] = word
-    return found
+def all_numerals(table: Table) -> str:
+    """The whole table on one line, the child varying fastest."""
+    return " ".join(" ".join(row) for row in numerals(table))

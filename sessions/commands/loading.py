@@ -1,20 +1,23 @@
 """Loading examples and files."""
 
+from pathlib import Path
+
 from probtui.core.derivation.figures import Grid, Marked
 from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.files import suffix
 from probtui.core.formats import read_network
-from probtui.core.words import counted, printable
+from probtui.core.inference.guards import impossible, is_possible
+from probtui.core.words import counted, listed, printable
 from probtui.sessions import examples as bundled
 from probtui.sessions.commands.scripts import run_script
 from probtui.sessions.result import Result
+from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
 
 
 def load(turn: Turn) -> Result:
     node = turn.parser.path()
     turn.parser.finish()
-    notes: list[str] = []
     with node.blamed():
         path = turn.source(node, ".prob")
         if not path.suffix and not path.exists():
@@ -23,13 +26,27 @@ def load(turn: Turn) -> Result:
         if suffix(path) == ".prob":
             state, notes = run_script(turn, path)
         else:
-            state = turn.state.cleared()._replace(network=read_network(path))
+            state, notes = _load_network(turn.state, path)
     name = path.name if turn.used else path.stem
     turn.state = state._replace(title=printable(name))
     arrows = sum(len(table.parents) for table in state.network)
     sizes = [counted(len(state.network), "variable"), counted(arrows, "arrow")]
-    sizes += [counted(len(state.evidence), "observation")] if state.evidence else []
+    if state.evidence:
+        sizes.append(counted(len(state.evidence), "observation"))
     return Result(notes=[f"Loaded {name}: {', '.join(sizes)}.", *notes])
+
+
+def _load_network(state: State, path: Path) -> tuple[State, list[str]]:
+    """Another program's file. The findings saved in it become the standing evidence."""
+    contents = read_network(path)
+    network, findings = contents.network, contents.findings
+    notes = list(contents.notes)
+    if findings:
+        if not is_possible(network, findings):
+            reason = impossible(network, findings).message
+            raise ProbError(f"{path.name} has saved findings, and {reason}", "remove the wrong finding from the file")
+        notes.append(f"Observed {listed(map(str, findings))}, from the saved findings. `retract` drops them.")
+    return state.cleared()._replace(network=network, evidence=findings), notes
 
 
 def examples(turn: Turn) -> Result:
