@@ -1,15 +1,19 @@
-"""The journal: each line of an interactive session is on disk as soon as it has succeeded."""
+"""The journal: each line of an interactive session is on disk as soon as it has succeeded, with what it read."""
 
 import os
-import time
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from probtui.core.errors import ProbError
-from probtui.sessions.places import state_folder
-from probtui.sessions.record import flattened
-from probtui.sessions.replay import replayed
+from probtui.core.words import counted
+from probtui.sessions import journal_files as files
+from probtui.sessions.copies import journal_copies, keep_for_journal
+from probtui.sessions.inputs import Used
+from probtui.sessions.record import Entry
+from probtui.sessions.replay import replay_line
 from probtui.sessions.result import Result
 from probtui.sessions.script import HEADER, entry_lines, parse_script
 from probtui.sessions.session import Session
@@ -17,7 +21,9 @@ from probtui.sessions.session import Session
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-KEPT = 100  # journals; older ones go when a new one starts
+KEPT = 100  # journals that ended cleanly, and as many that did not
+# Up to these sizes an input is copied in a few milliseconds. A larger one is copied while the user goes on.
+_QUICK_BYTES, _QUICK_FILES = 2_000_000, 10
 
 
 class Journal:
@@ -29,78 +35,148 @@ class Journal:
         self.session = session
         self._path: Path | None = None
         self._lock: BaseFileLock | None = None
-        self._written = self._length = 0
+        self._entries_written = 0
+        self._bytes_written = 0
+        self._title: str | None = None
+        self._background: threading.Thread | None = None
+        self._failure: OSError | None = None
         self._warned = False
 
     def catch_up(self, result: Result) -> None:
-        entries = self.session.entries
-        lines = (
-            line
-            for entry in flattened(entries[self._written :])
-            for line in entry_lines(entry, None, with_answer=False)
-        )
-        data = "".join(f"{line}\n" for line in (*[HEADER] * (not self._length), *lines)).encode(errors="replace")
+        """Write the entries that are not yet on disk. A failure is told once, in a note on `result`."""
+        entries = self.session.entries[self._entries_written :]
+        is_first = not self._bytes_written
         try:
-            with open(self._path or self._start(), "r+b") as file:
-                file.seek(self._length)  # over whatever a failed write left
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            self._written, self._length = len(entries), self._length + len(data)
+            self._append(list(self._lines(entries)))
+            self._entries_written += len(entries)
+            self._title = self.session.state.title
+            inputs = [used for entry in entries for used in entry.inputs()]
+            if is_first:
+                files.prune_journals(KEPT)
+            if inputs or is_first:
+                self._keep(inputs)
         except OSError as error:
-            if not self._warned:
-                result.notes = [
-                    *result.notes,
-                    f"The journal cannot be written ({error.strerror}), so `save` your work.",
-                ]
+            self._failure = error
+        if self._failure and not self._warned:
             self._warned = True
+            note = f"The journal cannot be written ({self._failure.strerror}), so `save` your work."
+            result.notes = [*result.notes, note]
+
+    def close(self) -> None:
+        """Finish the copies, and record that the session ended cleanly."""
+        if self._background:
+            self._background.join()
+        if self._bytes_written:
+            with suppress(OSError):
+                self._append([files.mark(files.ENDED)])
+        if self._lock:
+            self._lock.release()
+
+    def _lines(self, entries: Sequence[Entry]) -> Iterator[str]:
+        if not self._bytes_written:
+            yield HEADER
+        for entry in entries:
+            for used in entry.inputs():
+                yield files.mark(files.COPY, str(used.path), f"{used.copy_name}/{used.name}")
+            yield from entry_lines(entry, with_answer=False)
+        if self.session.state.title != self._title:
+            yield files.mark(files.MODEL, self.session.state.title)
+        if not self._bytes_written and self.session.origin:
+            yield files.mark(*self.session.origin)  # last, so that a journal cut short supersedes nothing
+
+    def _append(self, lines: Sequence[str]) -> None:
+        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        with open(self._path or self._start(), "r+b") as file:
+            file.seek(self._bytes_written)  # over whatever a failed write left
+            file.write(data)
+            file.truncate()
+            file.flush()
+            os.fsync(file.fileno())
+        self._bytes_written += len(data)
 
     def _start(self) -> Path:
-        for old in _journals()[KEPT - 1 :]:
-            if _is_free(old):
-                old.unlink(missing_ok=True)
-                _lock_path(old).unlink(missing_ok=True)
-        path = state_folder() / f"journal-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.prob"
-        self._lock = _lock_of(path)
-        self._lock.acquire()  # held until the process ends, however it ends
+        path = files.new_journal_path()
+        self._lock = files.lock_of(path)
+        self._lock.acquire()  # the system lets it go if the process dies
         path.touch(mode=0o600)
         self._path = path
         return path
 
+    def _keep(self, inputs: Sequence[Used]) -> None:
+        sizes = [content.size for used in inputs for content in used.files.values()]
+        if len(sizes) <= _QUICK_FILES and sum(sizes) <= _QUICK_BYTES:
+            for used in inputs:
+                keep_for_journal(used)
+            inputs = ()
+        self._background = threading.Thread(target=self._copy_and_prune, args=[inputs, self._background])
+        self._background.daemon = False  # it would inherit the flag from a lane, and die half done at exit
+        self._background.start()
 
-def _journals() -> list[Path]:
-    """The newest first."""
-    return sorted(state_folder().glob("journal-*.prob"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    def _copy_and_prune(self, inputs: Sequence[Used], previous: threading.Thread | None) -> None:
+        if previous:
+            previous.join()
+        try:
+            for used in inputs:
+                keep_for_journal(used)
+        except OSError as error:
+            self._failure = error
+        with suppress(OSError):  # what is left over goes next time
+            files.prune_unused_copies()
 
 
-def _lock_path(journal: Path) -> Path:
-    return journal.with_suffix(".lock")
-
-
-def _lock_of(journal: Path) -> "BaseFileLock":
-    from filelock import FileLock
-
-    return FileLock(_lock_path(journal), timeout=0, mode=0o600, thread_local=False)
-
-
-def _is_free(journal: Path) -> bool:
-    """Whether no running copy of probtui is writing it."""
-    with suppress(TimeoutError), _lock_of(journal):
-        return True
-    return False
-
-
-def resume() -> tuple[Session, list[Result]]:
-    """The latest session that is no longer running, and any of its lines that now fail."""
+def resume(name: str | None = None) -> tuple[Session, list[Result]]:
+    """The named session, or else the latest, and whatever could not be restored. The journal is only read."""
     session = Session()
     try:
-        path = next(filter(_is_free, _journals()), None)
-        if not path:
+        path = _find(name)
+        problems = _restore(session, path)
+    except ProbError as error:
+        return session, [Result(error=error)]
+    except OSError as error:
+        return session, [Result(error=ProbError(f"cannot read the journal: {error}"))]
+    name = files.journal_name(path)
+    session.origin = (files.SALVAGES if problems else files.CONTINUES, name)
+    if problems:
+        note = (
+            f"This is not the session as it was: {counted(len(problems), 'line')} could not be restored. "
+            f"Its journal is kept, and `probtui --resume {name}` tries again."
+        )
+        problems.append(Result(notes=[note]))
+    return session, problems
+
+
+def _find(name: str | None) -> Path:
+    if name is None:
+        journals = files.resumable()
+        if not journals:
             raise ProbError("there is no session to resume", "the app and the interactive REPL keep a journal")
-        whole_lines = path.read_text(encoding="utf-8", errors="replace").rpartition("\n")[0]
-        lines = list(replayed(session, parse_script(whole_lines, path.name), path))
-    except (OSError, ProbError) as error:
-        return session, [
-            Result(error=error if isinstance(error, ProbError) else ProbError(f"cannot read the journal: {error}"))
-        ]
-    return session, [line.result for line in lines if not line.result.ok]
+        return journals[0].path
+    for journal in files.summaries():
+        if name.lower() == journal.name:
+            if not files.is_free(journal.path):
+                raise ProbError(f"session {name} is still running")
+            return journal.path
+    raise ProbError(f"no session is called {name}", "`probtui journals` lists them")
+
+
+def _restore(session: Session, path: Path) -> list[Result]:
+    problems = []
+    stand_ins: dict[Path, Path] = {}
+    for line in parse_script(files.whole_lines(path), path.name).lines:
+        match files.read_mark(line.text):
+            case [files.COPY, original, place]:
+                copy = journal_copies() / place
+                if copy.exists():
+                    stand_ins[Path(original)] = copy
+            case []:
+                done = replay_line(session, line, path, stand_ins)
+                stand_ins = {}
+                if done.result.error:
+                    problems.append(done.result)
+                elif done.changed:
+                    problems.append(Result(notes=[_changed_note(name) for name in done.changed]))
+    return problems
+
+
+def _changed_note(name: str) -> str:
+    return f"{name} has changed since the session read it, and the journal has no copy. It was read as it is now."

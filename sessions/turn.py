@@ -4,23 +4,26 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from probtui.core.errors import ProbError
 from probtui.core.events import Event
-from probtui.core.files import digest
 from probtui.core.inference.arithmetic import Mode
 from probtui.core.network import Network
 from probtui.sessions import examples
+from probtui.sessions.changes import Undoing
+from probtui.sessions.inputs import Used
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.meaning import Meaning
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.record import Loaded, Used
+from probtui.sessions.record import Loaded
 from probtui.sessions.result import Result
 
 if TYPE_CHECKING:
     from probtui.sessions.session import Session
+
+_SEED_BYTES = 2  # few enough digits to copy by hand
 
 
 class Turn:
@@ -31,13 +34,15 @@ class Turn:
         self.parser = parser
         self.state = session.state
         self.cursor = session.cursor
-        self.undone = 0
+        self.last = session.last
+        self.commands: list[str] = []  # the line's command, and any that it runs in its turn, as `walk` does
+        self.undoing: Undoing | None = None
         self.editing = self.declared_time = False
         self._widened: tuple[Network, Network] | None = None
         self._seed: int | None = None
         self.used: list[Used] = []
         self.loaded: Loaded | None = None
-        self.recorded = True
+        self.writes = False  # the line writes a file or leaves, so it is recorded only if a file holds it
         self.answer: Result | None = None  # what `steps` should explain, if not the line's own result
         self.suffix = ""  # what the line needs added so that it replays the same
 
@@ -96,8 +101,8 @@ class Turn:
             )
         return self.model()
 
-    def update(self, **changes: Any) -> None:
-        self.state = self.state._replace(**changes)
+    def update(self, **changes: object) -> None:
+        self.state = self.state._replace(**changes)  # type: ignore[arg-type]
 
     def evidence(self, endings: Collection[str] = ()) -> tuple[Event, ...]:
         """What follows the bar on this line, and the standing evidence."""
@@ -116,17 +121,18 @@ class Turn:
         The user's own outranks a bundled one of that name.
         """
         path = self.path(node)
+        actual = self.session.stand_ins.get(path.absolute(), path)
         example = examples.find(node.text, bundled_suffix) if bundled_suffix else None
-        if example and not (path.is_file() or (folders and path.is_dir())):
+        if example and not (actual.is_file() or (folders and actual.is_dir())):
             return example
-        self.used.append(Used(node.span, path.absolute(), digest(path)))
-        return path
+        self.used.append(Used(node.span, path.absolute(), actual))
+        return actual
 
     def seed(self, options: Mapping[str, Node]) -> int:
         """The seed that was typed, or a new one."""
         if "seed" in options:
             return whole(options["seed"], "the seed")
         if self._seed is None:
-            self._seed = int.from_bytes(os.urandom(2))
+            self._seed = int.from_bytes(os.urandom(_SEED_BYTES))
             self.suffix += f" seed={self._seed}"
         return self._seed

@@ -23,8 +23,11 @@ class Answer(NamedTuple):
         entry = None if result.view else Entry.of(result, session.state.network)
         if entry:
             entry.lines(room)
-        try:
-            view = result.view or (session.view() if result.ok and (walking or result.opens_walk) else None)
-        except ProbError as error:
-            view, result = None, Result(error=error)
-        return Answer(result, session.state, entry, (view, Entry(frame_blocks(view.frame))) if view else None, walking)
+        view = result.view
+        if not view and result.ok and (walking or result.opens_walk):
+            try:
+                view = session.view()
+            except ProbError as error:
+                result = Result(error=error)
+        frame = (view, Entry(frame_blocks(view.frame))) if view else None
+        return Answer(result, session.state, entry, frame, walking)

@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -16,6 +16,7 @@ from probtui.core import progress
 from probtui.core.derivation.figures import Marked
 from probtui.core.derivation.step import Detail
 from probtui.core.inference.arithmetic import Mode
+from probtui.sessions.document import document
 from probtui.sessions.overview import Overview
 from probtui.sessions.record import flattened
 from probtui.sessions.result import Result, internal_error
@@ -28,7 +29,7 @@ from probtui.tui.hangup import end_with_terminal
 from probtui.tui.history import History
 from probtui.tui.lane import Lane
 from probtui.tui.messages import Compute, Light, RunLine
-from probtui.tui.meter import Meter
+from probtui.tui.meter import Meter, stopped_text
 from probtui.tui.panes.transcript import Entry
 from probtui.tui.render.spans import ascii_only, span
 from probtui.tui.screens.help import HelpScreen
@@ -38,8 +39,21 @@ from probtui.tui.theme import THEMES, AsciiFilter
 if TYPE_CHECKING:
     from probtui.tui.screens.stepper import Stepper
 
-_RECALLED = 20
+_RECALLED = 20  # lines of a loaded or resumed session that the console shows again
 _AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
+_PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
+_WORKING_LENGTH, _STOPPED_LENGTH, _STOPPED_LINES = 30, 200, 20  # how much of the waiting lines is quoted
+_YOUNG_OBJECTS = 20_000  # between collections; with more, a collection would hold up a key
+_SWITCH_SECONDS = 0.0005  # so that the screen's thread gets its turn promptly during long work
+
+Work = Callable[[], Callable[[], object]]  # it runs on a lane, and returns what to do with the screen afterwards
+
+
+class _Waiting(NamedTuple):
+    """A line that was given and is not yet answered."""
+
+    line: str
+    job: progress.Job
 
 
 class ProbApp(App[str]):
@@ -58,13 +72,14 @@ class ProbApp(App[str]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
-    def __init__(self, session: Session, lines: Sequence[str] = ()) -> None:
+    def __init__(self, session: Session, lines: Sequence[str] = (), notices: Sequence[Result] = ()) -> None:
         super().__init__()
         self.session = session
         self.workbench = Workbench(History())
         self._first_lines = lines
+        self._notices = notices
         self._lines, self._panes = Lane(), Lane()
-        self._waiting: list[str] = []  # lines given and not yet answered
+        self._waiting: list[_Waiting] = []
         self._shown: State | None = None
         for theme in THEMES:
             self.register_theme(theme)
@@ -86,18 +101,19 @@ class ProbApp(App[str]):
         return self.workbench
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [
-            *super().get_line_filters(),
-            *([_ASCII] if ascii_only.get() else []),
-            *([_NO_COLOUR] if self.no_color else []),
-        ]
+        filters = list(super().get_line_filters())
+        if ascii_only.get():
+            filters.append(_ASCII)
+        if self.no_color:
+            filters.append(_NO_COLOUR)
+        return filters
 
     def on_ready(self) -> None:
         if not self.is_headless:
             end_with_terminal()
         gc.freeze()
-        gc.set_threshold(20_000)  # from here on, a long collection would hold up a key
-        sys.setswitchinterval(0.0005)  # so that the screen's thread gets its turn promptly during long work
+        gc.set_threshold(_YOUNG_OBJECTS)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._follow(self.session.state)
         self.begin()
 
@@ -107,10 +123,12 @@ class ProbApp(App[str]):
         lines = flattened(self.session.entries, lambda entry: bool(entry.loaded and entry.loaded.is_session))
         earlier = [entry for entry in lines if not entry.result.is_blank and not entry.result.view][-_RECALLED:]
         entries = [Entry.of(entry.result, network, entry.line, Detail.NONE) for entry in earlier]
-        invitation = [span("Try ", "dim"), span(query, "code", query), span(", or click a state to observe it.", "dim")]
-        self.workbench.transcript.replace(
-            entries if any(entry.state for entry in earlier) else [*entries[1:], Entry([], invitation)]
-        )
+        if not any(entry.is_question for entry in earlier):
+            ending = span(", or click a state to observe it.", "dim")
+            entries = [*entries[1:], Entry([], [span("Try ", "dim"), span(query, "code", query), ending])]
+        for notice in self._notices:
+            entries.append(Entry.of(notice, network) if notice.input else Entry(document(notice)))
+        self.workbench.transcript.replace(entries)
         self.workbench.prompt.placeholder = span(query).text
         for line in self._first_lines:
             self.on_run_line(RunLine(line))
@@ -122,44 +140,43 @@ class ProbApp(App[str]):
     def on_compute(self, message: Compute) -> None:
         self._lines.add(partial(self._compute, message.work))
 
-    def _compute(self, work: Callable[[], Callable[[], object]]) -> None:
-        """On a lane. All that touches the screen goes back to its thread."""
-        meter = Meter(partial(self.call_later, self.workbench.show_progress))
+    def _compute(self, work: Work, job: progress.Job) -> None:
+        """On a lane. All that touches the screen goes back to its thread, where a stopped job is no longer heard."""
+
+        def on_screen(action: Callable[[], object]) -> None:
+            self.call_later(lambda: None if job.is_stopped else action())
+
+        meter = Meter(lambda text: on_screen(partial(self.workbench.show_progress, text)))
         progress.listener.set(meter.report)
         try:
-            self.call_later(work())
+            show = work()
         except Exception as error:
             failure = Entry.of(Result(error=internal_error(error)), self.session.state.network)
-            self.call_later(self.workbench.transcript.add, failure)
-        finally:
-            meter.clear()
+            show = partial(self.workbench.transcript.add, failure)
+        on_screen(partial(self._done_with, job))
+        on_screen(show)
+        meter.clear()
 
     def on_run_line(self, message: RunLine) -> None:
-        room, walking = (
-            self.workbench.transcript.room,
-            self.screen is not self.workbench and self.screen is self.stepper,
-        )
-
-        self._waiting.append(message.line)
+        room = self.workbench.transcript.room
+        walking = self.screen is not self.workbench and self.screen is self.stepper
 
         def work() -> Callable[[], None]:
-            try:
-                result = self.session.run(message.line)
-            finally:
-                self.call_later(self._done_with, message.line)
+            result = self.session.run(message.line)
             return partial(self.present, Answer.of(self.session, result, room, walking))
 
-        self.on_compute(Compute(work))
-        self.set_timer(0.4, lambda: self.workbench.show_progress(self._working() if self._waiting else ""))
+        self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
+        self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
 
-    def _done_with(self, line: str) -> None:
-        if line in self._waiting:
-            self._waiting.remove(line)
+    def _done_with(self, job: progress.Job) -> None:
+        self._waiting = [waiting for waiting in self._waiting if waiting.job is not job]
 
     def _working(self) -> str:
-        return f"working on {''.join(self._waiting[:1])[:30]}" + f", {len(self._waiting) - 1} waiting" * (
-            len(self._waiting) > 1
-        )
+        if not self._waiting:
+            return ""
+        first, *others = self._waiting
+        text = f"working on {first.line[:_WORKING_LENGTH]}"
+        return f"{text}, {len(others)} waiting" if others else text
 
     def present(self, answer: Answer) -> None:
         result = answer.result
@@ -199,27 +216,28 @@ class ProbApp(App[str]):
             return partial(show, overview(state, mode))
 
         self._panes.cancel()
+        if not self._waiting:
+            self.workbench.show_progress("")  # the cancelled work can no longer clear its own
         if state.settings.arithmetic == "float" or len(state.network) > _AT_ONCE:
             self._panes.add(partial(self._compute, partial(survey, "float")))
         if state.settings.arithmetic != "float":
             self._panes.add(partial(self._compute, partial(survey, "auto")))
 
     def action_stop(self) -> None:
-        if self._lines.busy:
-            self._lines.cancel()
-            self.workbench.show_progress("")
-            self.workbench.transcript.add(
-                Entry(
-                    [
-                        *(Marked(f"› {line[:200]}", "dim") for line in self._waiting[:20]),
-                        Marked("Stopped. The session is kept.", "note"),
-                    ]
-                )
-            )
-            self._waiting = []
-            self._follow(self.session.state)
-        else:
+        if not self._lines.busy:
             self.workbench.prompt.focus()
+            return
+        self._lines.cancel()
+        stopped = [waiting for waiting in self._waiting if waiting.job.is_stopped]
+        self._waiting = [waiting for waiting in self._waiting if not waiting.job.is_stopped]
+        lines = [Marked(f"› {waiting.line[:_STOPPED_LENGTH]}", "dim") for waiting in stopped[:_STOPPED_LINES]]
+        note = Marked(stopped_text(any(waiting.job.has_committed for waiting in stopped)), "note")
+        # The first line alone can have begun, so the note about it comes before those that never ran.
+        never_ran = [*lines[1:], Marked("Not run.", "note")] if lines[1:] else []
+        self.workbench.show_progress("")
+        self.workbench.transcript.add(Entry([*lines[:1], note, *never_ran]))
+        # On the lane, so that it comes after a commit that had begun.
+        self.on_compute(Compute(lambda: partial(self._follow, self.session.state)))
 
     def action_help(self) -> None:
         self.push_screen(HelpScreen())

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +10,10 @@ from probtui import __version__
 
 if TYPE_CHECKING:
     from probtui.sessions.result import Result
+    from probtui.tui.printer import Printer
+    from probtui.tui.running import Opened
+
+_INTERRUPTED = 130  # what a shell reports after Ctrl-C
 
 
 class _AppByDefault(click.Group):
@@ -23,14 +27,14 @@ class _AppByDefault(click.Group):
             args = ["app", *args]
         return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):  # a pipe carries UTF-8, whatever the locale
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
-            sys.exit(130)
+            sys.exit(_INTERRUPTED)
 
 
 def _use_ascii(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> None:
@@ -45,7 +49,19 @@ _ascii = click.option(
 )
 
 
-_resume = click.option("--resume", is_flag=True, help="Go on from the last session, even one that was killed.")
+_resume = click.option(
+    "--resume", is_flag=True, help="Go on from an earlier session, even one that was killed. SOURCE may name it."
+)
+
+
+def _opened(source: str | None, resume: bool, printer: "Printer") -> "Opened":
+    if resume:
+        from probtui.tui.resuming import resumed
+
+        return resumed(source, printer)
+    from probtui.tui.running import opened
+
+    return opened(source, printer)
 
 
 def _printing(command: Callable[..., None]) -> Callable[..., None]:
@@ -71,10 +87,9 @@ def app(source: str | None, resume: bool) -> None:
     from probtui.tui import running
     from probtui.tui.printer import Printer
 
-    session = running.resumed(source, Printer()) if resume else running.opened(source or "train", Printer())
-    if not running.at_terminal():
-        running.run_piped(session, Printer())
-    running.interact(session, "app", Printer(interactive=True))
+    if not resume:
+        source = source or "train"
+    running.go_on(_opened(source, resume, Printer()), "app", Printer())
 
 
 @main.command()
@@ -87,10 +102,16 @@ def repl(source: str | None, resume: bool, as_json: bool, with_steps: bool) -> N
     from probtui.tui.printer import Printer
 
     printer = Printer(as_json, with_steps)
-    session = running.resumed(source, printer) if resume else running.opened(source, printer)
-    if not running.at_terminal():
-        running.run_piped(session, printer)
-    running.interact(session, "repl", printer._replace(interactive=True))
+    running.go_on(_opened(source, resume, printer), "repl", printer)
+
+
+@main.command()
+@_ascii
+def journals() -> None:
+    """List the sessions that --resume can go on from."""
+    from probtui.tui.resuming import list_journals
+
+    list_journals()
 
 
 @main.command()
@@ -117,10 +138,11 @@ def heredity(file: str, **options: str | None) -> None:
     from probtui.tui import running
     from probtui.tui.course import heredity_lines
 
-    lists = {
-        name: value and (value if name == "mutation" else f"<{value.strip('<>')}>") for name, value in options.items()
-    }
-    line = running.line_for("heredity", file, lists)
+    for name in ("gene", "trait"):
+        numbers = options[name]
+        if numbers:
+            options[name] = f"<{numbers.strip('<>')}>"
+    line = running.line_for("heredity", file, options)
     running.open_or_print(line, lambda answer: heredity_lines(answer(line)))
 
 
@@ -168,8 +190,7 @@ def replay(files: tuple[str, ...], step: bool, update: bool, as_json: bool, with
     if step and (len(files) > 1 or update or not running.at_terminal()):
         raise click.UsageError("--step plays one file, at a terminal")
     if step:
-        session, front = play(files[0])
-        running.interact(session, front, Printer(interactive=True))
+        play(files[0])
     else:
         sys.exit(int(not replay_all(files, update, Printer(as_json, with_steps))))
 
@@ -179,12 +200,13 @@ def replay(files: tuple[str, ...], step: bool, update: bool, as_json: bool, with
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--questions", is_flag=True, help="Leave the answers out, for a worksheet.")
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
-def export(source: str, file: str, questions: bool, overwrite: bool) -> None:
+@click.option("--update", is_flag=True, help="Write today's answers even where they differ from the recorded ones.")
+def export(source: str, file: str, **flags: bool) -> None:
     """Write a saved session's questions and derivations as .md, .tex, .html or .json."""
     from probtui.tui import running
     from probtui.tui.printer import Printer
 
-    line = running.line_for("export", file, {}, "questions " * questions + "overwrite" * overwrite)
+    line = running.line_for("export", file, {}, " ".join(flag for flag, given in flags.items() if given))
     running.run_lines(running.opened(source, Printer()), [line], Printer())
 
 

@@ -10,6 +10,7 @@ import time
 from functools import cache
 
 _HUNG_UP = 129  # what a shell reports after SIGHUP
+_POLL_SECONDS = 0.5
 
 
 @cache
@@ -20,5 +21,5 @@ def end_with_terminal() -> None:
 
 def _watch() -> None:
     while os.isatty(0):
-        time.sleep(0.5)
+        time.sleep(_POLL_SECONDS)
     os._exit(_HUNG_UP)  # an orderly exit would write to the terminal, and the journal is already whole

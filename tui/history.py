@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from probtui.sessions.places import state_folder
 
-_KEPT = 1000
+_KEPT = 1000  # lines
+_TRIMMED_AT = 2 * _KEPT  # so that the file is seldom rewritten
 
 
 class History:
@@ -16,7 +17,7 @@ class History:
         with suppress(OSError, ValueError):
             stored = (state_folder() / "history").read_text(encoding="ascii").splitlines()
             self.lines = [str(json.loads(line)) for line in stored[-_KEPT:]]
-            if len(stored) > 2 * _KEPT:
+            if len(stored) > _TRIMMED_AT:
                 (state_folder() / "history").write_text("\n".join([*stored[-_KEPT:], ""]), encoding="ascii")
 
     def add(self, line: str) -> None:

@@ -1,56 +1,77 @@
 """Work done beside the screen, so that no key ever waits for it."""
 
-import ctypes
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 
+from probtui.core.progress import Job, Stopped, current_job
+
+Work = Callable[[Job], object]
+
 
 class Lane:
-    """A thread that runs jobs in order. Cancelling raises KeyboardInterrupt in the job, as Ctrl-C does in the REPL."""
+    """Runs jobs in order, on a thread.
+
+    A cancelled job is abandoned with its thread: it ends at its next report of progress and can begin no commit,
+    while a new thread takes the jobs that come after it.
+    """
 
     def __init__(self) -> None:
-        self._jobs: deque[Callable[[], object]] = deque()
-        self._changed = threading.Condition()
-        self._running = self._closed = False
-        self._thread = threading.Thread(target=copy_context().run, args=[self._work], daemon=True)
+        self._jobs: deque[tuple[Job, Work]] = deque()  # the first of them is running
+        self._thread: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._commit_lock = threading.RLock()
+        self._context = copy_context()
 
     @property
     def busy(self) -> bool:
-        with self._changed:
-            return self._running or bool(self._jobs)
+        return bool(self._jobs)
 
-    def add(self, job: Callable[[], object]) -> None:
-        with self._changed:
-            self._jobs.append(job)
-            self._changed.notify()
-        if self._thread.ident is None:
-            self._thread.start()
+    def add(self, work: Work) -> Job:
+        job = Job(self._commit_lock)
+        with self._lock:
+            self._jobs.append((job, work))
+            if not self._thread:
+                self._thread = threading.Thread(target=self._context.copy().run, args=[self._work], daemon=True)
+                self._thread.start()
+        return job
 
     def cancel(self) -> None:
-        with self._changed:
+        with self._lock:
+            for job, _ in self._jobs:
+                job.stop()
             self._jobs.clear()
-            if self._running and self._thread.ident:
-                self._running = False
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(self._thread.ident), ctypes.py_object(KeyboardInterrupt)
-                )
+            self._thread = None
 
     def close(self) -> None:
         self.cancel()
-        with self._changed:
-            self._closed = True
-            self._changed.notify()
+        self._wait_for_commit()
+
+    def _wait_for_commit(self) -> None:
+        """An abandoned job still finishes a commit that it had begun."""
+        with self._commit_lock:
+            pass
 
     def _work(self) -> None:
-        while not self._closed:
-            with suppress(KeyboardInterrupt):
-                with self._changed:
-                    self._running = False
-                    self._changed.wait_for(lambda: self._jobs or self._closed)
-                    if self._closed:
-                        return
-                    job, self._running = self._jobs.popleft(), True
-                job()
+        self._wait_for_commit()
+        upcoming = self._next(after_one=False)
+        while upcoming:
+            job, work = upcoming
+            current_job.set(job)
+            with suppress(Stopped):
+                work(job)
+            upcoming = self._next(after_one=True)
+
+    def _next(self, after_one: bool) -> tuple[Job, Work] | None:
+        """This thread's next job. None if there is no more, or if the thread has been abandoned."""
+        with self._lock:
+            if self._thread is not threading.current_thread():
+                return None
+            if after_one:
+                self._jobs.popleft()
+            if self._jobs:
+                return self._jobs[0]
+            self._thread = None
+            return None

@@ -4,6 +4,13 @@ import time
 from collections.abc import Callable
 
 _PATIENCE, _INTERVAL = 0.3, 0.1  # seconds
+_BAR_CELLS = 10
+
+
+def stopped_text(too_late: bool) -> str:
+    if too_late:
+        return "Stopped, but the line had already taken effect."
+    return "Stopped. The session is as it was."
 
 
 class Meter:
@@ -13,9 +20,11 @@ class Meter:
         self._shown = False
 
     def report(self, activity: str, share: float) -> None:
-        if (now := time.monotonic()) >= self._due:
+        now = time.monotonic()
+        if now >= self._due:
             self._due, self._shown = now + _INTERVAL, True
-            self._show(f"{'█' * round(share * 10):░<10} {share:4.0%} {activity}")
+            bar = ("█" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
+            self._show(f"{bar} {share:4.0%} {activity}")
 
     def clear(self) -> None:
         if self._shown:

@@ -18,6 +18,8 @@ from probtui.tui.messages import Compute
 from probtui.tui.panes.transcript import Entry
 from probtui.tui.render.spans import span
 
+_SHOWN_BEATS = 50  # before the current one, in the console
+
 
 class Beat(NamedTuple):
     """One line, the comments before it, and the session just after it."""
@@ -41,6 +43,7 @@ class Player(ProbApp):
         self._script = replayed(self._running_session, script, path)
         self._beats = [Beat("", Answer(Result(), self.session.state, None, None, False), [], self.session)]
         self._at, self._playing = 0, True
+        self.journal: Journal | None = None  # kept once the user has taken over
         self._count = sum(bool(line.text.partition("#")[0].strip()) for line in script.lines)
 
     def begin(self) -> None:
@@ -56,7 +59,8 @@ class Player(ProbApp):
         def work() -> Callable[[], None]:
             if self._at + step == len(self._beats):
                 self._read_beat(room)
-            at = self._at = min(max(self._at + step, min(1, len(self._beats) - 1)), len(self._beats) - 1)
+            last = len(self._beats) - 1
+            at = self._at = min(max(self._at + step, 1), last)  # beat 0 is the empty session before the first line
             return lambda: self._show_beat(at)
 
         self.on_compute(Compute(work))
@@ -68,15 +72,11 @@ class Player(ProbApp):
                 comments.append(line.line.text.strip().lstrip("#").strip())
                 continue
             answer = Answer.of(session, line.result, room, walking=False)
-            differs = [
-                Entry(
-                    [
-                        Marked("This differs from the recorded answer.", "bad"),
-                        Grid(["recorded", "now"], line.differences),
-                    ]
-                )
-            ]
-            self._add_beat(comments, answer, [*filter(None, [answer.entry]), *differs * bool(line.differences)])
+            entries = [answer.entry] if answer.entry else []
+            if line.differences:
+                heading = Marked("This differs from the recorded answer.", "bad")
+                entries.append(Entry([heading, Grid(["recorded", "now"], line.differences)]))
+            self._add_beat(comments, answer, entries)
             return
         if self._beats[-1].answer.result.action != "end":
             closing = Entry([Marked("The end. Esc lets you go on from here.", "note")])
@@ -96,7 +96,7 @@ class Player(ProbApp):
         for entry in entries:
             entry.reads_from_top = False
         transcript.replace(
-            [*(entry for earlier in self._beats[max(at - 50, 0) : at] for entry in earlier.entries), *entries]
+            [*(entry for earlier in self._beats[max(at - _SHOWN_BEATS, 0) : at] for entry in earlier.entries), *entries]
         )
         self.workbench.console_pane.border_title = f"Line {min(at, self._count)} of {self._count}"
         if not beat.answer.frame and self.screen is self.stepper:
@@ -108,7 +108,9 @@ class Player(ProbApp):
     def action_take_over(self) -> None:
         self._playing = self.workbench.prompt.disabled = self.stepper.is_played = False
         self.workbench.console_pane.border_title = "Console"
-        self.session.on_entry = Journal(self.session).catch_up
+        self._lines.cancel()  # a line still being played would put its own session in place of the user's
+        self.journal = Journal(self.session)
+        self.session.on_entry = self.journal.catch_up
         self.refresh_bindings()
         if self.screen is self.stepper:
             self.pop_screen()

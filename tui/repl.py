@@ -1,7 +1,11 @@
 """The REPL: a prompt with completion, highlighting, history and a toolbar."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterable
+from contextvars import copy_context
+from functools import partial
+from types import FrameType
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -22,10 +26,12 @@ from probtui.sessions.language.assist import complete, highlight
 from probtui.sessions.session import Session
 from probtui.sessions.suggestions import first_query
 from probtui.tui.history import History
-from probtui.tui.meter import Meter
+from probtui.tui.meter import Meter, stopped_text
 from probtui.tui.palette import TERMINAL
 from probtui.tui.printer import Printer, write_blocks
 from probtui.tui.render.spans import span
+
+_TOOLBAR_EVENTS = 5  # as many as fit on its one line
 
 
 class _Assistant(Completer, Lexer):
@@ -51,7 +57,9 @@ class _Assistant(Completer, Lexer):
         model = (
             f"{state.title or 'untitled'}: {counted(len(state.network), 'variable')}" if state.network else "no model"
         )
-        evidence = f"given {listed(map(str, state.evidence), most=5)}" if state.evidence else "no evidence"
+        evidence = (
+            f"given {listed(map(str, state.evidence), most=_TOOLBAR_EVENTS)}" if state.evidence else "no evidence"
+        )
         return [("", span(f" {model} │ {evidence} │ help · app · quit").text)]
 
 
@@ -90,7 +98,8 @@ def run_repl(session: Session, printer: Printer) -> str | None:
         try:
             for line in prompt.prompt().splitlines():  # a paste may hold several
                 history.add(line)
-                if (action := _answer(session, line, printer)) in ("app", "quit"):
+                action = copy_context().run(_answer, session, line, printer)
+                if action in ("app", "quit"):
                     return action
         except KeyboardInterrupt:
             continue
@@ -98,17 +107,30 @@ def run_repl(session: Session, printer: Printer) -> str | None:
             return None
 
 
+def _interrupt(job: progress.Job, number: int, frame: FrameType | None) -> None:
+    """Ctrl-C stops a line at once, unless the line is committing: then it is held back until that is done."""
+    job.stop()
+    job.check()
+
+
 def _answer(session: Session, line: str, printer: Printer) -> str | None:
-    meter = Meter(lambda text: print(f"\r{span(text).text}\x1b[K", end="", flush=True))
+    """It sets context variables, so it is given a context of its own."""
+    meter, job = Meter(lambda text: print(f"\r{span(text).text}\x1b[K", end="", flush=True)), progress.Job()
     progress.listener.set(meter.report)
+    progress.current_job.set(job)
+    usual_handler = signal.getsignal(signal.SIGINT)
     try:
+        signal.signal(signal.SIGINT, partial(_interrupt, job))
         result = session.run(line)
+        job.check()
         progress.listener.set(None)
         meter.clear()
         printer.show(result)
     except KeyboardInterrupt:
-        print("\r\x1b[KStopped. The session is as it was.")
+        print(f"\r\x1b[K{stopped_text(job.has_committed)}")
         raise
+    finally:
+        signal.signal(signal.SIGINT, usual_handler)
     if result.action == "clear":
         clear()
     return result.action

@@ -12,6 +12,9 @@ from probtui.sessions.result import Result
 from probtui.sessions.script import read_script
 from probtui.sessions.session import Session
 from probtui.tui.printer import Printer, write_blocks
+from probtui.tui.running import go_between
+
+_SHOWN_DIFFERENCES = 50  # rows of one answer
 
 
 def replay_all(names: Sequence[str], updating: bool, printer: Printer) -> bool:
@@ -24,26 +27,25 @@ def replay_all(names: Sequence[str], updating: bool, printer: Printer) -> bool:
             printer.show(Result(error=error, input=str(path)))
             verdicts.append((False, f"{path}: {error.message}"))
     if not printer.as_json:
-        write_blocks(
-            ["", *(Marked(f"{'✓' if good else '✕'} {text}", "good" if good else "bad") for good, text in verdicts)],
-            sys.stdout,
-        )
+        marked = [Marked(f"✓ {text}", "good") if good else Marked(f"✕ {text}", "bad") for good, text in verdicts]
+        write_blocks(["", *marked], sys.stdout)
     return all(good for good, _ in verdicts)
 
 
 def _replay(path: Path, updating: bool, printer: Printer) -> tuple[bool, str]:
-    lines = []
-    for line in replayed(Session(), read_script(path), path):
-        lines.append(line)
+    session, script = Session(), read_script(path)
+    failed = differing = 0
+    for line in replayed(session, script, path):
         _show(line, path, printer)
-    failed = sum(not line.result.ok for line in lines)
-    differing = sum(bool(line.differences) for line in lines)
+        failed += not line.result.ok
+        differing += bool(line.differences)
     if failed:
-        return False, f"{path}: {counted(failed, 'line')} failed, {differing} differ{'; not updated' * updating}"
+        verdict = f"{path}: {counted(failed, 'line')} failed, {differing} differ"
+        return False, f"{verdict}; not updated" if updating else verdict
     if updating:
-        update(path, lines)
+        update(path, session.entries)
         return True, f"{path}: recorded afresh; {counted(differing, 'answer')} changed"
-    compared = counted(sum(bool(line.line.answer) for line in lines), "recorded answer")
+    compared = counted(sum(bool(line.answer) for line in script.lines), "recorded answer")
     return not differing, f"{path}: {compared}, {differing} differ"
 
 
@@ -58,11 +60,11 @@ def _show(line: Replayed, path: Path, printer: Printer) -> None:
     printer.show(result)
     if line.differences and not printer.as_json:
         heading = Marked(f"✕ {path.name}, line {line.line.number}: the answer differs", "bad")
-        write_blocks([heading, Grid(["recorded", "now"], line.differences[:50])], sys.stdout)
+        write_blocks([heading, Grid(["recorded", "now"], line.differences[:_SHOWN_DIFFERENCES])], sys.stdout)
 
 
-def play(name: str) -> tuple[Session, str | None]:
-    """The session as far as it was played, and the front end in which to go on."""
+def play(name: str) -> None:
+    """Play a session in the app. The user may take over, and then go on in either front end."""
     from probtui.tui.player import Player
 
     path = session_files([name])[0]
@@ -72,4 +74,6 @@ def play(name: str) -> tuple[Session, str | None]:
         Printer().show(Result(error=error))
         sys.exit(1)
     front = player.run()
-    return player.session, front
+    go_between(player.session, front, Printer(interactive=True))
+    if player.journal:
+        player.journal.close()

@@ -2,28 +2,29 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-import click
-
+from probtui.core.derivation.figures import Marked
 from probtui.core.words import spelled
+from probtui.sessions.commands.scripts import loading_notes
 from probtui.sessions.result import Result
 from probtui.sessions.session import Session
-from probtui.tui.printer import Printer
+from probtui.tui.printer import Printer, write_blocks
 from probtui.tui.render.spans import span
 
 
-def resumed(source: str | None, printer: Printer) -> Session:
-    from probtui.sessions.journal import resume
+class Opened(NamedTuple):
+    session: Session
+    notices: Sequence[Result] = ()  # what the user should know before going on with it
 
-    if source:
-        raise click.UsageError("--resume takes no source")
-    session, problems = resume()
-    for problem in problems:
-        printer.show(problem)
-    if not session.entries:
-        sys.exit(1)
-    return session
+
+def show_notices(notices: Sequence[Result], printer: Printer) -> None:
+    """Notes go to standard error, since standard output is for answers."""
+    for notice in notices:
+        if notice.error:
+            printer.show(notice)
+        else:
+            write_blocks([Marked(note, "note") for note in notice.notes], sys.stderr)
 
 
 def line_for(command: str, source: str | None, options: Mapping[str, object], method: str = "") -> str:
@@ -32,7 +33,7 @@ def line_for(command: str, source: str | None, options: Mapping[str, object], me
 
 
 def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable[str]]) -> None:
-    session = opened(None, Printer())
+    session = Session()
 
     def answer(line: str) -> Result:
         result = session.run(line)
@@ -42,7 +43,7 @@ def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable
         return result
 
     if at_terminal():
-        interact(session, "app", Printer(interactive=True), [line])
+        interact(Opened(session), "app", Printer(interactive=True), [line])
     else:
         sys.stdout.writelines(span(text).text + "\n" for text in lines(answer))
 
@@ -51,22 +52,31 @@ def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def opened(source: str | None, printer: Printer) -> Session:
+def opened(source: str | None, printer: Printer) -> Opened:
     session = Session()
-    if source is not None and not (result := session.load(source)).ok:
+    if source is None:
+        return Opened(session)
+    result = session.load(source)
+    if not result.ok:
         printer.show(result)
         sys.exit(1)
-    return session
+    notes = loading_notes(result)
+    return Opened(session, [Result(notes=notes)] if notes else [])
 
 
-def run_piped(session: Session, printer: Printer) -> NoReturn:
-    run_lines(session, (line.rstrip("\r\n") for line in sys.stdin), printer)
+def go_on(start: Opened, front: str, printer: Printer) -> None:
+    """In a front end at a terminal, and otherwise with the lines that are piped in."""
+    if at_terminal():
+        interact(start, front, printer._replace(interactive=True))
+    else:
+        run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer)
 
 
-def run_lines(session: Session, lines: Iterable[str], printer: Printer) -> NoReturn:
+def run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> NoReturn:
+    show_notices(start.notices, printer)
     failed = False
     for line in lines:
-        result = session.run(line)
+        result = start.session.run(line)
         printer.show(result)
         failed |= not result.ok
         if result.action == "quit":
@@ -74,21 +84,34 @@ def run_lines(session: Session, lines: Iterable[str], printer: Printer) -> NoRet
     sys.exit(int(failed))
 
 
-def interact(session: Session, front: str | None, printer: Printer, lines: Sequence[str] = ()) -> None:
-    """Each front end returns the name of the next, so the session moves between them."""
+def interact(start: Opened, front: str | None, printer: Printer, lines: Sequence[str] = ()) -> None:
+    """Hand the session to the user, and keep its journal."""
     from probtui.sessions.journal import Journal
 
-    session.on_entry = session.on_entry or Journal(session).catch_up
+    session, notices = start
+    journal = Journal(session)
+    session.on_entry = journal.catch_up
+    go_between(session, front, printer, lines, notices)
+    if sys.stdin.isatty():  # a closed terminal also ends the REPL, but not by the user's wish
+        journal.close()
+
+
+def go_between(
+    session: Session, front: str | None, printer: Printer, lines: Sequence[str] = (), notices: Sequence[Result] = ()
+) -> None:
+    """Each front end returns the name of the next, so the session moves between them."""
     while front in ("app", "repl"):
         if front == "app":
             from probtui.tui.app import ProbApp
 
-            app = ProbApp(session, lines)
-            front, lines = app.run(), ()
+            app = ProbApp(session, lines, notices)
+            front = app.run()
             if app.return_code:  # Textual has printed the fault
                 print("The app failed, but the session is kept. `app` opens it again.", file=sys.stderr)
                 front = "repl"
         else:
             from probtui.tui.repl import run_repl
 
+            show_notices(notices, printer)
             front = run_repl(session, printer)
+        lines, notices = (), ()

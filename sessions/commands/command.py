@@ -10,6 +10,10 @@ from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 
 
+class Skipped(Exception):
+    """The line comes from a file, and would write or leave."""
+
+
 class Command(NamedTuple):
     name: str
     usage: str
@@ -31,13 +35,14 @@ class Command(NamedTuple):
         return bool(self.mark) or (bool(rest) and not rest.startswith("["))
 
     def is_confined(self, parser: Parser) -> bool:
-        """Whether this line is one that a file may not hold, and so one that a session does not record."""
-        return not self.in_files or (
-            "[to FILE" in self.usage and any(t.kind == "word" and t.text.lower() == "to" for t in parser.tokens)
-        )
+        """Whether no line of this command may run from a file. A line that ends in `to FILE` is confined by the code
+        that takes the file's name.
+        """
+        return not self.in_files
 
     def run(self, turn: Turn) -> Result:
         module, _, function = self.handler.partition(".")
+        turn.commands.append(self.name)
         with turn.editing_model() if self.edits else nullcontext():
             result: Result = getattr(import_module(f"{__package__}.{module}"), function)(turn)
         return result

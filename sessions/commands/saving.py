@@ -1,37 +1,57 @@
 """Writing the session or an answer key to a file."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from probtui.core import progress
 from probtui.core.errors import ProbError
 from probtui.core.files import digest, suffix, write_text
-from probtui.core.words import counted
-from probtui.sessions.record import Entry, flattened
+from probtui.core.words import counted, listed
+from probtui.sessions.commands.command import Skipped
+from probtui.sessions.record import Entry
+from probtui.sessions.rerun import with_working
 from probtui.sessions.result import Result
-from probtui.sessions.script import entry_lines, script_text
+from probtui.sessions.session_file import SessionFile
 from probtui.sessions.turn import Turn
 
 
 def target(turn: Turn, flags: tuple[str, ...] = (), as_session: bool = False) -> tuple[Path, set[str]]:
-    """The file to write, once it is clear that it may be replaced, and the words after its name."""
-    parser, session, words = turn.parser, turn.session, set()
+    """The file to write, once it is clear that it may be replaced, and the words after its name.
+
+    Every line that writes gets its path here, so this is where such a line is marked, or skipped if a file holds it.
+    """
+    if len(turn.commands) > 1:
+        outer = turn.commands[0]
+        raise ProbError(f"{outer} cannot write a file", f"leave out `{outer}`, or the file")
+    if turn.session.reading:
+        raise Skipped
+    turn.writes = True
+    parser, words = turn.parser, set()
     node = parser.path(stops=["overwrite", *flags])
     while parser.next.text.lower() in ("overwrite", *flags):
         words.add(parser.advance().text.lower())
     parser.finish()
     path = turn.path(node)
-    path = path.with_name(f"{path.name}.prob") if as_session and path.name and not path.suffix else path
+    if as_session and path.name and not path.suffix:
+        path = path.with_name(f"{path.name}.prob")
+    with node.blamed():
+        _check_replaceable(turn, path, as_session, "overwrite" in words)
+    return path, words
+
+
+def _check_replaceable(turn: Turn, path: Path, as_session: bool, overwrite: bool) -> None:
     try:
         exists, resolved = path.exists(), path.resolve()
     except (OSError, RuntimeError) as error:
-        raise node.error(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+        raise ProbError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
     if exists and not path.is_file():
-        raise node.error(f"{path} is not an ordinary file")
-    known = session.opened.get(resolved) if as_session else None
-    known = known or session.written.get(resolved)
-    if exists and "overwrite" not in words and known != digest(path):
+        raise ProbError(f"{path} is not an ordinary file")
+    known = turn.session.written.get(resolved)
+    if as_session:
+        known = turn.session.opened.get(resolved, known)
+    if exists and not overwrite and known != digest(path):
         reason = "has been changed by something else" if known else "already exists"
-        raise node.error(f"{path} {reason}", "to replace it, end the line with `overwrite`")
-    return path, words
+        raise ProbError(f"{path} {reason}", "to replace it, end the line with `overwrite`")
 
 
 def destination(turn: Turn) -> Path | None:
@@ -45,40 +65,72 @@ def destination(turn: Turn) -> Path | None:
     return path
 
 
-def store(turn: Turn, path: Path, text: str, what: str, is_session: bool = False) -> Result:
-    write_text(path, text)
-    mine, other = (turn.session.opened, turn.session.written)[:: 1 if is_session else -1]
-    mine[path.resolve()] = digest(path)
-    other.pop(path.resolve(), None)  # so that a model never replaces a session unasked
-    return Result(notes=[f"Wrote {what} to {path}."])
+def store(turn: Turn, path: Path, text: str, what: str) -> Result:
+    """Write anything but a session."""
+    session, dependants = turn.session, list(_dependants(turn, path))
+    with progress.committing():
+        notes = [note for file in dependants for note in _write_session(turn, file)]
+        write_text(path, text)
+        session.written[path.resolve()] = digest(path)
+        session.opened.pop(path.resolve(), None)
+    return Result(notes=[f"Wrote {what} to {path}.", *notes])
+
+
+def _dependants(turn: Turn, doomed: Path) -> Iterator[SessionFile]:
+    """The sessions saved in this run that read a file about to be replaced, each made to do without it."""
+    session = turn.session
+    for path, length in list(session.saved.items()):
+        entries = session.entries[:length]
+        reads_it = any(used.includes(doomed) for entry in entries for used in entry.inputs())
+        if reads_it and path != doomed.resolve() and session.opened.get(path) == digest(path):
+            yield SessionFile(entries, path, doomed)
+
+
+def _write_session(turn: Turn, file: SessionFile) -> list[str]:
+    notes = file.write()
+    turn.session.opened[file.path.resolve()] = digest(file.path)
+    turn.session.written.pop(file.path.resolve(), None)  # so that a model never replaces a session unasked
+    return notes
+
+
+def _refuse_new_answers(entries: Sequence[Entry], asked_for: Path | None = None) -> None:
+    """Answers that differ from the recorded ones are written only on request."""
+    files = [entry.differs_from.name for entry in entries if entry.differs_from and entry.differs_from != asked_for]
+    if files:
+        raise ProbError(
+            f"this would write {counted(len(files), 'new answer')} in place of what "
+            f"{listed(dict.fromkeys(files), most=4)} recorded",
+            "`probtui replay` shows both; to accept the new, end the line with `update` (`--update` in the shell)",
+        )
 
 
 def save(turn: Turn) -> Result:
-    path, _ = target(turn, as_session=True)
+    path, words = target(turn, ("update",), as_session=True)
     if suffix(path) != ".prob":
         raise ProbError(
             "a session's file ends in .prob", "`write` saves the model in other formats, and `export` an answer key"
         )
-
-    def inline(entry: Entry) -> bool:
-        """A model is named by its path. A session, or a file that no longer says the same, is copied in."""
-        used = entry.used[0]
-        return (
-            bool(entry.loaded and entry.loaded.is_session)
-            or used.path.resolve() == path.resolve()
-            or digest(used.path) != used.digest
-        )
-
-    entries = list(flattened(turn.session.entries, inline))
-    if entries and entries[0].line == "new" and not any(entry.undone for entry in entries):
-        del entries[0]  # a file starts from nothing anyway
-    lines = [line for entry in entries for line in entry_lines(entry, path.resolve().parent)]
-    return store(turn, path, script_text(lines), counted(len(entries), "line"), is_session=True)
+    session, resolved = turn.session, path.resolve()
+    file = SessionFile(session.entries, path, doomed=path)
+    if "update" not in words:
+        _refuse_new_answers(file.entries, resolved if "overwrite" in words else None)
+    files = [*_dependants(turn, path), file]
+    with progress.committing():
+        notes = [note for each in files for note in _write_session(turn, each)]
+        session.saved[resolved] = len(session.entries)
+        for entry in file.entries:
+            if entry.differs_from == resolved:
+                entry.differs_from = None
+    return Result(notes=[f"Wrote {counted(len(file.entries), 'line')} to {path}.", *notes])
 
 
 def export(turn: Turn) -> Result:
-    from probtui.sessions.export.paper import exported
+    from probtui.sessions.export import paper  # the other lines that write do not need its imports
 
-    path, words = target(turn, ("questions",))
-    text, count = exported(turn.session.entries, path, with_answers="questions" not in words)
+    path, words = target(turn, ("questions", "update"))
+    paper.check_format(path)
+    entries, with_answers = paper.paper_entries(turn.session.entries), "questions" not in words
+    if with_answers and "update" not in words:
+        _refuse_new_answers(entries)
+    text, count = paper.exported(with_working(turn.session, entries), path, with_answers)
     return store(turn, path, text, counted(count, "question"))

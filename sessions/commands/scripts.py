@@ -4,35 +4,68 @@ from pathlib import Path
 
 from probtui.core import limits, progress
 from probtui.core.errors import ProbError
+from probtui.core.words import counted, listed
+from probtui.sessions.changes import Changes
 from probtui.sessions.record import Loaded
-from probtui.sessions.script import changed_inputs, read_script
+from probtui.sessions.replay import Replayed, changed_notes, replay_line
+from probtui.sessions.result import Result
+from probtui.sessions.script import read_script
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
 
+_MOST_NOTES = 20  # about single lines, so that they fit on a screen
+
 
 def run_script(turn: Turn, path: Path) -> tuple[State, list[str]]:
-    """The state after the file's lines, run quietly in a session of their own."""
-    outer, script = turn.session, read_script(path)
-    if any(path.samefile(other) for other in outer.reading if other.exists()):
+    """The state after the file's lines, run quietly in a session of their own, and what the user should know."""
+    script = read_script(path)
+    home = turn.used[-1].path if turn.used else path  # `path` may be a copy, but its lines name files from here
+    if any(home.resolve() == other.resolve() for other in turn.session.reading):
         raise ProbError(f"{path.name} loads itself")
-    inner = type(outer)()
-    inner.state, inner.reading = turn.state.cleared(), (*outer.reading, path)
-    inner.loads = outer.loads if outer.reading else inner.loads
-    limits.LOAD_DEPTH.check(len(inner.reading))
+    inner = turn.session.inner(turn.state.cleared())
+    limits.LOAD_DEPTH.check(len(inner.reading) + 1)
     limits.LOADS.check(next(inner.loads))
-    notes = []
+    notes: list[str] = []
+    skips: list[str] = []
+    differing: list[str] = []
     for line in script.lines:
         progress.report(f"reading {path.name}", line.number, script.lines[-1].number)
-        result, place = inner.run(line.text), f"{path.name}, line {line.number}"
-        if result.error:
-            raise result.error.within(place)
-        notes += [
-            f"{place}: {note}"
-            for note in (*changed_inputs(line, inner.entries), *(result.notes if result.skipped else ()))
-        ]
+        done, place = replay_line(inner, line, home), f"{path.name}, line {line.number}"
+        if done.result.error:
+            raise done.result.error.within(place)
+        kept = skips if done.result.skipped else notes
+        kept += [f"{place}: {note}" for note in _notes(done)]
+        if done.differences:
+            differing.append(str(line.number))
     if turn.used:
-        turn.loaded = Loaded(inner.entries, script.is_session, inner.last)
-        if script.is_session or not outer.entries:
-            outer.opened[path.resolve()] = turn.used[-1].digest
+        turn.loaded = Loaded(inner.entries, script.is_session)
+        turn.last = inner.last or turn.last
     turn.cursor = inner.cursor
-    return inner.state, notes[:20]
+    inner.changes = Changes()  # an answer's derivation may keep the inner session alive
+    return inner.state, [*_differing_note(path, differing), *_shortened([*notes, *skips])]
+
+
+def loading_notes(result: Result) -> list[str]:
+    """What `load` has to say besides its first note, which only sums the model up."""
+    return result.notes[1:]
+
+
+def _notes(done: Replayed) -> list[str]:
+    if done.result.skipped:
+        return done.result.notes
+    if done.entry and done.entry.command == "load":
+        return [*changed_notes(done), *loading_notes(done.result)]
+    return changed_notes(done)
+
+
+def _differing_note(path: Path, numbers: list[str]) -> list[str]:
+    if not numbers:
+        return []
+    lines = f"line {numbers[0]}" if len(numbers) == 1 else f"lines {listed(numbers, most=6)}"
+    return [f"{path.name}, {lines}: the answer now differs from the recorded one. `probtui replay` shows both."]
+
+
+def _shortened(notes: list[str]) -> list[str]:
+    if len(notes) <= _MOST_NOTES:
+        return notes
+    return [*notes[:_MOST_NOTES], f"And {counted(len(notes) - _MOST_NOTES, 'more note')}."]

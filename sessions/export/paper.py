@@ -3,8 +3,10 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
+from itertools import groupby
 from pathlib import Path
 
+from probtui.core import progress
 from probtui.core.derivation.figures import Grid, Marked, Plot
 from probtui.core.derivation.step import Detail
 from probtui.core.errors import ProbError
@@ -17,35 +19,47 @@ from probtui.sessions.result import Result
 from probtui.sessions.state import State
 
 _FORMATS = {".md": "markdown", ".markdown": "markdown", ".tex": "latex", ".html": "html", ".htm": "html"}
+_LARGEST_DRAWN = 4 * WHOLE_DIAGRAM  # variables; a larger diagram does not fit a page
+_PLOT_ROWS = 10  # about so many points stand for a curve
+
+Questions = Sequence[tuple[str, Callable[[], Result]]]
+
+
+def paper_entries(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries, with the lines of each loaded file that asks something."""
+
+    def asks(entry: Entry) -> bool:
+        return bool(entry.loaded and any(inner.is_question for inner in flattened(entry.loaded.entries)))
+
+    return list(flattened(entries, asks))
+
+
+def check_format(path: Path) -> None:
+    if suffix(path) not in (*_FORMATS, ".json"):
+        raise ProbError(f"cannot export to {path.name}", "use .md, .tex, .html or .json")
 
 
 def exported(entries: Sequence[Entry], path: Path, with_answers: bool) -> tuple[str, int]:
-    """The file's text, and how many questions it holds."""
-    kept = list(
-        flattened(
-            entries, lambda entry: bool(entry.loaded and any(inner.state for inner in flattened(entry.loaded.entries)))
-        )
-    )
-    questions = {entry: _questions(entry) for entry in kept if entry.state and not entry.result.repeats}
+    """The file's text, and how many questions it holds. The entries must have their working."""
+    questions = {entry: _questions(entry) for entry in entries if entry.state and not entry.result.repeats}
     count = sum(map(len, questions.values()))
     if suffix(path) == ".json":
-        objects = [
-            {**solve().to_json(Detail.ALL), "input": entry.line} if with_answers else {"query": text}
-            for entry, asked in questions.items()
-            for text, solve in asked
-        ]
-        return json.dumps(objects, ensure_ascii=False, indent=1) + "\n", count
-    if suffix(path) not in _FORMATS:
-        raise ProbError(f"cannot export to {path.name}", "use .md, .tex, .html or .json")
+        return _json(questions, with_answers), count
     title = next((entry.state.title for entry in questions if entry.state and entry.state.title), path.stem)
     heading = f"{title}: {'answer key' if with_answers else 'worksheet'}"
     blocks = [
-        _as_table(block) if isinstance(block, Plot) else block for block in _blocks(kept, questions, with_answers)
+        _as_table(block) if isinstance(block, Plot) else block for block in _blocks(entries, questions, with_answers)
     ]
     return import_module(f"{__package__}.{_FORMATS[suffix(path)]}").page(heading, blocks), count
 
 
-Questions = Sequence[tuple[str, Callable[[], Result]]]
+def _json(questions: Mapping[Entry, Questions], with_answers: bool) -> str:
+    objects = [
+        {**solve().to_json(Detail.ALL), "input": entry.line} if with_answers else {"query": text}
+        for entry, asked in questions.items()
+        for text, solve in asked
+    ]
+    return json.dumps(objects, ensure_ascii=False, indent=1) + "\n"
 
 
 def _questions(entry: Entry) -> Questions:
@@ -53,18 +67,23 @@ def _questions(entry: Entry) -> Questions:
     return result.set_questions or [(result.question or result.query or entry.line.strip(), lambda: result)]
 
 
+def _is_comment(entry: Entry) -> bool:
+    return entry.line.lstrip().startswith("#")
+
+
 def _blocks(entries: Sequence[Entry], questions: Mapping[Entry, Questions], with_answers: bool) -> Iterator[Block]:
-    shown: object = None
-    comment: list[str] = []
+    shown_model: object = None
     number = 0
-    for entry in [*entries, None]:
-        if entry and entry.line.lstrip().startswith("#"):
-            comment.append(entry.line.strip().lstrip("#").strip())
+    for are_comments, group in groupby(progress.tracked("exporting", entries), _is_comment):
+        if are_comments:
+            yield " ".join(entry.line.strip().lstrip("#").strip() for entry in group)
             continue
-        yield from [" ".join(comment)] if comment else []
-        comment = []
-        if entry in questions and entry and entry.state:
-            if shown != (shown := (entry.state.network, entry.state.facts)):
+        for entry in group:
+            if entry not in questions or not entry.state:
+                continue
+            model = entry.state.network, entry.state.facts
+            if model != shown_model:
+                shown_model = model
                 yield from _model(entry.state)
             for text, solve in questions[entry]:
                 number += 1
@@ -80,7 +99,7 @@ def _model(state: State) -> Iterator[Block]:
     if state.facts:
         yield from map(str, state.facts)
         return
-    if len(network) > 4 * WHOLE_DIAGRAM:
+    if len(network) > _LARGEST_DRAWN:
         yield f"{state.title}, with {counted(len(network), 'variable')}."
         return
     yield network_drawing(network, (), {}, list(network.tables))
@@ -93,6 +112,6 @@ def _as_table(plot: Plot) -> Grid:
     rows = [
         (name, f"{x:.4g}", f"{y:.4g}")
         for name, points in plot.series.items()
-        for x, y in points[:: max(len(points) // 10, 1)]
+        for x, y in points[:: max(len(points) // _PLOT_ROWS, 1)]
     ]
     return Grid([plot.title, plot.x_label, "value"], rows)
