@@ -12,7 +12,7 @@ from probtui.core.words import counted
 from probtui.sessions import journal_files as files
 from probtui.sessions.copies import journal_copies, keep_for_journal
 from probtui.sessions.inputs import Used
-from probtui.sessions.record import Entry
+from probtui.sessions.record import Entry, flattened
 from probtui.sessions.replay import replay_line
 from probtui.sessions.result import Result
 from probtui.sessions.script import HEADER, entry_lines, parse_script
@@ -75,7 +75,7 @@ class Journal:
     def _lines(self, entries: Sequence[Entry]) -> Iterator[str]:
         if not self._bytes_written:
             yield HEADER
-        for entry in entries:
+        for entry in flattened(entries, Entry.loads_chance):
             for used in entry.inputs():
                 yield files.mark(files.COPY, str(used.path), f"{used.copy_name}/{used.name}")
             yield from entry_lines(entry, with_answer=False)

@@ -82,8 +82,8 @@ def _summary(path: Path) -> Summary:
     lines = whole_lines(path).split("\n")
     commands = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
     marks = list(filter(None, map(read_mark, lines)))
-    titles = [found[-1] for found in marks if found[0] == MODEL]
-    model = titles[-1] if titles else _opening_line(commands)
+    titles = ["", *(found[-1] for found in marks if found[0] == MODEL)]
+    model = titles[-1] or _opening_line(commands)
     ended = marks[-1] == [ENDED] if marks else None
     return Summary(path, path.stat().st_mtime, printable(model), len(commands), ended, marks)
 

@@ -25,6 +25,7 @@ class Entry:
     loaded: "Loaded | None" = None
     changed: bool = False
     undone: tuple["Entry", ...] = ()
+    added_seed: bool = False  # the line came with no seed, and `line` has the one that was drawn
     differs_from: Path | None = None  # a file that records another answer for this line
 
     def inputs(self) -> Iterator[Used]:
@@ -32,6 +33,10 @@ class Entry:
         yield from self.used
         for inner in self.loaded.entries if self.loaded else ():
             yield from inner.inputs()
+
+    def loads_chance(self) -> bool:
+        """Whether it loads a file that would draw other random numbers another time."""
+        return bool(self.loaded and any(inner.added_seed or inner.loads_chance() for inner in self.loaded.entries))
 
     def drop_working(self) -> None:
         """Keep the answer alone. Derivations, walks and figures each hold on to a whole state."""

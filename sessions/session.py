@@ -146,6 +146,7 @@ class Session:
             loaded=turn.loaded,
             changed=turn.state is not self.state and not turn.undoing,
             undone=turn.undoing.undone if turn.undoing else (),
+            added_seed=bool(turn.suffix),
         )
 
 

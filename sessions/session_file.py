@@ -31,8 +31,9 @@ class SessionFile:
         )
 
     def _is_spelled_out(self, entry: Entry) -> bool:
-        """A model is named by its path. A session, or a file that no longer says the same, is copied in."""
-        return bool(entry.loaded and entry.loaded.is_session) or any(map(self._is_lost, entry.inputs()))
+        """A model is named by its path. A session, or a file that would not do the same again, is copied in."""
+        is_session = bool(entry.loaded and entry.loaded.is_session)
+        return is_session or entry.loads_chance() or any(map(self._is_lost, entry.inputs()))
 
     def _to_copy(self) -> list[Used]:
         inputs = [used for entry in self.entries for used in entry.used]
