@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 KEPT = 100  # journals that ended cleanly, and as many that did not
 # Up to these sizes an input is copied in a few milliseconds. A larger one is copied while the user goes on.
 _QUICK_BYTES, _QUICK_FILES = 2_000_000, 10
+_QUOTED_LENGTH = 60  # characters of a line that failed, enough to recognise it
 
 
 class Journal:
@@ -171,7 +172,9 @@ def _restore(session: Session, path: Path) -> list[Result]:
             case []:
                 done = replay_line(session, line, path, stand_ins)
                 stand_ins = {}
-                if done.result.error:
+                error = done.result.error
+                if error:
+                    error.message = f"cannot restore `{line.text[:_QUOTED_LENGTH]}`: {error.message}"
                     problems.append(done.result)
                 elif done.changed:
                     problems.append(Result(notes=[_changed_note(name) for name in done.changed]))

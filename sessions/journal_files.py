@@ -5,6 +5,7 @@ A journal is a session's file with no answers. It also has marks, which are comm
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,6 +25,7 @@ COPY = "copy"  # an input of the next line, and the place of its copy
 CONTINUES = "continues"  # this journal holds all of that one
 SALVAGES = "salvages"  # this journal comes from a resume of that one which fell short
 ENDED = "ended"
+_OPENING_LENGTH = 300  # characters; enough for a path, where a line may hold a whole table
 _CLOCK_SLACK = 0.05  # seconds by which a file's time may lag the clock
 
 
@@ -93,9 +95,9 @@ def _opening_line(commands: list[str]) -> str:
     opening, previous = "", "new"
     for line in commands:
         if previous == "new" or line.split()[0] in ("load", "learn", "heredity"):
-            opening = line
+            opening = line[:_OPENING_LENGTH]
         previous = line
-    return opening
+    return re.sub(r"[^\s\"]*/(?=[^\s/]*\.[a-z])", "", opening)  # a file's name says enough, without its folders
 
 
 def resumable() -> list[Summary]:

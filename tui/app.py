@@ -126,8 +126,8 @@ class ProbApp(App[str]):
         if not any(entry.is_question for entry in earlier):
             ending = span(", or click a state to observe it.", "dim")
             entries = [*entries[1:], Entry([], [span("Try ", "dim"), span(query, "code", query), ending])]
-        for notice in self._notices:
-            entries.append(Entry.of(notice, network) if notice.input else Entry(document(notice)))
+        if self._notices:  # as one entry, since the console scrolls to the top of its last
+            entries.append(Entry([block for notice in self._notices for block in document(notice)]))
         self.workbench.transcript.replace(entries)
         self.workbench.prompt.placeholder = span(query).text
         for line in self._first_lines:

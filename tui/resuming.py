@@ -64,7 +64,7 @@ def _show(journals: Sequence[Summary], stream: TextIO, closing: str) -> None:
             str(number),
             journal.name,
             time.strftime("%Y-%m-%d %H:%M", time.localtime(journal.when)),
-            journal.model[-_MODEL_WIDTH:] or "untitled",
+            journal.model[:_MODEL_WIDTH] or "untitled",
             f"{journal.lines:,}",
             _ENDINGS[journal.ended],
         )
