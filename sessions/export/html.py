@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import groupby
-from typing import Any
+from string import digits
 
+from probtui.core.derivation.expression import Expression
 from probtui.core.derivation.figures import Bar, Drawing, Grid, Marked
 from probtui.core.derivation.notation import Notation
-from probtui.core.derivation.step import Detail, Outline
-from probtui.core.layout import lay_out
+from probtui.core.derivation.step import Claim, Detail, Outline, plain
+from probtui.core.layout import Rectangle, Route, lay_out
 from probtui.core.numbers import Number, board_text, is_rational
 from probtui.core.words import printable
 from probtui.sessions.document import Block
+from probtui.sessions.export.common import (
+    BOX_HEIGHT,
+    BOX_PADDING,
+    MORE_STEPS,
+    edge_corners,
+    more_rows,
+    with_step_numbers,
+)
 
 _STYLE = """
 :root { color-scheme: light dark; --accent: light-dark(#2456c4, #82aaff); --dim: light-dark(#666c7d, #8a91a8) }
@@ -29,7 +37,15 @@ th { border-bottom: 1px solid var(--dim) } meter { width: 8rem }
 svg { max-width: 100%; height: auto; font: 14px system-ui, sans-serif; fill: currentColor }
 rect, polyline { fill: none; stroke: var(--accent); stroke-width: 1.5 } marker { fill: var(--accent) }
 """
-_CELL = 9, 18  # pixels
+_ARROWHEAD = (
+    '<marker id="head" refX="6" refY="3" markerWidth="6" markerHeight="6" '
+    'orient="auto"><path d="M0 0L6 3L0 6z"/></marker>'
+)
+# A drawing is laid out in cells, and drawn in pixels.
+_CELL_WIDTH = 9
+_CELL_HEIGHT = 18
+_MARGIN = 2  # pixels round a drawing, so that its outermost strokes are whole
+_BASELINE = 1.28  # cells from the top of a box, which centres a caption in it
 
 
 def text(content: str) -> str:
@@ -43,16 +59,20 @@ class _Mathematics(Notation):
         return text(content)
 
     def term_name(self, name: str) -> str:
-        letters = name.rstrip("0123456789") if name.isalnum() and name[0].isalpha() else ""
-        return (
-            f"<i>{text(letters)}</i><sub>{name[len(letters) :]}</sub>".replace("<sub></sub>", "")
-            if letters
-            else text(name)
-        )
+        """In italics, with closing digits as a subscript: f2 becomes f₂."""
+        if not (name.isalnum() and name[0].isalpha()):
+            return text(name)
+        letters = name.rstrip(digits)
+        subscript = name.removeprefix(letters)
+        italic = f"<i>{text(letters)}</i>"
+        return f"{italic}<sub>{subscript}</sub>" if subscript else italic
 
     def number(self, number: Number) -> str:
-        top, _, bottom = board_text(number).partition("/")
-        return self.fraction(top, bottom) if bottom and is_rational(number) else text(board_text(number))
+        written = board_text(number)
+        top, _, bottom = written.partition("/")
+        if bottom and is_rational(number):
+            return self.fraction(top, bottom)
+        return text(written)
 
     def fraction(self, top: str, bottom: str) -> str:
         return f'<span class="fraction" role="math"><span>{top}</span><span hidden>/</span><span>{bottom}</span></span>'
@@ -69,79 +89,96 @@ def page(title: str, blocks: Sequence[Block]) -> str:
         '<meta charset="utf-8"><meta name="viewport" '
         f'content="width=device-width"><title>{text(title)}</title><style>{_STYLE}</style>'
     )
-    return "\n".join(
-        [
-            "<!DOCTYPE html>",
-            f'<html lang="en"><head>{head}</head><body><h1>{text(title)}</h1>',
-            *_lines(blocks, True),
-            "</body></html>\n",
-        ]
-    )
+    lines = ["<!DOCTYPE html>", f'<html lang="en"><head>{head}</head><body><h1>{text(title)}</h1>']
+    for number, block in with_step_numbers(blocks):
+        if isinstance(block, Outline):
+            lines.extend(_step(block, number))
+        else:
+            lines.extend(_claim(block))
+    lines.append("</body></html>\n")
+    return "\n".join(lines)
 
 
-def _lines(blocks: Sequence[Block], numbered: bool = False) -> Iterator[str]:
-    for _, group in groupby(blocks, lambda block: isinstance(block, Outline)):
-        run = list(group)
-        for number, block in enumerate(run, 1):
-            if isinstance(block, Outline):
-                yield from _step(block, f"{number}. " * (numbered and len(run) > 1))
-            elif isinstance(block, Grid):
-                rows = [("th", block.header), *(("td", row) for row in block.rows)]
-                yield (
-                    "<table>"
-                    + "".join(f"<tr>{''.join(f'<{tag}>{_inline(c)}</{tag}>' for c in row)}</tr>" for tag, row in rows)
-                    + "</table>"
-                )
-                yield from [f"<p>… {block.omitted:,} more rows</p>"] if block.omitted else []
-            elif isinstance(block, Drawing):
-                yield _svg(block)
-            else:
-                yield (
-                    f"<h2>{text(block.content)}</h2>"
-                    if isinstance(block, Marked) and block.role == "section"
-                    else f"<p>{_inline(block)}</p>"
-                )
-
-
-def _step(node: Outline, number: str) -> Iterator[str]:
+def _step(node: Outline, number: str = "") -> Iterator[str]:
+    """A step with substeps folds, by the browser's own `details` element."""
     label = number + node.step.rule
-    head = f'<span class="rule">{text(label)}</span>' * bool(label) + "".join(_lines(node.step.claims))
+    head = f'<span class="rule">{text(label)}</span>' if label else ""
+    for claim in node.step.claims:
+        head += "".join(_claim(claim))
     if not node.children:
         yield f'<div class="step">{head}</div>'
         return
-    yield f'<details class="step"{" open" * (node.step.opens_at <= Detail.BRIEF)}><summary>{head}</summary>'
-    yield from _lines([*node.children, *["… more of the same kind"] * node.cut])
+    opened = " open" if node.step.opens_at <= Detail.BRIEF else ""
+    yield f'<details class="step"{opened}><summary>{head}</summary>'
+    for child in node.children:
+        yield from _step(child)
+    if node.cut:
+        yield f"<p>{MORE_STEPS}</p>"
     yield "</details>"
 
 
-def _inline(content: Any) -> str:
+def _claim(claim: Claim) -> Iterator[str]:
+    match claim:
+        case Grid():
+            yield from _table(claim)
+        case Drawing():
+            yield _svg(claim)
+        case Marked(role="section"):
+            yield f"<h2>{text(plain(claim))}</h2>"
+        case _:
+            yield f"<p>{_inline(claim)}</p>"
+
+
+def _table(grid: Grid) -> Iterator[str]:
+    rows = ["".join(f"<th>{_inline(cell)}</th>" for cell in grid.header)]
+    for row in grid.rows:
+        rows.append("".join(f"<td>{_inline(cell)}</td>" for cell in row))
+    yield "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+    if grid.omitted:
+        yield f"<p>{more_rows(grid)}</p>"
+
+
+def _inline(content: str | Marked | Bar | Expression) -> str:
+    if isinstance(content, str):
+        return text(content)
     if isinstance(content, Marked):
         return f'<span class="{content.role}">{_inline(content.content)}</span>'
     if isinstance(content, Bar):
         return f'<meter value="{content.share:.4f}"></meter>'
-    return text(content) if isinstance(content, str) else _Mathematics().write(content)
+    return _Mathematics().write(content)
 
 
 def _svg(drawing: Drawing) -> str:
-    sizes = {name: (len(box.caption.encode()[: 2 * len(box.caption)]) + 4, 2) for name, box in drawing.boxes.items()}
-    layout, (across, down) = lay_out(sizes, drawing.parents), _CELL
-    parts = [
-        '<marker id="head" refX="6" refY="3" markerWidth="6" markerHeight="6" '
-        'orient="auto"><path d="M0 0L6 3L0 6z"/></marker>'
-    ]
-    for name, (x, y, width, height) in layout.boxes.items():
-        parts.append(
-            f'<rect x="{x * across}" y="{y * down}" width="{width * across}" height="{height * down}" rx="8"/>'
-        )
-        parts.append(
-            f'<text x="{(x + width / 2) * across}" y="{(y + 1.28) * down}" '
-            f'text-anchor="middle">{text(drawing.boxes[name].caption)}</text>'
-        )
+    sizes = {name: (_caption_width(box.caption) + BOX_PADDING, BOX_HEIGHT) for name, box in drawing.boxes.items()}
+    layout = lay_out(sizes, drawing.parents)
+    parts = [_ARROWHEAD]
+    for name, rectangle in layout.boxes.items():
+        parts.append(_svg_box(rectangle, drawing.boxes[name].caption))
     for route in layout.routes:
-        (x, y), *middle, last = route.points
-        points = " ".join(
-            f"{(a + 0.5) * across},{b * down}" for a, b in [(x, y + 1), *((a, b + 0.5) for a, b in middle), last]
-        )
-        parts.append(f'<polyline points="{points}"' + ' marker-end="url(#head)"' * drawing.directed + "/>")
-    width, height = layout.width * across + 4, layout.height * down + 4
-    return f'<svg role="img" width="{width}" height="{height}" viewBox="-2 -2 {width} {height}">{"".join(parts)}</svg>'
+        parts.append(_svg_edge(route, drawing.directed))
+    width = layout.width * _CELL_WIDTH + 2 * _MARGIN
+    height = layout.height * _CELL_HEIGHT + 2 * _MARGIN
+    view_box = f"-{_MARGIN} -{_MARGIN} {width} {height}"
+    return f'<svg role="img" width="{width}" height="{height}" viewBox="{view_box}">{"".join(parts)}</svg>'
+
+
+def _caption_width(caption: str) -> int:
+    """A generous guess, in cells, as the font is unknown: a cell for each byte, and at most two for a character."""
+    return min(len(caption.encode()), 2 * len(caption))
+
+
+def _svg_box(rectangle: Rectangle, caption: str) -> str:
+    x, y, width, height = rectangle
+    frame = (
+        f'<rect x="{x * _CELL_WIDTH}" y="{y * _CELL_HEIGHT}" '
+        f'width="{width * _CELL_WIDTH}" height="{height * _CELL_HEIGHT}" rx="8"/>'
+    )
+    centre = (x + width / 2) * _CELL_WIDTH
+    baseline = (y + _BASELINE) * _CELL_HEIGHT
+    return f'{frame}<text x="{centre}" y="{baseline}" text-anchor="middle">{text(caption)}</text>'
+
+
+def _svg_edge(route: Route, directed: bool) -> str:
+    points = " ".join(f"{(x + 0.5) * _CELL_WIDTH},{y * _CELL_HEIGHT}" for x, y in edge_corners(route))
+    arrowhead = ' marker-end="url(#head)"' if directed else ""
+    return f'<polyline points="{points}"{arrowhead}/>'

@@ -2,68 +2,102 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import Any
 
+from probtui.core.derivation.expression import Expression
 from probtui.core.derivation.figures import Bar, Drawing, Grid, Marked, Plot
-from probtui.core.derivation.step import Outline, plain
+from probtui.core.derivation.step import Claim, Outline, plain
 from probtui.core.words import printable
 from probtui.sessions.document import Block
+from probtui.sessions.export.common import more_rows
 from probtui.sessions.export.tex import TeX
+
+_MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
+_LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a list or underline a heading
+_BOLD_ROLES = ("heading", "answer", "lit")
+_BAR_BLOCKS = 10  # in a bar for certainty
 
 
 class _MarkdownTeX(TeX):
     def symbol(self, text: str) -> str:
+        r"""Not every viewer knows `\allowbreak`, and Markdown may take `\,` for an escaped comma."""
         return super().symbol(text).replace(r"\allowbreak", "").replace(r"\,", r"\ ")
 
 
 def escaped(text: str) -> str:
+    """Text with nothing left in it that Markdown or HTML would act on."""
     text = printable(text).strip().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = re.sub(r"[\\`*_\[\]|$#~]", r"\\\g<0>", text)
-    return re.sub(r"^(\d*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
+    text = _MARKUP.sub(r"\\\g<0>", text)
+    return _LINE_MARKER.sub(r"\1\\\2", text)
 
 
 class Markdown:
     notation = _MarkdownTeX()
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n".join(self._lines(blocks)).strip() + "\n"
-
-    def _lines(self, blocks: Iterable[Block]) -> Iterator[str]:
-        for are_steps, group in groupby(blocks, lambda block: isinstance(block, Outline)):
-            if are_steps:
-                yield from self._steps([block for block in group if isinstance(block, Outline)], numbered=True)
+        """Steps that follow one another make a numbered list."""
+        lines: list[str] = []
+        number = 0
+        for block in blocks:
+            if isinstance(block, Outline):
+                number += 1
+                lines.extend(self._list_item(block, f"{number}. "))
             else:
-                yield from (line for block in group for line in (*self._block(block), ""))
+                number = 0
+                lines.extend(self._paragraph(block))
+        return "\n".join(lines).strip() + "\n"
 
-    def _block(self, block: Block) -> Iterator[str]:
-        if isinstance(block, Grid):
-            rows = [[self.inline(cell) for cell in row] for row in (block.header, *block.rows)]
-            width = max(map(len, rows))
-            rows.insert(1, ["---"] * width)
-            yield from ("| " + " | ".join([*row, *[""] * (width - len(row))]) + " |" for row in rows)
-            yield from ["", f"… {block.omitted:,} more rows"] if block.omitted else []
-        elif isinstance(block, Marked) and block.role == "section":
-            yield f"## {escaped(block.content)}"
-        elif not isinstance(block, Plot):
-            yield escaped(plain(block)) if isinstance(block, Drawing) else self.inline(block)
+    def _paragraph(self, claim: Claim) -> Iterator[str]:
+        """A claim's lines, and the empty line that ends them."""
+        match claim:
+            case Grid():
+                yield from self._table(claim)
+            case Marked(role="section"):
+                yield f"## {escaped(plain(claim))}"
+            case Drawing():
+                yield escaped(plain(claim))
+            case Plot():
+                pass  # Markdown has no way to draw one
+            case _:
+                yield self.inline(claim)
+        yield ""
 
-    def _steps(self, nodes: Sequence[Outline], numbered: bool) -> Iterator[str]:
-        for number, node in enumerate(nodes, 1):
-            marker = f"{number}. " if numbered else "- "
-            body = [*self._lines(node.step.claims), *self._steps(node.children, False), *["- …", ""] * node.cut]
-            first, *rest = [f"**{escaped(node.step.rule)}**", "", *body] if node.step.rule else body or [""]
-            yield marker + first
-            yield from (" " * len(marker) + line if line else "" for line in rest)
+    def _table(self, grid: Grid) -> Iterator[str]:
+        header = [self.inline(cell) for cell in grid.header]
+        rows = [[self.inline(cell) for cell in row] for row in grid.rows]
+        columns = max(map(len, [header, *rows]))
+        rule = ["---"] * columns
+        for row in (header, rule, *rows):
+            padding = [""] * (columns - len(row))
+            yield "| " + " | ".join(row + padding) + " |"
+        if grid.omitted:
+            yield ""
+            yield more_rows(grid)
 
-    def inline(self, content: Any) -> str:
+    def _list_item(self, node: Outline, marker: str) -> Iterator[str]:
+        """A step, with its substeps as a list within it."""
+        lines = [f"**{escaped(node.step.rule)}**", ""] if node.step.rule else []
+        for claim in node.step.claims:
+            lines.extend(self._paragraph(claim))
+        for child in node.children:
+            lines.extend(self._list_item(child, "- "))
+        if node.cut:
+            lines.extend(["- …", ""])
+        first, *rest = lines or [""]
+        yield marker + first
+        indent = " " * len(marker)
+        for line in rest:
+            yield indent + line if line else ""
+
+    def inline(self, content: str | Marked | Bar | Expression) -> str:
+        if isinstance(content, str):
+            return escaped(content)
         if isinstance(content, Marked):
             text = self.inline(content.content)
-            strong = content.role in ("heading", "answer", "lit") and isinstance(content.content, str)
-            return f"**{text}**" if strong and text else text
+            is_bold = content.role in _BOLD_ROLES and isinstance(content.content, str)
+            return f"**{text}**" if is_bold and text else text
         if isinstance(content, Bar):
-            return "█" * round(content.share * 10)
-        return escaped(content) if isinstance(content, str) else f"${self.notation.write(content).strip()}$"
+            return "█" * round(content.share * _BAR_BLOCKS)
+        return f"${self.notation.write(content).strip()}$"
 
 
 def page(title: str, blocks: Sequence[Block]) -> str:

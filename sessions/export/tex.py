@@ -1,5 +1,7 @@
 """Mathematics in TeX, for LaTeX documents and for Markdown."""
 
+from itertools import groupby
+
 from probtui.core.derivation.notation import Notation
 from probtui.core.numbers import Number, board_text, is_formula
 from probtui.core.words import printable
@@ -14,6 +16,10 @@ SYMBOLS = {
     "²": "{}^2", "●": r"\bullet",
     "_": r"\_", "%": r"\%", "$": r"\$", "#": r"\#", "&": r"\&", "{": r"\{", "}": r"\}", "`": r"\grave{}",
 }  # fmt: skip
+_OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max"}
+# In characters of TeX. Neither a stacked fraction nor a subscript can break across lines, so longer ones go inline.
+_LONGEST_STACKED = 400
+_LONGEST_SUBSCRIPT = 160
 
 
 class TeX(Notation):
@@ -22,41 +28,53 @@ class TeX(Notation):
     stacks_fractions = True
 
     def name(self, text: str) -> str:
-        pieces, run = [], ""
-        for character in printable(text):
-            if character in SYMBOLS:
-                pieces += [rf"\text{{{self.letters(run)}}}" * bool(run), f"{{{SYMBOLS[character]}}}"]
-                run = ""
+        pieces = []
+        for are_symbols, run in groupby(printable(text), lambda character: character in SYMBOLS):
+            if are_symbols:
+                for character in run:
+                    pieces.append(f"{{{SYMBOLS[character]}}}")
             else:
-                run += character
-        return "".join([*pieces, rf"\text{{{self.letters(run)}}}" * bool(run)])
+                pieces.append(rf"\text{{{self.letters(''.join(run))}}}")
+        return "".join(pieces)
 
     def letters(self, run: str) -> str:
+        """A stretch of a name that holds none of the symbols. A format may have more to escape."""
         return run
 
     def term_name(self, name: str) -> str:
+        """A single letter is set as mathematics, with any digits as its subscript."""
         letter, digits = name[:1], name[1:]
-        if letter.isascii() and letter.isalpha() and (not digits or digits.isdigit()):
-            return f"{letter}_{{{digits}}}" if digits else letter
+        if letter.isascii() and letter.isalpha():
+            if not digits:
+                return letter
+            if digits.isdigit():
+                return f"{letter}_{{{digits}}}"
         return self.name(name)
 
     def symbol(self, text: str) -> str:
-        if text in (" ", ", "):
-            return r"\," if text == " " else r",\allowbreak "
+        if text == " ":
+            return r"\,"
+        if text == ", ":
+            return r",\allowbreak "
         return "".join(f"{SYMBOLS[character]} " if character in SYMBOLS else character for character in text)
 
     def number(self, number: Number) -> str:
         text = board_text(number)
         if is_formula(number) or "/" in text:
-            from probtui.core.derivation.algebra import latex
-
-            symbols = getattr(number, "free_symbols", ())
-            return latex(number, {symbol: self.term_name(symbol.name) for symbol in symbols})
+            return self._typeset_by_sympy(number)
         mantissa, _, exponent = text.partition("e")
-        return self.symbol(mantissa) + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
+        if exponent:
+            return rf"{self.symbol(mantissa)} \times 10^{{{int(exponent)}}}"
+        return self.symbol(mantissa)
+
+    def _typeset_by_sympy(self, number: Number) -> str:
+        from probtui.core.derivation.algebra import latex  # here, because sympy is slow to import
+
+        parameters = getattr(number, "free_symbols", ())  # a fraction has none
+        return latex(number, {parameter: self.term_name(parameter.name) for parameter in parameters})
 
     def fraction(self, top: str, bottom: str) -> str:
-        if len(top) + len(bottom) > 400:  # a stacked fraction cannot break across lines
+        if len(top) + len(bottom) > _LONGEST_STACKED:
             return f"({top}) / ({bottom})"
         return rf"\dfrac{{{top}}}{{{bottom}}}"
 
@@ -64,7 +82,9 @@ class TeX(Notation):
         return f"{{{base}}}^{{{exponent}}}"
 
     def operator(self, operator: str, variables: str) -> str:
-        name = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max"}[operator]
-        if len(variables) > 160:
+        name = _OPERATORS[operator]
+        if not variables:
+            return name
+        if len(variables) > _LONGEST_SUBSCRIPT:
             return f"{name}[{variables}]"
-        return f"{name}_{{{variables}}}" if variables else name
+        return f"{name}_{{{variables}}}"
