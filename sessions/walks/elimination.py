@@ -10,34 +10,38 @@ from probtui.sessions.state import State
 from probtui.sessions.walks.steps import StepWalk
 from probtui.sessions.walks.walk import Shortcut
 
+_KEYS = "123456789"  # one for each of the first variables that are waiting
+
 
 class EliminationWalk(StepWalk):
+    """`derive` makes the steps of an elimination that begins with the variables given to it."""
+
     def __init__(
         self, title: str, derive: Callable[[Sequence[Variable]], list[Step]], order: Sequence[Variable], state: State
     ) -> None:
         super().__init__(title, derive(order), state)
         self.derive = derive
-        self.turns = {step.eliminates: number for number, step in enumerate(self.steps, 1) if step.eliminates}
+        self.turns: dict[Variable, int] = {}  # the frame in which each variable is summed out
+        for number, step in enumerate(self.steps, 1):
+            if step.eliminates:
+                self.turns[step.eliminates] = number
 
     def waiting(self, number: int) -> list[Variable]:
+        """The variables that are still to be summed out after this frame."""
         return [variable for variable, turn in self.turns.items() if turn > number]
 
     def shortcuts(self, number: int, focus: str | None) -> Sequence[Shortcut]:
-        names = [variable.name for variable in self.waiting(number)[:9]]
         return [
-            Shortcut(str(key), f"Sum out {name}", f"eliminate {spelled(name)}") for key, name in enumerate(names, 1)
+            Shortcut(key, f"Sum out {variable.name}", f"eliminate {spelled(variable.name)}")
+            for key, variable in zip(_KEYS, self.waiting(number))
         ]
 
     def choosing(self, variable: Variable, number: int) -> "EliminationWalk":
         """The walk that is the same up to this frame, and then sums out this variable."""
         waiting = self.waiting(number)
         if variable not in waiting:
-            hint = (
-                f"choose from {listed((other.name for other in waiting), 'or')}"
-                if waiting
-                else "`back` goes to an earlier step"
-            )
+            choices = listed((other.name for other in waiting), "or")
+            hint = f"choose from {choices}" if waiting else "`back` goes to an earlier step"
             raise ProbError(f"{variable.name} is not waiting to be summed out", hint)
-        return EliminationWalk(
-            self.title, self.derive, [*(v for v in self.turns if v not in waiting), variable], self.state
-        )
+        eliminated = [other for other in self.turns if other not in waiting]
+        return EliminationWalk(self.title, self.derive, [*eliminated, variable], self.state)

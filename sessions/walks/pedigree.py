@@ -1,6 +1,6 @@
 """What the walks through a family share: the pedigree, the first frame and the last."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from probtui.core.derivation.figures import Box, Drawing, Grid, Marked
 from probtui.core.derivation.step import Claim, Step
@@ -14,15 +14,27 @@ from probtui.sessions.pictures import cell_text
 from probtui.sessions.state import State
 from probtui.sessions.walks.walk import Frame, Shortcut, Walk
 
-_WHOLE_FAMILY = 20
-_CHILDREN = 8
+# The states of a person's trait.
+HAS_TRAIT = 0
+NO_TRAIT = 1
+_TRAIT_MARKS = {None: "", HAS_TRAIT: " ■ trait", NO_TRAIT: " □ no"}
+
+# More than these would not fit on a screen.
+_WHOLE_FAMILY = 20  # people; a larger family is drawn around one person
+_NEAR_COUPLES = 4
+_NEAR_CHILDREN = 8  # of each couple
+_LISTED_PEOPLE = 60  # in the table of answers
+
+_Couples = Mapping[tuple[str, ...], Sequence[str]]  # the children of each pair of parents
 
 
 class FamilyWalk(Walk):
     def __init__(self, state: State, method: str) -> None:
         if not state.family or state.family.network is not state.network:
             raise ProbError("the model is no longer that family", "open it again with `heredity`")
-        self.state, self.family, self.network = state, state.family, state.network
+        self.state = state
+        self.family = state.family
+        self.network = state.network
         self.observed, compound = separate(state.evidence)
         if compound:
             raise ProbError(f"this walk needs plain observations, and {compound[0]} is not one")
@@ -30,56 +42,72 @@ class FamilyWalk(Walk):
         self.focusable = list(self.family.people)
         self.posteriors = posteriors(self.network, state.evidence, "float")
 
+    def selected(self, focus: str | None) -> str:
+        """The person in focus, who is the first until the user picks one."""
+        return focus or self.focusable[0]
+
     def framed(
         self, title: str, content: Sequence[Claim | Step], focus: str | None, lit: Collection[str] = ()
     ) -> Frame:
-        person = focus or self.focusable[0]
-        showing = self.observed.get(trait(person))
-        toggle = (
-            f"retract {spelled(trait(person).name)}"
-            if showing == 1
-            else f"observe {Is.state(trait(person), int(showing == 0))}"
-        )
-        return Frame(
-            title, content, self._pedigree(focus or next(iter(lit), person), lit), [Shortcut("t", "Trait", toggle)]
-        )
+        """A frame with the pedigree beside it, centred on the person in focus or else on the first who is lit."""
+        person = self.selected(focus)
+        centre = focus or next(iter(lit), person)
+        shortcut = Shortcut("t", "Trait", self._trait_toggle(person))
+        return Frame(title, content, self._pedigree(centre, lit), [shortcut])
+
+    def _trait_toggle(self, person: str) -> str:
+        """The line that moves a trait on: from unknown to present, to absent, and back to unknown."""
+        variable = trait(person)
+        known = self.observed.get(variable)
+        if known is None:
+            return f"observe {Is.state(variable, HAS_TRAIT)}"
+        if known == HAS_TRAIT:
+            return f"observe {Is.state(variable, NO_TRAIT)}"
+        return f"retract {spelled(variable.name)}"
 
     def _pedigree(self, centre: str, lit: Collection[str]) -> Drawing:
         """Everyone in a small family; in a large one, the parents, siblings, partners and children of one person."""
-        couples, names = self.family.couples, list(self.family.people)
+        couples: _Couples = self.family.couples
+        names = list(self.family.people)
         if len(names) > _WHOLE_FAMILY:
-            near = [
-                (parents, children) for parents, children in couples.items() if centre in parents or centre in children
-            ]
-            couples = {
-                parents: sorted(children, key=lambda child: child != centre)[:_CHILDREN]
-                for parents, children in near[:4]
-            }
-            names = list(
-                dict.fromkeys(
-                    [centre, *(name for parents, children in couples.items() for name in (*parents, *children))]
-                )
-            )
+            couples = self._couples_near(centre)
+            names = [centre]
+            for parents, children in couples.items():
+                names += [*parents, *children]
         boxes = {name: self._box(name) for name in names}
         above: dict[str, Sequence[str]] = dict.fromkeys(names, ())
         for number, (parents, children) in enumerate(couples.items()):
-            joint = f"\0couple {number}"
-            boxes[joint], above[joint] = Box("", joint=True), parents
-            above |= dict.fromkeys(children, (joint,))
+            joint = f"\0couple {number}"  # where the parents' lines meet; no person can have this name
+            boxes[joint] = Box("", joint=True)
+            above[joint] = parents
+            for child in children:
+                above[child] = (joint,)
         return Drawing(boxes, above, directed=False, lit=lit)
 
+    def _couples_near(self, person: str) -> _Couples:
+        """A few of the nuclear families in which the person is a parent or a child."""
+        near = {}
+        for parents, children in self.family.couples.items():
+            if person in parents or person in children:
+                person_first = sorted(children, key=lambda child: child != person)
+                near[parents] = person_first[:_NEAR_CHILDREN]
+                if len(near) == _NEAR_COUPLES:
+                    break
+        return near
+
     def _box(self, name: str) -> Box:
-        showing = self.observed.get(trait(name))
-        mark = "" if showing is None else " □ no" if showing else " ■ trait"
-        bars = [*zip(COPIES, self.posteriors[gene(name).name]), ("T", self.posteriors[trait(name).name][0])]
-        return Box(name + mark, bars, observed=showing is not None)
+        known = self.observed.get(trait(name))
+        bars = list(zip(COPIES, self.posteriors[gene(name).name]))
+        bars.append(("T", self.posteriors[trait(name).name][HAS_TRAIT]))
+        return Box(name + _TRAIT_MARKS[known], bars, observed=known is not None)
 
     def opening(self, plan: str, focus: str | None) -> Frame:
+        """The first frame: the model's numbers, and what the rounds will do."""
         genetics = self.family.genetics
         rows = [
             ("a founder has", *map(cell_text, genetics.gene)),
             ("shows the trait", *map(cell_text, genetics.trait)),
-            ("passes a copy on", *(cell_text(genetics.passing(copies)) for copies in range(3))),
+            ("passes a copy on", *(cell_text(genetics.passing(copies)) for copies in range(len(COPIES)))),
         ]
         passing = (
             f"A parent hands on one of two alleles, which flips with the mutation rate {cell_text(genetics.mutation)}."
@@ -90,14 +118,14 @@ class FamilyWalk(Walk):
         return self.framed("The model", [Grid(["copies", *COPIES], rows), "", passing, "", plan, "", legend], focus)
 
     def answers(self, focus: str | None) -> Grid:
-        names = self.focusable if len(self.focusable) <= 60 else [focus or self.focusable[0], *self.focusable[1:60]]
+        """Everyone's posterior. Where the list is cut short, the person in focus takes its first row."""
+        names = self.focusable
+        if len(names) > _LISTED_PEOPLE:
+            names = [self.selected(focus), *names[1:_LISTED_PEOPLE]]
         digits = self.state.settings.digits
-        rows = [
-            (
-                Marked(name, "name"),
-                *(decimal_text(value, digits) for value in self.posteriors[gene(name).name]),
-                Marked(decimal_text(self.posteriors[trait(name).name][0], digits), "answer"),
-            )
-            for name in names
-        ]
+        rows = []
+        for name in names:
+            copies = [decimal_text(value, digits) for value in self.posteriors[gene(name).name]]
+            has_trait = decimal_text(self.posteriors[trait(name).name][HAS_TRAIT], digits)
+            rows.append((Marked(name, "name"), *copies, Marked(has_trait, "answer")))
         return Grid(["", *COPIES, "trait"], rows, len(self.focusable) - len(names))

@@ -11,32 +11,45 @@ from probtui.sessions.pictures import drawing_around
 from probtui.sessions.state import State
 from probtui.sessions.walks.walk import Frame, Shortcut, Walk
 
-_EARLIER = 3
+_EARLIER_STEPS = 3  # recalled above a step, so that an equation can be read on from them
 
 
 class StepWalk(Walk):
-    unit, first = "step", 1
+    unit = "step"
+    first = 1
 
     def __init__(self, title: str, steps: Sequence[Step], state: State) -> None:
         if not steps:
             raise ProbError("that has no steps to walk through")
-        self.title, self.steps, self.state, self.last = title, steps, state, len(steps)
+        self.title = title
+        self.steps = steps
+        self.state = state
+        self.last = len(steps)
 
     def frame(self, number: int, focus: str | None) -> Frame:
         step = self.steps[number - 1]
-        drawn = next((claim for claim in step.claims if isinstance(claim, Drawing)), None)
-        claims = [claim for claim in step.claims if claim is not drawn]
-        earlier: list[Claim | Step] = [
-            Marked(claim, "dim")
-            for before in self.steps[max(number - 1 - _EARLIER, 0) : number - 1]
-            for claim in before.claims[:1]
-            if isinstance(claim, Equation)
-        ]
-        opened = replace(step, claims=claims, opens_at=Detail.BRIEF, _made=[], _source=None)
-        picture = (
-            drawn or step.picture or drawing_around(self.state.network, self.state.evidence, step.variables, step.edges)
-        )
-        return Frame(step.rule, [*earlier, *[""] * bool(earlier), opened], picture, self.shortcuts(number, focus))
+        # A drawing among the claims moves to the picture's place.
+        own_drawing = next((claim for claim in step.claims if isinstance(claim, Drawing)), None)
+        claims = [claim for claim in step.claims if claim is not own_drawing]
+        picture = own_drawing or step.picture
+        if picture is None:
+            picture = drawing_around(self.state.network, self.state.evidence, step.variables, step.edges)
+
+        content: list[Claim | Step] = [*self._earlier_equations(number)]
+        if content:
+            content.append("")
+        # The copy makes substeps of its own, so that opening it leaves the derivation's step as it was.
+        content.append(replace(step, claims=claims, opens_at=Detail.BRIEF, _made=[], _source=None))
+        return Frame(step.rule, content, picture, self.shortcuts(number, focus))
+
+    def _earlier_equations(self, number: int) -> list[Marked]:
+        """The equations with which the last few steps began, dimmed."""
+        current = number - 1
+        equations = []
+        for step in self.steps[max(current - _EARLIER_STEPS, 0) : current]:
+            if step.claims and isinstance(step.claims[0], Equation):
+                equations.append(Marked(step.claims[0], "dim"))
+        return equations
 
     def shortcuts(self, number: int, focus: str | None) -> Sequence[Shortcut]:
         return ()
