@@ -2,68 +2,78 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from rich.text import Text
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 
 from probtui.core.words import listed, printable
 from probtui.sessions import examples
+from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.table import COMMANDS
 from probtui.tui.messages import RunLine, Select, Suggest
 
 if TYPE_CHECKING:
     from probtui.tui.app import ProbApp
 
-Offer = tuple[str, str, Callable[[], object]]
-_MOST = 100
+_MOST_HITS = 100  # typing another letter is quicker than scrolling through more
+_LISTED_STATES = 6  # beside a variable's name
+_LABEL_WIDTH = 60  # characters that fit on a line of the palette in a small terminal
+
+
+class Offer(NamedTuple):
+    name: str
+    about: str
+    act: Callable[[], object]
+
+    @property
+    def label(self) -> Text:
+        separator = "\n" if len(self.name) + len(self.about) > _LABEL_WIDTH else "  "
+        return Text.assemble(
+            (printable(self.name), "bold"), separator, (printable(self.about), "dim"), no_wrap=True, overflow="ellipsis"
+        )
 
 
 class Variables(Provider):
+    """Choosing a variable selects it in the panes."""
+
     def offers(self, app: "ProbApp") -> Iterator[Offer]:
         for variable in app.session.state.network.variables:
-            yield (
-                variable.name,
-                listed(variable.states, "or", 6),
-                partial(app.workbench.post_message, Select(variable.name)),
-            )
+            select = partial(app.workbench.post_message, Select(variable.name))
+            yield Offer(variable.name, listed(variable.states, "or", _LISTED_STATES), select)
 
     async def discover(self) -> Hits:
-        for (name, about, act), _ in zip(self.offers(cast("ProbApp", self.app)), range(_MOST)):
-            yield DiscoveryHit(_label(name, about), act, name)
+        """What shows before anything is typed."""
+        for offer in islice(self.offers(cast("ProbApp", self.app)), _MOST_HITS):
+            yield DiscoveryHit(offer.label, offer.act, offer.name)
 
     async def search(self, query: str) -> Hits:
         matcher = self.matcher(query)
-        scored = [(matcher.match(offer[0]), offer) for offer in self.offers(cast("ProbApp", self.app))]
-        for score, (name, about, act) in sorted(scored, key=lambda pair: -pair[0])[:_MOST]:
-            if score:
-                yield Hit(score, _label(name, about), act, name)
+        scored = [(matcher.match(offer.name), offer) for offer in self.offers(cast("ProbApp", self.app))]
+        scored.sort(key=lambda pair: pair[0], reverse=True)
+        for score, offer in scored[:_MOST_HITS]:
+            if score > 0:
+                yield Hit(score, offer.label, offer.act, offer.name)
 
 
 class Everything(Variables):
     def offers(self, app: "ProbApp") -> Iterator[Offer]:
         post = app.workbench.post_message
         for command in COMMANDS:
-            start = (
-                f"{command.name} " if not command.mark else "P(" if "(" in command.mark or ")" in command.mark else ""
-            )
-            message = Suggest(start) if command.needs_arguments else RunLine(command.name)
-            yield (
-                command.usage,
-                command.summary,
-                partial(post, message if start else RunLine(f"help {command.name}")),
-            )
+            yield Offer(command.usage, command.summary, partial(post, _message_for(command)))
         for name, summary in examples.summaries().items():
-            yield f"load {name}", summary, partial(post, RunLine(f"load {name}"))
-        yield "theme", "Switch between light and dark.", app.action_switch_theme
+            yield Offer(f"load {name}", summary, partial(post, RunLine(f"load {name}")))
+        yield Offer("theme", "Switch between light and dark.", app.action_switch_theme)
         yield from super().offers(app)
 
 
-def _label(name: str, about: str) -> Text:
-    return Text.assemble(
-        (printable(name), "bold"),
-        "\n" if len(name) + len(about) > 60 else "  ",
-        (printable(about), "dim"),
-        no_wrap=True,
-        overflow="ellipsis",
-    )
+def _message_for(command: Command) -> RunLine | Suggest:
+    """Run a command that needs nothing more, begin the line of one that does, or else show its help."""
+    if not command.needs_arguments:
+        return RunLine(command.name)
+    if not command.mark:
+        return Suggest(f"{command.name} ")
+    if "(" in command.mark or ")" in command.mark:
+        return Suggest("P(")
+    return RunLine(f"help {command.name}")  # its line, such as `A -> B`, has no fixed beginning

@@ -31,6 +31,8 @@ class Light(Message):
 
 @dataclass
 class Select(Message):
+    """Select a variable in every pane."""
+
     name: str
 
 

@@ -1,25 +1,33 @@
 """What each role looks like. No meaning rests on colour alone."""
 
-# For plain terminals, in their own sixteen colours: SGR parameters, and the same in prompt_toolkit's words.
+from typing import NamedTuple
+
+
+class TerminalStyle(NamedTuple):
+    sgr: str  # the parameters of the escape sequence Select Graphic Rendition
+    prompt_toolkit: str  # the same, in that library's words
+
+
+# For plain terminals, in their own sixteen colours.
 TERMINAL = {
-    "heading": ("1", "bold"),
-    "title": ("1", "bold"),
-    "answer": ("1", "bold"),
-    "rule": ("1;34", "bold ansiblue"),
-    "keyword": ("1;34", "bold ansiblue"),
-    "name": ("36", "ansicyan"),
-    "code": ("36", "ansicyan"),
-    "bar": ("36", "ansicyan"),
-    "state": ("32", "ansigreen"),
-    "good": ("1;32", "bold ansigreen"),
-    "exact": ("35", "ansimagenta"),
-    "operator": ("35", "ansimagenta"),
-    "observed": ("1;33", "bold ansiyellow"),
-    "path": ("1;35", "bold ansimagenta"),
-    "lit": ("7", "reverse"),
-    "bad": ("1;31", "bold ansired"),
-    "dim": ("2", "ansibrightblack"),
-    "edge": ("2", "ansibrightblack"),
+    "heading": TerminalStyle("1", "bold"),
+    "title": TerminalStyle("1", "bold"),
+    "answer": TerminalStyle("1", "bold"),
+    "rule": TerminalStyle("1;34", "bold ansiblue"),
+    "keyword": TerminalStyle("1;34", "bold ansiblue"),
+    "name": TerminalStyle("36", "ansicyan"),
+    "code": TerminalStyle("36", "ansicyan"),
+    "bar": TerminalStyle("36", "ansicyan"),
+    "state": TerminalStyle("32", "ansigreen"),
+    "good": TerminalStyle("1;32", "bold ansigreen"),
+    "exact": TerminalStyle("35", "ansimagenta"),
+    "operator": TerminalStyle("35", "ansimagenta"),
+    "observed": TerminalStyle("1;33", "bold ansiyellow"),
+    "path": TerminalStyle("1;35", "bold ansimagenta"),
+    "lit": TerminalStyle("7", "reverse"),
+    "bad": TerminalStyle("1;31", "bold ansired"),
+    "dim": TerminalStyle("2", "ansibrightblack"),
+    "edge": TerminalStyle("2", "ansibrightblack"),
 }
 
 DARK = {

@@ -10,9 +10,10 @@ from probtui.sessions.document import Block, document
 from probtui.sessions.result import Result, internal_error
 from probtui.tui.palette import TERMINAL
 from probtui.tui.render import blocks
-from probtui.tui.render.spans import Line, ascii_only
+from probtui.tui.render.spans import Line, Span, ascii_only
 
-_PIPED_WIDTH = 120
+_PIPED_WIDTH = 120  # fixed, so that what goes to a file is the same everywhere
+_USUAL_WIDTH = 80  # for a terminal that reports none
 
 
 class Printer(NamedTuple):
@@ -26,7 +27,7 @@ class Printer(NamedTuple):
     def show(self, result: Result) -> None:
         try:
             self._show(result)
-        except OSError:
+        except OSError:  # such as a closed pipe, where nothing more can be printed
             raise
         except Exception as error:  # working is made while it is drawn, and a bug there must not end the session
             result.error = internal_error(error)
@@ -44,7 +45,11 @@ class Printer(NamedTuple):
 
 
 def room(stream: TextIO) -> int:
-    return (os.get_terminal_size(stream.fileno()).columns or 80) - 1 if stream.isatty() else _PIPED_WIDTH
+    """The cells that a line may take. A terminal's last column stays free, since filling it can wrap the line."""
+    if not stream.isatty():
+        return _PIPED_WIDTH
+    columns = os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
+    return columns - 1
 
 
 def write_blocks(content: Iterable[Block], stream: TextIO) -> None:
@@ -52,10 +57,14 @@ def write_blocks(content: Iterable[Block], stream: TextIO) -> None:
 
 
 def write(lines: Iterable[Line], stream: TextIO) -> None:
-    styles = TERMINAL if stream.isatty() and not os.environ.get("NO_COLOR") else {}
+    in_colour = stream.isatty() and not os.environ.get("NO_COLOR")
     for line in lines:
-        text = "".join(
-            f"\x1b[{styles[part.role][0]}m{part.text}\x1b[0m" if part.role in styles else part.text for part in line
-        )
+        text = "".join(_coloured(part) if in_colour else part.text for part in line)
         stream.write(text.rstrip() + "\n")
     stream.flush()
+
+
+def _coloured(part: Span) -> str:
+    if part.role not in TERMINAL:
+        return part.text
+    return f"\x1b[{TERMINAL[part.role].sgr}m{part.text}\x1b[0m"

@@ -10,7 +10,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from probtui.tui.palette import APP, DARK, LIGHT
-from probtui.tui.render.spans import ASCII_CELLS
+from probtui.tui.render.ascii import ASCII_CELLS
 
 
 def _theme(name: str, colours: dict[str, str]) -> Theme:
@@ -36,11 +36,14 @@ THEMES = [_theme("dark", DARK), _theme("light", LIGHT)]
 
 @lru_cache
 def style_of(role: str, dark: bool, at_cursor: bool = False, colourless: bool = False) -> Style:
+    """The cursor shows as a background, or without colours as an underline. A bar keeps its own background."""
     colours = DARK if dark else LIGHT
     style = Style.parse(APP.get(role, "none").format(**colours))
     if not at_cursor or role == "bar":
         return style
-    return style + (Style(underline=True) if colourless else Style(bgcolor=RichColor.parse(colours["cursor"])))
+    if colourless:
+        return style + Style(underline=True)
+    return style + Style(bgcolor=RichColor.parse(colours["cursor"]))
 
 
 class AsciiFilter(LineFilter):

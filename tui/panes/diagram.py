@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from probtui.tui.panes.view import LineView
-from probtui.tui.render.spans import Line, gap, width
+from probtui.tui.render.spans import Line, cells, gap, width
 
 
 class DiagramView(LineView):
@@ -18,27 +18,36 @@ class DiagramView(LineView):
     shows_cursor_unfocused = True
 
     def show_centred(self, lines: list[Line]) -> None:
-        margin = max(self.room - max(map(width, lines), default=0), 0) // 2
+        widest = max(map(width, lines), default=0)
+        margin = max(self.room - widest, 0) // 2
         self.show([[gap(margin), *line] for line in lines], wide=True)
 
     def regions(self) -> dict[Hashable, Region]:
-        found: dict[Hashable, Region] = {}
+        """The rectangle that each link covers, in reading order."""
+        regions: dict[Hashable, Region] = {}
         for y, line in enumerate(self.lines):
             x = 0
             for part in line:
-                region = Region(x, y, width([part]), 1)
+                region = Region(x, y, cells(part.text), 1)
                 x = region.right
                 if part.link is not None:
-                    found[part.link] = found.get(part.link, region).union(region)
-        return found
+                    regions[part.link] = regions.get(part.link, region).union(region)
+        return regions
 
     def action_move(self, step: int) -> None:
-        if links := list(self.regions()):
-            self.cursor = links[(links.index(self.cursor) + step) % len(links) if self.cursor in links else 0]
-            self.reveal_box(self.cursor)
-            self.refresh()
-            self.pointed(self.cursor)
+        """From box to box, and from the last round to the first."""
+        links = list(self.regions())
+        if not links:
+            return
+        if self.cursor in links:
+            self.cursor = links[(links.index(self.cursor) + step) % len(links)]
+        else:
+            self.cursor = links[0]
+        self.reveal_box(self.cursor)
+        self.refresh()
+        self.pointed(self.cursor)
 
     def reveal_box(self, link: Hashable) -> None:
-        if region := self.regions().get(link):
+        region = self.regions().get(link)
+        if region:
             self.scroll_to_region(region, animate=False, force=True)

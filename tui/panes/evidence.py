@@ -15,10 +15,16 @@ from probtui.tui.messages import RunLine, Suggest
 from probtui.tui.panes.view import LineView
 from probtui.tui.render.spans import Line, fitted, span
 
-_SHOWN = 200
+_MOST_EVENTS = 200  # the latest are listed; a file may have observed thousands
+_RETRACT = " ✕"
+# In cells of the pane's lower border.
+_AROUND_VALUE = 8  # the label `P(e)` and the border's own ends
+_AROUND_FRACTION = 11  # those, and the sign before the fraction
 
 
 class EvidencePane(LineView):
+    """A link is a pair: `change`, `retract` or `add`, and the key of the event that it acts on."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "cycle(1)", "Change", key_display="←→"),
         Binding("left", "cycle(-1)", "Change", show=False),
@@ -31,30 +37,36 @@ class EvidencePane(LineView):
         self.redraw()
 
     def redraw(self) -> None:
-        state, weight = self.overview.state, self.overview.weight
+        state = self.overview.state
+        self.border_subtitle = Content(span(self._probability_text()).text)
         lines: list[Line] = []
-        value = "" if weight is None else single_value(weight, state.settings.digits, self.room - 11)
-        if len(value) > self.room - 8:  # the fraction alone, where the decimal does not fit beside it
-            value = " ".join(value.split()[:2])
-        self.border_subtitle = Content(span(f"P(e) {value}" if value else "").text)
-        for event in state.evidence[-_SHOWN:]:
-            key = event.variables if len(event.variables) == 1 else event
-            lines.append(
-                [
-                    span(fitted(str(event), self.room - 2), "observed", ("change", key)),
-                    span(" ✕", "bad", ("retract", key)),
-                ]
-            )
-        lines += (
-            [span(f"{name}[0..{len(seen) - 1}]", "observed"), span(" not in the panes", "dim")]
-            for name, seen in state.series.items()
-        )
-        self.show([*lines, [span("+ observe…", "code", ("add", None))]])
+        for event in state.evidence[-_MOST_EVENTS:]:
+            text = fitted(str(event), self.room - len(_RETRACT))
+            key = _key(event)
+            lines.append([span(text, "observed", ("change", key)), span(_RETRACT, "bad", ("retract", key))])
+        for name, observations in state.series.items():
+            lines.append([span(f"{name}[0..{len(observations) - 1}]", "observed"), span(" not in the panes", "dim")])
+        lines.append([span("+ observe…", "code", ("add", None))])
+        self.show(lines)
         self.keep_cursor()
 
-    def _event(self) -> Event | None:
-        key = self.cursor[1] if isinstance(self.cursor, tuple) else None
-        return next((event for event in self.overview.state.evidence if key in (event.variables, event)), None)
+    def _probability_text(self) -> str:
+        if self.overview.weight is None:
+            return ""
+        value = single_value(self.overview.weight, self.overview.state.settings.digits, self.room - _AROUND_FRACTION)
+        if len(value) > self.room - _AROUND_VALUE:  # the fraction alone, where the decimal does not fit beside it
+            sign, number, *_ = value.split()
+            value = f"{sign} {number}"
+        return f"P(e) {value}"
+
+    def _event_at_cursor(self) -> Event | None:
+        if not isinstance(self.cursor, tuple):
+            return None
+        _, key = self.cursor
+        for event in self.overview.state.evidence:
+            if key in (event.variables, event):
+                return event
+        return None
 
     def chosen(self, link: Hashable) -> None:
         match link:
@@ -66,10 +78,21 @@ class EvidencePane(LineView):
                 self.action_cycle(1)
 
     def action_cycle(self, step: int) -> None:
-        if (event := self._event()) and (membership := as_membership(event)):
+        """Observe the variable's next state, or the one before."""
+        event = self._event_at_cursor()
+        membership = as_membership(event) if event else None
+        if membership:
             variable = membership.variable
-            self.post_message(RunLine(f"observe {Is.state(variable, (membership.states[0] + step) % variable.size)}"))
+            state = (membership.states[0] + step) % variable.size
+            self.post_message(RunLine(f"observe {Is.state(variable, state)}"))
 
     def action_retract(self) -> None:
-        if event := self._event():
-            self.post_message(RunLine(f"retract {event if event.variables[1:] else spelled(event.variables[0].name)}"))
+        event = self._event_at_cursor()
+        if event:
+            target = str(event) if len(event.variables) > 1 else spelled(event.variables[0].name)
+            self.post_message(RunLine(f"retract {target}"))
+
+
+def _key(event: Event) -> Hashable:
+    """An event about one variable is known by that, so that the cursor stays on it when its state changes."""
+    return event.variables if len(event.variables) == 1 else event

@@ -1,7 +1,7 @@
 """The graph with live bars, and the table of the selected variable."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -9,17 +9,22 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from probtui.core.cells import Index
-from probtui.core.derivation.figures import Drawing, Grid, Marked
+from probtui.core.derivation.figures import Drawing
 from probtui.core.derivation.step import Step
+from probtui.core.network import Network
 from probtui.core.words import spelled
 from probtui.sessions.overview import Overview
-from probtui.sessions.pictures import WHOLE_DIAGRAM, neighbourhood, network_drawing, table_grid, table_title
+from probtui.sessions.pictures import WHOLE_DIAGRAM, neighbourhood, network_drawing
 from probtui.sessions.state import State
 from probtui.tui.messages import Select, Suggest
 from probtui.tui.panes.diagram import DiagramView
 from probtui.tui.panes.view import LineView
-from probtui.tui.render import blocks, diagram, grid
-from probtui.tui.render.spans import Line, fitted, span, width, wrapped
+from probtui.tui.render import blocks, diagram, probability_table
+from probtui.tui.render.spans import Line, span, width
+
+_ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the most might not fit
+_MOST_LISTED_CHILDREN = 300  # beyond these, finding one by name is quicker than scrolling
+_MOST_TABLES = 8  # of those whose cells a step uses; they share half of the pane
 
 
 class _Graph(DiagramView):
@@ -55,19 +60,23 @@ class NetworkPane(Vertical):
         super().__init__(id="network")
         self.overview = Overview(State())
         self.centre = ""  # of the neighbourhood, where the network is too large to draw whole
+        # What the step in focus lights up.
         self.lit: Sequence[str] = ()
         self.edges: Sequence[tuple[str, str]] = ()
         self.cells: Sequence[tuple[str, Index]] = ()
-        self.graph, self.table = _Graph(self), LineView(id="table")
+        self.graph = _Graph(self)
+        self.table = LineView(id="table")
 
     def compose(self) -> ComposeResult:
         yield self.graph
         yield self.table
 
     def update(self, overview: Overview) -> None:
-        self.overview, network = overview, overview.state.network
+        """Draw a new state, letting go of whatever its network no longer has."""
+        self.overview = overview
+        network = overview.state.network
         if self.centre not in network and network:
-            self.centre = max(network.tables, key=lambda name: min(len(network.neighbours(name)), 4))
+            self.centre = _first_centre(network)
         if self.graph.cursor not in network.tables:
             self.graph.cursor = None
         self.cells = [
@@ -77,88 +86,100 @@ class NetworkPane(Vertical):
         self.draw_table()
 
     def select(self, name: str) -> None:
-        self.graph.cursor = self.centre = name
+        self.graph.cursor = name
+        self.centre = name
         self.update(self.overview)
         self.call_after_refresh(self.graph.reveal_box, name)
 
     def light(self, step: Step) -> None:
-        variables, cells, self.edges = step.variables, step.cells, step.edges
         network = self.overview.state.network
-        self.lit = [name for name in variables if name in network]
-        self.cells = cells
+        self.lit = [name for name in step.variables if name in network]
+        self.edges = step.edges
+        self.cells = step.cells
         if self.lit and len(network) > WHOLE_DIAGRAM and self.centre not in self.lit:
             self.centre = self.lit[-1]
         self.update(self.overview)
 
     def draw_graph(self) -> None:
-        state, network = self.overview.state, self.overview.state.network
-        whole = len(network) <= WHOLE_DIAGRAM
+        state = self.overview.state
+        network = state.network
+        is_small = len(network) <= WHOLE_DIAGRAM
         self.border_title = Content(span(f"Network · {state.title}" if state.title else "Network").text)
-        self.border_subtitle = "" if whole else Content(span(f"{len(network):,} in all · / finds").text)
+        self.border_subtitle = "" if is_small else Content(span(f"{len(network):,} in all · / finds").text)
         if state.facts:
             self.border_title = "Facts"
             self.graph.show(list(blocks.draw([str(fact) for fact in state.facts], self.graph.room)))
-            return
-        if not network:
+        elif not network:
             self.graph.show([[span("Try `load train`.", "dim")]])
-            return
-        path = [name for name in self.lit if name in network] if self.edges and len(self.lit) <= WHOLE_DIAGRAM else []
-        names = list(network.tables) if whole else path or neighbourhood(network, self.centre)
-        drawing = network_drawing(network, state.evidence, self.overview.posteriors, names)
-        drawing = drawing._replace(lit=self.lit, lit_edges=self.edges)
-        lines = diagram.draw(drawing, self.graph.room, self.size.height)
-        crowded = len(names) <= len(network.neighbours(self.centre)) or max(map(width, lines)) > self.graph.room
-        if whole or path or not crowded:
-            self.graph.show_centred(lines)
+        elif is_small:
+            self.graph.show_centred(self._diagram(list(network.tables)))
         else:
-            self.graph.show(self._listed(drawing))
+            self._draw_part(network)
 
-    def _listed(self, drawing: Drawing) -> list[Line]:
+    def _draw_part(self, network: Network) -> None:
+        """Of a large network: the path that a step lights up, or else the neighbourhood of one variable."""
+        path = [name for name in self.lit if name in network]
+        if path and self.edges and len(self.lit) <= WHOLE_DIAGRAM:
+            self.graph.show_centred(self._diagram(path))
+            return
+        names = neighbourhood(network, self.centre)
+        has_every_neighbour = len(names) > len(network.neighbours(self.centre))
+        if has_every_neighbour:
+            lines = self._diagram(names)
+            if max(map(width, lines)) <= self.graph.room:
+                self.graph.show_centred(lines)
+                return
+        self.graph.show(self._neighbour_list(network))
+
+    def _drawing(self, names: Sequence[str]) -> Drawing:
+        state = self.overview.state
+        drawing = network_drawing(state.network, state.evidence, self.overview.posteriors, names)
+        return drawing._replace(lit=self.lit, lit_edges=self.edges)
+
+    def _diagram(self, names: Sequence[str]) -> list[Line]:
+        return diagram.draw(self._drawing(names), self.graph.room, self.size.height)
+
+    def _neighbour_list(self, network: Network) -> list[Line]:
         """The neighbourhood from top to bottom, for when its boxes cannot stand side by side."""
-        network, centre = self.overview.state.network, self.centre
+        parents = network.parents(self.centre)
+        children = network.children[self.centre][:_MOST_LISTED_CHILDREN]
+        lines = []
+        for name in parents:
+            lines.append(self._neighbour_line("  ╭─ " if name == parents[0] else "  ├─ ", name))
+        if parents:
+            lines.append([span("  ▼", "edge")])
+        lines.extend(diagram.draw(self._drawing([self.centre]), self.graph.room))
+        for name in children:
+            lines.append(self._neighbour_line("  ╰▶ " if name == children[-1] else "  ├▶ ", name))
+        return lines
 
-        def entry(name: str, lead: str) -> Line:
-            title = network_drawing(network, self.overview.state.evidence, {}, [name]).boxes[name]
-            return [
-                span(lead, "edge"),
-                span(title.title, "lit" if name in self.lit else "observed" if title.observed else "name", name),
-            ]
-
-        parents, children = network.parents(centre), network.children[centre][:300]
-        alone = Drawing({centre: drawing.boxes[centre]}, {centre: ()}, lit=self.lit)
-        return [
-            *(entry(name, "  ├─ " if at else "  ╭─ ") for at, name in enumerate(parents)),
-            *([[span("  ▼", "edge")]] if parents else []),
-            *diagram.draw(alone, self.graph.room),
-            *(entry(name, "  ├▶ " if name != children[-1] else "  ╰▶ ") for name in children),
-        ]
+    def _neighbour_line(self, branch: str, name: str) -> Line:
+        state = self.overview.state
+        box = network_drawing(state.network, state.evidence, {}, [name]).boxes[name]
+        if name in self.lit:
+            role = "lit"
+        elif box.observed:
+            role = "observed"
+        else:
+            role = "name"
+        return [span(branch, "edge"), span(box.title, role, name)]
 
     def draw_table(self) -> None:
+        """The tables whose cells the step in focus uses, or else the selected variable's."""
         network = self.overview.state.network
-        selected = [str(self.graph.cursor)] if self.graph.cursor else []
+        lit_cells: dict[str, set[Index]] = {}
+        for name, index in self.cells:
+            lit_cells.setdefault(name, set()).add(index)
+        names = list(lit_cells)[:_MOST_TABLES]
+        if not names and self.graph.cursor:
+            names = [str(self.graph.cursor)]
         lines: list[Line] = []
-        for name in list(dict.fromkeys(name for name, _ in self.cells))[:8] or selected:
-            table, lit = network[name], {index for owner, index in self.cells if owner == name}
-            lines += wrapped([span(table_title(table), "heading")], self.graph.room)
-            shown = table_grid(table, lit, most=0)._replace(omitted=0) if lit else table_grid(table)
-            lines += _squeezed(shown, len(table.parents), self.graph.room)
+        for name in names:
+            lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
         self.table.display = bool(lines)
         self.table.show(lines, wide=True)
 
 
-def _squeezed(table: Grid, parents: int, room: int) -> list[Line]:
-    """Names are cut short until the numbers fit, since a number cut short would mislead."""
-
-    def short(cell: Any, most: int) -> Any:
-        return (
-            cell._replace(content=short(cell.content, most))
-            if isinstance(cell, Marked)
-            else fitted(cell, most).rstrip()
-        )
-
-    for most in (40, 9, 7, 5, 4):
-        rows = [(*(short(label, most) for label in row[:parents]), *row[parents:]) for row in table.rows]
-        lines = list(grid.draw(Grid([short(cell, most) for cell in table.header], rows, table.omitted), 400))
-        if max(map(width, lines)) <= room:
-            break
-    return lines
+def _first_centre(network: Network) -> str:
+    """The first variable with enough neighbours, or else the one with the most."""
+    return max(network.tables, key=lambda name: min(len(network.neighbours(name)), _ENOUGH_NEIGHBOURS))

@@ -9,15 +9,22 @@ from textual.widgets import Input
 
 from probtui.core.network import Network
 from probtui.core.words import printable
-from probtui.sessions.language.assist import Completion, complete, highlight
+from probtui.sessions.language.completion import Completion, complete
+from probtui.sessions.language.highlighting import highlight
 from probtui.tui.history import History
 from probtui.tui.messages import RunLine
 from probtui.tui.panes.view import LineView
 from probtui.tui.render.spans import cells, fitted, span
 from probtui.tui.theme import style_of
 
+# In cells of the menu.
+_WIDEST_COMPLETION = 40  # one long name must not push every description out of sight
+_GAP = 2
+
 
 class Menu(LineView, can_focus=False):
+    """The completions on offer. Each links to its place in the list."""
+
     shows_cursor_unfocused = True
 
     def __init__(self, accept: Callable[[], object]) -> None:
@@ -27,83 +34,102 @@ class Menu(LineView, can_focus=False):
         self.display = False
 
     def offer(self, completions: list[Completion]) -> None:
-        self.offered, self.display = completions, bool(completions)
-        if completions:
-            room = min(max(cells(found.text) for found in completions), 40) + 2
-            self.show(
-                [
-                    [span(fitted(found.text, room), "name", at), span(found.about, "dim", at)]
-                    for at, found in enumerate(completions)
-                ]
-            )
-            self.point(0, 0)
+        self.offered = completions
+        self.display = bool(completions)
+        if not completions:
+            return
+        widest = max(cells(completion.text) for completion in completions)
+        room = min(widest, _WIDEST_COMPLETION) + _GAP
+        lines = []
+        for index, completion in enumerate(completions):
+            lines.append([span(fitted(completion.text, room), "name", index), span(completion.about, "dim", index)])
+        self.show(lines)
+        self.point(link=0, row=0)
 
     def chosen(self, link: Hashable) -> None:
         self.accept()
 
 
-class _Colours(Highlighter):
+class _LineHighlighter(Highlighter):
     def __init__(self, prompt: "Prompt") -> None:
         self.prompt = prompt
 
     def highlight(self, text: Text) -> None:
+        dark = self.prompt.app.current_theme.dark
         for piece, role, start in highlight(text.plain, self.prompt.network):
-            text.stylize(style_of(role, self.prompt.app.current_theme.dark), start, start + len(piece))
+            text.stylize(style_of(role, dark), start, start + len(piece))
 
 
 class Prompt(Input):
     def __init__(self, history: History) -> None:
         super().__init__(id="prompt", select_on_focus=False, compact=True)
-        self.highlighter = _Colours(self)
+        self.highlighter = _LineHighlighter(self)
         self.cursor_blink = False
         self.network = Network()
         self.menu = Menu(self.accept)
         self.history = history
-        self._recalled = 0  # how far back in the history
-        self._draft = self._quiet = ""
+        self._lines_back = 0  # how far back in the history the prompt is
+        self._draft = ""  # what was typed before going back
+        self._recalled_line = ""  # gets no menu, which would take the arrow keys from the history
 
     def start(self, text: str) -> None:
-        self.value, self.cursor_position = text, len(text)
+        """Put this text in the prompt, for the user to go on from."""
+        self.value = text
+        self.cursor_position = len(text)
         self.focus()
 
     def _completions(self) -> list[Completion]:
+        """Those that would change the line."""
         typed = self.value[: self.cursor_position]
         return [found for found in complete(typed, self.network) if found.text != typed[found.start :]]
 
     def on_input_changed(self) -> None:
-        self.menu.offer([] if self.value == self._quiet else self._completions())
+        self.menu.offer([] if self.value == self._recalled_line else self._completions())
 
     def on_blur(self) -> None:
         self.menu.offer([])
 
     def accept(self) -> bool:
-        found = self._completions()  # afresh, since fast typing runs ahead of the menu
-        if found:
-            chosen = found[self.menu.cursor if found == self.menu.offered and isinstance(self.menu.cursor, int) else 0]
-            self.replace(chosen.text, chosen.start, self.cursor_position)
-        return bool(found)
+        """Take the chosen completion, and say whether there was one."""
+        completions = self._completions()  # afresh, since fast typing runs ahead of the menu
+        if not completions:
+            return False
+        chosen = completions[0]
+        if completions == self.menu.offered and isinstance(self.menu.cursor, int):
+            chosen = completions[self.menu.cursor]
+        self.replace(chosen.text, chosen.start, self.cursor_position)
+        return True
 
     def on_key(self, event: events.Key) -> None:
         """Here rather than in bindings, so that these keys keep their place among the characters typed."""
-        step = {"up": -1, "down": 1}.get(event.key)
-        if event.key == "enter":
+        if self._act_on(event.key):
+            event.stop()
+            event.prevent_default()
+
+    def _act_on(self, key: str) -> bool:
+        """Do what the key means in the prompt, and say whether it meant anything."""
+        if key == "tab":
+            return self.accept()
+        if key == "enter":
             if self.menu.display and self.value.endswith("="):  # no line ends so, and a state is on offer
                 self.accept()
             self._submit(self.value)
-        elif step and self.menu.display:
-            self.menu.action_move(step)
-        elif step:
-            self._recall(-step)
-        elif event.key == "escape" and self.menu.display:
+        elif key in ("up", "down"):
+            step = -1 if key == "up" else 1
+            if self.menu.display:
+                self.menu.action_move(step)
+            else:
+                self._recall(self._lines_back - step)
+        elif key == "escape" and self.menu.display:
             self.menu.offer([])
-        elif event.key != "tab" or not self.accept():
-            return
-        event.stop()
-        event.prevent_default()
+        else:
+            return False
+        return True
 
     def on_paste(self, event: events.Paste) -> None:
         """Each whole line of a paste runs, and the rest stays in the prompt."""
-        for piece in event.text.replace("\r\n", "\n").replace("\r", "\n").splitlines(keepends=True):
+        text = event.text.replace("\r\n", "\n").replace("\r", "\n")
+        for piece in text.splitlines(keepends=True):
             self.insert_text_at_cursor(printable(piece.removesuffix("\n")))
             if piece.endswith("\n"):
                 self._submit(self.value)
@@ -111,14 +137,16 @@ class Prompt(Input):
         event.prevent_default()
 
     def _submit(self, line: str) -> None:
-        self.value, self._recalled = "", 0
+        self.value = ""
+        self._lines_back = 0
         if line.strip():
             self.history.add(line)
             self.post_message(RunLine(line))
 
-    def _recall(self, step: int) -> None:
-        if not self._recalled:
+    def _recall(self, lines_back: int) -> None:
+        """Show an earlier line of the history, or at 0 the draft."""
+        if self._lines_back == 0:
             self._draft = self.value
-        self._recalled = min(max(self._recalled + step, 0), len(self.history.lines))
-        self._quiet = self.history.lines[-self._recalled] if self._recalled else self._draft
-        self.start(self._quiet)
+        self._lines_back = min(max(lines_back, 0), len(self.history.lines))
+        self._recalled_line = self.history.lines[-self._lines_back] if self._lines_back else self._draft
+        self.start(self._recalled_line)

@@ -9,14 +9,19 @@ from probtui.core.derivation.figures import Grid
 from probtui.core.derivation.step import Detail, Outline, outline
 from probtui.core.network import Network
 from probtui.sessions.document import Block, document
-from probtui.sessions.language.assist import highlight
+from probtui.sessions.language.highlighting import highlight
 from probtui.sessions.result import Result
 from probtui.tui.messages import Compute, Light, RunLine
 from probtui.tui.panes.view import LineView
 from probtui.tui.render import blocks
 from probtui.tui.render.spans import Line, span, wrapped
 
-_KEPT_ENTRIES, _KEPT_ROWS, _PAGE = 200, 6000, 50
+# The whole transcript is drawn again when its width changes, so what it keeps is bounded.
+_KEPT_ENTRIES = 200
+_KEPT_ROWS = 6000  # of one table
+_KEPT_CHARACTERS = 2000  # of the line that was typed
+_SUBSTEPS_AT_ONCE = 50  # about a screenful, each time that a step is unfolded further
+_PROMPT = "› "
 
 
 class Entry:
@@ -29,28 +34,39 @@ class Entry:
         self.reads_from_top = not any(
             isinstance(block, Outline) and block.step.rule not in ("Working", "Exact") for block in content
         )
-        self._drawn: tuple[int, list[Line]] = (0, [])
+        self._lines: list[Line] = []
+        self._drawn_for_room = 0
 
     @staticmethod
     def of(result: Result, network: Network, line: str | None = None, detail: Detail | None = None) -> "Entry":
-        fault = range(*result.error.span) if result.error and result.error.span else ()
-        pieces = highlight((line or result.input)[:2000], network)
-        head = [span(text, "fault" if at in fault else role) for text, role, at in pieces]
-        return Entry(
-            document(result, result.settings.detail(True) if detail is None else detail), [span("› ", "handle"), *head]
-        )
+        """A result under its line, in which the place of any error is marked."""
+        fault = range(*result.error.span) if result.error and result.error.span else range(0)
+        typed = (line or result.input)[:_KEPT_CHARACTERS]
+        head = [span(_PROMPT, "handle")]
+        for text, role, start in highlight(typed, network):
+            head.append(span(text, "fault" if start in fault else role))
+        if detail is None:
+            detail = result.settings.detail(True)
+        return Entry(document(result, detail), head)
 
     def lines(self, room: int, afresh: bool = False) -> list[Line]:
-        if afresh or self._drawn[0] != room:
-            head = wrapped(self.head, room, 2) if self.head else ()
-            self._drawn = room, [*head, *blocks.draw(self.blocks, room, interactive=True)]
-        return self._drawn[1]
+        """Kept from the last time, if the room is the same."""
+        if afresh or room != self._drawn_for_room:
+            head = wrapped(self.head, room, hanging=len(_PROMPT)) if self.head else ()
+            self._lines = [*head, *blocks.draw(self.blocks, room, interactive=True)]
+            self._drawn_for_room = room
+        return self._lines
 
-    def nodes(self, within: Iterable[Block] | None = None) -> Iterator[Outline]:
-        for block in self.blocks if within is None else within:
-            if isinstance(block, Outline):
-                yield block
-                yield from self.nodes(block.children)
+    def nodes(self) -> Iterator[Outline]:
+        """Every step that shows, at any depth."""
+        return _nodes(self.blocks)
+
+
+def _nodes(content: Iterable[Block]) -> Iterator[Outline]:
+    for block in content:
+        if isinstance(block, Outline):
+            yield block
+            yield from _nodes(block.children)
 
 
 def _bounded(block: Block) -> Block:
@@ -60,6 +76,8 @@ def _bounded(block: Block) -> Block:
 
 
 class Transcript(LineView):
+    """A link is a line to run, or a step's `id(node)`, which is negative on the line that asks for more substeps."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "fold(True)", "Unfold", key_display="→"),
         Binding("left", "fold(False)", "Fold", key_display="←"),
@@ -75,27 +93,41 @@ class Transcript(LineView):
         self.redraw()
 
     def replace(self, entries: Sequence[Entry]) -> None:
-        self.entries, self.cursor = list(entries), None
+        self.entries = list(entries)
+        self.cursor = None
         self.redraw()
 
     def redraw(self, follow: bool = True) -> None:
-        self.show(
-            [line for entry in self.entries for line in ([], *entry.lines(self.room))][1:], wide=len(self.entries) == 1
-        )
-        if follow and self.entries and self.entries[-1].reads_from_top:
-            self.scroll_to(y=len(self.lines) - len(self.entries[-1].lines(self.room)), animate=False)
-        elif follow:
+        """To `follow` is to scroll to the latest entry."""
+        lines: list[Line] = []
+        for index, entry in enumerate(self.entries):
+            if index > 0:
+                lines.append([])
+            lines.extend(entry.lines(self.room))
+        self.show(lines, wide=len(self.entries) == 1)
+        if not follow:
+            return
+        if self.entries and self.entries[-1].reads_from_top:
+            latest = self.entries[-1].lines(self.room)
+            self.scroll_to(y=len(lines) - len(latest), animate=False)
+        else:
             self.scroll_end(animate=False, immediate=False, x_axis=False)
 
     def _find(self, link: Hashable) -> tuple[Entry, Outline] | None:
-        wanted = abs(link) if isinstance(link, int) else None
-        return next(
-            ((entry, node) for entry in self.entries[::-1] for node in entry.nodes() if id(node) == wanted), None
-        )
+        """The step that a link stands for, and its entry."""
+        if not isinstance(link, int):
+            return None
+        for entry in reversed(self.entries):
+            for node in entry.nodes():
+                if id(node) == abs(link):
+                    return entry, node
+        return None
 
     def pointed(self, link: Hashable) -> None:
-        if found := self._find(link):
-            self.post_message(Light(found[1].step))
+        found = self._find(link)
+        if found:
+            _, node = found
+            self.post_message(Light(node.step))
 
     def on_blur(self) -> None:
         self.post_message(Light())
@@ -103,20 +135,36 @@ class Transcript(LineView):
     def chosen(self, link: Hashable) -> None:
         if isinstance(link, str):
             self.post_message(RunLine(link))
-        elif isinstance(link, int) and (found := self._find(link)):
-            self.action_fold(link < 0 or not found[1].children)
+        elif isinstance(link, int):
+            found = self._find(link)
+            if found:
+                _, node = found
+                asks_for_more = link < 0
+                self.action_fold(opening=asks_for_more or not node.children)
 
     def action_fold(self, opening: bool) -> None:
-        if not (found := self._find(self.cursor)):
+        """Substeps may take a while to make, so that is done in the background."""
+        found = self._find(self.cursor)
+        if not found:
             return
-        (entry, node), room = found, self.room
+        entry, node = found
+        room = self.room
 
         def work() -> Callable[[], None]:
-            shown = len(node.children)
-            steps = node.step.substeps(shown + _PAGE + 1) if opening else []
-            node.children = [*node.children, *outline(steps[shown : shown + _PAGE], Detail.BRIEF)] if opening else []
-            node.cut = len(steps) > len(node.children)
+            if opening:
+                _unfold_further(node)
+            else:
+                node.children = []
+                node.cut = False
             entry.lines(room, afresh=True)
             return lambda: self.redraw(follow=False)
 
         self.post_message(Compute(work))
+
+
+def _unfold_further(node: Outline) -> None:
+    shown = len(node.children)
+    wanted = shown + _SUBSTEPS_AT_ONCE
+    steps = node.step.substeps(wanted + 1)  # one extra, to learn whether there are more
+    node.children = [*node.children, *outline(steps[shown:wanted], Detail.BRIEF)]
+    node.cut = len(steps) > len(node.children)

@@ -1,7 +1,6 @@
 """The one widget behind every pane: lines of spans, drawn only when visible, with a cursor that moves among links."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -13,6 +12,9 @@ from textual.strip import Strip
 
 from probtui.tui.render.spans import Line, cells, width
 from probtui.tui.theme import style_of
+
+_LEAST_ROOM = 10  # cells; a pane has no size until it is laid out, and lines may be made before that
+_SCROLL_ROWS = 3  # for an arrow key that finds no further link
 
 
 class LineView(ScrollView, can_focus=True):
@@ -33,7 +35,8 @@ class LineView(ScrollView, can_focus=True):
 
     @property
     def room(self) -> int:
-        return max(self.size.width - self.styles.scrollbar_size_vertical, 10)
+        """The cells that a line may take."""
+        return max(self.size.width - self.styles.scrollbar_size_vertical, _LEAST_ROOM)
 
     def redraw(self) -> None:
         """Make the lines again. Called when the size changes."""
@@ -46,8 +49,10 @@ class LineView(ScrollView, can_focus=True):
 
     def show(self, lines: Sequence[Line], wide: bool = False) -> None:
         """Wide lines may scroll sideways."""
-        self.lines, self._drawn_for = lines, self.size
-        self.virtual_size = Size(max(map(width, lines), default=0) if wide else 0, len(lines))
+        self.lines = lines
+        self._drawn_for = self.size
+        widest = max(map(width, lines), default=0) if wide else 0
+        self.virtual_size = Size(widest, len(lines))
         self.refresh(layout=self.styles.is_auto_height)
 
     def on_resize(self) -> None:
@@ -57,49 +62,77 @@ class LineView(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         left, top = self.scroll_offset
-        base, dark = self.rich_style, self.app.current_theme.dark
-        cursor = self.cursor if self.has_focus or self.shows_cursor_unfocused else None
-        segments = [
-            Segment(
-                part.text,
-                base + style_of(part.role, dark, cursor is not None and part.link == cursor, self.app.no_color),
-            )
-            for part in (self.lines[top + y] if top + y < len(self.lines) else ())
-        ]
+        row = top + y
+        line = self.lines[row] if row < len(self.lines) else []
+        base = self.rich_style
+        dark = self.app.current_theme.dark
+        shows_cursor = self.cursor is not None and (self.has_focus or self.shows_cursor_unfocused)
+        segments = []
+        for part in line:
+            at_cursor = shows_cursor and part.link == self.cursor
+            segments.append(Segment(part.text, base + style_of(part.role, dark, at_cursor, self.app.no_color)))
         return Strip(segments).crop_extend(left, left + self.size.width, base)
 
     def _links(self, rows: range) -> Iterator[tuple[int, Hashable]]:
         """The first link of each row. Others, such as a ✕, are for the mouse."""
         for row in rows:
-            yield from islice(((row, part.link) for part in self.lines[row] if part.link is not None), 1)
+            for part in self.lines[row]:
+                if part.link is not None:
+                    yield row, part.link
+                    break
+
+    def _rows_from_cursor(self, step: int) -> range:
+        if not self.lines:
+            return range(0)
+        start = min(self._cursor_row, len(self.lines) - 1)
+        stop = len(self.lines) if step > 0 else -1
+        return range(start, stop, step)
 
     def action_move(self, step: int) -> None:
-        row, count = min(self._cursor_row, len(self.lines) - 1), len(self.lines)
-        passed = self.cursor is None
-        for at, link in self._links(range(row, count if step > 0 else -1, step) if count else range(0)):
-            if passed and link != self.cursor:
-                return self.point(link, at)
-            passed |= link == self.cursor
-        if not passed:  # the link under the cursor is gone
+        """To the next link, down for 1 and up for −1. Several rows may share a link."""
+        is_past_cursor = self.cursor is None
+        for row, link in self._links(self._rows_from_cursor(step)):
+            if link == self.cursor:
+                is_past_cursor = True
+            elif is_past_cursor:
+                self.point(link, row)
+                return
+        if is_past_cursor:
+            self.scroll_relative(y=_SCROLL_ROWS * step, animate=False)
+        else:  # the link under the cursor is gone
             self.cursor = None
-            return self.action_move(step)
-        return self.scroll_relative(y=3 * step, animate=False)
+            self.action_move(step)
 
     def keep_cursor(self) -> None:
         """After the lines have changed: follow the cursor's link to its new row, or let it go."""
-        row = next((row for row, link in self._links(range(len(self.lines))) if link == self.cursor), None)
-        self.cursor, self._cursor_row = (None, 0) if row is None else (self.cursor, row)
-        if self.has_focus:
-            self.reveal(self._cursor_row) if self.cursor else self.action_move(1)
+        new_row = self._row_of(self.cursor)
+        if new_row is None:
+            self.cursor = None
+        self._cursor_row = new_row or 0
+        if not self.has_focus:
+            return
+        if self.cursor:
+            self.reveal(self._cursor_row)
+        else:
+            self.action_move(1)
+
+    def _row_of(self, wanted: Hashable) -> int | None:
+        for row, link in self._links(range(len(self.lines))):
+            if link == wanted:
+                return row
+        return None
 
     def point(self, link: Hashable, row: int) -> None:
-        self.cursor, self._cursor_row = link, row
+        self.cursor = link
+        self._cursor_row = row
         self.reveal(row)
         self.refresh()
         self.pointed(link)
 
     def reveal(self, row: int, rows: int = 2) -> None:
-        above = int(self.size.height > 2 and row > 0)
+        """Scroll so that these rows show, and the one above them if the pane has the height."""
+        has_height = self.size.height > 2  # for more than the cursor's row and the next
+        above = 1 if has_height and row > 0 else 0
         region = Region(self.scroll_offset.x, row - above, 1, min(rows + above, self.size.height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True)
 
@@ -119,14 +152,25 @@ class LineView(ScrollView, can_focus=True):
         self.refresh()
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is None:
+        offset = event.get_content_offset(self)
+        if offset is None:
             return
-        x, row = offset + self.scroll_offset
-        for part in self.lines[row] if row < len(self.lines) else ():
-            if (x := x - cells(part.text)) < 0:
-                if part.link is not None:
-                    self.cursor, self._cursor_row = part.link, row
-                    self.refresh()
-                    self.pointed(part.link)
-                    self.chosen(part.link)
-                return
+        column, row = offset + self.scroll_offset
+        link = self._link_at(column, row)
+        if link is None:
+            return
+        self.cursor = link
+        self._cursor_row = row
+        self.refresh()
+        self.pointed(link)
+        self.chosen(link)
+
+    def _link_at(self, column: int, row: int) -> Hashable:
+        if row >= len(self.lines):
+            return None
+        end = 0
+        for part in self.lines[row]:
+            end += cells(part.text)
+            if column < end:
+                return part.link
+        return None

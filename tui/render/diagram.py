@@ -1,127 +1,158 @@
 """A Drawing in box-drawing characters."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 from probtui.core.derivation.figures import Box, Drawing
-from probtui.core.layout import Layout, Point, Rectangle, Route, lay_out
-from probtui.core.numbers import is_formula
-from probtui.tui.render.spans import Line, Span, bar, cells, fitted, span
+from probtui.core.layout import Layout, Rectangle, lay_out
+from probtui.core.numbers import Number, is_formula
+from probtui.tui.render.edges import Edges, joint_centre
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 
-_UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
-_STROKES = " │─╰││╭├─╯─┴╮┤┬┼"  # by the directions that meet in a cell
-_LABEL, _BAR = 10, 6
-# From the fullest look to the plainest: the longest title, and the cells of a bar.
-_LOOKS = ((34, 10), (26, _BAR), (22, 3), (30, None), (16, None), (10, None))
+
+class _Look(NamedTuple):
+    longest_title: int
+    bar_width: int | None  # None for no bars
+
+
+class _Border(NamedTuple):
+    corners: tuple[str, str, str, str]
+    across: str
+    side: str
+    port: str  # where an edge leaves the bottom
+
+
+# From the fullest to the plainest. The first that fits is drawn.
+_LOOKS = (_Look(34, 10), _Look(26, 6), _Look(22, 3), _Look(30, None), _Look(16, None), _Look(10, None))
+_SCROLLING_LOOK = _LOOKS[-2]  # if a drawing must scroll anyway, its names need not be cut to the least
+_THIN = _Border(("╭", "╮", "╰", "╯"), "─", "│", "┬")
+_THICK = _Border(("┏", "┓", "┗", "┛"), "━", "┃", "┯")  # for what is observed
+
+# In cells.
+_JOINT_SIZE = (5, 1)
+_FRAME_WIDTH = len("│  │")
+_FRAME_HEIGHT = 3  # the top, the title and the bottom
+_SHORTEST_TITLE = 3  # so that a box has room for its edges
+_LONGEST_LABEL = 10  # of a bar
+_PERCENT_WIDTH = len(" 99.9%")
+_BAR_EXTRAS = 1 + _PERCENT_WIDTH  # the space after the label, and the percentage
+
+_ROUNDS_TO_ALL = 0.9995  # this would be 100.0%, which is a cell too wide
 
 
 def draw(drawing: Drawing, room: int, rows: int | None = None) -> list[Line]:
-    """The fullest look that fits. If none does, the lines are wider than the room."""
-    layouts = []
-    for longest, bar_cells in _LOOKS:
-        sizes = {name: _size(box, longest, bar_cells) for name, box in drawing.boxes.items()}
-        layouts.append((layout := lay_out(sizes, drawing.parents), bar_cells))
-        if layout.width <= room and (rows is None or layout.height <= rows or bar_cells is None):
-            return _Canvas(drawing, layout, bar_cells).lines()
-    return _Canvas(drawing, *layouts[-2]).lines()
+    """The fullest look that fits. If none does, the lines are wider than the room.
+
+    Only bars are given up for the sake of `rows`, since shorter titles save no height.
+    """
+    layouts = {}
+    for look in _LOOKS:
+        sizes = {name: _size(box, look) for name, box in drawing.boxes.items()}
+        layout = lay_out(sizes, drawing.parents)
+        has_bars = look.bar_width is not None
+        too_tall = has_bars and rows is not None and layout.height > rows
+        if layout.width <= room and not too_tall:
+            return _Canvas(drawing, layout, has_bars).lines()
+        layouts[look] = layout
+    return _Canvas(drawing, layouts[_SCROLLING_LOOK], with_bars=False).lines()
+
+
+def _size(box: Box, look: _Look) -> tuple[int, int]:
+    if box.joint:
+        return _JOINT_SIZE
+    title_width = min(max(map(cleaned_width, [box.title, *box.lines])), look.longest_title)
+    if not box.bars or look.bar_width is None:
+        return max(title_width, _SHORTEST_TITLE) + _FRAME_WIDTH, len(box.lines) + _FRAME_HEIGHT
+    bars_width = _label_width(box) + look.bar_width + _BAR_EXTRAS
+    return max(title_width, bars_width) + _FRAME_WIDTH, len(box.bars) + _FRAME_HEIGHT
 
 
 def _label_width(box: Box) -> int:
-    return min(max(cells(span(label).text) for label, _ in box.bars), _LABEL)
-
-
-def _size(box: Box, longest: int, bar_cells: int | None) -> tuple[int, int]:
-    if box.joint:
-        return 5, 1
-    title = min(max(cells(span(text).text) for text in (box.title, *box.lines)), longest)
-    if not box.bars or bar_cells is None:
-        return max(title, 3) + 4, 3 + len(box.lines)
-    return max(title + 4, _label_width(box) + bar_cells + 11), len(box.bars) + 3
+    return min(max(cleaned_width(label) for label, _ in box.bars), _LONGEST_LABEL)
 
 
 class _Canvas:
-    def __init__(self, drawing: Drawing, layout: Layout, bar_cells: int | None) -> None:
-        self.drawing, self.layout, self.with_bars = drawing, layout, bar_cells is not None
-        self.spans: list[dict[int, list[Span]]] = [{} for _ in range(layout.height)]
-        self.strokes: dict[Point, dict[object, int]] = {}
-        self.heads: dict[Point, str] = {}
-        self.lit: set[Point] = set()
-        for route in layout.routes:
-            self._trace(route)
-        for (x, y), nets in self.strokes.items():
-            # Where two unrelated edges cross, the vertical one passes over.
-            stroke = next(iter(nets.values())) if len(nets) == 1 else _UP | _DOWN
-            self.spans[y][x] = [
-                span(self.heads.get((x, y), _STROKES[stroke]), "path" if (x, y) in self.lit else "edge")
-            ]
+    """The edges are drawn first, and the boxes over them."""
+
+    def __init__(self, drawing: Drawing, layout: Layout, with_bars: bool) -> None:
+        self.drawing = drawing
+        self.with_bars = with_bars
+        self.edges = Edges(drawing, layout)
+        self.rows: list[dict[int, Line]] = [{} for _ in range(layout.height)]  # what starts in each column
+        for (x, y), stroke in self.edges.spans():
+            self.rows[y][x] = [stroke]
         for name, rectangle in layout.boxes.items():
-            self._box(name, drawing.boxes[name], rectangle)
+            if drawing.boxes[name].joint:
+                self._place_joint(name, rectangle)
+            else:
+                self._place_box(name, rectangle)
 
-    def _trace(self, route: Route) -> None:
-        boxes, points = self.drawing.boxes, list(route.points)
-        joint = self.layout.boxes[route.lower] if boxes[route.lower].joint else None
-        if joint:
-            points.append((joint.x + 2, joint.y))
-        if boxes[route.upper].joint:
-            points.insert(0, (self.layout.boxes[route.upper].x + 2, points[0][1]))
-        lit = {(route.upper, route.lower), (route.lower, route.upper)} & set(self.drawing.lit_edges)
-        for (x1, y1), (x2, y2) in pairwise(points):
-            run = [(x, y) for x in range(min(x1, x2), max(x1, x2) + 1) for y in range(min(y1, y2), max(y1, y2) + 1)]
-            for before, after in pairwise(run):
-                for point, direction in ((before, _DOWN if x1 == x2 else _RIGHT), (after, _UP if x1 == x2 else _LEFT)):
-                    nets = self.strokes.setdefault(point, {})
-                    net = None if joint and point[1] == joint.y else route.upper
-                    net = None if boxes[route.upper].joint and point[1] == points[0][1] else net
-                    nets[net] = nets.get(net, 0) | direction
-            self.lit.update(run if lit else ())
-        if self.drawing.directed and not joint:
-            if route.down:
-                self.heads[points[-1][0], points[-1][1] - 1] = "▼"
-            if route.up:
-                self.heads[points[0][0], points[0][1] + 1] = "▲"
+    def _place_joint(self, name: str, rectangle: Rectangle) -> None:
+        role = "path" if name in self.drawing.lit else "edge"
+        self.rows[rectangle.y][joint_centre(rectangle)] = [span("●", role)]
 
-    def _box(self, name: str, box: Box, rectangle: Rectangle) -> None:
-        left, top, width, height = rectangle
-        if box.joint:
-            self.spans[top][left + 2] = [span("●", "path" if name in self.drawing.lit else "edge")]
-            return
-        role = "path" if name in self.drawing.lit else "observed" if box.observed else "edge"
-        corners, across, side, port = ("┏┓┗┛", "━", "┃", "┯") if box.observed else ("╭╮╰╯", "─", "│", "┬")
-        inner = width - 4
-        title = span(
-            fitted(box.title, inner), "lit" if name in self.drawing.lit else "observed" if box.observed else "title"
-        )
-        body = [[title], *([span(fitted(text, inner), "name")] for text in box.lines)]
-        for label, value in box.bars if self.with_bars else ():
-            share = 0.0 if is_formula(value) else float(value)
-            percent = "" if is_formula(value) else f"{share:.1%}" if share < 0.9995 else "100%"
-            labelled = _label_width(box)
-            body.append(
-                [
-                    span(fitted(label, labelled) + " ", "state"),
-                    *bar(share, inner - labelled - 7),
-                    span(f"{percent:>6}", "number"),
-                ]
-            )
-        floor = "".join(
-            port if (x, top + height - 1) in self.strokes else across for x in range(left + 1, left + width - 1)
-        )
-        rows = [
-            [span(corners[0] + across * (width - 2) + corners[1], role)],
-            *([span(side + " ", role), *row, span(" " + side, role)] for row in body),
-            [span(corners[2] + floor + corners[3], role)],
-        ]
-        for y, row in enumerate(rows, top):
-            for x in range(left, left + width):
-                self.spans[y].pop(x, None)
-            self.spans[y][left] = [part._replace(link=name) for part in row]
+    def _place_box(self, name: str, rectangle: Rectangle) -> None:
+        for y, line in enumerate(self._box_lines(name, rectangle), rectangle.y):
+            for x in range(rectangle.x, rectangle.x + rectangle.width):
+                self.rows[y].pop(x, None)
+            self.rows[y][rectangle.x] = [part._replace(link=name) for part in line]
+
+    def _box_lines(self, name: str, rectangle: Rectangle) -> list[Line]:
+        box = self.drawing.boxes[name]
+        border = _THICK if box.observed else _THIN
+        border_role, title_role = _roles(box, is_lit=name in self.drawing.lit)
+        room = rectangle.width - _FRAME_WIDTH
+
+        contents = [[span(fitted(box.title, room), title_role)]]
+        for text in box.lines:
+            contents.append([span(fitted(text, room), "name")])
+        if self.with_bars and box.bars:
+            label_width = _label_width(box)
+            for label, probability in box.bars:
+                contents.append(_bar_line(label, probability, label_width, room))
+
+        top_left, top_right, bottom_left, bottom_right = border.corners
+        columns = range(rectangle.x + 1, rectangle.x + rectangle.width - 1)
+        bottom_row = rectangle.y + rectangle.height - 1
+        bottom = "".join(border.port if (x, bottom_row) in self.edges else border.across for x in columns)
+        lines = [[span(top_left + border.across * len(columns) + top_right, border_role)]]
+        for content in contents:
+            lines.append([span(f"{border.side} ", border_role), *content, span(f" {border.side}", border_role)])
+        lines.append([span(bottom_left + bottom + bottom_right, border_role)])
+        return lines
 
     def lines(self) -> list[Line]:
         lines = []
-        for row in self.spans:
+        for row in self.rows:
             line: Line = []
             used = 0
             for x, parts in sorted(row.items()):
-                line += [Span(" " * (x - used)), *parts] if x > used else parts
-                used = x + sum(cells(part.text) for part in parts)
+                if x > used:
+                    line.append(gap(x - used))
+                line.extend(parts)
+                used = x + width(parts)
             lines.append(line)
         return lines
+
+
+def _roles(box: Box, is_lit: bool) -> tuple[str, str]:
+    """Of the border, and of the title."""
+    if is_lit:
+        return "path", "lit"
+    if box.observed:
+        return "observed", "observed"
+    return "edge", "title"
+
+
+def _bar_line(label: str, probability: Number, label_width: int, room: int) -> Line:
+    """A formula has no length, so its bar is empty."""
+    if is_formula(probability):
+        share = 0.0
+        percent = ""
+    else:
+        share = float(probability)
+        percent = f"{share:.1%}" if share < _ROUNDS_TO_ALL else "100%"
+    return [
+        span(fitted(label, label_width) + " ", "state"),
+        *bar(share, room - label_width - _BAR_EXTRAS),
+        span(percent.rjust(_PERCENT_WIDTH), "number"),
+    ]

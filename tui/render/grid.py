@@ -1,70 +1,125 @@
 """A Grid as aligned columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
-from probtui.core.derivation.expression import Equation, Vector
+from probtui.core.derivation.expression import COMPOUND, Equation, Expression, Vector
 from probtui.core.derivation.figures import Bar, Grid, Marked
 from probtui.core.derivation.notation import TEXT
 from probtui.core.derivation.step import plain
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
 
-_BAR, _COLUMNS = 16, 100
+AMPLE_ROOM = 400  # cells, for a grid that scrolls sideways and so need not wrap
+
+_MOST_COLUMNS = 100  # more could not be read, and are only counted
+# In cells.
+_GAP = 2  # between columns
+_LONGEST_BAR = 16
+_SHORTEST_BAR = 4  # a shorter one says too little to be worth its room
+_NARROWEST_WRAPPED = 16  # a narrower column would break most words and numbers
+
+_Row = Sequence[Line | Bar]  # a bar is drawn last, when its room is known
 
 
-def spans_of(content: Any, role: str = "plain") -> list[Span]:
-    """Text or mathematics on one line. An equation's last side stands out, being its result."""
+def spans_of(content: str | Marked | Expression, role: str = "plain") -> list[Span]:
+    """Text or mathematics on one line. An equation's last side stands out if it is a value, being the result."""
     if isinstance(content, Marked):
         return spans_of(content.content, content.role)
-    if isinstance(content, Equation):
-        *sides, last = TEXT.sides(content)
-        is_value = not isinstance(content.sides[-1], tuple) or isinstance(content.sides[-1], Vector)
-        return [*(span(side, role) for side in sides), span(last, "answer" if is_value and role == "plain" else role)]
-    return [span(plain(content), role)]
+    if not isinstance(content, Equation):
+        return [span(plain(content), role)]
+    result = content.sides[-1]
+    is_value = isinstance(result, Vector) or not isinstance(result, COMPOUND)
+    *sides, last = TEXT.sides(content)
+    spans = [span(side, role) for side in sides]
+    spans.append(span(last, "answer" if is_value and role == "plain" else role))
+    return spans
 
 
 def draw(grid: Grid, room: int) -> Iterator[Line]:
-    """Short of room, the bars go first, then exact fractions move under their rows, and then the widest column
-    wraps.
-    """
-    header: list[Any] = [spans_of(cell, "dim") for cell in grid.header[:_COLUMNS]]
-    rows: list[list[Any]] = [
-        [cell if isinstance(cell, Bar) else spans_of(cell) for cell in row[:_COLUMNS]] for row in grid.rows
-    ]
-    columns = list(zip_longest(header, *rows, fillvalue=[]))
-    is_bar = [any(isinstance(cell, Bar) for cell in column) for column in columns]
-    widths = [max((0 if isinstance(cell, Bar) else width(cell)) for cell in column) for column in columns]
-
-    def spare() -> int:
-        return room - sum(size + 2 for size in widths if size) + 2
-
-    underneath = spare() < 0 and any(
-        cell and cell[0].role == "exact" for cell in columns[-1] if not isinstance(cell, Bar)
-    )
-    if underneath:
-        widths[-1] = 0
-    free = spare() - 2
-    widths = [min(_BAR, free // sum(is_bar)) * (free >= 4) if flag else size for size, flag in zip(widths, is_bar)]
-    while spare() < 0 and max(widths) > 16:
-        widest = widths.index(max(widths))
-        widths[widest] = max(widths[widest] + spare(), widths[widest] * 3 // 4 if len(widths) > 2 else 16, 16)
-    for row in [header, *rows] if header else rows:
-        folded = [
-            [bar(cell.share, size)]
-            if isinstance(cell, Bar)
-            else [cell]
-            if width(cell) <= size or not size
-            else list(wrapped(cell, size))
-            for cell, size in zip(row, widths)
-        ]
-        for parts in zip_longest(*folded, fillvalue=[]):
-            yield [
-                piece for cell, size in zip(parts, widths) if size for piece in (*cell, gap(size - width(cell) + 2))
-            ][:-1]
-        if underneath and row is not header and len(row) == len(widths) and width(row[-1]):
-            yield from wrapped([gap(2), *row[-1]], room, 2)
-    if len(grid.header) > _COLUMNS:
-        yield [span(f"… {len(grid.header) - _COLUMNS:,} more columns", "dim")]
+    header = [spans_of(cell, "dim") for cell in grid.header[:_MOST_COLUMNS]]
+    rows: list[_Row] = []
+    for cells in grid.rows:
+        rows.append([cell if isinstance(cell, Bar) else spans_of(cell) for cell in cells[:_MOST_COLUMNS]])
+    widths, fractions_below = _fit_columns([header, *rows], room)
+    if header:
+        yield from _row_lines(header, widths)
+    for row in rows:
+        yield from _row_lines(row, widths)
+        if fractions_below and len(row) == len(widths):
+            yield from _fraction_lines(row[-1], room)
+    if len(grid.header) > _MOST_COLUMNS:
+        yield [span(f"… {len(grid.header) - _MOST_COLUMNS:,} more columns", "dim")]
     if grid.omitted:
         yield [span(f"… {grid.omitted:,} more rows", "dim")]
+
+
+def _fit_columns(rows: Sequence[_Row], room: int) -> tuple[list[int], bool]:
+    """Each column's width, which is 0 to leave it out, and whether the last column moves below its rows.
+
+    Short of room, the bars go first, then exact fractions move below, and then the widest column wraps.
+    """
+    columns: list[_Row] = list(zip_longest(*rows, fillvalue=[]))
+    widths = [_text_width(column) for column in columns]
+
+    fractions_below = _spare(widths, room) < 0 and _holds_fractions(columns[-1])
+    if fractions_below:
+        widths[-1] = 0
+
+    bar_columns = [index for index, column in enumerate(columns) if any(isinstance(cell, Bar) for cell in column)]
+    room_for_bars = _spare(widths, room) - _GAP
+    for index in bar_columns:
+        if room_for_bars >= _SHORTEST_BAR:
+            widths[index] = min(room_for_bars // len(bar_columns), _LONGEST_BAR)
+        else:
+            widths[index] = 0
+
+    while _spare(widths, room) < 0 and max(widths) > _NARROWEST_WRAPPED:
+        _narrow_widest(widths, excess=-_spare(widths, room))
+    return widths, fractions_below
+
+
+def _text_width(column: _Row) -> int:
+    return max((width(cell) for cell in column if not isinstance(cell, Bar)), default=0)
+
+
+def _spare(widths: Sequence[int], room: int) -> int:
+    """The cells that are left over, which is negative if the columns do not fit."""
+    shown = [size for size in widths if size]
+    return room - sum(shown) - _GAP * (len(shown) - 1)
+
+
+def _holds_fractions(column: _Row) -> bool:
+    return any(cell and cell[0].role == "exact" for cell in column if not isinstance(cell, Bar))
+
+
+def _narrow_widest(widths: list[int], excess: int) -> None:
+    widest = widths.index(max(widths))
+    narrowed = max(widths[widest] - excess, _NARROWEST_WRAPPED)
+    if len(widths) > 2:  # lose at most a quarter at a time, so that several wide columns share the loss
+        narrowed = max(narrowed, widths[widest] * 3 // 4)
+    widths[widest] = narrowed
+
+
+def _row_lines(row: _Row, widths: Sequence[int]) -> Iterator[Line]:
+    """A row takes as many lines as its tallest cell."""
+    cell_lines = [_cell_lines(cell, size) for cell, size in zip(row, widths)]
+    for parts in zip_longest(*cell_lines, fillvalue=[]):
+        line: Line = []
+        for part, size in zip(parts, widths):
+            if size:
+                line.extend(part)
+                line.append(gap(size - width(part) + _GAP))
+        yield line[:-1]  # no gap after the last column
+
+
+def _cell_lines(cell: Line | Bar, room: int) -> list[Line]:
+    if isinstance(cell, Bar):
+        return [bar(cell.share, room)]
+    if room == 0 or width(cell) <= room:
+        return [cell]
+    return list(wrapped(cell, room))
+
+
+def _fraction_lines(cell: Line | Bar, room: int) -> Iterator[Line]:
+    if not isinstance(cell, Bar) and width(cell):
+        yield from wrapped([gap(_GAP), *cell], room, hanging=_GAP)

@@ -1,4 +1,8 @@
-"""Lines of styled text. All that reaches a terminal is made here, so all of it is cleaned and measured in cells."""
+"""Lines of styled text. All that reaches a terminal is made here, so all of it is cleaned and measured in cells.
+
+`room` is always a width in cells. Rich measures the text that is not ASCII, and is imported only then, so that
+start-up does not wait for it.
+"""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
@@ -6,47 +10,15 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from probtui.core.words import printable
+from probtui.tui.render.ascii import in_ascii
 
 ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
 
-_LOOK_ALIKES = {
-    "-": "─−–—▔",
-    "=": "━═",
-    "|": "│┃║▐",
-    "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼┯┷✓",
-    "#": "█▉▊▋▌■▅▆▇",
-    " ": "▍▎▏▁▂▃▄▀",
-    ".": "░□…",
-    "? ": "🔎",
-    "*": "·●•",
-    "@": "◆",
-    "<": "⟨◀←⏎",
-    ">": "⟩▸▶›→",
-    "~": "¬≈",
-    "&": "∧",
-    "v": "∨▾▼↓",
-    "^": "▲↑",
-    "x": "✕×",
-    "o": "○⭘",
-    "'": "′’",
-}
-ASCII_CELLS = str.maketrans({character: plain for plain, fancy in _LOOK_ALIKES.items() for character in fancy})
-_ASCII_WORDS = ASCII_CELLS | str.maketrans(
-    {
-        "α": "alpha",
-        "δ": "delta",
-        "τ": "tau",
-        "β": "beta",
-        "λ": "lambda",
-        "π": "pi",
-        "μ": "mu",
-        "σ": "sigma",
-        "Σ": "Sum",
-        "Π": "Prod",
-        "→": "->",
-    }
-    | {"…": "...", "⊥": "_|_", "≠": "!=", "≤": "<=", "≥": ">=", "±": "+-", "²": "^2", "∩": "&", "∪": "|", "∝": "~"}
-)
+_WIDEST_CHARACTER = 2  # cells
+_LEAST_ROOM = 8  # cells after the indent; with fewer, a wrapped line could not be read
+_PHRASE = re.compile(r"(?:[^\s(]|\([^()]*\)|\()+\s*|\s+")  # a word, counting all within brackets as part of it
+_WORD = re.compile(r"\S+\s*|\s+")
+_EIGHTHS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 
 
 class Span(NamedTuple):
@@ -59,18 +31,34 @@ Line = list[Span]
 
 
 def span(text: str, role: str = "plain", link: Hashable = None) -> Span:
+    """A span whose text is safe to send to the terminal."""
     text = printable(text)
     if ascii_only.get() and not text.isascii():
-        text = text.translate(_ASCII_WORDS).encode("ascii", "backslashreplace").decode()
+        text = in_ascii(text)
     return Span(text, role, link)
 
 
 def cells(text: str) -> int:
+    """How many cells of a terminal the text takes."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def _chopped(text: str, room: int) -> list[str]:
+    """The text in pieces that each fit the room."""
+    if text.isascii():
+        return [text[start : start + room] for start in range(0, len(text), room)] or [""]
+    from rich.cells import chop_cells
+
+    return chop_cells(text, max(room, _WIDEST_CHARACTER))
+
+
+def cleaned_width(text: str) -> int:
+    """How many cells the text will take once it is a span."""
+    return cells(span(text).text)
 
 
 def width(line: Iterable[Span]) -> int:
@@ -85,41 +73,47 @@ def fitted(text: str, room: int) -> str:
     """The text cleaned, and cut or padded to exactly so many cells."""
     text = span(text).text
     if cells(text) > room:
-        text = _chopped(text[:room], max(room - 1, 1))[0] + ("~" if ascii_only.get() else "…")
+        ellipsis = "~" if ascii_only.get() else "…"
+        text = _chopped(text[:room], max(room - 1, 1))[0] + ellipsis
     return text + " " * (room - cells(text))
 
 
-def _chopped(text: str, room: int) -> list[str]:
-    if text.isascii():
-        return [text[at : at + room] for at in range(0, len(text), room)] or [""]
-    from rich.cells import chop_cells
-
-    return chop_cells(text, max(room, 2))
-
-
 def wrapped(parts: Iterable[Span], room: int, hanging: int = 0) -> Iterator[Line]:
-    """Break at spaces, and outside brackets where that is possible."""
+    """Break at spaces, and outside brackets where that is possible. Lines after the first are indented by `hanging`."""
+    room = max(room, hanging + _LEAST_ROOM)
     line: Line = []
-    used, room = 0, max(room, hanging + 8)
+    used = 0
     for part in parts:
-        pieces = [part.text] if used + cells(part.text) <= room else _pieces(part.text, room - hanging)
+        fits = used + cells(part.text) <= room
+        pieces = [part.text] if fits else _unbreakable_pieces(part.text, room - hanging)
         for piece in pieces:
             if line and used + cells(piece.rstrip()) > room:
-                yield [*line[:-1], line[-1]._replace(text=line[-1].text.rstrip())]
-                line, used, piece = [gap(hanging)], hanging, piece.lstrip()
+                line[-1] = line[-1]._replace(text=line[-1].text.rstrip())
+                yield line
+                line = [gap(hanging)]
+                used = hanging
+                piece = piece.lstrip()
             line.append(part._replace(text=piece))
             used += cells(piece)
     yield line
 
 
-def _pieces(text: str, room: int) -> Iterator[str]:
-    for group in re.findall(r"(?:[^\s(]|\([^()]*\)|\()+\s*|\s+", text):
-        for word in [group] if cells(group) <= room else re.findall(r"\S+\s*|\s+", group):
-            yield from [word] if cells(word.rstrip()) <= room else _chopped(word, room)
+def _unbreakable_pieces(text: str, room: int) -> Iterator[str]:
+    """Phrases such as `P(a | b)`. One that is too long comes as words, and a word that is too long is chopped."""
+    for phrase in _PHRASE.findall(text):
+        if cells(phrase) <= room:
+            yield phrase
+            continue
+        for word in _WORD.findall(phrase):
+            if cells(word.rstrip()) <= room:
+                yield word
+            else:
+                yield from _chopped(word, room)
 
 
 def bar(share: float, room: int) -> list[Span]:
     """A bar in eighths of a cell, on a track of its full length."""
-    whole, part = divmod(round(min(max(share, 0.0), 1.0) * room * 8), 8)
-    filled = "█" * whole + ("", *"▏▎▍▌▋▊▉")[part]
-    return [span(filled + " " * (room - len(filled)), "bar")]
+    share = min(max(share, 0.0), 1.0)
+    whole, eighths = divmod(round(share * room * len(_EIGHTHS)), len(_EIGHTHS))
+    filled = "█" * whole + _EIGHTHS[eighths]
+    return [span(filled.ljust(room), "bar")]

@@ -8,6 +8,7 @@ from textual.screen import ModalScreen
 
 from probtui.core.derivation.figures import Grid, Marked
 from probtui.sessions.commands.helping import overview
+from probtui.sessions.document import Block
 from probtui.tui.panes.view import LineView
 from probtui.tui.render import blocks
 
@@ -37,7 +38,8 @@ class _Page(LineView):
     def redraw(self) -> None:
         keys = Grid([], [(Marked(key, "code"), meaning) for key, meaning in KEYS])
         closing = Marked("Type `help NAME` for a command's examples.", "note")
-        self.show(list(blocks.draw([Marked("Keys", "heading"), keys, *overview(), "", closing], self.room)))
+        page: list[Block] = [Marked("Keys", "heading"), keys, *overview(), "", closing]
+        self.show(list(blocks.draw(page, self.room)))
 
 
 class HelpScreen(ModalScreen[None]):

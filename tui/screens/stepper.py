@@ -22,7 +22,9 @@ from probtui.tui.panes.view import LineView
 from probtui.tui.render import diagram
 from probtui.tui.render.spans import Line, bar, gap, span, width, wrapped
 
-_PLAY_SECONDS = 0.5
+_PLAY_SECONDS = 0.5  # between frames
+_SCROLLED_ROWS = 8  # a picture may be this much taller than its pane before it gives up its bars
+_PROGRESS_WIDTH = 12  # cells
 
 
 class _Picture(DiagramView):
@@ -30,9 +32,12 @@ class _Picture(DiagramView):
     selectable = False
 
     def redraw(self) -> None:
-        self.show_centred(diagram.draw(self.drawing, self.room, self.size.height + 8) if self.drawing else [])
-        if self.drawing:
-            self.reveal_box(self.cursor or next(iter(self.drawing.lit), None))
+        if self.drawing is None:
+            self.show_centred([])
+            return
+        self.show_centred(diagram.draw(self.drawing, self.room, self.size.height + _SCROLLED_ROWS))
+        first_lit = next(iter(self.drawing.lit), None)
+        self.reveal_box(self.cursor or first_lit)
 
     def on_focus(self, event: events.Focus | None = None) -> None:
         """Nothing is selected until the user chooses, since that types a line."""
@@ -45,32 +50,33 @@ class _Picture(DiagramView):
 
 
 class _Working(Transcript):
+    """A frame's working, which keeps its scroll position from one frame to the next."""
+
     def redraw(self, follow: bool = False) -> None:
         super().redraw(follow=False)
 
 
 class _Status(LineView, can_focus=False):
+    """The title and the progress, over the frame's own keys or a remark such as an error."""
+
     view: View | None = None
     remark: Line = []
 
     def redraw(self) -> None:
-        if view := self.view:
-            place = [
-                span(f"{view.place} ", "answer"),
-                *bar((view.number - view.walk.first) / max(view.walk.last - view.walk.first, 1), 12),
-            ]
-            title = next(wrapped([span(view.walk.title, "rule")], self.room - width(place) - 1))
-            keys = [
-                part
-                for key, label, _ in view.frame.shortcuts
-                for part in (span(key, "keyword"), span(f" {label}  ", "dim"))
-            ]
-            self.show(
-                [
-                    [*title, gap(self.room - width(title) - width(place)), *place],
-                    *wrapped(self.remark or keys, self.room),
-                ]
-            )
+        if self.view is None:
+            return
+        keys: Line = []
+        for shortcut in self.view.frame.shortcuts:
+            keys += [span(shortcut.key, "keyword"), span(f" {shortcut.label}  ", "dim")]
+        self.show([self._headline(self.view), *wrapped(self.remark or keys, self.room)])
+
+    def _headline(self, view: View) -> Line:
+        walk = view.walk
+        share_done = (view.number - walk.first) / max(walk.last - walk.first, 1)
+        progress = [span(f"{view.place} ", "answer"), *bar(share_done, _PROGRESS_WIDTH)]
+        room = self.room - width(progress)
+        title = next(wrapped([span(walk.title, "rule")], room - 1))  # as much as fits on one line
+        return [*title, gap(room - width(title)), *progress]
 
 
 class Stepper(Screen[None]):
@@ -87,12 +93,14 @@ class Stepper(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.status, self.picture, self.working = _Status(id="status"), _Picture(id="picture"), _Working(id="working")
+        self.status = _Status(id="status")
+        self.picture = _Picture(id="picture")
+        self.working = _Working(id="working")
         self.question = Input(placeholder="A number, or an assignment such as Harry.gene=1", id="goto", compact=True)
         self.question.display = False
         self.is_played = False  # by a saved session, which then has the keys
         self._playing: Timer | None = None
-        self._waiting = False
+        self._waiting = False  # for the frame that playing last asked for
 
     def compose(self) -> ComposeResult:
         yield self.status
@@ -103,14 +111,15 @@ class Stepper(Screen[None]):
         yield Footer(compact=True, show_command_palette=False)
 
     def show(self, view: View, entry: Entry) -> None:
-        self.status.view, self.status.remark, self._waiting = view, [], False
-        self.picture.drawing, self.picture.cursor, self.picture.selectable = (
-            view.frame.picture,
-            view.focus,
-            bool(view.walk.focusable),
-        )
-        self.picture.display = bool(view.frame.picture and view.frame.picture.boxes)
-        self.picture.border_subtitle = span("↑ ↓ select · " * bool(view.walk.focusable) + "F2 zooms").text
+        self._waiting = False
+        self.status.view = view
+        self.status.remark = []
+        drawing = view.frame.picture
+        self.picture.drawing = drawing
+        self.picture.cursor = view.focus
+        self.picture.selectable = bool(view.walk.focusable)
+        self.picture.display = bool(drawing and drawing.boxes)
+        self.picture.border_subtitle = span("↑ ↓ select · F2 zooms" if self.picture.selectable else "F2 zooms").text
         self.working.border_title = Content(span(view.frame.title).text)
         self.working.replace([entry])
         self.status.redraw()
@@ -126,14 +135,15 @@ class Stepper(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.is_played:
             return action not in ("type", "play", "ask", "close")
-        return not self.question.display or action not in ("type", "play")
+        if self.question.display:  # the arrows and the space bar are needed for typing
+            return action not in ("type", "play")
+        return True
 
     def on_key(self, event: events.Key) -> None:
-        for shortcut in (
-            self.status.view.frame.shortcuts
-            if self.status.view and not (self.question.display or self.is_played)
-            else ()
-        ):
+        view = self.status.view
+        if view is None or self.question.display or self.is_played:
+            return
+        for shortcut in view.frame.shortcuts:
             if shortcut.key == event.key:
                 self.action_type(shortcut.line)
 
@@ -155,10 +165,12 @@ class Stepper(Screen[None]):
     def _pause(self) -> None:
         if self._playing:
             self._playing.stop()
-        self._playing, self._waiting = None, False
+        self._playing = None
+        self._waiting = False
 
     def action_ask(self) -> None:
-        self.question.display, self.question.value = True, ""
+        self.question.display = True
+        self.question.value = ""
         self.set_focus(self.question)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -166,6 +178,7 @@ class Stepper(Screen[None]):
         self.action_close()
 
     def action_close(self) -> None:
+        """Close the question if it is open, and otherwise the walk."""
         if self.question.display:
             self.question.display = False
             self.set_focus(self.picture if self.picture.display else self.working)

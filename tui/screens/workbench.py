@@ -21,6 +21,8 @@ from probtui.tui.panes.prompt import Prompt
 from probtui.tui.panes.transcript import Transcript
 from probtui.tui.render.spans import span
 
+_PANE_KEYS = " /="  # these choose, find and observe in the panes
+
 
 class Console(Vertical):
     ALLOW_MAXIMIZE = True
@@ -66,11 +68,14 @@ class Workbench(Screen[None]):
         self.console_pane.border_subtitle = Content(span(f"{text} · Esc stops" if text else "").text)
 
     def action_page(self, direction: int) -> None:
-        self.transcript.scroll_relative(y=direction * (self.transcript.size.height - 1), animate=False)
+        page = self.transcript.size.height - 1  # one line stays in sight
+        self.transcript.scroll_relative(y=direction * page, animate=False)
 
     def on_key(self, event: events.Key) -> None:
         """Whichever pane has the focus, a word that is typed belongs in the prompt."""
-        if event.is_printable and event.character and event.character not in " /=" and not self.maximized:
+        if self.maximized:  # the prompt may be hidden
+            return
+        if event.is_printable and event.character and event.character not in _PANE_KEYS:
             self.prompt.insert_text_at_cursor(event.character)
             self.set_focus(self.prompt)
 

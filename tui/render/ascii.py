@@ -1,0 +1,55 @@
+"""What stands in for each character that a terminal with only ASCII cannot show."""
+
+_LOOK_ALIKES = {
+    "-": "─−–—▔",
+    "=": "━═",
+    "|": "│┃║▐",
+    "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼┯┷✓",
+    "#": "█▉▊▋▌■▅▆▇",
+    " ": "▍▎▏▁▂▃▄▀",
+    ".": "░□…",
+    "? ": "🔎",
+    "*": "·●•",
+    "@": "◆",
+    "<": "⟨◀←⏎",
+    ">": "⟩▸▶›→",
+    "~": "¬≈",
+    "&": "∧",
+    "v": "∨▾▼↓",
+    "^": "▲↑",
+    "x": "✕×",
+    "o": "○⭘",
+    "'": "′’",
+}
+_SPELLINGS = {
+    "α": "alpha",
+    "δ": "delta",
+    "τ": "tau",
+    "β": "beta",
+    "λ": "lambda",
+    "π": "pi",
+    "μ": "mu",
+    "σ": "sigma",
+    "Σ": "Sum",
+    "Π": "Prod",
+    "→": "->",
+    "…": "...",
+    "⊥": "_|_",
+    "≠": "!=",
+    "≤": "<=",
+    "≥": ">=",
+    "±": "+-",
+    "²": "^2",
+    "∩": "&",
+    "∪": "|",
+    "∝": "~",
+}
+
+# For text that is already laid out, where each character must keep its width.
+ASCII_CELLS = str.maketrans({character: plain for plain, fancy in _LOOK_ALIKES.items() for character in fancy})
+_ASCII_WORDS = ASCII_CELLS | str.maketrans(_SPELLINGS)
+
+
+def in_ascii(text: str) -> str:
+    """For text that is yet to be measured, and so may grow. A character with no stand-in shows as its code."""
+    return text.translate(_ASCII_WORDS).encode("ascii", "backslashreplace").decode()

@@ -1,0 +1,44 @@
+"""A variable's conditional probability table, made to fit a narrow pane."""
+
+from collections.abc import Collection
+
+from probtui.core.cells import Index
+from probtui.core.derivation.figures import Grid, Marked
+from probtui.core.derivation.step import plain
+from probtui.core.table import Table
+from probtui.sessions.pictures import table_grid, table_title
+from probtui.tui.render import grid
+from probtui.tui.render.spans import Line, fitted, span, width, wrapped
+
+_NAME_WIDTHS = (40, 9, 7, 5, 4)  # cells, tried in turn; below the last, names could not be told apart
+
+
+def draw(table: Table, lit: Collection[Index], room: int) -> list[Line]:
+    """The title and the rows: if any cells are lit, only the rows that hold them.
+
+    Names are cut short until the numbers fit, since a number cut short would mislead.
+    """
+    title = list(wrapped([span(table_title(table), "heading")], room))
+    shown = table_grid(table, lit, most=0)._replace(omitted=0) if lit else table_grid(table)
+    for longest in _NAME_WIDTHS:
+        lines = list(grid.draw(_with_short_names(shown, len(table.parents), longest), grid.AMPLE_ROOM))
+        if max(map(width, lines)) <= room:
+            break
+    return title + lines
+
+
+def _with_short_names(shown: Grid, parent_count: int, longest: int) -> Grid:
+    """The names are in the header, and in the first column for each parent."""
+
+    def shortened(name: str) -> str:
+        return fitted(name, longest).rstrip()
+
+    header: list[str | Marked] = []
+    for heading in shown.header:
+        name = shortened(plain(heading))
+        header.append(Marked(name, heading.role) if isinstance(heading, Marked) else name)
+    rows = []
+    for row in shown.rows:
+        parent_states = [shortened(plain(state)) for state in row[:parent_count]]
+        rows.append((*parent_states, *row[parent_count:]))
+    return Grid(header, rows, shown.omitted)
