@@ -1,28 +1,48 @@
 """Writes docs/commands.md from the command table."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from probtui.core import limits
 from probtui.sessions.commands.choices import METHODS
+from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.table import TOPICS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 
 
-def reference():
-    lines = ["# Commands", "", "`make docs` writes this page from the command table. `help NAME` shows the same."]
+def reference() -> str:
+    paragraphs = ["# Commands", "`make docs` writes this page from the command table. `help NAME` shows the same."]
     for topic, commands in TOPICS.items():
-        lines += ["", f"## {topic}"]
+        paragraphs.append(f"## {topic}")
         for command in commands:
-            lines += ["", f"### `{command.usage}`", "", f"{command.summary} {command.details}".strip()]
-            if command.examples:
-                lines += ["", "```", *[f"load {command.model}"] * bool(command.model), *command.examples, "```"]
-    lines += ["", "## Methods", "", "| after `using` | options | what it does |", "| --- | --- | --- |"]
-    lines += [f"| `{name}` | {', '.join(method.options)} | {method.summary} |" for name, method in METHODS.items()]
-    lines += ["", "## Limits", "", "Input past a limit is refused before the work starts.", ""]
-    lines += ["| at most | of |", "| ---: | --- |"]
-    lines += [f"| {limit.most:,} | {limit.of} |" for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
-    return "\n".join(lines) + "\n"
+            paragraphs.extend(command_section(command))
+    paragraphs += ["## Methods", methods_table()]
+    paragraphs += ["## Limits", "Input past a limit is refused before the work starts.", limits_table()]
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def command_section(command: Command) -> Iterator[str]:
+    yield f"### `{command.usage}`"
+    yield f"{command.summary} {command.details}".strip()
+    if command.examples:
+        setup = [f"load {command.model}"] if command.model else []
+        yield "\n".join(["```", *setup, *command.examples, "```"])
+
+
+def methods_table() -> str:
+    rows = ["| after `using` | options | what it does |", "| --- | --- | --- |"]
+    for name, method in METHODS.items():
+        rows.append(f"| `{name}` | {', '.join(method.options)} | {method.summary} |")
+    return "\n".join(rows)
+
+
+def limits_table() -> str:
+    rows = ["| at most | of |", "| ---: | --- |"]
+    for limit in vars(limits).values():
+        if isinstance(limit, limits.Limit):
+            rows.append(f"| {limit.most:,} | {limit.of} |")
+    return "\n".join(rows)
 
 
 if __name__ == "__main__":
