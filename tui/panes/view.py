@@ -14,6 +14,7 @@ from probtui.tui.render.spans import Line, cells, width
 from probtui.tui.theme import style_of
 
 _LEAST_ROOM = 10  # cells; a pane has no size until it is laid out, and lines may be made before that
+_CURSOR_ROWS = 2  # kept in sight: the cursor's own, and the next
 _SCROLL_ROWS = 3  # for an arrow key that finds no further link
 
 
@@ -129,10 +130,9 @@ class LineView(ScrollView, can_focus=True):
         self.refresh()
         self.pointed(link)
 
-    def reveal(self, row: int, rows: int = 2) -> None:
+    def reveal(self, row: int, rows: int = _CURSOR_ROWS) -> None:
         """Scroll so that these rows show, and the one above them if the pane has the height."""
-        has_height = self.size.height > 2  # for more than the cursor's row and the next
-        above = 1 if has_height and row > 0 else 0
+        above = 1 if self.size.height > _CURSOR_ROWS and row > 0 else 0
         region = Region(self.scroll_offset.x, row - above, 1, min(rows + above, self.size.height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True)
 

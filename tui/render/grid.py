@@ -12,6 +12,10 @@ from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
 AMPLE_ROOM = 400  # cells, for a grid that scrolls sideways and so need not wrap
 
 _MOST_COLUMNS = 100  # more could not be read, and are only counted
+# In a grid of a label and its text, the widest column gives up all that is needed. With more columns it keeps a share
+# of its width each time, so that several wide ones divide the loss.
+_LABEL_AND_TEXT = 2
+_KEPT_SHARE = 0.75
 # In cells.
 _GAP = 2  # between columns
 _LONGEST_BAR = 16
@@ -95,8 +99,8 @@ def _holds_fractions(column: _Row) -> bool:
 def _narrow_widest(widths: list[int], excess: int) -> None:
     widest = widths.index(max(widths))
     narrowed = max(widths[widest] - excess, _NARROWEST_WRAPPED)
-    if len(widths) > 2:  # lose at most a quarter at a time, so that several wide columns share the loss
-        narrowed = max(narrowed, widths[widest] * 3 // 4)
+    if len(widths) > _LABEL_AND_TEXT:
+        narrowed = max(narrowed, int(widths[widest] * _KEPT_SHARE))
     widths[widest] = narrowed
 
 
