@@ -13,6 +13,7 @@ from probtui.core.persistent import extended
 from probtui.core.variable import Variable, split_time
 
 UNKNOWN = -1  # in a series, the state at a time that was not observed
+_NAMED_ONE_BY_ONE = 3
 Subject = Variable | Event  # an event about one variable is kept under that variable, and any other under itself
 
 
@@ -136,7 +137,7 @@ class Observations(Sequence[Event]):
 
     def without_times(self, variable: Variable, start: int, stop: int) -> "Observations":
         """With nothing known of the variable alone, from one time up to the other."""
-        return self.with_series(variable, start, np.full(max(stop - start, 0), UNKNOWN))
+        return self.with_series(variable, start, np.full(stop - start, UNKNOWN)) if start < stop else self
 
     def without_event(self, event: Event) -> "Observations":
         place = _place_in_series(event.variables[0])
@@ -157,16 +158,27 @@ class Observations(Sequence[Event]):
         series = {v: states for v, states in self.series.items() if is_known(at_time(v, len(states) - 1))}
         return Observations(self._others, series).without(lambda event: not all(map(is_known, event.variables)))
 
-    def until(self, stop: int) -> "Observations":
-        """With each series cut off before that time."""
+    def between(self, start: int, stop: int) -> "Observations":
+        """With each series cut down to the times from one up to the other."""
         cut = self
         for variable, states in self.series.items():
-            cut = cut.without_times(variable, stop, len(states))
+            cut = cut.without_times(variable, stop, len(states)).without_times(variable, 0, min(start, len(states)))
         return cut
+
+    def summary(self) -> list[str]:
+        """Each event, but a long series by its times alone."""
+        return [*map(str, self.others), *(text for pair in self.series.items() for text in _summary(*pair))]
 
 
 def at_time(variable: Variable, time: int) -> Variable:
     return Variable(f"{variable.name}[{time}]", variable.states)
+
+
+def _summary(variable: Variable, states: Array) -> list[str]:
+    times = np.flatnonzero(states != UNKNOWN).tolist()
+    if len(times) > _NAMED_ONE_BY_ONE:
+        return [f"{variable.name}[{times[0]}..{times[-1]}]"]
+    return [str(Is.state(at_time(variable, time), int(states[time]))) for time in times]
 
 
 def _states_of(event: Event) -> tuple[int, ...]:

@@ -51,6 +51,7 @@ class Entry:
             bars=full.bars,
             shown=full.shown,
             holds=full.holds,
+            by_course=full.by_course,
             skipped=full.skipped,
             is_blank=full.is_blank,
             settings=full.settings,

@@ -15,6 +15,7 @@ from probtui.sessions import examples
 from probtui.sessions.record import Entry
 from probtui.sessions.result import Result
 from probtui.sessions.script import (
+    BY_COURSE,
     Script,
     ScriptLine,
     answer_lines,
@@ -105,6 +106,9 @@ def differences(recorded: Sequence[str], now: Sequence[str]) -> list[Difference]
     """Exact answers must be equal, and floats close. A line with no recorded answer cannot differ."""
     if not recorded or list(recorded) == list(now):
         return []
+    if recorded[0] == "does not hold" and now[:1] == [BY_COURSE]:
+        # Format 1 began with no word for this. Both say that the number typed is not the one recorded below.
+        recorded = [BY_COURSE, *recorded[1:]]
     old_rows, new_rows = _by_key(recorded), _by_key(now)
     found = []
     for key in old_rows | new_rows:

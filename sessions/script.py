@@ -19,6 +19,7 @@ FORMAT = 1
 HEADER = f"# probtui session, format {FORMAT}"
 _VERSION = re.compile(r"#\s*probtui session, format (\S+)", re.IGNORECASE)
 _ANSWER, _DIGEST = "#>", "#@ sha256 "
+BY_COURSE = "holds for CS50's program"
 _RECORDED_ROWS = 20_000  # of one answer, so that a large sample does not swamp the file
 
 
@@ -71,7 +72,9 @@ def _require_format(version: str, name: str) -> None:
 def answer_lines(result: Result) -> list[str]:
     """The answer as text that reads well, diffs well, and holds its exact value."""
     lines = []
-    if result.holds is not None:
+    if result.by_course:
+        lines.append(BY_COURSE)
+    elif result.holds is not None:
         lines.append("holds" if result.holds else "does not hold")
     for key, value in result.rows[:_RECORDED_ROWS]:
         lines.append(f"{', '.join(map(spelled, key))} {_value_text(value)}".strip())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from probtui.core.derivation.step import Detail
 from probtui.core.inference.arithmetic import Mode
 from probtui.core.network import Network
-from probtui.core.numbers import Array, Number
+from probtui.core.numbers import Number
 from probtui.core.observations import Observations
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ class State(NamedTuple):
     evidence: Observations = Observations()
     settings: Settings = Settings()
     template: "Template | None" = None  # of a model in time, whose first few steps are then the network
-    series: Mapping[str, Array] = {}  # its long sequences of observations
     learned: "Learned | None" = None
     parameters: Mapping[str, Number] = {}
     facts: "tuple[Fact, ...]" = ()  # these stand in place of the network's tables

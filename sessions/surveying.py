@@ -4,18 +4,22 @@ from functools import lru_cache
 
 from probtui.core.errors import ProbError
 from probtui.core.inference.arithmetic import Mode
+from probtui.core.inference.chain import Chain
 from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability
 from probtui.core.models.facts import Facts
 from probtui.core.network import Network
-from probtui.sessions.overview import Overview
+from probtui.sessions.overview import SHOWN_STEPS, Overview
 from probtui.sessions.state import State
 from probtui.sessions.worlds import fact_worlds
 
 
 def overview(state: State, mode: Mode) -> Overview:
     """As much as can be known. A model that is half typed shows the variables that are complete."""
+    blank = Overview.blank(state)
     try:
+        if blank.later:
+            return blank._replace(posteriors=_smoothed(state), priors=_priors(blank.state.network))
         if state.facts:
             facts = Facts(state.facts, state.network.variables)
             return Overview(state, worlds=fact_worlds(state.network, facts, (), state.evidence))
@@ -30,7 +34,23 @@ def overview(state: State, mode: Mode) -> Overview:
             state, found, _priors(state.network), None if measured else probability(network, state.evidence, mode)
         )
     except ProbError as error:
-        return Overview(state, problem=f"{error.message[0].upper()}{error.message[1:]}.")
+        return blank._replace(problem=f"{error.message[0].upper()}{error.message[1:]}.")
+
+
+def _smoothed(state: State) -> Posteriors:
+    """The posteriors at the times shown, given the whole of a long sequence."""
+    template, evidence = state.template, state.evidence
+    if not template or evidence.others:
+        raise ProbError("with so long a sequence and other evidence besides, ask with P(…)")
+    series = {variable.name: states for variable, states in evidence.series.items()}
+    found = {}
+    for name in template.steps:
+        chain = Chain(template, [name], series, evidence.last_time, exact=False)
+        beliefs = chain.marginal(chain.smoothed[:SHOWN_STEPS], name).tolist()
+        found |= {f"{name}[{time}]": belief for time, belief in enumerate(beliefs, template.start)}
+        static = zip(chain.variables[len(chain.hidden) :], range(len(chain.hidden), len(chain.shape)))
+        found |= {variable.name: chain.marginal_at(chain.smoothed[0], axis)[0].tolist() for variable, axis in static}
+    return found
 
 
 @lru_cache(maxsize=1)

@@ -205,11 +205,11 @@ class ProbApp(App[str]):
         if state is self._shown:
             return
         if not self._shown or state.network is not self._shown.network:
-            self.workbench.update(Overview(state))
-        self._shown, self.workbench.prompt.network = state, state.network
+            self.workbench.update(Overview.blank(state))
+        self._shown, self.workbench.prompt.network = state, Overview.blank(state).state.network
 
         def show(found: Overview) -> None:
-            if found.state is self._shown:
+            if state is self._shown:
                 self.workbench.update(found)
 
         def survey(mode: Mode) -> Callable[[], None]:

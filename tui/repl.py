@@ -22,7 +22,8 @@ from probtui import __version__
 from probtui.core import progress
 from probtui.core.derivation.figures import Marked
 from probtui.core.words import counted, listed
-from probtui.sessions.language.assist import complete, highlight
+from probtui.sessions.language.completion import complete
+from probtui.sessions.language.highlighting import highlight
 from probtui.sessions.session import Session
 from probtui.sessions.suggestions import first_query
 from probtui.tui.history import History
@@ -58,7 +59,7 @@ class _Assistant(Completer, Lexer):
             f"{state.title or 'untitled'}: {counted(len(state.network), 'variable')}" if state.network else "no model"
         )
         evidence = (
-            f"given {listed(map(str, state.evidence), most=_TOOLBAR_EVENTS)}" if state.evidence else "no evidence"
+            f"given {listed(state.evidence.summary(), most=_TOOLBAR_EVENTS)}" if state.evidence else "no evidence"
         )
         return [("", span(f" {model} │ {evidence} │ help · app · quit").text)]
 

@@ -302,8 +302,11 @@ class Chain:
         return product(factors) if self.exact else from_log(math.fsum(factors.tolist()))
 
     def marginal(self, distributions: Array, name: str) -> Array:
-        axis = self.hidden.index(name) + 1
-        others = tuple(other for other in range(1, len(self.shape) + 1) if other != axis)
+        return self.marginal_at(distributions, self.hidden.index(name))
+
+    def marginal_at(self, distributions: Array, position: int) -> Array:
+        """For the variable at this place among those of the state."""
+        others = tuple(axis + 1 for axis in range(len(self.shape)) if axis != position)
         return np.asarray(distributions.reshape(-1, *self.shape).sum(axis=others))
 
     @cached_property

@@ -29,7 +29,10 @@ from probtui.sessions.language.constants import constant, items, whole
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
-from probtui.sessions.walks.estimating import DrawingWalk, EstimateWalk, GibbsWalk, LoopyWalk, SampleWalk
+from probtui.sessions.walks.convergence import EstimateWalk
+from probtui.sessions.walks.gibbs import GibbsWalk
+from probtui.sessions.walks.loopy import LoopyWalk
+from probtui.sessions.walks.sampling import DrawingWalk, SampleWalk
 
 _SAMPLED_WHOLE = 50  # variables; in a larger network, only those that the query depends on
 _SAMPLE_OPTIONS = ("n", "seed", "draws", "steps")

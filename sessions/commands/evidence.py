@@ -71,7 +71,7 @@ def retract(turn: Turn) -> Result:
     if parser.at_end or (not state.network.names.find_variables("all") and parser.accept("all")):
         if not evidence:
             return Result(notes=["There is no evidence to retract."])
-        evidence, gone = Observations(), sequences.summary(evidence)
+        evidence, gone = Observations(), evidence.summary()
     else:
         for node in parser.events():
             evidence, dropped = _retracted(turn, evidence, node)
@@ -93,7 +93,7 @@ def _retracted(turn: Turn, evidence: Observations, node: Node) -> tuple[Observat
     else:
         rest, dropped = _without(evidence, _observations_named(turn, evidence, node))
     if not dropped:
-        observed = listed(sequences.summary(evidence))
+        observed = listed(evidence.summary())
         raise node.error(f"{node.text} is not observed", f"the evidence is {observed}" if observed else None)
     return rest, dropped
 

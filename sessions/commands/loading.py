@@ -7,6 +7,7 @@ from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.files import suffix
 from probtui.core.formats import read_network
 from probtui.core.inference.guards import impossible, is_possible
+from probtui.core.observations import Observations
 from probtui.core.words import counted, listed, printable
 from probtui.sessions import examples as bundled
 from probtui.sessions.commands.scripts import run_script
@@ -46,7 +47,7 @@ def _load_network(state: State, path: Path) -> tuple[State, list[str]]:
             reason = impossible(network, findings).message
             raise ProbError(f"{path.name} has saved findings, and {reason}", "remove the wrong finding from the file")
         notes.append(f"Observed {listed(map(str, findings))}, from the saved findings. `retract` drops them.")
-    return state.cleared()._replace(network=network, evidence=findings), notes
+    return state.cleared()._replace(network=network, evidence=Observations.of(findings)), notes
 
 
 def examples(turn: Turn) -> Result:

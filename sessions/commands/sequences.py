@@ -23,8 +23,6 @@ from probtui.sessions.language.meaning import is_sequence, sequence_times
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.turn import Turn
 
-_NAMED_ONE_BY_ONE = 3  # a longer run of observations is named by its times
-
 
 class Span(NamedTuple):
     """Some times of one variable. With no stop, all from the start on."""
@@ -42,10 +40,9 @@ class Span(NamedTuple):
         states = evidence.series.get(self.variable, np.empty(0, dtype=int))
         stop = len(states) if self.stop is None else min(self.stop, len(states))
         others = [event for event in evidence.others if any(map(self.includes, event.variables))]
-        rest = evidence.without(others.__contains__)
-        if self.start < stop:
-            rest = rest.without_times(self.variable, self.start, stop)
-        return rest, [*_named(self.variable, states[:stop], self.start), *map(str, others)]
+        rest = evidence.without(others.__contains__).without_times(self.variable, self.start, stop)
+        gone = Observations().with_series(self.variable, 0, states).between(self.start, stop)
+        return rest, [*gone.summary(), *map(str, others)]
 
 
 class Run(NamedTuple):
@@ -62,18 +59,6 @@ class Run(NamedTuple):
             if later:
                 note += f" That retracts {', '.join(later)}; [{start}..{stop - 1}] would keep later times."
         return evidence.with_series(variable, start, self.states), note
-
-
-def summary(evidence: Observations) -> list[str]:
-    runs = (words for variable, states in evidence.series.items() for words in _named(variable, states))
-    return [*map(str, evidence.others), *runs]
-
-
-def _named(variable: Variable, states: Array, start: int = 0) -> list[str]:
-    times = np.flatnonzero(states[start:] != UNKNOWN) + start
-    if len(times) > _NAMED_ONE_BY_ONE:
-        return [f"{variable.name}[{times[0]}..{times[-1]}]"]
-    return [f"{at_time(variable, time).name}={variable.states[states[time]]}" for time in times.tolist()]
 
 
 def template_of(turn: Turn) -> Template:

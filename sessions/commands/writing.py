@@ -38,6 +38,8 @@ def write(turn: Turn) -> Result:
             f"Fractions in the table of {listed(rounded, most=4)} were rounded to 17 digits. "
             "A .prob file keeps them exact."
         )
+    if suffix(path) == ".xdsl" and any(len(table.parents) > 1 for table in turn.network):
+        result.notes.append("For pyAgrum, write .bif: it reads the parents in any .xdsl file in the wrong order.")
     parts = {"the evidence": turn.state.evidence, "the losses": turn.state.losses, "the factors": turn.state.factors}
     if left_out := [name for name, part in parts.items() if part]:
         result.notes.append(f"This file does not hold {listed(left_out, 'or')}; `save` keeps everything.")

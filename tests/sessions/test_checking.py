@@ -1,9 +1,10 @@
 import itertools
 import math
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
-from support import answer, refusal, started
+from support import answer, cli, refusal, started
 
 ASSIGNMENT = "Lily.gene=0, James.gene=2, Harry.gene=1, Harry.trait=false"
 KNOWN = "James.trait=true, Lily.trait=false"
@@ -39,7 +40,7 @@ def test_digits(claim, expected):
         ("heredity family0", f"joint({ASSIGNMENT}, James.trait, ¬Lily.trait) = 0.0026643247488"),
         ("heredity family0", f"P({ASSIGNMENT}, {KNOWN}) = 0.0026643247488000003"),
         ("heredity family0", f"P({ASSIGNMENT}) = 0.0026643247488"),
-        ("heredity family1", "P(Charlie.gene=2, Ron.gene=2) = 0.0001"),
+        ("heredity family1", "P(Charlie.gene=2, Ron.gene=2) = 0.0004"),
         ("pagerank corpus0", "PR(1.html) = 0.2202"),
         ("pagerank corpus0", "PR(1.html) = 0.2198"),
         ("pagerank corpus0", "PR(1.html) = 0.2205"),
@@ -76,3 +77,11 @@ def test_a_prior_multiplied_in_twice_is_named(repeated):
 def test_a_joint_with_the_childs_prior_in_it_is_named():
     wrong = float(Fraction("0.0026643247488") * Fraction(3, 100))
     assert verdict("heredity family0", f"check joint({ASSIGNMENT}, {KNOWN}) = {wrong}") == "prior-twice"
+
+
+def test_a_rank_that_the_first_release_marked_wrong_still_replays():
+    lines = ["# probtui session, format 1", "pagerank corpus0", "check PR(1.html) = 0.2202", "#> does not hold"]
+    Path("old.prob").write_text("\n".join([*lines, "#> = 1429/6498  (0.2199)"]))
+    assert cli("replay", "old.prob").returncode == 0
+    started("load old.prob", "save new.prob")
+    assert "#> holds for CS50's program" in Path("new.prob").read_text()

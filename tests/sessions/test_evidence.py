@@ -9,6 +9,8 @@ from fractions import Fraction
 import pytest
 from support import RandomModel, answer, fractions, refusal, run, started, values, working
 
+from probtui.sessions.surveying import overview
+
 MOVES = {"sun": fractions("0.7 0.3"), "rain": fractions("0.2 0.8")}
 SEEN = {"sun": {"yes": Fraction(1, 10), "no": Fraction(9, 10)}, "rain": {"yes": Fraction(4, 5), "no": Fraction(1, 5)}}
 
@@ -189,3 +191,11 @@ def test_twelve_chained_facts():
 def test_the_hint_for_open_facts_asks_only_for_what_is_unknown():
     session = started("var a, b, c, d, e, f, g, h, i", "given P(b) = 0.4")
     assert run(session, "P(a | b)").notes[1] == "It would take P(a=true, b=true) to fix it."
+
+
+def test_the_panes_count_the_whole_of_a_long_sequence():
+    session = sky(0)
+    run(session, f"observe U[0..] = [{', '.join(['yes'] * 400 + ['no'] * 100)}]")
+    shown = overview(session.state, "float")
+    assert shown.posteriors["W[399]"] == pytest.approx(values(run(session, "P(W[399])")))
+    assert shown.later == ["U[400..499]"]

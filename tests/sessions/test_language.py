@@ -5,7 +5,7 @@ from support import answer, fractions, refusal, run, started, values
 
 from probtui.sessions import examples
 from probtui.sessions.commands.table import COMMANDS
-from probtui.sessions.language.assist import complete
+from probtui.sessions.language.completion import complete
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,7 @@ class EvidencePane(LineView):
             text = fitted(str(event), self.room - len(_RETRACT))
             key = _key(event)
             lines.append([span(text, "observed", ("change", key)), span(_RETRACT, "bad", ("retract", key))])
-        for name, observations in state.series.items():
-            lines.append([span(f"{name}[0..{len(observations) - 1}]", "observed"), span(" not in the panes", "dim")])
+        lines += [[span("and ", "dim"), span(text, "observed")] for text in self.overview.later]
         lines.append([span("+ observe…", "code", ("add", None))])
         self.show(lines)
         self.keep_cursor()
