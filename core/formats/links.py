@@ -1,146 +1,232 @@
 """Edge lists: SNAP text, or a table with or without a header."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import count
+from collections import Counter
 from pathlib import Path
 
-import numpy as np
-
-from probtui.core import progress
 from probtui.core.errors import ProbError
+from probtui.core.formats.link_columns import GOES_BOTH_WAYS, Columns, find_columns
+from probtui.core.formats.link_comments import without_comments
+from probtui.core.formats.link_header import (
+    SAMPLE_ROWS,
+    Table,
+    is_known_header,
+    plain_label,
+    split_table,
+    usual_width,
+)
+from probtui.core.formats.link_lookalikes import (
+    refuse_lists_in_cells,
+    refuse_matrix,
+    refuse_other_formats,
+    refuse_sizes,
+)
+from probtui.core.formats.link_pairs import plain_pairs
+from probtui.core.formats.link_set import Choices, LinkSet, in_name_order, is_weight, says_undirected
+from probtui.core.formats.pajek import is_pajek, read_pajek
+from probtui.core.formats.ragged import COMMENT_MARKS, Cells, Row, column, split_rows
 from probtui.core.formats.sheet import Sheet
-from probtui.core.linear import EXACT_STATES
 from probtui.core.models.pagerank import Web
-from probtui.core.numbers import Array, is_numeral, read_number
+from probtui.core.words import counted, listed
 
-_HEADING = r"({words})[ _]?(node|page|url)?[ _]?(id)?|(id|node|page|user)[ _]?(id)?[ _]?[{marks}]"
-_SOURCE = re.compile(_HEADING.format(words="source|src|from|start|tail|origin|citing|page|url", marks="1a"))
-_TARGET = re.compile(_HEADING.format(words="target|dst|dest|destination|to|end|head|cited|links?([ _]to)?", marks="2b"))
+_OPENING = 20_000  # characters that are enough to tell a file's format
+_NO_PAGE = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "none", "-")  # what programs write for a gap
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NETWORKX_LINE = re.compile(r"^(\S+ \S+) \{(.*)\}[ \t]*$", re.MULTILINE)
 
 
-def read_links(path: Path) -> Web:
+def read_links(path: Path, choices: Choices | None = None) -> Web:
+    choices = choices or Choices()
     sheet = Sheet(path, spaces_separate=True)
-    if sheet.text.startswith("%%MatrixMarket"):
-        raise sheet.error(
-            1, "this is a Matrix Market file, not an edge list", "remove its header and its line of sizes"
-        )
-    rows = sheet.rows()
-    first = [row for _, (_, row) in zip(range(2), rows)]
-    if sheet.width < 2 or not first:
-        raise sheet.error(1, "an edge list has a source and a target on each line")
-    header, (source, target, weight) = _columns(first)
-    if header and sheet.numbered and first[0][0] and first[1:] and first[1][-1] and not first[0][-1]:
-        source, target, weight = source + 1, target + 1, weight and weight + 1  # R names no column of row numbers
-    if (source, target, weight, sheet.width) == (0, 1, None, 2) and (web := _plain_pairs(sheet, header)):
-        return web
-    rows = sheet.rows()
-    if header:
-        next(rows)
-    number: dict[str, int] = {}
-    ends: list[int] = []
-    weights: list[str] = []
-    for line, row in rows:
-        row += [""] * (len(first[0]) + 1 - len(row))
-        if row[source].startswith("#"):
-            continue
-        if any(row[2:]) and (fault := _fault(row, header, max(source, target, weight or 0))):
-            raise sheet.error(line, *fault)
-        if not row[source] or not row[target]:  # a page on its own, with no link
-            number.setdefault(row[source] or row[target], len(number))
-            continue
-        ends += number.setdefault(row[source], len(number)), number.setdefault(row[target], len(number))
-        if weight is not None:
-            weights.append((row[weight].replace(",", ".") if sheet.separator != "," else row[weight]) or "1")
-            if not is_numeral(weights[-1]) or not 0 <= float(weights[-1]) < 1e300:
-                raise sheet.error(line, f"the weight {row[weight]} is not a number from 0 up")
-        if line % 20_000 == 0:
-            progress.report(f"reading {path.name}", len(ends) * 8, len(sheet.text) + len(ends) * 2)
-    if not number or "" in number:
-        raise ProbError(f"{path.name} has {'a row with no page' if number else 'no links'}")
-    values = (
-        np.array(list(map(read_number, weights)), dtype=object)
-        if len(number) <= EXACT_STATES
-        else np.array(weights, dtype=float)
-    )
-    return sorted_web(list(number), np.array(ends, dtype=int), values if weights else None)
+    opening = _opening(sheet.text)
+    if is_pajek(opening):
+        return read_pajek(sheet, choices).web(choices)
+    refuse_other_formats(sheet, opening)
+    return _EdgeList(sheet, opening, choices).links().web(choices)
 
 
-def _fault(row: Sequence[str], header: bool, last_used: int) -> tuple[str, str] | None:
-    """Why a row cannot be one link, and a hint. Reading it as one anyway would give another graph."""
-    spare = [cell for cell in row[last_used + 1 :] if cell]
-    if header:
-        return ("this link is undirected", "list it once each way") if "undirected" in map(str.lower, spare) else None
-    if not all(map(is_numeral, spare)):
-        return "this line has more than a source, a target and a weight", "give one link a line, and quote any spaces"
-    if last_used == 1 and len(spare) == 1:
-        return "this link has a weight, and the first has none", "give every link one, or none"
-    return None
+def _opening(text: str) -> str:
+    """The first part of the text, in whole lines if it has any."""
+    return text if len(text) <= _OPENING else text[: text.rfind("\n", 0, _OPENING) + 1 or _OPENING]
 
 
-def _columns(first: Sequence[Sequence[str]]) -> tuple[bool, tuple[int, int, int | None]]:
-    """Whether the first row is a header, and where the source, the target and the weight are."""
-    labels = [cell.lower().lstrip("#") for cell in first[0]]
-    source, target = (
-        next((at for at, label in enumerate(labels) if kind.fullmatch(label)), None) for kind in (_SOURCE, _TARGET)
-    )
-    weight = labels.index("weight") if "weight" in labels[2:] or ("weight" in labels and source is not None) else None
-    pages_like_header = len(first) > 1 and not set(first[0][:2]).isdisjoint(first[1][:2])
-    if source is not None and target is not None and not pages_like_header:
-        return True, (source, target, weight)
-    above_numbers = len(first) > 1 and all(map(is_numeral, first[1][:2])) and not any(map(is_numeral, labels[:2]))
-    if labels[1:2] in (["->"], ["→"]) and len(labels) > 2:
-        return False, (0, 2, None)
-    if above_numbers or weight is not None:
-        return True, (0, 1, weight)
-    return False, (0, 1, 2 if len(labels) == 3 and is_numeral(labels[2].replace(",", ".")) else None)
+class _EdgeList:
+    def __init__(self, sheet: Sheet, opening: str, choices: Choices) -> None:
+        self.sheet, self.choices = sheet, choices
+        self.text, self.separator = sheet.text, sheet.separator
+        self.notes: list[str] = []
+        lines = [line.strip() for line in opening.splitlines()]
+        data = [line for line in lines if line and not line.startswith(COMMENT_MARKS)]
+        if data and all(_NETWORKX_LINE.fullmatch(line) for line in data):
+            self._read_networkx_attributes()
+        elif data and all(re.fullmatch(r"[^\s,]+ +[^\s,]+ +\d+(,\d+)?", line) for line in data):
+            self.separator = " "  # the commas are decimal ones
+        elif data and re.fullmatch(r'"?sep=."?', data[0], re.IGNORECASE):  # Excel's way of naming the separator
+            self.text = self.text.replace(data[0], "", 1)
 
+    def _read_networkx_attributes(self) -> None:
+        """NetworkX ends each line with a dictionary, as in `a b {'weight': 2}`. Keep the weight, as a third column."""
+        unused: set[str] = set()
 
-def _plain_pairs(sheet: Sheet, header: bool) -> Web | None:
-    """Most large graphs are just two plain words a line, which can be read in bulk many times as fast."""
-    body = sheet.body(skip=header).strip()
-    if not body.isascii() or any(
-        mark in body for mark in ('"', "#", "%", "//", " " if sheet.separator != " " else '"')
-    ):
+        def with_weight(line: re.Match[str]) -> str:
+            attributes = dict(re.findall(r"'([^']*)': ([^,]*)", line[2]))
+            weight = attributes.pop("weight", "")
+            unused.update(attributes)
+            return f"{line[1]} {weight}"
+
+        has_weights = "'weight':" in self.text
+        self.text, self.separator = _NETWORKX_LINE.sub(with_weight, self.text), " "
+        if self.choices.header is None:
+            self.choices = self.choices._replace(header=("source", "target", "weight")[: 3 if has_weights else 2])
+        if unused:
+            self.notes.append(f"Attributes not used: {listed(sorted(unused))}.")
+
+    def links(self) -> LinkSet:
+        links = self._in_bulk()
+        if links is None:
+            table = self._table(self.text)
+            columns, notes = find_columns(self.sheet, table, self.choices)
+            links = self._row_by_row(table, columns)
+            links.notes = [*table.notes, *notes, *links.notes]
+        links.notes += self.notes
+        return links
+
+    def _table(self, text: str) -> Table:
+        rows, notes = without_comments(self.sheet, split_rows(self.sheet, text, self.separator))
+        if all(len(cells) < 2 for _, cells in rows):
+            hint = "separate them with a space, a tab or a comma"
+            raise self.sheet.error(
+                rows[0][0] if rows else 1, "an edge list has a source and a target on each line", hint
+            )
+        if self.choices.header is None and not is_known_header(rows[0][1]):
+            refuse_matrix(self.sheet, rows)
+            refuse_sizes(self.sheet, rows)
+        table = split_table(self.sheet, rows, self.choices)
+        if not table.rows:
+            raise ProbError(f"{self.sheet.path.name} has no links")
+        header = table.header
+        if header is None and self.choices.header is None:
+            refuse_sizes(self.sheet, table.rows)  # they may follow a title
+            header = self._header_in_comment(table.rows)
+        return Table(header, table.rows, [*notes, *table.notes])
+
+    def _preamble(self, rows: list[Row]) -> list[str]:
+        """The lines above the first link."""
+        return self.text.split("\n", rows[0][0] - 1)[:-1]
+
+    def _header_in_comment(self, rows: list[Row]) -> Cells | None:
+        """SNAP names its columns in a comment: `# FromNodeId ToNodeId`."""
+        for line in reversed(self._preamble(rows)):
+            for text in (line.lstrip("#%/ \t"), line):
+                for separator in (self.separator, None, ","):
+                    labels = tuple(label.strip() for label in text.split(separator))
+                    if len(labels) == usual_width(rows) and is_known_header(labels):
+                        return labels
         return None
-    body = body.replace(sheet.separator, " ")
-    text = np.frombuffer(f" {body}\n".encode(), np.uint8)
-    word = (text > 32) & (text < 127)
-    starts, breaks = np.flatnonzero(word[1:] > word[:-1]) + 1, np.flatnonzero(text == 10)
-    if (
-        len(starts) != 2 * len(breaks)
-        or np.count_nonzero(text == 32) != len(breaks) + 1
-        or len(text) != np.count_nonzero(word) + len(starts) + 1
-    ):
-        return None
-    if not ((starts[1::2] < breaks).all() and (starts[2::2] > breaks[:-1]).all()):
-        return None
-    # 007 and 7 are different names, so a leading zero rules out reading them as numbers.
-    if (
-        text.max() > 57
-        or ((text < 48) & word).any()
-        or ((text[starts] == 48) & word[starts + 1]).any()
-        or np.diff(starts, append=len(text)).max() > 18
-    ):
-        number: dict[str, int] = defaultdict(count().__next__)
-        ends = np.fromiter(map(number.__getitem__, body.split()), int, len(starts))
-        return sorted_web(list(number), ends)
-    ends = np.fromstring(body, dtype=np.int64, sep=" ")
-    if ends.max() < 8 * len(ends):
-        present = np.zeros(ends.max() + 1, dtype=bool)
-        present[ends] = True
-        names, ends = np.flatnonzero(present), (present.cumsum() - 1)[ends]
-    else:
-        names, ends = np.unique(ends, return_inverse=True)
-    return Web(list(map(str, names.tolist())), ends[0::2], ends[1::2])
+
+    def _is_undirected(self, table: Table) -> bool:
+        return says_undirected("\n".join(self._preamble(table.rows)))
+
+    def _in_bulk(self) -> LinkSet | None:
+        """A long file of plain pairs, whose first lines show where the links begin. Otherwise None."""
+        *first_lines, rest = self.text.split("\n", SAMPLE_ROWS)
+        if len(first_lines) < SAMPLE_ROWS or not rest:
+            return None
+        try:
+            table = self._table("\n".join(first_lines))
+            columns, notes = find_columns(self.sheet, table, self.choices)
+        except ProbError:  # the whole file may settle what its start does not
+            return None
+        if columns != Columns(0, 1, None, None):
+            return None
+        start = sum(len(line) + 1 for line in first_lines[: table.rows[0][0] - 1])
+        pairs = plain_pairs(self.text[start:], self.separator)
+        if pairs is None:
+            return None
+        names, ends = pairs
+        may_give_sizes = table.rows[0][1][-1] == str(len(ends) // 2 - 1)
+        if may_give_sizes or not {*(table.header or ()), *_NO_PAGE}.isdisjoint(names):
+            return None
+        return LinkSet(names, ends, None, self._is_undirected(table), [*table.notes, *notes])
+
+    def _row_by_row(self, table: Table, columns: Columns) -> LinkSet:
+        sources, targets = column(table.rows, columns.source), column(table.rows, columns.target)
+        refuse_lists_in_cells(self.sheet, table.rows, sources, targets)
+        notes = _blank_gaps(sources, targets)
+        number: dict[str, int] = {}
+        ends: list[int] = []
+        linking: list[Row] = []
+        alone: list[tuple[Row, str]] = []
+        for row, source, target in zip(table.rows, sources, targets):
+            if source and target:
+                ends += number.setdefault(source, len(number)), number.setdefault(target, len(number))
+                linking.append(row)
+            else:
+                alone.append((row, source or target))
+        for row, page in alone:
+            notes += self._add_lone_page(row, page, number)
+        names, ordered_ends = in_name_order(list(number), ends)
+        links = LinkSet(names, ordered_ends, None, self._is_undirected(table), notes)
+        if columns.weight is not None:
+            cells = column(linking, columns.weight)
+            links.weights = self._weights(linking, cells)
+            if "" in cells:
+                notes.append(f"{counted(cells.count(''), 'link')} had no weight, and counted as 1.")
+        if columns.direction is not None:
+            links.both_ways = self._directions(table, linking, columns.direction)
+        return links
+
+    def _add_lone_page(self, row: Row, page: str, number: dict[str, int]) -> list[str]:
+        """A row with one page adds a page with no link. Gives any note."""
+        line, cells = row
+        if page in number:
+            return []
+        if page.lower().rstrip(":") in ("total", "totals", "sum") and len(cells) > 1:
+            return [f"Line {line} was taken for a row of totals."]
+        if not page:
+            raise self.sheet.error(line, "this row has no page")
+        parts = [part for part in re.split(r"[\s,;|]+|->", page) if part]
+        if len(parts) > 1 and not number.keys().isdisjoint(parts[:2]):
+            raise self.sheet.error(line, f"`{page}` is not separated as the other links are", "use one separator")
+        number[page] = len(number)
+        return []
+
+    def _weights(self, rows: list[Row], cells: list[str]) -> list[str]:
+        distinct = dict.fromkeys(cells)
+        grouped = {cell for cell in distinct if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)}
+        commas_are_decimal = any("," in cell for cell in distinct if cell not in grouped)
+        for cell in distinct:
+            if cell in grouped and not commas_are_decimal:
+                message = f"the weight {cell} may be {cell.replace(',', '')} or {cell.replace(',', '.')}"
+                raise self.sheet.error(rows[cells.index(cell)][0], message, "write it in one of those ways")
+            if cell and not is_weight(cell.replace(",", ".")):
+                message = f"the weight {cell} is not a number from 0 up"
+                raise self.sheet.error(rows[cells.index(cell)][0], message, "weight=none leaves the weights out")
+        return [cell.replace(",", ".") or "1" for cell in cells]
+
+    def _directions(self, table: Table, rows: list[Row], position: int) -> list[bool]:
+        """Whether each link goes both ways."""
+        meanings = {**GOES_BOTH_WAYS, "": self._is_undirected(table)}
+        labels = [plain_label(label) for label in table.header or ()]
+        if "undirected" in labels:
+            meanings |= _TRUTHS
+        elif "directed" in labels:
+            meanings |= {word: not truth for word, truth in _TRUTHS.items()}
+        words = [cell.lower() for cell in column(rows, position)]
+        for (line, _), word in zip(rows, words):
+            if word not in meanings:
+                raise self.sheet.error(line, f"this link's direction is {word}", "write Directed or Undirected")
+        return [meanings[word] for word in words]
 
 
-def sorted_web(names: Sequence[str], ends: Array, weights: Array | None = None) -> Web:
-    """`ends` holds each link's source and target in turn, as positions in `names`. Numbered pages sort as numbers."""
-    numbered = all(name.isascii() and name.isdigit() for name in names)
-    order = sorted(range(len(names)), key=names.__getitem__)
-    if numbered:
-        order.sort(key=lambda at: len(names[at]))
-    ends = np.argsort(order)[ends]
-    return Web([names[at] for at in order], ends[0::2], ends[1::2], weights)
+def _blank_gaps(sources: list[str], targets: list[str]) -> list[str]:
+    """Empty each target such as `NA` or `None` that stands for a page's having no link. Gives notes."""
+    notes = []
+    for mark in sorted(set(_NO_PAGE).intersection(targets).difference(sources)):
+        link_counts = Counter(sources)
+        places = [at for at, target in enumerate(targets) if target == mark]
+        if all(link_counts[sources[at]] == 1 for at in places):
+            for at in places:
+                targets[at] = ""
+            notes.append(f"A target of {mark} was read as no link.")
+    return notes

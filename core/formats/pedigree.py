@@ -1,125 +1,134 @@
 """Families: tables of name, mother, father and trait, and PLINK or LINKAGE pedigrees."""
 
-from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.files import suffix
+from probtui.core.formats.linkage import BLANKS, Listing, read_pedigree
 from probtui.core.formats.sheet import Sheet
 from probtui.core.graph import find_cycle
 from probtui.core.models.heredity import Person
 from probtui.core.names import folded
+from probtui.core.words import listed
 
+_WITH_GENOTYPES = (".ped", ".pre", ".ppd")
+_WITHOUT_GENOTYPES = (".fam", ".tfam", ".psam")
 _COLUMNS = {
     "name": ("name", "person", "id", "individual", "iid"),
     "mother": ("mother", "mom", "mum", "dam", "mat"),
     "father": ("father", "dad", "sire", "pat"),
     "trait": ("trait", "affected", "phenotype"),
 }
-_BLANK = ("", "?", "-", "na", "n/a", "nan", "null", "none", "unknown", "#n/a")
 _TRAITS: dict[str, bool | None] = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "affected", "wahr", "vrai", "verdadero"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "unaffected", "falsch", "faux", "falso"), False),
-    **dict.fromkeys(_BLANK),
+    **dict.fromkeys(BLANKS),
 }
-_PHENOTYPES = {"2": True, "1": False, "0": None, "-9": None, "x": None, **dict.fromkeys(_BLANK)}
+_TITLE_ROWS = 20  # how far down the header is looked for
+_CYCLE_SHOWN = 30  # names that fit in a message
 
-Listed = list[tuple[int, Person]]  # each with its line
+
+class FamilyFile(NamedTuple):
+    people: list[Person]
+    notes: list[str]  # how it was read, and what in it was not used
 
 
 def read_family(path: Path) -> list[Person]:
-    is_pedigree = suffix(path) in (".ped", ".fam", ".pre")
+    return read_family_file(path).people
+
+
+def read_family_file(path: Path) -> FamilyFile:
+    is_pedigree = suffix(path) in _WITH_GENOTYPES + _WITHOUT_GENOTYPES
     sheet = Sheet(path, spaces_separate=is_pedigree)
-    listed = _pedigree(sheet) if is_pedigree else _table(sheet)
-    if not listed:
+    listing = read_pedigree(sheet, suffix(path) in _WITH_GENOTYPES) if is_pedigree else _table(sheet)
+    if not listing.people:
         raise ProbError(f"{path.name} lists nobody")
-    lines: dict[str, int] = {}
-    for line, person in listed:
-        if not person.name:
-            raise sheet.error(line, "this row has no name")
-        if lines.setdefault(person.name, line) != line:
-            raise sheet.error(line, f"{person.name} is listed twice", f"the first time is on line {lines[person.name]}")
+    lines = _lines_by_name(sheet, listing)
     spellings = {folded(name): name for name in lines}
 
-    def parent(line: int, child: str, name: str | None) -> str | None:
+    def parent(child: Person, name: str | None) -> str | None:
         if name is None or name in lines:
             return name
-        if folded(name) in spellings or name.lower() in (*_BLANK, "0"):
+        if folded(name) in spellings or name.lower() in (*BLANKS, "0"):
             return spellings.get(folded(name))
         hint = did_you_mean(name, lines) or "add a row for them, or leave the cell blank"
-        raise sheet.error(line, f"{child}'s parent {name} is not listed", hint)
+        raise sheet.error(lines[child.name], f"{child.name}'s parent {name} is not listed", hint)
 
     people = [
-        p._replace(mother=parent(line, p.name, p.mother), father=parent(line, p.name, p.father)) for line, p in listed
+        person._replace(mother=parent(person, person.mother), father=parent(person, person.father))
+        for _, person in listing.people
     ]
+    _check_descent(sheet, people, lines)
+    return FamilyFile(people, listing.notes)
+
+
+def _lines_by_name(sheet: Sheet, listing: Listing) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for line, person in listing.people:
+        if not person.name:
+            raise sheet.error(line, "this row has no name")
+        if person.name in lines:
+            raise sheet.error(line, f"{person.name} is listed twice", f"the first time is on line {lines[person.name]}")
+        lines[person.name] = line
+    return lines
+
+
+def _check_descent(sheet: Sheet, people: list[Person], lines: Mapping[str, int]) -> None:
     for person in people:
         if person.mother and person.mother == person.father:
             raise sheet.error(lines[person.name], f"{person.mother} is both parents of {person.name}")
-    if cycle := find_cycle({person.name: person.parents for person in people}):
-        raise sheet.error(lines[cycle[0]], f"{cycle[0]} is their own ancestor: {' → '.join(cycle[:30])}")
-    return people
+    cycle = find_cycle({person.name: person.parents for person in people})
+    if cycle:
+        raise sheet.error(lines[cycle[0]], f"{cycle[0]} is their own ancestor: {' → '.join(cycle[:_CYCLE_SHOWN])}")
 
 
-def _table(sheet: Sheet) -> Listed:
+def _table(sheet: Sheet) -> Listing:
     rows = sheet.rows()
-    for number, (line, header) in enumerate(rows):
-        labels = [cell.lower() for cell in header]
-        found = {
-            column: next((labels.index(n) for n in names if n in labels), None) for column, names in _COLUMNS.items()
-        }
-        missing = [column for column, at in found.items() if at is None]
-        if not missing:
-            break
-        if len(missing) < 3 or number == 20:
-            raise sheet.error(line, f"the header has no column {missing[0]}", "it should be name,mother,father,trait")
-    else:
-        raise sheet.error(1, "there is no header", "the first row should be name,mother,father,trait")
-    listed = []
-    for line, row in rows:
+    header_line, header = _header(sheet, rows)
+    body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows if row != header]
+    positions = [_column(sheet, header_line, header, role, [row for _, row in body]) for role in _COLUMNS]
+    people = []
+    for line, row in body:
         if any(row[len(header) :]):
             raise sheet.error(line, "this row has more cells than the header", "quote a name that holds a comma")
-        name, mother, father, trait = (row[at] if at is not None and at < len(row) else "" for at in found.values())
+        name, mother, father, trait = (row[at] for at in positions)
         if trait.lower() not in _TRAITS:
-            raise sheet.error(
-                line, f"{name}'s trait is {trait}", "write 1 or 0, true or false, yes or no, or leave it blank"
-            )
-        listed.append((line, Person(name, mother or None, father or None, _TRAITS[trait.lower()])))
-    return listed
+            hint = "write 1 or 0, true or false, yes or no, or leave it blank"
+            raise sheet.error(line, f"{name}'s trait is {trait}", hint)
+        people.append((line, Person(name, mother or None, father or None, _TRAITS[trait.lower()])))
+    unused = [label for at, label in enumerate(header) if label and at not in positions]
+    return Listing(people, [f"Not used: {listed(unused)}."] if unused else [])
 
 
-def _pedigree(sheet: Sheet) -> Listed:
-    """Family, person, father, mother, sex and phenotype. Parents need no row of their own."""
-    rows = [
-        (line, row[:6] if len(row) > 4 and all(row[:5]) else " ".join(row[:6]).split())
-        for line, row in sheet.rows()
-        if not row[0].startswith("#")
-    ]
-    if rows and rows[0][1][0].lower() in ("fid", "family", "family_id", "famid", "familyid"):
-        del rows[0]
-    for line, row in rows:
-        if len(row) < 5:
-            raise sheet.error(
-                line, f"a pedigree's row has six columns, not {len(row)}", "family person father mother sex phenotype"
-            )
-    members = {(row[0], name) for _, row in rows for name in row[1:4] if name != "0"}
-    shared = max(Counter(name for _, name in members).values(), default=0) > 1
+def _header(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> tuple[int, list[str]]:
+    """Take rows up to the header. A title may hold one of its words, but not two."""
+    for number, (line, row) in enumerate(rows):
+        missing = [role for role in _COLUMNS if not _candidates(row, role)]
+        if not missing:
+            return line, row
+        if len(_COLUMNS) - len(missing) > 1 or number == _TITLE_ROWS:
+            raise sheet.error(line, f"the header has no column {missing[0]}", "it should be name,mother,father,trait")
+    raise sheet.error(1, "there is no header", "the first row should be name,mother,father,trait")
 
-    def named(family: str, name: str) -> str | None:
-        return None if name in ("0", "-9", ".") else f"{family}_{name}" if shared else name
 
-    listed: Listed = []
-    for line, (family, name, father, mother, _, *rest) in rows:
-        phenotype = rest[0].lower() if rest else ""
-        if phenotype not in _PHENOTYPES:
-            raise sheet.error(
-                line, f"{name}'s phenotype is {phenotype}", "it is 2 (affected), 1 (unaffected), or 0 or -9 (unknown)"
-            )
-        listed.append(
-            (
-                line,
-                Person(named(family, name) or "", named(family, mother), named(family, father), _PHENOTYPES[phenotype]),
-            )
-        )
-    own = {person.name for _, person in listed}
-    unlisted = {parent: line for line, person in listed for parent in person.parents if parent not in own}
-    return listed + [(line, Person(name, None, None, None)) for name, line in unlisted.items()]
+def _candidates(header: list[str], role: str) -> list[int]:
+    """The columns that may have this role, the likeliest first."""
+    return [at for name in _COLUMNS[role] for at, label in enumerate(header) if label.lower() == name]
+
+
+def _column(sheet: Sheet, line: int, header: list[str], role: str, body: list[list[str]]) -> int:
+    """Where the role is. Two columns with an equal claim to it must agree."""
+    first, *others = _candidates(header, role)
+    for other in others:
+        same_label = header[other].lower() == header[first].lower()
+        both_synonyms = role != "name" and header[first].lower() != role
+        if (same_label or both_synonyms) and any(row[first].lower() != row[other].lower() for row in body):
+            message = f"columns {first + 1} and {other + 1} both give the {role}, and they differ"
+            raise sheet.error(line, message, "remove or rename one of them")
+    if role == "name":  # with both an id and a name, people go by the one that the parents' cells use
+        parent_columns = _candidates(header, "mother") + _candidates(header, "father")
+        parents = {folded(row[at]) for row in body for at in parent_columns} - {"", "0"}
+        return max([first, *others], key=lambda at: len(parents & {folded(row[at]) for row in body}))
+    return first

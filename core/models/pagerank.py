@@ -19,6 +19,7 @@ from probtui.core.numbers import Array, Number
 DAMPING = Fraction(85, 100)
 CS50_TOLERANCE = Fraction(1, 1000)
 EXACT_ROUNDS = 300
+MOST_ROUNDS = 10_000
 _DIRECT_PAGES = 600
 _CONVERGED = 1e-11  # the change in one round, summed over all pages
 
@@ -32,6 +33,7 @@ class Web:
     """Pages in the order of their names, and links in the order of their targets. Unweighted links count once."""
 
     title = ""
+    notes: Sequence[str] = ()  # how its file was read
 
     def __init__(self, pages: Sequence[str], sources: Array, targets: Array, weights: Array | None = None) -> None:
         self.pages, size = pages, len(pages)
@@ -187,4 +189,8 @@ class Ranking:
             squares += (seen / length) ** 2
             progress.report("surfing", batch + 1, batches)
         shares = visits / count
-        return shares, np.sqrt(np.maximum(squares / batches - shares**2, 0) / max(batches - 1, 1))
+        between_batches = np.maximum(squares / batches - shares**2, 0) / max(batches - 1, 1)
+        # Batches may agree by chance, so never claim less than independent visits would give.
+        # Laplace's rule keeps that above 0 for a page that had every visit, or none.
+        smoothed = (visits + 1) / (count + 2)
+        return shares, np.sqrt(np.maximum(between_batches, smoothed * (1 - smoothed) / count))

@@ -1,19 +1,19 @@
 """The `pagerank` and `transition` commands."""
 
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 
 from probtui.core import limits
 from probtui.core.errors import ProbError
+from probtui.core.formats.link_set import Choices
 from probtui.core.formats.links import read_links
-from probtui.core.models.pagerank import DAMPING, Ranking, Web
+from probtui.core.models.pagerank import DAMPING, MOST_ROUNDS, Ranking, Web
 from probtui.core.names import choose
 from probtui.core.numbers import Array
 from probtui.core.query import Row
 from probtui.core.words import counted, printable
-from probtui.sessions.commands.methods import named_method
+from probtui.sessions.commands.ranking_options import Request, read_request
 from probtui.sessions.language.constants import constant, whole
 from probtui.sessions.language.parser import Node
 from probtui.sessions.result import Result
@@ -21,70 +21,98 @@ from probtui.sessions.turn import Turn
 from probtui.sessions.walks.pagerank import IterationWalk, SurferWalk
 from probtui.sessions.walks.walk import WalkMaker
 
-_OPTIONS = ("damping", "rounds", "tolerance", "top", "n", "seed")
-_ALL_PAGES, _TOP = 50, 20
+_ALL_PAGES = 50  # a web of this size is listed whole, by name
+_TOP = 20  # and of a larger one, this many of the highest are shown
+_VISITS = 10_000  # as in CS50's program
+_FINEST_TOLERANCE = Fraction(1, 10**15)  # floats cannot show a smaller change
 
 
 def pagerank(turn: Turn) -> Result:
-    parser = turn.parser
-    again = turn.state.ranking and (parser.at_end or parser.next.sign == "using" or parser.ahead().sign == "=")
-    node = None if again else parser.path(stops=["using"])
-    options, method = parser.options(_OPTIONS), "iteration"
-    if parser.accept("using"):
-        method = named_method(parser, ["iteration", "sampling"])
-        options |= parser.options(_OPTIONS)
-    parser.finish()
-    for name in ("rounds", "tolerance") if method == "sampling" else ("n",):
-        if name in options:
-            raise options[name].error(f"{name} is not an option of {method}", "n= belongs after `using sampling`")
-    damping = constant(options["damping"]) if "damping" in options else DAMPING
-    if not 0 <= damping <= 1:
-        raise options["damping"].error("damping is a probability, from 0 to 1", "the usual value is 0.85")
+    request = read_request(turn.parser)
+    options, is_sampled = request.options, request.method == "sampling"
     top = whole(options["top"], "top", 1) if "top" in options else None
-    web = _read(turn, node) if node else turn.state.ranking.web if turn.state.ranking else None
-    assert web is not None
-    ranking, title = Ranking(web, damping, exact=turn.mode != "float"), web.title
-    seed = turn.seed(options) if method == "sampling" or "seed" in options else 1
+    ranking = _ranking(turn, request)
+    web = ranking.web
+    seed = turn.seed(options) if is_sampled or "seed" in options else 1
+    visits = _visits(options)
     stop = _stopping_round(ranking, options)
-    ranks, note = _sample(ranking, options, seed) if method == "sampling" else _iterate(ranking, stop)
+    ranks, outcome = _sample(ranking, visits, seed) if is_sampled else _iterate(ranking, stop)
     turn.update(ranking=ranking, rounds=stop)
-    result = _ranked(f"PageRank of {title}", ranking.web, ranks, top)
-    links = counted(len(web.sources), "link" if web.weights is None else "weighted link")
-    result.notes += [f"{counted(len(web), 'page')}, {links}. {note}"]
-    iteration = IterationWalk(ranking, title, turn.state.settings.digits, stop)
-    surfer = partial(SurferWalk, ranking, title, turn.state.settings.digits, seed, _count(options))
-    walks: dict[str, WalkMaker] = {"iteration": lambda _: iteration, "surfer": lambda _: surfer()}
-    result.walks = dict(reversed(walks.items())) if method == "sampling" else walks
-    result.derive = None if method == "sampling" else iteration.derivation
+
+    result = _ranked(f"PageRank of {web.title}", web, ranks, top)
+    result.notes += [f"{_summary(ranking)}. {outcome}", *web.notes]
+    if "seed" in options and not is_sampled:
+        result.notes.append("The seed is for `walk surfer`; these ranks do not depend on it.")
+
+    digits = turn.state.settings.digits
+    iteration = IterationWalk(ranking, web.title, digits, stop)
+    walks: dict[str, WalkMaker] = {
+        "iteration": lambda _: iteration,
+        "surfer": lambda _: SurferWalk(ranking, web.title, digits, seed, visits),
+    }
+    result.walks = dict(reversed(walks.items())) if is_sampled else walks  # the first is the one that opens
+    result.derive = None if is_sampled else iteration.derivation
     result.opens_walk = True
     return result
 
 
-def _read(turn: Turn, node: Node) -> Web:
+def _ranking(turn: Turn, request: Request) -> Ranking:
+    """With no source, the corpus last ranked: as it was read, and with its damping unless another is given."""
+    damping = _damping(request.options["damping"]) if "damping" in request.options else None
+    if request.source is None:
+        last = _last_ranking(turn)
+        web, usual_damping = last.web, last.damping
+    else:
+        web, usual_damping = _read(turn, request.source, request.choices), DAMPING
+    return Ranking(web, usual_damping if damping is None else damping, exact=turn.mode != "float")
+
+
+def _last_ranking(turn: Turn) -> Ranking:
+    if turn.state.ranking is None:
+        raise ProbError("no corpus has been ranked yet", "try `pagerank corpus0` first")
+    return turn.state.ranking
+
+
+def _damping(node: Node) -> Fraction:
+    damping = Fraction(constant(node))
+    if not 0 <= damping <= 1:
+        raise node.error("damping is a probability, from 0 to 1", "the usual value is 0.85")
+    return damping
+
+
+def _read(turn: Turn, node: Node, choices: Choices) -> Web:
     with node.blamed():
         path = turn.source(node, ".csv", folders=True)
         if path.is_dir():
-            from probtui.core.formats.site import read_site
+            from probtui.core.formats.site import read_site  # the HTML parser is slow to import
 
-            web = read_site(path)
+            web = read_site(path, choices)
         else:
-            web = read_links(path)
+            web = read_links(path, choices)
     web.title = printable(path.resolve().stem)
     return web
 
 
-def _count(options: dict[str, Node]) -> int:
-    count = whole(options["n"], "n", 1) if "n" in options else 10_000
+def _summary(ranking: Ranking) -> str:
+    web = ranking.web
+    parts = [counted(len(web), "page"), counted(len(web.sources), "link" if web.weights is None else "weighted link")]
+    if ranking.damping != DAMPING:
+        parts.append(f"damping {float(ranking.damping):g}")
+    return ", ".join(parts)
+
+
+def _visits(options: dict[str, Node]) -> int:
+    count = whole(options["n"], "n", 1) if "n" in options else _VISITS
     limits.SAMPLES.check(count)
     return count
 
 
-def _sample(ranking: Ranking, options: dict[str, Node], seed: int) -> tuple[Array, str]:
-    shares, errors = ranking.sampled(_count(options), seed)
-    return (
-        shares,
-        f"An estimate from {counted(_count(options), 'visit')} (seed {seed}); standard error ≤ {errors.max():.2g}.",
-    )
+def _sample(ranking: Ranking, visits: int, seed: int) -> tuple[Array, str]:
+    shares, errors = ranking.sampled(visits, seed)
+    estimate = f"An estimate from {counted(visits, 'visit')} (seed {seed})"
+    if ranking.damping == 1:
+        return shares, f"{estimate}. Its error is unknown: with no jumps, the surfer may be caught in one part."
+    return shares, f"{estimate}; standard error ≤ {errors.max():.2g}."
 
 
 def _stopping_round(ranking: Ranking, options: dict[str, Node]) -> int | None:
@@ -94,11 +122,12 @@ def _stopping_round(ranking: Ranking, options: dict[str, Node]) -> int | None:
     if "tolerance" not in options:
         return most
     tolerance = constant(options["tolerance"])
-    if tolerance < Fraction(1, 10**15):
+    if tolerance < _FINEST_TOLERANCE:
         raise options["tolerance"].error("the tolerance must be at least 1e-15", "leave it out for the converged ranks")
-    stop = ranking.stopping_round(tolerance, 10_000 if most is None else most)
+    stop = ranking.stopping_round(tolerance, MOST_ROUNDS if most is None else most)
     if stop is None and most is None:
-        raise ProbError("the ranks still change by more than the tolerance after 10,000 rounds", "lower the damping")
+        message = f"the ranks still change by more than the tolerance after {MOST_ROUNDS:,} rounds"
+        raise ProbError(message, "lower the damping")
     return most if stop is None else stop
 
 
@@ -117,15 +146,15 @@ def _ranked(query: str, web: Web, values: Array, top: int | None) -> Result:
 
 
 def transition(turn: Turn) -> Result:
-    node, ranking = turn.parser.label("a page", ()), turn.state.ranking
-    if not ranking:
-        raise ProbError("no corpus has been ranked yet", "try `pagerank corpus0` first")
+    node = turn.parser.label("a page", ())
+    ranking = _last_ranking(turn)
     with node.blamed():
         page = choose(node.text, ranking.web.pages, "page")
     result = _ranked(f"The page after {ranking.web.pages[page]}", ranking.web, ranking.transition(page), None)
     links = int(ranking.web.link_counts[page])
-    way = (
-        f"follows one of its {counted(links, 'link')} with probability {float(ranking.damping):g}, and otherwise jumps"
-    )
-    result.notes.append(f"The surfer {way if links else 'finds no link, and jumps'} to any page.")
+    if links:
+        way = f"follows one of its {counted(links, 'link')} with probability {float(ranking.damping):g}, and otherwise"
+    else:
+        way = "finds no link, and"
+    result.notes.append(f"The surfer {way} jumps to any page.")
     return result

@@ -74,9 +74,7 @@ def test_layouts_of_one_chain(text):
     assert values(answer("pagerank e.txt")) == fractions("400/2169 740/2169 343/723")
 
 
-@pytest.mark.parametrize(
-    "text", ["a b c\nb c\nc a\n", ",a,b\na,0,1\nb,1,0\n", "a,b\nb,c,2\nc,a\n", "Source,Target,Type\na,b,Undirected\n"]
-)
+@pytest.mark.parametrize("text", ["a b c\nb c\nc a\n", ",a,b\na,0,1\nb,1,0\n", "a,b\nb,c,2\nc,a\n"])
 def test_what_is_no_edge_list_is_refused(text):
     Path("e.txt").write_text(text)
     assert "line" in refusal(started(), "pagerank e.txt")
@@ -84,4 +82,4 @@ def test_what_is_no_edge_list_is_refused(text):
 
 def test_a_control_character_is_no_separator():
     Path("e.txt").write_text("1\t2\n2\x003\n3\t1\n")
-    assert len(answer("pagerank e.txt").rows) == 4
+    assert "line 2" in refusal(started(), "pagerank e.txt")
