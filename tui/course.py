@@ -7,14 +7,20 @@ from probtui.sessions.result import Result
 
 def heredity_lines(result: Result) -> Iterator[str]:
     values = {key: float(value) for key, value in result.rows}
-    for name in dict.fromkeys(variable.removesuffix(".gene") for variable, _ in values if variable.endswith(".gene")):
+    genes = dict.fromkeys(variable for variable, _ in values if variable.endswith(".gene"))
+    for gene in genes:
+        name = gene.removesuffix(".gene")
         yield f"{name}:"
         yield "  Gene:"
-        yield from (f"    {copies}: {values[f'{name}.gene', copies]:.4f}" for copies in "210")
+        for copies in ("2", "1", "0"):
+            yield f"    {copies}: {values[gene, copies]:.4f}"
         yield "  Trait:"
-        yield from (f"    {shown}: {values[f'{name}.trait', shown.lower()]:.4f}" for shown in ("True", "False"))
+        for shown in ("True", "False"):
+            yield f"    {shown}: {values[f'{name}.trait', shown.lower()]:.4f}"
 
 
 def pagerank_lines(method: str, result: Result, by_name: bool) -> Iterator[str]:
     yield f"PageRank Results from {method}"
-    yield from (f"  {page}: {float(value):.4f}" for (page,), value in (sorted(result.rows) if by_name else result.rows))
+    rows = sorted(result.rows) if by_name else result.rows
+    for (page,), value in rows:
+        yield f"  {page}: {float(value):.4f}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,15 +18,30 @@ from probtui.core.numbers import Array, Number
 
 DAMPING = Fraction(85, 100)
 CS50_TOLERANCE = Fraction(1, 1000)
-EXACT_ROUNDS = 300
-MOST_ROUNDS = 10_000
-_DIRECT_PAGES = 600
+EXACT_ROUNDS = 300  # by then the fractions are hundreds of digits long
+MOST_ROUNDS = 10_000  # ranks that have not settled by then are going round in a cycle, or nearly so
+_SLOW_DAMPING = 0.95  # above this, rounds settle so slowly that solving the equations is quicker
+_DIRECT_PAGES = 600  # as long as the web is this small
+_HEAD_START_ROUNDS = 500  # BiCGSTAB can stall, and plain rounds then take over
+_BATCHES = 30  # enough for their spread to estimate an error
 _CONVERGED = 1e-11  # the change in one round, summed over all pages
 
 
-def _dot(left: Array, right: Array) -> Any:
+def _dot(left: Array, right: Array) -> np.float64:
     """Not `@`, whose threads wait on each other for long when another program holds a core."""
-    return np.einsum("i,i", left, right)
+    return np.float64(np.einsum("i,i", left, right))
+
+
+def _merged(codes: Array, weights: Array | None) -> tuple[Array, Array | None]:
+    """Each link's code once, in order, with the sum of its weights. A link of weight 0 is no link."""
+    if weights is None:
+        codes.sort()
+        return codes[np.diff(codes, prepend=-1) != 0], None
+    present = weights != 0
+    distinct, link = np.unique(codes[present], return_inverse=True)
+    totals = np.zeros(len(distinct), dtype=weights.dtype)
+    np.add.at(totals, link, weights[present])
+    return distinct, totals
 
 
 class Web:
@@ -36,21 +51,16 @@ class Web:
     notes: Sequence[str] = ()  # how its file was read
 
     def __init__(self, pages: Sequence[str], sources: Array, targets: Array, weights: Array | None = None) -> None:
-        self.pages, size = pages, len(pages)
-        codes = targets.astype(np.int64) * size + sources
-        if weights is None:
-            codes.sort()
-            codes = codes[np.diff(codes, prepend=-1) != 0]
-        else:
-            codes, link = np.unique(codes[weights != 0], return_inverse=True)
-            weights, given = np.zeros(len(codes), dtype=weights.dtype), weights[weights != 0]
-            np.add.at(weights, link, given)
+        self.pages = pages
+        size = len(pages)
+        codes, self.weights = _merged(targets.astype(np.int64) * size + sources, weights)
         self.targets, self.sources = np.divmod(codes, size)
-        self.weights = weights
         self.link_counts = np.bincount(self.sources, minlength=size)
         self.dead_ends = np.flatnonzero(self.link_counts == 0)
+        # The links into one page lie together, so that `inflow` can sum each run of them.
         self._starts = np.flatnonzero(np.diff(self.targets, prepend=-1))
-        self._linked, self._divisors = self.targets[self._starts], np.maximum(self.link_counts, 1)
+        self._linked = self.targets[self._starts]
+        self._divisors = np.maximum(self.link_counts, 1)
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -74,7 +84,8 @@ class Web:
     def inflow(self, ranks: Array) -> Array:
         """For each page, Σ PR(i)/NumLinks(i) over the pages i that link to it."""
         exact = ranks.dtype == object
-        flow = np.full(len(self), (ranks[self.dead_ends].sum() + ranks[0] * 0) / len(self), dtype=ranks.dtype)
+        from_dead_ends = ranks[self.dead_ends].sum(initial=Fraction(0) if exact else 0.0)
+        flow = np.full(len(self), from_dead_ends / len(self), dtype=ranks.dtype)
         if len(self.sources):
             if self.weights is None:
                 carried = (ranks / self._divisors).take(self.sources)
@@ -90,6 +101,8 @@ class Click(NamedTuple):
 
 
 class Ranking:
+    """The ranks of a web at one damping: round by round, in the limit, and by sampling."""
+
     def __init__(self, web: Web, damping: Fraction = DAMPING, exact: bool = True) -> None:
         self.web, self.damping = web, damping
         self.exact = exact and len(web) <= EXACT_STATES
@@ -128,17 +141,20 @@ class Ranking:
     @cached_property
     def converged(self) -> Array:
         size = len(self.web)
-        if self.exact or (size <= _DIRECT_PAGES and self.damping > 0.95):
+        if self.exact or (size <= _DIRECT_PAGES and self.damping > _SLOW_DAMPING):
             solved = stationary(np.array([self.transition(page) for page in range(size)]))
             if solved is not None:
                 return solved
         ranks = self._head_start() if self.damping < 1 else self.uniform(exact=False)
-        for _ in range(10_000):
-            # With no random jumps the rounds may go round for ever; averaging two gives their long-run mean.
-            before, ranks = ranks, self.step(ranks) if self.damping < 1 else (ranks + self.step(ranks)) / 2
+        for _ in range(MOST_ROUNDS):
+            before, ranks = ranks, self.step(ranks)
+            if self.damping == 1:  # with no jumps the rounds may cycle for ever; averaging gives their long-run mean
+                ranks = (before + ranks) / 2
             if abs(ranks - before).sum() < _CONVERGED:
                 return np.asarray(ranks / ranks.sum())
-        raise ProbError("the ranks have not settled after 10,000 rounds", "lower the damping, or ask for rounds=100")
+        raise ProbError(
+            f"the ranks have not settled after {MOST_ROUNDS:,} rounds", "lower the damping, or ask for rounds=100"
+        )
 
     def _head_start(self) -> Array:
         """BiCGSTAB on (I − d·T) x = (1 − d)/N needs a third of the work of plain rounds, which then confirm it."""
@@ -146,14 +162,15 @@ class Ranking:
         residual = direction = shadow = self.step(ranks) - ranks
         rho = _dot(shadow, residual)
         with suppress(FloatingPointError), np.errstate(divide="raise", invalid="raise", over="raise"):
-            for _ in range(500):
+            for _ in range(_HEAD_START_ROUNDS):
                 image = direction - damping * self.web.inflow(direction)
                 alpha = rho / _dot(shadow, image)
                 rest = residual - alpha * image
                 rest_image = rest - damping * self.web.inflow(rest)
                 omega = _dot(rest_image, rest) / _dot(rest_image, rest_image)
                 ranks, residual = ranks + alpha * direction + omega * rest, rest - omega * rest_image
-                if (error := abs(residual).sum()) < _CONVERGED:
+                error = abs(residual).sum()
+                if error < _CONVERGED:
                     break
                 before, rho = rho, _dot(shadow, residual)
                 direction = residual + rho / before * alpha / omega * (direction - omega * image)
@@ -162,28 +179,32 @@ class Ranking:
 
     def surf(self, seed: int) -> Iterator[Click]:
         """A random surfer, who starts on any page."""
-        web, draw, damping = self.web, random.Random(seed).random, float(self.damping)
+        web, size, damping = self.web, len(self.web), float(self.damping)
+        draw = random.Random(seed).random
+        # In the order of their sources, a page's links are a slice, whose shares span 1 of the running total.
         order = np.argsort(web.sources, kind="stable")
-        targets, cumulative = web.targets[order], web.shares(False)[order].cumsum()
+        targets = web.targets[order]
+        cumulative = web.shares(exact=False)[order].cumsum()
         ends = web.link_counts.cumsum().tolist()
-        starts, size = [0, *ends], len(web)
+        starts = [0, *ends]
         page, by_link = int(draw() * size), False
         while True:
             yield Click(page, by_link)
             first, end = starts[page], ends[page]
             by_link = draw() < damping and first < end
             if by_link:
-                page = int(targets[bisect(cumulative, cumulative[end - 1] - draw(), first, end - 1)])
+                link = bisect(cumulative, cumulative[end - 1] - draw(), first, end - 1)
+                page = int(targets[link])
             else:
                 page = int(draw() * size)
 
     def sampled(self, count: int, seed: int) -> tuple[Array, Array]:
         """The share of visits to each page, and its standard error from batches, since visits are correlated."""
         pages = (click.page for click in self.surf(seed))
-        batches, size = min(count, 30), len(self.web)
+        batches, size = min(count, _BATCHES), len(self.web)
         visits, squares = np.zeros(size), np.zeros(size)
         for batch in range(batches):
-            length = (count + batch) // batches
+            length = (count + batch) // batches  # these add up to the count
             seen = np.bincount(np.fromiter(pages, int, length), minlength=size)
             visits += seen
             squares += (seen / length) ** 2

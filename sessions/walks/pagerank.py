@@ -15,20 +15,34 @@ from probtui.core.numbers import Array, decimal_text
 from probtui.sessions.document import exact_cell
 from probtui.sessions.walks.walk import Frame, Walk
 
-_DRAWN, _PLOTTED, _TERMS = 12, 4, 12
-_LONGEST_WALK = 200
+# How much fits on a screen.
+_DRAWN = 12  # pages in the table, and in the picture of a small web
+_DRAWN_OF_MANY = 7  # pages in the picture of a larger one
+_PLOTTED = 4  # curves in a plot
+_POINTS = 80  # points on a curve
+_TERMS = 12  # terms in a formula, before they become a sum
+_LIT_LINKS = 200
+
+_LONGEST_WALK = 200  # rounds, all of which are kept in memory
+_LONGEST_SURF = 1_000_000  # and visits
+_USUAL_STOP = 20  # stands in for CS50's stopping round, if its rule is never met
+_ROUNDS_PAST_STOP = 5  # to show that the ranks still move
 
 
 class _WebWalk(Walk):
     def __init__(self, ranking: Ranking, title: str, digits: int) -> None:
-        self.ranking, self.web, self.digits, self.title = ranking, ranking.web, digits, title
+        self.ranking = ranking
+        self.web = ranking.web
+        self.title = title
+        self.digits = digits
         self.focusable = self.web.pages
 
     @cached_property
     def shown(self) -> list[int]:
         """Every page of a small web, or the top few."""
-        everything = len(self.web) <= _DRAWN
-        return list(range(len(self.web))) if everything else np.argsort(-self.ranking.converged)[:_DRAWN].tolist()
+        if len(self.web) <= _DRAWN:
+            return list(range(len(self.web)))
+        return [int(page) for page in np.argsort(-self.ranking.converged)[:_DRAWN]]
 
     def selected(self, focus: str | None) -> int:
         return self.web.pages.index(focus) if focus else int(np.argmax(self.ranking.converged))
@@ -37,7 +51,9 @@ class _WebWalk(Walk):
         return list(dict.fromkeys([page, *self.shown]))[:_PLOTTED]
 
     def picture(self, ranks: Array, lit: int, edges: Collection[tuple[int, int]]) -> Drawing:
-        web, pages = self.web, list(dict.fromkeys([*self.shown[: _DRAWN if len(self.web) <= _DRAWN else 7], lit]))
+        web = self.web
+        drawn = self.shown if len(web) <= _DRAWN else self.shown[:_DRAWN_OF_MANY]
+        pages = list(dict.fromkeys([*drawn, lit]))
         among = np.isin(web.sources, pages) & np.isin(web.targets, pages)
         parents: dict[str, list[str]] = {web.pages[page]: [] for page in pages}
         for source, target in zip(web.sources[among].tolist(), web.targets[among].tolist()):
@@ -73,57 +89,61 @@ class IterationWalk(_WebWalk):
 
     @cached_property
     def last(self) -> int:  # type: ignore[override]
-        return max(min((self.stop or 20) + 5, _LONGEST_WALK), min(self.asked or 0, _LONGEST_WALK)) + 1
+        rounds = max((self.stop or _USUAL_STOP) + _ROUNDS_PAST_STOP, self.asked or 0)
+        return min(rounds, _LONGEST_WALK) + 1  # the last frame is the limit
 
     @cached_property
     def history(self) -> list[Array]:
         return list(islice(self.ranking.rounds(), self.last))
 
     def frame(self, number: int, focus: str | None) -> Frame:
-        page, final = self.selected(focus), number == self.last
-        ranks = self.ranking.converged if final else self.history[number]
-        before = ranks if final or not number else self.history[number - 1]
-        content: list[Claim | Step]
-        remarks: Sequence[str | Marked]
-        if final:
-            remarks, heading = (
-                [Marked(exact_cell(ranks.item(at)), "exact") for at in self.shown],
-                "exact" * (ranks.dtype == object),
-            )
-            content = ["One more round changes nothing:", self._formula(page, ranks, ranks, "PR", "PR")]
-        elif number:
-            remarks, heading = [f"{float(ranks[at] - before[at]):+z.{self.digits}f}" for at in self.shown], "change"
-            content = [self._formula(page, before, ranks, f"PR{number - 1}", f"PR{number}")]
+        page = self.selected(focus)
+        if number == self.last:
+            title, ranks, content = "Converged", self.ranking.converged, self._limit(page)
+        elif number == 0:
+            title, ranks, content = "Round 0", self.history[0], self._start(page)
         else:
-            remarks, heading = [""] * len(self.shown), ""
-            content = [Step("Start", [equation(Term("PR0", ("p",)), over(1, Term("N")), ranks.item(0))]), self._rule()]
-        content += [
-            self.table(ranks, page, heading, remarks),
-            *self._stopping(number),
-            "",
-            self._transition(page),
-            self._plot(page, number),
+            title, ranks, content = f"Round {number}", self.history[number], self._round(page, number)
+        content += [*self._stopping(number), "", self._transition(page), self._plot(page, number)]
+        sources = self.web.sources[self.web.targets == page][:_LIT_LINKS].tolist()
+        return Frame(title, content, self.picture(ranks, page, [(source, page) for source in sources]))
+
+    def _start(self, page: int) -> list[Claim | Step]:
+        ranks = self.history[0]
+        start = Step("Start", [equation(Term("PR0", ("p",)), over(1, Term("N")), ranks.item(0))])
+        return [start, self._rule(), self.table(ranks, page, "", ["" for _ in self.shown])]
+
+    def _round(self, page: int, number: int) -> list[Claim | Step]:
+        before, ranks = self.history[number - 1], self.history[number]
+        changes = [f"{float(ranks[at] - before[at]):+z.{self.digits}f}" for at in self.shown]
+        formula = self._formula(page, before, ranks, f"PR{number - 1}", f"PR{number}")
+        return [formula, self.table(ranks, page, "change", changes)]
+
+    def _limit(self, page: int) -> list[Claim | Step]:
+        ranks = self.ranking.converged
+        fractions = [Marked(exact_cell(ranks.item(at)), "exact") for at in self.shown]
+        return [
+            "One more round changes nothing:",
+            self._formula(page, ranks, ranks, "PR", "PR"),
+            self.table(ranks, page, "exact" if ranks.dtype == object else "", fractions),
         ]
-        into = [(source, page) for source in self.web.sources[self.web.targets == page][:200].tolist()]
-        return Frame("Converged" if final else f"Round {number}", content, self.picture(ranks, page, into))
 
     def derivation(self) -> list[Step]:
         """Each page's formula, for the answer that was given."""
         if self.asked == 0:
             return [Step("Start", [equation(Term("PR0", ("p",)), self.ranking.after(0).item(0))])]
-        before = self.ranking.converged if self.asked is None else self.ranking.after(self.asked - 1)
-        ranks, names = (
-            self.ranking.step(before),
-            ("PR", "PR") if self.asked is None else (f"PR{self.asked - 1}", f"PR{self.asked}"),
-        )
-        said = (
-            "The ranks that one more round leaves unchanged:"
-            if self.asked is None
-            else f"Round {self.asked}, from the round before:"
-        )
+        if self.asked is None:
+            before = self.ranking.converged
+            old, new = "PR", "PR"
+            said = "The ranks that one more round leaves unchanged:"
+        else:
+            before = self.ranking.after(self.asked - 1)
+            old, new = f"PR{self.asked - 1}", f"PR{self.asked}"
+            said = f"Round {self.asked}, from the round before:"
+        ranks = self.ranking.step(before)
 
         def pages() -> Iterator[Step]:
-            return (self._formula(page, before, ranks, *names) for page in self.shown)
+            return (self._formula(page, before, ranks, old, new) for page in self.shown)
 
         return [self._rule(), Step("Each page", [said], pages)]
 
@@ -148,7 +168,9 @@ class IterationWalk(_WebWalk):
 
         def term(rank: Expression, source: int, share: Expression) -> Expression:
             count = int(web.link_counts[source]) or len(web)
-            return times((rank, share)) if web.weights is not None else over(rank, count) if count > 1 else rank
+            if web.weights is not None:
+                return times((rank, share))
+            return over(rank, count) if count > 1 else rank
 
         if len(inflow) >= _TERMS:
             symbols = summed(
@@ -179,7 +201,8 @@ class IterationWalk(_WebWalk):
         return Step("", [f"From {self.web.pages[page]} a surfer goes to: {chances}"], opens_at=Detail.BRIEF)
 
     def _plot(self, page: int, number: int) -> Plot:
-        pages, rounds = self.plotted(page), self.history[: number + 1]
+        pages = self.plotted(page)
+        rounds = self.history[: number + 1]
         series = {self.web.pages[at]: [(float(x), float(ranks[at])) for x, ranks in enumerate(rounds)] for at in pages}
         return Plot(
             "Rank by round",
@@ -196,35 +219,41 @@ class SurferWalk(_WebWalk):
 
     def __init__(self, ranking: Ranking, title: str, digits: int, seed: int, count: int) -> None:
         super().__init__(ranking, f"PageRank · {title} · random surfer", digits)
-        self.last = min(count, 1_000_000)
-        self._surfer, self._clicks = ranking.surf(seed), list[Click]()
+        self.last = min(count, _LONGEST_SURF)
+        self._surfer = ranking.surf(seed)
+        self._clicks: list[Click] = []
 
     def frame(self, number: int, focus: str | None) -> Frame:
         self._clicks += islice(self._surfer, max(number - len(self._clicks), 0))
-        visits, names = np.array([click.page for click in self._clicks[:number]]), self.web.pages
-        (page, by_link), previous = self._clicks[number - 1], int(visits[max(number - 2, 0)])
-        if number == 1:
-            said = f"The surfer starts on a page chosen at random: {names[page]}."
-        elif by_link:
-            said = f"A click, with probability d: from {names[previous]} along a link to {names[page]}."
-        else:
-            reason = "" if self.web.link_counts[previous] else ", which has no links,"
-            said = f"A jump from {names[previous]}{reason} to a page chosen at random: {names[page]}."
-        counts = np.bincount(visits, minlength=len(self.web))
-        remarks = [decimal_text(self.ranking.converged.item(at), self.digits) for at in self.shown]
-        pages, marks = self.plotted(self.selected(focus)), np.unique(np.linspace(1, number, 80).astype(int))
-        series = {
-            names[at]: list(zip(marks.tolist(), ((visits == at).cumsum()[marks - 1] / marks).tolist())) for at in pages
-        }
+        visits = np.array([click.page for click in self._clicks[:number]])
+        click = self._clicks[number - 1]
+        previous = self._clicks[max(number - 2, 0)].page
+        shares = np.bincount(visits, minlength=len(self.web)) / number
+        limits = [decimal_text(self.ranking.converged.item(at), self.digits) for at in self.shown]
         content: list[Claim] = [
-            said,
+            self._sentence(number, previous, click),
             "",
-            self.table(counts / number, page, "limit", remarks),
+            self.table(shares, click.page, "limit", limits),
             "",
-            Plot("Share of visits", "visit", series, self.levels(pages)),
+            self._plot(visits, self.selected(focus)),
         ]
-        return Frame(
-            "A click" if by_link else "A jump",
-            content,
-            self.picture(counts / number, page, [(previous, page)] * by_link),
-        )
+        followed = [(previous, click.page)] if click.by_link else []
+        return Frame("A click" if click.by_link else "A jump", content, self.picture(shares, click.page, followed))
+
+    def _sentence(self, number: int, previous: int, click: Click) -> str:
+        source, target = self.web.pages[previous], self.web.pages[click.page]
+        if number == 1:
+            return f"The surfer starts on a page chosen at random: {target}."
+        if click.by_link:
+            return f"A click, with probability d: from {source} along a link to {target}."
+        reason = "" if self.web.link_counts[previous] else ", which has no links,"
+        return f"A jump from {source}{reason} to a page chosen at random: {target}."
+
+    def _plot(self, visits: Array, selected: int) -> Plot:
+        pages = self.plotted(selected)
+        marks = np.unique(np.linspace(1, len(visits), _POINTS).astype(int))
+        series = {}
+        for page in pages:
+            shares_so_far = (visits == page).cumsum()[marks - 1] / marks
+            series[self.web.pages[page]] = list(zip(marks.tolist(), shares_so_far.tolist()))
+        return Plot("Share of visits", "visit", series, self.levels(pages))
