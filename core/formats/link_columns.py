@@ -24,6 +24,8 @@ _ID_LABELS = ("", "id", "index", "idx", "no", "nr", "row", "key", "edge", "edgei
 _YEARS = (1800, 2100)
 _EARLIEST_TIME = 10**7  # dates such as 20240131, and seconds since 1970, are above this
 _FEWEST_IDS = 3  # two numbers in a row show no pattern
+_SMALLEST_CODE = 10_000  # weights this large seldom all have the same number of digits
+_LARGEST_BY_CHANCE = 6  # small weights such as 2, 1, 3 may happen to be consecutive
 _SMALLEST_SERIAL = 1000  # weights this large seldom rise from line to line
 
 
@@ -118,12 +120,15 @@ def _by_name(sheet: Sheet, rows: list[Row], labels: Cells, choices: Choices) -> 
     if choices.target is not None:
         target = _chosen(choices.target, labels)
         source = None if source == target and choices.source is None else source
+    for at, choice in ((source, choices.source), (target, choices.target), (weight, choices.weight)):
+        if at is not None and choice is None and plain.count(plain[at]) > 1:
+            raise ProbError(f"{sheet.path.name} has two columns called {labels[at]}", "rename one of them")
     if source is None or target is None:
         free = [at for at in range(len(labels)) if at not in (weight, direction) and plain[at] != "weight"]
         source, target = _unnamed_ends(sheet, rows, labels, free, (source, target))
-    for at, choice in ((source, choices.source), (target, choices.target), (weight, choices.weight)):
-        if at is not None and choice is None and plain[at] and plain.count(plain[at]) > 1:
-            raise ProbError(f"{sheet.path.name} has two columns called {labels[at]}", "rename one of them")
+    if choices.source is None and target < source and (plain[target], plain[source]) == ("head", "tail"):
+        message = "an arrow goes from its tail to its head, but a knowledge graph's links go the other way"
+        raise ProbError(message, "add source=head or source=tail")
     return Columns(source, target, weight, direction)
 
 
@@ -137,9 +142,7 @@ def _unnamed_ends(
         free = [at for at in free if at not in ids[: len(free) - 2]]
     if len(free) >= 2:
         first, second = free[:2]
-        only_numbers_follow = all(_is_numeric(column(rows, at)) for at in free[2:])
-        words_come_first = not any(cell[:1].isdecimal() for cell in column(rows, first))
-        is_clear = len(free) == 2 or _overlap(rows, first, second) > 0 or (only_numbers_follow and words_come_first)
+        is_clear = len(free) == 2 or _first_two_are_ends(rows, free)
         if is_clear and source in (None, first) and target in (None, second):
             return first, second
         if is_clear and source in (None, second) and target in (None, first):
@@ -148,6 +151,15 @@ def _unnamed_ends(
         f"the header of {sheet.path.name} does not say which columns hold the links",
         f"add source=COLUMN target=COLUMN; the columns are {listed(filter(None, labels))}",
     )
+
+
+def _first_two_are_ends(rows: list[Row], free: list[int]) -> bool:
+    """Of three or more columns whose names say nothing."""
+    first, second, third = free[:3]
+    as_first_pair, as_second_pair = _overlap(rows, first, second), _overlap(rows, second, third)
+    if as_first_pair == 0:  # they may be of two kinds, such as users and films
+        return as_second_pair == 0 and all(_is_numeric(column(rows, at)) for at in free[2:])
+    return as_first_pair >= as_second_pair or not _is_rising(column(rows, first))
 
 
 def _by_content(sheet: Sheet, rows: list[Row], labels: Cells, choices: Choices) -> Columns:
@@ -180,13 +192,14 @@ def _refuse_several_targets(sheet: Sheet, rows: list[Row], choices: Choices) -> 
 
 
 def _starts_with_ids(sheet: Sheet, rows: list[Row]) -> bool:
-    """Whether the first of three or more columns only numbers the links."""
+    """Whether the first of three or more columns only numbers or dates the links."""
     ids = column(rows, 0)
-    if len(set(ids)) < len(ids) or _overlap(rows, 1, 2) <= _overlap(rows, 0, 1):
+    if _overlap(rows, 1, 2) <= _overlap(rows, 0, 1):
         return False
     if not _is_numeric(column(rows, 2)):
         return _overlap(rows, 0, 1) == 0 and _overlap(rows, 0, 2) == 0 and all(cell[-1:].isdecimal() for cell in ids)
-    if _is_rising(ids) and len(rows) >= _FEWEST_IDS:
+    is_dated = _is_numeric(ids) and _overlap(rows, 0, 1) == 0 and _other_than_weights(ids) is not None
+    if is_dated or (_is_rising(ids) and len(rows) >= _FEWEST_IDS):
         hint = "add source=2 target=3 weight=none if it is an id, or weight=3 if the third column is a weight"
         raise sheet.error(rows[0][0], "the first column may be an id or the source", hint)
     return False
@@ -219,19 +232,23 @@ def _other_than_weights(cells: Sequence[str]) -> str | None:
     """What a column of numbers looks like, if it does not look like weights."""
     numbers = [float(cell.replace(",", ".")) for cell in cells if cell]
     if not numbers:
-        return "nothing"
-    least, most = min(numbers), max(numbers)
-    if least >= _EARLIEST_TIME:
+        return None
+    if min(numbers) >= _EARLIEST_TIME:
         return "timestamps or ids"
     if not all(number.is_integer() for number in numbers):
         return None
-    if _YEARS[0] <= least and most <= _YEARS[1]:
+    if _YEARS[0] <= min(numbers) and max(numbers) <= _YEARS[1]:
         return "years"
-    if len(numbers) < _FEWEST_IDS or len(set(numbers)) < len(numbers):
-        return None
-    rising = numbers == sorted(numbers)
+    return "ids or times" if len(numbers) >= _FEWEST_IDS and _look_like_ids(numbers) else None
+
+
+def _look_like_ids(numbers: list[float]) -> bool:
+    least, most = min(numbers), max(numbers)
+    if least >= _SMALLEST_CODE and len(f"{least:.0f}") == len(f"{most:.0f}"):
+        return True
+    if len(set(numbers)) < len(numbers):
+        return False
     consecutive = most - least == len(numbers) - 1
-    # Small weights such as 2, 1, 3 are consecutive by chance; larger ones, or more of them, are not.
-    if consecutive and (rising or most > 2 * _FEWEST_IDS):
-        return "ids"
-    return "ids or times" if rising and least >= _SMALLEST_SERIAL else None
+    if numbers == sorted(numbers):
+        return consecutive or least >= _SMALLEST_SERIAL
+    return consecutive and most > _LARGEST_BY_CHANCE

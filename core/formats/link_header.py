@@ -53,6 +53,10 @@ def _named(header: Cells, patterns: Sequence[str]) -> int | None:
     return None
 
 
+def _has_sure_names(cells: Cells) -> bool:
+    return _named(cells, _SOURCE_LABELS[:1]) is not None and _named(cells, _TARGET_LABELS[:1]) is not None
+
+
 def is_known_header(cells: Cells) -> bool:
     return None not in named_ends(cells) or set(map(plain_label, cells[:2])) in _OTHER_HEADERS
 
@@ -68,6 +72,8 @@ def split_table(sheet: Sheet, rows: list[Row], choices: Choices) -> Table:
     start = _title_count(sheet, rows, choices)
     notes = [f"Line {line} was taken for a title." for line, _ in rows[:start]]
     rows = rows[start:]
+    if isinstance(choices.header, tuple) and _has_sure_names(rows[0][1]):
+        raise sheet.error(rows[0][0], "this file has a header of its own", "use source=, target= and weight= instead")
     if has_header is None:
         has_header = _is_header(sheet, rows, choices)
     if has_header:
@@ -119,7 +125,7 @@ def _kind(cell: str) -> str:
         return "number"
     if len(cell) == 1 and cell.isascii():
         return "letter"
-    if re.fullmatch(r"[^\W\d]+([ ()'.-]+ ?[^\W\d]+|[ ()?]+)*", cell) and not re.search(r"\.\w", cell):
+    if re.fullmatch(r"[^\W\d]([^\W\d]|[ ()'.?-])*", cell) and not re.search(r"\.\w", cell):
         return "word"
     numbered = re.fullmatch(r"([^\W\d]+ ?)\d+", cell)
     return f"numbered {numbered[1]}" if numbered else "other"
@@ -149,7 +155,7 @@ def _is_header(sheet: Sheet, rows: list[Row], choices: Choices) -> bool:
 
 
 def _is_plainly_header(first: Cells, sample: list[Row], choices: Choices) -> bool:
-    """Whether it has a column that the user named, or a word above a column of numbers that are no pages."""
+    """Whether it has a column that the user named, or a word above a later column of numbers or dates."""
     named = {name.lower() for name in (choices.source, choices.target, choices.weight) if name}
     if any(label.lower() in named - {"none"} and not label.isdecimal() for label in first):
         return True
@@ -161,8 +167,14 @@ def _is_plainly_header(first: Cells, sample: list[Row], choices: Choices) -> boo
         return True
     everything_below = {cell for _, cells in sample for cell in cells}
     return everything_below.isdisjoint(first) and any(
-        _all_of_kind(column(sample, at), "number") for at in range(2, len(first))
+        _kind(first[at]) in ("word", "letter") and _all_start_with_digits(column(sample, at))
+        for at in range(2, len(first))
     )
+
+
+def _all_start_with_digits(cells: Collection[str]) -> bool:
+    """As numbers and dates do."""
+    return any(cells) and all(re.match(r"[-+.]?\d", cell) for cell in cells if cell)
 
 
 def _all_of_kind(cells: Collection[str], kind: str) -> bool:
@@ -171,9 +183,10 @@ def _all_of_kind(cells: Collection[str], kind: str) -> bool:
 
 def _judge_known_names(first: Cells, below: list[Row]) -> bool | None:
     """Names such as `start` and `page1` may be pages too. None means that it could be either."""
-    is_sure = _named(first, _SOURCE_LABELS[:1]) is not None and _named(first, _TARGET_LABELS[:1]) is not None
-    if is_sure:
+    if _has_sure_names(first):
         return True if len(first) > 2 or _pages(below[:SAMPLE_ROWS]).isdisjoint(first) else None
+    if any(map(is_numeral, first)):
+        return False
     if len(first) > 2 and named_ends(first) != (0, 1):
         return True
     pages = _pages(below)
@@ -190,7 +203,9 @@ def _judge_by_kind(first: Cells, sample: list[Row]) -> bool | None:
     kinds_below = set(map(_kind, _pages(sample)))
     if first[:2] == ("0", "1") and "number" not in kinds_below:  # pandas' names for unnamed columns
         return None if len(first) == 2 else first[2] == "2"
-    if "number" in kinds or (any(cell.startswith("#") for cell in _pages(sample)) and first[0].startswith("#")):
+    if "number" in map(_kind, first) or (
+        any(cell.startswith("#") for cell in _pages(sample)) and first[0].startswith("#")
+    ):
         return False
     if kinds_below == {"number"}:
         return True

@@ -22,17 +22,18 @@ _OPENINGS = {
     "a GEXF file": r"(?s:<.*)?<gexf\b",
     "one HTML page (rank its folder)": r"<!doctype html|<html\b",
     "an XML file": r"<\?xml|<\w+( [^>\n]*)?>\s*<",
-    "a GML file": r"((creator|version)\b.*\s+)*graph\s*\[",
+    "a GML file": r"((creator|version)\b.*\n)*graph\s*\[",
     "a DOT file": r"(?s:/\*.*?\*/\s*)?(strict\s+)?(di)?graph\b[^\n{]*\n?\s*\{(?!['}])",
     "a Mermaid diagram": r"(graph|flowchart) (td|tb|bt|lr|rl)\b",
-    "a DIMACS file": r"(c\b.*\s+)*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+",
+    "a DIMACS file": r"(c\b.*\n)*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+",
     "a UCINET DL file": r"dl\s+n\s*=",
     "a GDF file": r"nodedef>",
     "a LEDA file": r"leda\.graph",
     "JSON or Python data": r"""(\w+\s*=\s*)?([\[{]\s*["'\[{(\d\]}]|\{\s*\w+\s*:|[\[(][^\n()\[\]]+,[^\n()\[\]]+[\])])""",
-    "an adjacency list": r"([^\n:,;\t]+:([ \t][^\n:]*)?\n){2}|[^\n:,;\t]+:[ \t]\S+\n\Z",
+    "an adjacency list": r"([^\n:,;\t{]+:([ \t].*)?\n)+\Z",  # a title may have a colon too, but not every line
 }
 _TITLE_ROWS = 3  # how far down a matrix's labels are looked for
+_TIME_DIGITS = 4  # a year has this many, and other times have more
 _WIDEST_LINK = 4  # source, target, weight and time: a larger square of numbers is no edge list
 
 
@@ -41,19 +42,15 @@ def refuse_other_formats(sheet: Sheet, opening: str) -> None:
     kind = _SUFFIXES.get(suffix(sheet.path))
     if opening.lstrip().lower().startswith("%%matrixmarket"):
         kind = "a Matrix Market file"
+    if re.match(r"(\d+ [^\W\d].*\n)+#\n\d+ \d+", opening):  # nodes and their labels, a lone #, and then links
+        kind = _SUFFIXES[".tgf"]
     lines = [line.strip() for line in opening.splitlines()]
     text = "".join(f"{line}\n" for line in lines if line and not line.startswith(COMMENT_MARKS))
     for name, pattern in _OPENINGS.items():
-        if kind is None and re.match(pattern, text, re.IGNORECASE) and not _is_title(name, lines):
+        if kind is None and re.match(pattern, text, re.IGNORECASE):
             kind = name
     if kind:
         raise ProbError(f"{sheet.path.name} is {kind}, not an edge list", _ONE_LINK_A_LINE)
-
-
-def _is_title(name: str, lines: Sequence[str]) -> bool:
-    """Lines such as `Author: Ann` above a table only resemble an adjacency list, whose every line has a colon."""
-    last = next((line for line in reversed(lines) if line and not line.startswith(COMMENT_MARKS)), "")
-    return name == "an adjacency list" and ":" not in last
 
 
 def refuse_matrix(sheet: Sheet, rows: Sequence[Row]) -> None:
@@ -73,12 +70,17 @@ def refuse_matrix(sheet: Sheet, rows: Sequence[Row]) -> None:
 def _has_labels_on_both_sides(block: Sequence[Cells]) -> bool:
     top, below = block[0], block[1:]
     size = len(below)
-    if size < 2 or len(top) not in (size, size + 1) or (all(map(is_numeral, top)) and size < _WIDEST_LINK - 1):
+    if size < 2 or len(top) not in (size, size + 1):
+        return False
+    corner, labels = top[:-size], top[-size:]
+    is_full = all(len(cells) == size + 1 for cells in below)
+    if all(map(is_numeral, top)):  # a few numbered links can have this shape by chance
+        if size == 2 or not is_full or corner not in ((), ("0",)):
+            return False
+    elif size == 2 and not corner and not is_full:
         return False
     entries = [cell for cells in below for cell in cells[1:] if cell not in ("", "x", "X", "-")]
-    if size == 2 and all(len(cells) == 2 for cells in below) and len(top) == 2:
-        return False
-    return sorted(top[-size:]) == sorted(cells[0] for cells in below) and all(map(_is_entry, entries))
+    return sorted(labels) == sorted(cells[0] for cells in below) and all(map(_is_entry, entries))
 
 
 def _is_square(block: Sequence[Cells]) -> bool:
@@ -96,7 +98,9 @@ def _is_square(block: Sequence[Cells]) -> bool:
     only_bits = all(cell in ("0", "1") for cells in block for cell in cells)
     zero_diagonal = size > 2 and all(cells[at] == "0" for at, cells in enumerate(block))
     fractions_for_pages = any(re.fullmatch(r"0?[.,]\d+|\d+/\d+", cell) for cells in block for cell in cells[:2])
-    return only_bits or zero_diagonal or fractions_for_pages
+    no_times = size == _WIDEST_LINK and all(len(cells[-1]) < _TIME_DIGITS for cells in block)
+    repeats_in_rows = any(len(set(cells)) < size for cells in block)  # which an adjacency list never has
+    return only_bits or zero_diagonal or fractions_for_pages or (no_times and repeats_in_rows)
 
 
 def _is_entry(cell: str) -> bool:

@@ -21,6 +21,7 @@ class Choices(NamedTuple):
 
     undirected: bool | None = None
     count_repeats: bool | None = None
+    case: bool | None = None  # whether names that differ only in case are different pages
     header: bool | tuple[str, ...] | None = None  # whether the first row is one, or names for a file that has none
     source: str | None = None  # this and the next two are a column's name or number
     target: str | None = None

@@ -23,8 +23,9 @@ from probtui.core.formats.link_lookalikes import (
 )
 from probtui.core.formats.link_pairs import plain_pairs
 from probtui.core.formats.link_set import Choices, LinkSet, in_name_order, is_weight, says_undirected
+from probtui.core.formats.link_spellings import with_spellings_merged
 from probtui.core.formats.pajek import is_pajek, read_pajek
-from probtui.core.formats.ragged import COMMENT_MARKS, Cells, Row, column, split_rows
+from probtui.core.formats.ragged import COMMENT_MARKS, TOTALS, Cells, Row, column, split_rows
 from probtui.core.formats.sheet import Sheet
 from probtui.core.models.pagerank import Web
 from probtui.core.words import counted, listed
@@ -42,7 +43,10 @@ def read_links(path: Path, choices: Choices | None = None) -> Web:
     if is_pajek(opening):
         return read_pajek(sheet, choices).web(choices)
     refuse_other_formats(sheet, opening)
-    return _EdgeList(sheet, opening, choices).links().web(choices)
+    links = _EdgeList(sheet, opening, choices).links()
+    if not choices.case:
+        links = with_spellings_merged(links)
+    return links.web(choices)
 
 
 def _opening(text: str) -> str:
@@ -99,7 +103,8 @@ class _EdgeList:
                 rows[0][0] if rows else 1, "an edge list has a source and a target on each line", hint
             )
         if self.choices.header is None and not is_known_header(rows[0][1]):
-            refuse_matrix(self.sheet, rows)
+            if self.choices.weight is None or self.choices.unweighted:
+                refuse_matrix(self.sheet, rows)
             refuse_sizes(self.sheet, rows)
         table = split_table(self.sheet, rows, self.choices)
         if not table.rows:
@@ -163,6 +168,8 @@ class _EdgeList:
                 linking.append(row)
             else:
                 alone.append((row, source or target))
+        if not any(sources):
+            raise ProbError(f"{self.sheet.path.name} has no links: its column of sources is empty")
         for row, page in alone:
             notes += self._add_lone_page(row, page, number)
         names, ordered_ends = in_name_order(list(number), ends)
@@ -181,7 +188,7 @@ class _EdgeList:
         line, cells = row
         if page in number:
             return []
-        if page.lower().rstrip(":") in ("total", "totals", "sum") and len(cells) > 1:
+        if page.lower().rstrip(":") in TOTALS and len(cells) > 1:
             return [f"Line {line} was taken for a row of totals."]
         if not page:
             raise self.sheet.error(line, "this row has no page")

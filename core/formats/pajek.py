@@ -32,7 +32,7 @@ def is_pajek(opening: str) -> bool:
 
 
 def read_pajek(sheet: Sheet, choices: Choices) -> LinkSet:
-    choices.refuse(["header", "source", "target"], "a Pajek file")
+    choices.refuse(["header", "source", "target", "case"], "a Pajek file")
     if choices.weight is not None and not choices.unweighted:
         raise ProbError("a Pajek file has no columns to choose from", "leave out weight=, or say weight=none")
     network = _Network(sheet, choices.unweighted)

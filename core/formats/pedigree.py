@@ -7,6 +7,7 @@ from typing import NamedTuple
 from probtui.core.errors import ProbError, did_you_mean
 from probtui.core.files import suffix
 from probtui.core.formats.linkage import BLANKS, Listing, read_pedigree
+from probtui.core.formats.ragged import TOTALS
 from probtui.core.formats.sheet import Sheet
 from probtui.core.graph import find_cycle
 from probtui.core.models.heredity import Person
@@ -89,6 +90,10 @@ def _table(sheet: Sheet) -> Listing:
     header_line, header = _header(sheet, rows)
     body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows if row != header]
     positions = [_column(sheet, header_line, header, role, [row for _, row in body]) for role in _COLUMNS]
+    notes = []
+    if body and body[-1][1][positions[0]].lower().rstrip(":") in TOTALS:
+        line, _ = body.pop()
+        notes.append(f"Line {line} was taken for a row of totals.")
     people = []
     for line, row in body:
         if any(row[len(header) :]):
@@ -99,7 +104,9 @@ def _table(sheet: Sheet) -> Listing:
             raise sheet.error(line, f"{name}'s trait is {trait}", hint)
         people.append((line, Person(name, mother or None, father or None, _TRAITS[trait.lower()])))
     unused = [label for at, label in enumerate(header) if label and at not in positions]
-    return Listing(people, [f"Not used: {listed(unused)}."] if unused else [])
+    if unused:
+        notes.append(f"Not used: {listed(unused)}.")
+    return Listing(people, notes)
 
 
 def _header(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> tuple[int, list[str]]:

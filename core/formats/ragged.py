@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TypeAlias
@@ -13,7 +14,10 @@ Cells: TypeAlias = tuple[str, ...]
 Row: TypeAlias = tuple[int, Cells]  # with its line
 
 COMMENT_MARKS = ("#", "%", "//")
+TOTALS = ("total", "totals", "sum", "grand total")
 _COMMENT_STARTS = ("# ", "#\t", "##", "% ", "%\t", "%%", "// ", "```")
+_TRAILING_COMMENT = re.compile(r'\s# [^\d"][^"]*$')  # but "Flat # 5" is a name
+_MARKDOWN_RULE = re.compile(r"[|:\s]*---[-|:\s]*")
 _LINES_PER_REPORT = 20_000
 
 
@@ -50,10 +54,12 @@ def split_rows(sheet: Sheet, text: str, separator: str) -> list[Row]:
 def _lines(lines: Iterable[str], separator: str) -> Iterator[str]:
     """A comment becomes an empty line, so that the lines keep their numbers."""
     for line in lines:
-        if is_comment(line.lstrip(" \ufeff")):
+        if is_comment(line.lstrip(" \ufeff")) or (separator == "|" and _MARKDOWN_RULE.fullmatch(line)):
             yield ""
         elif separator == " ":
             yield " ".join(line.split()).partition(" # ")[0]
+        elif "# " in line:
+            yield _TRAILING_COMMENT.sub("", line)
         else:
             yield line
 

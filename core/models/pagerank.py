@@ -84,7 +84,7 @@ class Web:
     def inflow(self, ranks: Array) -> Array:
         """For each page, Σ PR(i)/NumLinks(i) over the pages i that link to it."""
         exact = ranks.dtype == object
-        from_dead_ends = ranks[self.dead_ends].sum(initial=Fraction(0) if exact else 0.0)
+        from_dead_ends = sum(ranks[self.dead_ends], Fraction(0)) if exact else ranks[self.dead_ends].sum()
         flow = np.full(len(self), from_dead_ends / len(self), dtype=ranks.dtype)
         if len(self.sources):
             if self.weights is None:

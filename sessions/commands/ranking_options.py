@@ -9,10 +9,11 @@ from probtui.core.words import listed
 from probtui.sessions.commands.methods import named_method
 from probtui.sessions.language.parser import Node, Parser
 
-_FILE_OPTIONS = ("weight", "repeats", "header", "source", "target")
+_FILE_OPTIONS = ("weight", "repeats", "header", "source", "target", "case")
 _OPTIONS = ("damping", "rounds", "tolerance", "top", "n", "seed", *_FILE_OPTIONS)
 _DIRECTIONS = ("undirected", "directed")
 _REPEATS = {"count": True, "once": False}
+_CASE = {"keep": True, "ignore": False}
 _HEADER = {"yes": True, "true": True, "no": False, "false": False, "none": False}
 
 
@@ -40,6 +41,7 @@ def read_request(parser: Parser) -> Request:
     choices = Choices(
         undirected=None if direction is None else direction.text == "undirected",
         count_repeats=_one_of(options["repeats"], "repeats", _REPEATS) if "repeats" in options else None,
+        case=_one_of(options["case"], "case", _CASE) if "case" in options else None,
         header=_header(options["header"]) if "header" in options else None,
         source=_column(options.get("source")),
         target=_column(options.get("target")),
@@ -86,7 +88,8 @@ def _refuse_file_options(direction: Node | None, options: Mapping[str, Node]) ->
     given = {f"{name}=": options[name] for name in _FILE_OPTIONS if name in options}
     if direction is not None:
         given[direction.text] = direction
-    for name, node in given.items():
+    if given:
+        name, node = given.popitem()
         raise node.error(f"{name} says how to read a file, and this line names none", "put its name after `pagerank`")
 
 

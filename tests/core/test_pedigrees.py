@@ -22,6 +22,7 @@ TRIO = [("1", None, None, True), ("2", None, None, False), ("3", "2", "1", None)
         ("f.psam", "#IID\tPAT\tMAT\tSEX\tPHENO1\n1\t0\t0\t1\t2\n2\tNA\tNA\t2\t1\n3\t1\t2\t1\tNA\n"),
         ("f.ped", "ped id mom dad sex twin affected\nF 1 0 0 1 1 2\nF 2 0 0 2 1 1\nF 3 2 1 1 2 0\n"),
         ("f.csv", "name,id,mother,father,trait,Trait\nAl,1,,,1,1\nBea,2,,,0,0\nCy,3,2,1,,\n"),
+        ("f.csv", "name,mother,father,trait\n1,,,1\n2,,,0\n3,2,1,\nTotal,,,1\n"),
     ],
 )
 def test_layouts_of_one_family(name, text):
