@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 from fractions import Fraction
-from pathlib import Path
 
 import pandas as pd
 import pyagrum as gum
@@ -13,7 +12,6 @@ from pgmpy.models import DiscreteBayesianNetwork
 import probtui
 from benchmarks.timing import header, network_file, row, seconds
 from probtui.core.learning.counting import counted_network
-from probtui.core.learning.data import read_data
 
 CAP = 60  # seconds; a peer that takes longer is stopped, and counted at this
 
@@ -61,9 +59,9 @@ def main(scratch):
         mine = seconds(lambda method=method: session.run(f"learn {path} using {method}").raise_if_failed(), 1)
         theirs = [capped(other) for other in others]
         row(method, mine, *(took if took < CAP else f"over {CAP}" for took in theirs), min(theirs) / mine)
-    data, loaded, learner = read_data(Path(path)), frame(), gum.BNLearner(path, model)
+    data, loaded, learner = session.state.learned.data, frame(), gum.BNLearner(path, model)
     learner.useSmoothingPrior(1)
-    mine = seconds(lambda: counted_network(data, graph, Fraction(1)), 1)
+    mine = seconds(lambda: counted_network(data, graph, Fraction(1), {}), 1)
     theirs = [
         seconds(lambda: learner.learnParameters(model.dag()), 1),
         seconds(lambda: DiscreteBayesianNetwork(arrows).fit(loaded), 1),

@@ -9,6 +9,7 @@ from probtui.core import progress
 from probtui.core.errors import ImpossibleError, MissingRowError
 from probtui.core.events import as_events
 from probtui.core.inference.queries import answer
+from probtui.core.learning.data import MISSING
 from probtui.core.network import Network
 from probtui.core.numbers import Array
 from probtui.core.query import Query
@@ -17,26 +18,11 @@ from probtui.core.variable import Variable
 
 def log_posteriors(network: Network, label: Variable, codes: Mapping[str, Array], rows: int) -> Array:
     """Up to a constant for each row. A row that cannot be classified is all −∞."""
-    scores, direct = np.zeros((rows, label.size)), np.ones(rows, dtype=bool)
-    unseen = np.full(rows, -1)
-    # Where the Markov blanket is known, the posterior is a product of table cells. A missing leaf just sums to 1.
-    for table in (network[name] for name in (label.name, *network.children[label.name])):
-        states = {name: codes.get(name, unseen) for name in table.scope if name != label.name}
-        skipped = (
-            states[table.name] < 0
-            if table.name != label.name and not network.children[table.name]
-            else np.zeros(rows, dtype=bool)
-        )
-        direct &= skipped | np.all([column >= 0 for column in states.values()] or [direct], axis=0)
-        place = tuple(states[name][:, None] if name in states else np.arange(label.size) for name in table.scope)
-        scores += np.where(skipped[:, None], 0, table.cells.logs[place])
-        if table.cells.holes is not None:
-            direct &= skipped | ~np.broadcast_to(table.cells.holes[place], scores.shape).any(axis=1)
+    scores, direct = _blanket_products(network, label, codes, rows)
     if not direct.all():
         variables = [network[name].variable for name in codes]
-        cases, which = np.unique(
-            np.column_stack([column[~direct] for column in codes.values()]), axis=0, return_inverse=True
-        )
+        table = np.array([column[~direct] for column in codes.values()]).reshape(len(codes), int((~direct).sum()))
+        cases, which = np.unique(table.T, axis=0, return_inverse=True)
         found = [
             _posterior(network, label, variables, case) for case in progress.tracked("classifying", cases.tolist())
         ]
@@ -45,10 +31,33 @@ def log_posteriors(network: Network, label: Variable, codes: Mapping[str, Array]
     return scores
 
 
+def _blanket_products(network: Network, label: Variable, codes: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
+    """Where the Markov blanket is known, the posterior is a product of table cells.
+
+    Returns the logarithms of those products, and the rows for which they are right.
+    """
+    scores, direct = np.zeros((rows, label.size)), np.ones(rows, dtype=bool)
+    unseen = np.full(rows, MISSING)
+    for name in (label.name, *network.children[label.name]):
+        table = network[name]
+        states = {member: codes.get(member, unseen) for member in table.scope if member != label.name}
+        place = tuple(states[member][:, None] if member in states else np.arange(label.size) for member in table.scope)
+        known = np.ones(rows, dtype=bool)
+        for column in states.values():
+            known &= column != MISSING
+        if table.cells.holes is not None:
+            known &= ~np.broadcast_to(table.cells.holes[place], scores.shape).any(axis=1)
+        is_leaf = name != label.name and not network.children[name]
+        sums_to_one = states[name] == MISSING if is_leaf else np.zeros(rows, dtype=bool)
+        scores += np.where(sums_to_one[:, None], 0, table.cells.logs[place])
+        direct &= known | sums_to_one
+    return scores, direct
+
+
 def _posterior(
     network: Network, label: Variable, variables: Sequence[Variable], case: Sequence[int]
 ) -> Sequence[float]:
-    observed = {variable: state for variable, state in zip(variables, case) if state >= 0}
+    observed = {variable: state for variable, state in zip(variables, case) if state != MISSING}
     with suppress(ImpossibleError, MissingRowError):
         if all(table.cells.holes is None for table in network):
             start = sum(variable.size for variable in network.variables[: network.variables.index(label)])

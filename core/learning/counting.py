@@ -1,11 +1,11 @@
 """Tables from counts: (count + smoothing) / (row total + smoothing for each state)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.cells import Cells, Index
+from probtui.core.cells import Cells, Index, Row
 from probtui.core.derivation.expression import Equation, equation, over, plus
 from probtui.core.factor import Factor
 from probtui.core.graph import Graph
@@ -15,52 +15,99 @@ from probtui.core.numbers import Array
 from probtui.core.table import Table
 from probtui.core.variable import Variable
 
+_MACHINE_INTEGERS = 2**53  # a row's total below this neither overflows nor is rounded as a float
+
+Expected = Mapping[str, Array]  # EM's expected counts, for the tables that have them
+
+
+class FloatCells(Cells):
+    """Weights that are known only as floats."""
+
+    inexact = True
+
+    def __init__(self, weights: Array) -> None:
+        super().__init__(weights.shape, lambda: np.asarray(np.frompyfunc(Fraction, 1, 1)(weights)))
+        empty = ~weights.any(axis=-1, keepdims=True)
+        self.holes = np.broadcast_to(empty, self.shape) if empty.any() else None
+        filled = np.where(empty, 1.0, weights)
+        self.floats = filled / filled.sum(axis=-1, keepdims=True)
+
+    def row(self, index: Index) -> Row:
+        if self.holes is not None and self.holes[index].any():
+            return (None,) * self.shape[-1]
+        return tuple(self.floats[index].tolist())
+
 
 class CountedTable(Table):
-    """With no smoothing, a row that the data never shows is missing."""
+    """With no smoothing, a row that the data never shows is missing. Counts that are floats are EM's."""
 
     def __init__(
         self, family: Sequence[Variable], counts: Array, smoothing: Fraction, smoothed: Array | int = 1
     ) -> None:
+        """`smoothed` is 1 for the cells that get the smoothing, and 0 for any others."""
         self.counts, self.smoothing, self._smoothed = counts, smoothing, np.broadcast_to(smoothed, counts.shape)
-        wide = counts.astype(object) if max(smoothing.numerator, smoothing.denominator) > 10**6 else counts
-        weights = wide * smoothing.denominator + self._smoothed.astype(wide.dtype) * smoothing.numerator
-        super().__init__(family[-1], family[:-1], Cells.of(weights))
+        if counts.dtype == float:
+            cells: Cells = FloatCells(counts + self._smoothed * float(smoothing))
+        else:
+            most = (int(counts.sum()) + 1) * smoothing.denominator + smoothing.numerator * counts.shape[-1]
+            kind = int if most < _MACHINE_INTEGERS else object
+            cells = Cells.of(
+                counts.astype(kind) * smoothing.denominator + self._smoothed.astype(kind) * smoothing.numerator
+            )
+        super().__init__(family[-1], family[:-1], cells)
 
     def origin(self, index: Index) -> tuple[str, Equation] | None:
-        if (cell := self.cell(index)) is None:
+        cell = self.cell(index)
+        if cell is None:
             return None
-        top, bottom = int(self.counts[index]), int(self.counts[index[:-1]].sum())
+        top, bottom = self.counts[index].item(), self.counts[index[:-1]].sum().item()
         extra = self.smoothing * int(self._smoothed[index])
-        return "Counts", equation(
-            over(plus((top, extra)), plus((bottom, extra * self.shape[-1]))) if extra else over(top, bottom), cell
-        )
+        share = over(plus((top, extra)), plus((bottom, extra * self.shape[-1]))) if extra else over(top, bottom)
+        return "Expected counts" if self.cells.inexact else "Counts", equation(share, cell)
 
 
-def counted_table(data: Data, name: str, parents: Sequence[str], smoothing: Fraction) -> CountedTable:
-    scope = [*parents, name]
-    return CountedTable([data.columns[member].variable for member in scope], data.counts(scope), smoothing)
+def _counts(data: Data, scope: Sequence[str], expected: Expected) -> Array:
+    return expected[scope[-1]] if scope[-1] in expected else data.counts(scope)
 
 
-def counted_network(data: Data, graph: Graph, smoothing: Fraction) -> Network:
-    return Network(counted_table(data, name, parents, smoothing) for name, parents in graph.items())
+def counted_table(data: Data, scope: Sequence[str], smoothing: Fraction, expected: Expected) -> CountedTable:
+    """The table of the last variable of the scope, given the others."""
+    family = [data.columns[member].variable for member in scope]
+    return CountedTable(family, _counts(data, scope, expected), smoothing)
 
 
-def averaged_network(data: Data, label: str, features: Sequence[str], smoothing: Fraction) -> Network:
-    """AODE as one network. A hidden variable says which feature is the parent of the others, and what state it has."""
-    target, variables = data.columns[label].variable, [data.columns[name].variable for name in features]
-    name = "Superparent" + "_" * any(column.lower() == "superparent" for column in data.columns)
+def counted_network(data: Data, graph: Graph, smoothing: Fraction, expected: Expected) -> Network:
+    return Network(counted_table(data, [*parents, name], smoothing, expected) for name, parents in graph.items())
+
+
+def one_dependence(label: str, superparent: str, features: Sequence[str]) -> Graph:
+    """Naive Bayes, with one feature as a second parent of all the others."""
+    others = {name: (label, superparent) for name in features if name != superparent}
+    return {label: (), superparent: (label,), **others}
+
+
+def averaged_network(data: Data, prior: Table, smoothing: Fraction, members: Mapping[str, Expected]) -> Network:
+    """AODE as one network. A hidden variable says which feature is the parent of the others, and what state it has.
+
+    `members` has each feature, with the expected counts of the model in which it is that parent.
+    """
+    label, variables = prior.variable, [data.columns[name].variable for name in members]
+    name = "Superparent"
+    while any(column.lower() == name.lower() for column in data.columns):
+        name += "_"
     chooser = Variable(name, tuple(f"{variable.name}: {state}" for variable in variables for state in variable.states))
-    shares = [Factor.of(counted_table(data, feature, [label], smoothing)).values for feature in features]
-    tables: list[Table] = [
-        counted_table(data, label, [], smoothing),
-        Table(chooser, [target], Cells.of(np.hstack(shares))),
-    ]
+    own = [counted_table(data, [label.name, feature], smoothing, expected) for feature, expected in members.items()]
+    shares = np.hstack([Factor.of(table).values for table in own])
+    is_inexact = any(table.cells.inexact for table in own)
+    tables = [prior, Table(chooser, [label], FloatCells(shares.astype(float)) if is_inexact else Cells.of(shares))]
     for variable in variables:
-        itself = np.broadcast_to(np.identity(variable.size, dtype=int), (target.size, variable.size, variable.size))
-        counts = [
-            itself if other == variable else data.counts([label, other.name, variable.name]) for other in variables
-        ]
-        smoothed = np.concatenate([np.full(other.size, int(other != variable)) for other in variables])[:, None]
-        tables.append(CountedTable([target, chooser, variable], np.concatenate(counts, axis=1), smoothing, smoothed))
+        counts, smoothed = [], []
+        for parent in variables:
+            if parent == variable:  # it just takes the state that the chooser names
+                counts.append(np.tile(np.identity(variable.size, dtype=int), (label.size, 1, 1)))
+            else:
+                counts.append(_counts(data, [label.name, parent.name, variable.name], members[parent.name]))
+            smoothed.append(np.full((parent.size, 1), int(parent != variable)))
+        family = [label, chooser, variable]
+        tables.append(CountedTable(family, np.concatenate(counts, axis=1), smoothing, np.concatenate(smoothed)))
     return Network(tables)

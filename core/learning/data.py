@@ -1,29 +1,26 @@
 """A table of data, with each column coded as small integers."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count, islice
-from pathlib import Path
 
 import numpy as np
 
-from probtui.core import progress
-from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import Sheet, clean
-from probtui.core.names import choose, folded
+from probtui.core.learning.header import unmarked
+from probtui.core.learning.spellings import states_of
+from probtui.core.limits import Limit
+from probtui.core.names import choose, folded, matching
 from probtui.core.numbers import Array, is_numeral
 from probtui.core.table import check_size
 from probtui.core.variable import Variable
-from probtui.core.words import counted
 
-_CHUNK_ROWS = 2000
-_BITSET_CELLS = 100
+MISSING = -1
+CASES = Limit(10**15, "cases in the counts of a table")  # up to here, floats add whole numbers exactly
+_BITSET_CELLS = 100  # in a smaller table, counting 64 rows at a time for each cell beats one pass over the rows
 
 
 class Column:
-    """`codes` holds each row's state, and −1 where it is missing."""
+    """`codes` holds each row's state, or MISSING."""
 
     def __init__(self, variable: Variable, codes: Array) -> None:
         self.variable, self.name, self.codes = variable, variable.name, codes
@@ -36,132 +33,98 @@ class Column:
 
     @cached_property
     def has_gaps(self) -> bool:
-        return bool((self.codes < 0).any())
-
-    def recoded(self, variable: Variable) -> "Column":
-        """The same data under other states. One that they lack becomes missing."""
-        place = {folded(clean(state)): at for at, state in enumerate(variable.states)} | {
-            state: at for at, state in enumerate(variable.states)
-        }
-        codes = [place.get(state, place.get(folded(state), -1)) for state in self.variable.states]
-        return Column(variable, np.array([*codes, -1], dtype=np.min_scalar_type(-variable.size - 1))[self.codes])
+        return bool((self.codes == MISSING).any())
 
     @cached_property
     def is_numeric(self) -> bool:
         return all(map(is_numeral, self.variable.states))
 
+    def states_among(self, known: Sequence[str] = ()) -> dict[str, str]:
+        """The state that each of this column's spellings stands for, given some states that exist already."""
+        return states_of(self.variable.states, known)
+
+    def recoded(self, variable: Variable, states: Mapping[str, str] | None = None) -> "Column":
+        """The same data under another variable's states. A value that is not among them becomes missing."""
+        states = states or self.states_among(variable.states)
+        place = {state: at for at, state in enumerate(variable.states)}
+        codes = [place.get(states[spelling], MISSING) for spelling in self.variable.states]
+        return Column(variable, np.array([*codes, MISSING], dtype=code_type(variable.size)).take(self.codes))
+
 
 class Data:
-    def __init__(self, columns: Sequence[Column]) -> None:
+    """`weights` holds how many cases each row stands for, if a column of counts gave that."""
+
+    def __init__(self, columns: Sequence[Column], weights: Array | None = None) -> None:
         self.columns = {column.name: column for column in columns}
+        self.weights = weights
         self.rows = len(columns[0].codes)
+        self.cases = self.rows if weights is None else int(weights.sum())
+
+    @property
+    def row_weights(self) -> Array:
+        return np.ones(self.rows, dtype=int) if self.weights is None else self.weights
 
     def column(self, name: str) -> Column:
-        return list(self.columns.values())[choose(name, list(self.columns), "column")]
+        names = list(self.columns)
+        return self.columns[names[column_position(name, names)]]
 
     def counts(self, names: Sequence[str]) -> Array:
-        """How many rows have each combination of states, among those that are complete for these columns."""
+        """How many cases have each combination of states, among those that are complete for these columns."""
         columns = [self.columns[name] for name in names]
         shape = [column.variable.size for column in columns]
-        if math.prod(shape) <= _BITSET_CELLS:  # 64 rows at a time
+        if self.weights is None and math.prod(shape) <= _BITSET_CELLS:
             bits = columns[0].bitsets
             for column in columns[1:]:
                 bits = bits[..., None, :] & column.bitsets
             return np.asarray(np.bitwise_count(bits).sum(axis=-1, dtype=np.int32), dtype=int)
         check_size([column.variable for column in columns])
-        cells = np.zeros(self.rows, dtype=np.min_scalar_type(-2 * math.prod(shape)))
+        cells, weights = np.zeros(self.rows, dtype=np.min_scalar_type(-2 * math.prod(shape))), self.weights
         for column in columns:
             cells *= column.variable.size
             cells += column.codes
-        if gaps := [column.codes >= 0 for column in columns if column.has_gaps]:
-            cells = cells[np.logical_and.reduce(gaps)]
-        return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+        known = [column.codes != MISSING for column in columns if column.has_gaps]
+        if known:
+            complete = np.logical_and.reduce(known)
+            cells = cells[complete]
+            weights = None if weights is None else weights[complete]
+        return np.bincount(cells, weights, minlength=math.prod(shape)).astype(int, copy=False).reshape(shape)
+
+    def selected(self, rows: Array) -> "Data":
+        columns = [Column(column.variable, column.codes[rows]) for column in self.columns.values()]
+        return Data(columns, None if self.weights is None else self.weights[rows])
 
     def extended(self, more: "Data") -> "Data":
         """With more rows, which may bring new states."""
         columns = []
         for name, old in self.columns.items():
-            new, known = more.column(name), set(map(folded, old.variable.states))
-            variable = Variable(
-                name, (*old.variable.states, *(state for state in new.variable.states if folded(state) not in known))
-            )
-            columns.append(Column(variable, np.concatenate([old.recoded(variable).codes, new.recoded(variable).codes])))
-        return Data(columns)
+            new = more.column(name)
+            states = new.states_among(old.variable.states)
+            added = in_order(set(states.values()).difference(old.variable.states))
+            variable = Variable(name, (*old.variable.states, *added))
+            columns.append(Column(variable, np.concatenate([old.codes, new.recoded(variable, states).codes])))
+        if self.weights is None and more.weights is None:
+            return Data(columns)
+        CASES.check(self.cases + more.cases)
+        return Data(columns, np.concatenate([self.row_weights, more.row_weights]))
 
 
-def read_data(path: Path, missing: Collection[str] = ()) -> Data:
-    sheet = Sheet(path)
-    rows, which = sheet.distinct_rows()
-    header = [clean(cell) for cell in next(rows, [])]
-    header[:1] = [name.removeprefix("?") for name in header[:1]]  # what a byte-order mark becomes in a legacy encoding
-    header = [""] * (sheet.width - len(header)) * sheet.numbered + header
-    number: dict[str, int] = defaultdict(count().__next__)
-    chunks = [np.empty((len(header), 0), dtype=np.uint8)]
-    for chunk in _chunks(sheet, rows, which, len(header)):
-        ids = np.fromiter(map(number.__getitem__, chain.from_iterable(chunk)), np.uint32, len(chunk) * len(header))
-        chunks.append(ids.astype(np.min_scalar_type(len(number))).reshape(-1, len(header)).T)
-    table, cells = np.concatenate(chunks, axis=1), [clean(cell) for cell in number]
-    cells = [
-        plain if not cell.isascii() and is_numeral(plain := folded(cell)) else cell for cell in cells
-    ]  # full-width digits
-    if sheet.separator != ",":
-        cells = [point if is_numeral(point := cell.replace(",", ".")) else cell for cell in cells]
-    blank = {"", "?", *map(folded, missing)}
-    columns = [
-        _column(name or f"column {at}", ids, cells, blank) for at, (name, ids) in enumerate(zip(header, table), 1)
-    ]
-    columns = [
-        Column(c.variable, c.codes if which is None else c.codes.take(which)) for c in columns if c.variable.states
-    ]
-    if sheet.numbered and columns and columns[0].name == "column 1":
-        del columns[0]  # it only numbers the rows
-    if not columns:
-        raise ProbError(f"{path.name} has no data under its header")
-    if twice := [name for name, times in Counter(column.name for column in columns).items() if times > 1]:
-        raise ProbError(f"{path.name} has two columns called {twice[0]}", "the first row must name the columns")
-    filled = np.logical_or.reduce([column.codes >= 0 for column in columns])
-    return Data(columns if filled.all() else [Column(column.variable, column.codes[filled]) for column in columns])
+def code_type(states: int) -> np.dtype[np.generic]:
+    return np.min_scalar_type(-states - 1)
 
 
-def _chunks(sheet: Sheet, rows: Iterator[list[str]], which: Array | None, width: int) -> Iterator[list[list[str]]]:
-    header_line, lines = sheet.line, sheet.text.count("\n") if which is None else int(which.max(initial=0))
-    while chunk := list(islice(rows, _CHUNK_ROWS)):
-        progress.report(f"reading {sheet.path.name}", sheet.line, lines)
-        if set(map(len, chunk)) != {width}:
-            for at, row in enumerate(chunk):
-                comment = "".join(row[:1]).startswith(("#", "```")) and len(row) != width
-                if not comment and (
-                    any(map(clean, row[width:])) or (len(row) < min(width, 2) and any(map(clean, row)))
-                ):
-                    line = sheet.line - len(chunk) + at + 1
-                    line = line if which is None else header_line + 1 + int(np.argmax(which == line - header_line - 1))
-                    raise sheet.error(
-                        line,
-                        f"this row has {counted(len(row), 'cell')}, and the header has {width}",
-                        "quote a value that holds the separator",
-                    )
-                chunk[at] = [*([] if comment else row), *[""] * width][:width]
-        yield chunk
+def in_order(states: Collection[str]) -> list[str]:
+    """Numbers by size, and words by the alphabet, but for `true`, which comes first as it does in a typed model."""
+    if all(map(is_numeral, states)):
+        return sorted(sorted(states), key=float)
+    return sorted(states, key=lambda state: (folded(state) != "true", folded(state), state))
 
 
-def _column(name: str, ids: Array, cells: Sequence[str], blank: Collection[str]) -> Column:
-    """Spellings that differ only in case are one state, unless they are as short as the genotypes Aa and aa."""
-    frequency = np.bincount(ids, minlength=len(cells))
-    spelling: dict[str, str] = {}
-    present = {}
-    for cell_id in sorted(np.flatnonzero(frequency).tolist(), key=lambda at: -frequency[at]):
-        text, key = cells[cell_id], folded(cells[cell_id])
-        if key not in blank:
-            present[cell_id] = spelling.setdefault(
-                key if len(key) > 2 or key in ("y", "n", "no", "t", "f", "m") else text, text
-            )
-    states = sorted(
-        spelling.values(),
-        key=float
-        if all(map(is_numeral, spelling.values()))
-        else lambda state: (folded(state) != "true", folded(state), state),
-    )
-    place = {state: at for at, state in enumerate(states)}
-    codes = np.full(len(cells), -1, dtype=np.min_scalar_type(-len(states) - 1))
-    codes[list(present)] = [place[state] for state in present.values()]
-    return Column(Variable(name, tuple(states)), codes[ids])
+def find_columns(name: str, names: Iterable[str]) -> list[int]:
+    """The positions of the columns that a name may mean. It need not have the header's comment mark."""
+    candidates = list(names)
+    return matching(name, candidates) or matching(name, [unmarked(candidate) for candidate in candidates[:1]])
+
+
+def column_position(name: str, names: Sequence[str]) -> int:
+    found = find_columns(name, names)
+    return found[0] if len(found) == 1 else choose(name, names, "column")

@@ -8,10 +8,13 @@ import numpy as np
 
 from probtui.core.cells import Cells
 from probtui.core.errors import ProbError
-from probtui.core.learning.data import Column
+from probtui.core.learning.data import MISSING, Column, Data
 from probtui.core.numbers import Array, is_numeral
 from probtui.core.table import Table
 from probtui.core.variable import Variable
+from probtui.core.words import spelled
+
+_LARGEST = 1e100  # so that a sum of squares cannot overflow
 
 
 class Gaussian(NamedTuple):
@@ -29,29 +32,53 @@ class Gaussian(NamedTuple):
 
 def measurements(column: Column) -> Array:
     """NaN where one is missing."""
-    if wrong := [state for state in column.variable.states if not is_numeral(state) or abs(float(state)) > 1e100]:
-        raise ProbError(
-            f"{column.name} holds {wrong[0]}, which is not a measurement",
-            f"if it means unknown, add missing=[{wrong[0]}]",
-        )
+    for state in column.variable.states:
+        if not is_numeral(state) or abs(float(state)) > _LARGEST:
+            raise ProbError(
+                f"{column.name} holds {state}, which is not a measurement",
+                f"if it means unknown, add missing=[{spelled(state)}]",
+            )
     return np.asarray(np.array([*map(float, column.variable.states), np.nan])[column.codes])
 
 
-def fit_gaussian(column: Column, label: Column) -> Gaussian:
-    values = measurements(column)
-    groups = [values[(label.codes == state) & ~np.isnan(values)] for state in range(label.variable.size)]
-    for state, group in zip(label.variable.states, groups):
-        if len(group) < 2 or group.min() == group.max():
-            raise ProbError(
-                f"{column.name} has no spread where {label.name}={state}",
-                "a normal distribution needs two different values",
-            )
-    return Gaussian(
-        column.name,
-        label.variable,
-        np.array([group.mean() for group in groups]),
-        np.array([group.var(ddof=1) for group in groups]),
-    )
+class Moments(NamedTuple):
+    """For each class: the number of cases, their mean, and the sum of their squared deviations from it."""
+
+    name: str
+    label: Variable
+    cases: Array
+    means: Array
+    squares: Array
+
+    @staticmethod
+    def of(data: Data, name: str, label: str) -> "Moments":
+        """From the rows that have both the measurement and the class."""
+        values, classes, weights = measurements(data.columns[name]), data.columns[label], data.row_weights
+        usable = ~np.isnan(values) & (classes.codes != MISSING) & (weights > 0)
+        found = []
+        for code, state in enumerate(classes.variable.states):
+            rows = usable & (classes.codes == code)
+            group = values[rows]
+            if not len(group) or group.min() == group.max():
+                raise ProbError(
+                    f"{name} has no spread where {label}={state}", "a normal distribution needs two different values"
+                )
+            mean = np.average(group, weights=weights[rows])
+            found.append((weights[rows].sum(), mean, (weights[rows] * (group - mean) ** 2).sum()))
+        return Moments(name, classes.variable, *np.array(found).T)
+
+    def plus(self, values: Array, shares: Array) -> "Moments":
+        """With more values, each shared among the classes. `shares` has a row for each class."""
+        known = ~np.isnan(values)
+        shares, deviations = shares[:, known], values[known] - self.means[:, None]
+        cases = self.cases + shares.sum(axis=1)
+        shift = (shares * deviations).sum(axis=1) / cases
+        squares = self.squares + (shares * deviations**2).sum(axis=1) - cases * shift**2
+        return Moments(self.name, self.label, cases, self.means + shift, squares)
+
+    def gaussian(self) -> Gaussian:
+        """With the sample variance."""
+        return Gaussian(self.name, self.label, self.means, self.squares / (self.cases - 1))
 
 
 class Measured(Table):
@@ -60,7 +87,7 @@ class Measured(Table):
     is_measurement = True
 
     def __init__(self, gaussian: Gaussian, numeral: str) -> None:
-        if abs(float(numeral)) > 1e100:
+        if abs(float(numeral)) > _LARGEST:
             raise ProbError(f"{numeral} is too large for a measurement")
         self.gaussian, self.log_densities = gaussian, gaussian.log_densities(np.array([float(numeral)]))[0]
         logs = self.log_densities - self.log_densities.max() - math.log(2)

@@ -1,8 +1,10 @@
-"""Finding the arrows: a maximum spanning tree of mutual information, or hill climbing on BIC."""
+"""Finding the arrows: a maximum spanning tree of mutual information, or hill climbing on BIC.
+
+Each score is taken from the rows that are complete for the variables that it concerns.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,6 +17,10 @@ from probtui.core.numbers import Array
 
 Parents = dict[str, tuple[str, ...]]
 _LARGEST_FAMILY = 100_000  # cells; BIC would never pay for more
+_LEAST_GAIN = 1e-6  # in BIC; less is rounding error, and could go round in circles
+_GAIN_DIGITS = 5  # scores are compared to so many places, so that rounding error never breaks a tie
+_WEIGHT_DIGITS = 12
+_RELATIVE_ERROR = 1e-13  # of a log-likelihood, which matters when there are billions of cases
 
 
 class Move(NamedTuple):
@@ -49,71 +55,108 @@ def spanning_tree(
     """Chow and Liu's tree, grown from the first variable. Returns every pair's weight too."""
     limits.STRUCTURE_COLUMNS.check(len(names), "leave some out with ignore=[…]")
     pairs = progress.tracked("weighing pairs", list(combinations(names, 2)))
-    weights = {pair: round(mutual_information(data, *pair, given), 12) for pair in pairs}
+    weights = {pair: round(mutual_information(data, *pair, given), _WEIGHT_DIGITS) for pair in pairs}
     both_ways = weights | {(second, first): weight for (first, second), weight in weights.items()}
     graph: Parents = dict.fromkeys(names, ())
-    nearest, moves = dict.fromkeys(names[1:], names[0]), list[Move]()
+    nearest = dict.fromkeys(names[1:], names[0])  # for each variable outside the tree, its best parent within
+    moves, total = list[Move](), 0.0
     while nearest:
         child = max(nearest, key=lambda name: both_ways[nearest[name], name])
         parent = nearest.pop(child)
         graph, gain = {**graph, child: (parent,)}, both_ways[parent, child]
-        moves.append(Move("add", parent, child, gain, gain + (moves[-1].score if moves else 0), graph))
-        nearest |= {name: child for name, other in nearest.items() if both_ways[child, name] > both_ways[other, name]}
+        total += gain
+        moves.append(Move("add", parent, child, gain, total, graph))
+        for name, other in nearest.items():
+            if both_ways[child, name] > both_ways[other, name]:
+                nearest[name] = child
     return weights, moves
+
+
+def bic(data: Data, child: str, parents: Sequence[str]) -> float:
+    """One family's share of the score."""
+    sizes = [data.columns[name].variable.size for name in (*parents, child)]
+    if math.prod(sizes) > _LARGEST_FAMILY:
+        return -math.inf
+    counts = data.counts([*parents, child])
+    if not counts.any():
+        return -math.inf
+    # Per complete case and then scaled up, or a parent with missing values would look good for losing cases.
+    fit = (_n_log_n(counts) - _n_log_n(np.atleast_1d(counts.sum(-1)))) / int(counts.sum()) * data.cases
+    parameters = math.prod(sizes[:-1]) * (sizes[-1] - 1)
+    return fit - math.log(data.cases) / 2 * parameters
+
+
+class _Change(NamedTuple):
+    gain: float
+    kind: str
+    parent: str
+    child: str
+
+
+class _Climb:
+    """A graph, and what adding or removing each arrow would gain."""
+
+    def __init__(self, data: Data, names: Sequence[str], most_parents: int) -> None:
+        self.data, self.names, self.most_parents = data, names, most_parents
+        self.least_gain = max(_LEAST_GAIN, _RELATIVE_ERROR * data.cases)
+        self.graph: Parents = dict.fromkeys(names, ())
+        self._scores: dict[tuple[str, tuple[str, ...]], float] = {}
+        self._gains = {child: self._gains_for(child) for child in progress.tracked("scoring arrows", names)}
+
+    def score(self, child: str, parents: tuple[str, ...]) -> float:
+        if len(parents) > self.most_parents:
+            return -math.inf
+        if (child, parents) not in self._scores:
+            self._scores[child, parents] = bic(self.data, child, parents)
+        return self._scores[child, parents]
+
+    def _toggled(self, parent: str, child: str) -> tuple[str, ...]:
+        """The child's parents, with this one added or removed."""
+        parents = set(self.graph[child]) ^ {parent}
+        return tuple(name for name in self.names if name in parents)
+
+    def _gains_for(self, child: str) -> dict[str, float]:
+        now = self.score(child, self.graph[child])
+        return {name: self.score(child, self._toggled(name, child)) - now for name in self.names if name != child}
+
+    def improvements(self) -> Iterator[_Change]:
+        for child, gains in self._gains.items():
+            for parent, gain in gains.items():
+                if gain > self.least_gain:
+                    yield _Change(gain, "remove" if parent in self.graph[child] else "add", parent, child)
+            for parent in self.graph[child]:
+                gain = gains[parent] + self._gains[parent][child]
+                if gain > self.least_gain:
+                    yield _Change(gain, "reverse", parent, child)
+
+    def keeps_acyclic(self, change: _Change) -> bool:
+        if change.kind == "remove":
+            return True
+        if change.kind == "add":
+            return change.child not in reach([change.parent], self.graph.__getitem__)
+        others = [name for name in self.graph[change.child] if name != change.parent]
+        return change.parent not in reach(others, self.graph.__getitem__)
+
+    def make(self, change: _Change) -> None:
+        changed = {change.child: self._toggled(change.parent, change.child)}
+        if change.kind == "reverse":
+            changed[change.parent] = self._toggled(change.child, change.parent)
+        self.graph = self.graph | changed
+        for name in changed:
+            self._gains[name] = self._gains_for(name)
 
 
 def hill_climb(data: Data, names: Sequence[str], most_parents: int) -> tuple[float, list[Move]]:
     """From no arrows, make the one change that raises the score most, until none does. Returns the first score too."""
     limits.STRUCTURE_COLUMNS.check(len(names), "leave some out with ignore=[…]")
-
-    @cache
-    def score(child: str, parents: tuple[str, ...]) -> float:
-        sizes = [data.columns[name].variable.size for name in (*parents, child)]
-        if len(parents) > most_parents or math.prod(sizes) > _LARGEST_FAMILY:
-            return -math.inf
-        counts = data.counts([*parents, child])
-        if not counts.any():
-            return -math.inf
-        # Per complete row and then scaled up, or a parent with missing values would look good for losing rows.
-        fit = (_n_log_n(counts) - _n_log_n(np.atleast_1d(counts.sum(-1)))) / int(counts.sum()) * data.rows
-        return fit - math.log(data.rows) / 2 * math.prod(sizes[:-1]) * (sizes[-1] - 1)
-
-    def toggled(parent: str, child: str) -> tuple[str, ...]:
-        return tuple(name for name in names if (name in graph[child]) != (name == parent))
-
-    def gains_for(child: str) -> dict[str, float]:
-        return {
-            parent: score(child, toggled(parent, child)) - score(child, graph[child])
-            for parent in names
-            if parent != child
-        }
-
-    def candidates() -> Iterator[tuple[float, str, str, str]]:
-        for child, row in gains.items():
-            yield from (
-                (gain, "remove" if parent in graph[child] else "add", parent, child)
-                for parent, gain in row.items()
-                if gain > 1e-6
-            )
-            yield from ((row[parent] + gains[parent][child], "reverse", parent, child) for parent in graph[child])
-
-    def is_acyclic(kind: str, parent: str, child: str) -> bool:
-        if kind == "add":
-            return child not in reach([parent], graph.__getitem__)
-        return kind == "remove" or parent not in reach(
-            [other for other in graph[child] if other != parent], graph.__getitem__
-        )
-
-    graph: Parents = dict.fromkeys(names, ())
-    gains = {child: gains_for(child) for child in progress.tracked("scoring arrows", names)}
-    first, moves = sum(score(name, ()) for name in names), list[Move]()
+    climb, moves = _Climb(data, names, most_parents), list[Move]()
+    first = score = sum(climb.score(name, ()) for name in names)
     while True:
-        ranked = sorted((move for move in candidates() if move[0] > 1e-6), key=lambda move: -round(move[0], 5))
-        if not (best := next((move for move in ranked if is_acyclic(*move[1:])), None)):
+        ranked = sorted(climb.improvements(), key=lambda change: -round(change.gain, _GAIN_DIGITS))
+        best = next(filter(climb.keeps_acyclic, ranked), None)
+        if best is None:
             return first, moves
-        gain, kind, parent, child = best
-        changed = {child: toggled(parent, child)} | ({parent: toggled(child, parent)} if kind == "reverse" else {})
-        graph = graph | changed
-        gains |= {name: gains_for(name) for name in changed}
-        moves.append(Move(kind, parent, child, gain, (moves[-1].score if moves else first) + gain, graph))
+        climb.make(best)
+        score += best.gain
+        moves.append(Move(best.kind, best.parent, best.child, best.gain, score, climb.graph))
         progress.report("climbing", len(moves), len(moves) + len(ranked) / len(names))

@@ -1,83 +1,130 @@
 """`classify`: a prediction for each row of a file, and how good they are."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from probtui.core.derivation.figures import Grid, Marked
 from probtui.core.errors import ProbError
 from probtui.core.formats.sheet import csv_text
 from probtui.core.learning.classifying import log_posteriors
-from probtui.core.learning.data import read_data
-from probtui.core.learning.gaussian import measurements
-from probtui.core.names import folded
+from probtui.core.learning.data import MISSING, Data, find_columns
+from probtui.core.learning.gaussian import Gaussian, measurements
+from probtui.core.learning.reading import Roles, read_data
+from probtui.core.network import Network
+from probtui.core.numbers import Array
 from probtui.core.query import Row
 from probtui.core.table import refuse_parameters
+from probtui.core.variable import Variable
 from probtui.core.words import counted, listed
+from probtui.sessions.commands.data_files import FILE_OPTIONS, file_format, merge_notes, unused_notes
 from probtui.sessions.commands.saving import destination, store
+from probtui.sessions.language.parser import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+
+_SHOWN = 20  # rows of the answer, and classes of the confusion matrix
+_NO_CLASS = -1
 
 
 def classify(turn: Turn) -> Result:
     file, learned, network = turn.parser.path(stops=["to"]), turn.state.learned, turn.numeric_network()
-    options, target = turn.parser.options(["class"]), destination(turn)
-    if "class" not in options and not (learned and learned.label):
-        raise ProbError("which variable is the class?", "name it with class=, or `learn FILE using naive`")
-    label = (
-        turn.meaning.variable(options["class"])
-        if "class" in options
-        else network.variable(learned.label if learned and learned.label else "")
-    )
+    options, target = turn.parser.options(["class", *FILE_OPTIONS]), destination(turn)
+    label = _label(turn, options)
     refuse_parameters(network, "classifying")
-    gaussians = {name: found for name, found in learned.gaussians.items() if found.label == label} if learned else {}
+    gaussians = learned.gaussians if learned else {}
+    variables = [variable for variable in network.variables if variable.name not in gaussians]
+    roles = Roles([variable.name for variable in variables], list(gaussians), uses_others=False)
     with file.blamed():
-        data = read_data(turn.source(file, ".csv"), learned.missing if learned else ())
-    columns = {folded(name): column for name, column in data.columns.items()}
-    raw = {
-        v: columns[folded(v.name)] for v in network.variables if folded(v.name) in columns and v.name not in gaussians
-    }
-    codes = {variable.name: column.recoded(variable).codes for variable, column in raw.items()}
-    novel = [
-        variable.name for variable, column in raw.items() if ((column.codes >= 0) & (codes[variable.name] < 0)).any()
-    ]
-    truth = codes.pop(label.name, None)
-    measured = [
-        (gaussian, measurements(columns[folded(name)]))
-        for name, gaussian in gaussians.items()
-        if folded(name) in columns
-    ]
-    if not codes and not measured:
-        raise file.error(f"no column of {file.text} is a variable of the model", "the first row must name the columns")
-    scores = log_posteriors(network, label, codes, data.rows)
-    for gaussian, values in measured:
-        scores += np.nan_to_num(gaussian.log_densities(values))
-    known, best = scores.max(axis=1) > -np.inf, scores.argmax(axis=1)
-    chances = 1 / np.exp(np.where(known[:, None], scores - np.nan_to_num(scores.max(axis=1, keepdims=True)), 0)).sum(
-        axis=1
-    )
+        reading = read_data(turn.source(file, ".csv"), file_format(options, learned.form if learned else None), roles)
+        data, notes = reading.data, [*reading.notes, *unused_notes(reading)]
+        codes = _codes(data, variables, notes)
+        truth = codes.pop(label.name, None)
+        best, chances = _predictions(_scores(network, label, data, codes, gaussians))
     rows = [
-        Row((str(number), label.states[state]), chance) if found else Row((str(number), "?"), None)
-        for number, (state, chance, found) in enumerate(zip(best.tolist(), chances.tolist(), known.tolist()), 1)
+        Row((str(number), "?"), None) if state == _NO_CLASS else Row((str(number), label.states[state]), chance)
+        for number, (state, chance) in enumerate(zip(best.tolist(), chances.tolist()), 1)
     ]
-    result = Result(f"classify {file.text}", ["row", label.name], rows, shown=20)
-    result.notes += [f"Values of {listed(novel)} that the model has never seen were taken as missing."] * bool(novel)
-    result.notes += [
-        f"{counted(int((~known).sum()), 'row')} got no class: the model rules them out or lacks a row."
-    ] * (not known.all())
-    if truth is not None and (labelled := raw[label].codes >= 0).any():
-        right, count = int((known & (best == truth)).sum()), int(labelled.sum())
-        scored = known & (truth >= 0)
-        matrix = np.bincount(truth[scored].astype(int) * label.size + best[scored], minlength=label.size**2).reshape(
-            label.size, -1
-        )
-        lines = [(Marked(state, "name"), *map(str, row[:20])) for state, row in zip(label.states[:20], matrix.tolist())]
-        result.closing = [
-            Marked(f"Accuracy: {right:,} of {count:,}, {right / count:.1%}", "heading"),
-            Grid(["is ↓ called →", *label.states[:20]], lines),
-        ]
-        result.extra = {"accuracy": right / count, "confusion": matrix.tolist()}
+    unclassified = int((best == _NO_CLASS).sum())
+    if unclassified:
+        notes.append(f"{counted(unclassified, 'row')} got no class: the model rules them out or lacks a row.")
+    if turn.state.evidence:
+        notes.append("Each row was classified on its own cells, without the standing evidence.")
+    result = Result(f"classify {file.text}", ["row", label.name], rows, notes, shown=_SHOWN)
+    if truth is not None:
+        labelled = data.column(label.name).codes != MISSING
+        _add_accuracy(result, label, truth, best, data.row_weights * labelled)
     if target:
-        lines_out = ((*key, "" if value is None else f"{value:.6g}") for key, value in rows)
-        result.notes += store(
-            turn, target, csv_text(["row", label.name, "probability"], lines_out), counted(len(rows), "row")
-        ).notes
+        lines = ((*key, "" if value is None else f"{value:.6g}") for key, value in rows)
+        text = csv_text(["row", label.name, "probability"], lines)
+        result.notes += store(turn, target, text, counted(len(rows), "row")).notes
     return result
+
+
+def _label(turn: Turn, options: Mapping[str, Node]) -> Variable:
+    learned = turn.state.learned
+    if "class" in options:
+        return turn.meaning.variable(options["class"])
+    if not (learned and learned.label):
+        raise ProbError("which variable is the class?", "name it with class=, or `learn FILE using naive`")
+    return turn.network.variable(learned.label)
+
+
+def _codes(data: Data, variables: list[Variable], notes: list[str]) -> dict[str, Array]:
+    """The state in each row, for each variable that has a column."""
+    codes, novel = {}, []
+    for variable in variables:
+        if find_columns(variable.name, data.columns):
+            column = data.column(variable.name)
+            states = column.states_among(variable.states)
+            codes[variable.name] = column.recoded(variable, states).codes
+            notes += merge_notes(column, states)
+            if not set(variable.states).issuperset(states.values()):
+                novel.append(variable.name)
+    if novel:
+        notes.append(f"Values of {listed(novel)} that the model has never seen were taken as missing.")
+    return codes
+
+
+def _scores(
+    network: Network, label: Variable, data: Data, codes: Mapping[str, Array], gaussians: Mapping[str, Gaussian]
+) -> Array:
+    measured = {name: data.column(name) for name in gaussians if find_columns(name, data.columns)}
+    if not codes and not measured:
+        raise ProbError(f"no column but {label.name} is a variable of the model", "the first row must name the columns")
+    scores = log_posteriors(network, label, codes, data.rows)
+    for name, column in measured.items():
+        gaussian = gaussians[name]
+        if gaussian.label == label:
+            scores += np.nan_to_num(gaussian.log_densities(measurements(column)))
+        elif gaussian.label.name not in codes or (codes[gaussian.label.name] == MISSING).any():
+            raise ProbError(
+                f"the measurement {name} can be used only to classify {gaussian.label.name}, as it was learned",
+                f"`learn` again with class={label.name}",
+            )
+    return scores
+
+
+def _predictions(scores: Array) -> tuple[Array, Array]:
+    """Each row's likeliest class, and its probability."""
+    highest = scores.max(axis=1, keepdims=True)
+    possible = highest > -np.inf
+    relative = np.exp(np.where(possible, scores - np.nan_to_num(highest), 0))
+    return np.where(possible[:, 0], scores.argmax(axis=1), _NO_CLASS), 1 / relative.sum(axis=1)
+
+
+def _add_accuracy(result: Result, label: Variable, truth: Array, best: Array, weights: Array) -> None:
+    """A row with no prediction, or with a class that the model lacks, counts as wrong."""
+    cases = int(weights.sum())
+    if not cases:
+        return
+    scored = (best != _NO_CLASS) & (truth != MISSING)
+    matrix = np.zeros((label.size, label.size), dtype=int)
+    np.add.at(matrix, (truth[scored], best[scored]), weights[scored])
+    right, states = int(matrix.trace()), label.states[:_SHOWN]
+    lines = [(Marked(state, "name"), *map(str, row[:_SHOWN])) for state, row in zip(states, matrix.tolist())]
+    result.closing = [
+        Marked(f"Accuracy: {right:,} of {cases:,}, {right / cases:.1%}", "heading"),
+        Grid(["is ↓ called →", *states], lines),
+    ]
+    result.extra = {"accuracy": right / cases, "confusion": matrix.tolist()}

@@ -39,7 +39,7 @@ def test_tables_as_spreadsheets_save_them(data):
 
 
 def test_counts_updates_and_what_is_missing():
-    Path("a.csv").write_text("A,B,C\nNone,x,1\nNone,?,2\nNA,y,3\n,x,4\nNone,y,5\n")
+    Path("a.csv").write_text("A,B,C\nNone,x,1\nNone,?,2\nNA,y,3\n,?,4\nNone,y,5\n")
     session = started("A -> B", "learn a.csv using counts smoothing=0")
     assert (run(session, "P(A=None)").value, run(session, "P(x | None)").value) == (Fraction(3, 4), Fraction(1, 2))
     Path("b.csv").write_text("b,a\nz,None\n?,New\n")

@@ -1,0 +1,229 @@
+"""Where a table of data starts, and what its columns are called. A row of data is never taken for the names."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+
+from probtui.core.errors import ProbError
+from probtui.core.formats.sheet import COMMENT_MARKS, SEPARATORS, Line, Sheet, clean, is_comment, split
+from probtui.core.learning.grid import Grid, is_number_like
+from probtui.core.names import folded
+from probtui.core.words import counted, listed
+
+_VALUE_WORDS = frozenset({"yes", "no", "true", "false", "?", "na", "n/a", "nan", "null", "none", "#n/a", "-"})
+_CLEAR = 2  # the votes of a word above numbers, which outweighs one name that recurs below itself
+_ROWS_COMPARED = 5000  # distinct rows: plenty to show what a column holds
+_NAMES_SHOWN = 6
+_MANY_ROWS = 8  # with fewer, a value may well occur just once
+
+
+class Header(NamedTuple):
+    """What the user has said of the header. By default, nothing."""
+
+    names: tuple[str, ...] = ()  # the file has none, and these name its columns
+    line: int | None = None  # it is on this line
+    first: bool = False  # it is the first row, whatever that looks like
+
+
+def read_grid(sheet: Sheet, header: Header, expected: Collection[str]) -> tuple[Grid, list[str]]:
+    """The rows under the header, and each column's name. `expected` holds the names that the caller will look for."""
+    expected = {folded(name) for name in (*expected, *header.names)}
+    _doubt_spaces(sheet, expected)
+    if header.line is not None:
+        sheet.start = _line(sheet, header.line)
+    elif header.names and not _is_expected(_cells(sheet.start, sheet), expected):
+        # The first rows of data may have too many gaps to have been taken for the table's start.
+        sheet.start = next((line for line in sheet.sample if len(_cells(line, sheet)) == sheet.width), sheet.start)
+    if not sheet.start.text:
+        raise ProbError(f"{sheet.path.name} holds no table")
+    grid = Grid(sheet, max(sheet.width, len(_cells(sheet.start, sheet))))
+    above = list(takewhile(lambda line: line.number < sheet.start.number, sheet.filled_lines()))
+    grid.kept[0] = False
+    marked = _marked_header(grid, above, header, expected)
+    if marked:
+        names = marked
+        grid.kept[0] = True
+        above.pop()
+    elif header.names and not _is_expected(grid.row(0), expected):
+        names = _given_names(grid, header.names)
+        grid.kept[0] = True
+    else:
+        if not (header.first or header.line or _is_expected(grid.row(0), expected)):
+            _refuse_data(grid)
+        names = _first_row(grid)
+    if above:
+        grid.notes.append(f"Passed over {counted(len(above), 'line')} above the table.")
+    if sheet.separator == " ":
+        grid.notes.append("Spaces were taken to separate the columns.")
+    return grid, _completed(grid, names)
+
+
+def _cells(line: Line, sheet: Sheet) -> list[str]:
+    return [clean(cell) for cell in split(line.text, sheet.separator)]
+
+
+def _doubt_spaces(sheet: Sheet, expected: Collection[str]) -> None:
+    """Spaces separate only where nothing else does, and not in one column of values such as `on time`."""
+    if sheet.separator != " ":
+        return
+    lines = [line.text for line in sheet.sample]
+    words = [len(split(line, " ")) for line in lines]
+    is_one_column = words[0] == 1 or words.count(1) > 1 or folded(clean(lines[0])) in expected
+    has_other = any(all(separator in line for line in (sheet.start.text, lines[-1])) for separator in SEPARATORS)
+    if is_one_column or has_other:
+        sheet.find_table(SEPARATORS)
+
+
+def _line(sheet: Sheet, number: int) -> Line:
+    for line in takewhile(lambda line: line.number <= number, sheet.filled_lines()):
+        if line.number == number:
+            return line
+    raise sheet.error(number, "there is no header here, since the line is empty")
+
+
+def _is_expected(row: Sequence[str], expected: Collection[str]) -> bool:
+    """Whether the row has all the names that are looked for, or nothing else. A number is no evidence of that."""
+    names = [folded(cell) for cell in row if cell]
+    distinct = set(names)
+    if len(distinct) < len(names) or all(map(is_number_like, distinct.intersection(expected))):
+        return False
+    return distinct.issuperset(expected) or distinct.issubset(expected)
+
+
+def _marked_header(grid: Grid, above: Sequence[Line], header: Header, expected: Collection[str]) -> list[str] | None:
+    """The names in what looks like a comment just above the table, as `# of kids,Buys` does, if it is the header."""
+    sheet = grid.sheet
+    if not above or not is_comment(above[-1].text) or header.line or _is_expected(grid.row(0), expected):
+        return None
+    line, names = above[-1], _cells(above[-1], sheet)
+    if names[0] in COMMENT_MARKS and len(names) == grid.width + 1:
+        del names[0]
+    if len(names) != grid.width or not all(names):
+        return None
+    if _is_expected(names, expected) or _is_expected([unmarked(names[0]), *names[1:]], expected):
+        return names
+    if header.names:
+        return None
+    first = _FirstRow(grid)
+    if first.looks_like_data:
+        return names
+    is_prose = sheet.separator == " " or (", " in line.text and ", " not in sheet.start.text) or grid.width == 1
+    if is_prose or first.looks_like_names:
+        return None
+    raise sheet.error(
+        line.number,
+        "this could be the header, or a comment above it",
+        f"say which line is the header: header={line.number} or header={sheet.start.number}",
+    )
+
+
+def unmarked(name: str) -> str:
+    """A header's first name, without the comment mark that NumPy and others put before it."""
+    return re.sub(r"^(#+|%+|//) ?", "", name)
+
+
+class _FirstRow:
+    """The evidence on whether the first row is of a kind with those below it, column by column."""
+
+    def __init__(self, grid: Grid) -> None:
+        rows = np.zeros_like(grid.kept)
+        rows[:_ROWS_COMPARED] = grid.kept[:_ROWS_COMPARED]
+        # A copy of the first row makes it data, unless it is clearly the header of files joined end to end.
+        copies = rows & (grid.ids == grid.ids[:, :1]).all(axis=0)
+        others = rows & ~copies
+        self.for_data = self.for_names = 0
+        self.looks_like_names = False
+        stands_out = []
+        for column, cell in enumerate(_aligned(grid)):
+            below = grid.values(column, others)
+            numbers = sum(times for text, times in below.items() if is_number_like(text))
+            rest = sum(times for text, times in below.items() if folded(text) not in _VALUE_WORDS) - numbers
+            if not cell:
+                continue
+            if numbers > rest and not is_number_like(cell) and cell not in below:
+                self._weigh_word_above_numbers(cell)
+            elif is_number_like(cell) and below and not numbers:
+                self.for_names += _CLEAR
+            elif cell in below or is_number_like(cell) or folded(cell) in _VALUE_WORDS:
+                self.for_data += 1
+            elif sum(below.values()) > len(below):
+                self.for_names += 1
+            is_common = sum(below.values()) >= _MANY_ROWS and min(below.values()) > 1
+            stands_out.append(is_common and cell not in below)
+        if copies.any() and not self.looks_like_names:
+            self.for_data = grid.width
+        self.looks_like_names |= len(stands_out) > 1 and all(stands_out) and not self.for_data
+
+    def _weigh_word_above_numbers(self, word: str) -> None:
+        if folded(word) not in _VALUE_WORDS:
+            self.for_names += _CLEAR
+            self.looks_like_names = True
+
+    @property
+    def looks_like_data(self) -> bool:
+        return self.for_data > 0 and self.for_data >= self.for_names
+
+
+def _aligned(grid: Grid) -> list[str]:
+    """The first row, moved one along if it is R's header, which leaves out the column of row numbers."""
+    cells = grid.row(0)
+    if grid.sheet.numbered and grid.lengths[0] < grid.width:
+        return ["", *cells[:-1]]
+    return cells
+
+
+def _refuse_data(grid: Grid) -> None:
+    cells = [cell for cell in grid.row(0) if cell]
+    if _FirstRow(grid).looks_like_data:
+        letters = ", ".join(ascii_uppercase[: min(len(cells), _NAMES_SHOWN)])
+        raise grid.error(
+            0,
+            f"the table seems to have no header, since its first row ({listed(cells, most=_NAMES_SHOWN)}) "
+            "looks like data",
+            f"name the columns, as in header=[{letters}]; or, if that row does name them, add header=first",
+        )
+
+
+def _given_names(grid: Grid, names: Sequence[str]) -> list[str]:
+    filled = int(np.flatnonzero(grid.ids.any(axis=1)).max(initial=-1)) + 1
+    if not filled <= len(names) <= grid.width:
+        raise ProbError(
+            f"the header has {counted(len(names), 'name')}, and {grid.sheet.path.name} has {counted(filled, 'column')}",
+            "give each column one name in header=[…]",
+        )
+    first = _FirstRow(grid)
+    if first.looks_like_names and not first.for_data and all(grid.row(0)[:filled]):
+        raise grid.error(
+            0,
+            f"this row ({listed(grid.row(0), most=_NAMES_SHOWN)}) looks like a header, and header=[…] makes it data",
+            "add header=first in place of the names, or delete the row",
+        )
+    return list(names)
+
+
+def _first_row(grid: Grid) -> list[str]:
+    names = _aligned(grid)
+    if grid.sheet.separator == " " and grid.row(0)[0] in COMMENT_MARKS:
+        return names[1:]
+    names[0] = names[0].removeprefix("?")  # what a byte-order mark becomes in a legacy encoding
+    return names if grid.sheet.numbered else names[: grid.lengths[0]]
+
+
+def _completed(grid: Grid, names: Sequence[str]) -> list[str]:
+    """A name for each column, which is blank for one that has none."""
+    beyond = grid.kept & grid.ids[len(names) :].any(axis=0)
+    for row in np.flatnonzero(beyond).tolist():
+        if not grid.row(row)[0].startswith(COMMENT_MARKS):
+            raise grid.too_long(row, int(grid.lengths[row]), len(names))
+    for name, times in Counter(names).items():
+        if name and times > 1:
+            raise ProbError(
+                f"{grid.sheet.path.name} has two columns called {name}",
+                "give each its own name; if the table has no header, name them with header=[…]",
+            )
+    return [*names, *[""] * (grid.width - len(names))]

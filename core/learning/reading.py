@@ -1,0 +1,223 @@
+"""From a file to `Data`. Whatever is passed over, or read in one of two possible ways, gets a note."""
+
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from probtui.core.errors import ProbError
+from probtui.core.formats.sheet import Sheet
+from probtui.core.learning import numerals, screening, totals
+from probtui.core.learning.data import CASES, MISSING, Column, Data, code_type, column_position, find_columns
+from probtui.core.learning.grid import Grid
+from probtui.core.learning.header import Header, read_grid
+from probtui.core.names import folded
+from probtui.core.numbers import Array, is_numeral, read_number
+from probtui.core.variable import Variable
+from probtui.core.words import listed, spelled
+
+_COUNT_NAMES = ("count", "n", "freq", "frequency")
+_RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows
+
+
+class Format(NamedTuple):
+    """What the user has said about a file."""
+
+    header: Header = Header()
+    missing: tuple[str, ...] = ()
+    count_column: str | None = None
+    needs_count: bool = False  # whether a file that lacks that column is refused
+    finds_count: bool = True  # whether a column may be that just by its name
+    decimal: str | None = None  # the decimal mark
+    sheet: str | None = None
+
+
+class Roles(NamedTuple):
+    """The columns that the caller has a use for, by name."""
+
+    variables: Collection[str] = ()
+    measurements: Collection[str] = ()
+    ignored: Collection[str] = ()
+    uses_others: bool = True  # whether the rest are variables too
+
+
+class Reading(NamedTuple):
+    """In `data`, every spelling is still a state of its own, and a column's commonest comes first."""
+
+    data: Data
+    notes: list[str]
+    unused: list[str]  # the columns that have no role, and were left out
+
+
+def read_data(path: Path, form: Format, roles: Roles) -> Reading:
+    sheet = Sheet(path, spaces_separate=True, sheet=form.sheet)
+    grid, names = read_grid(sheet, form.header, [*roles.variables, *roles.measurements, *roles.ignored])
+    screening.drop_repeated_headers(grid)
+    screening.drop_comments(grid)
+    screening.drop_captions(grid)
+    totals.drop_total_rows(grid)
+    screening.check_short_rows(grid)
+    if not grid.kept.any():
+        raise ProbError(f"{path.name} has no data under its header")
+    return _Reader(grid, names, form, roles).read()
+
+
+class _Reader:
+    """Columns are known by their positions in the grid."""
+
+    def __init__(self, grid: Grid, names: Sequence[str], form: Format, roles: Roles) -> None:
+        self.grid, self.form, self.roles = grid, form, roles
+        self.unnamed = [column for column, name in enumerate(names) if not name]
+        self.names = [name or f"column {column + 1}" for column, name in enumerate(names)]
+        self.measured, self.ignored = self._find(roles.measurements), self._find(roles.ignored)
+        self.wanted = self._find(roles.variables) | self.measured
+        self.values = self._known_values()
+        self.marks = {mark for values in self.values for mark in _marks(values)}
+
+    def _find(self, names: Collection[str]) -> set[int]:
+        return {column for name in names for column in find_columns(name, self.names)}
+
+    def _known_values(self) -> list[dict[str, int]]:
+        """How often each column has each value, without those that mean unknown."""
+        unknown = {"?", *map(folded, self.form.missing)}
+        columns, errors = [], set()
+        for column in range(self.grid.width):
+            values = {text: times for text, times in self.grid.values(column).items() if folded(text) not in unknown}
+            for text in [text for text in values if screening.SPREADSHEET_ERROR.fullmatch(text)]:
+                errors.add(text)
+                del values[text]
+            columns.append(values)
+        if errors:
+            self.grid.notes.append(f"Cells that show {listed(sorted(errors))} were taken as missing.")
+        return columns
+
+    def read(self) -> Reading:
+        grid, lines = self.grid, self.grid.lines_kept()
+        for name in self.roles.ignored:
+            column_position(name, self.names)
+        for column in sorted(self.wanted & self.ignored):
+            raise ProbError(f"{self.names[column]} is in use as a variable, and so cannot be ignored")
+        count = self._count_column(lines)
+        left_out = self._not_variables(count)
+        rest = [column for column in range(grid.width) if column not in left_out]
+        used = [column for column in rest if self.roles.uses_others or column in self.wanted]
+        if not used:
+            raise ProbError(
+                f"no column of {grid.sheet.path.name} is a variable of the model, or is left to be one",
+                f"its columns are {listed(self.names)}; if that is a row of data, name them with header=[…]",
+            )
+        weights = None if count is None else self._weights(count, lines)
+        data = Data([self._column(column, lines) for column in used], weights)
+        if count is not None:
+            grid.notes.append(
+                f"The column {self.names[count]} counts how often each row occurs; count=none makes it a variable."
+            )
+        if not data.cases:
+            raise ProbError(f"every count in {grid.sheet.path.name} is 0")
+        unused = [self.names[column] for column in rest if column not in used]
+        return Reading(data, grid.notes, unused)
+
+    def _not_variables(self, count: int | None) -> set[int]:
+        left_out = self.ignored | {column for column in self.unnamed if not self.values[column]}
+        if count is not None:
+            left_out.add(count)
+        labels = self.values[0]
+        is_spare = self.grid.sheet.numbered and 0 in self.unnamed and 0 not in self.wanted | left_out
+        if is_spare and (all(map(is_numeral, labels)) or max(labels.values()) == 1):
+            left_out.add(0)
+            self.grid.notes.append("The first column has no name, and was taken to label the rows.")
+        total = totals.total_column(self.grid, self.names, self.wanted, left_out)
+        if total is not None:
+            left_out.add(total)
+            self.grid.notes.append(f"Passed over the column {self.names[total]}, which holds totals.")
+        return left_out
+
+    def _count_column(self, lines: Array) -> int | None:
+        if self.form.count_column is not None:
+            if self.form.needs_count or find_columns(self.form.count_column, self.names):
+                return self._named_count(self.form.count_column)
+            self.grid.notes.append(f"This file has no column {self.form.count_column} of counts.")
+        if not self.form.finds_count or self.grid.width == 1:
+            return None
+        candidates = []
+        for column, name in enumerate(self.names):
+            values = self.values[column]
+            if folded(name) not in _COUNT_NAMES or column in self.ignored or not values:
+                continue
+            if column in self.wanted and numerals.is_numeric(values):
+                self.grid.notes.append(f"{name} is a variable here, so it does not count the rows.")
+            elif numerals.is_numeric(values):
+                candidates.append(column)
+        if len(candidates) > 1:
+            names = [self.names[column] for column in candidates]
+            raise ProbError(f"{listed(names, 'or')} could count the rows", f"add count={names[0]}, or count=none")
+        if candidates == [0] and self._numbers_rows(lines):
+            name = self.names[0]
+            raise ProbError(f"{name} could count the rows, or number them", f"add count={name}, or ignore=[{name}]")
+        return candidates[0] if candidates else None
+
+    def _named_count(self, name: str) -> int:
+        column = column_position(name, self.names)
+        if column in self.wanted | self.ignored:
+            role = "ignored" if column in self.ignored else "a variable"
+            raise ProbError(f"{self.names[column]} cannot both count the rows and be {role}")
+        return column
+
+    def _numbers_rows(self, lines: Array) -> bool:
+        first = [self.grid.texts[cell_id] for cell_id in self.grid.ids[0][lines[:_RUN]]]
+        return any(first == [str(start + step) for step in range(_RUN)] for start in (0, 1))
+
+    def _weights(self, column: int, lines: Array) -> Array:
+        grid = self.grid
+        ids = grid.ids[column].take(lines)
+        times = np.bincount(ids)
+        counts, total = np.zeros(len(times), dtype=int), 0
+        for cell_id in np.flatnonzero(times).tolist():
+            text = grid.texts[cell_id]
+            count = self._count(column, text)
+            if count is None or count < 0 or count.denominator != 1:
+                raise grid.error(
+                    int(lines[np.argmax(ids == cell_id)]),
+                    f"the count in {self.names[column]} is {text or 'blank'}, not a whole number from 0 up",
+                    f"correct it; or, if {spelled(self.names[column])} does not count the rows, add count=none",
+                )
+            total += int(count) * int(times[cell_id])
+            CASES.check(total)
+            counts[cell_id] = int(count)
+        return np.asarray(counts.take(ids))
+
+    def _count(self, column: int, text: str) -> Fraction | None:
+        """A count is whole, so a comma before three digits groups them. `1.000` could still be 1 or 1000."""
+        found = numerals.readings(text)
+        if not found or text not in self.values[column]:
+            return None
+        if self.form.decimal:
+            return read_number(found[self.form.decimal]) if self.form.decimal in found else None
+        if len(set(found.values())) > 1 and (numerals.POINT in text or numerals.COMMA in self.marks):
+            raise numerals.ambiguous(self.names[column], text)
+        return read_number(next(iter(found.values())))
+
+    def _column(self, column: int, lines: Array) -> Column:
+        values, name = self.values[column], self.names[column]
+        plain: dict[str, str] = {}
+        # Between commas, a state such as "1,2" stays the text that it is.
+        may_be_numbers = self.grid.sheet.separator != "," or self.form.decimal
+        if column in self.measured or (may_be_numbers and numerals.is_numeric(values)):
+            plain = numerals.plain_numerals(name, values, self.marks, self.form.decimal)
+        commonest_first = sorted(values, key=lambda text: -values[text])
+        spellings = dict.fromkeys(plain.get(text, text) for text in commonest_first)
+        place = {spelling: at for at, spelling in enumerate(spellings)}
+        ids = self.grid.ids[column]
+        codes = np.full(len(self.grid.texts), MISSING, dtype=code_type(len(place)))
+        for cell_id in np.flatnonzero(np.bincount(ids)).tolist():
+            text = self.grid.texts[cell_id]
+            if text in values:
+                codes[cell_id] = place[plain.get(text, text)]
+        return Column(Variable(name, tuple(place)), codes.take(ids).take(lines))
+
+
+def _marks(values: Mapping[str, int]) -> set[str]:
+    shown = numerals.marks_shown(values)
+    return shown if shown and numerals.is_numeric(values) else set()
