@@ -44,7 +44,7 @@ def _sheets(path: Path, sheet: str | None) -> dict[str, str]:
     if reader.returncode == 0:
         return {printable(name): text for name, text in json.loads(reader.stdout).items()}
     complaint = reader.stderr.decode(errors="replace").strip()
-    if reader.returncode < 0 or "MemoryError" in complaint:
+    if reader.returncode < 0 or "MemoryError" in complaint or "limit exceeded" in complaint:
         raise TooLargeError(
             f"a sheet of {path.name} is too large to read, or is damaged",
             "delete any stray cell far from the table, or save the sheet as CSV",

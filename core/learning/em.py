@@ -18,7 +18,11 @@ from probtui.core.learning.gaussian import Gaussian, Moments, measurements
 from probtui.core.numbers import Array
 
 _TOLERANCE = 1e-9  # converged, once a round changes no parameter by more than this
-_MOST_ROUNDS = 5000
+# With no smoothing, a cell may creep towards 0 for ever. The limit is on work, not time, so that a replay agrees.
+_MOST_WORK = 10**9  # cells computed in all rounds: some ten seconds
+_WORK_OF_A_STEP = 2000  # what one call to NumPy costs, in cells
+_WORK_OF_A_ROUND = 50_000  # and what the rest of a round does
+_FEWEST_ROUNDS = 100  # allowed however large the data is
 
 
 class Parameters(NamedTuple):
@@ -38,7 +42,11 @@ class Estimate(NamedTuple):
     counts: dict[str, Array]  # expected, for each table that differs from counting
     gaussians: dict[str, Gaussian]
     rounds: int
-    converged: bool
+    change: float  # the largest that the last round made to a parameter
+
+    @property
+    def converged(self) -> bool:
+        return self.change < _TOLERANCE
 
 
 def expectation_maximisation(
@@ -51,14 +59,15 @@ def expectation_maximisation(
     problem = _Problem(data, graph, informative, label, continuous)
     # Start from the counts of what is known, smoothed so that no case is impossible.
     parameters = maximise(problem.observed, float(smoothing or 1))
-    rounds, converged = 0, False
-    while not converged and rounds < _MOST_ROUNDS:
+    most_rounds = max(_FEWEST_ROUNDS, _MOST_WORK // problem.work)
+    for rounds in range(1, most_rounds + 1):
         statistics = problem.expect(parameters)
         before, parameters = parameters, maximise(statistics, float(smoothing))
-        rounds += 1
-        converged = _change(before, parameters) < _TOLERANCE
-        progress.report("filling in missing cells", rounds, rounds + 20)
-    return Estimate(statistics.counts, parameters.gaussians, rounds, converged)
+        change = _change(before, parameters)
+        progress.report("filling in missing cells", rounds, most_rounds)
+        if change < _TOLERANCE:
+            break
+    return Estimate(statistics.counts, parameters.gaussians, rounds, change)
 
 
 def maximise(statistics: Statistics, smoothing: float) -> Parameters:
@@ -124,6 +133,12 @@ class _Problem:
             self.measured = {name: measurements(self.cases.columns[name]) for name in continuous}
             moments = {name: Moments.of(data, name, label) for name in continuous}
         self.observed = Statistics({name: data.counts(family) for name, family in families.items()}, moments)
+
+    @property
+    def work(self) -> int:
+        """Roughly, the cells that one round computes."""
+        steps = sum(batch.cells + _WORK_OF_A_STEP * len(batch.plan.cells) for batch in self.batches)
+        return steps + _WORK_OF_A_ROUND
 
     def expect(self, parameters: Parameters) -> Statistics:
         """The E step."""

@@ -32,7 +32,7 @@ class Header(NamedTuple):
 
 def read_grid(sheet: Sheet, header: Header, expected: Collection[str]) -> tuple[Grid, list[str]]:
     """The rows under the header, and each column's name. `expected` holds the names that the caller will look for."""
-    expected = {folded(name) for name in (*expected, *header.names)}
+    expected = {*expected, *header.names}
     _doubt_spaces(sheet, expected)
     if header.line is not None:
         sheet.start = _line(sheet, header.line)
@@ -42,25 +42,41 @@ def read_grid(sheet: Sheet, header: Header, expected: Collection[str]) -> tuple[
     if not sheet.start.text:
         raise ProbError(f"{sheet.path.name} holds no table")
     grid = Grid(sheet, max(sheet.width, len(_cells(sheet.start, sheet))))
-    above = list(takewhile(lambda line: line.number < sheet.start.number, sheet.filled_lines()))
     grid.kept[0] = False
-    marked = _marked_header(grid, above, header, expected)
-    if marked:
-        names = marked
-        grid.kept[0] = True
-        above.pop()
-    elif header.names and not _is_expected(grid.row(0), expected):
-        names = _given_names(grid, header.names)
-        grid.kept[0] = True
-    else:
-        if not (header.first or header.line or _is_expected(grid.row(0), expected)):
-            _refuse_data(grid)
+    above = list(takewhile(lambda line: line.number < sheet.start.number, sheet.filled_lines()))
+    if header.line or _is_named(grid, header, expected):
         names = _first_row(grid)
+    else:
+        names = _find_names(grid, above, header, expected)
     if above:
         grid.notes.append(f"Passed over {counted(len(above), 'line')} above the table.")
     if sheet.separator == " ":
         grid.notes.append("Spaces were taken to separate the columns.")
     return grid, _completed(grid, names)
+
+
+def _is_named(grid: Grid, header: Header, expected: Collection[str]) -> bool:
+    """Whether the first row has the names that are looked for, and is not just values such as `rain,wet`."""
+    cells = grid.row(0)
+    if not _is_expected(cells, expected):
+        return False
+    if not header.names and any(cell in expected for cell in cells):
+        return True
+    return not any(cell in grid.values(column) for column, cell in enumerate(cells))
+
+
+def _find_names(grid: Grid, above: list[Line], header: Header, expected: Collection[str]) -> list[str]:
+    """If they are not in the first row, that row is kept as data. If they are in the last of `above`, it is removed."""
+    marked = _marked_header(grid, above[-1], header, expected) if above else None
+    if marked:
+        above.pop()
+    if marked or header.names:
+        names = marked or _given_names(grid, header.names)
+        grid.kept[0] = True
+        return names
+    if not header.first:
+        _refuse_data(grid)
+    return _first_row(grid)
 
 
 def _cells(line: Line, sheet: Sheet) -> list[str]:
@@ -73,7 +89,7 @@ def _doubt_spaces(sheet: Sheet, expected: Collection[str]) -> None:
         return
     lines = [line.text for line in sheet.sample]
     words = [len(split(line, " ")) for line in lines]
-    is_one_column = words[0] == 1 or words.count(1) > 1 or folded(clean(lines[0])) in expected
+    is_one_column = words[0] == 1 or words.count(1) > 1 or _is_expected([clean(lines[0])], expected)
     has_other = any(all(separator in line for line in (sheet.start.text, lines[-1])) for separator in SEPARATORS)
     if is_one_column or has_other:
         sheet.find_table(SEPARATORS)
@@ -87,20 +103,21 @@ def _line(sheet: Sheet, number: int) -> Line:
 
 
 def _is_expected(row: Sequence[str], expected: Collection[str]) -> bool:
-    """Whether the row has all the names that are looked for, or nothing else. A number is no evidence of that."""
+    """Whether the row has several of the names that are looked for, or all, or no others. Numbers do not count."""
     names = [folded(cell) for cell in row if cell]
-    distinct = set(names)
-    if len(distinct) < len(names) or all(map(is_number_like, distinct.intersection(expected))):
+    wanted = set(map(folded, expected))
+    shared = [name for name in names if name in wanted and not is_number_like(name)]
+    if not shared or len(set(names)) < len(names):
         return False
-    return distinct.issuperset(expected) or distinct.issubset(expected)
+    return len(shared) >= min(2, len(wanted), len(names))
 
 
-def _marked_header(grid: Grid, above: Sequence[Line], header: Header, expected: Collection[str]) -> list[str] | None:
+def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[str]) -> list[str] | None:
     """The names in what looks like a comment just above the table, as `# of kids,Buys` does, if it is the header."""
     sheet = grid.sheet
-    if not above or not is_comment(above[-1].text) or header.line or _is_expected(grid.row(0), expected):
+    if not is_comment(line.text):
         return None
-    line, names = above[-1], _cells(above[-1], sheet)
+    names = _cells(line, sheet)
     if names[0] in COMMENT_MARKS and len(names) == grid.width + 1:
         del names[0]
     if len(names) != grid.width or not all(names):

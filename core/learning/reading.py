@@ -1,14 +1,15 @@
 """From a file to `Data`. Whatever is passed over, or read in one of two possible ways, gets a note."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import Sheet
+from probtui.core.formats.sheet import Sheet, clean
 from probtui.core.learning import numerals, screening, totals
 from probtui.core.learning.data import CASES, MISSING, Column, Data, code_type, column_position, find_columns
 from probtui.core.learning.grid import Grid
@@ -74,18 +75,25 @@ class _Reader:
         self.measured, self.ignored = self._find(roles.measurements), self._find(roles.ignored)
         self.wanted = self._find(roles.variables) | self.measured
         self.values = self._known_values()
-        self.marks = {mark for values in self.values for mark in _marks(values)}
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that the file's columns of numbers show."""
+        return {mark for values in self.values if numerals.is_numeric(values) for mark in numerals.marks_shown(values)}
 
     def _find(self, names: Collection[str]) -> set[int]:
         return {column for name in names for column in find_columns(name, self.names)}
 
     def _known_values(self) -> list[dict[str, int]]:
         """How often each column has each value, without those that mean unknown."""
-        unknown = {"?", *map(folded, self.form.missing)}
+        unknown = {folded(clean(text)) for text in self.form.missing}
         columns, errors = [], set()
         for column in range(self.grid.width):
-            values = {text: times for text, times in self.grid.values(column).items() if folded(text) not in unknown}
-            for text in [text for text in values if screening.SPREADSHEET_ERROR.fullmatch(text)]:
+            values = self.grid.values(column)
+            values.pop("?", None)
+            if unknown:
+                values = {text: times for text, times in values.items() if folded(text) not in unknown}
+            for text in list(filter(screening.SPREADSHEET_ERROR.fullmatch, values)):
                 errors.add(text)
                 del values[text]
             columns.append(values)
@@ -97,8 +105,9 @@ class _Reader:
         grid, lines = self.grid, self.grid.lines_kept()
         for name in self.roles.ignored:
             column_position(name, self.names)
-        for column in sorted(self.wanted & self.ignored):
-            raise ProbError(f"{self.names[column]} is in use as a variable, and so cannot be ignored")
+        if self.wanted & self.ignored:
+            name = self.names[min(self.wanted & self.ignored)]
+            raise ProbError(f"{name} is in use as a variable, and so cannot be ignored")
         count = self._count_column(lines)
         left_out = self._not_variables(count)
         rest = [column for column in range(grid.width) if column not in left_out]
@@ -201,12 +210,15 @@ class _Reader:
 
     def _column(self, column: int, lines: Array) -> Column:
         values, name = self.values[column], self.names[column]
-        plain: dict[str, str] = {}
         # Between commas, a state such as "1,2" stays the text that it is.
         may_be_numbers = self.grid.sheet.separator != "," or self.form.decimal
         if column in self.measured or (may_be_numbers and numerals.is_numeric(values)):
-            plain = numerals.plain_numerals(name, values, self.marks, self.form.decimal)
-        commonest_first = sorted(values, key=lambda text: -values[text])
+            plain = numerals.plain_numerals(name, values, lambda: self.marks, self.form.decimal)
+        else:
+            plain = {text: text[:-1] for text in values if text.endswith(".") and text[:-1] in values}
+            if plain:
+                self.grid.notes.append(f"In {name}, the full stop was taken off {listed(plain, most=6)}")
+        commonest_first = sorted(values, key=values.__getitem__, reverse=True)
         spellings = dict.fromkeys(plain.get(text, text) for text in commonest_first)
         place = {spelling: at for at, spelling in enumerate(spellings)}
         ids = self.grid.ids[column]
@@ -216,8 +228,3 @@ class _Reader:
             if text in values:
                 codes[cell_id] = place[plain.get(text, text)]
         return Column(Variable(name, tuple(place)), codes.take(ids).take(lines))
-
-
-def _marks(values: Mapping[str, int]) -> set[str]:
-    shown = numerals.marks_shown(values)
-    return shown if shown and numerals.is_numeric(values) else set()

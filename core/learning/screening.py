@@ -16,9 +16,22 @@ _TRAILING_COMMENT = re.compile(r"(.+?) (?:#|%|//) .*")
 
 
 def drop_repeated_headers(grid: Grid) -> None:
-    if not grid.kept[0] and grid.width > 1:
-        copies = grid.kept & (grid.ids == grid.ids[:, :1]).all(axis=0)
-        grid.drop(np.flatnonzero(copies).tolist(), "copy of the header", "copies of the header")
+    """Files that were joined end to end repeat their header. A row of values that equal the names stays."""
+    copies = grid.kept & (grid.ids == grid.ids[:, :1]).all(axis=0)
+    if grid.kept[0] or not copies.any():
+        return
+    names, rows = grid.row(0), np.flatnonzero(copies).tolist()
+    columns = [grid.values(column, grid.kept & ~copies) for column in range(grid.width)]
+    if any(map(_fits, names, columns)):
+        return
+    # A name stands out by its capital, or as a word above numbers.
+    if not any(values and _shape(name) not in map(_shape, values) for name, values in zip(names, columns)):
+        raise grid.error(rows[0], "this row repeats the header", "delete it; or, if it is a case, rename the columns")
+    grid.drop(rows, "copy of the header", "copies of the header")
+
+
+def _shape(text: str) -> tuple[bool, bool]:
+    return text[:1].isupper(), is_number_like(text)
 
 
 def drop_comments(grid: Grid) -> None:
@@ -61,18 +74,21 @@ def _is_comment(grid: Grid, row: int, plain: Sequence[Mapping[str, int]]) -> boo
 
 
 def _cut_trailing_comments(grid: Grid) -> None:
-    """`yes # checked` in the last column is `yes`, if that is a value there."""
+    """`yes # checked` in the last column is `yes`, unless the column's values are themselves several words."""
     commented = [
         cell_id for cell_id, text in enumerate(grid.texts) if " " in text and _TRAILING_COMMENT.fullmatch(text)
     ]
-    rows = np.flatnonzero(grid.rows_with(commented, grid.width - 1)).tolist()
+    has_comment = grid.rows_with(commented, grid.width - 1)
+    rows = np.flatnonzero(has_comment).tolist()
     if not rows:
         return
-    values, cut = grid.values(grid.width - 1), []
+    values = grid.values(grid.width - 1, grid.kept & ~has_comment)
+    is_words = bool(values) and not any(" " in text for text in values)
+    cut = []
     for row in rows:
         cell_id = grid.ids[-1, row]
         bare = _TRAILING_COMMENT.sub(r"\1", grid.texts[cell_id])
-        if _fits(bare, values):
+        if is_words or _fits(bare, values):
             grid.texts[cell_id] = bare
             cut.append(row)
     if cut:

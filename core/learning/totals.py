@@ -52,7 +52,8 @@ def drop_total_rows(grid: Grid) -> None:
     if not len(lines):
         return
     numbers = _Numbers(grid)
-    labels = [at for at, text in enumerate(grid.texts) if _TOTAL.fullmatch(text) or _SUMMARY.fullmatch(text)]
+    words = (at for at, text in enumerate(grid.texts) if text.lower() != text.upper() or not text.isascii())
+    labels = [at for at in words if _TOTAL.fullmatch(grid.texts[at]) or _SUMMARY.fullmatch(grid.texts[at])]
     labelled = [grid.rows_with(labels, column) for column in range(grid.width)]
     last = int(lines[-1])
     if not any(rows.any() for rows in labelled) and grid.ids[0, last] != BLANK:

@@ -60,7 +60,7 @@ def learn(turn: Turn) -> Result:
     if method == "counts":
         columns = [_for_variable(reading.data, variable, notes) for variable in turn.network.variables]
     else:
-        columns = _variables(reading.data, [label, *continuous], notes)
+        columns = _variables(reading.data, label, continuous, notes)
     data = _without_empty_rows(Data(columns, reading.data.weights), notes)
     names = [name for name in data.columns if name not in continuous]
     _check_variables(data, method, names)
@@ -120,11 +120,13 @@ def _columns(data: Data, options: Options, key: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _variables(data: Data, needed: Sequence[str | None], notes: list[str]) -> list[Column]:
+def _variables(data: Data, label: str | None, continuous: Sequence[str], notes: list[str]) -> list[Column]:
     """Each column that holds anything, as a variable."""
     columns = []
     for name, column in data.columns.items():
-        if column.variable.states or name in needed:
+        if name in continuous and column.variable.states:
+            columns.append(column)
+        elif column.variable.states or name in (label, *continuous):
             columns.append(_with_own_states(column, name, notes))
         else:
             notes.append(f"The column {name} is empty, and was left out.")
@@ -245,9 +247,11 @@ def _summary(learned: Learned) -> Iterator[str]:
     purpose = f" to classify {learned.label}" if learned.label else ""
     yield f"Learned {variables} and {arrows} from {source}{purpose}, with smoothing={learned.smoothing}."
     if learned.estimates:
-        rounds = counted(max(estimate.rounds for estimate in learned.estimates), "round")
-        converged = all(estimate.converged for estimate in learned.estimates)
-        outcome = f"converged in {rounds}" if converged else f"had not converged when it stopped after {rounds}"
+        slowest = max(learned.estimates, key=lambda estimate: (not estimate.converged, estimate.rounds))
+        rounds = counted(slowest.rounds, "round")
+        outcome = f"converged in {rounds}"
+        if not slowest.converged:
+            outcome = f"had not converged after {rounds}: the last still moved a number by {slowest.change:.1g}"
         filled = listed((table.name for table in network if table.cells.inexact), most=6)
         yield f"Missing cells were filled in by EM, which {outcome}. The numbers of {filled} are approximate."
     gaps = [table.name for table in network if table.cells.holes is not None]
