@@ -16,12 +16,18 @@ from probtui.core.words import counted
 
 _CHUNK_ROWS = 2000  # parsed at once: few enough to stay in the processor's cache
 _NUMBER_LIKE = re.compile(r"[^\w#]?\s?\d[\d\W]*")
+_RULE = re.compile(r":?[-=_+]{3,}:?")
 BLANK = 0  # the id of the empty cell
 
 
 def is_number_like(text: str) -> bool:
     """A number however it is written, such as `1,200`, `5%` or a date."""
     return is_numeral(text) or _NUMBER_LIKE.fullmatch(text) is not None
+
+
+def is_rule(text: str) -> bool:
+    """Part of a line drawn under a header, as in Markdown."""
+    return _RULE.fullmatch(text) is not None
 
 
 class Grid:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from probtui.core.errors import ProbError
 from probtui.core.formats.sheet import COMMENT_MARKS, SEPARATORS, Line, Sheet, clean, is_comment, split
-from probtui.core.learning.grid import Grid, is_number_like
+from probtui.core.learning.grid import Grid, is_number_like, is_rule
 from probtui.core.names import folded
 from probtui.core.words import counted, listed
 
@@ -20,6 +20,9 @@ _CLEAR = 2  # the votes of a word above numbers, which outweighs one name that r
 _ROWS_COMPARED = 5000  # distinct rows: plenty to show what a column holds
 _NAMES_SHOWN = 6
 _MANY_ROWS = 8  # with fewer, a value may well occur just once
+
+
+LONG_FORM = "give each combination a row of its own, and its number in a column called count"
 
 
 class Header(NamedTuple):
@@ -76,6 +79,7 @@ def _find_names(grid: Grid, above: list[Line], header: Header, expected: Collect
         return names
     if not header.first:
         _refuse_data(grid)
+        _refuse_title(grid)
     return _first_row(grid)
 
 
@@ -89,7 +93,8 @@ def _doubt_spaces(sheet: Sheet, expected: Collection[str]) -> None:
         return
     lines = [line.text for line in sheet.sample]
     words = [len(split(line, " ")) for line in lines]
-    is_one_column = words[0] == 1 or words.count(1) > 1 or _is_expected([clean(lines[0])], expected)
+    is_titled = sheet.width > 1 and _is_expected(_cells(sheet.start, sheet), expected)
+    is_one_column = (words[0] == 1 and not is_titled) or words.count(1) > 1 or _is_expected([clean(lines[0])], expected)
     has_other = any(all(separator in line for line in (sheet.start.text, lines[-1])) for separator in SEPARATORS)
     if is_one_column or has_other:
         sheet.find_table(SEPARATORS)
@@ -126,7 +131,7 @@ def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[
         return names
     if header.names:
         return None
-    first = _FirstRow(grid)
+    first = _Votes(grid)
     if first.looks_like_data:
         return names
     is_prose = sheet.separator == " " or (", " in line.text and ", " not in sheet.start.text) or grid.width == 1
@@ -144,42 +149,42 @@ def unmarked(name: str) -> str:
     return re.sub(r"^(#+|%+|//) ?", "", name)
 
 
-class _FirstRow:
-    """The evidence on whether the first row is of a kind with those below it, column by column."""
+class _Votes:
+    """The evidence on whether a row is of a kind with those below it, or names them. Each column has a say."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, row: int = 0) -> None:
         rows = np.zeros_like(grid.kept)
-        rows[:_ROWS_COMPARED] = grid.kept[:_ROWS_COMPARED]
-        # A copy of the first row makes it data, unless it is clearly the header of files joined end to end.
-        copies = rows & (grid.ids == grid.ids[:, :1]).all(axis=0)
-        others = rows & ~copies
+        rows[row + 1 : _ROWS_COMPARED] = grid.kept[row + 1 : _ROWS_COMPARED]
+        copies = rows & (grid.ids == grid.ids[:, [row]]).all(axis=0)
         self.for_data = self.for_names = 0
-        self.looks_like_names = False
+        self.words_above_numbers: list[str] = []
         stands_out = []
-        for column, cell in enumerate(_aligned(grid)):
-            below = grid.values(column, others)
-            numbers = sum(times for text, times in below.items() if is_number_like(text))
-            rest = sum(times for text, times in below.items() if folded(text) not in _VALUE_WORDS) - numbers
-            if not cell:
-                continue
-            if numbers > rest and not is_number_like(cell) and cell not in below:
-                self._weigh_word_above_numbers(cell)
-            elif is_number_like(cell) and below and not numbers:
-                self.for_names += _CLEAR
-            elif cell in below or is_number_like(cell) or folded(cell) in _VALUE_WORDS:
-                self.for_data += 1
-            elif sum(below.values()) > len(below):
-                self.for_names += 1
-            is_common = sum(below.values()) >= _MANY_ROWS and min(below.values()) > 1
-            stands_out.append(is_common and cell not in below)
-        if copies.any() and not self.looks_like_names:
+        for column, cell in enumerate(grid.row(row) if row else _aligned(grid)):
+            if cell:
+                below = grid.values(column, rows & ~copies)
+                self._vote(cell, below)
+                all_recur = sum(below.values()) >= _MANY_ROWS and min(below.values()) > 1
+                stands_out.append(all_recur and cell not in below)
+        self.looks_like_names = not _VALUE_WORDS.issuperset(self.words_above_numbers)
+        # A copy of the row makes it data, unless it is clearly the header of files that were joined end to end.
+        if (copies.any() or grid.repeats[row] > 1) and not self.looks_like_names:
             self.for_data = grid.width
-        self.looks_like_names |= len(stands_out) > 1 and all(stands_out) and not self.for_data
-
-    def _weigh_word_above_numbers(self, word: str) -> None:
-        if folded(word) not in _VALUE_WORDS:
-            self.for_names += _CLEAR
+        if len(stands_out) > 1 and all(stands_out) and not self.for_data:
             self.looks_like_names = True
+
+    def _vote(self, cell: str, below: Mapping[str, int]) -> None:
+        numbers = sum(times for text, times in below.items() if is_number_like(text))
+        words = sum(times for text, times in below.items() if folded(text) not in _VALUE_WORDS) - numbers
+        if numbers > words and not is_number_like(cell) and cell not in below:
+            self.words_above_numbers.append(folded(cell))
+            if folded(cell) not in _VALUE_WORDS:
+                self.for_names += _CLEAR
+        elif is_number_like(cell) and below and not numbers:
+            self.for_names += _CLEAR
+        elif cell in below or is_number_like(cell) or folded(cell) in _VALUE_WORDS:
+            self.for_data += 1
+        elif sum(below.values()) > len(below):
+            self.for_names += 1
 
     @property
     def looks_like_data(self) -> bool:
@@ -196,7 +201,10 @@ def _aligned(grid: Grid) -> list[str]:
 
 def _refuse_data(grid: Grid) -> None:
     cells = [cell for cell in grid.row(0) if cell]
-    if _FirstRow(grid).looks_like_data:
+    votes = _Votes(grid)
+    if votes.words_above_numbers in (["yes", "no"], ["no", "yes"], ["true", "false"], ["false", "true"]):
+        raise grid.error(0, "this looks like a two-way table of counts", f"{LONG_FORM}; or else add header=first")
+    if votes.looks_like_data:
         letters = ", ".join(ascii_uppercase[: min(len(cells), _NAMES_SHOWN)])
         raise grid.error(
             0,
@@ -206,6 +214,31 @@ def _refuse_data(grid: Grid) -> None:
         )
 
 
+def _refuse_title(grid: Grid) -> None:
+    """A title that holds the separator has several cells, as a header has."""
+    if not grid.kept.any():
+        return
+    second = int(grid.kept.argmax())
+    cells, votes = grid.row(second), _Votes(grid, second)
+    if votes.for_data or cells[0].startswith(COMMENT_MARKS) or not all(cells) or any(map(is_rule, cells)):
+        return
+    is_set_apart = grid.line(second) > grid.line(0) + 1 or (grid.lengths[0] < grid.width and not _labels_rows(grid))
+    if votes.looks_like_names or (is_set_apart and votes.for_names == grid.width):
+        raise grid.error(
+            second,
+            f"this row ({listed(cells, most=_NAMES_SHOWN)}) could be the header, and the one above it a title",
+            f"add header={grid.line(second)} or header={grid.line(0)}; if it gives units, delete it",
+        )
+
+
+def _labels_rows(grid: Grid) -> bool:
+    """Whether the first column could be R's names for the rows. Between spaces, R would have put them in quotes."""
+    labels = grid.values(0)
+    if all(is_number_like(text) or text.startswith(COMMENT_MARKS) for text in labels):
+        return True
+    return max(labels.values()) == 1 and (grid.sheet.separator != " " or '"' in grid.sheet.start.text)
+
+
 def _given_names(grid: Grid, names: Sequence[str]) -> list[str]:
     filled = int(np.flatnonzero(grid.ids.any(axis=1)).max(initial=-1)) + 1
     if not filled <= len(names) <= grid.width:
@@ -213,7 +246,7 @@ def _given_names(grid: Grid, names: Sequence[str]) -> list[str]:
             f"the header has {counted(len(names), 'name')}, and {grid.sheet.path.name} has {counted(filled, 'column')}",
             "give each column one name in header=[…]",
         )
-    first = _FirstRow(grid)
+    first = _Votes(grid)
     if first.looks_like_names and not first.for_data and all(grid.row(0)[:filled]):
         raise grid.error(
             0,
@@ -228,7 +261,15 @@ def _first_row(grid: Grid) -> list[str]:
     if grid.sheet.separator == " " and grid.row(0)[0] in COMMENT_MARKS:
         return names[1:]
     names[0] = names[0].removeprefix("?")  # what a byte-order mark becomes in a legacy encoding
-    return names if grid.sheet.numbered else names[: grid.lengths[0]]
+    if not grid.sheet.numbered:
+        return names[: grid.lengths[0]]
+    if grid.lengths[0] < grid.width and not _labels_rows(grid):
+        raise grid.error(
+            0,
+            f"the header has {counted(grid.width - 1, 'name')}, and the rows have {counted(grid.width, 'cell')}",
+            "quote a value that holds the separator; or, if this is a title, give the header's line, as in header=2",
+        )
+    return names
 
 
 def _completed(grid: Grid, names: Sequence[str]) -> list[str]:

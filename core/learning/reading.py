@@ -56,6 +56,7 @@ def read_data(path: Path, form: Format, roles: Roles) -> Reading:
     sheet = Sheet(path, spaces_separate=True, sheet=form.sheet)
     grid, names = read_grid(sheet, form.header, [*roles.variables, *roles.measurements, *roles.ignored])
     screening.drop_repeated_headers(grid)
+    screening.drop_rules(grid)
     screening.drop_comments(grid)
     screening.drop_captions(grid)
     totals.drop_total_rows(grid)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from probtui.core.formats.sheet import COMMENT_MARKS, is_comment
-from probtui.core.learning.grid import BLANK, Grid, is_number_like
+from probtui.core.learning.grid import BLANK, Grid, is_number_like, is_rule
 from probtui.core.numbers import Array
 from probtui.core.words import counted
 
@@ -32,6 +32,13 @@ def drop_repeated_headers(grid: Grid) -> None:
 
 def _shape(text: str) -> tuple[bool, bool]:
     return text[:1].isupper(), is_number_like(text)
+
+
+def drop_rules(grid: Grid) -> None:
+    rule_ids = [cell_id for cell_id, text in enumerate(grid.texts) if is_rule(text)]
+    if rule_ids:
+        rules = grid.kept & np.isin(grid.ids, [BLANK, *rule_ids]).all(axis=0)
+        grid.drop(np.flatnonzero(rules).tolist(), "line of dashes", "lines of dashes")
 
 
 def drop_comments(grid: Grid) -> None:
@@ -140,7 +147,7 @@ def _refuse_short(grid: Grid, rows: Array, length: int, width: int) -> None:
     raise grid.error(
         int(rows.argmax()),
         f"this row has {counted(length, 'cell')}, and the table has {counted(width, 'column')}",
-        "write ? for each value that is missing, or start the line with `# ` if it is a comment",
+        "write ? for a value that is missing, quote one that holds the separator, and start a comment with `# `",
     )
 
 

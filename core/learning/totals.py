@@ -9,6 +9,7 @@ import numpy as np
 
 from probtui.core.errors import ProbError
 from probtui.core.learning.grid import BLANK, Grid, is_number_like
+from probtui.core.learning.header import LONG_FORM
 from probtui.core.learning.numerals import readings
 from probtui.core.numbers import Array
 
@@ -30,7 +31,7 @@ class _Numbers:
 
     @cached_property
     def readings(self) -> Array:
-        found = [readings(text) for text in self.grid.texts]
+        found = [readings(text.removesuffix("%")) for text in self.grid.texts]
         return np.array([[float(one.get(mark, "nan")) for one in found] for mark in ".,"])
 
     def of(self, column: int, rows: Array | int) -> Array:
@@ -71,7 +72,7 @@ def drop_total_rows(grid: Grid) -> None:
         plain[last] = False
         if _is_unlabelled_total(numbers, last, plain, numeric):
             totals.add(last)
-    if last not in totals and _is_closing_total(grid, last, numeric):
+    if last not in totals and _is_closing_total(numbers, last, numeric):
         totals.add(last)
     grid.drop(sorted(totals), "row of totals", "rows of totals")
 
@@ -140,8 +141,12 @@ def _is_unlabelled_total(numbers: _Numbers, row: int, plain: Array, numeric: Seq
     return not any(numbers.grid.row(row)[column] in numbers.grid.values(column, plain) for column in filled)
 
 
-def _is_closing_total(grid: Grid, row: int, numeric: Collection[int]) -> bool:
-    """For a last row that is not the sum of the others, such as `Total,14` under words. If in doubt, it is refused."""
+def _is_closing_total(numbers: _Numbers, row: int, numeric: Collection[int]) -> bool:
+    """For a last row with the label, whose numbers are not all sums, such as `Total,14` under words.
+
+    It is a case if its other cells are like those above it. If in doubt, it is refused.
+    """
+    grid = numbers.grid
     cells = {column: cell for column, cell in enumerate(grid.row(row)) if cell}
     label = next((column for column, cell in cells.items() if _TOTAL.fullmatch(cell)), None)
     if label is None or grid.width == 1:
@@ -151,11 +156,13 @@ def _is_closing_total(grid: Grid, row: int, numeric: Collection[int]) -> bool:
     word = cells.pop(label)
     if grid.repeats[row] > 1 or any(_TOTAL.fullmatch(text) for text in grid.values(label, others)):
         return False
-    known = [cell in grid.values(column, others) for column, cell in cells.items()]
-    words_known = [found for column, found in zip(cells, known) if column not in numeric]
-    if cells and (all(known) or (words_known and all(words_known))):
+    familiar = {column for column, cell in cells.items() if cell in grid.values(column, others)}
+    words = cells.keys() - set(numeric)
+    if len(familiar) == grid.width - 1 or (words and words <= familiar):
         return False
-    if all(is_number_like(cell) and column not in numeric for column, cell in cells.items()):
+    if any(_summarises(numbers, column, row, others) for column in numeric):
+        return True
+    if all(column in words and is_number_like(cell) for column, cell in cells.items()):
         return True
     raise grid.error(
         row,
@@ -177,8 +184,7 @@ def total_column(grid: Grid, names: Sequence[str], wanted: Collection[int], igno
                 if first == 1 and 0 not in ignored and max(grid.values(0).values(), default=0) == 1:
                     raise ProbError(
                         f"{grid.sheet.path.name} looks like a two-way table of counts, with a column of totals",
-                        "give each combination a row of its own, and its number in a column called count; "
-                        f"or, if each row is one case, add ignore=[{name}]",
+                        f"{LONG_FORM}; or, if each row is one case, add ignore=[{name}]",
                     )
                 return column
     return None

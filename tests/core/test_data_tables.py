@@ -127,6 +127,14 @@ def test_saying_where_the_header_is():
     assert "header=first" in refused(GAMES, "header=0")
 
 
+def test_a_title_with_a_comma_is_not_taken_for_the_header():
+    titled = "Our games, 2024\nSky,Score\nsun,1\nsun,2\nrain,2\n"
+    assert "header=2 or header=1" in refused(titled)
+    assert marginal(titled, "Sky", "header=2 class=Sky")["sun"] == Fraction(2, 3)
+    assert "header=2" in refused("Title, subtitle\nA,B,C\nx,y,z\nx,w,z\n")
+    assert "quote a value" in refused("Sky   Train\nsun   on time\nrain  on time\n")
+
+
 def test_later_files_are_read_like_the_first():
     session, _ = learned("sun,yes,3\nrain,no,1\n", "header=[Sky, Play, People] count=People")
     Path("named.csv").write_text("Play,Sky,Note\nno,rain,x\nno,rain,y\n")
@@ -144,6 +152,7 @@ def test_later_files_are_read_like_the_first():
         GAMES + "% by Ann, Bo, and Cy\n",
         GAMES + '"# checked, twice",\n',
         GAMES + "#end\n",
+        GAMES.replace("Play\n", "Play\n---,---\n").replace(",", "|"),
         GAMES + "Source: our club,\n",
         GAMES + "Total,4\n",
         GAMES + "Total,\n",
@@ -189,10 +198,17 @@ def test_rows_of_totals(totals):
 def test_what_only_looks_like_totals():
     assert marginal("Eclipse,Seen\npartial,yes\npartial,no\ntotal,yes\n", "Eclipse")["total"] == Fraction(1, 3)
     assert marginal("Done,n\nnone,2\nsome,3\nall,4\n", "Done")["all"] == Fraction(4, 9)
-    assert "not the sum" in refused(TALLY + "Total,,11\n")
+    for wrong in (11, 5):
+        assert "not the sum" in refused(f"{TALLY}Total,,{wrong}\n")
+
+
+def test_totals_beside_rounded_percentages():
+    text = "A,n,Share\nx,1,33%\ny,1,33%\nz,1,33%\nTotal,3,100%\n"
+    assert marginal(text, "A", "ignore=[Share]") == dict.fromkeys("xyz", Fraction(1, 3))
 
 
 def test_columns_of_totals():
+    assert "two-way" in refused("Smokes,yes,no\nyes,3,1\nno,1,5\n")
     marks = "Q1,Q2,Total,Pass\n1,2,3,no\n2,2,4,yes\n"
     assert "Total" not in learned(marks)[0].state.network
     assert marginal(marks, "Total", "class=Total")["3"] == Fraction(1, 2)
