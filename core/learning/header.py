@@ -15,7 +15,9 @@ from probtui.core.learning.grid import Grid, is_number_like, is_rule
 from probtui.core.names import folded
 from probtui.core.words import counted, listed
 
-_VALUE_WORDS = frozenset({"yes", "no", "true", "false", "?", "na", "n/a", "nan", "null", "none", "#n/a", "-"})
+_VALUE_WORDS = frozenset(
+    {"yes", "no", "true", "false", "?", "na", "n/a", "nan", "null", "none", "unknown", "#n/a", "-"}
+)
 _CLEAR = 2  # the votes of a word above numbers, which outweighs one name that recurs below itself
 _ROWS_COMPARED = 5000  # distinct rows: plenty to show what a column holds
 _NAMES_SHOWN = 6
@@ -78,8 +80,8 @@ def _find_names(grid: Grid, above: list[Line], header: Header, expected: Collect
         grid.kept[0] = True
         return names
     if not header.first:
-        _refuse_data(grid)
         _refuse_title(grid)
+        _refuse_data(grid)
     return _first_row(grid)
 
 

@@ -28,7 +28,8 @@ def _reading(text: str, mark: str) -> str | None:
     if not _PATTERNS[mark].fullmatch(text):
         return None
     numeral = _GROUPING[mark].sub("", text).replace(mark, POINT)
-    return numeral.removesuffix(".0") or "0"
+    whole = numeral.removesuffix(".0")
+    return whole if whole[-1:].isdigit() else numeral
 
 
 def readings(text: str) -> dict[str, str]:

@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
 from probtui.core.errors import ProbError
 from probtui.core.learning.grid import BLANK, Grid, is_number_like
 from probtui.core.learning.header import LONG_FORM
-from probtui.core.learning.numerals import readings
+from probtui.core.learning.numerals import COMMA, POINT, readings
 from probtui.core.numbers import Array
 
 _TOTAL = re.compile(
@@ -20,6 +21,7 @@ _TOTAL = re.compile(
 )
 _SUMMARY = re.compile(r"all|overall|margin|mean|average|avg", re.IGNORECASE)  # these are common as values too
 _TOTAL_COLUMN = re.compile(r"((grand|row) )?totals?|all|gesamt|合计|总计|合計", re.IGNORECASE)
+_LARGEST = 1e100  # so that a sum cannot overflow
 _MOST_CHECKED = 1000  # rows with one label; more than that are cases, and each check reads the whole table
 
 
@@ -32,7 +34,8 @@ class _Numbers:
     @cached_property
     def readings(self) -> Array:
         found = [readings(text.removesuffix("%")) for text in self.grid.texts]
-        return np.array([[float(one.get(mark, "nan")) for one in found] for mark in ".,"])
+        numbers = np.array([[float(one.get(mark, "nan")) for one in found] for mark in (POINT, COMMA)])
+        return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
 
     def of(self, column: int, rows: Array | int) -> Array:
         return np.asarray(self.readings[:, self.grid.ids[column][rows]])
@@ -57,7 +60,8 @@ def drop_total_rows(grid: Grid) -> None:
     labels = [at for at in words if _TOTAL.fullmatch(grid.texts[at]) or _SUMMARY.fullmatch(grid.texts[at])]
     labelled = [grid.rows_with(labels, column) for column in range(grid.width)]
     last = int(lines[-1])
-    if not any(rows.any() for rows in labelled) and grid.ids[0, last] != BLANK:
+    is_unlabelled = grid.ids[0, last] == BLANK and all(is_number_like(cell) for cell in grid.row(last) if cell)
+    if not is_unlabelled and not any(rows.any() for rows in labelled):
         return
     plain = grid.kept & ~np.logical_or.reduce(labelled)
     numeric = numbers.numeric_columns(plain)
@@ -67,7 +71,6 @@ def drop_total_rows(grid: Grid) -> None:
             group = np.flatnonzero(rows & (grid.ids[column] == cell_id)).tolist()
             if len(group) <= _MOST_CHECKED and _are_totals(numbers, group, plain, numeric, labels):
                 totals.update(group)
-    is_unlabelled = grid.ids[0, last] == BLANK and all(is_number_like(cell) for cell in grid.row(last) if cell)
     if is_unlabelled and grid.repeats[last] == 1:
         plain[last] = False
         if _is_unlabelled_total(numbers, last, plain, numeric):
@@ -85,19 +88,25 @@ def _are_totals(
     if grid.repeats[rows].max() > 1:
         return False
     for column in numeric:
-        sizes = []
-        for row in rows:
-            covered = _covered(grid, row, plain, [other for other in range(grid.width) if other != column], labels)
-            if not _summarises(numbers, column, row, covered):
-                covered = _covered(
-                    grid, row, plain, [other for other in range(grid.width) if other not in numeric], labels
-                )
-                if not all(_summarises(numbers, other, row, covered) for other in numeric if grid.ids[other, row]):
-                    break
-            sizes.append(int(grid.repeats[covered].sum()) if grid.ids[column, row] else 0)
-        if len(sizes) == len(rows) and max(sizes) > 1:
+        sizes = list(takewhile(bool, (_cases_summed(numbers, column, row, plain, numeric, labels) for row in rows)))
+        if len(sizes) == len(rows) and max(sizes) > 1:  # to equal a single row is no evidence
             return True
     return False
+
+
+def _cases_summed(
+    numbers: _Numbers, column: int, row: int, plain: Array, numeric: Sequence[int], labels: Collection[int]
+) -> int:
+    """How many lines a row's cell summarises, if any. Its other numbers are either states, or summaries too."""
+    grid = numbers.grid
+    others = [other for other in range(grid.width) if other != column]
+    covered = _covered(grid, row, plain, others, labels)
+    if not _summarises(numbers, column, row, covered):
+        covered = _covered(grid, row, plain, [other for other in others if other not in numeric], labels)
+        claims = [other for other in numeric if other == column or grid.ids[other, row] != BLANK]
+        if not all(_summarises(numbers, other, row, covered) for other in claims):
+            return 0
+    return int(grid.repeats[covered].sum())
 
 
 def _covered(grid: Grid, row: int, plain: Array, keys: Sequence[int], labels: Collection[int]) -> Array:
