@@ -20,6 +20,7 @@ class Result:
     columns: Sequence[str] = ()
     rows: Sequence[Row] = ()
     notes: list[str] = field(default_factory=list)
+    file_notes: Sequence[str] = ()  # those of the notes that say how a file was read
     figures: Sequence[Claim] = ()  # shown before the rows
     derive: Callable[[], Sequence[Step]] | None = None
     detail: Detail = Detail.NONE  # how much of the derivation the line itself asks for

@@ -43,7 +43,7 @@ def _smoothed(state: State) -> Posteriors:
     if not template or evidence.others:
         raise ProbError("with so long a sequence and other evidence besides, ask with P(…)")
     series = {variable.name: states for variable, states in evidence.series.items()}
-    found = {}
+    found: Posteriors = {}
     for name in template.steps:
         chain = Chain(template, [name], series, evidence.last_time, exact=False)
         beliefs = chain.marginal(chain.smoothed[:SHOWN_STEPS], name).tolist()

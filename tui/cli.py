@@ -132,8 +132,9 @@ def ask(source: str, lines: tuple[str, ...], as_json: bool, with_steps: bool) ->
 @click.option("--mutation", metavar="RATE", help="The mutation rate [0.01].")
 @click.option("--gene", metavar="P0,P1,P2", help="A founder's chances of 0, 1 and 2 copies [0.96,0.03,0.01].")
 @click.option("--trait", metavar="P0,P1,P2", help="The chance of the trait with 0, 1 and 2 copies [0.01,0.56,0.65].")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @_ascii
-def heredity(file: str, **options: str | None) -> None:
+def heredity(file: str, sheet: str | None, **options: str | None) -> None:
     """Watch a family's genes being inferred. Piped, print them as CS50's heredity.py does."""
     from probtui.tui import running
     from probtui.tui.course import heredity_lines
@@ -142,7 +143,7 @@ def heredity(file: str, **options: str | None) -> None:
         numbers = options[name]
         if numbers:
             options[name] = f"<{numbers.strip('<>')}>"
-    line = running.line_for("heredity", file, options)
+    line = running.line_for("heredity", file, {**options, "sheet": running.as_name(sheet)})
     running.open_or_print(line, lambda answer: heredity_lines(answer(line)))
 
 
@@ -154,13 +155,25 @@ def heredity(file: str, **options: str | None) -> None:
 @click.option("--top", type=int, help="Only the highest pages.")
 @click.option("--samples", "-n", type=int, default=10_000, help="The random surfer's visits; 0 for none [10000].")
 @click.option("--seed", type=int, help="The random surfer's seed.")
+@click.option("--undirected/--directed", default=None, help="Whether links go both ways, whatever the file says.")
+@click.option("--weight", metavar="COLUMN", help="The column of weights, or none.")
+@click.option("--repeats", metavar="HOW", help="count adds repeated links up.")
+@click.option("--header", metavar="yes|no", help="Whether the first row names the columns.")
+@click.option("--source", "source_column", metavar="COLUMN", help="The column in which links start.")
+@click.option("--target", metavar="COLUMN", help="The column in which links end.")
+@click.option("--case", metavar="keep", help="Tell Ann from ann.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @_ascii
-def pagerank(source: str, samples: int, seed: int | None, **options: str | int | None) -> None:
+def pagerank(source: str, samples: int, seed: int | None, undirected: bool | None, **options: str | int | None) -> None:
     """Watch pages being ranked. Piped, print the ranks as CS50's pagerank.py does."""
     from probtui.tui import running
     from probtui.tui.course import pagerank_lines
 
-    line = running.line_for("pagerank", source, {**options, "seed": seed})
+    options["source"] = options.pop("source_column")
+    for name in ("weight", "source", "target", "sheet"):
+        options[name] = running.as_name(options[name])
+    direction = {None: "", True: "undirected", False: "directed"}[undirected]
+    line = running.line_for("pagerank", source, {**options, "seed": seed}, direction)
 
     def lines(answer: "Callable[[str], Result]") -> Iterator[str]:
         iterated, by_name = answer(line), options["top"] is None

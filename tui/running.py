@@ -32,14 +32,22 @@ def line_for(command: str, source: str | None, options: Mapping[str, object], me
     return " ".join(filter(None, [command, None if source is None else spelled(source), method, *settings]))
 
 
+def as_name(value: object) -> str | None:
+    return None if value is None else spelled(str(value))
+
+
 def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable[str]]) -> None:
-    session = Session()
+    session, said = Session(), set()
 
     def answer(line: str) -> Result:
         result = session.run(line)
         if not result.ok:
             Printer().show(result)
             sys.exit(1)
+        for note in result.file_notes:  # standard output is for the course's layout alone
+            if note not in said:
+                said.add(note)
+                print(span(note).text, file=sys.stderr)
         return result
 
     if at_terminal():

@@ -26,6 +26,7 @@ class Choices(NamedTuple):
     source: str | None = None  # this and the next two are a column's name or number
     target: str | None = None
     weight: str | None = None
+    sheet: str | None = None  # of a workbook
 
     @property
     def unweighted(self) -> bool:

@@ -38,7 +38,7 @@ _NETWORKX_LINE = re.compile(r"^(\S+ \S+) \{(.*)\}[ \t]*$", re.MULTILINE)
 
 def read_links(path: Path, choices: Choices | None = None) -> Web:
     choices = choices or Choices()
-    sheet = Sheet(path, spaces_separate=True)
+    sheet = Sheet(path, spaces_separate=True, sheet=choices.sheet)
     opening = _opening(sheet.text)
     if is_pajek(opening):
         return read_pajek(sheet, choices).web(choices)

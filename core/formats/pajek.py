@@ -5,15 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from probtui.core import progress
+from probtui.core import limits, progress
 from probtui.core.errors import ProbError
 from probtui.core.formats.link_set import Choices, LinkSet, in_name_order, is_weight
 from probtui.core.formats.sheet import Sheet
-from probtui.core.limits import Limit
 from probtui.core.numbers import is_numeral
 from probtui.core.words import listed, printable
-
-VERTICES = Limit(5_000_000, "vertices in a Pajek file")  # one short line can ask for any number
 
 _OPENING = re.compile(r"^[ \t]*\*(network|vertices|arcs|edges|arcslist|edgeslist|matrix)\b", re.I | re.MULTILINE)
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
@@ -100,7 +97,7 @@ class _Network:
         counts = section.heading[1:]
         if len(counts) not in (1, 2) or not all(re.fullmatch(r"[1-9]\d{0,17}", count) for count in counts):
             raise self.sheet.error(section.line, "Pajek's *Vertices needs their count", "write, say, *Vertices 5")
-        VERTICES.check(int(counts[0]))
+        limits.VERTICES.check(int(counts[0]))
         self.labels = [str(number) for number in range(1, int(counts[0]) + 1)]
         self.first_mode = int(counts[1]) if len(counts) == 2 else 0
         seen = set()

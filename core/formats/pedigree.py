@@ -36,13 +36,9 @@ class FamilyFile(NamedTuple):
     notes: list[str]  # how it was read, and what in it was not used
 
 
-def read_family(path: Path) -> list[Person]:
-    return read_family_file(path).people
-
-
-def read_family_file(path: Path) -> FamilyFile:
+def read_family(path: Path, sheet_name: str | None = None) -> FamilyFile:
     is_pedigree = suffix(path) in _WITH_GENOTYPES + _WITHOUT_GENOTYPES
-    sheet = Sheet(path, spaces_separate=is_pedigree)
+    sheet = Sheet(path, spaces_separate=is_pedigree, sheet=sheet_name)
     listing = read_pedigree(sheet, suffix(path) in _WITH_GENOTYPES) if is_pedigree else _table(sheet)
     if not listing.people:
         raise ProbError(f"{path.name} lists nobody")

@@ -16,7 +16,7 @@ _GAPS = ("", "?")
 def read_series(
     path: Path, variable: Variable, state_of: Callable[[str], int], sheet_name: str | None = None
 ) -> list[int]:
-    sheet = Sheet(path)
+    sheet = Sheet(path, sheet=sheet_name)
     cells = _cells(sheet, variable)
     if not cells:
         raise ProbError(f"{path.name} holds no observation")

@@ -43,7 +43,7 @@ class _Address(NamedTuple):
 
 def read_site(folder: Path, choices: Choices | None = None) -> Web:
     choices = choices or Choices()
-    choices.refuse(["weight", "header", "source", "target", "case"], "a folder of HTML")
+    choices.refuse(["weight", "header", "source", "target", "case", "sheet"], "a folder of HTML")
     paths = _page_paths(folder)
     names = [unicodedata.normalize("NFC", path.relative_to(folder).as_posix()) for path in paths]
     home = f"http://{_DISK}{quote(os.fsencode(folder.resolve().as_posix().rstrip('/')))}/"

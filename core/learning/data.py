@@ -6,16 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from probtui.core import limits
 from probtui.core.learning.header import unmarked
 from probtui.core.learning.spellings import states_of
-from probtui.core.limits import Limit
 from probtui.core.names import choose, folded, matching
 from probtui.core.numbers import Array, is_numeral
 from probtui.core.table import check_size
 from probtui.core.variable import Variable
 
 MISSING = -1
-CASES = Limit(10**15, "cases in the counts of a table")  # up to here, floats add whole numbers exactly
 _BITSET_CELLS = 100  # in a smaller table, counting 64 rows at a time for each cell beats one pass over the rows
 
 
@@ -104,7 +103,7 @@ class Data:
             columns.append(Column(variable, np.concatenate([old.codes, new.recoded(variable, states).codes])))
         if self.weights is None and more.weights is None:
             return Data(columns)
-        CASES.check(self.cases + more.cases)
+        limits.CASES.check(self.cases + more.cases)
         return Data(columns, np.concatenate([self.row_weights, more.row_weights]))
 
 

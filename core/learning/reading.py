@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core import limits
 from probtui.core.errors import ProbError
 from probtui.core.formats.sheet import Sheet, clean
 from probtui.core.learning import numerals, screening, totals
-from probtui.core.learning.data import CASES, MISSING, Column, Data, code_type, column_position, find_columns
+from probtui.core.learning.data import MISSING, Column, Data, code_type, column_position, find_columns
 from probtui.core.learning.grid import Grid
 from probtui.core.learning.header import Header, read_grid
 from probtui.core.names import folded
@@ -194,7 +195,7 @@ class _Reader:
                     f"correct it; or, if {spelled(self.names[column])} does not count the rows, add count=none",
                 )
             total += int(count) * int(times[cell_id])
-            CASES.check(total)
+            limits.CASES.check(total)
             counts[cell_id] = int(count)
         return np.asarray(counts.take(ids))
 

@@ -19,7 +19,7 @@ from probtui.core.variable import Variable
 from probtui.core.words import counted, listed
 from probtui.sessions.commands.data_files import FILE_OPTIONS, file_format, merge_notes, unused_notes
 from probtui.sessions.commands.saving import destination, store
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 

@@ -9,7 +9,7 @@ from probtui.core.learning.reading import Format, Reading
 from probtui.core.names import folded
 from probtui.core.words import listed
 from probtui.sessions.language.constants import items, whole
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 
 FILE_OPTIONS = ("header", "count", "missing", "decimal", "sheet")
 _DECIMAL_MARKS = {"point": POINT, "dot": POINT, ".": POINT, "comma": COMMA, ",": COMMA}

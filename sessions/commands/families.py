@@ -20,11 +20,14 @@ _ENUMERABLE_PEOPLE = 7
 
 def heredity(turn: Turn) -> Result:
     node = turn.parser.path()
-    genetics = _genetics(turn.parser.options(Genetics._fields))
+    options = turn.parser.options([*Genetics._fields, "sheet"])
+    sheet = options.pop("sheet").text if "sheet" in options else None
+    genetics = _genetics(options)
     turn.parser.finish()
     with node.blamed():
         path = turn.source(node, ".csv")
-        family = Family(read_family(path), genetics)
+        people, notes = read_family(path, sheet)
+        family = Family(people, genetics)
     turn.state = turn.state.cleared()
     turn.update(
         title=printable(path.stem), network=family.network, evidence=Observations.of(family.evidence), family=family
@@ -32,6 +35,8 @@ def heredity(turn: Turn) -> Result:
     result = every_posterior(turn, family.evidence)
     small = len(family.people) <= _ENUMERABLE_PEOPLE
     result.walks = {"enumeration": _enumeration, "peeling": _peeling} if small else {"peeling": _peeling}
+    result.notes += notes
+    result.file_notes = notes
     result.opens_walk = True
     return result
 

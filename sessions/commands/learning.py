@@ -29,7 +29,8 @@ from probtui.sessions.commands.learning_steps import climbing_steps, counting_st
 from probtui.sessions.commands.methods import named_method
 from probtui.sessions.commands.table import BY_WORD
 from probtui.sessions.language.constants import constant, items, whole
-from probtui.sessions.language.parser import Node, Parser
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
@@ -77,9 +78,7 @@ def _method_and_options(parser: Parser) -> tuple[str, Options]:
     options, method = parser.options(_OPTIONS), "counts"
     if parser.accept("using"):
         method = named_method(parser, METHODS)
-    for name, node in parser.options(_OPTIONS).items():
-        if options.setdefault(name, node) is not node:
-            raise node.error(f"{name}= is given twice")
+    options |= parser.options(_OPTIONS)
     parser.finish()
     for name, methods in _METHODS_OF.items():
         if name in options and method not in methods:
@@ -218,7 +217,7 @@ def _replaced(state: State, method: str) -> Iterator[str]:
     else:
         parts = {"model": bool(state.network)}
     parts |= {
-        "evidence": bool(state.evidence or state.series),
+        "evidence": bool(state.evidence),
         "losses": bool(state.losses),
         "named factors": bool(state.factors),
         "parameters": bool(state.parameters),
@@ -294,16 +293,9 @@ def _unedited(state: State) -> Learned:
 
 
 def _drop_outdated(turn: Turn) -> Iterator[str]:
-    """Evidence, losses and factors go if one of their variables has changed."""
-    state, current = turn.state, set(turn.state.network.variables)
-    evidence = tuple(event for event in state.evidence if current.issuperset(event.variables))
-    losses = {name: loss for name, loss in state.losses.items() if current.issuperset(loss.variables)}
-    factors = {name: factor for name, factor in state.factors.items() if current.issuperset(factor.variables)}
-    turn.update(evidence=evidence, losses=losses, factors=factors)
-    if evidence != state.evidence:
-        retracted = listed(str(event) for event in state.evidence if event not in evidence)
-        yield f"Retracted {retracted}, whose variable has changed."
-    dropped = [f"the loss of {name}" for name in state.losses if name not in losses]
-    dropped += [f"the factor {name}" for name in state.factors if name not in factors]
-    if dropped:
-        yield f"Dropped {listed(dropped)}, whose variable has changed."
+    """Evidence goes if its variable has changed."""
+    before = turn.state.evidence
+    evidence = before.within(turn.state.network.names.includes)
+    turn.update(evidence=evidence)
+    if evidence != before:
+        yield f"Retracted {listed(str(event) for event in before if event not in evidence)}, as its variable changed."

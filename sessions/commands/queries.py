@@ -28,14 +28,18 @@ def evaluate(turn: Turn) -> Result:
     using = methods.read_using(turn)
     turn.parser.finish()
     result = _far_in_time(turn, node, using) or calculated(turn, node, using)
-    if (
-        turn.mode == "auto"
-        and using.is_exact
-        and not (turn.state.learned and turn.state.learned.continuous)
-        and any(is_approximate(row.value) for row in result.rows)
-    ):
-        result.notes.append("In floating point, since exact fractions would be slow; `set arithmetic exact` insists.")
+    if turn.mode != "float" and using.is_exact and any(is_approximate(row.value) for row in result.rows):
+        result.notes += _why_approximate(turn)
     return result
+
+
+def _why_approximate(turn: Turn) -> list[str]:
+    learned = turn.state.learned
+    if learned and learned.estimates:
+        return ["In floating point, since EM estimated some of the tables."]
+    if learned and learned.continuous:
+        return []
+    return ["In floating point, since exact fractions would be slow; `set arithmetic exact` insists."]
 
 
 def _far_in_time(turn: Turn, node: Node, using: methods.Using) -> Result | None:

@@ -15,7 +15,7 @@ from probtui.core.query import Row
 from probtui.core.words import counted, printable
 from probtui.sessions.commands.ranking_options import Request, read_request
 from probtui.sessions.language.constants import constant, whole
-from probtui.sessions.language.parser import Node
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
 from probtui.sessions.walks.pagerank import IterationWalk, SurferWalk
@@ -41,6 +41,7 @@ def pagerank(turn: Turn) -> Result:
 
     result = _ranked(f"PageRank of {web.title}", web, ranks, top)
     result.notes += [f"{_summary(ranking)}. {outcome}", *web.notes]
+    result.file_notes = web.notes
     if "seed" in options and not is_sampled:
         result.notes.append("The seed is for `walk surfer`; these ranks do not depend on it.")
 

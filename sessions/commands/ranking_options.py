@@ -7,9 +7,10 @@ from probtui.core.errors import ProbError
 from probtui.core.formats.link_set import Choices
 from probtui.core.words import listed
 from probtui.sessions.commands.methods import named_method
-from probtui.sessions.language.parser import Node, Parser
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 
-_FILE_OPTIONS = ("weight", "repeats", "header", "source", "target", "case")
+_FILE_OPTIONS = ("weight", "repeats", "header", "source", "target", "case", "sheet")
 _OPTIONS = ("damping", "rounds", "tolerance", "top", "n", "seed", *_FILE_OPTIONS)
 _DIRECTIONS = ("undirected", "directed")
 _REPEATS = {"count": True, "once": False}
@@ -30,10 +31,7 @@ def read_request(parser: Parser) -> Request:
     options, method = parser.options(_OPTIONS), "iteration"
     if parser.accept("using"):
         method = named_method(parser, ["iteration", "sampling"])
-        for name, node in parser.options(_OPTIONS).items():
-            if name in options:
-                raise node.error(f"{name} is given twice", "keep one of them")
-            options[name] = node
+        options |= parser.options(_OPTIONS)
     parser.finish()
     _refuse_other_methods_options(method, options)
     if source is None:
@@ -46,6 +44,7 @@ def read_request(parser: Parser) -> Request:
         source=_column(options.get("source")),
         target=_column(options.get("target")),
         weight=_column(options.get("weight")),
+        sheet=_column(options.get("sheet")),
     )
     return Request(source, method, options, choices)
 
@@ -58,8 +57,7 @@ def _source(parser: Parser) -> Node | None:
     is_direction = parser.next.kind == "word" and parser.next.text.lower() in _DIRECTIONS
     if starts_options(0) or (is_direction and starts_options(1)):
         return None
-    stops = [token.text for token in parser.tokens if token.text.lower() in ("using", *_DIRECTIONS)]
-    return parser.path(stops)
+    return parser.path(["using", *_DIRECTIONS])
 
 
 def _take_direction(parser: Parser) -> Node | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -107,10 +108,10 @@ def read_run(turn: Turn, node: Node) -> Run:
     else:
         turn.parser.expect("from", "give the states, as in = [yes, no], or `from FILE`")
         file = turn.parser.path()
+        sheet = turn.parser.options(["sheet"]).get("sheet")
         with file.blamed():
-            states = read_series(
-                turn.source(file), span.variable, lambda cell: meaning.state_named(span.variable, cell)
-            )
+            state_of = partial(meaning.state_named, span.variable)
+            states = read_series(turn.source(file), span.variable, state_of, sheet.text if sheet else None)
     sequence_times(head, len(states))
     return Run(span, np.array(states))
 

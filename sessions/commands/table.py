@@ -6,6 +6,8 @@ from probtui.core.errors import ProbError, did_you_mean
 from probtui.sessions.commands.command import Command
 from probtui.sessions.language.parser import Parser
 
+_FILE_OPTIONS = "Options: header=, count=, missing=, decimal=, sheet=. All but sheet start as learn had them."
+
 # fmt: off
 TOPICS: dict[str, list[Command]] = {
     "Queries": [
@@ -13,12 +15,15 @@ TOPICS: dict[str, list[Command]] = {
                 ["P(Rain | train=delayed)", "P(heavy or delayed)", "P(Train | Rain)", "P(delayed | heavy) * P(heavy) / P(delayed)",
                  "P(heavy | delayed) using bayes"], mark="P(", aliases=["using"],
                 details="And: , and ∧ ^ & ∩. Or: or ∨ ∪. Not: not ¬ ~ ! -. Given: | given. Also != < <= > >= and `in {…}`. "
-                        "A state that only one variable has needs no variable name. `help methods` lists the methods."),
+                        "A state that only one variable has needs no variable name. A', A^c and Aᶜ are not A. "
+                        "joint(…) leaves the standing evidence out. `help methods` lists the methods."),
         Command("observe", "observe EVENT, …", "Add standing evidence, which joins every later query.", "evidence.observe",
                 ["observe train=delayed", "observe Rain != none"], takes="event",
-                details="A state replaces what was known of its variable, and a set of states narrows it."),
+                details="A state replaces what was known of its variable, and a set of states narrows it. In time, "
+                        "U[1..2] = [no, yes] replaces those times alone, and U[1..] = […] all from time 1 on."),
         Command("retract", "retract [VARIABLE, …]", "Drop the evidence on some variables, or all of it.", "evidence.retract",
-                ["observe delayed", "retract Train", "retract"], takes="variable", aliases=["unobserve"]),
+                ["observe delayed", "retract Train", "retract"], takes="variable", aliases=["unobserve"],
+                details="In time, name all of a variable (U), one time (U[5]) or a run of times (U[2..4], U[2..])."),
         Command("evidence", "evidence", "List the standing evidence and its probability.", "evidence.show",
                 ["observe delayed", "evidence"]),
         Command("posterior", "posterior [| EVENT, …]", "Every variable's distribution, given the evidence.", "queries.posterior",
@@ -37,15 +42,16 @@ TOPICS: dict[str, list[Command]] = {
     "Models": [
         Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "models.declare",
                 ["var Season in {dry, wet}", "var Burglary, Earthquake", "var Red, Blue in 1..6"], edits=True, model=""),
-        Command("table", "P(X | PARENTS) = …", "Give a row, a cell, or a joint table.", "tables.define",
+        Command("table", "P(X | PARENTS) = …", "Give a row, a column, a cell, or a joint table.", "tables.define",
                 ["var Cloudy, Wet, Cold, Windy", "P(Cloudy) = <0.4, 0.6>", "P(wet | cloudy) = 80%", "P(Wet | ¬cloudy) = uniform",
                  "P(Cold, Windy) = <0.1, 0.2, 0.3, 0.4>"], edits=True, model="", mark=")=", aliases=["uniform", "noisy_or"],
                 details="Numbers are read exactly. A row's last free cell is the remainder. A row within 0.001 of 1 is rescaled. "
-                        "In a joint table the last variable varies fastest. A missing row is never filled in. "
+                        "In a joint table the last variable varies fastest; P(a, b) = 0.08 gives one of its cells. "
+                        "P(a | B) = <0.9, 0.1> gives a column, and counts <3, 5, 2> numbers in proportion. A missing row is never filled in. "
                         "P(Fever | Cold, Flu) = noisy_or(0.4, 0.8, leak=0.01) gives the chance that each cause alone suffices."),
         Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.function",
                 ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], edits=True, model="dice", mark=":=",
-                details="Use + - * / **, abs, min, max, mod, comparisons and logic. An event counts as 1 or 0."),
+                details="Use + - * / // % **, abs, min, max, mod, comparisons and logic. An event counts as 1 or 0."),
         Command("arrows", "A -> B -> C", "Arrows with no numbers. New names are true or false.", "models.arrows",
                 ["Battery -> Ignition -> Starts", "Gas -> Starts"], edits=True, model="", mark="->"),
         Command("forget", "forget VARIABLE, …", "Erase a variable's table and the arrows into it.", "models.forget",
@@ -79,7 +85,8 @@ TOPICS: dict[str, list[Command]] = {
         Command("decide", "decide [| EVENT, …]", "Each action's expected loss, the least first.", "decisions.decide",
                 ["loss walk | Rain = <0, 2, 10>", "loss taxi = 3", "decide | delayed"], takes="event"),
         Command("check", "check P(…) = ANSWER", "Mark an answer to the digits typed, and name the likely mistake.", "checking.check",
-                ["check P(heavy | delayed) = 0.051", "pagerank corpus0", "check PR(1.html) = 0.2202"], takes="event"),
+                ["check P(heavy | delayed) = 0.051", "pagerank corpus0", "check PR(1.html) = 0.2202"], takes="event",
+                details="A rounded answer needs two significant digits. What CS50's programs should print is right."),
         Command("quiz", "quiz [TOPIC] [n=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.quiz",
                 ["quiz bayes seed=1", "hint", "answer 0.24"], details="Standing evidence is left out. `export` writes the questions with their key."),
         Command("hint", "hint", "The next step towards the quiz's answer.", "quizzing.hint"),
@@ -94,21 +101,23 @@ TOPICS: dict[str, list[Command]] = {
                 ["filter Weather"], model="weather", takes="variable",
                 details="Declare `var Weather[t]`, give tables for Weather[0] and for Weather[t] given [t-1], and "
                         "`observe Umbrella[0..] = [yes, ?, no]` or `observe Umbrella[0..] from FILE`."),
-        Command("predict", "predict VARIABLE [ahead=]", "The times after the last observation.", "chains.predict", ["predict Weather ahead=3"], model="weather"),
+        Command("predict", "predict VARIABLE [ahead=]", "The times after the last observation, or the times named.", "chains.predict", ["predict Weather ahead=3", "predict Weather[12]"], model="weather"),
         Command("smooth", "smooth VARIABLE", "Each time's distribution, given all the observations.", "chains.smooth", ["smooth Weather"], model="weather"),
-        Command("viterbi", "viterbi VARIABLE, …", "The most probable path, and its probability given the evidence.", "chains.viterbi", ["viterbi Weather"], model="weather"),
+        Command("viterbi", "viterbi VARIABLE, … [from=]", "The most probable path, and its probability given the evidence.", "chains.viterbi", ["viterbi Weather"], model="weather",
+                details="The path starts at the first observed time, or at from=. Earlier times are summed out."),
         Command("stationary", "stationary VARIABLE", "The distribution that a step leaves unchanged.", "chains.stationary", ["stationary Weather"], model="weather"),
     ],
     "Learning": [
-        Command("learn", "learn FILE using METHOD [OPTIONS]", "A network from a CSV or TSV file.", "learning.learn",
+        Command("learn", "learn FILE using METHOD [OPTIONS]", "A network from a table or a workbook.", "learning.learn",
                 ["learn tennis using naive class=Play smoothing=0", "P(Play | sunny, cool, high, strong)", "learn tennis using chow-liu", "walk"],
                 model="", takes="source", methods=["counts", "naive", "tan", "aode", "chow-liu", "hill-climb"],
-                details="Methods: counts (for the arrows typed so far), naive, tan, aode, chow-liu, hill-climb. Options: smoothing=1, class=, "
-                        "ignore=[…], continuous=[…], missing=[…], parents=4. A blank or ? is missing."),
-        Command("update", "update FILE", "Add more rows to the counts. The arrows stay.", "learning.update",
-                ["learn tennis using naive", "update tennis"], model="", takes="file"),
-        Command("classify", "classify FILE [class=] [to FILE.csv]", "Predict each row's class, with accuracy and a confusion matrix.", "classifying.classify",
-                ["learn tennis using naive", "classify tennis"], model="", takes="file"),
+                details="Methods: counts (for the arrows typed so far), naive, tan, aode, chow-liu, hill-climb. Options: smoothing=1, ignore=[…]; "
+                        "class= and continuous=[…] for classifiers; parents=4 for hill-climb. For the file: header=[A, B] or first or a line, "
+                        "count=COLUMN or none, missing=[…], decimal=point or comma, sheet=NAME. A blank or ? is missing, and EM fills it in where that matters."),
+        Command("update", "update FILE [OPTIONS]", "Add more rows to the counts. The arrows stay.", "learning.update",
+                ["learn tennis using naive", "update tennis"], model="", takes="file", details=_FILE_OPTIONS),
+        Command("classify", "classify FILE [class=] [OPTIONS] [to FILE.csv]", "Predict each row's class, with accuracy and a confusion matrix.", "classifying.classify",
+                ["learn tennis using naive", "classify tennis"], model="", takes="file", details=_FILE_OPTIONS),
     ],
     "Walks": [
         Command("walk", "walk [QUERY | MODE]", "Go through an answer one step at a time.", "walking.walk",
@@ -123,27 +132,31 @@ TOPICS: dict[str, list[Command]] = {
         Command("focus", "focus NAME", "Select a person or a page in the walk.", "walking.focus", ["pagerank corpus0", "focus 3.html"], model=""),
         Command("eliminate", "eliminate VARIABLE", "In a walk of elimination, pick the next variable.", "walking.eliminate",
                 ["walk P(Rain | miss) using elimination", "eliminate Train"], takes="variable"),
-        Command("heredity", "heredity FILE [mutation=] [gene=] [trait=]", "A family as a network, with everyone's posterior.", "families.heredity",
+        Command("heredity", "heredity FILE [mutation=] [gene=] [trait=] [sheet=]", "A family as a network, with everyone's posterior.", "families.heredity",
                 ["heredity family0", "P(Harry.gene)", "heredity family1 mutation=0.05 gene=<0.9, 0.08, 0.02>"], model="", takes="source",
                 details="The file has the columns name, mother, father and trait, or is a .ped or .fam pedigree. family0 to family2 are bundled."),
-        Command("pagerank", "pagerank SOURCE [damping=] [rounds=] [tolerance=] [top=]", "Rank a folder of HTML or an edge list.", "ranking.pagerank",
+        Command("pagerank", "pagerank SOURCE [damping=] [rounds=] [tolerance=] [top=] [OPTIONS]", "Rank a folder of HTML, an edge list or a Pajek file.", "ranking.pagerank",
                 ["pagerank corpus0", "pagerank corpus0 rounds=1", "pagerank corpus1 using sampling n=10000 seed=1"], model="", takes="source", methods=["iteration", "sampling"],
-                details="With no source, the corpus last ranked. With no option the ranks are converged, and exact up to 40 pages. corpus0 to corpus2 are bundled."),
+                details="With no source, the corpus last ranked, with its damping. With no option the ranks are converged, and exact up to 40 pages. "
+                        "`undirected` or `directed` overrules the file. weight=COLUMN or weight=none chooses the weights, and repeats=count adds repeated links up. "
+                        "source=, target=, sheet= and header=yes, no or [names] settle the columns; case=keep tells Ann from ann. corpus0 to corpus2 are bundled."),
         Command("transition", "transition PAGE", "The surfer's next page, in the corpus last ranked.", "ranking.transition",
                 ["pagerank corpus0", 'transition "1.html"'], model=""),
     ],
     "Session": [
         Command("load", "load SOURCE", "Replace the model with a bundled example or a file.", "loading.load",
-                ["load burglary"], takes="source", aliases=["open"]),
-        Command("save", "save FILE.prob [overwrite]", "Save the session: its lines, each with its answer.", "saving.save",
+                ["load burglary"], takes="source", aliases=["open"],
+                details="Findings saved in a network file become standing evidence; `retract` drops them. A .uai file's findings are in the .evid file beside it."),
+        Command("save", "save FILE.prob [overwrite] [update]", "Save the session: its lines, each with its answer.", "saving.save",
                 ["P(Rain | delayed)", "save lesson.prob"], takes="file", in_files=False,
-                details="save, write and export replace only a file that this run wrote or opened as its session, unless the line ends in overwrite."),
+                details="save, write and export replace only a file that this run wrote or opened as its session, unless the line ends in overwrite. "
+                        "Answers that differ from those that a loaded session recorded are written only with update. An input that has changed or gone is copied to FILE.files."),
         Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.write",
                 ["write model.prob", "write model.bif"], takes="file", in_files=False,
-                details="Formats: .prob, .bif, .xml, .net, .xdsl, and for the graph alone .dot and .mmd."),
-        Command("export", "export FILE [questions] [overwrite]", "Write the questions and derivations as .md, .tex, .html or .json.", "saving.export",
+                details="Formats: .prob, .bif, .xml, .net, .xdsl, and for the graph alone .dot and .mmd. For pyAgrum, write .bif: it misreads .xdsl."),
+        Command("export", "export FILE [questions] [overwrite] [update]", "Write the questions and derivations as .md, .tex, .html or .json.", "saving.export",
                 ["P(Rain | delayed)", "export key.html", "export worksheet.tex questions"], takes="file", in_files=False,
-                details="With `questions` the answers are left out, for a worksheet."),
+                details="With `questions` the answers are left out, for a worksheet. Answers that differ from the recorded ones need `update`."),
         Command("examples", "examples", "List the bundled examples.", "loading.examples", ["examples"]),
         Command("new", "new", "Start again with no model.", "control.new", ["new"]),
         Command("undo", "undo [COUNT]", "Take back the last change, or up to 500.", "control.undo", ["observe delayed", "undo"]),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from support import refusal, started
 
-from probtui.core.formats.pedigree import read_family_file
+from probtui.core.formats.pedigree import read_family
 
 TRIO = [("1", None, None, True), ("2", None, None, False), ("3", "2", "1", None)]
 
@@ -27,7 +27,7 @@ TRIO = [("1", None, None, True), ("2", None, None, False), ("3", "2", "1", None)
 )
 def test_layouts_of_one_family(name, text):
     Path(name).write_text(text)
-    assert read_family_file(Path(name)).people == TRIO
+    assert read_family(Path(name)).people == TRIO
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,6 @@ def test_what_could_be_misread_is_refused(name, text, said):
 
 def test_what_goes_unused_is_named():
     Path("f.csv").write_text("name,age,mother,father,trait\nAl,30,,,1\n")
-    assert read_family_file(Path("f.csv")).notes == ["Not used: age."]
+    assert read_family(Path("f.csv")).notes == ["Not used: age."]
     Path("f.ped").write_text("F 1 0 0 1\n")
-    assert "no trait" in read_family_file(Path("f.ped")).notes[0]
+    assert "no trait" in read_family(Path("f.ped")).notes[0]
