@@ -11,6 +11,10 @@ _PLAIN = re.compile(rf"{WORD}(?: {WORD})*(?:\[(?:\d+|t|t-1)\])?")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e𝑃ℙ𝐏]")  # unquoted, these read as their plain forms
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+DIGITS_PER_BIT = 0.30103  # log₁₀ 2
+_LARGEST_WRITTEN = 10**15  # the digits of a larger count say less than its power of ten
+_MOST_LISTED = 12  # about a line of names
+
 
 def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
@@ -18,8 +22,11 @@ def quoted(text: str) -> str:
 
 def spelled(name: str) -> str:
     """A name as one would type it: in quotes, unless it is plain words."""
-    plain = _PLAIN.fullmatch(name) and KEYWORDS.isdisjoint(name.lower().split()) and not _FULL_WIDTH.search(name)
-    return name if plain else quoted(name)
+    if not _PLAIN.fullmatch(name) or _FULL_WIDTH.search(name):
+        return quoted(name)
+    if KEYWORDS.intersection(name.lower().split()):
+        return quoted(name)
+    return name
 
 
 def printable(text: str) -> str:
@@ -27,17 +34,26 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
-def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
+def listed(items: Iterable[str], last: str = "and", most: int = _MOST_LISTED) -> str:
     """`a, b and c`; a long list ends in a count."""
     words = list(items)
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+        shown = words[: most - 1]
+        words = [*shown, f"{len(words) - len(shown):,} more"]
+    if len(words) <= 1:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def magnitude(count: int) -> str:
-    return f"{count:,}" if count < 10**15 else f"about 10^{int(count.bit_length() * 0.30103)}"
+    """`1,024`, or `about 10^30`."""
+    if count < _LARGEST_WRITTEN:
+        return f"{count:,}"
+    return f"about 10^{int(count.bit_length() * DIGITS_PER_BIT)}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{magnitude(count)} {noun if count == 1 else plural or noun + 's'}"
+    """`1 cell`, `2 cells`."""
+    if count != 1:
+        noun = plural or f"{noun}s"
+    return f"{magnitude(count)} {noun}"

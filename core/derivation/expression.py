@@ -1,11 +1,9 @@
 """Mathematics as it is written on a board. Expressions keep their order and are never simplified."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from probtui.core.numbers import Number
-
-Expression: TypeAlias = Any  # one of the classes below, or a bare Number
 
 
 class Term(NamedTuple):
@@ -19,7 +17,7 @@ class Term(NamedTuple):
 
 class Operation(NamedTuple):
     sign: str  # one of + − · / ^
-    operands: tuple[Expression, ...]
+    operands: tuple["Expression", ...]
 
 
 class Over(NamedTuple):
@@ -27,11 +25,14 @@ class Over(NamedTuple):
 
     operator: str  # Σ, Π or max
     variables: tuple[str, ...]
-    body: Expression
+    body: "Expression"
 
 
 class Vector(NamedTuple):
-    items: tuple[Expression, ...]
+    items: tuple["Expression", ...]
+
+
+Expression: TypeAlias = Number | Term | Operation | Over | Vector
 
 
 class Equation(NamedTuple):
@@ -41,12 +42,13 @@ class Equation(NamedTuple):
     continued: bool = False
 
 
-COMPOUND = (Term, Operation, Over, Vector, Equation)
-
-
-def _operation(sign: str, operands: Iterable[Expression], empty: int) -> Expression:
+def _operation(sign: str, operands: Iterable[Expression], identity: int) -> Expression:
     parts = tuple(operands)
-    return Operation(sign, parts) if len(parts) > 1 else parts[0] if parts else empty
+    if not parts:
+        return identity
+    if len(parts) == 1:
+        return parts[0]
+    return Operation(sign, parts)
 
 
 def plus(operands: Iterable[Expression]) -> Expression:
@@ -66,6 +68,7 @@ def over(top: Expression, bottom: Expression) -> Operation:
 
 
 def summed(variables: Iterable[str], body: Expression, operator: str = "Σ") -> Expression:
+    """The body under the operator; over no variables, just the body."""
     names = tuple(variables)
     return Over(operator, names, body) if names else body
 
@@ -74,17 +77,27 @@ def vector(items: Iterable[Expression]) -> Vector:
     return Vector(tuple(items))
 
 
-def equation(*sides: Expression) -> Equation:
+def equation(*sides: Expression | None) -> Equation:
     """The sides in order, leaving out any that is None or repeats the one before."""
-    kept = [side for side in sides if side is not None]
-    return Equation(tuple(side for at, side in enumerate(kept) if not at or not _same(side, kept[at - 1])))
+    kept: list[Expression] = []
+    previous = None
+    for side in sides:
+        if side is None:
+            continue
+        if previous is None or not _same(side, previous):
+            kept.append(side)
+        previous = side
+    return Equation(tuple(kept))
 
 
-def continued(*sides: Expression) -> Equation:
+def continued(*sides: Expression | None) -> Equation:
     return Equation(equation(*sides).sides, continued=True)
 
 
-def _same(left: Expression, right: Expression) -> bool:
-    if isinstance(left, tuple) or isinstance(right, tuple):
+def _same(left: object, right: object) -> bool:
+    """Equal, and of the same kind throughout: `==` on named tuples looks only at their fields."""
+    if isinstance(left, tuple) and isinstance(right, tuple):
         return type(left) is type(right) and len(left) == len(right) and all(map(_same, left, right))
+    if isinstance(left, tuple) or isinstance(right, tuple):
+        return False
     return bool(left == right)

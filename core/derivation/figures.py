@@ -1,28 +1,34 @@
 """Tables, plots and drawings, as data that any medium can draw."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from probtui.core.derivation.expression import Equation, Expression
 from probtui.core.graph import Graph
 from probtui.core.numbers import Number
 
 
 class Bar(NamedTuple):
+    """A bar as long as a probability."""
+
     share: float
 
 
 class Marked(NamedTuple):
     """Content with a meaning: `heading`, `note`, `answer`, `lit`, `dim`, `good`, `bad` or `code`."""
 
-    content: Any
+    content: "Cell"
     role: str
 
 
-class Grid(NamedTuple):
-    """A table. A cell is text, an expression, a Bar or Marked."""
+Cell: TypeAlias = str | Expression | Equation | Bar | Marked
 
-    header: Sequence[Any]
-    rows: Sequence[Sequence[Any]]
+
+class Grid(NamedTuple):
+    """A table."""
+
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
     omitted: int = 0  # rows left out
 
 
@@ -36,6 +42,8 @@ class Plot(NamedTuple):
 
 
 class Box(NamedTuple):
+    """A node of a drawing."""
+
     title: str
     bars: Sequence[tuple[str, Number]] = ()
     observed: bool = False
@@ -48,6 +56,8 @@ class Box(NamedTuple):
 
 
 class Drawing(NamedTuple):
+    """A graph of boxes, some of them highlighted."""
+
     boxes: Mapping[str, Box]
     parents: Graph
     directed: bool = True
@@ -55,4 +65,4 @@ class Drawing(NamedTuple):
     lit_edges: Collection[tuple[str, str]] = ()
 
 
-Figure = Grid | Plot | Drawing
+Figure: TypeAlias = Grid | Plot | Drawing

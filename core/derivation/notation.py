@@ -2,19 +2,28 @@
 
 from collections.abc import Sequence
 
-from probtui.core.derivation.expression import COMPOUND, Equation, Expression, Operation, Over, Term, Vector
+from probtui.core.derivation.expression import Equation, Expression, Operation, Over, Term, Vector
 from probtui.core.numbers import Number, board_text, is_formula
 
-_LONGEST = 60  # items of one sum, product or list; the rest are counted
-_BINDING = {"+": 1, "−": 1, "·": 2, "/": 3, "^": 4}
-_ATOM = 5
+_MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
+
+# Precedence, from the loosest to the tightest.
+_SUM, _PRODUCT, _QUOTIENT, _POWER, _ATOM = range(5)
+_PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POWER}
 
 
 class Notation:
+    """Plain text."""
+
     stacks_fractions = False
+
+    # The pieces
 
     def name(self, text: str) -> str:
         return text
+
+    def term_name(self, name: str) -> str:
+        return self.name(name)
 
     def symbol(self, text: str) -> str:
         return text
@@ -31,80 +40,105 @@ class Notation:
     def operator(self, operator: str, variables: str) -> str:
         return f"{operator}[{variables}]" if variables else operator
 
-    def write(self, expression: Expression) -> str:
-        match expression:
-            case Equation():
-                return "".join(self.sides(expression))
-            case Term(name, arguments, given):
-                inside = self.symbol(" | ").join(self._names(names) for names in (arguments, given) if names)
-                return f"{self.term_name(name)}({inside})" if inside else self.term_name(name)
-            case Over(operator, variables, body):
-                return self.operator(operator, self._names(variables)) + self.symbol(" ") + self._bound(body, 2)
-            case Vector(items):
-                return (
-                    self.symbol("⟨")
-                    + self._joined([self.write(i) for i in items[:_LONGEST]], len(items), ", ")
-                    + self.symbol("⟩")
-                )
-            case Operation():
-                return self._operation(expression)
+    # Putting them together
+
+    def write(self, expression: Expression | Equation) -> str:
+        if isinstance(expression, Equation):
+            return "".join(self.sides(expression))
+        if isinstance(expression, Term):
+            return self._term(expression)
+        if isinstance(expression, Operation):
+            return self._operation(expression)
+        if isinstance(expression, Over):
+            operator = self.operator(expression.operator, self._names(expression.variables))
+            return operator + self.symbol(" ") + self._operand(expression.body, _PRODUCT)
+        if isinstance(expression, Vector):
+            items = [self.write(item) for item in expression.items[:_MOST_ITEMS]]
+            return self.symbol("⟨") + self._joined(items, len(expression.items), ", ") + self.symbol("⟩")
         return self.number(expression)
 
-    def term_name(self, name: str) -> str:
-        return self.name(name)
-
     def sides(self, equation: Equation) -> list[str]:
-        """Each side with the sign before it, so that a line can break there."""
-        pieces, rounded = [], False
-        for at, side in enumerate(equation.sides):
-            text, sign, roughly = self.write(side), " = ", self.symbol("≈")
-            if rounded or roughly in text:  # one sign says that this side, or an unsigned first one, is rounded
-                rounded = not at and not equation.continued and len(equation.sides) > 1
-                text, sign = text.replace(roughly, "") if at or rounded or equation.continued else text, " ≈ "
-            pieces.append(self.symbol(sign if at else sign.lstrip() if equation.continued else "") + text)
+        """Each side with the sign before it, so that a line can break there.
+
+        A side that holds rounded numbers gives up their marks for one ≈ as its sign. If it opens the equation it has
+        no sign, so the next side's says so.
+        """
+        if len(equation.sides) == 1 and not equation.continued:
+            return [self.write(equation.sides[0])]
+        roughly = self.symbol("≈")
+        pieces = []
+        follows_rounded_opening = False
+        for position, side in enumerate(equation.sides):
+            text = self.write(side)
+            is_rounded = roughly in text
+            sign = " ≈ " if is_rounded or follows_rounded_opening else " = "
+            if position == 0:
+                sign = sign.lstrip() if equation.continued else ""
+            pieces.append(self.symbol(sign) + text.replace(roughly, ""))
+            follows_rounded_opening = is_rounded and not sign
         return pieces
 
+    def _term(self, term: Term) -> str:
+        inside = self.symbol(" | ").join(self._names(names) for names in (term.arguments, term.given) if names)
+        name = self.term_name(term.name)
+        return f"{name}({inside})" if inside else name
+
     def _names(self, names: Sequence[str]) -> str:
-        return self._joined([self.name(name) for name in names[:_LONGEST]], len(names), ", ")
+        return self._joined([self.name(name) for name in names[:_MOST_ITEMS]], len(names), ", ")
 
     def _joined(self, texts: list[str], count: int, separator: str) -> str:
-        more = [self.name(f"… {count - len(texts):,} more")] if count > len(texts) else []
-        return self.symbol(separator).join(texts + more)
+        """The first few of so many items, and how many are left out."""
+        if count > len(texts):
+            texts = [*texts, self.name(f"… {count - len(texts):,} more")]
+        return self.symbol(separator).join(texts)
 
     def _operation(self, operation: Operation) -> str:
         sign, operands = operation
         first, last = operands[0], operands[-1]
         if sign == "/":
-            if self.stacks_fractions:
-                return self.fraction(self.write(first), self.write(last))
-            return self.fraction(
-                self._bound(first, 2 if isinstance(first, COMPOUND) else _ATOM), self._bound(last, _ATOM)
-            )
+            return self._quotient(first, last)
         if sign == "^":
-            return self.power(self._bound(first, _ATOM), self._bound(last, _ATOM))
+            return self.power(self._operand(first, _ATOM), self._operand(last, _ATOM))
         if sign == "−":
-            return self._bound(first, 1) + self.symbol(" − ") + self._bound(last, 2)
+            return self._operand(first, _SUM) + self.symbol(" − ") + self._operand(last, _PRODUCT)
         # Symbols multiply by standing side by side, and numbers need a dot.
-        juxtaposed = sign == "·" and all(map(_is_symbolic, operands[1:]))
-        texts = [self._bound(operand, _BINDING[sign]) for operand in operands[:_LONGEST]]
-        return self._joined(texts, len(operands), " " if juxtaposed else f" {sign} ")
+        is_juxtaposed = sign == "·" and all(map(_is_symbolic, operands[1:]))
+        texts = [self._operand(operand, _PRECEDENCE[sign]) for operand in operands[:_MOST_ITEMS]]
+        return self._joined(texts, len(operands), " " if is_juxtaposed else f" {sign} ")
 
-    def _bound(self, expression: Expression, needed: int) -> str:
+    def _quotient(self, top: Expression, bottom: Expression) -> str:
+        if self.stacks_fractions:
+            return self.fraction(self.write(top), self.write(bottom))
+        # A product may stand bare on top, but a fraction may not: (1/2) / 3.
+        needed = _PRODUCT if isinstance(top, (Term, Operation, Over, Vector)) else _ATOM
+        return self.fraction(self._operand(top, needed), self._operand(bottom, _ATOM))
+
+    def _operand(self, expression: Expression, needed: int) -> str:
         """The expression, in brackets if it binds less tightly than needed."""
         text = self.write(expression)
-        if isinstance(expression, Operation):
-            binding = _BINDING[expression.sign]
-        elif isinstance(expression, COMPOUND):
-            binding = 2 if isinstance(expression, Over) else _ATOM
-        elif is_formula(expression):
-            binding = 1 if expression.is_Add else _ATOM if expression.is_Atom else 2
-        else:
-            binding = 1 if expression < 0 else 3 if "/" in board_text(expression) else _ATOM
-        return f"({text})" if binding < needed else text
+        return f"({text})" if _precedence(expression) < needed else text
+
+
+def _precedence(expression: Expression) -> int:
+    if isinstance(expression, Operation):
+        return _PRECEDENCE[expression.sign]
+    if isinstance(expression, Over):
+        return _PRODUCT
+    if isinstance(expression, (Term, Vector)):
+        return _ATOM
+    if is_formula(expression):
+        if expression.is_Add:
+            return _SUM
+        return _ATOM if expression.is_Atom else _PRODUCT
+    if expression < 0:
+        return _SUM
+    return _QUOTIENT if "/" in board_text(expression) else _ATOM
 
 
 def _is_symbolic(expression: Expression) -> bool:
-    return isinstance(expression, Over | Vector) or (isinstance(expression, Term) and expression.name[:1].isalpha())
+    if isinstance(expression, Term):
+        return expression.name[:1].isalpha()
+    return isinstance(expression, (Over, Vector))
 
 
 TEXT = Notation()

@@ -1,19 +1,20 @@
 """A derivation is a list of steps. Every step has one shape: a rule, what it claims, and substeps on demand."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import islice
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
 from probtui.core.cells import Index
 from probtui.core.derivation.expression import Equation
-from probtui.core.derivation.figures import Bar, Drawing, Figure, Grid, Marked, Plot
+from probtui.core.derivation.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot
 from probtui.core.derivation.notation import TEXT
 from probtui.core.errors import ProbError
 from probtui.core.variable import Variable
 
-Claim = str | Marked | Equation | Figure
+Claim: TypeAlias = str | Marked | Equation | Figure
 
 
 class Detail(IntEnum):
@@ -30,8 +31,8 @@ class Detail(IntEnum):
 class Step:
     rule: str
     claims: Sequence[Claim]
-    expand: Callable[[], Iterable["Step"]] | None = None
-    opens_at: Detail = Detail.FULL
+    expand: Callable[[], Iterable["Step"]] | None = None  # makes the substeps
+    opens_at: Detail = Detail.FULL  # the least detail at which they show
     variables: Sequence[str] = ()  # these and the cells light up while the step is in focus
     cells: Sequence[tuple[str, Index]] = ()
     edges: Sequence[tuple[str, str]] = ()
@@ -56,7 +57,7 @@ class Step:
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, map(plain, self.claims)))
+        return _joined("\n", self.claims)
 
 
 @dataclass
@@ -68,36 +69,68 @@ class Outline:
     cut: bool = False  # there are more
 
 
-_BREADTH = {Detail.NONE: 0, Detail.BRIEF: 12, Detail.FULL: 64, Detail.ALL: 1000}
-_BUDGET = {Detail.NONE: 0, Detail.BRIEF: 40, Detail.FULL: 600, Detail.ALL: 5000}
+class _Allowance(NamedTuple):
+    per_step: int  # substeps
+    in_all: int
+
+
+# Enough for a board, a few screens and a long document.
+_ALLOWANCES = {
+    Detail.NONE: _Allowance(per_step=0, in_all=0),
+    Detail.BRIEF: _Allowance(per_step=12, in_all=40),
+    Detail.FULL: _Allowance(per_step=64, in_all=600),
+    Detail.ALL: _Allowance(per_step=1000, in_all=5000),
+}
 
 
 def outline(steps: Sequence[Step], detail: Detail) -> list[Outline]:
-    """Unfold level by level, within a budget, so that what is left folded is the finest detail."""
+    """Unfold breadth-first, within an allowance, so that what is left folded is the finest detail."""
+    allowance = _ALLOWANCES[detail]
     roots = [Outline(step, []) for step in steps]
-    queue, breadth = list(roots), _BREADTH[detail]
-    for node in queue:
-        if node.step.expand and node.step.opens_at <= detail and len(queue) - len(roots) < _BUDGET[detail]:
-            substeps = node.step.substeps(breadth + 1)
-            node.children = [Outline(step, []) for step in substeps[:breadth]]
-            node.cut = len(substeps) > breadth
-            queue += node.children
+    queue, shown = deque(roots), 0
+    while queue and shown < allowance.in_all:
+        node = queue.popleft()
+        if not node.step.expand or node.step.opens_at > detail:
+            continue
+        substeps = node.step.substeps(allowance.per_step + 1)  # one more, to learn whether there are more
+        node.children = [Outline(step, []) for step in substeps[: allowance.per_step]]
+        node.cut = len(substeps) > allowance.per_step
+        queue += node.children
+        shown += len(node.children)
     return roots
 
 
-def plain(content: Any) -> str:
+def plain(content: Claim | Cell) -> str:
     """A claim or a cell as plain text."""
-    match content:
-        case str():
-            return content
-        case Marked():
-            return plain(content.content)
-        case Grid(header, rows, omitted):
-            lines = ["  ".join(filter(None, map(plain, row))) for row in (header, *rows) if row]
-            return "\n".join([*lines, f"… {omitted:,} more rows"] if omitted else lines)
-        case Drawing(boxes, parents, directed):
-            arrow = "→" if directed else "—"
-            return "; ".join(f"{boxes[p].title} {arrow} {boxes[node].title}" for node in parents for p in parents[node])
-        case Plot() | Bar():
-            return ""
+    if isinstance(content, str):
+        return content
+    if isinstance(content, Marked):
+        return plain(content.content)
+    if isinstance(content, Grid):
+        return _plain_grid(content)
+    if isinstance(content, Drawing):
+        return _plain_drawing(content)
+    if isinstance(content, (Plot, Bar)):
+        return ""
     return TEXT.write(content)
+
+
+def _joined(separator: str, contents: Iterable[Claim | Cell]) -> str:
+    texts = [plain(content) for content in contents]
+    return separator.join(text for text in texts if text)
+
+
+def _plain_grid(grid: Grid) -> str:
+    lines = [_joined("  ", row) for row in (grid.header, *grid.rows) if row]
+    if grid.omitted:
+        lines.append(f"… {grid.omitted:,} more rows")
+    return "\n".join(lines)
+
+
+def _plain_drawing(drawing: Drawing) -> str:
+    arrow = "→" if drawing.directed else "—"
+    edges = []
+    for node, parents in drawing.parents.items():
+        for parent in parents:
+            edges.append(f"{drawing.boxes[parent].title} {arrow} {drawing.boxes[node].title}")
+    return "; ".join(edges)

@@ -1,4 +1,4 @@
-"""The kinds of number that a plan can run on: floats, their logarithms, and integers."""
+"""The kinds of number that a plan can run on: floats, their logarithms, integers and polynomials."""
 
 import math
 from collections.abc import Sequence
@@ -9,12 +9,16 @@ import numpy as np
 
 from probtui.core.cells import Cells
 from probtui.core.inference.contraction import Matmul, in_pieces
-from probtui.core.numbers import Array, Number, from_log
+from probtui.core.numbers import Array, Number, Parameter, from_log, is_formula
+from probtui.core.symbols import Polynomial, PolynomialRing
 
 Mode = Literal["auto", "exact", "float"]
 
 # Every table is at most 1, so underflow can shift a result by about 1e-308. A total above this is safe.
 SAFE_FLOAT = 1e-250
+
+LOG_PRODUCTS_AT_ONCE = 2**20  # these are all held in memory before they are added up
+_EXACT_PRODUCTS_AT_ONCE = 2**13  # no other thread can run during one call on Python's integers
 
 
 class Arithmetic:
@@ -24,16 +28,18 @@ class Arithmetic:
         self.matmul = matmul
 
     def array(self, cells: Cells) -> Array:
+        """A table in this kind of number."""
         return cells.floats
 
     def ones(self, shape: Sequence[int]) -> Array:
         return np.ones(shape)
 
     def numbers(self, values: Array, used: Sequence[Cells]) -> list[Number]:
-        """The result of a contraction as probabilities."""
+        """The result of a contraction as probabilities. `used` are the tables that went into it."""
         return list(values.ravel().tolist())
 
     def normalised(self, values: Array) -> list[Number]:
+        """The values as shares of their sum."""
         return list((values / values.sum()).tolist())
 
 
@@ -71,14 +77,62 @@ class Integers(Arithmetic):
         return [Fraction(value, total) for value in values.flat]
 
 
+class Polynomials(Integers):
+    """For tables with parameters. As with integers, each is scaled by its common denominator."""
+
+    def __init__(self, used: Sequence[Cells]) -> None:
+        super().__init__(INTEGERS.matmul)
+        symbolic = [cells for cells in dict.fromkeys(used) if cells.symbolic]
+        self._ring = PolynomialRing(_parameters(symbolic))
+        self._symbolic = {cells: self._clear_denominators(cells) for cells in symbolic}
+
+    def _clear_denominators(self, cells: Cells) -> tuple[Array, Polynomial]:
+        numerators, denominator = self._ring.over_common_denominator(cells.filled.flat)
+        # One at a time, or numpy would look inside each polynomial for a further axis.
+        polynomials = np.empty(len(numerators), dtype=object)
+        for index, numerator in enumerate(numerators):
+            polynomials[index] = numerator
+        return polynomials.reshape(cells.shape), denominator
+
+    def _scaled(self, cells: Cells) -> tuple[Array, Polynomial]:
+        return self._symbolic.get(cells) or cells.scaled
+
+    def array(self, cells: Cells) -> Array:
+        return self._scaled(cells)[0]
+
+    def numbers(self, values: Array, used: Sequence[Cells]) -> list[Number]:
+        denominator = math.prod(self._scaled(cells)[1] for cells in used)
+        return [self._ring.quotient(value, denominator) for value in values.flat]
+
+    def normalised(self, values: Array) -> list[Number]:
+        total = sum(values.flat)
+        return [self._ring.quotient(value, total) for value in values.flat]
+
+
+def _parameters(tables: Sequence[Cells]) -> set[Parameter]:
+    found: set[Parameter] = set()
+    for cells in tables:
+        for cell in cells.filled.flat:
+            if is_formula(cell):
+                found.update(cell.free_symbols)
+    return found
+
+
 def _float_matmul(left: Array, right: Array) -> Array:
-    return np.asarray(left * right if left.shape[2] == 1 else left @ right)
+    if left.shape[2] == 1:  # nothing is summed, and broadcasting is quicker than a matrix product
+        return np.asarray(left * right)
+    return np.asarray(left @ right)
+
+
+def log_products(left: Array, right: Array) -> Array:
+    """In logarithms, each term of a batched matrix product. The axes are batch, row, inner and column."""
+    return np.asarray(left[:, :, :, None] + right[:, None, :, :])
 
 
 def _log_matmul(left: Array, right: Array) -> Array:
-    return np.asarray(np.logaddexp.reduce(left[:, :, :, None] + right[:, None, :, :], axis=2))
+    return np.asarray(np.logaddexp.reduce(log_products(left, right), axis=2))
 
 
 FLOATS = Arithmetic(_float_matmul)
-LOGARITHMS = Logarithms(in_pieces(_log_matmul, 2**20))
-INTEGERS = Integers(in_pieces(np.matmul, 2**13))
+LOGARITHMS = Logarithms(in_pieces(_log_matmul, LOG_PRODUCTS_AT_ONCE))
+INTEGERS = Integers(in_pieces(np.matmul, _EXACT_PRODUCTS_AT_ONCE))

@@ -1,0 +1,54 @@
+"""The kinds of number, and how to tell them apart. `numbers` does the arithmetic, and offers these names too."""
+
+from collections.abc import Set
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+
+class Formula(Protocol):
+    """An expression in parameters, such as p·(1 − p): as much of a sympy expression as is used outside `symbols`."""
+
+    @property
+    def free_symbols(self) -> Set["Parameter"]: ...
+
+    @property
+    def is_Add(self) -> bool: ...
+
+    @property
+    def is_Atom(self) -> bool: ...
+
+    def as_numer_denom(self) -> tuple["Formula", "Formula"]: ...
+
+
+class Parameter(Formula, Protocol):
+    """A symbol that stands for a number."""
+
+    @property
+    def name(self) -> str: ...
+
+
+Rational: TypeAlias = int | Fraction
+Approximate: TypeAlias = float | Decimal  # a Decimal only where a float would underflow or overflow
+Real: TypeAlias = Rational | Approximate  # these have an order, which formulas lack
+Number: TypeAlias = Real | Formula
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+
+def is_rational(number: Number) -> "TypeIs[Rational]":
+    return isinstance(number, (int, Fraction))
+
+
+def is_approximate(number: Number) -> "TypeIs[Approximate]":
+    return isinstance(number, (float, Decimal))
+
+
+def is_formula(number: Number) -> "TypeIs[Formula]":
+    # Told by what it is not, since asking sympy would mean importing it.
+    return not isinstance(number, (int, float, Decimal, Fraction))
