@@ -1,94 +1,127 @@
-"""Bayes' rule: prior times likelihood, over the total probability of the evidence."""
+"""Bayes' rule (Russell and Norvig, 4th edition, 12.5): P(h | e) = P(e | h) P(h) / P(e).
+
+The denominator comes from the law of total probability: P(e) = Σ P(e | h) P(h), over all the hypotheses.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import equation, over, plus, summed, times, vector
-from probtui.core.derivation.step import Detail, Step
+from probtui.core.derivation.board import Board, assignment_count, assignments, names_of
+from probtui.core.derivation.expression import Expression, equation, over, plus, summed, times, vector
+from probtui.core.derivation.step import Step
 from probtui.core.errors import ProbError
 from probtui.core.events import And, Event, Not, as_events, separate
 from probtui.core.numbers import Number, product, total
 from probtui.core.query import Query
-from probtui.core.variable import Variable, worlds
+from probtui.core.variable import Variable
 
 Hypothesis = tuple[Event, ...]
 Explain = Callable[[str, Query, Number], Step]  # a probability as one step that opens into its own derivation
 
-_MOST_HYPOTHESES = 200
+_MOST_HYPOTHESES = 200  # each takes two queries
+_MOST_WRITTEN_OUT = 3  # a longer sum of symbols reads better with Σ
 
 
 def derive(board: Board, query: Query, values: Sequence[Number], explain: Explain) -> list[Step]:
-    evidence = query.evidence
-    if not evidence:
+    if not query.evidence:
         raise ProbError("Bayes' rule turns a conditional round, so it needs evidence", "add some after the bar")
-    variables, hypotheses = _hypotheses(query)
-    priors = {hypothesis: board.probability(hypothesis) for hypothesis in hypotheses}
-    likelihoods = {h: board.probability(evidence, h) if prior != 0 else 0 for h, prior in priors.items()}
-    weight = total(product((likelihoods[h], priors[h])) for h in hypotheses)
-    asked = hypotheses if query.targets else [_own(query, hypotheses)]
+    working = _Working(board, query, explain)
+    return [working.rule(), working.prior(), working.likelihood(), working.total_probability(), working.result(values)]
 
-    def parts(rule: str, these: Sequence[Hypothesis]) -> Iterator[Step]:
-        for h in these:
-            if rule != "Likelihood":
-                yield explain("Prior", Query(h), priors[h])
-            if rule != "Prior" and priors[h] != 0:
-                yield explain("Likelihood", Query(evidence, h), likelihoods[h])
 
-    def part(rule: str, about: Query, numbers: dict[Hypothesis, Number]) -> Step:
-        if not query.targets:
-            return next(parts(rule, asked), Step(rule, ["Not defined, since the prior is 0."]))
-        claim = equation(board.p(about.left, about.right), vector(numbers.values()))
-        return Step(rule, [claim], lambda: parts(rule, asked), variables=[variable.name for variable in variables])
+class _Working:
+    def __init__(self, board: Board, query: Query, explain: Explain) -> None:
+        self.board = board
+        self.query = query
+        self.explain = explain
+        self.evidence = query.evidence
+        self.goal = board.p(query.left, self.evidence)
+        self.variables, self.hypotheses = _hypotheses(query)
+        self.asked = self.hypotheses if query.targets else [_asked_hypothesis(query, self.hypotheses)]
 
-    goal, left = board.p(query.left, evidence), query.left
-    if variables and len(hypotheses) > 3:
-        expansion = summed([v.name for v in variables], times((board.p(evidence, variables), board.p(variables))))
-    else:
-        expansion = plus(times((board.p(evidence, h), board.p(h))) for h in hypotheses)
-    quotients = [over(times((likelihoods[h], priors[h])), weight) for h in asked]
-    others = [h for h in hypotheses if h not in asked]
-    return [
-        Step("Bayes' rule", [equation(goal, over(times((board.p(evidence, left), board.p(left))), board.p(evidence)))]),
-        part("Prior", Query(left), priors),
-        part("Likelihood", Query(evidence, left), likelihoods),
-        Step(
-            "Total probability",
-            [
-                equation(
-                    board.p(evidence), expansion, plus(times((likelihoods[h], priors[h])) for h in hypotheses), weight
-                )
-            ],
-            (lambda: parts("both", others)) if others else None,
-            Detail.FULL,
-            [variable.name for event in evidence for variable in event.variables],
-        ),
-        Step(
-            "Result",
-            [
-                equation(goal, vector(quotients), vector(values))
-                if query.targets
-                else equation(goal, quotients[0], values[0])
-            ],
-        ),
-    ]
+        self.priors = {hypothesis: board.probability(hypothesis) for hypothesis in self.hypotheses}
+        self.likelihoods: dict[Hypothesis, Number] = {}
+        for hypothesis, prior in self.priors.items():
+            # Given the impossible a likelihood is not defined, but its term is 0 whatever it is.
+            self.likelihoods[hypothesis] = board.probability(self.evidence, hypothesis) if prior != 0 else 0
+        self.evidence_probability = total(product(self._factors(hypothesis)) for hypothesis in self.hypotheses)
+
+    def _factors(self, hypothesis: Hypothesis) -> tuple[Number, Number]:
+        return self.likelihoods[hypothesis], self.priors[hypothesis]
+
+    def _symbols(self, hypothesis: Sequence[Variable | Event]) -> Expression:
+        """P(e | h) P(h)."""
+        return times((self.board.p(self.evidence, hypothesis), self.board.p(hypothesis)))
+
+    def rule(self) -> Step:
+        formula = over(self._symbols(self.query.left), self.board.p(self.evidence))
+        return Step("Bayes' rule", [equation(self.goal, formula)])
+
+    def prior(self) -> Step:
+        if not self.query.targets:
+            return self._one_prior(self.asked[0])
+        claim = equation(self.board.p(self.query.left), vector(self.priors.values()))
+        return Step("Prior", [claim], lambda: map(self._one_prior, self.asked), variables=names_of(self.variables))
+
+    def likelihood(self) -> Step:
+        possible = [hypothesis for hypothesis in self.asked if self.priors[hypothesis] != 0]
+        if self.query.targets:
+            claim = equation(self.board.p(self.evidence, self.query.left), vector(self.likelihoods.values()))
+            names = names_of(self.variables)
+            return Step("Likelihood", [claim], lambda: map(self._one_likelihood, possible), variables=names)
+        if not possible:
+            return Step("Likelihood", ["Not defined, since the prior is 0."])
+        return self._one_likelihood(possible[0])
+
+    def total_probability(self) -> Step:
+        if self.variables and len(self.hypotheses) > _MOST_WRITTEN_OUT:
+            symbols = summed(names_of(self.variables), self._symbols(self.variables))
+        else:
+            symbols = plus(self._symbols(hypothesis) for hypothesis in self.hypotheses)
+        numbers = plus(times(self._factors(hypothesis)) for hypothesis in self.hypotheses)
+        claim = equation(self.board.p(self.evidence), symbols, numbers, self.evidence_probability)
+        rivals = [hypothesis for hypothesis in self.hypotheses if hypothesis not in self.asked]
+        expand = partial(self._priors_and_likelihoods, rivals) if rivals else None
+        names = [variable.name for event in self.evidence for variable in event.variables]
+        return Step("Total probability", [claim], expand, variables=names)
+
+    def result(self, values: Sequence[Number]) -> Step:
+        quotients = [over(times(self._factors(hypothesis)), self.evidence_probability) for hypothesis in self.asked]
+        if self.query.targets:
+            return Step("Result", [equation(self.goal, vector(quotients), vector(values))])
+        return Step("Result", [equation(self.goal, quotients[0], values[0])])
+
+    def _one_prior(self, hypothesis: Hypothesis) -> Step:
+        return self.explain("Prior", Query(hypothesis), self.priors[hypothesis])
+
+    def _one_likelihood(self, hypothesis: Hypothesis) -> Step:
+        return self.explain("Likelihood", Query(self.evidence, hypothesis), self.likelihoods[hypothesis])
+
+    def _priors_and_likelihoods(self, hypotheses: Sequence[Hypothesis]) -> Iterator[Step]:
+        for hypothesis in hypotheses:
+            yield self._one_prior(hypothesis)
+            if self.priors[hypothesis] != 0:
+                yield self._one_likelihood(hypothesis)
 
 
 def _hypotheses(query: Query) -> tuple[tuple[Variable, ...], list[Hypothesis]]:
     """Exclusive cases that cover everything: the states of the variables asked about, or an event and its negation."""
-    fixed, rest = separate(query.events)
     if query.targets and query.events:
         raise ProbError("Bayes' rule needs either variables or an event left of the bar, not both")
-    if query.targets or (len(fixed) == 1 and not rest):
+    fixed, compound = separate(query.events)
+    if query.targets or (len(fixed) == 1 and not compound):
         variables = query.targets or tuple(fixed)
-        cases = [
-            as_events(dict(zip(variables, states))) for states, _ in zip(worlds(variables), range(_MOST_HYPOTHESES + 1))
-        ]
-        if len(cases) <= _MOST_HYPOTHESES:
-            return variables, cases
-        if query.targets:
-            raise ProbError(f"Bayes' rule would list more than {_MOST_HYPOTHESES} hypotheses", "ask about one state")
-    return (), [query.events, (Not(And(query.events) if len(query.events) > 1 else query.events[0]),)]
+        if assignment_count(variables) <= _MOST_HYPOTHESES:
+            return variables, [as_events(world) for world in assignments(variables)]
+    if query.targets:
+        raise ProbError(f"Bayes' rule would list more than {_MOST_HYPOTHESES} hypotheses", "ask about one state")
+    event = And(query.events) if len(query.events) > 1 else query.events[0]
+    return (), [query.events, (Not(event),)]
 
 
-def _own(query: Query, hypotheses: Sequence[Hypothesis]) -> Hypothesis:
-    return query.events if query.events in hypotheses else as_events(separate(query.events)[0])
+def _asked_hypothesis(query: Query, hypotheses: Sequence[Hypothesis]) -> Hypothesis:
+    """The query's event as the hypotheses spell it."""
+    if query.events in hypotheses:
+        return query.events
+    fixed, _ = separate(query.events)
+    return as_events(fixed)

@@ -1,7 +1,7 @@
 """What every derivation needs at hand: the network, short names for events, and probabilities from the engine."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from probtui.core.derivation.expression import Term
@@ -12,13 +12,33 @@ from probtui.core.inference.queries import probability
 from probtui.core.network import Network
 from probtui.core.numbers import Number, is_numeral
 from probtui.core.table import Table
-from probtui.core.variable import Variable
+from probtui.core.variable import Variable, worlds
 
-_EXACT_PRODUCTS = 200_000
-_VAGUE = frozenset({"true", "false", "yes", "no"})
+# The factors that a derivation shows are worked out in Fractions, which are far slower than the engine's integers.
+MOST_EXACT_PRODUCTS = 200_000
+_MOST_EXACT_SECONDS = 0.05  # by the engine's estimate for itself
+
+_VAGUE_STATES = frozenset({"true", "false", "yes", "no"})
+_MOST_FAMILIAR_VARIABLES = 12  # among more, a reader no longer remembers which variable a state belongs to
+
+
+def names_of(variables: Iterable[Variable | Table]) -> list[str]:
+    return [variable.name for variable in variables]
+
+
+def assignments(variables: Sequence[Variable]) -> Iterator[dict[Variable, int]]:
+    """Every way to give the variables states, the last varying fastest."""
+    for states in worlds(variables):
+        yield dict(zip(variables, states))
+
+
+def assignment_count(variables: Iterable[Variable]) -> int:
+    return math.prod(variable.size for variable in variables)
 
 
 class Board:
+    """A network, and the way in which its probabilities are written."""
+
     def __init__(self, network: Network, mode: Mode) -> None:
         self.network = network
         self.mode = mode
@@ -28,39 +48,68 @@ class Board:
 
     def state(self, variable: Variable, state: int) -> str:
         """`delayed`, `¬burglary` or `Maintenance=yes`: the shortest name that leaves no doubt."""
-        label, names = variable.states[state], self.network.names
-        if variable.is_boolean and len(names.find_variables(short := variable.name.lower())) == 1:
-            return short if state == variable.truth else f"¬{short}"
-        telling = label.lower() not in _VAGUE and not is_numeral(label) and len(self.network) <= 12
-        if telling and len(names.find_states(label)) == 1 and not names.find_variables(label):
-            return label
-        return f"{variable.name}={label}"
+        proposition = variable.name.lower()
+        if variable.is_boolean and len(self.network.names.find_variables(proposition)) == 1:
+            return proposition if state == variable.truth else f"¬{proposition}"
+        label = variable.states[state]
+        return label if self._stands_alone(label) else f"{variable.name}={label}"
+
+    def _stands_alone(self, label: str) -> bool:
+        """Whether a state is clear without its variable's name."""
+        if label.lower() in _VAGUE_STATES or is_numeral(label) or len(self.network) > _MOST_FAMILIAR_VARIABLES:
+            return False
+        names = self.network.names
+        return len(names.find_states(label)) == 1 and not names.find_variables(label)
+
+    def states(self, world: Observed) -> str:
+        """`heavy, delayed`."""
+        return ", ".join(self.state(variable, state) for variable, state in world.items())
 
     def name(self, term: Variable | Event) -> str:
+        """A variable or an event, in the notation of logic."""
         if isinstance(term, Variable):
             return term.name
-        if isinstance(term, And | Or):
-            parts = (f"({self.name(part)})" if isinstance(part, And | Or) else self.name(part) for part in term.parts)
-            return (" ∧ " if isinstance(term, And) else " ∨ ").join(parts)
-        if isinstance(term, Not) and (inner := self.name(term.part)):
-            if term.variables[0].is_boolean and (single := as_membership(term)) and len(single.states) == 1:
-                return self.name(single)
-            return f"¬{inner}" if inner.isalnum() else f"¬({inner})"
+        if isinstance(term, (And, Or)):
+            connective = " ∧ " if isinstance(term, And) else " ∨ "
+            return connective.join(self._operand_name(part) for part in term.parts)
+        if isinstance(term, Not):
+            return self._negation_name(term)
         if isinstance(term, Is) and len(term.states) == 1 and not term.text:
             return self.state(term.variable, term.states[0])
         return str(term)
 
-    def p(self, left: Iterable[Variable | Event], right: Iterable[Variable | Event] = (), value: Number = None) -> Term:
+    def _operand_name(self, event: Event) -> str:
+        name = self.name(event)
+        return f"({name})" if isinstance(event, (And, Or)) else name
+
+    def _negation_name(self, event: Not) -> str:
+        if event.variables[0].is_boolean:
+            opposite = as_membership(event)
+            if opposite and len(opposite.states) == 1:
+                return self.name(opposite)
+        inner = self.name(event.part)
+        return f"¬{inner}" if inner.isalnum() else f"¬({inner})"
+
+    def p(
+        self, left: Iterable[Variable | Event], right: Iterable[Variable | Event] = (), value: Number | None = None
+    ) -> Term:
+        """P(left | right), as a symbol."""
         return Term("P", tuple(map(self.name, left)), tuple(map(self.name, right)), value)
 
     def entry(self, table: Table, world: Observed) -> Term:
         """The table as a factor of a product, with the states that are known filled in."""
-        *parents, child = (self.state(v, world[v]) if v in world else v.name for v in table.family)
+        *parents, child = (
+            self.state(variable, world[variable]) if variable in world else variable.name for variable in table.family
+        )
         return Term("P", (child,), tuple(parents))
 
 
 class Work:
-    """What each method has to find: P(targets, observed), for every state of the targets."""
+    """What each method has to find: P(targets, observed), for every state of the targets.
+
+    A variable is `barren` if it is no ancestor of anything asked or observed, so that its table sums to 1. A table is
+    `cancelled` if it gives only a constant, which normalising removes. The rest are `hidden`, and must be summed out.
+    """
 
     def __init__(
         self,
@@ -75,16 +124,21 @@ class Work:
         self.targets = tuple(targets)
         self.observed = observed
         self.evidence = as_events(observed)
-        self.tables = board.network.ancestral(variable.name for variable in (*targets, *observed, *keeping))
-        self.tables = [part for table in self.tables for part in table.shown_parts()]
-        relevant = {table.name for table in self.tables}
+
+        self.tables: list[Table] = []
+        for table in board.network.ancestral(names_of((*targets, *observed, *keeping))):
+            self.tables += table.shown_parts()
+        relevant = set(names_of(self.tables))
         self.barren = [table.name for table in board.network if table.name not in relevant]
+
         self.cancelled: list[Table] = []
-        if conditional and self.has_holes:
-            linked = Problem(self.tables, self.evidence).connected(targets) | {variable.name for variable in targets}
+        if conditional and self.has_holes:  # the books keep constant factors, so they go only if rows are missing
+            linked = Problem(self.tables, self.evidence).connected(targets).union(names_of(targets))
             self.cancelled = [table for table in self.tables if table.name not in linked]
             self.tables = [table for table in self.tables if table.name in linked]
-        self.hidden = [t.variable for t in self.tables if t.variable not in observed and t.variable not in targets]
+
+        variables = [table.variable for table in self.tables]
+        self.hidden = [variable for variable in variables if variable not in observed and variable not in targets]
 
     @property
     def has_holes(self) -> bool:
@@ -93,7 +147,7 @@ class Work:
     @property
     def term_count(self) -> int:
         """How many products enumeration writes out."""
-        return math.prod(variable.size for variable in (*self.targets, *self.hidden))
+        return assignment_count((*self.targets, *self.hidden))
 
     @cached_property
     def problem(self) -> Problem:
@@ -101,6 +155,7 @@ class Work:
 
     @cached_property
     def weights(self) -> list[Number]:
+        """The engine's answer."""
         return list(self.problem.solve(self.board.mode).flat)
 
     @cached_property
@@ -108,13 +163,12 @@ class Work:
         """Whether the factors on the way are few and small enough to work out in fractions."""
         if any(table.cells.symbolic for table in self.tables):
             return True
-        return (
-            self.problem.plan.cost <= _EXACT_PRODUCTS
-            and self.board.mode != "float"
-            and self.problem.exact_seconds() < 0.05
-        )
+        if self.problem.plan.cost > MOST_EXACT_PRODUCTS or self.board.mode == "float":
+            return False
+        return self.problem.exact_seconds() < _MOST_EXACT_SECONDS
 
     def goal(self, world: Observed | None = None) -> Term:
         """P(targets, observed), or its value's name in one world. Without the tables that cancel it is just some f."""
-        term = self.board.p((*(as_events(world) if world else self.targets), *self.evidence))
+        asked = as_events(world) if world else self.targets
+        term = self.board.p((*asked, *self.evidence))
         return term._replace(name="f") if self.cancelled else term

@@ -1,10 +1,10 @@
-"""The shortest chain of named rules from the facts to a probability.
+"""The shortest chain of named rules from the facts to a probability, by forward chaining.
 
-Events are sets of worlds, held as the bits of an integer, so two spellings of one event are one quantity.
+Events are sets of worlds, held as the bits of an integer, so two spellings of one event are one quantity. Each is
+written in the first spelling that it was met in, so the order in which rules are listed matters.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations
@@ -20,149 +20,245 @@ from probtui.core.events import And, Event, Is, Not, Or, mentioned
 from probtui.core.models.facts import Facts
 from probtui.core.query import Query
 
-Key = tuple[int, int]  # P(A | B) is known by the worlds of A ∧ B and of B
-_BASIC_EVENTS = 10
+Worlds = int
+Quantity = tuple[Worlds, Worlds]  # P(A | B) is known by the worlds of A ∧ B and of B
+
+# There are rules for every pair of events, so the search is kept to a few events.
+_MOST_BASIC_EVENTS = 10
+_MOST_PARTITIONS = 4  # variables of which every state is an event
+_MOST_STATES = 8  # of a variable to sum over
+
 _OPERATIONS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {"+": add, "−": sub, "·": mul, "/": truediv}
 
 
 class Rule(NamedTuple):
+    """`result = formula(*needs)`. The formula is written once with symbols, and once with their values."""
+
     name: str
-    result: Key
-    needs: Sequence[Key]
+    result: Quantity
+    needs: Sequence[Quantity]
     formula: Callable[..., Expression]
 
 
 class _Known(NamedTuple):
     value: Fraction
-    rule: Rule | None
-    cost: int
+    rule: Rule | None  # None for a fact
+    cost: int  # how many rules lead to it
 
 
 class Chain:
     def __init__(self, board: Board, facts: Facts, query: Query) -> None:
-        self.board, self.facts = board, facts
+        self.board = board
+        self.facts = facts
         self.everything = (1 << facts.count) - 1
-        self.events: dict[int, Sequence[Event]] = {self.everything: ()}
-        self.names: dict[Key, Query] = {}
+        self.events: dict[Worlds, Sequence[Event]] = {self.everything: ()}
+        self.names: dict[Quantity, Query] = {}
+
         queries = [query, *(fact.query for fact in facts.facts)]
-        self.goal, *given = [self._key(self._set(q.events), self._set(q.evidence)) for q in queries]
-        self.names |= reversed(list(zip((self.goal, *given), queries)))
-        self.known = {key: _Known(fact.value, None, 0) for key, fact in zip(given, facts.facts)}
-        sides = [side for q in queries for side in (q.events, q.evidence) if side]
-        variables = mentioned(event for side in sides for event in side)
-        self.partitions = [
-            [self._set([Is.state(v, state)]) for state in range(v.size)] for v in variables if v.size <= 8
-        ]
-        basics = list(dict.fromkeys([*(part[0] for part in self.partitions), *map(self._set, sides)]))[:_BASIC_EVENTS]
-        self.pool = list(dict.fromkeys([*basics, *(cell for part in self.partitions[:4] for cell in part)]))
-        literals = [cell for cell in self.pool if len(mentioned(self.events[cell])) == 1]
-        for a, b in permutations(literals, 2):  # named first, so that these get their plainest names
-            self._or(a, b), self._and(a, b)
-        self.pool = [
-            cell for cell in dict.fromkeys([*self.pool, *map(self._not, self.pool)]) if 0 < cell < self.everything
-        ]
+        quantities = [self._p(self._worlds(each.events), self._worlds(each.evidence)) for each in queries]
+        # These keep the user's own spelling; of two spellings, the first.
+        for quantity, spelling in zip(reversed(quantities), reversed(queries)):
+            self.names[quantity] = spelling
+        self.goal, *given = quantities
+        self.known = {quantity: _Known(fact.value, None, 0) for quantity, fact in zip(given, facts.facts)}
 
-    def _set(self, events: Sequence[Event]) -> int:
-        bits = int.from_bytes(np.packbits(self.facts.worlds(events), bitorder="little").tobytes(), "little")
-        self.events.setdefault(bits, events)
-        return bits
+        sides = [side for each in queries for side in (each.events, each.evidence) if side]
+        self.partitions = self._partitions(sides)
+        self.pool = self._pool(sides)
 
-    def _one(self, a: int) -> Event:
-        return self.events[a][0] if len(self.events[a]) == 1 else And(self.events[a])
+    # The events that rules may speak of
 
-    def _not(self, a: int) -> int:
-        self.events.setdefault(self.everything ^ a, (Not(self._one(a)),))
+    def _partitions(self, sides: Sequence[Sequence[Event]]) -> list[list[Worlds]]:
+        """For each variable mentioned, the worlds of each of its states."""
+        partitions = []
+        for variable in mentioned(event for side in sides for event in side):
+            if variable.size <= _MOST_STATES:
+                partitions.append([self._worlds([Is.state(variable, state)]) for state in range(variable.size)])
+        return partitions
+
+    def _pool(self, sides: Sequence[Sequence[Event]]) -> list[Worlds]:
+        """The variables' states and the events in the facts, with their negations."""
+        first_states = [partition[0] for partition in self.partitions]
+        basics = _distinct([*first_states, *map(self._worlds, sides)])[:_MOST_BASIC_EVENTS]
+        all_states = [state for partition in self.partitions[:_MOST_PARTITIONS] for state in partition]
+        pool = _distinct([*basics, *all_states])
+        literals = [event for event in pool if len(mentioned(self.events[event])) == 1]
+        for a, b in permutations(literals, 2):  # met first, so that these get their plainest names
+            self._or(a, b)
+            self._and(a, b)
+        pool = _distinct([*pool, *map(self._not, pool)])
+        return [event for event in pool if event not in (0, self.everything)]
+
+    def _worlds(self, events: Sequence[Event]) -> Worlds:
+        packed = np.packbits(self.facts.worlds(events), bitorder="little")
+        worlds = int.from_bytes(packed.tobytes(), "little")
+        self.events.setdefault(worlds, events)
+        return worlds
+
+    def _event(self, a: Worlds) -> Event:
+        events = self.events[a]
+        return events[0] if len(events) == 1 else And(events)
+
+    def _not(self, a: Worlds) -> Worlds:
+        self.events.setdefault(self.everything ^ a, (Not(self._event(a)),))
         return self.everything ^ a
 
-    def _and(self, a: int, b: int) -> int:
+    def _and(self, a: Worlds, b: Worlds) -> Worlds:
         self.events.setdefault(a & b, tuple(dict.fromkeys((*self.events[a], *self.events[b]))))
         return a & b
 
-    def _or(self, a: int, b: int) -> int:
-        self.events.setdefault(a | b, (Or((self._one(a), self._one(b))),))
+    def _or(self, a: Worlds, b: Worlds) -> Worlds:
+        self.events.setdefault(a | b, (Or((self._event(a), self._event(b))),))
         return a | b
 
-    def _key(self, a: int, b: int | None = None) -> Key:
-        b = self.everything if b is None else b
-        self.names.setdefault((a & b, b), Query(tuple(self.events[a]), tuple(self.events[b])))
-        return a & b, b
+    def _p(self, a: Worlds, given: Worlds | None = None) -> Quantity:
+        if given is None:
+            given = self.everything
+        quantity = (a & given, given)
+        self.names.setdefault(quantity, Query(tuple(self.events[a]), tuple(self.events[given])))
+        return quantity
+
+    # The rules
 
     def rules(self) -> Iterator[Rule]:
-        p = self._key
         for a in self.pool:
-            yield Rule("Negation", p(a), [p(self._not(a))], lambda x: minus(1, x))
-            for parts in self.partitions:
-                if len(parts) > 2 and a in parts:
-                    yield Rule("Negation", p(a), [p(b) for b in parts if b != a], lambda *xs: minus(1, plus(xs)))
-                elif len(parts) > 2:
-                    yield Rule("Total probability", p(a), [key for b in parts for key in (p(a, b), p(b))], _weighted)
-                    yield Rule("Marginalisation", p(a), [p(self._and(a, b)) for b in parts], lambda *xs: plus(xs))
+            yield from self._rules_for_one(a)
         for a, b in permutations(self.pool, 2):
-            if not a & b:
+            if a & b:
+                yield from self._rules_for_two(a, b)
+
+    def _rules_for_one(self, a: Worlds) -> Iterator[Rule]:
+        p = self._p
+        yield Rule("Negation", p(a), [p(self._not(a))], _complement)
+        for states in self.partitions:
+            if len(states) <= 2:  # an event and its negation, which the rules for two events cover
                 continue
-            both, either, other = self._and(a, b), self._or(a, b), self._not(b)
-            without = self._and(a, other)
-            yield Rule("Bayes' rule", p(a, b), [p(b, a), p(a), p(b)], lambda x, y, z: over(times((x, y)), z))
-            yield Rule("Conditioning", p(a, b), [p(both), p(b)], over)
-            yield Rule("Product rule", p(both), [p(a, b), p(b)], lambda x, y: times((x, y)))
-            yield Rule("Product rule", p(b), [p(both), p(a, b)], over)
-            yield Rule("Negation", p(a, b), [p(self._not(a), b)], lambda x: minus(1, x))
-            if either != self.everything:
-                yield Rule("Negation", p(self._and(self._not(a), other)), [p(either)], lambda x: minus(1, x))
-            for result, needs in ((either, (a, b, both)), (both, (a, b, either)), (a, (either, both, b))):
-                yield Rule(
-                    "Inclusion–exclusion", p(result), [p(x) for x in needs], lambda x, y, z: minus(plus((x, y)), z)
-                )
-            yield Rule("Total probability", p(a), [p(a, b), p(b), p(a, other), p(other)], _weighted)
-            yield Rule(
-                "Total probability", p(b), [p(a), p(a, b), p(a, other)], lambda x, y, z: over(minus(x, z), minus(y, z))
-            )
-            yield Rule("Marginalisation", p(a), [p(both), p(without)], lambda x, y: plus((x, y)))
-            yield Rule("Marginalisation", p(both), [p(a), p(without)], minus)
+            if a in states:
+                yield Rule("Negation", p(a), [p(b) for b in states if b != a], _complement)
+                continue
+            result, terms = p(a), []
+            for b in states:
+                terms += [p(a, b), p(b)]
+            yield Rule("Total probability", result, terms, _weighted_sum)
+            yield Rule("Marginalisation", result, [p(self._and(a, b)) for b in states], _sum)
+
+    def _rules_for_two(self, a: Worlds, b: Worlds) -> Iterator[Rule]:
+        p = self._p
+        both, either, not_b = self._and(a, b), self._or(a, b), self._not(b)
+        only_a = self._and(a, not_b)
+        yield Rule("Bayes' rule", p(a, b), [p(b, a), p(a), p(b)], _bayes)
+        yield Rule("Conditioning", p(a, b), [p(both), p(b)], over)
+        yield Rule("Product rule", p(both), [p(a, b), p(b)], _product)
+        yield Rule("Product rule", p(b), [p(both), p(a, b)], over)
+        yield Rule("Negation", p(a, b), [p(self._not(a), b)], _complement)
+        if either != self.everything:
+            neither = self._and(self._not(a), not_b)
+            yield Rule("Negation", p(neither), [p(either)], _complement)
+        yield Rule("Inclusion–exclusion", p(either), [p(a), p(b), p(both)], _inclusion_exclusion)
+        yield Rule("Inclusion–exclusion", p(both), [p(a), p(b), p(either)], _inclusion_exclusion)
+        yield Rule("Inclusion–exclusion", p(a), [p(either), p(both), p(b)], _inclusion_exclusion)
+        yield Rule("Total probability", p(a), [p(a, b), p(b), p(a, not_b), p(not_b)], _weighted_sum)
+        yield Rule("Total probability", p(b), [p(a), p(a, b), p(a, not_b)], _weight_in_mixture)
+        yield Rule("Marginalisation", p(a), [p(both), p(only_a)], _sum)
+        yield Rule("Marginalisation", p(both), [p(a), p(only_a)], minus)
+
+    # The search
 
     def steps(self) -> list[Step] | None:
         """Apply every rule until nothing gets cheaper. None if the rules do not reach the goal."""
-        rules, known, improved = list(self.rules()), self.known, True
+        rules = list(self.rules())
+        improved = True
         while improved:
             improved = False
             for rule in rules:
-                if all(key in known for key in rule.needs):
-                    cost = 1 + sum(known[key].cost for key in rule.needs)
-                    if rule.result not in known or cost < known[rule.result].cost:
-                        with suppress(ZeroDivisionError):
-                            value = _evaluate(rule.formula(*(known[key].value for key in rule.needs)))
-                            if self._defined(rule):
-                                known[rule.result], improved = _Known(value, rule, cost), True
-        return list({key: self._step(key) for key in self._order(self.goal)}.values()) if self.goal in known else None
+                if self._apply(rule):
+                    improved = True
+        if self.goal not in self.known:
+            return None
+        return [self._step(quantity) for quantity in dict.fromkeys(self._proof(self.goal))]
 
-    def _defined(self, rule: Rule) -> bool:
-        condition = self.known.get((rule.result[1], self.everything))
-        return not condition or condition.value != 0
+    def _apply(self, rule: Rule) -> bool:
+        """Record the rule's result, if it is new or reached more cheaply. Returns whether it was."""
+        known = self.known
+        if not all(needed in known for needed in rule.needs):
+            return False
+        cost = 1 + sum(known[needed].cost for needed in rule.needs)
+        if rule.result in known and known[rule.result].cost <= cost:
+            return False
+        if self._has_impossible_condition(rule.result):
+            return False
+        try:
+            value = _evaluate(self._with_numbers(rule))
+        except ZeroDivisionError:
+            return False
+        known[rule.result] = _Known(value, rule, cost)
+        return True
 
-    def _order(self, key: Key) -> Iterator[Key]:
-        rule = self.known[key].rule
-        for needed in rule.needs if rule else ():
-            if self.known[needed].rule:
-                yield from self._order(needed)
-        yield key
+    def _has_impossible_condition(self, quantity: Quantity) -> bool:
+        _, given = quantity
+        condition = self.known.get((given, self.everything))
+        return condition is not None and condition.value == 0
 
-    def _term(self, key: Key) -> Term:
-        return self.board.p(*self.names[key])
+    def _with_numbers(self, rule: Rule) -> Expression:
+        return rule.formula(*(self.known[needed].value for needed in rule.needs))
 
-    def _step(self, key: Key) -> Step:
-        value, rule, _ = self.known[key]
+    def _proof(self, quantity: Quantity) -> Iterator[Quantity]:
+        """The quantity, after all that had to be derived for it."""
+        rule = self.known[quantity].rule
+        if rule:
+            for needed in rule.needs:
+                if self.known[needed].rule:
+                    yield from self._proof(needed)
+        yield quantity
+
+    def _term(self, quantity: Quantity) -> Term:
+        query = self.names[quantity]
+        return self.board.p(query.left, query.right)
+
+    def _step(self, quantity: Quantity) -> Step:
+        value, rule, _ = self.known[quantity]
         if not rule:
-            return Step("Given", [equation(self._term(key), value)])
-        numbers = rule.formula(*(self.known[needed].value for needed in rule.needs))
-        return Step(rule.name, [equation(self._term(key), rule.formula(*map(self._term, rule.needs)), numbers, value)])
+            return Step("Given", [equation(self._term(quantity), value)])
+        symbols = rule.formula(*map(self._term, rule.needs))
+        return Step(rule.name, [equation(self._term(quantity), symbols, self._with_numbers(rule), value)])
 
 
-def _weighted(*terms: Expression) -> Expression:
+def _distinct(events: Sequence[Worlds]) -> list[Worlds]:
+    return list(dict.fromkeys(events))
+
+
+def _sum(*terms: Expression) -> Expression:
+    return plus(terms)
+
+
+def _product(*factors: Expression) -> Expression:
+    return times(factors)
+
+
+def _complement(*others: Expression) -> Expression:
+    return minus(1, plus(others))
+
+
+def _bayes(likelihood: Expression, prior: Expression, evidence: Expression) -> Expression:
+    return over(times((likelihood, prior)), evidence)
+
+
+def _inclusion_exclusion(first: Expression, second: Expression, overlap: Expression) -> Expression:
+    return minus(plus((first, second)), overlap)
+
+
+def _weighted_sum(*terms: Expression) -> Expression:
+    """P(a | b₁) P(b₁) + P(a | b₂) P(b₂) + …, from its factors in that order."""
     return plus(times(pair) for pair in zip(terms[::2], terms[1::2]))
 
 
+def _weight_in_mixture(a: Expression, a_given_b: Expression, a_given_not_b: Expression) -> Expression:
+    """P(a) = P(a | b) P(b) + P(a | ¬b) (1 − P(b)), solved for P(b)."""
+    return over(minus(a, a_given_not_b), minus(a_given_b, a_given_not_b))
+
+
 def _evaluate(expression: Expression) -> Fraction:
-    if not isinstance(expression, Operation):
-        return Fraction(expression)
-    result: Fraction = reduce(_OPERATIONS[expression.sign], map(_evaluate, expression.operands))
-    return result
+    if isinstance(expression, Operation):
+        return reduce(_OPERATIONS[expression.sign], map(_evaluate, expression.operands))
+    assert isinstance(expression, (int, Fraction)), "facts are rational, and rules only do arithmetic on them"
+    return Fraction(expression)

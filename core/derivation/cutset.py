@@ -1,85 +1,113 @@
-"""Cutset conditioning: fix enough variables to break every loop, solve each polytree, and add up."""
+"""Cutset conditioning (Koller and Friedman, 9.5).
 
-import math
-from collections.abc import Iterator
+Fix enough variables to break every loop, solve the polytree that each of their assignments leaves, and add up.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from probtui.core.derivation import propagation
-from probtui.core.derivation.board import Work
+from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
 from probtui.core.derivation.expression import equation, plus, summed, times, vector
 from probtui.core.derivation.factors import grouped, weights_of
 from probtui.core.derivation.figures import Box, Drawing
 from probtui.core.derivation.step import Step
 from probtui.core.events import Observed, as_events
-from probtui.core.graph import cyclic_core
+from probtui.core.graph import Graph, cyclic_core
 from probtui.core.inference.problem import Problem
 from probtui.core.numbers import Number, quotient, total
-from probtui.core.variable import Variable, worlds
+from probtui.core.variable import Variable
 from probtui.core.words import counted, listed
 
-_LISTED = 12
+_MOST_ADDED_CASES = 12  # a longer sum is not written out
+_MOST_DRAWN = 16  # variables that fit beside a step
 
 
-def loop_cutset(work: Work) -> tuple[list[Variable], dict[str, list[str]]]:
-    """Greedily, and the polytree left. Knowing a variable cuts the arrows out of it, so evidence helps for nothing."""
-    graph = {
-        table.name: [parent.name for parent in table.parents if parent not in work.observed] for table in work.tables
-    }
-    targets, cutset = {variable.name for variable in work.targets}, []
-    while core := cyclic_core(graph):
-        outgoing = {name: len(around) - len(set(around) & set(graph[name])) for name, around in core.items()}
-        chosen = max(core, key=lambda name: (outgoing[name] > 0, name not in targets, outgoing[name]))
-        cutset.append(next(table.variable for table in work.tables if table.name == chosen))
+def loop_cutset(work: Work) -> tuple[list[Variable], Graph]:
+    """A loop cutset, chosen greedily, and the polytree that it leaves.
+
+    Knowing a variable cuts the arrows out of it, so the evidence breaks some loops for nothing.
+    """
+    variables = {table.name: table.variable for table in work.tables}
+    graph = {}
+    for table in work.tables:
+        graph[table.name] = [parent.name for parent in table.parents if parent not in work.observed]
+    cutset = []
+    loops = cyclic_core(graph)
+    while loops:
+        chosen = _best_to_cut(graph, loops, names_of(work.targets))
+        cutset.append(variables[chosen])
         graph = {name: [parent for parent in parents if parent != chosen] for name, parents in graph.items()}
+        loops = cyclic_core(graph)
     return cutset, graph
 
 
+def _best_to_cut(graph: Graph, loops: Graph, targets: Sequence[str]) -> str:
+    """The variable with most arrows out of it along loops; a target only if nothing else cuts any."""
+
+    def merit(name: str) -> tuple[bool, bool, int]:
+        arrows_out = len(set(loops[name]).difference(graph[name]))
+        return arrows_out > 0, name not in targets, arrows_out
+
+    return max(loops, key=merit)
+
+
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    cutset, graph = loop_cutset(work)
-    board, names, cut = work.board, [variable.name for variable in cutset], {*cutset, *work.observed}
-    polytree = Drawing({name: Box(name) for name in graph}, graph, lit=names) if len(graph) <= 16 else None
-    count = math.prod(variable.size for variable in cutset)
+    cutset, polytree = loop_cutset(work)
+    names = names_of(cutset)
+    picture = None
+    if len(polytree) <= _MOST_DRAWN:
+        picture = Drawing({name: Box(name) for name in polytree}, polytree, lit=names)
     if not cutset:
-        steps, factors = propagation.messages(work, work.observed, cut)
-        return [Step("Loop cutset", ["No loop is left to break."], picture=polytree), *steps], weights_of(factors, work)
+        steps, factors = propagation.messages(work, work.observed, cut=work.observed)
+        return [Step("Loop cutset", ["No loop is left to break."], picture=picture), *steps], weights_of(factors, work)
     propagation.check_targets(work)
 
-    def weights(case: Observed) -> list[Number]:
-        return list(Problem(work.tables, (*work.evidence, *as_events(case)), work.targets).solve(board.mode).flat)
+    def cases() -> Iterator[Step]:
+        return (_case_step(work, case, picture) for case in assignments(cutset))
 
-    def assignments() -> Iterator[dict[Variable, int]]:
-        return (dict(zip(cutset, states)) for states in worlds(cutset))
+    count = assignment_count(cutset)
+    summary = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
+    steps = [
+        Step("Loop cutset", [summary], variables=names, picture=picture),
+        *grouped("Polytrees", "One for each assignment of the cutset.", count, cases),
+        _sum_step(work, cutset),
+    ]
+    return steps, work.weights
 
-    def case_step(case: Observed) -> Step:
-        numbers, events = weights(case), (*as_events(case), *work.evidence)
 
-        def solve() -> Iterator[Step]:
-            steps, factors = propagation.messages(work, {**work.observed, **case}, cut)
-            yield from steps
-            yield Step(
-                "",
-                [
-                    equation(
-                        board.p((*work.targets, *events)), vector(weights_of(factors, work, numbers)), vector(numbers)
-                    )
-                ],
-            )
+def _case_weights(work: Work, case: Observed) -> list[Number]:
+    """P(targets, case, evidence)."""
+    problem = Problem(work.tables, (*work.evidence, *as_events(case)), work.targets)
+    return list(problem.solve(work.board.mode).flat)
 
-        weight = total(numbers)
-        weighted = (
-            times((weight, vector(quotient(number, weight) for number in numbers)))
-            if weight != 0 and work.targets
-            else None
-        )
-        claim = equation(board.p((*work.targets, *events)), weighted, vector(numbers) if work.targets else numbers[0])
-        return Step(
-            ", ".join(board.state(*pair) for pair in case.items()), [claim], solve, variables=names, picture=polytree
-        )
 
-    said = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
-    parts = plus(vector(weights(case)) for case in assignments()) if count <= _LISTED else None
-    rule = summed(names, board.p((*work.targets, *(v for v in cutset if v not in work.targets), *work.evidence)))
-    return [
-        Step("Loop cutset", [said], variables=names, picture=polytree),
-        *grouped("Polytrees", "One for each assignment of the cutset.", count, lambda: map(case_step, assignments())),
-        Step("Weighted sum", [equation(work.goal(), rule, parts, vector(work.weights))], variables=names),
-    ], work.weights
+def _case_step(work: Work, case: Observed, picture: Drawing | None) -> Step:
+    """One assignment of the cutset, which opens into the messages of its polytree."""
+    weights = _case_weights(work, case)
+    goal = work.board.p((*work.targets, *as_events(case), *work.evidence))
+
+    def solve() -> Iterator[Step]:
+        known = {**work.observed, **case}
+        steps, factors = propagation.messages(work, known, cut=known)
+        yield from steps
+        yield Step("", [equation(goal, vector(weights_of(factors, work, weights)), vector(weights))])
+
+    case_weight = total(weights)
+    if not work.targets:
+        claim = equation(goal, weights[0])
+    elif case_weight == 0:
+        claim = equation(goal, vector(weights))
+    else:
+        posterior = vector(quotient(weight, case_weight) for weight in weights)
+        claim = equation(goal, times((case_weight, posterior)), vector(weights))
+    return Step(work.board.states(case), [claim], solve, variables=names_of(case), picture=picture)
+
+
+def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
+    names = names_of(cutset)
+    others = [variable for variable in cutset if variable not in work.targets]
+    symbols = summed(names, work.board.p((*work.targets, *others, *work.evidence)))
+    numbers = None
+    if assignment_count(cutset) <= _MOST_ADDED_CASES:
+        numbers = plus(vector(_case_weights(work, case)) for case in assignments(cutset))
+    return Step("Weighted sum", [equation(work.goal(), symbols, numbers, vector(work.weights))], variables=names)

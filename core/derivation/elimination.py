@@ -1,59 +1,56 @@
-"""Variable elimination: multiply the factors that mention a variable, sum it out, and repeat."""
+"""Variable elimination (Russell and Norvig, 4th edition, 13.3.2).
 
-import math
+Multiply the factors that mention a variable, sum it out of their product, and repeat for each hidden variable.
+"""
+
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from probtui.core.derivation.board import Work
-from probtui.core.derivation.expression import equation, times
+from probtui.core.derivation.board import Work, assignment_count, names_of
+from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, initial_factors, weights_of
 from probtui.core.derivation.figures import Marked
-from probtui.core.derivation.step import Detail, Step
+from probtui.core.derivation.step import Claim, Detail, Step
 from probtui.core.errors import ProbError
 from probtui.core.numbers import Number
 from probtui.core.variable import Variable
 from probtui.core.words import counted, listed, magnitude
 
+_MOST_TABLES_ON_A_BOARD = 3  # with more eliminations, their tables stay folded in a brief derivation
+_MOST_NAMED_IN_ORDER = 60  # a paragraph of names
+
 
 def derive(work: Work, order: Sequence[Variable] = ()) -> tuple[list[Step], list[Number]]:
     made: list[Named] = []
-    return list(steps(work, order, made)), weights_of(made, work)
+    all_steps = list(steps(work, order, made))
+    return all_steps, weights_of(made, work)
 
 
 def steps(work: Work, order: Sequence[Variable], made: list[Named], numbers: bool = True) -> Iterator[Step]:
-    """The factors go into `made` as they are named.
+    """The new factors go into `made` as they are named.
 
     Without numbers, only their scopes show: all that a bare graph can give.
     """
     factors, listing = initial_factors(work, numbers)
     yield listing
+
     whole_order = completed_order(work, order)
     if len(whole_order) > 1:
         source = "As asked" if len(order) >= len(whole_order) else "Chosen to keep the factors small"
-        yield Step("Order", [f"{source}: {listed((v.name for v in whole_order), 'then', 60)}."])
-    sums, left = eliminate(factors, whole_order)
+        yield Step("Order", [f"{source}: {listed(names_of(whole_order), 'then', _MOST_NAMED_IN_ORDER)}."])
+
+    sums, remaining = eliminate(factors, whole_order)
     made += sums
-    detail = Detail.BRIEF if len(made) <= 3 else Detail.FULL
+    detail = Detail.BRIEF if len(made) <= _MOST_TABLES_ON_A_BOARD else Detail.FULL
     for factor in made:
-        yield Step(
-            f"Sum out {factor.gone[0].name}",
-            [equation(factor.term, factor.definition), Marked(sizes(factor), "dim")],
-            factor.working if numbers else None,
-            detail,
-            [variable.name for variable in factor.joined],
-            eliminates=factor.gone[0],
-        )
-    last = Named(f"f{len(factors) + len(made) + 1}", left)
-    claim = equation(work.goal(), times(factor.term for factor in left))
-    yield Step(
-        "Multiply the rest",
-        [claim],
-        last.working if numbers and len(left) > 1 else None,
-        Detail.BRIEF,
-        [v.name for v in work.targets],
-    )
+        yield _sum_out_step(factor, detail, numbers)
+
+    last = Named(f"f{len(factors) + len(made) + 1}", remaining)
     made.append(last)
+    working = last.working if numbers and len(remaining) > 1 else None
+    claim = equation(work.goal(), last.definition)
+    yield Step("Multiply the rest", [claim], working, Detail.BRIEF, names_of(work.targets))
     if sums:
         yield Step("Cost", [_cost(work, made)])
 
@@ -61,47 +58,66 @@ def steps(work: Work, order: Sequence[Variable], made: list[Named], numbers: boo
 def completed_order(work: Work, order: Sequence[Variable]) -> list[Variable]:
     """The user's order, as far as it concerns variables that matter, and then the planner's."""
     for variable in order:
-        if variable in work.targets or variable in work.observed:
-            role = "observed" if variable in work.observed else "asked about"
-            hint = (
-                f"the hidden variables are {listed(v.name for v in work.hidden)}" if work.hidden else "none is hidden"
-            )
-            raise ProbError(f"{variable.name} is {role}, so it cannot be summed out", hint)
+        if variable in work.observed:
+            raise _not_hidden(work, variable, "observed")
+        if variable in work.targets:
+            raise _not_hidden(work, variable, "asked about")
     hidden = set(work.hidden)
-    planned = [] if hidden.issubset(order) else [work.problem.free[number] for number in work.problem.plan.order]
+    planned = []
+    if not hidden.issubset(order):
+        planned = [work.problem.free[number] for number in work.problem.plan.order]
     return [variable for variable in dict.fromkeys((*order, *planned, *work.hidden)) if variable in hidden]
+
+
+def _not_hidden(work: Work, variable: Variable, role: str) -> ProbError:
+    hint = f"the hidden variables are {listed(names_of(work.hidden))}" if work.hidden else "none is hidden"
+    return ProbError(f"{variable.name} is {role}, so it cannot be summed out", hint)
 
 
 def eliminate(
     factors: Sequence[Named], order: Sequence[Variable], operation: np.ufunc = np.add, named: int = 0
 ) -> tuple[list[Named], list[Named]]:
-    """The factor that each elimination makes, and the factors left at the end."""
-    turn = {variable: number for number, variable in enumerate(order)}
-    buckets: list[list[Named]] = [[] for _ in range(len(order) + 1)]
+    """Bucket elimination: the factor that each variable's turn makes, and the factors left at the end.
 
-    def file(factor: Named) -> None:
-        buckets[min((turn[v] for v in factor.variables if v in turn), default=len(order))].append(factor)
+    A factor waits in the bucket of the first of its variables to go. New factors are numbered on from `named`, or
+    else from those given.
+    """
+    turn = {variable: number for number, variable in enumerate(order)}
+    buckets: list[list[Named]] = [[] for _ in order]
+    remaining: list[Named] = []
+
+    def put_in_bucket(factor: Named) -> None:
+        turns = [turn[variable] for variable in factor.variables if variable in turn]
+        bucket = buckets[min(turns)] if turns else remaining
+        bucket.append(factor)
 
     for factor in factors:
-        file(factor)
-    made: list[Named] = []
-    for variable, bucket in zip(order, buckets):
-        made.append(Named(f"f{(named or len(factors)) + len(made) + 1}", bucket, [variable], operation))
-        file(made[-1])
-    return made, buckets[-1]
+        put_in_bucket(factor)
+    made = []
+    first_number = (named or len(factors)) + 1
+    for number, (variable, bucket) in enumerate(zip(order, buckets), first_number):
+        factor = Named(f"f{number}", bucket, [variable], operation)
+        made.append(factor)
+        put_in_bucket(factor)
+    return made, remaining
 
 
-def sizes(factor: Named) -> str:
-    return f"{counted(factor.joined_size, 'cell')} in the product, {magnitude(factor.size)} after"
+def _sum_out_step(factor: Named, detail: Detail, numbers: bool) -> Step:
+    (variable,) = factor.gone
+    sizes = f"{counted(factor.joined_size, 'cell')} in the product, {magnitude(factor.size)} after"
+    claims: list[Claim] = [equation(factor.term, factor.definition), Marked(sizes, "dim")]
+    working = factor.working if numbers else None
+    return Step(f"Sum out {variable.name}", claims, working, detail, names_of(factor.joined), eliminates=variable)
 
 
 def _cost(work: Work, factors: Sequence[Named]) -> str:
-    products = sum(factor.joined_size * (len(factor.inputs) - 1) for factor in factors)
-    sums = sum(factor.joined_size - factor.size for factor in factors)
+    multiplications = sum(factor.joined_size * (len(factor.inputs) - 1) for factor in factors)
+    additions = sum(factor.joined_size - factor.size for factor in factors)
+    enumerated_multiplications = work.term_count * (len(work.tables) - 1)
+    enumerated_additions = work.term_count - assignment_count(work.targets)
     largest = max(factors, key=lambda factor: factor.joined_size)
-    terms, results = work.term_count, math.prod(variable.size for variable in work.targets)
     return (
-        f"{counted(products, 'multiplication')} and {counted(sums, 'addition')}, against enumeration's "
-        f"{magnitude(terms * (len(work.tables) - 1))} and {magnitude(terms - results)}. The largest factor has "
-        f"{counted(largest.joined_size, 'cell')}, over {listed(variable.name for variable in largest.joined)}."
+        f"{counted(multiplications, 'multiplication')} and {counted(additions, 'addition')}, against enumeration's "
+        f"{magnitude(enumerated_multiplications)} and {magnitude(enumerated_additions)}. The largest factor has "
+        f"{counted(largest.joined_size, 'cell')}, over {listed(names_of(largest.joined))}."
     )

@@ -1,27 +1,29 @@
-"""Inference by enumeration: sum the chain rule's product over the hidden variables, term by term."""
+"""Inference by enumeration (Russell and Norvig, 4th edition, 13.3.1).
 
-import math
-from collections.abc import Iterator, Sequence
+P(X, e) = Σ P(X, e, hidden), and by the chain rule each term of that sum is a product of one cell from each table.
+"""
 
-from probtui.core.derivation.board import Work
+from collections.abc import Iterator
+
+from probtui.core.cells import Index
+from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
 from probtui.core.derivation.expression import Expression, Term, continued, equation, plus, summed, times
 from probtui.core.derivation.step import Claim, Detail, Step
 from probtui.core.events import Observed, as_events
 from probtui.core.models.joint import JointPart
 from probtui.core.numbers import Number, product
 from probtui.core.table import Table
-from probtui.core.variable import Variable, worlds
 from probtui.core.words import counted
 
-_INLINE_FACTORS = 16  # a sum with no more numbers than this is written on one line
+_MOST_NUMBERS_ON_A_LINE = 16  # a longer sum shows its terms only as substeps
+_MOST_HIGHLIGHTED_TERMS = 64  # more would light up whole tables, and be slow to list
+_MOST_ORIGINS = 60  # as many factors as a written product shows
 _UNKNOWN = Term("?", value=1)  # a missing cell, which only ever multiplies a zero
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    joint = _typed_joint(work)
-    hidden = [v for v in joint.variables if v not in work.observed and v not in work.targets] if joint else work.hidden
-    enumeration = _Enumeration(work, hidden, joint)
-    return [*enumeration.symbols(), enumeration.numbers()], work.weights
+    enumeration = _Enumeration(work)
+    return [*enumeration.in_symbols(), enumeration.in_numbers()], work.weights
 
 
 def _typed_joint(work: Work) -> JointPart | None:
@@ -30,102 +32,129 @@ def _typed_joint(work: Work) -> JointPart | None:
     if not isinstance(first, JointPart) or not first.is_complete or work.cancelled:
         return None
     parts = [*work.tables, *(network[variable.name] for variable in first.variables)]
-    return first if all(isinstance(part, JointPart) and part.joint is first.joint for part in parts) else None
+    if all(isinstance(part, JointPart) and part.joint is first.joint for part in parts):
+        return first
+    return None
 
 
 class _Enumeration:
-    def __init__(self, work: Work, hidden: Sequence[Variable], joint: JointPart | None) -> None:
-        self.work, self.board, self.hidden, self.joint = work, work.board, hidden, joint
-        self.names = [variable.name for variable in hidden]
-        self.count = math.prod(variable.size for variable in hidden)
-        self.everyone = [table.name for table in work.tables]
+    """With a typed joint table, a term is one cell of it, and there is no product to write."""
 
-    def symbols(self) -> Iterator[Step]:
-        work = self.work
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.board = work.board
+        self.joint = _typed_joint(work)
+        self.hidden = work.hidden
+        if self.joint:
+            named = {*work.observed, *work.targets}
+            self.hidden = [variable for variable in self.joint.variables if variable not in named]
+        self.term_count = assignment_count(self.hidden)  # in each sum
+        self.table_names = names_of(work.tables)
+
+    def in_symbols(self) -> Iterator[Step]:
         if self.hidden:
-            whole = work.goal()._replace(
-                arguments=self.board.p((*work.targets, *self.hidden, *work.evidence)).arguments
-            )
-            yield Step("Marginalisation", [equation(work.goal(), summed(self.names, whole))], variables=self.names)
-        if not self.joint and len(work.tables) > 1:
-            factors = summed(self.names, times(self.board.entry(table, work.observed) for table in work.tables))
-            claims: list[Claim] = [continued(factors) if self.hidden else equation(work.goal(), factors)]
-            if not self.hidden and len(work.tables) > 2:
-                claims.append("The product rule, once for each variable, given only its parents.")
-            yield Step("Chain rule" if len(work.tables) > 2 else "Product rule", claims, variables=self.everyone)
+            yield self._marginalisation()
+        if not self.joint and len(self.work.tables) > 1:
+            yield self._chain_rule()
 
-    def numbers(self) -> Step:
+    def _marginalisation(self) -> Step:
+        work, names = self.work, names_of(self.hidden)
+        everything = self.board.p((*work.targets, *self.hidden, *work.evidence))
+        term = Term(work.goal().name, everything.arguments)
+        return Step("Marginalisation", [equation(work.goal(), summed(names, term))], variables=names)
+
+    def _chain_rule(self) -> Step:
         work = self.work
+        entries = times(self.board.entry(table, work.observed) for table in work.tables)
+        rule = "Product rule" if len(work.tables) == 2 else "Chain rule"
+        if self.hidden:
+            return Step(rule, [continued(summed(names_of(self.hidden), entries))], variables=self.table_names)
+        claims: list[Claim] = [equation(work.goal(), entries)]
+        if rule == "Chain rule":
+            claims.append("The product rule, once for each variable, given only its parents.")
+        return Step(rule, claims, variables=self.table_names)
+
+    def in_numbers(self) -> Step:
+        work = self.work
+        rule = "Sum the terms" if self.hidden else "Table cells"
         if not work.targets:
-            return self._sum("Sum the terms" if self.hidden else "Table cells", {}, work.weights[0])
+            return self._sum(rule, {}, work.weights[0])
 
         def each_state() -> Iterator[Step]:
-            for states, weight in zip(worlds(work.targets), work.weights):
-                world = dict(zip(work.targets, states))
-                yield self._sum(", ".join(self.board.state(*pair) for pair in world.items()), world, weight)
+            for world, weight in zip(assignments(work.targets), work.weights):
+                yield self._sum(self.board.states(world), world, weight)
 
+        amount = counted(self.term_count, "term") if self.hidden else "One"
         source = "the joint table" if self.joint else "the tables"
-        what = f"{counted(self.count, 'term')} for each state" if self.hidden else "One for each state"
-        return Step(
-            "Sum the terms" if self.hidden else "Table cells",
-            [f"{what}, from {source}:"],
-            each_state,
-            Detail.BRIEF,
-            self.everyone,
-        )
+        return Step(rule, [f"{amount} for each state, from {source}:"], each_state, Detail.BRIEF, self.table_names)
 
-    def _sum(self, rule: str, world: Observed, weight: Number) -> Step:
-        known, goal = {**self.work.observed, **world}, self.work.goal(world)
+    def _sum(self, rule: str, targets: Observed, weight: Number) -> Step:
+        """The sum over the hidden variables, for one state of the targets."""
+        known = {**self.work.observed, **targets}
+        goal = self.work.goal(targets)
         if not self.hidden:
             return self._term(rule, known, goal)
 
-        def completions() -> Iterator[dict[Variable, int]]:
-            return ({**known, **dict(zip(self.hidden, states))} for states in worlds(self.hidden))
+        def each_term() -> Iterator[Step]:
+            for hidden in assignments(self.hidden):
+                yield self._term(self.board.states(hidden), known | hidden)
 
-        def terms() -> Iterator[Step]:
-            return (
-                self._term(", ".join(self.board.state(v, whole[v]) for v in self.hidden), whole)
-                for whole in completions()
-            )
-
-        short = self.count * (1 if self.joint else len(self.work.tables)) <= _INLINE_FACTORS
-        written = plus(times(self._factors(whole)) for whole in completions()) if short else None
-        cells = [cell for whole in completions() for cell in self._cells(whole)] if self.count <= 64 else []
-        return Step(rule, [equation(goal, written, weight)], terms, variables=self.everyone, cells=cells)
+        factor_count = 1 if self.joint else len(self.work.tables)
+        written_out = None
+        if self.term_count * factor_count <= _MOST_NUMBERS_ON_A_LINE:
+            written_out = plus(_written(self._numbers(known | hidden)) for hidden in assignments(self.hidden))
+        cells = []
+        if self.term_count <= _MOST_HIGHLIGHTED_TERMS:
+            for hidden in assignments(self.hidden):
+                cells += self._cells(known | hidden)
+        return Step(rule, [equation(goal, written_out, weight)], each_term, variables=self.table_names, cells=cells)
 
     def _term(self, rule: str, world: Observed, goal: Term | None = None) -> Step:
-        factors = self._factors(world)
-        if self.joint:
-            symbols = self.board.p(as_events({variable: world[variable] for variable in self.joint.variables}))
-        else:
-            symbols = times(self.board.entry(table, world) for table in self.work.tables)
-        value = product(factor for factor in factors if factor is not _UNKNOWN)
-        if len(factors) > 1 and goal and not self.work.targets:  # the step above has just written the symbols
-            claim = continued(times(factors), value)
-        else:
-            claim = equation(goal if len(factors) > 1 else None, symbols, times(factors), value)
-        origins = [
-            Step(
-                origin[0],
-                [equation(self.board.entry(table, world), *origin[1].sides)],
-                cells=[(table.name, _index(table, world))],
-            )
-            for table in self.work.tables[:60]
-            if (origin := table.origin(_index(table, world)))
-        ]
-        return Step(
-            rule, [claim], (lambda: origins) if origins else None, variables=self.everyone, cells=self._cells(world)
-        )
+        """The probability of one whole world. `goal` is its name, if it is all of a sum."""
+        numbers = self._numbers(world)
+        value = product(number for number in numbers if number is not None)
+        if goal is None or len(numbers) == 1:
+            claim = equation(self._symbols(world), _written(numbers), value)
+        elif self.work.targets:
+            claim = equation(goal, self._symbols(world), _written(numbers), value)
+        else:  # the step above has just written the symbols
+            claim = continued(_written(numbers), value)
+        step = Step(rule, [claim], variables=self.table_names, cells=self._cells(world))
+        origins = self._origins(world)
+        if origins:
+            step.expand = lambda: origins
+        return step
 
-    def _factors(self, world: Observed) -> list[Expression]:
+    def _symbols(self, world: Observed) -> Expression:
+        if self.joint:
+            return self.board.p(as_events({variable: world[variable] for variable in self.joint.variables}))
+        return times(self.board.entry(table, world) for table in self.work.tables)
+
+    def _numbers(self, world: Observed) -> list[Number | None]:
+        """The cells that multiply to a world's probability. None is one that is missing."""
         if self.joint:
             return [self.joint.joint[tuple(world[variable] for variable in self.joint.variables)]]
-        cells = (table.cell(_index(table, world)) for table in self.work.tables)
-        return [_UNKNOWN if cell is None else cell for cell in cells]
+        return [table.cell(_index(table, world)) for table in self.work.tables]
 
-    def _cells(self, world: Observed) -> list[tuple[str, tuple[int, ...]]]:
+    def _origins(self, world: Observed) -> list[Step]:
+        """The working behind the cells that were not simply given, such as a noisy-OR's."""
+        steps = []
+        for table in self.work.tables[:_MOST_ORIGINS]:
+            index = _index(table, world)
+            origin = table.origin(index)
+            if origin:
+                rule, working = origin
+                claim = equation(self.board.entry(table, world), *working.sides)
+                steps.append(Step(rule, [claim], cells=[(table.name, index)]))
+        return steps
+
+    def _cells(self, world: Observed) -> list[tuple[str, Index]]:
         return [(table.name, _index(table, world)) for table in self.work.tables]
 
 
-def _index(table: Table, world: Observed) -> tuple[int, ...]:
+def _written(numbers: list[Number | None]) -> Expression:
+    return times(_UNKNOWN if number is None else number for number in numbers)
+
+
+def _index(table: Table, world: Observed) -> Index:
     return tuple(world[variable] for variable in table.family)

@@ -1,20 +1,30 @@
-"""The junction tree algorithm, with Shafer and Shenoy's messages."""
+"""The junction tree algorithm, with Shafer and Shenoy's messages (Koller and Friedman, 10.2).
 
-from collections.abc import Iterator, Sequence
+Moralise the graph, triangulate it, and join its cliques in a tree. Each clique then sends each neighbour the product
+of its own factors and its other messages, summed onto the variables that the two share.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from probtui.core.derivation.board import Work
+from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, grouped, initial_factors, weights_of
 from probtui.core.derivation.figures import Box, Drawing, Grid
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.graph import reach
-from probtui.core.inference.ordering import greedy_order, interaction_graph, weighted_fill
+from probtui.core.derivation.step import Claim, Detail, Step
+from probtui.core.graph import Graph, reach
+from probtui.core.inference.ordering import Adjacency, greedy_order, interaction_graph, weighted_min_fill
 from probtui.core.numbers import Number
+from probtui.core.table import Table
 from probtui.core.variable import Variable
 from probtui.core.words import listed
 
-_DRAWN = 14
+_MOST_DRAWN = 14  # boxes that fit beside a step
+_MOST_LISTED_CLIQUES = 40  # a screen of rows
+_MOST_LISTED_FACTORS = 12  # in one row
+_ROOT = 0
+
+_Edge = tuple[str, str]
 
 
 class JunctionTree:
@@ -22,156 +32,203 @@ class JunctionTree:
 
     def __init__(self, work: Work) -> None:
         variables = list(dict.fromkeys(variable for table in work.tables for variable in table.family))
-        number = {variable: at for at, variable in enumerate(variables)}
-        scopes = [
-            [number[variable] for variable in scope] for scope in (*(t.family for t in work.tables), work.targets)
-        ]
-        order, _ = greedy_order(scopes, [variable.size for variable in variables], (), weighted_fill)
-        graph, turn = interaction_graph(scopes), {variable: at for at, variable in enumerate(order)}
-        self.fill_ins: list[tuple[Variable, Variable]] = []
-        around: dict[int, set[int]] = {}
-        for variable in order:
-            around[variable] = graph.pop(variable)
-            for other in around[variable]:
-                graph[other].discard(variable)
-            for first, second in combinations(sorted(around[variable]), 2):
-                if second not in graph[first]:
-                    graph[first].add(second)
-                    graph[second].add(first)
-                    self.fill_ins.append((variables[first], variables[second]))
-        # Backwards, each variable joins the clique of its neighbours if that holds nothing else, or starts one beside
-        # it.
-        cliques: list[set[int]] = []
-        links: dict[str, list[str]] = {}
-        home: dict[int, int] = {}
-        for variable in reversed(order):
-            near = home[min(around[variable], key=turn.__getitem__)] if around[variable] else 0
-            if cliques and cliques[near] == around[variable]:
-                cliques[near].add(variable)
-                home[variable] = near
-                continue
-            home[variable], links[str(len(cliques))] = len(cliques), [str(near)] * bool(cliques)
-            links[str(near)] += [str(len(cliques))] * bool(cliques)
-            cliques.append({variable, *around[variable]})
-        homes = [home[min(scope, key=turn.__getitem__)] if scope else 0 for scope in scopes]
-        came_from = reach([str(homes[-1])], links.__getitem__)
-        place = {old: new for new, old in enumerate(came_from)}
-        self.cliques = [[variables[at] for at in sorted(cliques[int(old)])] for old in came_from]
-        self.parent = {place[old]: place[parent] for old, parent in came_from.items() if parent is not None}
-        self.homes = [place[str(old)] for old in homes[:-1]]  # the clique of each table
+        number = {variable: index for index, variable in enumerate(variables)}
+        families = [[number[variable] for variable in table.family] for table in work.tables]
+        targets = [number[variable] for variable in work.targets]
+        scopes = [*families, targets]  # as if the targets had a factor, so that one clique holds them all
+
+        order = greedy_order(scopes, [variable.size for variable in variables], (), weighted_min_fill)
+        later_neighbours, fill_ins = _triangulate(interaction_graph(scopes), order)
+        self.fill_ins = [(variables[first], variables[second]) for first, second in fill_ins]
+
+        unrooted = _CliqueTree(order, later_neighbours)
+        came_from = reach([unrooted.holder(targets)], unrooted.neighbours.__getitem__)
+        renumbered = {old: new for new, old in enumerate(came_from)}
+        self.cliques = [[variables[index] for index in sorted(unrooted.cliques[old])] for old in came_from]
+        self.parent = {renumbered[old]: renumbered[parent] for old, parent in came_from.items() if parent is not None}
+        self.homes = [renumbered[unrooted.holder(family)] for family in families]  # the clique of each table
 
     def separator(self, child: int) -> list[Variable]:
-        return [variable for variable in self.cliques[child] if variable in self.cliques[self.parent[child]]]
+        """The variables that a clique shares with its parent."""
+        parent = self.cliques[self.parent[child]]
+        return [variable for variable in self.cliques[child] if variable in parent]
 
     def drawing(self, lit: Sequence[int] = ()) -> Drawing | None:
-        if len(self.cliques) > _DRAWN:
+        """The tree, with one clique highlighted, or two and the edge between them."""
+        if len(self.cliques) > _MOST_DRAWN:
             return None
-        boxes = {
-            f"C{at + 1}": Box(f"C{at + 1}", lines=[v.name for v in clique]) for at, clique in enumerate(self.cliques)
-        }
-        parents = {f"C{at + 1}": [f"C{self.parent[at] + 1}"] if at else [] for at in range(len(self.cliques))}
-        names = [f"C{at + 1}" for at in lit]
-        return Drawing(boxes, parents, False, names, [(names[0], names[-1])] if names else ())
+        boxes, parents = {}, {}
+        for index, clique in enumerate(self.cliques):
+            name = _clique_name(index)
+            boxes[name] = Box(name, lines=names_of(clique))
+            parents[name] = [] if index == _ROOT else [_clique_name(self.parent[index])]
+        names = [_clique_name(index) for index in lit]
+        edges = [(names[0], names[-1])] if names else ()
+        return Drawing(boxes, parents, directed=False, lit=names, lit_edges=edges)
+
+
+def _clique_name(index: int) -> str:
+    return f"C{index + 1}"
+
+
+def _triangulate(graph: Adjacency, order: Sequence[int]) -> tuple[Adjacency, list[tuple[int, int]]]:
+    """Eliminate each variable, joining its neighbours. Returns the neighbours that each had, and the edges added."""
+    later_neighbours: Adjacency = {}
+    fill_ins = []
+    for variable in order:
+        neighbours = later_neighbours[variable] = graph.pop(variable)
+        for other in neighbours:
+            graph[other].discard(variable)
+        for first, second in combinations(sorted(neighbours), 2):
+            if second not in graph[first]:
+                graph[first].add(second)
+                graph[second].add(first)
+                fill_ins.append((first, second))
+    return later_neighbours, fill_ins
+
+
+class _CliqueTree:
+    """The maximal cliques of a triangulated graph, joined so that those with any one variable are connected.
+
+    Going backwards through the order, each variable joins the clique that holds its neighbours if that holds nothing
+    else. Otherwise it starts a new clique beside that one.
+    """
+
+    def __init__(self, order: Sequence[int], later_neighbours: Mapping[int, set[int]]) -> None:
+        self.cliques: list[set[int]] = []
+        self.neighbours: list[list[int]] = []
+        self._turn = {variable: turn for turn, variable in enumerate(order)}
+        self._home: dict[int, int] = {}
+        for variable in reversed(order):
+            self._add(variable, later_neighbours[variable])
+
+    def holder(self, variables: Sequence[int] | set[int]) -> int:
+        """A clique that holds these mutual neighbours: that of the first of them to be eliminated."""
+        if not variables:
+            return 0
+        return self._home[min(variables, key=self._turn.__getitem__)]
+
+    def _add(self, variable: int, neighbours: set[int]) -> None:
+        near = self.holder(neighbours)
+        if self.cliques and self.cliques[near] == neighbours:
+            self.cliques[near].add(variable)
+            self._home[variable] = near
+            return
+        new = len(self.cliques)
+        self.cliques.append({variable, *neighbours})
+        self.neighbours.append([])
+        self._home[variable] = new
+        if new != near:  # the very first has none to be joined to
+            self.neighbours[new].append(near)
+            self.neighbours[near].append(new)
+
+
+class _Messages:
+    """Each clique's own factors, and the messages that it has had so far."""
+
+    def __init__(self, tree: JunctionTree, factors: Sequence[Named]) -> None:
+        self.tree = tree
+        self.own: list[list[Named]] = [[] for _ in tree.cliques]
+        for factor, home in zip(factors, tree.homes):
+            self.own[home].append(factor)
+        self.inboxes: list[dict[int, Named]] = [{} for _ in tree.cliques]
+
+    def product(self, name: str, clique: int, onto: Sequence[Variable], without: int | None = None) -> Named:
+        """All that a clique knows, but for one neighbour's message, summed onto some variables."""
+        messages = [message for sender, message in self.inboxes[clique].items() if sender != without]
+        inputs = [*self.own[clique], *messages]
+        to_sum = {variable for factor in inputs for variable in factor.variables}.difference(onto)
+        return Named(name, inputs, [variable for variable in self.tree.cliques[clique] if variable in to_sum])
+
+    def send(self, rule: str, sender: int, receiver: int) -> Step:
+        separator = self.tree.separator(child=max(sender, receiver))
+        message = self.product(f"δ{sender + 1}→{receiver + 1}", sender, separator, without=receiver)
+        self.inboxes[receiver][sender] = message
+        step = message.step(f"{rule} {_clique_name(sender)} → {_clique_name(receiver)}")
+        step.picture = self.tree.drawing([sender, receiver])
+        return step
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
     tree = JunctionTree(work)
     factors, listing = initial_factors(work)
-    own: list[list[Named]] = [[] for _ in tree.cliques]
-    for factor, home in zip(factors, tree.homes):
-        own[home].append(factor)
-    inbox: list[dict[int, Named]] = [{} for _ in tree.cliques]
+    messages = _Messages(tree, factors)
 
-    def gathered(name: str, clique: int, keep: Sequence[Variable], without: int | None = None) -> Named:
-        inputs = [*own[clique], *(message for sender, message in inbox[clique].items() if sender != without)]
-        held = {variable for factor in inputs for variable in factor.variables}
-        return Named(
-            name, inputs, [variable for variable in tree.cliques[clique] if variable in held and variable not in keep]
-        )
-
-    def send(rule: str, sender: int, receiver: int) -> Step:
-        message = gathered(f"δ{sender + 1}→{receiver + 1}", sender, tree.separator(max(sender, receiver)), receiver)
-        inbox[receiver][sender] = message
-        step = message.step(f"{rule} C{sender + 1} → C{receiver + 1}")
-        step.picture = tree.drawing([sender, receiver])
-        return step
-
-    collect = [send("Collect", child, parent) for child, parent in reversed(tree.parent.items())]
-    collected = [message for messages in inbox for message in messages.values()]
-    belief = gathered("β1", 0, work.targets)
+    collect = [messages.send("Collect", child, parent) for child, parent in reversed(tree.parent.items())]
+    collected = [message for inbox in messages.inboxes for message in inbox.values()]
+    belief = messages.product("β1", _ROOT, work.targets)
 
     def distribute() -> Iterator[Step]:
-        return (send("Distribute", parent, child) for child, parent in tree.parent.items())
+        return (messages.send("Distribute", parent, child) for child, parent in tree.parent.items())
 
-    last = Step(
-        "Belief", [equation(work.goal(), belief.definition)], belief.working, Detail.BRIEF, picture=tree.drawing([0])
-    )
+    count = len(collect)
+    claim = equation(work.goal(), belief.definition)
     steps = [
-        *_structure(work, tree),
+        *_graph_steps(work, tree),
         listing,
-        _tree_step(tree, own),
-        *grouped("Collect", "Messages go from the leaves to C1.", len(collect), lambda: collect),
-        *grouped(
-            "Distribute", "Messages go back out, after which every clique knows its marginal.", len(collect), distribute
-        ),
-        last,
+        _cliques_step(tree, messages.own),
+        *grouped("Collect", "Messages go from the leaves to C1.", count, lambda: collect),
+        *grouped("Distribute", "Messages go back out, after which every clique knows its marginal.", count, distribute),
+        Step("Belief", [claim], belief.working, Detail.BRIEF, picture=tree.drawing([_ROOT])),
     ]
     return steps, weights_of([*collected, belief], work)
 
 
-def _structure(work: Work, tree: JunctionTree) -> Iterator[Step]:
+def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
     graph: dict[str, list[str]] = {name: [] for table in work.tables for name in table.scope}
-    graph |= {table.name: list(table.scope[:-1]) for table in work.tables}
-    unwed = [pair for table in work.tables for pair in combinations(table.scope[:-1], 2)]
-    marriages = list(
-        {
-            frozenset(pair): pair for pair in unwed if pair[0] not in graph[pair[1]] and pair[1] not in graph[pair[0]]
-        }.values()
-    )
-    fill_ins = [(first.name, second.name) for first, second in tree.fill_ins]
-    for rule, edges, text, otherwise in (
-        (
-            "Moralise",
-            marriages,
-            "Drop the arrowheads, and join parents who share a child",
-            ("Drop the arrowheads. Parents who share a child are joined already."),
-        ),
-        (
-            "Triangulate",
-            fill_ins,
-            "Add chords, so that no cycle of four or more lacks one",
-            ("No cycle of four or more lacks a chord, so nothing is added."),
-        ),
-    ):
-        for first, second in edges:
-            graph[second].append(first)
-        said = f"{text}: {listed(f'{first} — {second}' for first, second in edges)}." if edges else otherwise
-        drawing = Drawing(
-            {name: Box(name) for name in graph}, {name: tuple(above) for name, above in graph.items()}, False, (), edges
-        )
-        yield Step(
-            rule,
-            [said],
-            variables=[name for edge in edges for name in edge],
-            picture=drawing if len(graph) <= _DRAWN else None,
-        )
+    for table in work.tables:
+        graph[table.name] = names_of(table.parents)
+
+    marriages = _marriages(work.tables, graph)
+    text = "Drop the arrowheads. Parents who share a child are joined already."
+    if marriages:
+        text = f"Drop the arrowheads, and join parents who share a child: {_listed_edges(marriages)}."
+    yield _add_edges("Moralise", text, graph, marriages)
+
+    chords = [(first.name, second.name) for first, second in tree.fill_ins]
+    text = "No cycle of four or more lacks a chord, so nothing is added."
+    if chords:
+        text = f"Add chords, so that no cycle of four or more lacks one: {_listed_edges(chords)}."
+    yield _add_edges("Triangulate", text, graph, chords)
 
 
-def _tree_step(tree: JunctionTree, own: Sequence[Sequence[Named]]) -> Step:
-    rows = [
-        (
-            f"C{at + 1}",
-            ", ".join(variable.name for variable in clique),
-            " ".join(factor.name for factor in own[at][:12]),
-            f"C{tree.parent[at] + 1}: {', '.join(v.name for v in tree.separator(at)) or 'nothing'}" if at else "",
-        )
-        for at, clique in enumerate(tree.cliques[:40])
-    ]
-    grid, drawing = (
-        Grid(["clique", "variables", "factors", "separator to"], rows, len(tree.cliques) - len(rows)),
-        tree.drawing(),
-    )
-    return Step(
-        "Cliques",
-        ["Joined so that those holding any one variable stay connected.", *([drawing] if drawing else []), grid],
-    )
+def _marriages(tables: Sequence[Table], graph: Graph) -> list[_Edge]:
+    """The pairs of parents that share a child and have no arrow between them."""
+    pairs = {}
+    for table in tables:
+        for first, second in combinations(names_of(table.parents), 2):
+            if first not in graph[second] and second not in graph[first]:
+                pairs[frozenset((first, second))] = (first, second)
+    return list(pairs.values())
+
+
+def _listed_edges(edges: Sequence[_Edge]) -> str:
+    return listed(f"{first} — {second}" for first, second in edges)
+
+
+def _add_edges(rule: str, text: str, graph: dict[str, list[str]], edges: Sequence[_Edge]) -> Step:
+    """Add the edges to the graph, and show them."""
+    for first, second in edges:
+        graph[second].append(first)
+    step = Step(rule, [text], variables=[name for edge in edges for name in edge])
+    if len(graph) <= _MOST_DRAWN:
+        as_it_is_now = {name: tuple(others) for name, others in graph.items()}
+        step.picture = Drawing({name: Box(name) for name in graph}, as_it_is_now, directed=False, lit_edges=edges)
+    return step
+
+
+def _cliques_step(tree: JunctionTree, own: Sequence[Sequence[Named]]) -> Step:
+    rows = []
+    for index, clique in enumerate(tree.cliques[:_MOST_LISTED_CLIQUES]):
+        factors = " ".join(factor.name for factor in own[index][:_MOST_LISTED_FACTORS])
+        link = ""
+        if index != _ROOT:
+            shared = ", ".join(names_of(tree.separator(index))) or "nothing"
+            link = f"{_clique_name(tree.parent[index])}: {shared}"
+        rows.append((_clique_name(index), ", ".join(names_of(clique)), factors, link))
+    claims: list[Claim] = ["Joined so that those holding any one variable stay connected."]
+    drawing = tree.drawing()
+    if drawing:
+        claims.append(drawing)
+    claims.append(Grid(["clique", "variables", "factors", "separator to"], rows, len(tree.cliques) - len(rows)))
+    return Step("Cliques", claims)

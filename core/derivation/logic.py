@@ -1,13 +1,15 @@
 """The rules that break a compound event into simpler ones: negation, addition and inclusion–exclusion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.derivation.expression import Expression, minus, plus
 from probtui.core.events import And, Event, Is, Not, Or, as_events, as_membership, conjuncts, truth_table
 
 Conjunction = tuple[Event, ...]
+_CERTAIN: Conjunction = ()
 
 
 class Split(NamedTuple):
@@ -17,33 +19,57 @@ class Split(NamedTuple):
     added: Sequence[Conjunction]
     subtracted: Conjunction | None = None
 
+    @property
+    def parts(self) -> Sequence[Conjunction]:
+        return self.added if self.subtracted is None else [*self.added, self.subtracted]
+
+    def written(self, probability: Callable[[Conjunction], Expression]) -> Expression:
+        """The right-hand side, given a symbol or a number for each part."""
+        added = plus(probability(part) for part in self.added)
+        if self.subtracted is None:
+            return added
+        return minus(added, probability(self.subtracted))
+
 
 def split(events: Sequence[Event]) -> Split | None:
     """One rule's worth of progress, or None if the events only fix variables."""
     events = conjuncts(events)
+    if len(events) == 1 and isinstance(events[0], Not):
+        negation = events[0]
+        # ¬a is simply a proposition's other state. Any other negation is shown as one.
+        if not (_fixes_a_variable(negation) and negation.variables[0].is_boolean):
+            return Split("Negation", [_CERTAIN], (negation.part,))
     for position, event in enumerate(events):
-        single = (membership := as_membership(event)) is not None and len(membership.states) == 1
-        if isinstance(event, Not) and len(events) == 1 and not (single and event.variables[0].is_boolean):
-            return Split("Negation", [()], (event.part,))
-        if not single:
+        if not _fixes_a_variable(event):
             return _split_on(event, (*events[:position], *events[position + 1 :]))
     return None
 
 
+def _fixes_a_variable(event: Event) -> bool:
+    membership = as_membership(event)
+    return membership is not None and len(membership.states) == 1
+
+
 def _split_on(event: Event, others: Conjunction) -> Split:
-    def together(*parts: Event) -> Conjunction:
+    """Break up one event of a conjunction. The others go with each part."""
+
+    def with_others(*parts: Event) -> Conjunction:
         return tuple(dict.fromkeys(conjuncts((*parts, *others))))
 
-    if isinstance(event, Not):
-        return Split("Negation", [others], together(event.part))
-    if isinstance(event, Or):
-        # Halves, so that a long `or` opens to a small depth.
-        middle = len(event.parts) // 2
-        left, right = (
-            Or(parts) if len(parts) > 1 else parts[0] for parts in (event.parts[:middle], event.parts[middle:])
-        )
-        return Split("Inclusion–exclusion", [together(left), together(right)], together(And((left, right))))
+    if isinstance(event, Not):  # P(¬a, c) = P(c) − P(a, c)
+        return Split("Negation", [others], with_others(event.part))
+    if isinstance(event, Or):  # P(a ∨ b) = P(a) + P(b) − P(a, b)
+        middle = len(event.parts) // 2  # by halves, so that a long `or` opens to a small depth
+        left, right = _any_of(event.parts[:middle]), _any_of(event.parts[middle:])
+        return Split("Inclusion–exclusion", [with_others(left), with_others(right)], with_others(And((left, right))))
     if isinstance(event, Is):
-        return Split("Addition rule", [together(Is.state(event.variable, state)) for state in event.states])
-    cases = np.argwhere(truth_table(event, event.variables)).tolist()
-    return Split("Addition rule", [together(*as_events(dict(zip(event.variables, case)))) for case in cases])
+        return Split("Addition rule", [with_others(Is.state(event.variable, state)) for state in event.states])
+    # A relation, such as A + B = 7, is the sum of the worlds in which it holds.
+    cases = []
+    for states in np.argwhere(truth_table(event, event.variables)).tolist():
+        cases.append(with_others(*as_events(dict(zip(event.variables, states)))))
+    return Split("Addition rule", cases)
+
+
+def _any_of(events: Sequence[Event]) -> Event:
+    return Or(events) if len(events) > 1 else events[0]

@@ -1,67 +1,85 @@
-"""The max-product trace behind a most probable assignment."""
+"""The working behind a most probable assignment: max-product elimination, and traceback (Koller and Friedman, 13.2)."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from probtui.core.derivation.board import Board, Work
+from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
 from probtui.core.derivation.elimination import eliminate
 from probtui.core.derivation.expression import Term, equation, over, summed, times
 from probtui.core.derivation.factors import Named, grouped, initial_factors
 from probtui.core.derivation.figures import Grid
 from probtui.core.derivation.step import Step
-from probtui.core.events import Event, as_events, separate
+from probtui.core.events import Event, Observed, as_events, separate
 from probtui.core.inference.explanations import Explanation
 from probtui.core.numbers import close, is_approximate, product
 from probtui.core.variable import Variable
 
+_MOST_SHOWN_STATES = 12  # columns that fit on a line
+_BEST = Term("best")
+
 
 def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event], found: Explanation) -> list[Step]:
-    (observed, compound), world = separate(evidence), found.worlds[0]
-    best = as_events(world)
-    quotient = over(board.p((*best, *evidence)), board.p(evidence)) if evidence else None
-    numbers = over(found.weight, found.evidence_weight) if evidence else None
-    result = Step("Result", [equation(board.p(best, evidence), quotient, numbers, found.probability)])
+    observed, compound = separate(evidence)
+    result = _result_step(board, evidence, found)
     if compound:
         return [Step("Max-product", ["The trace is shown only for evidence that fixes variables."]), result]
+
     work = Work(board, [variable for variable in variables if variable not in observed], observed, conditional=False)
     factors, listing = initial_factors(work)
-    chosen, hidden = set(work.targets), set(work.hidden)
-    sums, left = eliminate(factors, list(dict.fromkeys([*(v for v in found.order if v in hidden), *work.hidden])))
-    order = list(dict.fromkeys([*(variable for variable in found.order if variable in chosen), *work.targets]))
-    maxima, left = eliminate(left, order, np.maximum, len(factors) + len(sums))
-    work.shows_exactly = (
-        not is_approximate(found.weight) and sum(factor.joined_size for factor in (*sums, *maxima)) < 200_000
-    )
-    whole = board.p((*work.targets, *work.hidden, *evidence))
-    goal = summed([v.name for v in work.targets], summed([v.name for v in work.hidden], whole), "max")
+    sums, remaining = eliminate(factors, _in_order(work.hidden, found.order))
+    maxima, remaining = eliminate(remaining, _in_order(work.targets, found.order), np.maximum, len(factors) + len(sums))
+    # The work's own estimate is for a table over all the targets, which is never made here.
+    products = sum(factor.joined_size for factor in (*sums, *maxima))
+    work.shows_exactly = not is_approximate(found.weight) and products < MOST_EXACT_PRODUCTS
 
     def eliminations() -> Iterator[Step]:
-        return (
-            factor.step(f"{'Maximise' if factor.operation is np.maximum else 'Sum'} out {factor.gone[0].name}")
-            for factor in (*sums, *maxima)
-        )
+        for factor in sums:
+            yield factor.step(f"Sum out {factor.gone[0].name}")
+        for factor in maxima:
+            yield factor.step(f"Maximise out {factor.gone[0].name}")
 
-    def choice(factor: Named) -> Step:
-        (variable,) = factor.gone
-        scores = [
-            product(part.factor().at({**world, variable: state}) for part in factor.inputs)
-            for state in range(variable.size)
-        ]
-        tied = sum(close(score, scores[world[variable]]) for score in scores) > 1
-        claims = [
-            f"{variable.name}={variable.states[world[variable]]}{', in a tie' * tied}",
-            Grid(variable.states[:12], [scores[:12]]),
-        ]
-        return Step(variable.name, claims, variables=[variable.name])  # type: ignore[arg-type]
+    def trace_back() -> Iterator[Step]:
+        return (_choice_step(factor, found.worlds[0]) for factor in reversed(maxima))
 
+    joint = board.p((*work.targets, *work.hidden, *evidence))
+    goal = summed(names_of(work.targets), summed(names_of(work.hidden), joint), "max")
+    count = len(sums) + len(maxima)
     return [
-        Step("Goal", ["Dividing by P(evidence) does not move the maximum.", equation(Term("best"), goal)]),
+        Step("Goal", ["Dividing by P(evidence) does not move the maximum.", equation(_BEST, goal)]),
         listing,
-        *grouped(
-            "Eliminate", "Sums first, since a maximum cannot move past one.", len(sums) + len(maxima), eliminations
-        ),
-        Step("Maximum", [equation(Term("best"), times(factor.term for factor in left), found.weight)]),
-        Step("Trace back", ["In reverse, the state that gave each maximum:"], lambda: map(choice, reversed(maxima))),
+        *grouped("Eliminate", "Sums first, since a maximum cannot move past one.", count, eliminations),
+        Step("Maximum", [equation(_BEST, times(factor.term for factor in remaining), found.weight)]),
+        Step("Trace back", ["In reverse, the state that gave each maximum:"], trace_back),
         result,
     ]
+
+
+def _in_order(variables: Sequence[Variable], order: Sequence[Variable]) -> list[Variable]:
+    """The variables in the engine's order, and then any that it had no need to eliminate."""
+    wanted = set(variables)
+    return [variable for variable in dict.fromkeys((*order, *variables)) if variable in wanted]
+
+
+def _choice_step(factor: Named, best: Observed) -> Step:
+    """The score of each state of the variable that was maximised out, with the others at their best."""
+    (variable,) = factor.gone
+    scores = []
+    for state in range(variable.size):
+        world = {**best, variable: state}
+        scores.append(product(part.factor().at(world) for part in factor.inputs))
+    chosen = best[variable]
+    text = f"{variable.name}={variable.states[chosen]}"
+    if any(close(score, scores[chosen]) for state, score in enumerate(scores) if state != chosen):
+        text += ", in a tie"
+    grid = Grid(variable.states[:_MOST_SHOWN_STATES], [scores[:_MOST_SHOWN_STATES]])
+    return Step(variable.name, [text, grid], variables=[variable.name])
+
+
+def _result_step(board: Board, evidence: Sequence[Event], found: Explanation) -> Step:
+    best = as_events(found.worlds[0])
+    if not evidence:
+        return Step("Result", [equation(board.p(best), found.probability)])
+    symbols = over(board.p((*best, *evidence)), board.p(evidence))
+    numbers = over(found.weight, found.evidence_weight)
+    return Step("Result", [equation(board.p(best, evidence), symbols, numbers, found.probability)])

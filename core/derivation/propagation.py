@@ -1,77 +1,37 @@
-"""Pearl's message passing on a polytree: π carries support from causes, and λ from effects."""
+"""Pearl's belief propagation on a polytree (Probabilistic Reasoning in Intelligent Systems, 4.3).
 
-from collections.abc import Collection
-from functools import partial
+π messages go with the arrows, and carry the support of causes. λ messages go against them, and carry that of effects.
+A variable's belief is the product of the two. For one query, only the messages towards its target are needed.
+"""
+
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from probtui.core.derivation.board import Work
+from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, grouped, weights_of
 from probtui.core.derivation.step import Detail, Step
 from probtui.core.errors import ProbError
 from probtui.core.events import Observed, as_events
 from probtui.core.factor import Factor
-from probtui.core.graph import find_loop, reach
+from probtui.core.graph import Graph, find_loop, reach, reversed_graph
 from probtui.core.network import Network
 from probtui.core.numbers import Number
 from probtui.core.table import Table
 from probtui.core.variable import Variable
 
+_MOST_NAMED_IN_LOOP = 30  # enough to find the loop by
+
 
 def require_polytree(network: Network) -> None:
-    if loop := find_loop(network.graph):
+    loop = find_loop(network.graph)
+    if loop:
+        names = " — ".join(loop[:_MOST_NAMED_IN_LOOP])
         raise ProbError(
-            f"Pearl's propagation needs a polytree, and this network has a loop: {' — '.join(loop[:30])}",
+            f"Pearl's propagation needs a polytree, and this network has a loop: {names}",
             "use cutset or junction, which are exact, or loopy, which is not",
         )
-
-
-def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    steps, factors = messages(work, work.observed, ())
-    return steps, weights_of(factors, work)
-
-
-def messages(work: Work, observed: Observed, cut: Collection[Variable]) -> tuple[list[Step], list[Named]]:
-    """The messages towards the target, and last P(target, observed). Arrows out of `cut` variables are absorbed."""
-    check_targets(work)
-    tables = {table.variable: table for table in work.tables}
-    parents = {v.name: [p.name for p in table.parents if p not in cut and p in tables] for v, table in tables.items()}
-    around = {name: list(above) for name, above in parents.items()}
-    for name, above in parents.items():
-        for parent in above:
-            around[parent].append(name)
-    towards: dict[str, str | None] = {}
-    for root in (*work.targets, *tables):
-        towards |= reach([root.name], around.__getitem__) if root.name not in towards else {}
-    inbox: dict[str | None, dict[str, Named]] = {name: {} for name in (*parents, None)}
-    steps, made, by_name = [], [], {table.name: table for table in work.tables}
-    for name, receiver in reversed(towards.items()):
-        table = by_name[name]
-        variable, received = table.variable, inbox[name]
-        causes = [message for sender, message in received.items() if sender in parents[name]]
-        effects = [message for sender, message in received.items() if sender not in parents[name]]
-        local = [_table(work, table, {p: observed[p] for p in table.parents if p.name not in parents[name]}), *causes]
-        effects += [_indicator(variable, observed[variable])] if variable in observed else []
-        if receiver in parents[name]:
-            gone = [member for member in local[0].variables if member.name != receiver]
-            message = Named(f"λ {name}→{receiver}", [*effects, *local], gone)
-        else:
-            support = Named("π", local, [member for member in local[0].variables if member != variable])
-            steps.append(support.step(f"π of {name}"))
-            made.append(support)
-            label = f"π {name}→{receiver}" if receiver else "belief"
-            message = Named(label, [support, *effects], [] if receiver or variable in work.targets else [variable])
-        steps.append(message.step(message.name if receiver else f"π · λ at {name}"))
-        inbox[receiver][name] = message
-        made.append(message)
-    last = Named("f", list(inbox[None].values()))
-    claims = [equation(work.board.p((*work.targets, *as_events(observed))), last.definition)]
-    closing = Step("Belief", claims, last.working, Detail.BRIEF)
-    return [*grouped("Messages", "π goes with the arrows, and λ against them.", len(steps), lambda: steps), closing], [
-        *made,
-        last,
-    ]
 
 
 def check_targets(work: Work) -> None:
@@ -81,15 +41,100 @@ def check_targets(work: Work) -> None:
         )
 
 
-def _table(work: Work, table: Table, known: Observed) -> Named:
-    free = [variable for variable in table.family if variable not in known]
-    factor = Named.given("P", free, lambda: Factor.of(table, work.shows_exactly).reduced(known))
-    factor.label = work.board.entry(table, known)
-    return factor
+def derive(work: Work) -> tuple[list[Step], list[Number]]:
+    steps, factors = messages(work, work.observed, cut=())
+    return steps, weights_of(factors, work)
+
+
+def messages(work: Work, observed: Observed, cut: Collection[Variable]) -> tuple[list[Step], list[Named]]:
+    """The messages towards the target, and last P(target, observed). Arrows out of `cut` variables are absorbed."""
+    check_targets(work)
+    tables = {table.name: table for table in work.tables}
+    polytree = {}
+    for name, table in tables.items():
+        polytree[name] = [parent.name for parent in table.parents if parent not in cut and parent.name in tables]
+
+    passing = _Passing(work, observed, polytree)
+    receivers = _receivers(polytree, names_of(work.targets))
+    for name, receiver in reversed(receivers.items()):  # the farthest first
+        passing.visit(tables[name], receiver)
+
+    last = Named("f", passing.beliefs)
+    claim = equation(work.board.p((*work.targets, *as_events(observed))), last.definition)
+    summary = "π goes with the arrows, and λ against them."
+    steps = [
+        *grouped("Messages", summary, len(passing.steps), lambda: passing.steps),
+        Step("Belief", [claim], last.working, Detail.BRIEF),
+    ]
+    return steps, [*passing.made, last]
+
+
+def _receivers(polytree: Graph, targets: Sequence[str]) -> dict[str, str | None]:
+    """Each node's neighbour on the way to the target. A piece of the graph without it gets a root of its own."""
+    children = reversed_graph(polytree)
+    receivers: dict[str, str | None] = {}
+    for root in (*targets, *polytree):
+        if root not in receivers:
+            receivers.update(reach([root], lambda name: [*polytree[name], *children[name]]))
+    return receivers
+
+
+class _Passing:
+    """The messages that have been sent so far."""
+
+    def __init__(self, work: Work, observed: Observed, polytree: Graph) -> None:
+        self.work = work
+        self.observed = observed
+        self.polytree = polytree
+        self.from_parents: dict[str, list[Named]] = {name: [] for name in polytree}  # π
+        self.from_children: dict[str, list[Named]] = {name: [] for name in polytree}  # λ
+        self.beliefs: list[Named] = []  # one for each root
+        self.made: list[Named] = []
+        self.steps: list[Step] = []
+
+    def visit(self, table: Table, receiver: str | None) -> None:
+        """Send a node's one message, once it has heard from all its other neighbours. A root forms its belief."""
+        name, variable = table.name, table.variable
+        conditional = self._conditional(table)
+        causes = [conditional, *self.from_parents[name]]
+        effects = list(self.from_children[name])
+        if variable in self.observed:
+            effects.append(_indicator(variable, self.observed[variable]))
+
+        if receiver is not None and receiver in self.polytree[name]:
+            others = [member for member in conditional.variables if member.name != receiver]
+            message = Named(f"λ {name}→{receiver}", [*effects, *causes], others)
+            self.from_children[receiver].append(message)
+            self._record(message, message.name)
+            return
+
+        support = Named("π", causes, [member for member in conditional.variables if member != variable])
+        self._record(support, f"π of {name}")
+        if receiver is not None:
+            message = Named(f"π {name}→{receiver}", [support, *effects])
+            self.from_parents[receiver].append(message)
+            self._record(message, message.name)
+        else:
+            belief = Named("belief", [support, *effects], [] if variable in self.work.targets else [variable])
+            self.beliefs.append(belief)
+            self._record(belief, f"π · λ at {name}")
+
+    def _record(self, factor: Named, rule: str) -> None:
+        self.made.append(factor)
+        self.steps.append(factor.step(rule))
+
+    def _conditional(self, table: Table) -> Named:
+        """A node's table, reduced by the parents whose arrows are cut."""
+        linked = self.polytree[table.name]
+        known = {parent: self.observed[parent] for parent in table.parents if parent.name not in linked}
+        free = [variable for variable in table.family if variable not in known]
+        factor = Named.given("P", free, lambda: Factor.of(table, self.work.shows_exactly).reduced(known))
+        factor.label = self.work.board.entry(table, known)
+        return factor
 
 
 def _indicator(variable: Variable, state: int) -> Named:
-    """Evidence, as the message of a dummy child."""
-    return Named.given(
-        "λ observed", [variable], partial(Factor, [variable], np.identity(variable.size, dtype=object)[state])
-    )
+    """Evidence, as the message of a dummy child: 1 at the observed state, and 0 at the others."""
+    values = np.zeros(variable.size, dtype=object)
+    values[state] = 1
+    return Named.given("λ observed", [variable], lambda: Factor([variable], values))

@@ -1,4 +1,8 @@
-"""Running a plan. Each contraction is one batched matrix product, whatever the kind of number."""
+"""Running a plan.
+
+To contract two tables is to multiply them and sum out the variables that no other table needs. With their axes in the
+right order that is one batched matrix product, whatever the kind of number.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +14,7 @@ from probtui.core import progress
 from probtui.core.inference.plan import Plan, Scope
 from probtui.core.numbers import Array
 
-Matmul = Callable[[Array, Array], Array]
+Matmul = Callable[[Array, Array], Array]  # (batch, rows, inner) × (batch, inner, columns) → (batch, rows, columns)
 
 
 class Recipe(NamedTuple):
@@ -25,19 +29,21 @@ class Recipe(NamedTuple):
 
     @staticmethod
     def of(left: Scope, right: Scope, result: Scope, sizes: Sequence[int]) -> "Recipe":
-        batch = [v for v in left if v in right and v in result]
-        inner = [v for v in left if v not in result]
-        rows = [v for v in left if v not in right]
-        columns = [v for v in right if v not in left]
-        b, k, m, n = (math.prod(map(sizes.__getitem__, group)) for group in (batch, inner, rows, columns))
+        batch = [variable for variable in left if variable in right and variable in result]
+        inner = [variable for variable in left if variable not in result]  # in both, and summed out
+        rows = [variable for variable in left if variable not in right]
+        columns = [variable for variable in right if variable not in left]
+        batch_size, inner_size, row_count, column_count = (
+            math.prod(map(sizes.__getitem__, group)) for group in (batch, inner, rows, columns)
+        )
         made = batch + rows + columns
         return Recipe(
-            [left.index(v) for v in batch + rows + inner],
-            (b, m, k),
-            [right.index(v) for v in batch + inner + columns],
-            (b, k, n),
-            [sizes[v] for v in made],
-            [made.index(v) for v in result],
+            left_axes=[left.index(variable) for variable in batch + rows + inner],
+            left_shape=(batch_size, row_count, inner_size),
+            right_axes=[right.index(variable) for variable in batch + inner + columns],
+            right_shape=(batch_size, inner_size, column_count),
+            shape=[sizes[variable] for variable in made],
+            axes=[made.index(variable) for variable in result],
         )
 
     def apply(self, left: Array, right: Array, matmul: Matmul) -> Array:
@@ -47,47 +53,55 @@ class Recipe(NamedTuple):
 
 
 def upward(plan: Plan, leaves: Sequence[Array], matmul: Matmul, retain: bool = False) -> dict[int, Array]:
-    """Each node's table. Unless asked to retain them, only the root's is left."""
-    values, scopes, done = dict(enumerate(leaves)), plan.scopes, 0
-    take = values.__getitem__ if retain else values.pop
+    """Variable elimination: each node's table, from the leaves up. Unless they are retained, used ones are dropped."""
+    tables, scopes = dict(enumerate(leaves)), plan.scopes
+    products_done = 0
     for node, (left, right) in plan.operands.items():
         recipe = Recipe.of(scopes[left], scopes[right], scopes[node], plan.sizes)
-        values[node] = recipe.apply(take(left), take(right), matmul)
-        done += plan.cells[node] * recipe.left_shape[2]
-        progress.report("multiplying factors", done, plan.cost)
-    return values
+        tables[node] = recipe.apply(tables[left], tables[right], matmul)
+        if not retain:
+            del tables[left], tables[right]
+        _, _, inner_size = recipe.left_shape
+        products_done += plan.cells[node] * inner_size
+        progress.report("multiplying factors", products_done, plan.cost)
+    return tables
 
 
 def smallest_holders(plan: Plan, variables: Iterable[int], among: int | None = None) -> dict[int, int]:
     """For each variable, the smallest node that holds it, perhaps only among the first so many."""
-    nodes = sorted(range(among or len(plan.scopes)), key=plan.cells.__getitem__, reverse=True)
-    holder = {variable: node for node in nodes for variable in plan.scopes[node]}
+    largest_first = sorted(range(among or len(plan.scopes)), key=plan.cells.__getitem__, reverse=True)
+    holder = {}
+    for node in largest_first:
+        for variable in plan.scopes[node]:
+            holder[variable] = node
     return {variable: holder[variable] for variable in variables}
 
 
 def descents(plan: Plan, wanted: Iterable[int]) -> list[tuple[int, int, int]]:
     """The steps from the root down to the wanted nodes, each a (node, its parent, its sibling)."""
-    needed = set(wanted)
-    for parent, pair in plan.operands.items():
-        if not needed.isdisjoint(pair):
-            needed.add(parent)
-    return [
-        (node, parent, sibling)
-        for parent, (left, right) in reversed(plan.operands.items())
-        for node, sibling in ((left, right), (right, left))
-        if node in needed
-    ]
+    on_the_way = set(wanted)
+    for parent, (left, right) in plan.operands.items():
+        if left in on_the_way or right in on_the_way:
+            on_the_way.add(parent)
+    steps = []
+    for parent, (left, right) in reversed(plan.operands.items()):
+        if left in on_the_way:
+            steps.append((left, parent, right))
+        if right in on_the_way:
+            steps.append((right, parent, left))
+    return steps
 
 
 def marginals(
     plan: Plan, leaves: Sequence[Array], one: Array, matmul: Matmul, variables: Iterable[int]
 ) -> dict[int, Array]:
-    """Each variable's unnormalised marginal, from one pass up the tree and one back down.
+    """Each variable's unnormalised marginal, from one pass up the tree and one back down, as in a junction tree.
 
-    A node's `outside` is the contraction of everything not below it, so its table times its outside is the joint
-    probability of its scope.
+    A node's `inside` is the contraction of everything below it, and its `outside` that of everything else. Their
+    product is the joint probability of its scope.
     """
-    inside, scopes = upward(plan, leaves, matmul, retain=True), plan.scopes
+    scopes = plan.scopes
+    inside = upward(plan, leaves, matmul, retain=True)
     holders = smallest_holders(plan, variables)
     outside = {plan.root: one}
     steps = descents(plan, holders.values())
@@ -95,19 +109,19 @@ def marginals(
         recipe = Recipe.of(scopes[parent], scopes[sibling], scopes[node], plan.sizes)
         outside[node] = recipe.apply(outside[parent], inside[sibling], matmul)
         progress.report("passing messages back", done, len(steps))
-    return {
-        variable: Recipe.of(scopes[node], scopes[node], (variable,), plan.sizes).apply(
-            inside[node], outside[node], matmul
-        )
-        for variable, node in holders.items()
-    }
+    found = {}
+    for variable, node in holders.items():
+        recipe = Recipe.of(scopes[node], scopes[node], (variable,), plan.sizes)
+        found[variable] = recipe.apply(inside[node], outside[node], matmul)
+    return found
 
 
 def in_pieces(matmul: Matmul, most: int) -> Matmul:
     """The same product in pieces of at most so many multiplications, which bounds memory and lets other threads run."""
 
     def piecewise(left: Array, right: Array) -> Array:
-        (batch, rows, inner), columns = left.shape, right.shape[2]
+        batch, rows, inner = left.shape
+        columns = right.shape[2]
         longest = max(batch, rows, columns)
         if batch * rows * inner * columns <= most or longest == 1:
             return matmul(left, right)

@@ -1,27 +1,31 @@
-"""The most probable assignment of some variables, with the others summed out: MAP, and MPE if there are no others."""
+"""The most probable assignment of some variables, with the others summed out: MAP, and MPE if there are no others.
 
-from collections.abc import Sequence
+This is max-product variable elimination with traceback (Koller and Friedman, 13.2). The search runs in logarithms, and
+what it finds is then weighed in the arithmetic that was asked for.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.events import Event, as_events
-from probtui.core.inference.arithmetic import LOGARITHMS, Mode
+from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, Mode, log_products
 from probtui.core.inference.contraction import in_pieces, upward
 from probtui.core.inference.guards import impossible
-from probtui.core.inference.plan import Plan, make_plan
+from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import check_rows, joint
 from probtui.core.network import Network
-from probtui.core.numbers import Array, Number, close, quotient
+from probtui.core.numbers import Array, Number, as_real, close, quotient
 from probtui.core.query import Query
 from probtui.core.table import refuse_parameters
 from probtui.core.variable import Variable
 
-MOST_TIES = 32
-_NEARLY = 1e-9  # in logarithms; exact arithmetic then tells the true ties
+MOST_TIES = 32  # there can be exponentially many
+_NEAR_TIE = 1e-9  # in logarithms; exact arithmetic then tells the true ties
 
-_max_product = in_pieces(lambda left, right: (left[:, :, :, None] + right[:, None, :, :]).max(axis=2), 2**20)
+_States = dict[int, int]  # by the variables' numbers in a plan
 
 
 class Explanation(NamedTuple):
@@ -44,52 +48,74 @@ def most_probable(
         raise impossible(network, evidence)
     problem = Problem.on(network, evidence, variables)
     refuse_parameters(problem.tables, "the most probable assignment")
+
+    assignments, order = _search(problem, variables)
+    candidates = [_world(problem, variables, states) for states in assignments]
+    weights = [joint(network, (), (*as_events(world), *evidence), mode).item() for world in candidates]
+    best = max(weights, key=as_real)
+    worlds = [world for world, weight in zip(candidates, weights) if close(weight, best)]
+    worlds.sort(key=lambda world: list(world.values()))
+    return Explanation(worlds, best, evidence_weight, order)
+
+
+def _search(problem: Problem, variables: Sequence[Variable]) -> tuple[list[_States], list[Variable]]:
+    """The assignments that are best or nearly so, and the order of elimination."""
     sizes = tuple(variable.size for variable in problem.free)
     chosen = tuple(problem.number[variable.name] for variable in variables if variable.name in problem.number)
+
+    # The sums come first, since a maximum cannot move past one.
     summing = make_plan(problem.scopes, sizes, chosen, whole=False)
-    summing.check(3 * max(summing.cells, default=0))
-    left = upward(summing, problem.leaves(LOGARITHMS, summing), LOGARITHMS.matmul)
-    maximising = make_plan(tuple(summing.scopes[node] for node in left), sizes, ())
-    maximising.check(sum(maximising.cells))
-    tables = upward(
-        maximising, [*left.values(), *(np.zeros(sizes[v]) for v in maximising.padding)], _max_product, retain=True
-    )
-    candidates = [
-        {
-            v: problem.observed[v.name] if v.name in problem.observed else states[problem.number[v.name]]
-            for v in variables
-        }
-        for states in _trace_back(maximising, tables)
-    ]
-    weights = [joint(network, (), (*as_events(world), *evidence), mode).item() for world in candidates]
-    best = max(weights)
-    worlds = sorted(
-        (world for world, weight in zip(candidates, weights) if close(weight, best)), key=lambda w: list(w.values())
-    )
-    return Explanation(
-        worlds, best, evidence_weight, [problem.free[number] for number in (*summing.order, *maximising.order)]
-    )
+    summing.check(3 * max(summing.cells, default=0))  # two operands and their result
+    remaining = upward(summing, problem.leaves(LOGARITHMS, summing), LOGARITHMS.matmul)
+
+    maximising = make_plan(tuple(summing.scopes[node] for node in remaining), sizes, ())
+    maximising.check(sum(maximising.cells))  # the traceback needs every table
+    padding = [LOGARITHMS.ones([sizes[variable]]) for variable in maximising.padding]
+    max_product = in_pieces(_max_product, LOG_PRODUCTS_AT_ONCE)
+    tables = upward(maximising, [*remaining.values(), *padding], max_product, retain=True)
+
+    order = [problem.free[number] for number in (*summing.order, *maximising.order)]
+    return _trace_back(maximising, tables), order
 
 
-def _trace_back(plan: Plan, tables: dict[int, Array]) -> list[dict[int, int]]:
-    """From the root down, the states that gave each maximum."""
-    found: list[dict[int, int]] = [{}]
+def _max_product(left: Array, right: Array) -> Array:
+    """A matrix product in logarithms, with a maximum in place of the sum."""
+    return np.asarray(log_products(left, right).max(axis=2))
+
+
+def _trace_back(plan: Plan, tables: Mapping[int, Array]) -> list[_States]:
+    """From the root down, the states that gave each maximum. A tie makes the assignment branch."""
+    assignments: list[_States] = [{}]
     for node, (left, right) in reversed(plan.operands.items()):
-        inner = [variable for variable in plan.scopes[left] if variable not in plan.scopes[node]]
-        if not inner:
+        maximised = [variable for variable in plan.scopes[left] if variable not in plan.scopes[node]]
+        if not maximised:
             continue
         extended = []
-        for states in found:
-            scores = sum(_slice(tables[side], plan.scopes[side], states, inner) for side in (left, right))
-            first, *others = np.argwhere(scores >= np.max(scores) - _NEARLY)[:MOST_TIES].tolist()
-            extended += [states, *({**states, **dict(zip(inner, choice))} for choice in others)]
-            states.update(zip(inner, first))
-        found = extended[:MOST_TIES]
-    return found
+        for states in assignments:
+            left_scores = _restricted(tables[left], plan.scopes[left], states, maximised)
+            right_scores = _restricted(tables[right], plan.scopes[right], states, maximised)
+            scores = left_scores + right_scores
+            first, *ties = np.argwhere(scores >= scores.max() - _NEAR_TIE)[:MOST_TIES].tolist()
+            states.update(zip(maximised, first))  # in place, as a copy at every node would take quadratic time
+            extended.append(states)
+            for tie in ties:
+                extended.append(states | dict(zip(maximised, tie)))
+        assignments = extended[:MOST_TIES]
+    return assignments
 
 
-def _slice(table: Array, scope: Sequence[int], states: dict[int, int], inner: Sequence[int]) -> Array:
-    free = [variable for variable in scope if variable in inner]
-    return table[tuple(slice(None) if v in inner else states[v] for v in scope)].transpose(
-        [free.index(v) for v in inner]
-    )
+def _restricted(table: Array, scope: Scope, states: _States, free: Sequence[int]) -> Array:
+    """The table over the free variables, in their order, with the others at their states."""
+    place = tuple(slice(None) if variable in free else states[variable] for variable in scope)
+    axes = [variable for variable in scope if variable in free]
+    return table[place].transpose([axes.index(variable) for variable in free])
+
+
+def _world(problem: Problem, variables: Sequence[Variable], states: _States) -> dict[Variable, int]:
+    world = {}
+    for variable in variables:
+        if variable.name in problem.observed:
+            world[variable] = problem.observed[variable.name]
+        else:
+            world[variable] = states[problem.number[variable.name]]
+    return world

@@ -1,34 +1,59 @@
-"""A plan is a tree of pairwise contractions. It is made from scopes alone, and knows its cost before anything runs."""
+"""Variable elimination as a tree of pairwise contractions.
+
+A plan is made from the factors' scopes alone, so it knows its cost before any number is touched.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from heapq import heapify, heappop, heappush
-from itertools import chain, combinations
+from itertools import combinations
+from typing import NamedTuple
 
 from probtui.core import limits
 from probtui.core.errors import TooLargeError
-from probtui.core.inference.ordering import TOO_DENSE_HINT, fill, greedy_order, shaken, weight, weighted_fill
+from probtui.core.inference.ordering import (
+    TOO_DENSE_HINT,
+    Score,
+    greedy_order,
+    min_fill,
+    min_weight,
+    too_dense,
+    weighted_min_fill,
+    with_noise,
+)
 
 Scope = tuple[int, ...]
+
+_MOST_PAIRED = 6  # among more tables than this, trying every pair costs more than it saves
+_REMEMBERED_PLANS = 32  # a derivation asks again and again about the same few shapes
+
+# A search takes time for each variable. It pays when the best plan so far has this many products for each.
+_WEIGHTED_FILL_PAYS = 8_000
+_FILL_PAYS = 40_000
+_RESTART_PAYS = 60_000  # times the number of the restart, as each is less likely to do better
+_MOST_RESTARTS = 40
 
 
 class Plan:
     """Nodes are numbered: the inputs, then vectors of ones, then one node for each contraction, the root last.
 
     A variable that only one input holds gets a vector of ones, so every sum is over a variable of both operands.
+    Unless the plan is `whole`, the factors that are left over the kept variables stay apart.
     """
 
     def __init__(
         self, inputs: Sequence[Scope], sizes: Sequence[int], keep: Scope, order: Sequence[int], whole: bool = True
     ) -> None:
-        self.sizes = sizes
-        self.keep, self._kept = keep, set(keep)
+        self.sizes = sizes  # each variable's number of states
+        self.keep = keep
         self.order = order
-        self.scopes = list(inputs)
-        self.operands: dict[int, tuple[int, int]] = {}
-        self._holders: list[set[int]] = [set() for _ in sizes]
+        self.scopes = list(inputs)  # each node's variables
+        self.operands: dict[int, tuple[int, int]] = {}  # the two nodes that each contraction multiplies
+        self._kept = set(keep)
+
+        self._holders: list[set[int]] = [set() for _ in sizes]  # for each variable, the unused nodes that hold it
         for node, scope in enumerate(inputs):
             for variable in scope:
                 self._holders[variable].add(node)
@@ -37,16 +62,19 @@ class Plan:
             self._holders[variable].add(len(self.scopes))
             self.scopes.append((variable,))
         self.cells = [self.size(scope) for scope in self.scopes]
-        self._live = set(range(len(self.scopes)))
-        for variable in order:
-            self._merge_all(sorted(self._holders[variable]))
-        if whole:  # otherwise the factors over the kept variables stay apart
-            self._merge_all(sorted(self._live))
 
-    def size(self, scope: Sequence[int] | set[int]) -> int:
+        self._unused = set(range(len(self.scopes)))
+        for variable in order:
+            self._contract_all(sorted(self._holders[variable]))
+        if whole:
+            self._contract_all(sorted(self._unused))
+
+    def size(self, scope: Iterable[int]) -> int:
+        """The number of cells in a table over these variables."""
         return math.prod(map(self.sizes.__getitem__, scope))
 
     def products(self, left: int, right: int) -> int:
+        """The number of multiplications in contracting two nodes."""
         return self.size({*self.scopes[left], *self.scopes[right]})
 
     @property
@@ -59,54 +87,85 @@ class Plan:
         return sum(self.products(left, right) for left, right in self.operands.values())
 
     def check(self, cells_held: int) -> None:
+        """Refuse a plan that would take too much memory or time."""
         limits.PLAN_CELLS.check(cells_held, TOO_DENSE_HINT)
         limits.PLAN_PRODUCTS.check(self.cost, TOO_DENSE_HINT)
 
-    def _merge_all(self, nodes: list[int]) -> None:
-        """Contract the nodes into one: the smallest first while there are many, then the cheapest pair."""
+    def _contract_all(self, nodes: list[int]) -> None:
+        """Contract the nodes into one: the two smallest while there are many, then the cheapest pair."""
         if len(nodes) < 2:
             return
         queue = [(self.cells[node], node) for node in nodes]
         heapify(queue)
-        while len(queue) > 6:
-            merged = self._merge(heappop(queue)[1], heappop(queue)[1])
-            heappush(queue, (self.cells[merged], merged))
+        while len(queue) > _MOST_PAIRED:
+            _, smallest = heappop(queue)
+            _, next_smallest = heappop(queue)
+            made = self._contract(smallest, next_smallest)
+            heappush(queue, (self.cells[made], made))
         nodes = [node for _, node in queue]
         while len(nodes) > 2:
-            pair = min(combinations(nodes, 2), key=lambda pair: self.products(*pair))
-            nodes = [*(node for node in nodes if node not in pair), self._merge(*pair)]
-        self._merge(*nodes)
+            left, right = min(combinations(nodes, 2), key=lambda pair: self.products(*pair))
+            nodes.remove(left)
+            nodes.remove(right)
+            nodes.append(self._contract(left, right))
+        self._contract(*nodes)
 
-    def _merge(self, left: int, right: int) -> int:
-        node, first, second, holders = len(self.scopes), self.scopes[left], self.scopes[right], self._holders
-        scope = [v for v in first if v in second and (len(holders[v]) > 2 or v in self._kept)]
-        scope += [v for v in first if v not in second]
-        scope += [v for v in second if v not in first]
+    def _contract(self, left: int, right: int) -> int:
+        """Add the node for a product. A variable is summed out if only these two hold it, and it is not kept."""
+        node, holders = len(self.scopes), self._holders
+        first, second = self.scopes[left], self.scopes[right]
+        scope = []
+        for variable in first:
+            if variable in second and (len(holders[variable]) > 2 or variable in self._kept):
+                scope.append(variable)
+        scope += [variable for variable in first if variable not in second]
+        scope += [variable for variable in second if variable not in first]
+
         for variable in first:
             holders[variable].discard(left)
         for variable in second:
             holders[variable].discard(right)
         for variable in scope:
             holders[variable].add(node)
-        self._live ^= {left, right, node}
+        self._unused -= {left, right}
+        self._unused.add(node)
         self.operands[node] = left, right
         self.scopes.append(tuple(scope))
         self.cells.append(self.size(scope))
         return node
 
 
-@lru_cache(maxsize=32)
+class _Search(NamedTuple):
+    score: Score
+    pays_from: int  # products for each variable
+    is_restart: bool = False
+
+
+def _searches() -> Iterator[_Search]:
+    """The heuristics, quickest first, and then random restarts."""
+    yield _Search(min_weight, 0)
+    yield _Search(weighted_min_fill, _WEIGHTED_FILL_PAYS)
+    yield _Search(min_fill, _FILL_PAYS)
+    for seed in range(1, _MOST_RESTARTS + 1):
+        score = min_fill if seed % 2 == 1 else weighted_min_fill
+        yield _Search(with_noise(score, seed), _RESTART_PAYS * seed, is_restart=True)
+
+
+@lru_cache(maxsize=_REMEMBERED_PLANS)
 def make_plan(inputs: tuple[Scope, ...], sizes: tuple[int, ...], keep: Scope, whole: bool = True) -> Plan:
     """The cheapest of several greedy orders, trying more only while the cost is high."""
-    plans: list[Plan] = []
-    restarts = ((shaken(fill if seed % 2 else weighted_fill, seed), 60_000 * seed) for seed in range(1, 41))
-    for score, worthwhile in chain([(weight, 0), (weighted_fill, 8_000), (fill, 40_000)], restarts):
-        best = min((plan.cost for plan in plans), default=math.inf)
-        if best < worthwhile * len(sizes) or (worthwhile > 40_000 and best > limits.PLAN_PRODUCTS.most):
-            break  # another search would cost more than it could save, or could not save enough
+    best: Plan | None = None
+    for search in _searches():
+        lowest_cost = best.cost if best else math.inf
+        if lowest_cost < search.pays_from * len(sizes):
+            break
+        if search.is_restart and lowest_cost > limits.PLAN_PRODUCTS.most:
+            break  # luck could not save enough
         with suppress(TooLargeError):
-            order, _ = greedy_order(inputs, sizes, set(keep), score)
-            plans.append(Plan(inputs, sizes, keep, order, whole))
-    if not plans:
-        raise TooLargeError("exact inference would need a table of more than 10^15 cells", TOO_DENSE_HINT)
-    return min(plans, key=lambda plan: plan.cost)
+            order = greedy_order(inputs, sizes, set(keep), search.score)
+            plan = Plan(inputs, sizes, keep, order, whole)
+            if plan.cost < lowest_cost:
+                best = plan
+    if best is None:
+        raise too_dense()
+    return best

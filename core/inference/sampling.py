@@ -1,4 +1,7 @@
-"""Prior sampling, rejection and likelihood weighting, many samples at a time."""
+"""Prior sampling, rejection sampling and likelihood weighting (Russell and Norvig, 4th edition, 13.4.1).
+
+Each variable is drawn in turn, given its parents, for a whole batch of samples at a time.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -12,12 +15,19 @@ from probtui.core.factor import Factor
 from probtui.core.numbers import Array
 from probtui.core.table import Table
 
-World = dict[str, Array]
-_CELLS_AT_ONCE = 2**21
+World = dict[str, Array]  # each variable's state in each sample
+
+_CELLS_AT_ONCE = 2**21  # samples times variables, or times states: this bounds a batch's memory
+_SMALLEST_BATCH = 64  # with fewer samples, the time goes on calling numpy
+_LARGEST_BATCH = 2**14  # with more, the arrays outgrow the cache
+_MOST_LOOPED_STATES = 24  # with more, one comparison of everything is faster than a pass for each state
 
 
 class Chance:
-    """Each variable has a stream of its own, so its numbers do not depend on how many are drawn at once."""
+    """Random numbers in [0, 1).
+
+    Each variable has a stream of its own, so its numbers do not depend on how many are drawn at once.
+    """
 
     exact = False
 
@@ -26,6 +36,7 @@ class Chance:
         self._streams: dict[str, np.random.Generator] = {}
 
     def afresh(self) -> "Chance":
+        """The same numbers again, from the start."""
         return Chance(self.seed)
 
     def uniform(self, name: str, count: int) -> Array:
@@ -35,7 +46,7 @@ class Chance:
 
 
 class OutOfDrawsError(Exception):
-    pass
+    """The user's numbers are used up."""
 
 
 class Draws(Chance):
@@ -44,7 +55,8 @@ class Draws(Chance):
     exact = True
 
     def __init__(self, numbers: Sequence[Fraction]) -> None:
-        self.numbers, self.used = numbers, 0
+        self.numbers = numbers
+        self.used = 0
 
     def afresh(self) -> "Draws":
         return Draws(self.numbers)
@@ -52,19 +64,23 @@ class Draws(Chance):
     def uniform(self, name: str, count: int) -> Array:
         if self.used == len(self.numbers):
             raise OutOfDrawsError
+        number = self.numbers[self.used]
         self.used += 1
-        return np.array([self.numbers[self.used - 1]], dtype=object)
+        return np.array([number], dtype=object)
 
 
 class Batch(NamedTuple):
     world: World
     log_weights: Array  # −∞ where a sample is rejected
-    draws: World
+    draws: World  # the random number behind each state
 
 
 def pick(cumulative: Array, rows: Array, draws: Array) -> Array:
-    """The first state whose cumulative probability exceeds the draw. `cumulative` has a row for each state."""
-    if len(cumulative) > 24:
+    """Inverse transform sampling: for each draw, the first state whose cumulative probability exceeds it.
+
+    `cumulative[state, row]` is for a row of the table, and `rows` says which row each sample is in.
+    """
+    if len(cumulative) > _MOST_LOOPED_STATES:
         return np.asarray((draws >= cumulative[:-1, rows]).sum(axis=0))
     states = np.zeros(len(draws), dtype=np.int8)
     for bounds in cumulative[:-1]:
@@ -73,8 +89,12 @@ def pick(cumulative: Array, rows: Array, draws: Array) -> Array:
 
 
 def row_numbers(table: Table, world: World, count: int) -> Array:
-    rows = world[table.scope[0]] if table.parents else np.zeros(count, dtype=np.intp)
-    for parent in table.parents[1:]:
+    """For each sample, the row of the table that its parents' states select."""
+    if not table.parents:
+        return np.zeros(count, dtype=np.intp)
+    first, *others = table.parents
+    rows = world[first.name]
+    for parent in others:
         rows = rows * parent.size + world[parent.name]
     return rows
 
@@ -82,36 +102,34 @@ def row_numbers(table: Table, world: World, count: int) -> Array:
 class Sampler:
     """Tables come parents first.
 
-    With weighting the observed variables are fixed; without, they are drawn and checked.
+    With weighting the observed variables are fixed, and each weighs the sample by its likelihood. Without, they are
+    drawn like the others, and a sample that disagrees is rejected.
     """
 
     def __init__(self, tables: Sequence[Table], evidence: Sequence[Event], weighting: bool, chance: Chance) -> None:
-        self.tables, self.weighting, self.chance = tables, weighting, chance
+        self.tables = tables
+        self.weighting = weighting
+        self.chance = chance
         observed, self.compound = separate(evidence)
         self.observed = {variable.name: state for variable, state in observed.items()}
-        cells = (Factor.of(table).values if chance.exact else table.cells.floats for table in tables)
-        self._cumulative = [
-            np.ascontiguousarray(values.reshape(-1, values.shape[-1]).cumsum(axis=1).T) for values in cells
-        ]
-        self.most = (
-            1
-            if chance.exact
-            else min(max(_CELLS_AT_ONCE // max(len(tables), *(t.shape[-1] for t in tables)), 64), 2**14)
-        )
+        self._cumulative = [_cumulative(table, chance.exact) for table in tables]
+        self.most = 1 if chance.exact else _largest_batch(tables)  # the user's numbers go sample by sample
 
     def draw(self, count: int) -> Batch:
         batch = Batch({}, np.zeros(count), {})
         world, log_weights, draws = batch
         for table, cumulative in zip(self.tables, self._cumulative):
-            rows, seen = row_numbers(table, world, count), self.observed.get(table.name)
-            if self.weighting and seen is not None:
-                world[table.name] = np.full(count, seen)
-                log_weights += table.cells.logs.reshape(-1, table.shape[-1])[:, seen][rows]
+            rows = row_numbers(table, world, count)
+            observed_state = self.observed.get(table.name)
+            if self.weighting and observed_state is not None:
+                world[table.name] = np.full(count, observed_state)
+                log_likelihoods = table.cells.logs.reshape(-1, table.shape[-1])[:, observed_state]
+                log_weights += log_likelihoods[rows]
                 continue
             draws[table.name] = self.chance.uniform(table.name, count)
             world[table.name] = pick(cumulative, rows, draws[table.name])
-            if seen is not None:
-                log_weights[world[table.name] != seen] = -np.inf
+            if observed_state is not None:
+                log_weights[world[table.name] != observed_state] = -np.inf
                 if self.chance.exact and log_weights[0] < 0:  # a rejected sample uses up no more of the user's numbers
                     return batch
         for event in self.compound:
@@ -119,13 +137,25 @@ class Sampler:
         return batch
 
     def batches(self, count: int) -> Iterator[Batch]:
-        """Small at first, so that the early estimates can be plotted. The user's numbers may run out sooner."""
+        """Doubling in size, so that the early estimates can be plotted. The user's numbers may run out sooner."""
         done = 0
         while done < count:
-            size = min(max(done, 64), self.most, count - done)
+            size = min(max(done, _SMALLEST_BATCH), self.most, count - done)
             try:
                 yield self.draw(size)
             except OutOfDrawsError:
                 return
             done += size
             progress.report("sampling", done, count)
+
+
+def _cumulative(table: Table, exact: bool) -> Array:
+    """The running totals along each row of the table, laid out as `pick` wants them."""
+    values = Factor.of(table).values if exact else table.cells.floats
+    rows = values.reshape(-1, values.shape[-1])
+    return np.ascontiguousarray(rows.cumsum(axis=1).T)
+
+
+def _largest_batch(tables: Sequence[Table]) -> int:
+    cells_per_sample = max(len(tables), *(table.variable.size for table in tables))
+    return min(max(_CELLS_AT_ONCE // cells_per_sample, _SMALLEST_BATCH), _LARGEST_BATCH)
