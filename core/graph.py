@@ -1,14 +1,16 @@
-"""Directed graphs, given as each node's parents. Nothing here recurses."""
+"""Directed graphs, given as each node's parents. Nothing here recurses, so a chain may be of any length."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
+from typing import TypeVar
 
 Graph = Mapping[str, Sequence[str]]
-Neighbours = Callable[[str], Iterable[str]]
+Node = TypeVar("Node", bound=Hashable)
 
 
 def reversed_graph(graph: Graph) -> dict[str, list[str]]:
+    """Each node's children."""
     children: dict[str, list[str]] = {node: [] for node in graph}
     for node, parents in graph.items():
         for parent in parents:
@@ -16,9 +18,9 @@ def reversed_graph(graph: Graph) -> dict[str, list[str]]:
     return children
 
 
-def reach(starts: Iterable[str], neighbours: Neighbours) -> dict[str, str | None]:
+def reach(starts: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> dict[Node, Node | None]:
     """Breadth-first search: each node reached, nearest first, with the node that it was reached from."""
-    came_from: dict[str, str | None] = dict.fromkeys(starts)
+    came_from: dict[Node, Node | None] = dict.fromkeys(starts)
     queue = deque(came_from)
     while queue:
         node = queue.popleft()
@@ -29,54 +31,59 @@ def reach(starts: Iterable[str], neighbours: Neighbours) -> dict[str, str | None
     return came_from
 
 
-def path_back(came_from: Mapping[str, str | None], end: str) -> list[str]:
+def path_back(came_from: Mapping[Node, Node | None], end: Node) -> list[Node]:
     """The path from `end` back to where the search started."""
-    path = [end]
-    while (previous := came_from[path[-1]]) is not None:
-        path.append(previous)
+    path = []
+    node: Node | None = end
+    while node is not None:
+        path.append(node)
+        node = came_from[node]
     return path
 
 
 def topological_order(graph: Graph) -> list[str]:
-    """Parents first, otherwise the order given. Nodes on or below a cycle are left out."""
+    """Kahn's algorithm: parents first, otherwise the order given. Nodes on or below a cycle are left out."""
     children = reversed_graph(graph)
     position = {node: index for index, node in enumerate(graph)}
-    waiting = {node: len(parents) for node, parents in graph.items()}
-    ready = [(position[node], node) for node in graph if not waiting[node]]
+    unplaced_parents = {node: len(parents) for node, parents in graph.items()}
+    ready = [(position[node], node) for node in graph if unplaced_parents[node] == 0]
     order = []
     while ready:
         _, node = heappop(ready)
         order.append(node)
         for child in children[node]:
-            waiting[child] -= 1
-            if not waiting[child]:
+            unplaced_parents[child] -= 1
+            if unplaced_parents[child] == 0:
                 heappush(ready, (position[child], child))
     return order
 
 
 def find_cycle(graph: Graph) -> list[str]:
     """A cycle along the arrows, with its first node repeated last; empty if there is none."""
-    sound = set(topological_order(graph))
-    node = next((node for node in graph if node not in sound), None)
+    ordered = set(topological_order(graph))
+    node = next((node for node in graph if node not in ordered), None)
     if node is None:
         return []
-    trail: dict[str, int] = {}
-    while node not in trail:
-        trail[node] = len(trail)
-        node = next(parent for parent in graph[node] if parent not in sound)
-    return [*list(trail)[trail[node] :], node][::-1]
+    # A node that could not be ordered has a parent that could not, so climbing must come round.
+    visited_at: dict[str, int] = {}
+    while node not in visited_at:
+        visited_at[node] = len(visited_at)
+        node = next(parent for parent in graph[node] if parent not in ordered)
+    return _closed_part(visited_at, node)[::-1]
 
 
 def cyclic_core(graph: Graph) -> dict[str, list[str]]:
-    """With the arrows' directions ignored: what is left after peeling off leaves, with each node's neighbours."""
+    """The 2-core, with the arrows' directions ignored: what is left after peeling off leaves, with its neighbours."""
     children = reversed_graph(graph)
-    around = {node: dict.fromkeys((*graph[node], *children[node])) for node in graph}
-    leaves = [node for node in around if len(around[node]) <= 1]
-    for leaf in leaves:
-        for other in around.pop(leaf, ()):
-            del around[other][leaf]
-            leaves += [other] * (len(around[other]) == 1)
-    return {node: list(others) for node, others in around.items()}
+    neighbours = {node: dict.fromkeys((*graph[node], *children[node])) for node in graph}
+    leaves = deque(node for node in neighbours if len(neighbours[node]) <= 1)
+    while leaves:
+        leaf = leaves.popleft()
+        for other in neighbours.pop(leaf, ()):
+            del neighbours[other][leaf]
+            if len(neighbours[other]) == 1:
+                leaves.append(other)
+    return {node: list(others) for node, others in neighbours.items()}
 
 
 def find_loop(graph: Graph) -> list[str]:
@@ -84,9 +91,17 @@ def find_loop(graph: Graph) -> list[str]:
     core = cyclic_core(graph)
     if not core:
         return []
-    trail: dict[str, int] = {}
+    # The core has no dead end, so a walk that never turns back must come round.
+    visited_at: dict[str, int] = {}
     node, previous = next(iter(core)), None
-    while node not in trail:
-        trail[node] = len(trail)
-        node, previous = next(other for other in core[node] if other != previous), node
-    return [*list(trail)[trail[node] :], node]
+    while node not in visited_at:
+        visited_at[node] = len(visited_at)
+        onward = next(other for other in core[node] if other != previous)
+        previous, node = node, onward
+    return _closed_part(visited_at, node)
+
+
+def _closed_part(visited_at: Mapping[str, int], repeated: str) -> list[str]:
+    """The end of a walk, from its first visit to a node until its second."""
+    walk = [*visited_at, repeated]
+    return walk[visited_at[repeated] :]

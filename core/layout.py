@@ -1,6 +1,8 @@
-"""Placing a graph's boxes in layers on a grid of cells, with arrows that turn at right angles.
+"""Layered graph drawing (Sugiyama's method) on a grid of cells, with arrows that turn at right angles.
 
-Edges share a run of cells only when they leave the same box, so no two can be mistaken for each other.
+There are four stages: put each node in a layer, order each layer so that few edges cross, give each node a column, and
+route the edges through the channels between the layers. Edges share a run of cells only when they leave the same box,
+so no two can be mistaken for each other.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -12,6 +14,11 @@ from typing import NamedTuple
 from probtui.core.graph import Graph, reach, reversed_graph, topological_order
 
 Point = tuple[int, int]
+
+# Sweeps go down and up in turn. A few do nearly all the good that more would.
+_ORDERING_SWEEPS = 8
+_PLACING_SWEEPS = 5
+_GAP = 1  # columns between neighbours in a layer
 
 
 class Rectangle(NamedTuple):
@@ -40,7 +47,7 @@ class Layout(NamedTuple):
 
 @dataclass(eq=False)
 class _Node:
-    name: str | None  # None where a long edge only passes through the layer
+    name: str | None  # None for a dummy node, where a long edge only passes through the layer
     width: int = 2
     height: int = 0
     x: int = 0
@@ -51,49 +58,86 @@ class _Node:
     def centre(self) -> int:
         return self.x + (self.width - 1) // 2
 
+    @property
+    def ports(self) -> range:
+        """The columns in which an edge may meet it: any but the corners of a box with a border."""
+        margin = 0 if self.name is None or self.height == 1 else 1
+        return range(self.x + margin, self.x + self.width - margin)
+
+
+_Layer = list[_Node]
+
+
+@dataclass(eq=False)
+class _Hop:
+    """The part of an edge that crosses one channel."""
+
+    route: Route
+    upper: _Node
+    lower: _Node
+    end: int = 0  # the column in which it arrives
+
+
+@dataclass(eq=False)
+class _Net:
+    """Hops that leave one node together, and share a horizontal track until they part."""
+
+    hops: list[_Hop] = field(default_factory=list)
+    start: int = 0  # the column in which they leave
+    track: int = 0  # counted from the top of the channel
+
+    @property
+    def span(self) -> tuple[int, int]:
+        columns = [self.start, *(hop.end for hop in self.hops)]
+        return min(columns), max(columns)
+
 
 def lay_out(sizes: Mapping[str, tuple[int, int]], parents: Graph) -> Layout:
-    routes = _routes(parents)
-    depth = _depths(sizes, routes)
-    nodes = {name: _Node(name, *size) for name, size in sizes.items()}
-    layers: list[list[_Node]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
-    for name, node in nodes.items():
-        layers[depth[name]].append(node)
-    hops: list[list[tuple[Route, _Node, _Node]]] = [[] for _ in layers]
-    for route in routes:
-        levels = range(depth[route.upper], depth[route.lower])
-        chain = [nodes[route.upper], *(_Node(None) for _ in levels[1:]), nodes[route.lower]]
-        for level, (upper, lower) in zip(levels, pairwise(chain)):
-            upper.below.append(lower)
-            lower.above.append(upper)
-            hops[level].append((route, upper, lower))
-            if lower.name is None:
-                layers[level + 1].append(lower)
-    _order(layers)
-    _place(layers)
+    """`sizes` gives each box's width and height."""
+    routes = _empty_routes(parents)
+    layers, channels = _layers(sizes, routes)
+    layers = _with_fewest_crossings(layers)
+    _assign_columns(layers)
     boxes: dict[str, Rectangle] = {}
-    top = 0
-    for layer, channel in zip(layers, hops):
-        boxes |= {node.name: Rectangle(node.x, top, node.width, node.height) for node in layer if node.name is not None}
-        top = _route(channel, top, top + max((node.height for node in layer), default=0))
-    return Layout(boxes, routes, max((node.x + node.width for layer in layers for node in layer), default=0), top)
+    top = width = 0
+    for layer, channel in zip(layers, channels):
+        bottom = top
+        for node in layer:
+            width = max(width, node.x + node.width)
+            bottom = max(bottom, top + node.height)
+            if node.name is not None:
+                boxes[node.name] = Rectangle(node.x, top, node.width, node.height)
+        top = _route_channel(channel, top, bottom)
+    return Layout(boxes, routes, width, top)
 
 
-def _routes(parents: Graph) -> list[Route]:
+# Layers
+
+
+def _empty_routes(parents: Graph) -> list[Route]:
     """A route for each pair of linked nodes. In a graph with cycles, some run against their arrow."""
-    order = topological_order(parents)
-    if len(order) < len(parents):
-        children, seen = reversed_graph(parents), dict.fromkeys(order)
-        for start in sorted(parents, key=lambda node: -len(children[node])):
-            if start not in seen:
-                seen |= dict.fromkeys(reach([start], children.__getitem__))
-        order = list(seen)
-    rank = {node: place for place, node in enumerate(order)}
-    pairs = {(a, b) if rank[a] < rank[b] else (b, a): None for b in parents for a in parents[b] if a != b}
-    return [Route(upper, lower, [], upper in parents[lower], lower in parents[upper]) for upper, lower in pairs]
+    rank = {node: place for place, node in enumerate(_top_down_order(parents))}
+    routes = {}
+    for child in parents:
+        for parent in parents[child]:
+            if parent != child:
+                upper, lower = sorted((parent, child), key=rank.__getitem__)
+                routes[upper, lower] = Route(upper, lower, [], down=upper in parents[lower], up=lower in parents[upper])
+    return list(routes.values())
+
+
+def _top_down_order(parents: Graph) -> list[str]:
+    """Parents first, as far as cycles allow; the rest breadth-first, from the nodes with most children."""
+    order = dict.fromkeys(topological_order(parents))
+    children = reversed_graph(parents)
+    for start in sorted(parents, key=lambda node: -len(children[node])):
+        if start not in order:
+            order.update(dict.fromkeys(reach([start], children.__getitem__)))
+    return list(order)
 
 
 def _depths(names: Collection[str], routes: Sequence[Route]) -> dict[str, int]:
+    """Each node's layer: the length of the longest path down to it."""
     above: dict[str, list[str]] = {name: [] for name in names}
     for route in routes:
         above[route.lower].append(route.upper)
@@ -102,111 +146,179 @@ def _depths(names: Collection[str], routes: Sequence[Route]) -> dict[str, int]:
     for name in order:
         depth[name] = max((depth[other] + 1 for other in above[name]), default=0)
     for name in reversed(order):  # sink what can sink without making edges longer, such as a spouse from outside
-        if below[name] and len(above[name]) < len(below[name]):
+        if len(above[name]) < len(below[name]):
             depth[name] = min(depth[other] for other in below[name]) - 1
     return depth
 
 
-def _order(layers: list[list[_Node]]) -> None:
-    """Sort each layer by where its neighbours are, down and up in turn, and keep the fewest crossings."""
-    place = {node: at for layer in layers for at, node in enumerate(layer)}
+def _layers(sizes: Mapping[str, tuple[int, int]], routes: Sequence[Route]) -> tuple[list[_Layer], list[list[_Hop]]]:
+    """The nodes of each layer, and the hops in the channel under it. A long edge gets a dummy node in each layer."""
+    depth = _depths(sizes, routes)
+    layers: list[_Layer] = [[] for _ in range(max(depth.values(), default=0) + 1)]
+    channels: list[list[_Hop]] = [[] for _ in layers]
+    nodes = {name: _Node(name, width, height) for name, (width, height) in sizes.items()}
+    for name, node in nodes.items():
+        layers[depth[name]].append(node)
+    for route in routes:
+        chain = [nodes[route.upper]]
+        for level in range(depth[route.upper] + 1, depth[route.lower]):
+            dummy = _Node(None)
+            layers[level].append(dummy)
+            chain.append(dummy)
+        chain.append(nodes[route.lower])
+        for level, (upper, lower) in enumerate(pairwise(chain), depth[route.upper]):
+            upper.below.append(lower)
+            lower.above.append(upper)
+            channels[level].append(_Hop(route, upper, lower))
+    return layers, channels
 
-    def crossings() -> int:
-        edges = ([(place[node], place[other]) for node in layer for other in node.below] for layer in layers)
-        return sum((a - c) * (b - d) < 0 for layer in edges for (a, b), (c, d) in combinations(layer, 2))
 
-    best, fewest = [list(layer) for layer in layers], crossings()
-    for sweep in range(8 if fewest else 0):
-        for layer in layers[::-1] if sweep % 2 else layers:
-            pull = {node: [place[other] for other in (node.below if sweep % 2 else node.above)] for node in layer}
-            layer.sort(key=lambda node: fmean(pull[node] or [place[node]]))
-            place |= {node: at for at, node in enumerate(layer)}
-        if (count := crossings()) < fewest:
+# Order within the layers
+
+
+def _with_fewest_crossings(layers: list[_Layer]) -> list[_Layer]:
+    """The barycentre heuristic: sort each layer by its neighbours' mean place, and keep the best sweep's result."""
+    place = {node: index for layer in layers for index, node in enumerate(layer)}
+    best, fewest = [list(layer) for layer in layers], _crossings(layers, place)
+    for sweep in range(_ORDERING_SWEEPS):
+        if fewest == 0:
+            break
+        downwards = sweep % 2 == 0
+        for layer in layers if downwards else reversed(layers):
+            barycentre = {}
+            for node in layer:
+                neighbours = node.above if downwards else node.below
+                barycentre[node] = fmean([place[other] for other in neighbours or [node]])
+            layer.sort(key=barycentre.__getitem__)
+            place.update({node: index for index, node in enumerate(layer)})
+        count = _crossings(layers, place)
+        if count < fewest:
             best, fewest = [list(layer) for layer in layers], count
-    layers[:] = best
+    return best
 
 
-def _place(layers: list[list[_Node]]) -> None:
-    """Move each node as near its neighbours as the order allows, within the width of the widest layer."""
-    width = max(sum(node.width + 1 for node in layer) for layer in layers)
+def _crossings(layers: Sequence[_Layer], place: Mapping[_Node, int]) -> int:
+    """Two edges cross when their upper ends are in one order, and their lower ends in the other."""
+    count = 0
+    for layer in layers:
+        edges = [(place[node], place[other]) for node in layer for other in node.below]
+        for (upper, lower), (other_upper, other_lower) in combinations(edges, 2):
+            if (upper - other_upper) * (lower - other_lower) < 0:
+                count += 1
+    return count
+
+
+# Columns
+
+
+def _assign_columns(layers: Sequence[_Layer]) -> None:
+    """Move each node as near its neighbours' median as the order allows, within the width of the widest layer."""
+    width = max(sum(node.width + _GAP for node in layer) for layer in layers)
     for layer in layers:
         _pack(layer, [width / 2] * len(layer), width)
-    for sweep in range(5):
-        for layer in layers[::-1] if sweep % 2 else layers:
-            near = [(node.below or node.above) if sweep % 2 else (node.above or node.below) for node in layer]
-            _pack(
-                layer, [median(other.centre for other in others or [node]) for node, others in zip(layer, near)], width
-            )
+    for sweep in range(_PLACING_SWEEPS):
+        downwards = sweep % 2 == 0
+        for layer in layers if downwards else reversed(layers):
+            _pack(layer, [_wanted_centre(node, downwards) for node in layer], width)
 
 
-def _pack(layer: Sequence[_Node], centres: Sequence[float], width: int) -> None:
-    """Least squares under an order: nodes that would overlap move as one block."""
-    blocks: list[list[float]] = []
-    offsets = [0]
+def _wanted_centre(node: _Node, downwards: bool) -> float:
+    neighbours = (node.above or node.below) if downwards else (node.below or node.above)
+    return median(other.centre for other in neighbours or [node])
+
+
+def _pack(layer: _Layer, centres: Sequence[float], width: int) -> None:
+    """Least squares under an order, by pooling adjacent violators: nodes that would overlap move as one block."""
+    blocks: list[list[float]] = []  # for each node of each block, how far right it would like to shift
+    packed_width = 0
     for node, centre in zip(layer, centres):
-        blocks.append([centre - (node.width - 1) // 2 - offsets[-1]])
-        offsets.append(offsets[-1] + node.width + 1)
+        node.x = packed_width
+        packed_width += node.width + _GAP
+        blocks.append([centre - node.centre])
         while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
-            blocks[-2:] = [blocks[-2] + blocks[-1]]
-    shifts = (min(max(round(fmean(block)), 0), width - offsets[-1]) for block in blocks for _ in block)
-    for node, offset, shift in zip(layer, offsets, shifts):
-        node.x = offset + shift
+            last = blocks.pop()
+            blocks[-1] += last
+    shifts = []
+    for block in blocks:
+        shift = min(max(round(fmean(block)), 0), width - packed_width)
+        shifts += [shift] * len(block)
+    for node, shift in zip(layer, shifts):
+        node.x += shift
 
 
-def _route(hops: Sequence[tuple[Route, _Node, _Node]], top: int, bottom: int) -> int:
-    """Lead the edges across the channel under one layer. Returns where the next layer starts."""
+# Routes
+
+
+def _route_channel(hops: Sequence[_Hop], top: int, bottom: int) -> int:
+    """Lead the edges across the channel under the layer from `top` to `bottom`. Returns where the next one starts."""
     if not hops:
         return bottom
-    nets: dict[object, list[tuple[Route, _Node, _Node]]] = {}
-    for hop in sorted(hops, key=lambda hop: hop[2].x):
-        route, upper, _ = hop
-        nets.setdefault((upper, route.lower) if route.up else upper, []).append(hop)
-    # No edge arrives in a column that another leaves by, so their vertical runs never meet.
+    nets = _nets(hops)
+    _choose_ports(nets)
+    first_track = bottom
+    if any(hop.route.up for hop in hops):
+        first_track += 1  # a row for the arrowheads that point up
+    next_top = first_track + _assign_tracks(nets) + 1  # and one for those that point down
+    for net in nets:
+        row = first_track + net.track
+        for hop in net.hops:
+            points = hop.route.points
+            if hop.upper.name is not None:
+                points.append((net.start, top + hop.upper.height - 1))
+            if net.start != hop.end:
+                points += [(net.start, row), (hop.end, row)]
+            points.append((hop.end, next_top))
+    return next_top
+
+
+def _nets(hops: Sequence[_Hop]) -> list[_Net]:
+    """A net for each upper node. An edge with an arrowhead at that end has a net to itself."""
+    nets: dict[_Node | _Hop, _Net] = {}
+    for hop in sorted(hops, key=lambda hop: hop.lower.x):
+        owner = hop if hop.route.up else hop.upper
+        nets.setdefault(owner, _Net()).hops.append(hop)
+    return list(nets.values())
+
+
+def _choose_ports(nets: Sequence[_Net]) -> None:
+    """No edge arrives in a column that another leaves by, so their vertical runs never meet."""
     taken: set[int] = set()
-    starts = {}
-    for key, net in nets.items():
-        route, upper, _ = net[0]
-        straight = any(upper.centre in _ports(lower) for _, _, lower in net)
-        wanted = upper.centre if straight else round(median(lower.centre for _, _, lower in net))
-        starts[key] = route.points[-1][0] if upper.name is None else _port(upper, wanted, taken)
-        taken.add(starts[key])
-    ends: dict[object, list[int]] = {key: [] for key in nets}
-    arrivals = [(key, lower) for key, net in nets.items() for _, _, lower in net]
-    found = {}
-    for key, lower in sorted(arrivals, key=lambda pair: abs(starts[pair[0]] - pair[1].centre)):
-        straight = starts[key] in _ports(lower)
-        found[key, lower] = starts[key] if straight else _port(lower, (starts[key] + 2 * lower.centre) // 3, taken)
-        taken.add(found[key, lower])
-        ends[key].append(found[key, lower])
-    first = bottom + any(route.up for route, _, _ in hops)
-    tracks = _tracks({key: (starts[key], min(starts[key], *ends[key]), max(starts[key], *ends[key])) for key in nets})
-    last = first + max(tracks.values(), default=-1) + 1
-    for key, net in nets.items():
-        for route, upper, lower in net:
-            start, end, row = starts[key], found[key, lower], first + tracks.get(key, 0)
-            route.points.extend([(start, top + upper.height - 1)] if upper.name is not None else [])
-            route.points.extend([(start, row), (end, row)] if start != end else [])
-            route.points.append((end, last + 1))
-    return last + 1
+    for net in nets:
+        net.start = _departure(net, taken)
+        taken.add(net.start)
+    arrivals = [(net.start, hop) for net in nets for hop in net.hops]
+    arrivals.sort(key=lambda arrival: abs(arrival[0] - arrival[1].lower.centre))  # the straightest choose first
+    for start, hop in arrivals:
+        if start in hop.lower.ports:
+            hop.end = start
+        else:  # a third of the way from the centre towards where it comes from
+            hop.end = _free_port(hop.lower, (start + 2 * hop.lower.centre) // 3, taken)
+        taken.add(hop.end)
 
 
-def _ports(node: _Node) -> range:
-    margin = 0 if node.name is None or node.height == 1 else 1
-    return range(node.x + margin, node.x + node.width - margin)
+def _departure(net: _Net, taken: Collection[int]) -> int:
+    upper = net.hops[0].upper
+    if upper.name is None:  # a long edge goes on in the column in which it came
+        column, _ = net.hops[0].route.points[-1]
+        return column
+    if any(upper.centre in hop.lower.ports for hop in net.hops):
+        return _free_port(upper, upper.centre, taken)
+    return _free_port(upper, round(median(hop.lower.centre for hop in net.hops)), taken)
 
 
-def _port(node: _Node, wanted: int, taken: Collection[int]) -> int:
-    return min(_ports(node), key=lambda x: (x in taken, x - 1 in taken or x + 1 in taken, abs(x - wanted)))
+def _free_port(node: _Node, wanted: int, taken: Collection[int]) -> int:
+    """The port nearest to the wanted column: if possible a free one, and if possible with free columns beside it."""
+    return min(node.ports, key=lambda x: (x in taken, x - 1 in taken or x + 1 in taken, abs(x - wanted)))
 
 
-def _tracks(spans: Mapping[object, tuple[int, int, int]]) -> dict[object, int]:
-    """A row for each net that turns. One that starts further along its way goes higher, which spares crossings."""
-    turning = [key for key, (_, low, high) in spans.items() if low < high]
-    turning.sort(key=lambda key: -spans[key][0] if spans[key][0] == spans[key][1] else spans[key][0])
-    tracks: dict[object, int] = {}
-    for key in turning:
-        _, low, high = spans[key]
-        tracks[key] = 1 + max(
-            (row for other, row in tracks.items() if spans[other][1] <= high and low <= spans[other][2]), default=-1
-        )
-    return tracks
+def _assign_tracks(nets: Sequence[_Net]) -> int:
+    """Give a row to each net that turns, below all that it overlaps. Returns the number of rows."""
+    spans = {net: net.span for net in nets}
+    turning = [net for net, (left, right) in spans.items() if left < right]
+    # One that starts further along its way goes higher, which spares crossings.
+    turning.sort(key=lambda net: -net.start if net.start == spans[net][0] else net.start)
+    for index, net in enumerate(turning):
+        left, right = spans[net]
+        overlapped = [other.track for other in turning[:index] if spans[other][0] <= right and left <= spans[other][1]]
+        net.track = max(overlapped, default=-1) + 1
+    return max((net.track + 1 for net in turning), default=0)

@@ -10,20 +10,34 @@ EXACT_STATES = 40  # above this, exact elimination takes more than a moment
 
 
 def stationary(transition: Array, irreducible: bool = False) -> Array | None:
-    """The one distribution π with π = π T, or None if there are several. Exact for a matrix of Fractions."""
+    """The one distribution π with π = π T, or None if there are several. Exact for a matrix of Fractions.
+
+    An irreducible chain is known to have just one, which spares the test.
+    """
     size = len(transition)
+    # The balance equations are (Tᵀ − I) π = 0. The last follows from the others, so Σ π = 1 takes its place.
     system = transition.T - np.identity(size, dtype=int)
-    system[-1] = 1  # one balance equation is redundant, and makes room for "sums to 1"
-    ones = np.identity(size, dtype=int)[-1]
-    if transition.dtype != object:
-        return np.linalg.solve(system, ones) if irreducible or np.linalg.matrix_rank(system) == size else None
-    rows = np.column_stack([system, ones]) * np.array(Fraction(1))
-    for column in range(size):  # Gauss–Jordan
+    system[-1] = 1
+    constants = np.zeros(size, dtype=int)
+    constants[-1] = 1
+    if transition.dtype == object:
+        return _gauss_jordan(system, constants)
+    if not irreducible and np.linalg.matrix_rank(system) < size:
+        return None
+    return np.linalg.solve(system, constants)
+
+
+def _gauss_jordan(system: Array, constants: Array) -> Array | None:
+    """The solution x of system · x = constants, in Fractions, or None if the matrix is singular."""
+    size = len(system)
+    rows = np.column_stack([system, constants]) * np.array(Fraction(1))
+    for column in range(size):
         pivot = next((row for row in range(column, size) if rows[row, column] != 0), None)
         if pivot is None:
             return None
         rows[[column, pivot]] = rows[[pivot, column]]
         rows[column] /= rows[column, column]
-        others = np.flatnonzero((rows[:, column] != 0) & (np.arange(size) != column))
-        rows[others] -= np.outer(rows[others, column], rows[column])
+        for row in range(size):
+            if row != column and rows[row, column] != 0:
+                rows[row] -= rows[column] * rows[row, column]
     return np.asarray(rows[:, -1])

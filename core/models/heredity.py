@@ -1,4 +1,8 @@
-"""A family as a network: each person has 0, 1 or 2 copies of a gene, and may show a trait."""
+"""Mendelian inheritance as a Bayesian network, as in CS50's Heredity.
+
+Each person has 0, 1 or 2 copies of a gene, which depend on the parents' copies, and a trait, which depends on their
+own. A founder is a person with no known parent.
+"""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -15,13 +19,14 @@ from probtui.core.table import Table
 from probtui.core.variable import Variable
 
 COPIES = ("0", "1", "2")
+_SHOWN, _NOT_SHOWN = 0, 1  # the states of a trait
 
 
 class Person(NamedTuple):
     name: str
     mother: str | None
     father: str | None
-    trait: bool | None
+    trait: bool | None  # None if it is not known
 
     @property
     def parents(self) -> tuple[str, ...]:
@@ -29,6 +34,8 @@ class Person(NamedTuple):
 
 
 class Genetics(NamedTuple):
+    """The numbers of the model. `gene` and `trait` have one for each number of copies."""
+
     gene: Sequence[Fraction] = (Fraction(96, 100), Fraction(3, 100), Fraction(1, 100))  # of a founder
     trait: Sequence[Fraction] = (Fraction(1, 100), Fraction(56, 100), Fraction(65, 100))  # given the copies
     mutation: Fraction = Fraction(1, 100)
@@ -45,12 +52,16 @@ class Genetics(NamedTuple):
 
     def inheritance(self) -> Array:
         """P(child's copies | mother's, father's)."""
-        chances = [self.passing(copies) for copies in range(3)]
+        chances = [self.passing(copies) for copies in range(len(COPIES))]
         return np.array([[child_copies(mother, father) for father in chances] for mother in chances], dtype=object)
 
 
 def child_copies(mother: Fraction, father: Fraction) -> list[Fraction]:
-    return [(1 - mother) * (1 - father), mother * (1 - father) + (1 - mother) * father, mother * father]
+    """P(0, 1 or 2 copies), from the chance that each parent hands on the gene."""
+    neither = (1 - mother) * (1 - father)
+    just_one = mother * (1 - father) + (1 - mother) * father
+    both = mother * father
+    return [neither, just_one, both]
 
 
 def gene(name: str) -> Variable:
@@ -68,26 +79,28 @@ class Family:
         self.network = self.network_with(genetics.inheritance())
 
     def network_with(self, inheritance: Array, kind: Callable[[Array], Cells] = Cells.of) -> Network:
+        """The family's network under any table of inheritance. `kind` makes cells of the tables that come from it."""
         founder = np.array(self.genetics.gene, dtype=object)
-        by_parents = [Cells.of(founder), kind(np.tensordot(founder, inheritance, 1)), kind(inheritance)]
+        one_parent = np.tensordot(founder, inheritance, 1)  # the unknown parent is summed out, as a founder
+        # Everyone shares these cells, so they are converted for the engine only once.
+        by_parent_count = {0: Cells.of(founder), 1: kind(one_parent), 2: kind(inheritance)}
         showing = Cells.of(np.array([[chance, 1 - chance] for chance in self.genetics.trait], dtype=object))
         genes = {name: gene(name) for name in self.people}
         tables = []
         for name, person in self.people.items():
             parents = [genes[parent] for parent in person.parents]
-            tables += [
-                Table(genes[name], parents, by_parents[len(parents)]),
-                Table(trait(name), [genes[name]], showing),
-            ]
+            tables.append(Table(genes[name], parents, by_parent_count[len(parents)]))
+            tables.append(Table(trait(name), [genes[name]], showing))
         return Network(tables)
 
     @property
     def evidence(self) -> tuple[Is, ...]:
-        return tuple(
-            Is.state(trait(name), int(not person.trait))
-            for name, person in self.people.items()
-            if person.trait is not None
-        )
+        """The traits that are known."""
+        known = []
+        for name, person in self.people.items():
+            if person.trait is not None:
+                known.append(Is.state(trait(name), _SHOWN if person.trait else _NOT_SHOWN))
+        return tuple(known)
 
     @cached_property
     def couples(self) -> dict[tuple[str, ...], list[str]]:

@@ -1,4 +1,8 @@
-"""Noisy-OR: each cause that is present fails to bring the effect about on its own, independently of the others."""
+"""Noisy-OR (Russell and Norvig, 4th edition, 13.2.2).
+
+Each cause that is present brings the effect about with its own strength, independently of the others. So the effect is
+absent only if all of them fail: P(¬effect | causes) = Π (1 − strength). The leak is a cause that is always present.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,64 +22,78 @@ class NoisyOr(Table):
     def __init__(
         self, variable: Variable, parents: Sequence[Variable], strengths: Sequence[Number], leak: Number
     ) -> None:
-        self.strengths, self.leak = tuple(strengths), leak
+        self.strengths = tuple(strengths)
+        self.leak = leak
         super().__init__(variable, parents)
-        self.cells = _Cells(self)
+        self.cells = _NoisyOrCells(self)
 
     def chances(self, index: Index) -> list[Number]:
-        """Those of the causes that are present, and of the leak."""
-        present = [
-            strength for strength, parent, state in zip(self.strengths, self.parents, index) if state == parent.truth
-        ]
-        return present + [self.leak] * (self.leak != 0)
+        """The strengths of the causes that are present in a row, and of the leak."""
+        causes = zip(self.strengths, self.parents, index)
+        present = [strength for strength, parent, state in causes if state == parent.truth]
+        if self.leak != 0:
+            present.append(self.leak)
+        return present
 
     def row(self, chances: Sequence[Number]) -> Row:
+        """The effect's distribution, under causes of these strengths."""
         absent = product(difference(1, chance) for chance in chances)
-        return (absent, difference(1, absent)) if self.variable.truth else (difference(1, absent), absent)
+        present = difference(1, absent)
+        return (absent, present) if self.variable.truth == 1 else (present, absent)
 
     def origin(self, index: Index) -> tuple[str, Equation]:
-        failing = times(minus(1, chance) for chance in self.chances(index[:-1]))
-        return "Noisy-OR", equation(
-            minus(1, failing) if index[-1] == self.variable.truth else failing, self.cell(index)
-        )
+        all_fail = times(minus(1, chance) for chance in self.chances(index[:-1]))
+        working = minus(1, all_fail) if index[-1] == self.variable.truth else all_fail
+        return "Noisy-OR", equation(working, self.cell(index))
 
     @property
     def parameter_count(self) -> Equation:
-        return equation(Term("one for each cause"), len(self.strengths) + (self.leak != 0))
+        count = len(self.strengths)
+        if self.leak != 0:
+            count += 1
+        return equation(Term("one for each cause"), count)
 
     def parts(self) -> Sequence[Table]:
         return self._chain
 
     @cached_property
     def _chain(self) -> list[Table]:
+        """Link k says whether the leak or any of the first k causes has worked. The last is the effect itself."""
         chain: list[Table] = []
-        for at, (cause, strength) in enumerate(zip(self.parents, self.strengths), 1):
-            so_far = (
-                self.variable
-                if at == len(self.parents)
-                else self.variable._replace(name=f"{self.name} ⟨by cause {at}⟩")
-            )
-            inputs = [cause, chain[-1].variable] if chain else [cause]
-            rows = {
-                world: self.row(
-                    [chance for chance, v, state in zip((strength, 1), inputs, world) if state == v.truth]
-                    + [self.leak] * (at == 1)
-                )
-                for world in worlds(inputs)
-            }
-            chain.append(Table(so_far, inputs, TypedCells((2,) * (len(inputs) + 1), rows)))
+        for number, (cause, strength) in enumerate(zip(self.parents, self.strengths), 1):
+            variable = self.variable
+            if number < len(self.parents):
+                variable = variable._replace(name=f"{self.name} ⟨by cause {number}⟩")
+            previous = chain[-1].variable if chain else None
+            chain.append(self._link(variable, cause, strength, previous))
         return chain
 
+    def _link(self, variable: Variable, cause: Variable, strength: Number, previous: Variable | None) -> Table:
+        inputs = [cause] if previous is None else [cause, previous]
+        rows = {}
+        for world in worlds(inputs):
+            chances = [strength] if world[0] == cause.truth else []
+            if previous is None:
+                chances.append(self.leak)
+            elif world[1] == previous.truth:
+                chances.append(1)  # once brought about, the effect stays
+            rows[world] = self.row(chances)
+        return Table(variable, inputs, TypedCells((2,) * (len(inputs) + 1), rows))
 
-class _Cells(Cells):
+
+class _NoisyOrCells(Cells):
+    """Each row is worked out when it is asked for."""
+
     def __init__(self, table: NoisyOr) -> None:
         super().__init__(table.shape, self._every_row)
-        self.table, self.holes = table, None
-        self.symbolic = any(map(is_formula, (*table.strengths, table.leak)))
+        self.table = table
+        self.holes = None
+        self.symbolic = any(is_formula(number) for number in (*table.strengths, table.leak))
 
     def row(self, index: Index) -> Row:
         return self.table.row(self.table.chances(index))
 
     def _every_row(self) -> Array:
         check_size(self.table.family)
-        return np.array([self.row(index) for index in np.ndindex(self.shape[:-1])], dtype=object).reshape(self.shape)
+        rows = [self.row(index) for index in np.ndindex(self.shape[:-1])]
+        return np.array(rows, dtype=object).reshape(self.shape)
