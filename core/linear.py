@@ -37,7 +37,6 @@ def _gauss_jordan(system: Array, constants: Array) -> Array | None:
             return None
         rows[[column, pivot]] = rows[[pivot, column]]
         rows[column] /= rows[column, column]
-        for row in range(size):
-            if row != column and rows[row, column] != 0:
-                rows[row] -= rows[column] * rows[row, column]
+        to_clear = [row for row in range(size) if row != column and rows[row, column] != 0]
+        rows[to_clear] -= np.outer(rows[to_clear, column], rows[column])
     return np.asarray(rows[:, -1])
