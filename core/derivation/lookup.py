@@ -8,10 +8,11 @@ from probtui.core.derivation.expression import Equation, Expression, equation, v
 from probtui.core.derivation.step import Step
 from probtui.core.events import Observed, as_events, separate
 from probtui.core.graph import reach
+from probtui.core.models.joint import JointPart
 from probtui.core.network import Network
 from probtui.core.numbers import Number
 from probtui.core.query import Query
-from probtui.core.table import JointPart, Table
+from probtui.core.table import Table
 
 _MOST_ORIGINS = 12  # cells of one row whose own working is shown
 
