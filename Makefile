@@ -10,10 +10,7 @@ test: .venv/dev
 	$(BIN)/pytest -q -n 2
 
 lint: .venv/dev
-	$(BIN)/ruff check
-	$(BIN)/ruff format --check
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/python scripts/lint.py
 
 docs: .venv/docs
 	$(BIN)/python scripts/reference.py

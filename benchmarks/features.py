@@ -11,8 +11,8 @@ import time
 import probtui
 from benchmarks.heredity import family
 from benchmarks.timing import PROBTUI, header, output, row, seconds
-from probtui.tui.app import ProbApp
-from probtui.tui.messages import RunLine
+from probtui.tui.app.main import ProbApp
+from probtui.tui.app.messages import RunLine
 
 
 def network_lines(size, window):

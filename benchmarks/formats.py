@@ -11,7 +11,7 @@ from pgmpy import readwrite
 
 import probtui
 from benchmarks.timing import header, network_file, row, seconds
-from probtui.core.words import quoted
+from probtui.core.base.words import quoted
 
 PGMPY_FORMATS = {"bif": "BIF", "bifxml": "XMLBIF", "net": "NET", "xdsl": "XDSL", "uai": "UAI"}
 WRITTEN = ("bif", "bifxml", "net", "xdsl")

@@ -13,8 +13,8 @@ import pexpect
 
 import probtui
 from benchmarks.timing import PROBTUI, header, network_file, process, row, seconds
-from probtui.tui.app import ProbApp
-from probtui.tui.messages import RunLine
+from probtui.tui.app.main import ProbApp
+from probtui.tui.app.messages import RunLine
 
 PEER = """
 import sys, pyagrum as gum

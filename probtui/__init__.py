@@ -8,18 +8,18 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from probtui.core.errors import ProbError
-    from probtui.core.network import Network
-    from probtui.sessions.result import Result
+    from probtui.core.base.errors import ProbError
+    from probtui.core.models.bayes_net import Network
     from probtui.sessions.session import Session
+    from probtui.sessions.views.result import Result
 
 __version__ = "0.1.0"
 __all__ = ["Network", "ProbError", "Result", "Session", "load"]
 
 _HOMES = {
-    "Network": "core.network",
-    "ProbError": "core.errors",
-    "Result": "sessions.result",
+    "Network": "core.models.bayes_net",
+    "ProbError": "core.base.errors",
+    "Result": "sessions.views.result",
     "Session": "sessions.session",
 }
 

@@ -15,10 +15,10 @@ import warnings
 from pathlib import Path
 
 from probtui import Session
-from probtui.core.derivation.step import Detail
+from probtui.core.document.step import Detail
 from probtui.sessions import examples
-from probtui.sessions.commands.table import COMMANDS
-from probtui.sessions.document import document
+from probtui.sessions.commands.registry import COMMANDS
+from probtui.sessions.views.document import document
 from probtui.tui.render import blocks
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "core"))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from probtui.core import limits
+from probtui.core.base import limits
 from probtui.sessions.commands.choices import METHODS
 from probtui.sessions.commands.command import Command
-from probtui.sessions.commands.table import TOPICS
+from probtui.sessions.commands.registry import TOPICS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 

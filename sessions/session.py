@@ -6,18 +6,18 @@ from itertools import count
 from os import PathLike, fspath
 from pathlib import Path
 
-from probtui.core import progress
-from probtui.core.errors import ProbError
-from probtui.core.words import quoted, spelled
-from probtui.sessions.changes import Changes
+from probtui.core.base import progress
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import quoted, spelled
 from probtui.sessions.commands.command import Skipped
-from probtui.sessions.commands.table import find_command
-from probtui.sessions.inputs import keeping_reads
+from probtui.sessions.commands.registry import find_command
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.record import Entry, Recent
-from probtui.sessions.result import Result, internal_error
 from probtui.sessions.state import State
+from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.inputs import keeping_reads
+from probtui.sessions.storage.record import Entry, Recent
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result, internal_error
 from probtui.sessions.walks.walk import Cursor, View
 
 _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from probtui.core.derivation.step import Detail
+from probtui.core.base.numbers import Number
+from probtui.core.document.step import Detail
 from probtui.core.inference.arithmetic import Mode
-from probtui.core.network import Network
-from probtui.core.numbers import Number
-from probtui.core.observations import Observations
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.observations import Observations
 
 if TYPE_CHECKING:
-    from probtui.core.factor import Factor
     from probtui.core.learning.model import Learned
     from probtui.core.models.facts import Fact
     from probtui.core.models.heredity import Family
     from probtui.core.models.pagerank import Ranking
     from probtui.core.models.temporal import Template
+    from probtui.core.probability.factor import Factor
     from probtui.core.tutor.quiz import Quiz
 
 
@@ -30,7 +30,7 @@ class Settings(NamedTuple):
 
 class State(NamedTuple):
     title: str = ""
-    network: Network = Network()
+    network: BayesNet = BayesNet()
     evidence: Observations = Observations()
     settings: Settings = Settings()
     template: "Template | None" = None  # of a model in time, whose first few steps are then the network

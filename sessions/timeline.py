@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from probtui.core.errors import ProbError
-from probtui.core.events import mentioned
+from probtui.core.base.errors import ProbError
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import Template
-from probtui.core.network import Network
-from probtui.core.observations import UNKNOWN, Observations
-from probtui.core.variable import split_time
+from probtui.core.probability.events import mentioned
+from probtui.core.probability.observations import UNKNOWN, Observations
+from probtui.core.probability.variable import split_time
 from probtui.sessions.language.spellings import with_index
 from probtui.sessions.language.tokens import Token
 from probtui.sessions.state import State
@@ -32,12 +32,12 @@ def times_mentioned(tokens: Sequence[Token]) -> Iterator[int]:
                 yield time + signs[opened:closed].count(",")
 
 
-def covering(template: Template, evidence: Observations, last: int = 0) -> Network:
+def covering(template: Template, evidence: Observations, last: int = 0) -> BayesNet:
     times = (template.time_of(variable) or 0 for variable in mentioned(evidence.others))
     return template.unrolled(max(last, evidence.last_time, *times))
 
 
-def widened(state: State, tokens: Sequence[Token]) -> Network:
+def widened(state: State, tokens: Sequence[Token]) -> BayesNet:
     if not state.template:
         return state.network
     wider = covering(state.template, state.evidence, max(times_mentioned(tokens), default=0))
@@ -65,7 +65,7 @@ def _refuse_earlier_evidence(template: Template, evidence: Observations) -> None
         raise ProbError(f"time cannot start at {template.start}, since an earlier time is observed", "`retract` first")
 
 
-def with_template(state: State, network: Network) -> State:
+def with_template(state: State, network: BayesNet) -> State:
     """After an edit of the template. Evidence stays, where its variables still have the same states."""
     template = Template(network, state.template.start if state.template else 0)
     evidence = state.evidence.within(template.names.includes)

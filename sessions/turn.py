@@ -6,19 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from probtui.core.errors import ProbError
-from probtui.core.events import Event
+from probtui.core.base.errors import ProbError
 from probtui.core.inference.arithmetic import Mode
-from probtui.core.network import Network
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event
 from probtui.sessions import examples
-from probtui.sessions.changes import Undoing
-from probtui.sessions.inputs import Used
 from probtui.sessions.language.constants import whole
-from probtui.sessions.language.meaning import Meaning
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.record import Loaded
-from probtui.sessions.result import Result
+from probtui.sessions.storage.changes import Undoing
+from probtui.sessions.storage.inputs import Used
+from probtui.sessions.storage.record import Loaded
+from probtui.sessions.views.result import Result
 
 if TYPE_CHECKING:
     from probtui.sessions.session import Session
@@ -38,7 +38,7 @@ class Turn:
         self.commands: list[str] = []  # the line's command, and any that it runs in its turn, as `walk` does
         self.undoing: Undoing | None = None
         self.editing = self.declared_time = False
-        self._widened: tuple[Network, Network] | None = None
+        self._widened: tuple[BayesNet, BayesNet] | None = None
         self._seed: int | None = None
         self.used: list[Used] = []
         self.loaded: Loaded | None = None
@@ -47,13 +47,13 @@ class Turn:
         self.suffix = ""  # what the line needs added so that it replays the same
 
     @property
-    def network(self) -> Network:
+    def network(self) -> BayesNet:
         """With as many time steps, and with those measurements, that this line needs."""
         state, tokens = self.state, self.parser.tokens
         if self.editing or not (state.template or (state.learned and state.learned.continuous)):
             return state.network
         if not self._widened or self._widened[0] is not state.network:
-            from probtui.sessions.measuring import with_measurements
+            from probtui.core.derivation.naive_bayes import with_measurements
             from probtui.sessions.timeline import widened
 
             self._widened = state.network, (widened if state.template else with_measurements)(state, tokens)
@@ -80,21 +80,21 @@ class Turn:
         return self.state.settings.arithmetic
 
     @property
-    def meaning(self) -> Meaning:
+    def resolver(self) -> Resolver:
         template, learned = self.state.template, self.state.learned
         if template and self.editing:
             names = template.editing_names if self.network is template.network else self.network.names
-            return Meaning(names, looks_ahead="t+1" in self.parser.line.replace(" ", ""))
+            return Resolver(names, looks_ahead="t+1" in self.parser.line.replace(" ", ""))
         names = template.names if template else self.network.names
-        return Meaning(names, measured=learned.continuous if learned else ())
+        return Resolver(names, measured=learned.continuous if learned else ())
 
-    def model(self) -> Network:
+    def model(self) -> BayesNet:
         """The network, for a command that is pointless without one."""
         if not self.network:
             raise ProbError("there is no model yet", "start from an example: `load train`")
         return self.network
 
-    def numeric_network(self) -> Network:
+    def numeric_network(self) -> BayesNet:
         if self.state.facts:
             raise ProbError(
                 "that needs a network, and there are only facts", "ask P(…), `worlds` or `check`, or type `new`"
@@ -106,7 +106,7 @@ class Turn:
 
     def evidence(self, endings: Collection[str] = ()) -> tuple[Event, ...]:
         """What follows the bar on this line, and the standing evidence."""
-        return tuple(dict.fromkeys((*self.meaning.evidence(self.parser.evidence(endings)), *self.standing)))
+        return tuple(dict.fromkeys((*self.resolver.evidence(self.parser.evidence(endings)), *self.standing)))
 
     def path(self, node: Node) -> Path:
         """A typed path. Within a file, it is relative to that file."""

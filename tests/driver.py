@@ -4,7 +4,7 @@ import asyncio
 
 from support import started
 
-from probtui.tui.app import ProbApp
+from probtui.tui.app.main import ProbApp
 
 SIZES = [(80, 24), (200, 60)]
 

@@ -9,8 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from probtui import Session
-from probtui.core.derivation.algebra import recheck
-from probtui.core.derivation.step import Detail, outline
+from probtui.core.document.recheck import recheck
+from probtui.core.document.step import Detail, outline
 
 ROOT = Path(__file__).parent.parent
 PROBTUI = str(Path(sys.executable).with_name("probtui"))

@@ -5,7 +5,7 @@ import pytest
 from support import ROOT, run
 
 from probtui import Session
-from probtui.sessions.document import document
+from probtui.sessions.views.document import document
 from probtui.tui.render import blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

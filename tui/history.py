@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from probtui.sessions.places import state_folder
+from probtui.sessions.storage.places import state_folder
 
 _KEPT = 1000  # lines
 _TRIMMED_AT = 2 * _KEPT  # so that the file is seldom rewritten

@@ -8,7 +8,7 @@ import gc
 
 def launch() -> None:
     gc.set_threshold(1_000_000)  # importing makes many objects and no garbage
-    from probtui.tui.cli import main
+    from probtui.tui.cli.main import main
 
     try:
         main()

@@ -6,23 +6,23 @@ The denominator comes from the law of total probability: P(e) = Σ P(e | h) P(h)
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Expression, equation, over, plus, summed, times, vector
+from probtui.core.base.numbers import Number, product, total
 from probtui.core.derivation.board import Board, assignment_count, assignments, names_of
-from probtui.core.derivation.expression import Expression, equation, over, plus, summed, times, vector
-from probtui.core.derivation.step import Step
-from probtui.core.errors import ProbError
-from probtui.core.events import And, Event, Not, as_events, separate
-from probtui.core.numbers import Number, product, total
-from probtui.core.query import Query
-from probtui.core.variable import Variable
+from probtui.core.document.step import Step
+from probtui.core.probability.events import And, Event, Not, as_events, separate
+from probtui.core.probability.query import Conditional
+from probtui.core.probability.variable import Variable
 
 Hypothesis = tuple[Event, ...]
-Explain = Callable[[str, Query, Number], Step]  # a probability as one step that opens into its own derivation
+Explain = Callable[[str, Conditional, Number], Step]  # a probability as one step that opens into its own derivation
 
 _MOST_HYPOTHESES = 200  # each takes two queries
 _MOST_WRITTEN_OUT = 3  # a longer sum of symbols reads better with Σ
 
 
-def derive(board: Board, query: Query, values: Sequence[Number], explain: Explain) -> list[Step]:
+def derive(board: Board, query: Conditional, values: Sequence[Number], explain: Explain) -> list[Step]:
     if not query.evidence:
         raise ProbError("Bayes' rule turns a conditional round, so it needs evidence", "add some after the bar")
     working = _Working(board, query, explain)
@@ -30,7 +30,7 @@ def derive(board: Board, query: Query, values: Sequence[Number], explain: Explai
 
 
 class _Working:
-    def __init__(self, board: Board, query: Query, explain: Explain) -> None:
+    def __init__(self, board: Board, query: Conditional, explain: Explain) -> None:
         self.board = board
         self.query = query
         self.explain = explain
@@ -92,10 +92,10 @@ class _Working:
         return Step("Result", [equation(self.goal, quotients[0], values[0])])
 
     def _one_prior(self, hypothesis: Hypothesis) -> Step:
-        return self.explain("Prior", Query(hypothesis), self.priors[hypothesis])
+        return self.explain("Prior", Conditional(hypothesis), self.priors[hypothesis])
 
     def _one_likelihood(self, hypothesis: Hypothesis) -> Step:
-        return self.explain("Likelihood", Query(self.evidence, hypothesis), self.likelihoods[hypothesis])
+        return self.explain("Likelihood", Conditional(self.evidence, hypothesis), self.likelihoods[hypothesis])
 
     def _priors_and_likelihoods(self, hypotheses: Sequence[Hypothesis]) -> Iterator[Step]:
         for hypothesis in hypotheses:
@@ -104,7 +104,7 @@ class _Working:
                 yield self._one_likelihood(hypothesis)
 
 
-def _hypotheses(query: Query) -> tuple[tuple[Variable, ...], list[Hypothesis]]:
+def _hypotheses(query: Conditional) -> tuple[tuple[Variable, ...], list[Hypothesis]]:
     """Exclusive cases that cover everything: the states of the variables asked about, or an event and its negation."""
     if query.targets and query.events:
         raise ProbError("Bayes' rule needs either variables or an event left of the bar, not both")
@@ -119,7 +119,7 @@ def _hypotheses(query: Query) -> tuple[tuple[Variable, ...], list[Hypothesis]]:
     return (), [query.events, (Not(event),)]
 
 
-def _asked_hypothesis(query: Query, hypotheses: Sequence[Hypothesis]) -> Hypothesis:
+def _asked_hypothesis(query: Conditional, hypotheses: Sequence[Hypothesis]) -> Hypothesis:
     """The query's event as the hypotheses spell it."""
     if query.events in hypotheses:
         return query.events

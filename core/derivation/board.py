@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from probtui.core.derivation.expression import Term
-from probtui.core.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
+from probtui.core.base.expression import Term
+from probtui.core.base.numbers import Number, is_numeral
 from probtui.core.inference.arithmetic import Mode
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import probability
-from probtui.core.network import Network
-from probtui.core.numbers import Number, is_numeral
-from probtui.core.table import Table
-from probtui.core.variable import Variable, worlds
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
+from probtui.core.probability.variable import Variable, worlds
 
 # The factors that a derivation shows are worked out in Fractions, which are far slower than the engine's integers.
 MOST_EXACT_PRODUCTS = 200_000
@@ -22,7 +22,7 @@ _VAGUE_STATES = frozenset({"true", "false", "yes", "no"})
 _MOST_FAMILIAR_VARIABLES = 12  # among more, a reader no longer remembers which variable a state belongs to
 
 
-def names_of(variables: Iterable[Variable | Table]) -> list[str]:
+def names_of(variables: Iterable[Variable | CPD]) -> list[str]:
     return [variable.name for variable in variables]
 
 
@@ -39,7 +39,7 @@ def assignment_count(variables: Iterable[Variable]) -> int:
 class Board:
     """A network, and the way in which its probabilities are written."""
 
-    def __init__(self, network: Network, mode: Mode) -> None:
+    def __init__(self, network: BayesNet, mode: Mode) -> None:
         self.network = network
         self.mode = mode
 
@@ -96,7 +96,7 @@ class Board:
         """P(left | right), as a symbol."""
         return Term("P", tuple(map(self.name, left)), tuple(map(self.name, right)), value)
 
-    def entry(self, table: Table, world: Observed) -> Term:
+    def entry(self, table: CPD, world: Observed) -> Term:
         """The table as a factor of a product, with the states that are known filled in."""
         *parents, child = (
             self.state(variable, world[variable]) if variable in world else variable.name for variable in table.family
@@ -125,13 +125,13 @@ class Work:
         self.observed = observed
         self.evidence = as_events(observed)
 
-        self.tables: list[Table] = []
+        self.tables: list[CPD] = []
         for table in board.network.ancestral(names_of((*targets, *observed, *keeping))):
             self.tables += table.shown_parts()
         relevant = set(names_of(self.tables))
         self.barren = [table.name for table in board.network if table.name not in relevant]
 
-        self.cancelled: list[Table] = []
+        self.cancelled: list[CPD] = []
         if conditional and self.has_holes:  # the books keep constant factors, so they go only if rows are missing
             linked = Problem(self.tables, self.evidence).connected(targets).union(names_of(targets))
             self.cancelled = [table for table in self.tables if table.name not in linked]

@@ -5,18 +5,18 @@ Fix enough variables to break every loop, solve the polytree that each of their 
 
 from collections.abc import Iterator, Sequence
 
+from probtui.core.base.expression import equation, plus, summed, times, vector
+from probtui.core.base.graph import Graph, cyclic_core
+from probtui.core.base.numbers import Number, quotient, total
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation import propagation
 from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
-from probtui.core.derivation.expression import equation, plus, summed, times, vector
 from probtui.core.derivation.factors import grouped, weights_of
-from probtui.core.derivation.figures import Box, Drawing
-from probtui.core.derivation.step import Step
-from probtui.core.events import Observed, as_events
-from probtui.core.graph import Graph, cyclic_core
+from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.step import Step
 from probtui.core.inference.problem import Problem
-from probtui.core.numbers import Number, quotient, total
-from probtui.core.variable import Variable
-from probtui.core.words import counted, listed
+from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.variable import Variable
 
 _MOST_ADDED_CASES = 12  # a longer sum is not written out
 _MOST_DRAWN = 16  # variables that fit beside a step

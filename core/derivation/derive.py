@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+from probtui.core.base.expression import Expression, Term, equation, over, plus, times, vector
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Number, quotient, total
+from probtui.core.base.words import listed
 from probtui.core.derivation import bayes, elimination, enumeration, logic, lookup
 from probtui.core.derivation.board import Board, Work, assignment_count, assignments, names_of
-from probtui.core.derivation.expression import Expression, Term, equation, over, plus, times, vector
 from probtui.core.derivation.lookup import answered, has_observed_descendant
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.events import Event, Is, Observed, as_events, mentioned, separate, truth_table
-from probtui.core.graph import reach
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.models.joint import JointPart
-from probtui.core.numbers import Number, quotient, total
-from probtui.core.query import Query, Row
-from probtui.core.table import Table
-from probtui.core.variable import Variable
-from probtui.core.words import listed
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Event, Is, Observed, as_events, mentioned, separate, truth_table
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import Variable
 
 Method = Callable[[Work], tuple[list[Step], list[Number]]]  # the steps to P(targets, observed), and its values
 
@@ -41,7 +41,7 @@ class Deriver:
         self.by_bayes = by_bayes
         self.keeping = keeping
 
-    def derive(self, query: Query, rows: Sequence[Row]) -> list[Step]:
+    def derive(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         values = [row.value for row in rows]
         if query.contexts:
             return list(self._each_context(query, rows))
@@ -62,7 +62,7 @@ class Deriver:
             return self._state_by_state(query, values)
         return self._distribution(query, values)
 
-    def explain(self, rule: str, query: Query, value: Number) -> Step:
+    def explain(self, rule: str, query: Conditional, value: Number) -> Step:
         """A probability as one line, which opens into its own derivation."""
         names = names_of(mentioned((*query.events, *query.evidence)))
         step = Step(rule, [answered(self.board, query, [value])], variables=names)
@@ -76,7 +76,7 @@ class Deriver:
             step.expand = partial(self.derive, query, [Row((), value)])
         return step
 
-    def _result(self, query: Query, values: Sequence[Number], working: Expression | None = None) -> Step:
+    def _result(self, query: Conditional, values: Sequence[Number], working: Expression | None = None) -> Step:
         return Step("Result", [answered(self.board, query, values, working)])
 
     def _run_method(self, work: Work) -> tuple[list[Step], list[Number]]:
@@ -89,17 +89,17 @@ class Deriver:
 
     # Distributions
 
-    def _each_context(self, query: Query, rows: Sequence[Row]) -> Iterator[Step]:
+    def _each_context(self, query: Conditional, rows: Sequence[Row]) -> Iterator[Step]:
         """P(X | Y) with Y bare: a question for each state of Y."""
         for labels, group in groupby(rows, lambda row: row.key[len(query.targets) :]):
             context = []
             for variable, label in zip(query.contexts, labels):
                 context.append(Is.state(variable, variable.states.index(label)))
-            part, part_rows = Query(query.left, (*context, *query.evidence)), list(group)
+            part, part_rows = Conditional(query.left, (*context, *query.evidence)), list(group)
             claim = answered(self.board, part, [row.value for row in part_rows])
             yield Step(", ".join(map(self.board.name, context)), [claim], partial(self.derive, part, part_rows))
 
-    def _distribution(self, query: Query, values: Sequence[Number]) -> list[Step]:
+    def _distribution(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
         """P(X | e) = α P(X, e)."""
         observed, _ = separate(query.evidence)
         work = Work(self.board, query.targets, observed, conditional=True, keeping=self.keeping)
@@ -114,19 +114,21 @@ class Deriver:
             *self._normalise(query, work.goal(), weights, values),
         ]
 
-    def _normalise(self, query: Query, goal: Term, weights: Sequence[Number], values: Sequence[Number]) -> list[Step]:
+    def _normalise(
+        self, query: Conditional, goal: Term, weights: Sequence[Number], values: Sequence[Number]
+    ) -> list[Step]:
         alpha = quotient(1, total(weights))
         names = names_of(query.targets)
         claims = [equation(goal, vector(weights)), equation(Term("α"), over(1, plus(weights)), alpha)]
         result = answered(self.board, query, values, times((Term("α", value=alpha), vector(weights))))
         return [Step("Normalise", claims, variables=names), Step("Result", [result], variables=names)]
 
-    def _state_by_state(self, query: Query, values: Sequence[Number]) -> list[Step]:
+    def _state_by_state(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
         """A distribution with compound events around it: each state is a question of its own."""
 
         def each_state() -> Iterator[Step]:
             for world, value in zip(assignments(query.targets), values):
-                question = Query((*as_events(world), *query.events), query.right)
+                question = Conditional((*as_events(world), *query.events), query.right)
                 yield self.explain(self.board.states(world), question, value)
 
         listing = Step("State by state", ["Each state is an event:"], each_state, Detail.BRIEF)
@@ -134,7 +136,7 @@ class Deriver:
 
     # Events
 
-    def _event(self, query: Query, value: Number) -> list[Step]:
+    def _event(self, query: Conditional, value: Number) -> list[Step]:
         split = logic.split(query.events)
         if split and (not query.evidence or len(query.events) == 1):
             return self._compound_event(query, split, value)
@@ -147,7 +149,7 @@ class Deriver:
             return self._one_state(query, variable, observed, value)
         return self._by_definition(query, value)
 
-    def _conjunction(self, query: Query, value: Number) -> list[Step]:
+    def _conjunction(self, query: Conditional, value: Number) -> list[Step]:
         """P(a, b, …), with no evidence."""
         fixed, conflicting = separate(query.events)
         if conflicting:
@@ -159,20 +161,20 @@ class Deriver:
             steps = [variables_step(work), *steps]
         return [*steps, self._result(query, [value])]
 
-    def _by_definition(self, query: Query, value: Number) -> list[Step]:
+    def _by_definition(self, query: Conditional, value: Number) -> list[Step]:
         """P(a | b) = P(a, b) / P(b)."""
         board, evidence = self.board, query.evidence
-        both = Query(tuple(dict.fromkeys((*query.events, *evidence))))
+        both = Conditional(tuple(dict.fromkeys((*query.events, *evidence))))
         top, bottom = board.probability(both.events), board.probability(evidence)
         definition = equation(board.p(query.events, evidence), over(board.p(both.left), board.p(evidence)))
         return [
             Step("Conditioning", [definition]),
             self.explain("Numerator", both, top),
-            self.explain("Denominator", Query(evidence), bottom),
+            self.explain("Denominator", Conditional(evidence), bottom),
             self._result(query, [value], over(top, bottom)),
         ]
 
-    def _one_state(self, query: Query, variable: Variable, observed: Observed, value: Number) -> list[Step]:
+    def _one_state(self, query: Conditional, variable: Variable, observed: Observed, value: Number) -> list[Step]:
         """P(x | e): by a short rule if one fits, and otherwise from the whole of P(X | e)."""
         work = Work(self.board, [variable], observed, conditional=True)
         table = self.board.network[variable.name]
@@ -191,20 +193,20 @@ class Deriver:
         effects = reach([cause.name], self.board.network.children_of)
         return all(variable.name in effects for variable in work.observed)
 
-    def _is_small_prediction(self, table: Table, observed: Observed) -> bool:
+    def _is_small_prediction(self, table: CPD, observed: Observed) -> bool:
         """Whether this is reasoning from causes to an effect, and the evidence leaves few rows of its table."""
         rows_left = assignment_count(parent for parent in table.parents if parent not in observed)
         if rows_left > _MOST_TERMS_ON_A_LINE:
             return False
         return not has_observed_descendant(self.board.network, table.name, observed)
 
-    def _over_parents(self, query: Query, table: Table, observed: Observed, value: Number) -> list[Step]:
+    def _over_parents(self, query: Conditional, table: CPD, observed: Observed, value: Number) -> list[Step]:
         """Total probability: P(x | e) = Σ P(x | parents) P(parents | e)."""
         board = self.board
         known = as_events({parent: observed[parent] for parent in table.parents if parent in observed})
         unknown = [parent for parent in table.parents if parent not in observed]
         symbols, numbers = [], []
-        factors: list[tuple[Query, Number]] = []
+        factors: list[tuple[Conditional, Number]] = []
         for world in assignments(unknown):
             case = as_events(world)
             weight = board.probability(case, query.evidence)
@@ -214,7 +216,7 @@ class Deriver:
             cell = board.probability(query.events, parents)
             symbols.append(times((board.p(query.left, parents), board.p(case, query.right))))
             numbers.append(times((cell, weight)))
-            factors += [(Query(query.left, parents), cell), (Query(case, query.right), weight)]
+            factors += [(Conditional(query.left, parents), cell), (Conditional(case, query.right), weight)]
 
         def each_factor() -> Iterator[Step]:
             return (self.explain("", question, number) for question, number in factors)
@@ -223,9 +225,9 @@ class Deriver:
         rule = Step("Total probability", [claim], each_factor, variables=table.scope)
         return [rule, self._result(query, [value], plus(numbers))]
 
-    def _read_off(self, query: Query, value: Number) -> list[Step]:
+    def _read_off(self, query: Conditional, value: Number) -> list[Step]:
         """Derive the variable's whole distribution, and take the event's entries from it."""
-        whole = Query(query.asked, query.right)
+        whole = Conditional(query.asked, query.right)
         values = [row.value for row in answer(self.board.network, whole, self.board.mode)]
         steps = self._distribution(whole, values)
         steps[-1].rule = "Distribution"
@@ -233,7 +235,7 @@ class Deriver:
         entries = plus(entry for entry, holds in zip(values, in_event) if holds)
         return [*steps, self._result(query, [value], entries)]
 
-    def _compound_event(self, query: Query, split: logic.Split, value: Number) -> list[Step]:
+    def _compound_event(self, query: Conditional, split: logic.Split, value: Number) -> list[Step]:
         """One rule of logic, whose parts open into derivations of their own."""
         given = query.evidence
 
@@ -244,7 +246,7 @@ class Deriver:
             return self.board.probability(events, given) if events else 1
 
         def part(events: logic.Conjunction, probability: Number) -> Step:
-            return self.explain("", Query(events, given), probability)
+            return self.explain("", Conditional(events, given), probability)
 
         claim = equation(symbol(query.events), split.written(symbol))
         rule = Step(split.rule, [claim], variables=names_of(query.asked))

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import equation
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import counted, listed, magnitude
 from probtui.core.derivation.board import Work, assignment_count, names_of
-from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, initial_factors, weights_of
-from probtui.core.derivation.figures import Marked
-from probtui.core.derivation.step import Claim, Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.numbers import Number
-from probtui.core.variable import Variable
-from probtui.core.words import counted, listed, magnitude
+from probtui.core.document.figures import Marked
+from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.probability.variable import Variable
 
 _MOST_TABLES_ON_A_BOARD = 3  # with more eliminations, their tables stay folded in a brief derivation
 _MOST_NAMED_IN_ORDER = 60  # a paragraph of names

@@ -5,15 +5,15 @@ P(X, e) = Σ P(X, e, hidden), and by the chain rule each term of that sum is a p
 
 from collections.abc import Iterator
 
-from probtui.core.cells import Index
+from probtui.core.base.expression import Expression, Term, continued, equation, plus, summed, times
+from probtui.core.base.numbers import Number, product
+from probtui.core.base.words import counted
 from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
-from probtui.core.derivation.expression import Expression, Term, continued, equation, plus, summed, times
-from probtui.core.derivation.step import Claim, Detail, Step
-from probtui.core.events import Observed, as_events
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.models.joint import JointPart
-from probtui.core.numbers import Number, product
-from probtui.core.table import Table
-from probtui.core.words import counted
+from probtui.core.probability.cells import Index
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Observed, as_events
 
 _MOST_NUMBERS_ON_A_LINE = 16  # a longer sum shows its terms only as substeps
 _MOST_HIGHLIGHTED_TERMS = 64  # more would light up whole tables, and be slow to list
@@ -156,5 +156,5 @@ def _written(numbers: list[Number | None]) -> Expression:
     return times(_UNKNOWN if number is None else number for number in numbers)
 
 
-def _index(table: Table, world: Observed) -> Index:
+def _index(table: CPD, world: Observed) -> Index:
     return tuple(world[variable] for variable in table.family)

@@ -6,15 +6,15 @@ from operator import add
 
 import numpy as np
 
+from probtui.core.base.expression import Expression, Over, Term, equation, plus, summed, times, vector
+from probtui.core.base.numbers import Number, combine, product
+from probtui.core.base.words import magnitude
 from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
-from probtui.core.derivation.expression import Expression, Over, Term, equation, plus, summed, times, vector
-from probtui.core.derivation.figures import Cell, Grid, Marked
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.factor import Factor, multiplied
-from probtui.core.numbers import Number, combine, product
-from probtui.core.table import Table
-from probtui.core.variable import Variable, labels, worlds
-from probtui.core.words import magnitude
+from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.step import Detail, Step
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.variable import Variable, labels, worlds
 
 _MOST_UNGROUPED_STEPS = 24  # more would bury the rest of the derivation
 _MOST_OPEN_TABLES = 8  # the same goes for the tables that it starts from
@@ -60,7 +60,7 @@ class Named:
         return named
 
     @staticmethod
-    def of_table(name: str, table: Table, work: Work) -> "Named":
+    def of_table(name: str, table: CPD, work: Work) -> "Named":
         """A table, reduced by the evidence."""
         free = [variable for variable in table.family if variable not in work.observed]
         return Named.given(name, free, lambda: Factor.of(table, work.shows_exactly).reduced(work.observed))

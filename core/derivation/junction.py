@@ -7,17 +7,17 @@ of its own factors and its other messages, summed onto the variables that the tw
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
+from probtui.core.base.expression import equation
+from probtui.core.base.graph import Graph, reach
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import listed
 from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, grouped, initial_factors, weights_of
-from probtui.core.derivation.figures import Box, Drawing, Grid
-from probtui.core.derivation.step import Claim, Detail, Step
-from probtui.core.graph import Graph, reach
+from probtui.core.document.figures import Box, Drawing, Grid
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.ordering import Adjacency, greedy_order, interaction_graph, weighted_min_fill
-from probtui.core.numbers import Number
-from probtui.core.table import Table
-from probtui.core.variable import Variable
-from probtui.core.words import listed
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import Variable
 
 _MOST_DRAWN = 14  # boxes that fit beside a step
 _MOST_LISTED_CLIQUES = 40  # a screen of rows
@@ -192,7 +192,7 @@ def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
     yield _add_edges("Triangulate", text, graph, chords)
 
 
-def _marriages(tables: Sequence[Table], graph: Graph) -> list[_Edge]:
+def _marriages(tables: Sequence[CPD], graph: Graph) -> list[_Edge]:
     """The pairs of parents that share a child and have no arrow between them."""
     pairs = {}
     for table in tables:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.derivation.expression import Expression, minus, plus
-from probtui.core.events import And, Event, Is, Not, Or, as_events, as_membership, conjuncts, truth_table
+from probtui.core.base.expression import Expression, minus, plus
+from probtui.core.probability.events import And, Event, Is, Not, Or, as_events, as_membership, conjuncts, truth_table
 
 Conjunction = tuple[Event, ...]
 _CERTAIN: Conjunction = ()

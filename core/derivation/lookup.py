@@ -2,34 +2,34 @@
 
 from collections.abc import Sequence
 
+from probtui.core.base.expression import Equation, Expression, equation, vector
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Number
 from probtui.core.derivation import logic
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import Equation, Expression, equation, vector
-from probtui.core.derivation.step import Step
-from probtui.core.events import Observed, as_events, separate
-from probtui.core.graph import reach
+from probtui.core.document.step import Step
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart
-from probtui.core.network import Network
-from probtui.core.numbers import Number
-from probtui.core.query import Query
-from probtui.core.table import Table
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Observed, as_events, separate
+from probtui.core.probability.query import Conditional
 
 _MOST_ORIGINS = 12  # cells of one row whose own working is shown
 
 
-def answered(board: Board, query: Query, values: Sequence[Number], working: Expression | None = None) -> Equation:
+def answered(board: Board, query: Conditional, values: Sequence[Number], working: Expression | None = None) -> Equation:
     """`P(…) = working = answer`."""
     answer = vector(values) if query.targets else values[0]
     return equation(board.p(query.left, query.right), working, answer)
 
 
-def has_observed_descendant(network: Network, name: str, observed: Observed) -> bool:
+def has_observed_descendant(network: BayesNet, name: str, observed: Observed) -> bool:
     """The variable itself counts as one."""
     descendants = reach([name], network.children_of)
     return any(variable.name in descendants for variable in observed)
 
 
-def derive(board: Board, query: Query, values: Sequence[Number]) -> list[Step]:
+def derive(board: Board, query: Conditional, values: Sequence[Number]) -> list[Step]:
     """The steps to a row of a table, with the lookup last; none, if no row answers the query."""
     table = _answering_table(board.network, query)
     if table is None:
@@ -37,7 +37,7 @@ def derive(board: Board, query: Query, values: Sequence[Number]) -> list[Step]:
     observed, _ = separate(query.evidence)
     fixed, _ = separate(query.events)
     parents = {parent: observed[parent] for parent in table.parents}
-    direct = Query(query.left, as_events(parents))
+    direct = Conditional(query.left, as_events(parents))
     states = fixed.values() or range(table.variable.size)
     cells = [(table.name, (*parents.values(), state)) for state in states]
 
@@ -55,7 +55,7 @@ def derive(board: Board, query: Query, values: Sequence[Number]) -> list[Step]:
     return steps
 
 
-def _answering_table(network: Network, query: Query) -> Table | None:
+def _answering_table(network: BayesNet, query: Conditional) -> CPD | None:
     """The table of the one variable asked about, if all its parents are observed and no descendant is."""
     observed, compound_evidence = separate(query.evidence)
     _, compound_events = separate(query.events)

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from probtui.core.base.expression import Term, equation, over, summed, times
+from probtui.core.base.numbers import close, is_approximate, product
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
 from probtui.core.derivation.elimination import eliminate
-from probtui.core.derivation.expression import Term, equation, over, summed, times
 from probtui.core.derivation.factors import Named, grouped, initial_factors
-from probtui.core.derivation.figures import Grid
-from probtui.core.derivation.step import Step
-from probtui.core.events import Event, Observed, as_events, separate
+from probtui.core.document.figures import Grid
+from probtui.core.document.step import Step
 from probtui.core.inference.explanations import Explanation
-from probtui.core.numbers import close, is_approximate, product
-from probtui.core.variable import Variable
+from probtui.core.probability.events import Event, Observed, as_events, separate
+from probtui.core.probability.variable import Variable
 
 _MOST_SHOWN_STATES = 12  # columns that fit on a line
 _BEST = Term("best")

@@ -8,23 +8,23 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import equation
+from probtui.core.base.graph import Graph, find_loop, reach, reversed_graph
+from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.expression import equation
 from probtui.core.derivation.factors import Named, grouped, weights_of
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Observed, as_events
-from probtui.core.factor import Factor
-from probtui.core.graph import Graph, find_loop, reach, reversed_graph
-from probtui.core.network import Network
-from probtui.core.numbers import Number
-from probtui.core.table import Table
-from probtui.core.variable import Variable
+from probtui.core.document.step import Detail, Step
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.variable import Variable
 
 _MOST_NAMED_IN_LOOP = 30  # enough to find the loop by
 
 
-def require_polytree(network: Network) -> None:
+def require_polytree(network: BayesNet) -> None:
     loop = find_loop(network.graph)
     if loop:
         names = " — ".join(loop[:_MOST_NAMED_IN_LOOP])
@@ -92,7 +92,7 @@ class _Passing:
         self.made: list[Named] = []
         self.steps: list[Step] = []
 
-    def visit(self, table: Table, receiver: str | None) -> None:
+    def visit(self, table: CPD, receiver: str | None) -> None:
         """Send a node's one message, once it has heard from all its other neighbours. A root forms its belief."""
         name, variable = table.name, table.variable
         conditional = self._conditional(table)
@@ -123,7 +123,7 @@ class _Passing:
         self.made.append(factor)
         self.steps.append(factor.step(rule))
 
-    def _conditional(self, table: Table) -> Named:
+    def _conditional(self, table: CPD) -> Named:
         """A node's table, reduced by the parents whose arrows are cut."""
         linked = self.polytree[table.name]
         known = {parent: self.observed[parent] for parent in table.parents if parent.name not in linked}

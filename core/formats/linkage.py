@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from probtui.core.errors import ProbError
-from probtui.core.formats.ragged import COMMENT_MARKS, Cells, Row, cell_at, column, split_rows
-from probtui.core.formats.sheet import Sheet
+from probtui.core.base.errors import ProbError
+from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.ragged import COMMENT_MARKS, Cells, Row, cell_at, column, split_rows
 from probtui.core.models.heredity import Person
 
 BLANKS = ("", "?", "-", "na", "n/a", "nan", "null", "none", "unknown", "#n/a")

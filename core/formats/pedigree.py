@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from probtui.core.errors import ProbError, did_you_mean
-from probtui.core.files import suffix
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.files import suffix
+from probtui.core.base.graph import find_cycle
+from probtui.core.base.words import listed
 from probtui.core.formats.linkage import BLANKS, Listing, read_pedigree
-from probtui.core.formats.ragged import TOTALS
-from probtui.core.formats.sheet import Sheet
-from probtui.core.graph import find_cycle
+from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.ragged import TOTALS
 from probtui.core.models.heredity import Person
-from probtui.core.names import folded
-from probtui.core.words import listed
+from probtui.core.probability.names import folded
 
 _WITH_GENOTYPES = (".ped", ".pre", ".ppd")
 _WITHOUT_GENOTYPES = (".fam", ".tfam", ".psam")

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import Sheet, clean
-from probtui.core.names import folded
-from probtui.core.observations import UNKNOWN
-from probtui.core.variable import Variable
+from probtui.core.base.errors import ProbError
+from probtui.core.formats.tables.delimited import Sheet, clean
+from probtui.core.probability.names import folded
+from probtui.core.probability.observations import UNKNOWN
+from probtui.core.probability.variable import Variable
 
 _HEADER_WITHIN = 20  # rows; a title and some notes may stand above it
 _GAPS = ("", "?")

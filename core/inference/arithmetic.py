@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from probtui.core.cells import Cells
+from probtui.core.base.numbers import Array, Number, Parameter, from_log, is_formula
+from probtui.core.base.symbols import Polynomial, PolynomialRing
 from probtui.core.inference.contraction import Matmul, in_pieces
-from probtui.core.numbers import Array, Number, Parameter, from_log, is_formula
-from probtui.core.symbols import Polynomial, PolynomialRing
+from probtui.core.probability.cells import Cells
 
 Mode = Literal["auto", "exact", "float"]
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import progress
+from probtui.core.base import progress
+from probtui.core.base.numbers import Array
 from probtui.core.inference.plan import Plan, Scope
-from probtui.core.numbers import Array
 
 Matmul = Callable[[Array, Array], Array]  # (batch, rows, inner) × (batch, inner, columns) → (batch, rows, columns)
 

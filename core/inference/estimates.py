@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.errors import ProbError
-from probtui.core.events import And
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array
 from probtui.core.inference.sampling import Batch, World
-from probtui.core.numbers import Array
-from probtui.core.query import Query
+from probtui.core.probability.events import And
+from probtui.core.probability.query import Conditional
 
 _ROUNDING_ERROR = 1e-7  # an error below this share of its estimate is only the square root of rounding
 
@@ -23,11 +23,11 @@ class Estimate(NamedTuple):
     history: list[tuple[int, Array]]  # the estimate after so many samples
 
 
-def cell_count(query: Query) -> int:
+def cell_count(query: Conditional) -> int:
     return math.prod(variable.size for variable in query.targets)
 
 
-def cells(query: Query, world: World, count: int) -> Array:
+def cells(query: Conditional, world: World, count: int) -> Array:
     """The row of the answer to which each sample counts; one past the last, if the event does not hold."""
     found = np.zeros(count, dtype=np.intp)
     for variable in query.targets:
@@ -35,7 +35,7 @@ def cells(query: Query, world: World, count: int) -> Array:
     return np.where(And(query.events).holds(world), found, cell_count(query)) if query.events else found
 
 
-def weighted_estimate(query: Query, batches: Iterable[Batch], weighting: bool) -> Estimate:
+def weighted_estimate(query: Conditional, batches: Iterable[Batch], weighting: bool) -> Estimate:
     """Weights are kept relative to the largest so far, so that thousands of observations do not underflow."""
     size, drawn, top = cell_count(query) + 1, 0, -math.inf
     sums, squares, history = np.zeros(size), np.zeros(size), []

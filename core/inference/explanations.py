@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.events import Event, as_events
+from probtui.core.base.numbers import Array, Number, as_real, close, quotient
 from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, Mode, log_products
 from probtui.core.inference.contraction import in_pieces, upward
 from probtui.core.inference.guards import impossible
 from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import check_rows, joint
-from probtui.core.network import Network
-from probtui.core.numbers import Array, Number, as_real, close, quotient
-from probtui.core.query import Query
-from probtui.core.table import refuse_parameters
-from probtui.core.variable import Variable
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import refuse_parameters
+from probtui.core.probability.events import Event, as_events
+from probtui.core.probability.query import Conditional
+from probtui.core.probability.variable import Variable
 
 MOST_TIES = 32  # there can be exponentially many
 _NEAR_TIE = 1e-9  # in logarithms; exact arithmetic then tells the true ties
@@ -40,9 +40,9 @@ class Explanation(NamedTuple):
 
 
 def most_probable(
-    network: Network, variables: Sequence[Variable], evidence: Sequence[Event], mode: Mode
+    network: BayesNet, variables: Sequence[Variable], evidence: Sequence[Event], mode: Mode
 ) -> Explanation:
-    check_rows(network, Query(tuple(variables), tuple(evidence)))
+    check_rows(network, Conditional(tuple(variables), tuple(evidence)))
     evidence_weight = joint(network, (), evidence, mode).item()
     if evidence_weight == 0:
         raise impossible(network, evidence)

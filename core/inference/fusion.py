@@ -12,8 +12,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from probtui.core.base.numbers import Array
 from probtui.core.inference.plan import Scope
-from probtui.core.numbers import Array
 
 Call = Callable[[], object]
 Placed = tuple[Scope, int]  # a table's variables, and where it starts in the memory

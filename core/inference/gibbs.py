@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits, progress
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, Is
-from probtui.core.factor import Factor, multiplied
-from probtui.core.graph import reach
+from probtui.core.base import limits, progress
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import listed
 from probtui.core.inference.estimates import Estimate, cell_count, cells, never_zero
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, OutOfDrawsError, Sampler, World, pick
-from probtui.core.numbers import Array
-from probtui.core.query import Query
-from probtui.core.table import Table
-from probtui.core.variable import Variable
-from probtui.core.words import listed
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Event, Is
+from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.query import Conditional
+from probtui.core.probability.variable import Variable
 
 _LEAST_BURN_IN = 50  # sweeps
 _CANDIDATES = 50  # weighted samples from which each chain picks its start
@@ -32,7 +32,7 @@ class Block(NamedTuple):
 
     variables: Sequence[Variable]
     choices: Array  # a row of states for each assignment that is possible
-    tables: Sequence[Table]  # those that mention it, and so span its Markov blanket
+    tables: Sequence[CPD]  # those that mention it, and so span its Markov blanket
 
 
 class Move(NamedTuple):
@@ -45,18 +45,18 @@ class Move(NamedTuple):
 
 
 class Gibbs:
-    def __init__(self, tables: Sequence[Table], evidence: Sequence[Event], count: int, chance: Chance) -> None:
+    def __init__(self, tables: Sequence[CPD], evidence: Sequence[Event], count: int, chance: Chance) -> None:
         self.problem, self.chance, self.count = Problem(tables, evidence), chance, count
         # More samples make the chains longer as well as more, so that what is left of their start keeps shrinking.
         self.chains = 1 if chance.exact else min(max(math.isqrt(count) // 2, 8), 1000, count)
         self.burn_in = 0 if chance.exact else max(count // self.chains // 2, _LEAST_BURN_IN)
-        self._touching: dict[Variable, list[Table]] = {variable: [] for variable in self.problem.free}
+        self._touching: dict[Variable, list[CPD]] = {variable: [] for variable in self.problem.free}
         for table in self.problem.tables:
             for variable in self._free(table):
                 self._touching[variable].append(table)
         self.blocks = list(self._blocks())
 
-    def _free(self, table: Table) -> list[Variable]:
+    def _free(self, table: CPD) -> list[Variable]:
         return [variable for variable in table.family if variable.name not in self.problem.observed]
 
     def _blocks(self) -> Iterator[Block]:
@@ -149,7 +149,7 @@ class Gibbs:
                         block, chances[:, 0], float(draws[0]), {name: int(states[0]) for name, states in world.items()}
                     )
 
-    def estimate(self, query: Query) -> Estimate:
+    def estimate(self, query: Conditional) -> Estimate:
         size, sweeps, done = cell_count(query) + 1, -(-self.count // self.chains), 0
         limits.TABLE_CELLS.check(size * self.chains)
         counts, history = np.zeros((self.chains, size)), []

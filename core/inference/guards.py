@@ -6,23 +6,23 @@ from itertools import combinations
 
 import numpy as np
 
-from probtui.core.errors import ImpossibleError
-from probtui.core.events import And, Event, conjuncts, mentioned, separate, truth_table
-from probtui.core.graph import reach
+from probtui.core.base.errors import ImpossibleError
+from probtui.core.base.graph import reach
+from probtui.core.base.words import listed
 from probtui.core.inference.problem import Problem
-from probtui.core.network import Network
-from probtui.core.observations import Observations
-from probtui.core.table import Table
-from probtui.core.words import listed
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import And, Event, conjuncts, mentioned, separate, truth_table
+from probtui.core.probability.observations import Observations
 
 _SUBSETS_TRIED = 500
 
 
-def is_possible(network: Network, events: Sequence[Event]) -> bool:
+def is_possible(network: BayesNet, events: Sequence[Event]) -> bool:
     return bool(Problem.on(network, events).solve("float").item() != 0)
 
 
-def stays_possible(network: Network, evidence: Observations, new: Event) -> bool:
+def stays_possible(network: BayesNet, evidence: Observations, new: Event) -> bool:
     """Whether the evidence is possible, given that it was before its newest event.
 
     Only a table with a zero can rule a world out. So it is enough to look at those that are linked to the event's
@@ -32,14 +32,14 @@ def stays_possible(network: Network, evidence: Observations, new: Event) -> bool
         return is_possible(network, evidence)
     start = new.variables[0].name
 
-    def with_zeros(name: str) -> list[Table]:
+    def with_zeros(name: str) -> list[CPD]:
         around = (network[member] for member in (name, *network.children_of(name)))
         return [table for table in around if any(part.cells.has_zero for part in table.parts())]
 
     if not with_zeros(start):
         return True
     relevant = reach((variable.name for variable in mentioned(evidence)), network.parents)
-    constraints: dict[str, Table] = {}
+    constraints: dict[str, CPD] = {}
 
     def linked(name: str) -> list[str]:
         if name != start and separate(evidence.about(network[name].variable))[0]:
@@ -49,7 +49,7 @@ def stays_possible(network: Network, evidence: Observations, new: Event) -> bool
         return [member for table in tables for member in table.scope]
 
     variables = [network[name].variable for name in reach([start], linked)]
-    tables = [constraints.get(variable.name) or Table(variable) for variable in variables]
+    tables = [constraints.get(variable.name) or CPD(variable) for variable in variables]
     events = [event for variable in variables for event in evidence.about(variable)]
     return bool(Problem(tables, events).solve("float").item() != 0)
 
@@ -59,7 +59,7 @@ def is_possible_alone(events: Sequence[Event]) -> bool:
     return bool(truth_table(And(events), events[0].variables).any())
 
 
-def impossible(network: Network, evidence: Sequence[Event]) -> ImpossibleError:
+def impossible(network: BayesNet, evidence: Sequence[Event]) -> ImpossibleError:
     """The error for evidence of probability zero, naming a smallest set of observations that conflict."""
     conflict = smallest_conflict(network, list(dict.fromkeys(conjuncts(evidence))))
     if len(conflict) == 1:
@@ -70,7 +70,7 @@ def impossible(network: Network, evidence: Sequence[Event]) -> ImpossibleError:
     )
 
 
-def smallest_conflict(network: Network, events: Sequence[Event]) -> list[Event]:
+def smallest_conflict(network: BayesNet, events: Sequence[Event]) -> list[Event]:
     # Bisect for the first event that tips the rest into conflict, keep it, and repeat on those before it.
     conflict: list[Event] = []
     candidates = list(events)
@@ -95,8 +95,8 @@ def smallest_conflict(network: Network, events: Sequence[Event]) -> list[Event]:
 
 
 def needed_holes(
-    network: Network, events: Sequence[Event], tables: Sequence[Table]
-) -> Iterator[tuple[Table, tuple[int, ...]]]:
+    network: BayesNet, events: Sequence[Event], tables: Sequence[CPD]
+) -> Iterator[tuple[CPD, tuple[int, ...]]]:
     """Each table with a missing row that could occur together with the events, and the first such row."""
     for table in tables:
         if table.cells.holes is not None:
@@ -105,7 +105,7 @@ def needed_holes(
                 yield table, tuple(needed[0, :-1].tolist())
 
 
-def require_rows(network: Network, events: Sequence[Event], names: Collection[str]) -> None:
+def require_rows(network: BayesNet, events: Sequence[Event], names: Collection[str]) -> None:
     """Refuse if the probability of the events rests on a missing row of one of these tables."""
     tables = network.ancestral(name for name in names if name in network)
     for table, index in needed_holes(network, events, [table for table in tables if table.name in names]):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import progress
+from probtui.core.base import progress
+from probtui.core.base.numbers import Array
 from probtui.core.inference.problem import Problem
-from probtui.core.numbers import Array
 
 MOST_ROUNDS = 200  # messages that have not settled by now are most likely oscillating
 TOLERANCE = 1e-9  # a smaller change counts as none

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
-from probtui.core.errors import TooLargeError
+from probtui.core.base.errors import TooLargeError
 
 Adjacency = dict[int, set[int]]
 Score = Callable[[int, Adjacency, Sequence[int]], float]

@@ -11,8 +11,8 @@ from heapq import heapify, heappop, heappush
 from itertools import combinations
 from typing import NamedTuple
 
-from probtui.core import limits
-from probtui.core.errors import TooLargeError
+from probtui.core.base import limits
+from probtui.core.base.errors import TooLargeError
 from probtui.core.inference.ordering import (
     TOO_DENSE_HINT,
     Score,

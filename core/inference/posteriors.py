@@ -5,17 +5,17 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from probtui.core.errors import TooLargeError
-from probtui.core.events import Event, Observed, as_events, separate
-from probtui.core.graph import reach
+from probtui.core.base.errors import TooLargeError
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.arithmetic import FLOATS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Mode
+from probtui.core.inference.compiled import Program
 from probtui.core.inference.contraction import marginals
 from probtui.core.inference.guards import impossible, is_possible, needed_holes, require_rows
 from probtui.core.inference.problem import Problem
-from probtui.core.inference.program import Program
-from probtui.core.network import Network
-from probtui.core.numbers import Array, Number
-from probtui.core.table import refuse_parameters
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import refuse_parameters
+from probtui.core.probability.events import Event, Observed, as_events, separate
 
 Posteriors = dict[str, list[Number]]
 
@@ -25,7 +25,7 @@ _KEPT_CELLS = 80_000_000
 class Compiled:
     """Floating-point posteriors by one program for the whole network, wherever that will do."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: BayesNet) -> None:
         self.network = network
         self.program: Program | None = None
         if all(t.cells.holes is None and not t.cells.symbolic and t.shape[-1] > 1 for t in network) and network:
@@ -46,7 +46,7 @@ class Compiled:
         return [value for values in _planned(self.network, as_events(observed), "float").values() for value in values]
 
 
-def posteriors(network: Network, evidence: Sequence[Event], mode: Mode) -> Posteriors:
+def posteriors(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Posteriors:
     observed, compound = separate(evidence)
     if mode != "float" or compound or any(table.cells.symbolic for table in network):
         return _planned(network, evidence, mode)
@@ -54,7 +54,7 @@ def posteriors(network: Network, evidence: Sequence[Event], mode: Mode) -> Poste
     return {variable.name: list(islice(values, variable.size)) for variable in network.variables}
 
 
-def _planned(network: Network, evidence: Sequence[Event], mode: Mode) -> Posteriors:
+def _planned(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Posteriors:
     """By a plan made for this very evidence, in any arithmetic."""
     problem = Problem(network, evidence)
     if any(table.cells.holes is not None for table in network):
@@ -72,15 +72,15 @@ def _planned(network: Network, evidence: Sequence[Event], mode: Mode) -> Posteri
     }
 
 
-def answerable(network: Network, evidence: Sequence[Event]) -> Network:
+def answerable(network: BayesNet, evidence: Sequence[Event]) -> BayesNet:
     """The network without the variables whose posterior rests on a missing row."""
     lacking = [table.name for table, _ in needed_holes(network, evidence, list(network))]
     if not lacking:
         return network
     lost = reach(lacking, network.children.__getitem__)
     if any(variable.name in lost for event in evidence for variable in event.variables):
-        return Network()
-    return Network(table for table in network if table.name not in lost)
+        return BayesNet()
+    return BayesNet(table for table in network if table.name not in lost)
 
 
 def _solve(problem: Problem, mode: Mode) -> Posteriors | None:

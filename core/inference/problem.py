@@ -5,16 +5,16 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.events import And, Event, Not, Or, mentioned, separate, truth_table
-from probtui.core.graph import reach
-from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Mode
+from probtui.core.base import limits
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Array, Number
+from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Mode, Polynomials
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.plan import Plan, make_plan
-from probtui.core.network import Network
-from probtui.core.numbers import Array, Number
-from probtui.core.table import Table, function_table
-from probtui.core.variable import Variable
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD, function_table
+from probtui.core.probability.events import And, Event, Not, Or, mentioned, separate, truth_table
+from probtui.core.probability.variable import Variable
 
 AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
 
@@ -22,7 +22,7 @@ AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
 class Problem:
     """P(keep, events), summed over all the other variables of the tables."""
 
-    def __init__(self, tables: Iterable[Table], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
+    def __init__(self, tables: Iterable[CPD], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
         self.tables = [part for table in tables for part in table.parts()]
         fixed, compound = separate(events)
         self.observed = {variable.name: state for variable, state in fixed.items()}
@@ -35,7 +35,7 @@ class Problem:
         self.scopes = tuple(self._scope(table.scope) for table in self.tables)
 
     @staticmethod
-    def on(network: Network, events: Sequence[Event], keep: Sequence[Variable] = ()) -> "Problem":
+    def on(network: BayesNet, events: Sequence[Event], keep: Sequence[Variable] = ()) -> "Problem":
         """The problem on only the tables that it can depend on."""
         return Problem(network.ancestral(variable.name for variable in (*keep, *mentioned(events))), events, keep)
 
@@ -73,7 +73,7 @@ class Problem:
         linked = reach(names, lambda name: [other for table in touching[name] for other in free_scope[table]])
         return {table for name in linked for table in touching[name]}
 
-    def cut(self, table: Table, array: Array) -> Array:
+    def cut(self, table: CPD, array: Array) -> Array:
         """The part of a table's array that agrees with the evidence."""
         return array[(*[self.observed.get(name, slice(None)) for name in table.scope], ...)]
 
@@ -96,8 +96,6 @@ class Problem:
 
     def arithmetic(self, mode: Mode, passes: int = 1) -> Arithmetic:
         if symbolic := sum(table.cells.symbolic for table in self.tables):
-            from probtui.core.symbols import Polynomials
-
             limits.SYMBOLIC_TABLES.check(symbolic)
             limits.FORMULA_PRODUCTS.check(
                 self.plan.cost * passes * 2 ** min(symbolic - 1, 8), "give some parameters values"

@@ -5,29 +5,29 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, as_events, mentioned, separate
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, Number, quotient, total
 from probtui.core.inference.arithmetic import Mode
 from probtui.core.inference.guards import impossible, require_rows
 from probtui.core.inference.problem import Problem
-from probtui.core.network import Network
-from probtui.core.numbers import Array, Number, quotient, total
-from probtui.core.query import Query, Row
-from probtui.core.variable import Variable, labels, worlds
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event, as_events, mentioned, separate
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import Variable, labels, worlds
 
 
-def joint(network: Network, keep: Sequence[Variable], events: Sequence[Event], mode: Mode) -> Array:
+def joint(network: BayesNet, keep: Sequence[Variable], events: Sequence[Event], mode: Mode) -> Array:
     """P(keep, events), with no check for missing rows."""
     limits.ANSWER_ROWS.check(math.prod(variable.size for variable in keep), "ask about fewer variables at once")
     return Problem.on(network, events, keep).solve(mode)
 
 
-def probability(network: Network, events: Sequence[Event], mode: Mode, given: Sequence[Event] = ()) -> Number:
-    return answer(network, Query(tuple(events), tuple(given)), mode)[0].value
+def probability(network: BayesNet, events: Sequence[Event], mode: Mode, given: Sequence[Event] = ()) -> Number:
+    return answer(network, Conditional(tuple(events), tuple(given)), mode)[0].value
 
 
-def check_rows(network: Network, query: Query) -> None:
+def check_rows(network: BayesNet, query: Conditional) -> None:
     """Refuse a query that rests on a missing row. Tables that cancel in the quotient may be incomplete."""
     kept = (*query.asked, *query.contexts)
     if all(
@@ -41,7 +41,7 @@ def check_rows(network: Network, query: Query) -> None:
         require_rows(network, events, linked.intersection(table.name for table in used))
 
 
-def answer(network: Network, query: Query, mode: Mode) -> list[Row]:
+def answer(network: BayesNet, query: Conditional, mode: Mode) -> list[Row]:
     """A row for each state of the bare variables. Contexts of probability zero have none."""
     targets, contexts = query.targets, query.contexts
     if twice := [variable.name for variable in targets if variable in contexts]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import progress
-from probtui.core.events import Event, separate
-from probtui.core.factor import Factor
-from probtui.core.numbers import Array
-from probtui.core.table import Table
+from probtui.core.base import progress
+from probtui.core.base.numbers import Array
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Event, separate
+from probtui.core.probability.factor import Factor
 
 World = dict[str, Array]  # each variable's state in each sample
 
@@ -88,7 +88,7 @@ def pick(cumulative: Array, rows: Array, draws: Array) -> Array:
     return states.astype(np.intp)
 
 
-def row_numbers(table: Table, world: World, count: int) -> Array:
+def row_numbers(table: CPD, world: World, count: int) -> Array:
     """For each sample, the row of the table that its parents' states select."""
     if not table.parents:
         return np.zeros(count, dtype=np.intp)
@@ -106,7 +106,7 @@ class Sampler:
     drawn like the others, and a sample that disagrees is rejected.
     """
 
-    def __init__(self, tables: Sequence[Table], evidence: Sequence[Event], weighting: bool, chance: Chance) -> None:
+    def __init__(self, tables: Sequence[CPD], evidence: Sequence[Event], weighting: bool, chance: Chance) -> None:
         self.tables = tables
         self.weighting = weighting
         self.chance = chance
@@ -149,13 +149,13 @@ class Sampler:
             progress.report("sampling", done, count)
 
 
-def _cumulative(table: Table, exact: bool) -> Array:
+def _cumulative(table: CPD, exact: bool) -> Array:
     """The running totals along each row of the table, laid out as `pick` wants them."""
     values = Factor.of(table).values if exact else table.cells.floats
     rows = values.reshape(-1, values.shape[-1])
     return np.ascontiguousarray(rows.cumsum(axis=1).T)
 
 
-def _largest_batch(tables: Sequence[Table]) -> int:
+def _largest_batch(tables: Sequence[CPD]) -> int:
     cells_per_sample = max(len(tables), *(table.variable.size for table in tables))
     return min(max(_CELLS_AT_ONCE // cells_per_sample, _SMALLEST_BATCH), _LARGEST_BATCH)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.linear import stationary
-from probtui.core.numbers import Array
+from probtui.core.base.linear import stationary
+from probtui.core.base.numbers import Array
 
 _UNREACHED = -1
 

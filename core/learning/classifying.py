@@ -5,18 +5,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from probtui.core import progress
-from probtui.core.errors import ImpossibleError, MissingRowError
-from probtui.core.events import as_events
+from probtui.core.base import progress
+from probtui.core.base.errors import ImpossibleError, MissingRowError
+from probtui.core.base.numbers import Array
 from probtui.core.inference.queries import answer
 from probtui.core.learning.data import MISSING
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.query import Query
-from probtui.core.variable import Variable
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import as_events
+from probtui.core.probability.query import Conditional
+from probtui.core.probability.variable import Variable
 
 
-def log_posteriors(network: Network, label: Variable, codes: Mapping[str, Array], rows: int) -> Array:
+def log_posteriors(network: BayesNet, label: Variable, codes: Mapping[str, Array], rows: int) -> Array:
     """Up to a constant for each row. A row that cannot be classified is all −∞."""
     scores, direct = _blanket_products(network, label, codes, rows)
     if not direct.all():
@@ -31,7 +31,7 @@ def log_posteriors(network: Network, label: Variable, codes: Mapping[str, Array]
     return scores
 
 
-def _blanket_products(network: Network, label: Variable, codes: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
+def _blanket_products(network: BayesNet, label: Variable, codes: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
     """Where the Markov blanket is known, the posterior is a product of table cells.
 
     Returns the logarithms of those products, and the rows for which they are right.
@@ -55,12 +55,12 @@ def _blanket_products(network: Network, label: Variable, codes: Mapping[str, Arr
 
 
 def _posterior(
-    network: Network, label: Variable, variables: Sequence[Variable], case: Sequence[int]
+    network: BayesNet, label: Variable, variables: Sequence[Variable], case: Sequence[int]
 ) -> Sequence[float]:
     observed = {variable: state for variable, state in zip(variables, case) if state != MISSING}
     with suppress(ImpossibleError, MissingRowError):
         if all(table.cells.holes is None for table in network):
             start = sum(variable.size for variable in network.variables[: network.variables.index(label)])
             return network.compiled(observed)[start : start + label.size]
-        return [value for _, value in answer(network, Query((label,), as_events(observed)), "float")]
+        return [value for _, value in answer(network, Conditional((label,), as_events(observed)), "float")]
     return [0.0] * label.size

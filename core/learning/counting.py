@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.cells import Cells, Index, Row
-from probtui.core.derivation.expression import Equation, equation, over, plus
-from probtui.core.factor import Factor
-from probtui.core.graph import Graph
+from probtui.core.base.expression import Equation, equation, over, plus
+from probtui.core.base.graph import Graph
+from probtui.core.base.numbers import Array
 from probtui.core.learning.data import Data
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.table import Table
-from probtui.core.variable import Variable
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cells import Cells, Index, Row
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.variable import Variable
 
 _MACHINE_INTEGERS = 2**53  # a row's total below this neither overflows nor is rounded as a float
 
@@ -38,7 +38,7 @@ class FloatCells(Cells):
         return tuple(self.floats[index].tolist())
 
 
-class CountedTable(Table):
+class CountedTable(CPD):
     """With no smoothing, a row that the data never shows is missing. Counts that are floats are EM's."""
 
     def __init__(
@@ -76,8 +76,8 @@ def counted_table(data: Data, scope: Sequence[str], smoothing: Fraction, expecte
     return CountedTable(family, _counts(data, scope, expected), smoothing)
 
 
-def counted_network(data: Data, graph: Graph, smoothing: Fraction, expected: Expected) -> Network:
-    return Network(counted_table(data, [*parents, name], smoothing, expected) for name, parents in graph.items())
+def counted_network(data: Data, graph: Graph, smoothing: Fraction, expected: Expected) -> BayesNet:
+    return BayesNet(counted_table(data, [*parents, name], smoothing, expected) for name, parents in graph.items())
 
 
 def one_dependence(label: str, superparent: str, features: Sequence[str]) -> Graph:
@@ -86,7 +86,7 @@ def one_dependence(label: str, superparent: str, features: Sequence[str]) -> Gra
     return {label: (), superparent: (label,), **others}
 
 
-def averaged_network(data: Data, prior: Table, smoothing: Fraction, members: Mapping[str, Expected]) -> Network:
+def averaged_network(data: Data, prior: CPD, smoothing: Fraction, members: Mapping[str, Expected]) -> BayesNet:
     """AODE as one network. A hidden variable says which feature is the parent of the others, and what state it has.
 
     `members` has each feature, with the expected counts of the model in which it is that parent.
@@ -99,7 +99,7 @@ def averaged_network(data: Data, prior: Table, smoothing: Fraction, members: Map
     own = [counted_table(data, [label.name, feature], smoothing, expected) for feature, expected in members.items()]
     shares = np.hstack([Factor.of(table).values for table in own])
     is_inexact = any(table.cells.inexact for table in own)
-    tables = [prior, Table(chooser, [label], FloatCells(shares.astype(float)) if is_inexact else Cells.of(shares))]
+    tables = [prior, CPD(chooser, [label], FloatCells(shares.astype(float)) if is_inexact else Cells.of(shares))]
     for variable in variables:
         counts, smoothed = [], []
         for parent in variables:
@@ -110,4 +110,4 @@ def averaged_network(data: Data, prior: Table, smoothing: Fraction, members: Map
             smoothed.append(np.full((parent.size, 1), int(parent != variable)))
         family = [label, chooser, variable]
         tables.append(CountedTable(family, np.concatenate(counts, axis=1), smoothing, np.concatenate(smoothed)))
-    return Network(tables)
+    return BayesNet(tables)

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.learning.header import unmarked
-from probtui.core.learning.spellings import states_of
-from probtui.core.names import choose, folded, matching
-from probtui.core.numbers import Array, is_numeral
-from probtui.core.table import check_size
-from probtui.core.variable import Variable
+from probtui.core.base import limits
+from probtui.core.base.numbers import Array, is_numeral
+from probtui.core.formats.tables.header import unmarked
+from probtui.core.formats.tables.spellings import states_of
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.names import choose, folded, matching
+from probtui.core.probability.variable import Variable
 
 MISSING = -1
 _BITSET_CELLS = 100  # in a smaller table, counting 64 rows at a time for each cell beats one pass over the rows

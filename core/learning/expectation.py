@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import TooLargeError
-from probtui.core.graph import Graph
+from probtui.core.base import limits
+from probtui.core.base.errors import TooLargeError
+from probtui.core.base.graph import Graph
+from probtui.core.base.numbers import Array
 from probtui.core.inference.contraction import descents
 from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.learning.data import MISSING, Data
-from probtui.core.numbers import Array
 
 _BATCH_CASES = 4000  # enough to hide the cost of a call to NumPy
 _BATCH_CELLS = 8_000_000  # held at once for a batch, which is halved until it fits

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.cells import Cells
-from probtui.core.errors import ProbError
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, is_numeral
+from probtui.core.base.words import spelled
 from probtui.core.learning.data import MISSING, Column, Data
-from probtui.core.numbers import Array, is_numeral
-from probtui.core.table import Table
-from probtui.core.variable import Variable
-from probtui.core.words import spelled
+from probtui.core.probability.cells import Cells
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import Variable
 
 _LARGEST = 1e100  # so that a sum of squares cannot overflow
 
@@ -81,7 +81,7 @@ class Moments(NamedTuple):
         return Gaussian(self.name, self.label, self.means, self.squares / (self.cases - 1))
 
 
-class Measured(Table):
+class Measured(CPD):
     """One measurement, as a child of the class whose first state has a chance proportional to the density."""
 
     is_measurement = True

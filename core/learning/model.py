@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from probtui.core.graph import Graph
+from probtui.core.base.graph import Graph
 from probtui.core.learning.counting import Expected, averaged_network, counted_network, one_dependence
 from probtui.core.learning.data import Data
 from probtui.core.learning.em import Estimate, expectation_maximisation
 from probtui.core.learning.gaussian import Gaussian, Moments
 from probtui.core.learning.reading import Format
-from probtui.core.network import Network
+from probtui.core.models.bayes_net import BayesNet
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Learned:
     form: Format = field(default_factory=Format)  # of the first file, which later ones are taken to share
 
     @cached_property
-    def network(self) -> Network:
+    def network(self) -> BayesNet:
         network = counted_network(self.data, self.graph, self.smoothing, _expected(self._estimate))
         if not (self._members and self.label):
             return network

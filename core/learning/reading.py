@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import Sheet, clean
-from probtui.core.learning import numerals, screening, totals
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, is_numeral, read_number
+from probtui.core.base.words import listed, spelled
+from probtui.core.formats.tables import numerals, screening, totals
+from probtui.core.formats.tables.delimited import Sheet, clean
+from probtui.core.formats.tables.grid import Grid
+from probtui.core.formats.tables.header import Header, read_grid
 from probtui.core.learning.data import MISSING, Column, Data, code_type, column_position, find_columns
-from probtui.core.learning.grid import Grid
-from probtui.core.learning.header import Header, read_grid
-from probtui.core.names import folded
-from probtui.core.numbers import Array, is_numeral, read_number
-from probtui.core.variable import Variable
-from probtui.core.words import listed, spelled
+from probtui.core.probability.names import folded
+from probtui.core.probability.variable import Variable
 
 _COUNT_NAMES = ("count", "n", "freq", "frequency")
 _RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits, progress
-from probtui.core.graph import reach
+from probtui.core.base import limits, progress
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Array
 from probtui.core.learning.data import Data
-from probtui.core.numbers import Array
 
 Parents = dict[str, tuple[str, ...]]
 _LARGEST_FAMILY = 100_000  # cells; BIC would never pay for more

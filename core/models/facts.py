@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ImpossibleError, ProbError
-from probtui.core.events import And, Event, Is, mentioned, truth_table
-from probtui.core.numbers import Array, board_text
-from probtui.core.query import Query
-from probtui.core.simplex import Polytope
-from probtui.core.variable import Variable
-from probtui.core.words import listed
+from probtui.core.base import limits
+from probtui.core.base.errors import ImpossibleError, ProbError
+from probtui.core.base.numbers import Array, board_text
+from probtui.core.base.simplex import Polytope
+from probtui.core.base.words import listed
+from probtui.core.probability.events import And, Event, Is, mentioned, truth_table
+from probtui.core.probability.query import Conditional
+from probtui.core.probability.variable import Variable
 
 Range = tuple[Fraction, Fraction]
 
@@ -24,7 +24,7 @@ Range = tuple[Fraction, Fraction]
 class Fact(NamedTuple):
     """P(events | evidence) = value, which also says that the evidence is possible."""
 
-    query: Query
+    query: Conditional
     value: Fraction
 
     def __str__(self) -> str:
@@ -63,16 +63,16 @@ class Facts:
             self._polytopes[key] = Polytope(rows, np.array([0] * len(self.facts) + [1]))
         return self._polytopes[key]
 
-    def range(self, query: Query) -> Range | None:
+    def range(self, query: Conditional) -> Range | None:
         """The least and the greatest value that the facts allow, or None if they rule the evidence out."""
         polytope, inside = self._given(query.evidence), self.worlds((*query.events, *query.evidence)).astype(int)
         return None if polytope.is_empty else (polytope.least(inside), -polytope.least(-inside))
 
-    def is_open(self, query: Query) -> bool:
+    def is_open(self, query: Conditional) -> bool:
         low, high = self.answer(query)
         return low < high
 
-    def answer(self, query: Query) -> Range:
+    def answer(self, query: Conditional) -> Range:
         if found := self.range(query):
             return found
         culprits = self._fewest(lambda facts: facts.range(query) is None)
@@ -108,12 +108,12 @@ class Facts:
                 kept = rest
         return kept
 
-    def settling(self, query: Query) -> Iterator[Query]:
+    def settling(self, query: Conditional) -> Iterator[Conditional]:
         """Simple probabilities, not yet known, any one of which would fix the answer."""
         nearby = dict.fromkeys((*mentioned((*query.events, *query.evidence)), *self.variables))
         atoms = [Is.state(variable, variable.truth or 0) for variable in nearby][:4]
-        candidates = [Query((a,)) for a in atoms] + [Query((a,), (b,)) for a, b in permutations(atoms, 2)]
-        candidates += [Query((a,), (b.complement(),)) for a, b in permutations(atoms, 2) if b.variable.size == 2]
+        candidates = [Conditional((a,)) for a in atoms] + [Conditional((a,), (b,)) for a, b in permutations(atoms, 2)]
+        candidates += [Conditional((a,), (b.complement(),)) for a, b in permutations(atoms, 2) if b.variable.size == 2]
         for candidate in candidates if self.count <= 256 else ():
             if candidate != query and (bounds := self.range(candidate)) and bounds[0] < bounds[1]:
                 trials = (Fact(candidate, bounds[0] + (bounds[1] - bounds[0]) * Fraction(part, 17)) for part in (3, 13))

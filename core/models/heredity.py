@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.cells import Cells
-from probtui.core.events import Is
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.table import Table
-from probtui.core.variable import Variable
+from probtui.core.base.numbers import Array
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cells import Cells
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Is
+from probtui.core.probability.variable import Variable
 
 COPIES = ("0", "1", "2")
 _SHOWN, _NOT_SHOWN = 0, 1  # the states of a trait
@@ -78,7 +78,7 @@ class Family:
         self.genetics = genetics
         self.network = self.network_with(genetics.inheritance())
 
-    def network_with(self, inheritance: Array, kind: Callable[[Array], Cells] = Cells.of) -> Network:
+    def network_with(self, inheritance: Array, kind: Callable[[Array], Cells] = Cells.of) -> BayesNet:
         """The family's network under any table of inheritance. `kind` makes cells of the tables that come from it."""
         founder = np.array(self.genetics.gene, dtype=object)
         one_parent = np.tensordot(founder, inheritance, 1)  # the unknown parent is summed out, as a founder
@@ -89,9 +89,9 @@ class Family:
         tables = []
         for name, person in self.people.items():
             parents = [genes[parent] for parent in person.parents]
-            tables.append(Table(genes[name], parents, by_parent_count[len(parents)]))
-            tables.append(Table(trait(name), [genes[name]], showing))
-        return Network(tables)
+            tables.append(CPD(genes[name], parents, by_parent_count[len(parents)]))
+            tables.append(CPD(trait(name), [genes[name]], showing))
+        return BayesNet(tables)
 
     @property
     def evidence(self) -> tuple[Is, ...]:

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from probtui.core.cells import Index, Row, TypedCells
-from probtui.core.errors import MissingRowError
-from probtui.core.events import as_events
-from probtui.core.numbers import Array, Number, quotient, total
-from probtui.core.table import Table, completed, with_cell
-from probtui.core.variable import Variable, labels, worlds
+from probtui.core.base.errors import MissingRowError
+from probtui.core.base.numbers import Array, Number, quotient, total
+from probtui.core.probability.cells import Index, Row, TypedCells
+from probtui.core.probability.cpd import CPD, completed, with_cell
+from probtui.core.probability.events import as_events
+from probtui.core.probability.variable import Variable, labels, worlds
 
 
 class Joint:
@@ -28,7 +28,7 @@ class Joint:
         return Joint(variables, (None,) * math.prod(variable.size for variable in variables))
 
     @staticmethod
-    def behind(tables: Sequence[Table]) -> "Joint | None":
+    def behind(tables: Sequence[CPD]) -> "Joint | None":
         """The joint table whose parts are exactly these, if there is one."""
         joints = [table.source for table in tables if isinstance(table, JointPart)]
         is_whole = len(joints) == len(tables) == len(joints[0].variables) if joints else False
@@ -58,7 +58,7 @@ class Joint:
         return [JointPart(self, position) for position in range(len(self.variables))]
 
 
-class JointPart(Table):
+class JointPart(CPD):
     """One link of the chain rule: a variable given all those before it."""
 
     def __init__(self, source: Joint, position: int) -> None:

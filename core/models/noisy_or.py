@@ -9,14 +9,14 @@ from functools import cached_property
 
 import numpy as np
 
-from probtui.core.cells import Cells, Index, Row, TypedCells
-from probtui.core.derivation.expression import Equation, Term, equation, minus, times
-from probtui.core.numbers import Array, Number, difference, is_formula, product
-from probtui.core.table import Table, check_size
-from probtui.core.variable import Variable, worlds
+from probtui.core.base.expression import Equation, Term, equation, minus, times
+from probtui.core.base.numbers import Array, Number, difference, is_formula, product
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells
+from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.variable import Variable, worlds
 
 
-class NoisyOr(Table):
+class NoisyOr(CPD):
     """The engine sees a chain of small tables, so a hundred causes need no table of 2^100 rows."""
 
     def __init__(
@@ -53,13 +53,13 @@ class NoisyOr(Table):
             count += 1
         return equation(Term("one for each cause"), count)
 
-    def parts(self) -> Sequence[Table]:
+    def parts(self) -> Sequence[CPD]:
         return self._chain
 
     @cached_property
-    def _chain(self) -> list[Table]:
+    def _chain(self) -> list[CPD]:
         """Link k says whether the leak or any of the first k causes has worked. The last is the effect itself."""
-        chain: list[Table] = []
+        chain: list[CPD] = []
         for number, (cause, strength) in enumerate(zip(self.parents, self.strengths), 1):
             variable = self.variable
             if number < len(self.parents):
@@ -68,7 +68,7 @@ class NoisyOr(Table):
             chain.append(self._link(variable, cause, strength, previous))
         return chain
 
-    def _link(self, variable: Variable, cause: Variable, strength: Number, previous: Variable | None) -> Table:
+    def _link(self, variable: Variable, cause: Variable, strength: Number, previous: Variable | None) -> CPD:
         inputs = [cause] if previous is None else [cause, previous]
         rows = {}
         for world in worlds(inputs):
@@ -78,7 +78,7 @@ class NoisyOr(Table):
             elif world[1] == previous.truth:
                 chances.append(1)  # once brought about, the effect stays
             rows[world] = self.row(chances)
-        return Table(variable, inputs, TypedCells((2,) * (len(inputs) + 1), rows))
+        return CPD(variable, inputs, TypedCells((2,) * (len(inputs) + 1), rows))
 
 
 class _NoisyOrCells(Cells):

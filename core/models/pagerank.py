@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits, progress
-from probtui.core.errors import ProbError
-from probtui.core.linear import EXACT_STATES, stationary
-from probtui.core.numbers import Array, Number
+from probtui.core.base import limits, progress
+from probtui.core.base.errors import ProbError
+from probtui.core.base.linear import EXACT_STATES, stationary
+from probtui.core.base.numbers import Array, Number
 
 DAMPING = Fraction(85, 100)
 CS50_TOLERANCE = Fraction(1, 1000)

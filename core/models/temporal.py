@@ -6,14 +6,14 @@ A template holds each variable three times: at the first time, at [t-1] and at [
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from probtui.core import limits
-from probtui.core.cells import Index
-from probtui.core.errors import ProbError
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.noisy_or import NoisyOr
-from probtui.core.names import Names, matching
-from probtui.core.network import Network
-from probtui.core.table import Table
-from probtui.core.variable import Variable, split_time
+from probtui.core.probability.cells import Index
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.names import Names, matching
+from probtui.core.probability.variable import Variable, split_time
 
 NOW, BEFORE = "[t]", "[t-1]"
 _PATTERN_STEPS = 2  # after the first time; so many show how the model repeats
@@ -29,7 +29,7 @@ def at(variable: Variable, time: int) -> Variable:
 
 
 class Template:
-    def __init__(self, network: Network, start: int = 0) -> None:
+    def __init__(self, network: BayesNet, start: int = 0) -> None:
         self.network = network
         self.start = start
         self.steps = {table.name.removesuffix(NOW): table for table in network if table.name.endswith(NOW)}
@@ -42,7 +42,7 @@ class Template:
     def indexes(self) -> tuple[str, str, str]:
         return f"[{self.start}]", BEFORE, NOW
 
-    def _check_parents(self, table: Table) -> None:
+    def _check_parents(self, table: CPD) -> None:
         first, index = self.indexes[0], self._index.get(table.name, "")
         if index == BEFORE and (table.parents or not table.is_blank):
             raise ProbError(
@@ -65,15 +65,15 @@ class Template:
     def starting_at(self, start: int) -> "Template":
         """The same model with another first time. It must have no table for the first time yet."""
         limits.TIME_STEPS.check(start)
-        moved = {f"{name}[{self.start}]": Table(at(table.variable, start)) for name, table in self.steps.items()}
-        return Template(Network(moved.get(table.name, table) for table in self.network), start)
+        moved = {f"{name}[{self.start}]": CPD(at(table.variable, start)) for name, table in self.steps.items()}
+        return Template(BayesNet(moved.get(table.name, table) for table in self.network), start)
 
     def starts_like_a_step(self, name: str) -> bool:
         """At the first time a sensor uses its usual table. A variable that looks back needs one of its own."""
         looks_back = any(parent.endswith(BEFORE) for parent in self.steps[name].scope)
         return self.network[f"{name}[{self.start}]"].is_blank and not looks_back
 
-    def first(self, name: str) -> Table:
+    def first(self, name: str) -> CPD:
         if self.starts_like_a_step(name):
             return table_at(self.steps[name], self.start)
         return self.network[f"{name}[{self.start}]"]
@@ -83,11 +83,11 @@ class Template:
         timed = split_time(variable.name)
         return timed[1] if timed and timed[0] in self.steps else None
 
-    def covering(self, variables: Iterable[Variable]) -> Network:
+    def covering(self, variables: Iterable[Variable]) -> BayesNet:
         """Unrolled to the latest of these variables."""
         return self.unrolled(max((self.time_of(variable) or 0 for variable in variables), default=0))
 
-    def unrolled(self, last: int) -> Network:
+    def unrolled(self, last: int) -> BayesNet:
         """To that time, and at least far enough to show the pattern."""
         return _Unrolled(self, max(last, self.start + _PATTERN_STEPS))
 
@@ -102,7 +102,7 @@ class Template:
         return _TemplateNames(self)
 
 
-class _Unrolled(Network):
+class _Unrolled(BayesNet):
     """Its tables are made when first needed, since most lines about a long sequence need none."""
 
     def __init__(self, template: Template, last: int) -> None:
@@ -114,7 +114,7 @@ class _Unrolled(Network):
         return len(template.static) + len(template.steps) * (self._last - template.start + 1)
 
     @cached_property
-    def tables(self) -> Mapping[str, Table]:  # type: ignore[override]
+    def tables(self) -> Mapping[str, CPD]:  # type: ignore[override]
         limits.UNROLLED.check(len(self), "filter, smooth, predict and viterbi take longer sequences")
         template = self._template
         tables = [*template.static, *map(template.first, template.steps)]
@@ -123,7 +123,7 @@ class _Unrolled(Network):
         return {table.name: table for table in tables}
 
 
-def table_at(table: Table, time: int) -> Table:
+def table_at(table: CPD, time: int) -> CPD:
     """A template's table at one time."""
     variable, parents = at(table.variable, time), [at(parent, time) for parent in table.parents]
     if isinstance(table, NoisyOr):
@@ -131,10 +131,10 @@ def table_at(table: Table, time: int) -> Table:
     return _Repeated(variable, parents, table)
 
 
-class _Repeated(Table):
+class _Repeated(CPD):
     """Its rows keep the names under which they are typed."""
 
-    def __init__(self, variable: Variable, parents: Sequence[Variable], typed: Table) -> None:
+    def __init__(self, variable: Variable, parents: Sequence[Variable], typed: CPD) -> None:
         super().__init__(variable, parents, typed.cells)
         self._row_name: Callable[[Index], str] = typed.row_name
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.numbers import Number, close, is_approximate, is_formula
+from probtui.core.base.numbers import Number, close, is_approximate, is_formula
 from probtui.core.tutor.mistakes import Mistake
 
 _LEAST_DIGITS = 2  # with fewer significant digits, a wrong method rounds to the same number too often

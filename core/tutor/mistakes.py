@@ -5,13 +5,13 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Expression, minus, over, plus, times
+from probtui.core.base.numbers import Number, difference, is_rational, product, quotient, total
 from probtui.core.derivation.board import Board, Work
-from probtui.core.derivation.expression import Expression, minus, over, plus, times
-from probtui.core.errors import ProbError
-from probtui.core.events import And, Event, Not, Or, separate
-from probtui.core.factor import Factor, multiplied
-from probtui.core.numbers import Number, difference, is_rational, product, quotient, total
-from probtui.core.query import Query
+from probtui.core.probability.events import And, Event, Not, Or, separate
+from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.query import Conditional
 
 Probability = Callable[[Sequence[Event], Sequence[Event]], Number]
 _SMALL_WORK = 5000
@@ -30,7 +30,7 @@ class Mistake(NamedTuple):
 class Mistakes:
     """For the query P(events | evidence), in order of how usual they are."""
 
-    def __init__(self, board: Board, query: Query, probability: Probability) -> None:
+    def __init__(self, board: Board, query: Conditional, probability: Probability) -> None:
         self.board, self.query, self.p, self.term = board, query, probability, board.p
         self.events, self.evidence = query.events, query.evidence
 

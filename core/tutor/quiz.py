@@ -4,14 +4,14 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from probtui.core.errors import ProbError
-from probtui.core.events import Is
-from probtui.core.graph import reach
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import is_formula
 from probtui.core.inference.queries import probability
-from probtui.core.network import Network
-from probtui.core.numbers import is_formula
-from probtui.core.query import Query, written
-from probtui.core.variable import Variable
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Is
+from probtui.core.probability.query import Conditional, written
+from probtui.core.probability.variable import Variable
 
 TOPICS = ("joint", "conditional", "bayes", "independence")
 _NEIGHBOURHOOD = 6
@@ -23,7 +23,7 @@ class Question(NamedTuple):
     """For independence, the query holds the two variables and then those observed."""
 
     topic: str
-    query: Query
+    query: Conditional
 
     def __str__(self) -> str:
         if self.topic != "independence":
@@ -36,14 +36,14 @@ class Question(NamedTuple):
 
 
 class Quiz(NamedTuple):
-    network: Network
+    network: BayesNet
     waiting: Sequence[Question] = ()
     hints: int = 0  # given for the first of them
     right: int = 0
     answered: int = 0
 
 
-def generate(network: Network, topic: str | None, count: int, seed: int) -> list[Question]:
+def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> list[Question]:
     chance = random.Random(seed)
     topics = [topic] if topic else TOPICS[-1:] if all(table.is_blank for table in network) else TOPICS
     questions: dict[Question, None] = {}
@@ -65,7 +65,7 @@ def _some(chance: random.Random, variables: Sequence[Variable], count: int) -> l
     return sorted(variables, key=lambda _: chance.random())[:count]
 
 
-def _attempt(network: Network, topic: str, chance: random.Random) -> Question | None:
+def _attempt(network: BayesNet, topic: str, chance: random.Random) -> Question | None:
     """On variables near one another, and with few ancestors, so that it can be worked by hand."""
     early = sorted(network.tables, key=network.position.__getitem__)[:40]
     centre = _pick(chance, early)
@@ -73,7 +73,7 @@ def _attempt(network: Network, topic: str, chance: random.Random) -> Question | 
     if topic == "independence":
         first, *rest = _some(chance, near if len(near) > 2 else network.variables, _pick(chance, (2, 3, 3, 4)))
         return (
-            Question(topic, Query((first, rest[0]), tuple(rest[1:])))
+            Question(topic, Conditional((first, rest[0]), tuple(rest[1:])))
             if rest and rest[0].name not in network.neighbours(first.name)
             else None
         )
@@ -86,9 +86,9 @@ def _attempt(network: Network, topic: str, chance: random.Random) -> Question | 
     if topic == "bayes" and variables[0].name not in reach([variables[-1].name], network.parents):
         return None
     query = {
-        "joint": Query(events),
-        "conditional": Query(events[-1:], events[:-1]),
-        "bayes": Query(events[:1], events[1:]),
+        "joint": Conditional(events),
+        "conditional": Conditional(events[-1:], events[:-1]),
+        "bayes": Conditional(events[:1], events[1:]),
     }[topic]
     if probability(network, events, "auto") == 0:
         return None

@@ -5,31 +5,31 @@ from itertools import product
 
 import numpy as np
 
-from probtui.core.derivation.expression import Term, equation, plus, times
-from probtui.core.derivation.figures import Grid
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError, TooLargeError
-from probtui.core.events import And, Event, as_events, conjuncts, mentioned, truth_table
-from probtui.core.inference.chain import Chain
+from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.expression import Term, equation, plus, times
+from probtui.core.base.linear import EXACT_STATES
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted, listed
+from probtui.core.derivation.trellis import Trellis
+from probtui.core.document.figures import Grid
+from probtui.core.document.step import Detail, Step
+from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.guards import impossible, is_possible_alone
 from probtui.core.inference.stationary import closed_classes
-from probtui.core.linear import EXACT_STATES
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import NOW, at
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.observations import UNKNOWN, Observations
-from probtui.core.query import Row, written
-from probtui.core.variable import Variable, split_time, worlds
-from probtui.core.words import counted, listed
+from probtui.core.probability.events import And, Event, as_events, conjuncts, mentioned, truth_table
+from probtui.core.probability.observations import UNKNOWN, Observations
+from probtui.core.probability.query import Row, written
+from probtui.core.probability.variable import Variable, split_time, worlds
 from probtui.sessions import timeline
 from probtui.sessions.commands.explaining import best_assignment
 from probtui.sessions.commands.sequences import Span, named_span, template_of, timed_variable
 from probtui.sessions.language.constants import whole
-from probtui.sessions.language.meaning import is_sequence
+from probtui.sessions.language.resolver import is_sequence
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
-from probtui.sessions.walks.trellis import Trellis
+from probtui.sessions.views.result import Result
 
 _SHOWN_ROWS, _ECHOED = 200, 30
 
@@ -47,7 +47,7 @@ def _chain(turn: Turn, names: Sequence[str], evidence: Observations, last: int) 
 
 def _evidence_and_options(turn: Turn, allowed: Sequence[str]) -> tuple[Observations, dict[str, Node]]:
     options = turn.parser.options(allowed)
-    events = turn.meaning.events(turn.parser.evidence(allowed))
+    events = turn.resolver.events(turn.parser.evidence(allowed))
     options |= turn.parser.options(allowed)
     turn.parser.finish()
     return with_events(turn, events), options
@@ -59,7 +59,7 @@ def with_events(turn: Turn, events: Sequence[Event]) -> Observations:
     for event in conjuncts(events):
         for old in evidence.replaced_by(event):
             if not is_possible_alone([old, event]):
-                raise impossible(Network.of_blanks(event.variables), [old, event])
+                raise impossible(BayesNet.of_blanks(event.variables), [old, event])
         evidence = evidence.with_event(event)
     return evidence
 
@@ -68,11 +68,11 @@ def _span(turn: Turn, node: Node) -> Span | None:
     """The times that are asked for, as in `Weather[10]` or `Weather[2..5]`. None for a name with no index."""
     if span := named_span(turn, node):
         return span if is_sequence(node) else None
-    variable = turn.meaning.find_variable(node)
+    variable = turn.resolver.find_variable(node)
     timed = split_time(variable.name) if variable else None
     if not variable or not timed:
         if node.kind == "index":
-            turn.meaning.variable(node)
+            turn.resolver.variable(node)
         timed_variable(turn, node)
         raise node.error(f"{node.text} does not change over time")
     return Span(Variable(timed[0], variable.states), timed[1], timed[1] + 1)
@@ -196,7 +196,7 @@ def _disagreements(chain: Chain) -> list[str]:
 
 def far_query(turn: Turn, node: Node) -> Result | None:
     """One variable at one time needs no unrolled network, however long the sequence. None for any other query."""
-    query, template = turn.meaning.query(node), template_of(turn)
+    query, template = turn.resolver.query(node), template_of(turn)
     variable = query.asked[0]
     time, evidence = template.time_of(variable), with_events(turn, query.evidence)
     if time is None or max(time, evidence.last_time) <= timeline.SHORT:

@@ -4,28 +4,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from probtui.core import limits
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import counted
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.derivation.notation import TEXT
-from probtui.core.derivation.step import Claim, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, as_events, separate
-from probtui.core.names import choose
-from probtui.core.numbers import Number
-from probtui.core.query import Query, Row
-from probtui.core.tutor import course
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import Claim, Step
+from probtui.core.probability.events import Event, as_events, separate
+from probtui.core.probability.names import choose
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import split_time, worlds
+from probtui.core.tutor import cs50_figures
+from probtui.core.tutor.cs50_bugs import heredity_mistakes, pagerank_mistakes
 from probtui.core.tutor.marking import Attempt, diagnose
 from probtui.core.tutor.mistakes import Mistake, Mistakes
-from probtui.core.tutor.programs import heredity_mistakes, pagerank_mistakes
-from probtui.core.variable import split_time, worlds
-from probtui.core.words import counted
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.commands.estimating import loopy_history
 from probtui.sessions.language.constants import items, whole
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _DIAGNOSED_CELLS = 12  # of a distribution; a mistake that explains so many explains them all
 
@@ -59,7 +59,7 @@ def attempts(turn: Turn, body: Node) -> list[Attempt]:
     return [attempt(node) for node in items(body)]
 
 
-def mark(turn: Turn, query: Query, body: Node) -> Result:
+def mark(turn: Turn, query: Conditional, body: Node) -> Result:
     right = queries.ask(turn, query, methods.Using())
     if query.contexts or len(right.rows[0].key) > len(query.targets):
         raise ProbError(
@@ -68,39 +68,39 @@ def mark(turn: Turn, query: Query, body: Node) -> Result:
         )
     typed = attempts(turn, body)
     cases = [
-        Query((*as_events(dict(zip(query.targets, states))), *query.events), query.right)
+        Conditional((*as_events(dict(zip(query.targets, states))), *query.events), query.right)
         for states in islice(worlds(query.targets), _DIAGNOSED_CELLS)
     ]
     candidates = [_mistakes(turn, case) for case in cases]
     family = turn.state.family
     if not family or family.network is not turn.network or len(typed) != len(right.rows):
         return _marked(right, typed, body, candidates)
-    printed = [course.printed_by_heredity(attempt, row.value) for attempt, row in zip(typed, right.rows)]
+    printed = [cs50_figures.printed_by_heredity(attempt, row.value) for attempt, row in zip(typed, right.rows)]
     if query.evidence and _is_assignment(turn, query):  # the course's programs never condition one on the traits
-        joint = Query((*query.events, *query.evidence))
+        joint = Conditional((*query.events, *query.evidence))
         product = queries.ask(turn, joint, methods.Using()).value
         if typed[0].matches(product) and not typed[0].is_too_coarse(product):
-            printed = [course.JOINT]
+            printed = [cs50_figures.JOINT]
         candidates = [chain(_heredity_mistakes(turn, joint), candidates[0])]
     return _marked(right, typed, body, candidates, printed[0] if all(printed) else None)
 
 
-def _is_assignment(turn: Turn, query: Query) -> bool:
+def _is_assignment(turn: Turn, query: Conditional) -> bool:
     """Whether the query gives every variable a state."""
     fixed, compound = separate((*query.events, *query.evidence))
     return not query.targets and not compound and len(fixed) == len(turn.network)
 
 
-def _heredity_mistakes(turn: Turn, query: Query) -> Iterator[Mistake]:
+def _heredity_mistakes(turn: Turn, query: Conditional) -> Iterator[Mistake]:
     family = turn.state.family
     if family and family.network is turn.network:
         with suppress(ProbError):
             yield from heredity_mistakes(family, query, not query.evidence and _is_assignment(turn, query))
 
 
-def _mistakes(turn: Turn, query: Query) -> Iterator[Mistake]:
+def _mistakes(turn: Turn, query: Conditional) -> Iterator[Mistake]:
     def probability(events: Sequence[Event], given: Sequence[Event]) -> Number:
-        rows = methods.Using().answer(turn, Query(tuple(events), tuple(given))).rows
+        rows = methods.Using().answer(turn, Conditional(tuple(events), tuple(given))).rows
         if len(rows) > 1:
             raise ProbError("the facts leave it open")
         return rows[0].value
@@ -140,7 +140,7 @@ def _check_rank(turn: Turn, head: Node, body: Node) -> Result:
     value = (ranking.converged if rounds is None else ranking.after(rounds)).item(page)
     right = Result(f"PR{'' if rounds is None else rounds}({ranking.web.pages[page]})", rows=[Row((), value)])
     typed = attempts(turn, body)
-    printed = course.printed_by_pagerank(typed[0], ranking, page, rounds) if typed else None
+    printed = cs50_figures.printed_by_pagerank(typed[0], ranking, page, rounds) if typed else None
     return _marked(right, typed, body, [pagerank_mistakes(ranking, page, rounds)], printed)
 
 

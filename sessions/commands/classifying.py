@@ -4,24 +4,24 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import csv_text
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted, listed
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.learning.classifying import log_posteriors
 from probtui.core.learning.data import MISSING, Data, find_columns
 from probtui.core.learning.gaussian import Gaussian, measurements
 from probtui.core.learning.reading import Roles, read_data
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.query import Row
-from probtui.core.table import refuse_parameters
-from probtui.core.variable import Variable
-from probtui.core.words import counted, listed
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import refuse_parameters
+from probtui.core.probability.query import Row
+from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.data_files import FILE_OPTIONS, file_format, merge_notes, unused_notes
 from probtui.sessions.commands.saving import destination, store
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _SHOWN = 20  # rows of the answer, and classes of the confusion matrix
 _NO_CLASS = -1
@@ -64,7 +64,7 @@ def classify(turn: Turn) -> Result:
 def _label(turn: Turn, options: Mapping[str, Node]) -> Variable:
     learned = turn.state.learned
     if "class" in options:
-        return turn.meaning.variable(options["class"])
+        return turn.resolver.variable(options["class"])
     if not (learned and learned.label):
         raise ProbError("which variable is the class?", "name it with class=, or `learn FILE using naive`")
     return turn.network.variable(learned.label)
@@ -87,7 +87,7 @@ def _codes(data: Data, variables: list[Variable], notes: list[str]) -> dict[str,
 
 
 def _scores(
-    network: Network, label: Variable, data: Data, codes: Mapping[str, Array], gaussians: Mapping[str, Gaussian]
+    network: BayesNet, label: Variable, data: Data, codes: Mapping[str, Array], gaussians: Mapping[str, Gaussian]
 ) -> Array:
     measured = {name: data.column(name) for name in gaussians if find_columns(name, data.columns)}
     if not codes and not measured:

@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 class Skipped(Exception):

@@ -1,14 +1,14 @@
 """Settings, undo, and moving between front ends."""
 
-from probtui.core.errors import ProbError
-from probtui.core.names import choose
-from probtui.sessions.changes import Undoing
+from probtui.core.base.errors import ProbError
+from probtui.core.probability.names import choose
 from probtui.sessions.commands.choices import SETTINGS
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.rerun import rebuilt
-from probtui.sessions.result import Result
+from probtui.sessions.storage.changes import Undoing
+from probtui.sessions.storage.rerun import rebuilt
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _QUOTED_LENGTH = 200  # characters; a line may hold a whole table
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from probtui.core.base.words import listed
+from probtui.core.formats.tables.header import Header
+from probtui.core.formats.tables.numerals import COMMA, POINT
 from probtui.core.learning.data import Column
-from probtui.core.learning.header import Header
-from probtui.core.learning.numerals import COMMA, POINT
 from probtui.core.learning.reading import Format, Reading
-from probtui.core.names import folded
-from probtui.core.words import listed
+from probtui.core.probability.names import folded
 from probtui.sessions.language.constants import items, whole
 from probtui.sessions.language.syntax import Node
 

@@ -2,22 +2,22 @@
 
 from functools import partial
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, plus, summed, times, vector
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import close, is_formula, product, total
+from probtui.core.base.words import listed, printable
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import Term, equation, plus, summed, times, vector
-from probtui.core.derivation.step import Step
-from probtui.core.errors import ProbError
-from probtui.core.events import mentioned
-from probtui.core.factor import Factor
-from probtui.core.graph import reach
+from probtui.core.document.step import Step
 from probtui.core.inference.queries import answer
-from probtui.core.models.stale import up_to_date
-from probtui.core.numbers import close, is_formula, product, total
-from probtui.core.query import Query, Row, written
-from probtui.core.words import listed, printable
+from probtui.core.probability.events import mentioned
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.query import Conditional, Row, written
+from probtui.core.probability.stale import up_to_date
 from probtui.sessions.commands import methods
 from probtui.sessions.commands.factoring import typed_factor
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def loss(turn: Turn) -> Result:
@@ -26,7 +26,7 @@ def loss(turn: Turn) -> Result:
     action = printable(node.text)
     names = parser.separated(lambda: parser.label("a variable", (",", "="))) if parser.accept("|", "given") else []
     parser.expect("=")
-    factor = typed_factor(turn, turn.meaning.variables(names), parser.arithmetic())
+    factor = typed_factor(turn, turn.resolver.variables(names), parser.arithmetic())
     with node.blamed():
         _refuse_chance_action(turn, action, factor)
     turn.update(losses={**turn.state.losses, action: factor})
@@ -35,7 +35,7 @@ def loss(turn: Turn) -> Result:
 
 def _refuse_chance_action(turn: Turn, action: str, factor: Factor) -> None:
     """An action changes no probability. One that shares its name with a chance event would seem to."""
-    names, network = turn.meaning.names, turn.network
+    names, network = turn.resolver.names, turn.network
     positive = action.removeprefix("not ").lstrip("¬~!+-")
     namesakes = [*names.find_variables(action), *names.find_variables(positive)]
     causes = reach((variable.name for variable in factor.variables if variable.name in network), network.parents)
@@ -54,9 +54,9 @@ def decide(turn: Turn) -> Result:
     if not turn.state.losses:
         raise ProbError("no action has a loss yet", "give each one, as in `loss treat | Disease = <1, 5>`")
     board, rows, steps = Board(network, turn.mode), [], []
-    beliefs: dict[Query, list[Row]] = {}
+    beliefs: dict[Conditional, list[Row]] = {}
     losses = {
-        action: up_to_date(factor, turn.meaning.names, f"the loss of {action}")
+        action: up_to_date(factor, turn.resolver.names, f"the loss of {action}")
         for action, factor in turn.state.losses.items()
     }
     if turn.state.template:
@@ -65,7 +65,7 @@ def decide(turn: Turn) -> Result:
         board = Board(network, turn.mode)
     for action, factor in losses.items():
         _refuse_chance_action(turn, action, factor)
-        query, names = Query(factor.variables, evidence), tuple(variable.name for variable in factor.variables)
+        query, names = Conditional(factor.variables, evidence), tuple(variable.name for variable in factor.variables)
         if query not in beliefs:
             beliefs[query] = answer(network, query, turn.mode)
         terms = [(chance, cost) for (_, chance), cost in zip(beliefs[query], factor.values.flat)]

@@ -6,11 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from probtui.core import limits
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Board
-from probtui.core.errors import ProbError
-from probtui.core.events import And, Event, mentioned, truth_table
-from probtui.core.formats.sheet import csv_text
+from probtui.core.derivation.convergence import EstimateWalk
+from probtui.core.derivation.gibbs import GibbsWalk
+from probtui.core.derivation.loopy import LoopyWalk
+from probtui.core.derivation.sampling import DrawingWalk, SampleWalk
+from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.inference import loopy
 from probtui.core.inference.estimates import Estimate, cell_count, weighted_estimate
 from probtui.core.inference.gibbs import Gibbs
@@ -18,28 +23,23 @@ from probtui.core.inference.guards import impossible, is_possible, require_rows
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
 from probtui.core.inference.sampling import Chance, Draws, Sampler
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.query import Query, Row
-from probtui.core.table import Table, refuse_parameters
-from probtui.core.variable import Variable, labels, worlds
-from probtui.core.words import counted, listed
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD, refuse_parameters
+from probtui.core.probability.events import And, Event, mentioned, truth_table
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import Variable, labels, worlds
 from probtui.sessions.commands.saving import destination, store
 from probtui.sessions.language.constants import constant, items, whole
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
-from probtui.sessions.walks.convergence import EstimateWalk
-from probtui.sessions.walks.gibbs import GibbsWalk
-from probtui.sessions.walks.loopy import LoopyWalk
-from probtui.sessions.walks.sampling import DrawingWalk, SampleWalk
+from probtui.sessions.views.result import Result
 
 _SAMPLED_WHOLE = 50  # variables; in a larger network, only those that the query depends on
 _SAMPLE_OPTIONS = ("n", "seed", "draws", "steps")
 _CHEAP_PLAN, _CHEAP_CHECK = 10**8, 10**6
 
 
-def estimate(turn: Turn, query: Query, method: str, options: Mapping[str, Node]) -> Result:
+def estimate(turn: Turn, query: Conditional, method: str, options: Mapping[str, Node]) -> Result:
     if query.contexts:
         raise ProbError(
             f"an estimate needs a state for {query.contexts[0].name}", "ask for one row of the table at a time"
@@ -55,7 +55,7 @@ def estimate(turn: Turn, query: Query, method: str, options: Mapping[str, Node])
     return Result(rows=walk.rows, notes=notes, derive=walk.derivation, walks={method: lambda _: walk}, extra=extra)
 
 
-def _tables(network: Network, query: Query) -> list[Table]:
+def _tables(network: BayesNet, query: Conditional) -> list[CPD]:
     """Parents first. Refuses evidence that is impossible, wherever that is cheap to know."""
     whole_network = len(network) <= _SAMPLED_WHOLE and all(
         table.cells.holes is None and not table.cells.symbolic for table in network
@@ -100,9 +100,9 @@ Answer = tuple[EstimateWalk, list[str], dict[str, object]]
 def _sampled(
     turn: Turn,
     board: Board,
-    query: Query,
+    query: Conditional,
     keys: Sequence[tuple[str, ...]],
-    tables: Sequence[Table],
+    tables: Sequence[CPD],
     method: str,
     options: Mapping[str, Node],
 ) -> Answer:
@@ -111,7 +111,7 @@ def _sampled(
     chance, count, source = _chance(turn, options, 10_000)
     limits.SAMPLED_CELLS.check(count * len(tables))
     notes: list[str] = []
-    watch: Callable[[Board, Query, Sequence[Row], Estimate], EstimateWalk]
+    watch: Callable[[Board, Conditional, Sequence[Row], Estimate], EstimateWalk]
     if method == "gibbs":
         needed = {table.name for table in Problem.on(board.network, query.evidence, query.asked).tables} | {
             t.name for t in tables if len(tables) < 9
@@ -161,7 +161,7 @@ def _sampled(
     )
 
 
-def _is_far_off(network: Network, query: Query, found: Estimate) -> bool:
+def _is_far_off(network: BayesNet, query: Conditional, found: Estimate) -> bool:
     """No sample can tell of a world that was never drawn, but a cheap exact answer can."""
     with suppress(ProbError):
         if Problem.on(network, query.evidence, query.asked).plan.cost < _CHEAP_CHECK:
@@ -171,7 +171,7 @@ def _is_far_off(network: Network, query: Query, found: Estimate) -> bool:
 
 
 def loopy_history(
-    network: Network, query: Query, most: int = loopy.MOST_ROUNDS
+    network: BayesNet, query: Conditional, most: int = loopy.MOST_ROUNDS
 ) -> tuple[Problem, list[loopy.Round], list[tuple[int, Array]]]:
     if len(query.asked) != 1:
         raise ProbError("loopy propagation gives beliefs for one variable at a time")
@@ -187,7 +187,7 @@ def loopy_history(
     return problem, rounds, [(number, values(found)) for number, found in enumerate(rounds, 1)]
 
 
-def _loopy(board: Board, query: Query, keys: Sequence[tuple[str, ...]], options: Mapping[str, Node]) -> Answer:
+def _loopy(board: Board, query: Conditional, keys: Sequence[tuple[str, ...]], options: Mapping[str, Node]) -> Answer:
     most = whole(options["rounds"], "rounds", 1) if "rounds" in options else loopy.MOST_ROUNDS
     limits.ROUNDS.check(most)
     problem, rounds, history = loopy_history(board.network, query, most)
@@ -223,7 +223,7 @@ def sample(turn: Turn) -> Result:
         stop = template.start + whole(options["steps"], "steps", 1)
         network = max(network, template.unrolled(stop - 1), key=len)
         variables = tuple(variable for variable in network.variables if (template.time_of(variable) or 0) < stop)
-    tables = _tables(network, Query(variables, evidence))
+    tables = _tables(network, Conditional(variables, evidence))
     limits.SAMPLED_CELLS.check(count * len(tables))
     samples = _kept(Sampler(tables, evidence, False, chance), variables, count, evidence)
     if target := destination(turn):

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 
-from probtui.core.events import Event, conjuncts, mentioned
+from probtui.core.base.words import listed
 from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
-from probtui.core.network import Network
-from probtui.core.observations import Observations
-from probtui.core.query import Query
-from probtui.core.words import listed
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event, conjuncts, mentioned
+from probtui.core.probability.observations import Observations
+from probtui.core.probability.query import Conditional
 from probtui.sessions import timeline
 from probtui.sessions.commands import methods, queries, sequences
-from probtui.sessions.language.meaning import is_sequence
+from probtui.sessions.language.resolver import is_sequence
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def observe(turn: Turn) -> Result:
     nodes = turn.parser.events()
     runs = [sequences.read_run(turn, node) for node in nodes if is_sequence(node)]
-    events = conjuncts(turn.meaning.evidence(node for node in nodes if not is_sequence(node)))
+    events = conjuncts(turn.resolver.evidence(node for node in nodes if not is_sequence(node)))
     turn.parser.finish()
     sequences.refuse_overlap(runs, events)
     before = evidence = turn.state.evidence
@@ -47,7 +47,7 @@ def _refuse_contradiction(events: Sequence[Event]) -> None:
     for event in events:
         for earlier in so_far.replaced_by(event):
             if not is_possible_alone([earlier, event]):
-                raise impossible(Network.of_blanks(event.variables), [earlier, event])
+                raise impossible(BayesNet.of_blanks(event.variables), [earlier, event])
         so_far = so_far.with_event(event)
 
 
@@ -59,7 +59,7 @@ def _adopt(turn: Turn, evidence: Observations, news: Sequence[Event]) -> None:
     else:
         network = turn.network
         if turn.state.facts:
-            methods.Using().answer(turn, Query((), tuple(evidence)))
+            methods.Using().answer(turn, Conditional((), tuple(evidence)))
         elif not (stays_possible(network, evidence, news[0]) if len(news) == 1 else is_possible(network, evidence)):
             raise impossible(network, evidence)
     turn.update(evidence=evidence, network=network)
@@ -82,7 +82,7 @@ def retract(turn: Turn) -> Result:
     elif state.learned and state.learned.continuous:
         still = {variable.name for variable in mentioned(evidence)}
         kept = (table for table in state.network if not table.is_measurement or table.name in still)
-        turn.update(network=Network(kept))
+        turn.update(network=BayesNet(kept))
     return Result(notes=[f"Retracted {listed(gone)}."])
 
 
@@ -100,11 +100,11 @@ def _retracted(turn: Turn, evidence: Observations, node: Node) -> tuple[Observat
 
 def _observations_named(turn: Turn, evidence: Observations, node: Node) -> list[Event]:
     """A variable stands for all that mentions it, and an event for itself."""
-    variable = turn.meaning.any_variable(node)
+    variable = turn.resolver.any_variable(node)
     if variable:
         compound = (event for event in evidence.others if len(event.variables) > 1 and variable in event.variables)
         return [*evidence.about(variable), *compound]
-    return [found for event in turn.meaning.evidence([node]) for found in evidence.equivalent_to(event)]
+    return [found for event in turn.resolver.evidence([node]) for found in evidence.equivalent_to(event)]
 
 
 def _without(evidence: Observations, events: Sequence[Event]) -> tuple[Observations, list[str]]:
@@ -117,4 +117,4 @@ def show(turn: Turn) -> Result:
     evidence = turn.standing
     if not evidence:
         return Result(notes=["Nothing is observed."])
-    return queries.ask(turn, Query(evidence), methods.Using())
+    return queries.ask(turn, Conditional(evidence), methods.Using())

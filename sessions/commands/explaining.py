@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from probtui.core.base.errors import ProbError
 from probtui.core.derivation import maximising
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, separate
+from probtui.core.document.figures import Grid, Marked
 from probtui.core.inference.explanations import MOST_TIES, most_probable
-from probtui.core.query import Row, written
-from probtui.core.variable import Variable, labels
-from probtui.sessions.result import Result
+from probtui.core.probability.events import Event, separate
+from probtui.core.probability.query import Row, written
+from probtui.core.probability.variable import Variable, labels
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def mpe(turn: Turn) -> Result:
@@ -23,7 +23,7 @@ def mpe(turn: Turn) -> Result:
 
 
 def maximum_a_posteriori(turn: Turn) -> Result:
-    variables = turn.meaning.variables(turn.parser.events())
+    variables = turn.resolver.variables(turn.parser.events())
     return best_assignment(turn, f"map {written(variables)}", variables, turn.evidence())
 
 

@@ -5,26 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from probtui.core.derivation.expression import Term, equation, over, plus
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, over, plus
+from probtui.core.base.numbers import is_formula, total
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.factors import Named
-from probtui.core.derivation.figures import Grid
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import separate
-from probtui.core.factor import Factor
+from probtui.core.document.figures import Grid
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
-from probtui.core.models.stale import up_to_date
-from probtui.core.names import choose
-from probtui.core.numbers import is_formula, total
-from probtui.core.query import written
-from probtui.core.table import check_size
-from probtui.core.variable import Variable
-from probtui.core.words import counted, listed
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.events import separate
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.names import choose
+from probtui.core.probability.query import written
+from probtui.core.probability.stale import up_to_date
+from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.tables import flattened
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _OPERATIONS = ["sum", "max", "reduce", "normalise", "normalize"]
 
@@ -37,7 +37,7 @@ def factor(turn: Turn) -> Result:
             figures=[equation(term) for term in named], notes=[] if named else ["No factor has been named yet."]
         )
     name = parser.label("a factor's name", ("=", "(", "*"))
-    scope = turn.meaning.variables(parser.events()) if parser.accept("(") else None
+    scope = turn.resolver.variables(parser.events()) if parser.accept("(") else None
     if scope:
         parser.expect(")")
     worker = _Worker(turn)
@@ -85,12 +85,12 @@ class _Worker:
             names = list(self.turn.state.factors)
             name = names[choose(node.text, names, "factor")]
             return _known(
-                name, up_to_date(self.turn.state.factors[name], self.turn.meaning.names, f"the factor {name}")
+                name, up_to_date(self.turn.state.factors[name], self.turn.resolver.names, f"the factor {name}")
             )
 
     def _table(self, node: Node) -> Named:
         """Standing evidence stays out of it: `reduce` is one of the operations being practised."""
-        query, network = self.turn.meaning.query(node), self.turn.network
+        query, network = self.turn.resolver.query(node), self.turn.network
         table = network[query.asked[0].name]
         if query.left == (table.variable,) and set(query.right) == set(table.parents) and table.cells.holes is None:
             made = Factor.of(table)
@@ -115,13 +115,13 @@ class _Worker:
     def _call(self, function: Node, first: Node, rest: Sequence[Node]) -> Named:
         with function.blamed():
             operation = _OPERATIONS[choose(function.text, _OPERATIONS, "factor operation")]
-        source, meaning = self.evaluate(first), self.turn.meaning
+        source, resolver = self.evaluate(first), self.turn.resolver
         if operation.startswith("normali"):
             if rest:
                 raise rest[0].error(f"{operation} takes one factor, and makes all its cells sum to 1")
             return self._normalised(source)
-        observed, compound = separate(meaning.events(rest)) if operation == "reduce" else ({}, [])
-        variables = list(observed) or meaning.variables(rest if not compound else ())
+        observed, compound = separate(resolver.events(rest)) if operation == "reduce" else ({}, [])
+        variables = list(observed) or resolver.variables(rest if not compound else ())
         if not variables or compound or not set(variables) <= set(source.variables):
             example = f"{operation}(f, X{'=x' * (operation == 'reduce')})"
             raise ProbError(

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, over, plus, times
+from probtui.core.base.numbers import board_text
+from probtui.core.base.words import listed, printable
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.chaining import Chain
-from probtui.core.derivation.expression import Term, equation, over, plus, times
-from probtui.core.derivation.figures import Grid
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, as_events
+from probtui.core.derivation.fact_proofs import Chain
+from probtui.core.document.figures import Grid
+from probtui.core.document.step import Detail, Step
 from probtui.core.models.facts import Fact, Facts, Range
-from probtui.core.numbers import board_text
-from probtui.core.query import Query, Row
-from probtui.core.table import Table, check_probability
-from probtui.core.variable import Variable, labels, worlds
-from probtui.core.words import listed, printable
+from probtui.core.probability.cpd import CPD, check_probability
+from probtui.core.probability.events import Event, as_events
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import Variable, labels, worlds
 from probtui.sessions.commands.models import put
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.spellings import complemented
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _LISTED_WORLDS = 16
 
@@ -42,14 +42,14 @@ def given(turn: Turn) -> Result:
     for node in _propositions(head):
         name = _new_proposition(turn, node)
         if name:
-            put(turn, Table(Variable(printable(name)).checked()))
-    query = Query(*(turn.meaning.events(side.parts) for side in head.parts))
+            put(turn, CPD(Variable(printable(name)).checked()))
+    query = Conditional(*(turn.resolver.events(side.parts) for side in head.parts))
     with body.blamed():
         check_probability(value := constant(body))
     with head.blamed():
         facts = Facts(turn.state.facts, turn.network.variables).with_fact(Fact(query, value))
     if turn.state.evidence:
-        facts.answer(Query((), turn.standing))
+        facts.answer(Conditional((), turn.standing))
     turn.update(facts=facts.facts)
     new = listed(variable.name for variable in turn.network.variables[known:])
     return Result(notes=[f"Given {facts.facts[-1]}." + f" New: {new}." * bool(new)])
@@ -67,19 +67,19 @@ def _propositions(node: Node) -> Iterator[Node]:
 
 def _new_proposition(turn: Turn, node: Node) -> str | None:
     """The name to declare, if the node needs one. `A'` needs A."""
-    if turn.meaning.find_variable(node) or turn.network.names.find_states(node.text):
+    if turn.resolver.find_variable(node) or turn.network.names.find_states(node.text):
         return None
     base = complemented(node.text) if node.kind == "name" else None
     return _new_proposition(turn, node._replace(text=base)) if base else node.text
 
 
-def answer(turn: Turn, query: Query) -> Result:
+def answer(turn: Turn, query: Conditional) -> Result:
     facts, board = Facts(turn.state.facts, turn.network.variables), Board(turn.network, "exact")
     bare = (*query.targets, *query.contexts)
-    cases: dict[tuple[str, ...], Query] = {}
+    cases: dict[tuple[str, ...], Conditional] = {}
     for states in worlds(bare):
         events = as_events(dict(zip(bare, states)))
-        cases[labels(bare, states)] = Query(
+        cases[labels(bare, states)] = Conditional(
             (*events[: len(query.targets)], *query.events), (*events[len(query.targets) :], *query.evidence)
         )
     ranges = {key: facts.answer(case) for key, case in cases.items()}
@@ -105,16 +105,16 @@ def answer(turn: Turn, query: Query) -> Result:
     return result
 
 
-def _what_would_fix(facts: Facts, query: Query) -> str:
+def _what_would_fix(facts: Facts, query: Conditional) -> str:
     if settling := [str(candidate) for candidate in islice(facts.settling(query), 3)]:
         return f"One more fact would fix it: {listed(settling, 'or')}."
     if query.evidence:
-        parts = [Query((*query.events, *query.evidence)), Query(query.evidence)]
+        parts = [Conditional((*query.events, *query.evidence)), Conditional(query.evidence)]
         return f"It would take {listed(str(part) for part in parts if facts.is_open(part))} to fix it."
     return "No simpler fact fixes it: it takes this probability itself, or those of the worlds in it."
 
 
-def _derivation(board: Board, facts: Facts, query: Query, bounds: Range) -> list[Step]:
+def _derivation(board: Board, facts: Facts, query: Conditional, bounds: Range) -> list[Step]:
     low, high = bounds
     if low == high and (steps := Chain(board, facts, query).steps()):
         return steps

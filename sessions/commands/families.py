@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
+from probtui.core.base.words import printable
 from probtui.core.formats.pedigree import read_family
 from probtui.core.models.heredity import COPIES, Family, Genetics
-from probtui.core.observations import Observations
-from probtui.core.table import check_probability, distribution
-from probtui.core.words import printable
+from probtui.core.probability.cpd import check_probability, distribution
+from probtui.core.probability.observations import Observations
 from probtui.sessions.commands.queries import every_posterior
 from probtui.sessions.language.constants import constant, items
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 from probtui.sessions.walks.walk import Walk
 
 _ENUMERABLE_PEOPLE = 7

@@ -1,13 +1,13 @@
 """Help, made from the command table."""
 
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.derivation.step import Claim
-from probtui.core.names import choose
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.step import Claim
+from probtui.core.probability.names import choose
 from probtui.sessions.commands.choices import METHODS
 from probtui.sessions.commands.command import Command
-from probtui.sessions.commands.table import COMMANDS, TOPICS
-from probtui.sessions.result import Result
+from probtui.sessions.commands.registry import COMMANDS, TOPICS
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _COMMANDS = {word: command for command in COMMANDS for word in (*command.aliases, command.mark, command.name) if word}
 _COMMANDS["P"] = _COMMANDS["query"]

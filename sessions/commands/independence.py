@@ -4,24 +4,24 @@ import math
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
+from probtui.core.analysis.independence import Separation, markov_blanket
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import equation, times
+from probtui.core.base.numbers import close, product
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import equation, times
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, as_events, mentioned, separate
-from probtui.core.independence import Separation, markov_blanket
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
-from probtui.core.network import Network
-from probtui.core.numbers import close, product
-from probtui.core.query import Query, Row, Term, written
-from probtui.core.variable import Variable, split_time
-from probtui.core.words import counted, listed
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event, as_events, mentioned, separate
+from probtui.core.probability.query import Conditional, Row, Term, written
+from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.commands import facts
 from probtui.sessions.language.constants import items
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _PATHS, _ROWS = 12, 24
 
@@ -39,7 +39,7 @@ def independent(turn: Turn) -> Result:
     standing, compound = separate(turn.standing)
     if turn.state.facts or compound or any(isinstance(term, Event) for term in (*left, *right, *given)):
         return _by_numbers(turn, left, right, tuple(dict.fromkeys((*given, *turn.standing))))
-    first, second, known = (Query(side).targets for side in (left, right, given))
+    first, second, known = (Conditional(side).targets for side in (left, right, given))
     if repeated := [v.name for v in (*first, *second) if (*first, *second, *known).count(v) > 1]:
         raise ProbError(f"{repeated[0]} is named twice", "the two sides and the conditions must differ")
     return by_graph(
@@ -55,8 +55,8 @@ def _terms(turn: Turn, nodes: Sequence[Node]) -> tuple[Term, ...]:
     bare_graph = not turn.state.facts and all(table.is_blank for table in turn.network)
     terms: list[Term] = []
     for node in chain.from_iterable(map(items, nodes)):
-        variable = turn.meaning.find_variable(node)
-        terms += [variable] if variable and (bare_graph or variable.name == node.text) else turn.meaning.terms([node])
+        variable = turn.resolver.find_variable(node)
+        terms += [variable] if variable and (bare_graph or variable.name == node.text) else turn.resolver.terms([node])
     return tuple(terms)
 
 
@@ -65,7 +65,7 @@ def _statement(left: Sequence[Term], right: Sequence[Term], given: Sequence[Term
 
 
 def by_graph(
-    network: Network, left: Sequence[Variable], right: Sequence[Variable], given: Sequence[Variable]
+    network: BayesNet, left: Sequence[Variable], right: Sequence[Variable], given: Sequence[Variable]
 ) -> Result:
     sources, targets = [variable.name for variable in left], [variable.name for variable in right]
     separation = Separation(network, [variable.name for variable in given])
@@ -108,7 +108,7 @@ def _path_step(separation: Separation, path: Sequence[str]) -> Step:
 
 def _by_numbers(turn: Turn, left: tuple[Term, ...], right: tuple[Term, ...], given: tuple[Term, ...]) -> Result:
     def table(terms: tuple[Term, ...]) -> tuple[tuple[Variable, ...], dict[tuple[str, ...], object]]:
-        query = Query(terms, given)
+        query = Conditional(terms, given)
         rows = facts.answer(turn, query).rows if turn.state.facts else answer(turn.network, query, turn.mode)
         variables = (*query.targets, *query.contexts)
         if len(rows[0].key) > len(variables):
@@ -144,12 +144,12 @@ def _by_numbers(turn: Turn, left: tuple[Term, ...], right: tuple[Term, ...], giv
         _statement(left, right, given), holds=holds, derive=lambda: steps, least=Detail.BRIEF, notes=[verdict]
     )
     result.extra = {"notes": [verdict, *(step.text.replace("\n", "; ") for step in steps)]}
-    result.lit = Step("", [], variables=[v.name for v in (*variables, *mentioned(Query((*left, *right)).events))])
+    result.lit = Step("", [], variables=[v.name for v in (*variables, *mentioned(Conditional((*left, *right)).events))])
     return result
 
 
 def blanket(turn: Turn) -> Result:
-    name = turn.meaning.variable(turn.parser.event()).name
+    name = turn.resolver.variable(turn.parser.event()).name
     template, timed = turn.state.template, split_time(name)
     roles = markov_blanket(template.unrolled(timed[1] + 1) if template and timed else turn.network, name)
     reasons = [f"{member} is {role}." for member, role in roles.items()]

@@ -6,17 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.derivation.step import Step
-from probtui.core.errors import ProbError
-from probtui.core.graph import Graph
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import Graph
+from probtui.core.base.words import counted, listed, printable, spelled
+from probtui.core.document.step import Step
 from probtui.core.learning.data import MISSING, Column, Data, in_order
 from probtui.core.learning.model import Learned
 from probtui.core.learning.reading import Roles, read_data
 from probtui.core.learning.structure import hill_climb, spanning_tree
-from probtui.core.names import matching
-from probtui.core.variable import BOOLEAN, Variable
-from probtui.core.words import counted, listed, printable, spelled
+from probtui.core.probability.names import matching
+from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.sessions.commands.data_files import (
     FILE_OPTIONS,
     file_format,
@@ -27,13 +27,13 @@ from probtui.sessions.commands.data_files import (
 )
 from probtui.sessions.commands.learning_steps import climbing_steps, counting_step, tree_steps
 from probtui.sessions.commands.methods import named_method
-from probtui.sessions.commands.table import BY_WORD
+from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.language.constants import constant, items, whole
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 METHODS = BY_WORD["learn"].methods
 _CLASSIFIERS = ("naive", "tan", "aode")

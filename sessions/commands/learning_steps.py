@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from probtui.core.derivation.figures import Box, Drawing, Grid
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.graph import Graph
+from probtui.core.base.graph import Graph
+from probtui.core.document.figures import Box, Drawing, Grid
+from probtui.core.document.pictures import WHOLE_DIAGRAM, table_grid, table_title
+from probtui.core.document.step import Detail, Step
 from probtui.core.learning.counting import CountedTable
 from probtui.core.learning.model import Learned
 from probtui.core.learning.structure import Move
-from probtui.sessions.pictures import WHOLE_DIAGRAM, table_grid, table_title
 
 _PAIRS_SHOWN = 30
 

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.errors import ProbError, did_you_mean
-from probtui.core.files import suffix
-from probtui.core.formats import read_network
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.files import suffix
+from probtui.core.base.words import counted, listed, printable
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.formats.networks import read_network
 from probtui.core.inference.guards import impossible, is_possible
-from probtui.core.observations import Observations
-from probtui.core.words import counted, listed, printable
+from probtui.core.probability.observations import Observations
 from probtui.sessions import examples as bundled
 from probtui.sessions.commands.scripts import run_script
-from probtui.sessions.result import Result
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def load(turn: Turn) -> Result:

@@ -6,20 +6,20 @@ from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from probtui.core.base.errors import MissingRowError
 from probtui.core.derivation.board import Board, Work
-from probtui.core.derivation.step import Step
-from probtui.core.errors import MissingRowError
-from probtui.core.events import mentioned, separate
+from probtui.core.document.step import Step
 from probtui.core.inference.queries import answer
-from probtui.core.names import choose
-from probtui.core.query import Query, Row
-from probtui.core.variable import Variable
+from probtui.core.probability.events import mentioned, separate
+from probtui.core.probability.names import choose
+from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.choices import LONG_NAMES, METHODS
 from probtui.sessions.language.constants import items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 class Using(NamedTuple):
@@ -30,7 +30,7 @@ class Using(NamedTuple):
     def is_exact(self) -> bool:
         return not self.name or METHODS[self.name].is_exact
 
-    def answer(self, turn: Turn, query: Query) -> Result:
+    def answer(self, turn: Turn, query: Conditional) -> Result:
         if turn.state.facts:
             from probtui.sessions.commands import facts
 
@@ -52,10 +52,10 @@ class Using(NamedTuple):
         steps = derivation(board, query, rows, self.name)  # now, since the method may refuse the query
         return Result(rows=rows, derive=lambda: steps)
 
-    def _eliminate(self, turn: Turn, board: Board, query: Query) -> Result:
+    def _eliminate(self, turn: Turn, board: Board, query: Conditional) -> Result:
         from probtui.sessions.walks.elimination import EliminationWalk
 
-        order = turn.meaning.variables(items(self.options["order"])) if "order" in self.options else ()
+        order = turn.resolver.variables(items(self.options["order"])) if "order" in self.options else ()
         try:
             rows = answer(turn.network, query, turn.mode)
         except MissingRowError:
@@ -74,7 +74,7 @@ class Using(NamedTuple):
         return result
 
 
-def _scopes_only(board: Board, query: Query, order: Sequence[Variable]) -> list[Step]:
+def _scopes_only(board: Board, query: Conditional, order: Sequence[Variable]) -> list[Step]:
     from probtui.core.derivation import elimination
     from probtui.core.derivation.derive import variables_step
 
@@ -86,7 +86,7 @@ def _scopes_only(board: Board, query: Query, order: Sequence[Variable]) -> list[
     return [variables_step(work), *elimination.steps(work, order, [], numbers=False)]
 
 
-def derivation(board: Board, query: Query, rows: Sequence[Row], method: str = "", **options: Any) -> list[Step]:
+def derivation(board: Board, query: Conditional, rows: Sequence[Row], method: str = "", **options: Any) -> list[Step]:
     from probtui.core.derivation.derive import Deriver
 
     if method in ("", "bayes"):

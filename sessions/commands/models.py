@@ -5,27 +5,27 @@ from itertools import pairwise
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.events import truth_table
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, exact_text
+from probtui.core.base.words import listed, printable, spelled
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import Template
-from probtui.core.network import Network
-from probtui.core.numbers import Array, exact_text
-from probtui.core.table import Table, check_size, function_table
-from probtui.core.variable import BOOLEAN, Variable
-from probtui.core.words import listed, printable, spelled
+from probtui.core.probability.cpd import CPD, check_size, function_table
+from probtui.core.probability.events import truth_table
+from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.sessions.language.constants import constant
-from probtui.sessions.language.meaning import LOGICAL
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantities import state_value, state_values
+from probtui.sessions.language.resolver import LOGICAL
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _NAME_ENDS = (",", "in", "->", "<-", ":=", "{", "}", "=", "(", ")", "|", "<", ">", ":")
 
 
-def put(turn: Turn, table: Table) -> None:
+def put(turn: Turn, table: CPD) -> None:
     if turn.state.facts and (table.parents or not table.is_blank or table.name in turn.network):
         raise ProbError("facts stand in place of a network", "state it with `given`, or type `new` to build a network")
     turn.update(network=turn.network.with_table(table))
@@ -59,7 +59,7 @@ def _over_time(turn: Turn, node: Node) -> list[str]:
     if node.kind == "string" or not name.replace(" ", "").endswith("[t]"):
         return [name]
     turn.declared_time = True
-    template = turn.state.template or Template(Network())
+    template = turn.state.template or Template(BayesNet())
     return [name.rpartition("[")[0].strip() + index for index in template.indexes]
 
 
@@ -88,7 +88,7 @@ def _declare(turn: Turn, variable: Variable) -> list[str]:
     """Declare a variable, or give one new states. Arrows stay; numbers that spoke of the old states cannot."""
     network = turn.network
     if variable.name not in network:
-        put(turn, Table(variable))
+        put(turn, CPD(variable))
         return []
     old = network[variable.name].variable
     if old == variable:
@@ -96,7 +96,7 @@ def _declare(turn: Turn, variable: Variable) -> list[str]:
     affected = [network[name] for name in (variable.name, *network.children[variable.name])]
     for table in affected:
         *parents, child = (variable if member == old else member for member in table.family)
-        put(turn, Table(child, parents))
+        put(turn, CPD(child, parents))
     notes = []
     if emptied := [table.name for table in affected if not table.is_blank]:
         notes.append(f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back.")
@@ -117,15 +117,15 @@ def arrows(turn: Turn) -> Result:
         parser.accept("-")
         groups.append(_names(parser))
     for node in (node for group in groups for node in group):
-        if not turn.meaning.find_variable(node):
+        if not turn.resolver.find_variable(node):
             _refuse_as_new_name(turn, node)
             for name in _over_time(turn, node._replace(text=node.text.replace("[t-1]", "[t]"))):
-                put(turn, Table(Variable(name).checked()))
+                put(turn, CPD(Variable(name).checked()))
     for sign, pair in zip(signs, pairwise(groups)):
         sources, targets = pair if sign == "→" else pair[::-1]
         for node in targets:
-            table = turn.network[turn.meaning.variable(node).name]
-            parents = tuple(dict.fromkeys((*table.parents, *turn.meaning.variables(sources))))
+            table = turn.network[turn.resolver.variable(node).name]
+            parents = tuple(dict.fromkeys((*table.parents, *turn.resolver.variables(sources))))
             if parents != table.parents:
                 with node.blamed():
                     reparent(turn, table, parents)
@@ -138,7 +138,7 @@ def _refuse_as_new_name(turn: Turn, node: Node) -> None:
     if node.kind == "string":
         return
     word, _, rest = node.text.partition(" ")
-    if word.islower() and turn.meaning.names.find_variables(rest):
+    if word.islower() and turn.resolver.names.find_variables(rest):
         raise node.error(
             f"no command is called {word}, and no variable {node.text}",
             f'`forget` erases the arrows into a variable; for a new variable, write "{node.text}" in quotes',
@@ -146,12 +146,12 @@ def _refuse_as_new_name(turn: Turn, node: Node) -> None:
     name, bracket, index = node.text.partition("[")
     if bracket and index not in ("t]", "t-1]"):
         with node.blamed():
-            turn.meaning.names.refuse_timeless(name, node.text)
+            turn.resolver.names.refuse_timeless(name, node.text)
 
 
-def reparent(turn: Turn, table: Table, parents: Sequence[Variable]) -> Table:
+def reparent(turn: Turn, table: CPD, parents: Sequence[Variable]) -> CPD:
     """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""
-    blank = Table(table.variable, parents)
+    blank = CPD(table.variable, parents)
     put(turn, blank)  # first, since a cycle is the greater fault
     if not table.is_blank or not set(table.parents).issubset(parents):
         now = f"depends on {listed(parent.name for parent in table.parents)}" if table.parents else "has no parents"
@@ -163,9 +163,9 @@ def reparent(turn: Turn, table: Table, parents: Sequence[Variable]) -> Table:
 
 
 def forget(turn: Turn) -> Result:
-    variables = turn.meaning.variables(_names(turn.parser))
+    variables = turn.resolver.variables(_names(turn.parser))
     for variable in variables:
-        put(turn, Table(variable))
+        put(turn, CPD(variable))
     return Result(notes=[f"Erased the table of {listed(variable.name for variable in variables)}."])
 
 
@@ -206,14 +206,14 @@ def _places(variable: Variable, outcomes: Sequence[str]) -> list[int]:
 
 def _outcomes(turn: Turn, node: Node) -> tuple[Sequence[Variable], Array, tuple[str, ...]]:
     """The variables that the expression reads, its outcome in each of their worlds, and the outcomes' names."""
-    if copied := turn.meaning.find_variable(node):
+    if copied := turn.resolver.find_variable(node):
         return [copied], np.arange(copied.size), copied.states
-    negated = node.kind == "-" and (inner := turn.meaning.find_variable(node.parts[0])) and inner.truth is not None
+    negated = node.kind == "-" and (inner := turn.resolver.find_variable(node.parts[0])) and inner.truth is not None
     if node.kind in LOGICAL or node.kind == "name" or negated:
-        event = turn.meaning.event(node)
+        event = turn.resolver.event(node)
         check_size(event.variables)
         return event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN
-    variables, values, _ = turn.meaning.quantity(node)
+    variables, values, _ = turn.resolver.quantity(node)
     place = {value: at for at, value in enumerate(sorted(set(values.flat)))}
     outcomes = np.array([place[value] for value in values.flat]).reshape(values.shape)
     return variables, outcomes, tuple(str(exact_text(value)) for value in place)

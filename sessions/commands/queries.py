@@ -3,21 +3,21 @@
 import math
 from dataclasses import replace
 
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, vector
+from probtui.core.base.numbers import Number, is_approximate
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import Term, equation, vector
-from probtui.core.derivation.notation import TEXT
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, mentioned
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
-from probtui.core.numbers import Number, is_approximate
-from probtui.core.query import Query, Row, written
-from probtui.core.variable import Variable
+from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.query import Conditional, Row, written
+from probtui.core.probability.variable import Variable
 from probtui.sessions.commands import methods
 from probtui.sessions.language.constants import Worked, calculate, parameter
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def evaluate(turn: Turn) -> Result:
@@ -54,12 +54,12 @@ def calculated(turn: Turn, node: Node, using: methods.Using) -> Result:
     return ask(turn, understood(turn, node), using) if node.is_query else _arithmetic(turn, node, using)
 
 
-def understood(turn: Turn, node: Node) -> Query:
-    query = turn.meaning.query(node).given(() if node.kind == "joint" else turn.standing)
+def understood(turn: Turn, node: Node) -> Conditional:
+    query = turn.resolver.query(node).given(() if node.kind == "joint" else turn.standing)
     return query.as_propositions() if turn.state.facts or node.kind == "joint" else query
 
 
-def ask(turn: Turn, query: Query, using: methods.Using) -> Result:
+def ask(turn: Turn, query: Conditional, using: methods.Using) -> Result:
     measured = [v for v in (*query.asked, *mentioned(query.evidence)) if turn.network[v.name].is_measurement]
     if not set(measured).isdisjoint(query.asked):
         raise ProbError(
@@ -68,7 +68,7 @@ def ask(turn: Turn, query: Query, using: methods.Using) -> Result:
         )
     result = using.answer(turn, query)
     if measured and not using.name:
-        from probtui.sessions.measuring import naive_steps
+        from probtui.core.derivation.naive_bayes import naive_steps
 
         general, board = result.derive, Board(turn.network, turn.mode)
         result.derive = lambda: naive_steps(board, query) or (general() if general else [])
@@ -122,7 +122,9 @@ def posterior(turn: Turn) -> Result:
 
 
 def _one_by_one(turn: Turn, evidence: tuple[Event, ...], using: methods.Using) -> Result:
-    answers = {variable.name: using.answer(turn, Query((variable,), evidence)) for variable in turn.model().discrete}
+    answers = {
+        variable.name: using.answer(turn, Conditional((variable,), evidence)) for variable in turn.model().discrete
+    }
     rows = [Row((name, *key), value) for name, result in answers.items() for key, value in result.rows]
     steps = [Step(name, result.notes, result.derive) for name, result in answers.items()]
     notes = [] if using.is_exact else [f"Estimates by {using.name}; `steps` gives the quality of each."]
@@ -140,7 +142,7 @@ def every_posterior(turn: Turn, evidence: tuple[Event, ...]) -> Result:
     found = posteriors(network, evidence, mode)
 
     def derivation(variable: Variable, values: list[Number]) -> Step:
-        query = Query((variable,), evidence)
+        query = Conditional((variable,), evidence)
         board = Board(network, mode)
 
         def expand() -> list[Step]:

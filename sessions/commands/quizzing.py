@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from probtui.core.derivation.figures import Marked
-from probtui.core.derivation.step import Claim, Detail
-from probtui.core.errors import ProbError
-from probtui.core.names import choose
+from probtui.core.base.errors import ProbError
+from probtui.core.document.figures import Marked
+from probtui.core.document.step import Claim, Detail
+from probtui.core.probability.names import choose
 from probtui.core.tutor.quiz import TOPICS, Question, Quiz, generate
 from probtui.sessions.commands import checking, methods, queries
 from probtui.sessions.commands.independence import by_graph
 from probtui.sessions.language.constants import whole
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _MOST = 100
 _VERDICTS = {"yes": True, "true": True, "y": True, "independent": True, "no": False, "false": False, "n": False}

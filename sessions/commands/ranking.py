@@ -4,20 +4,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.formats.link_set import Choices
-from probtui.core.formats.links import read_links
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted, printable
+from probtui.core.formats.links.edge_list import read_links
+from probtui.core.formats.links.link_set import Choices
 from probtui.core.models.pagerank import DAMPING, MOST_ROUNDS, Ranking, Web
-from probtui.core.names import choose
-from probtui.core.numbers import Array
-from probtui.core.query import Row
-from probtui.core.words import counted, printable
+from probtui.core.probability.names import choose
+from probtui.core.probability.query import Row
 from probtui.sessions.commands.ranking_options import Request, read_request
 from probtui.sessions.language.constants import constant, whole
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 from probtui.sessions.walks.pagerank import IterationWalk, SurferWalk
 from probtui.sessions.walks.walk import WalkMaker
 
@@ -85,7 +85,7 @@ def _read(turn: Turn, node: Node, choices: Choices) -> Web:
     with node.blamed():
         path = turn.source(node, ".csv", folders=True)
         if path.is_dir():
-            from probtui.core.formats.site import read_site  # the HTML parser is slow to import
+            from probtui.core.formats.links.site import read_site
 
             web = read_site(path, choices)
         else:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from probtui.core.errors import ProbError
-from probtui.core.formats.link_set import Choices
-from probtui.core.words import listed
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import listed
+from probtui.core.formats.links.link_set import Choices
 from probtui.sessions.commands.methods import named_method
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node

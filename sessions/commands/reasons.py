@@ -6,24 +6,24 @@ from itertools import pairwise
 
 import numpy as np
 
+from probtui.core.analysis.independence import Separation
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, minus
+from probtui.core.base.numbers import Array, close, is_formula
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.expression import Term, equation, minus
-from probtui.core.derivation.step import Detail, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, Is, mentioned, separate
-from probtui.core.independence import Separation
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.inference.queries import answer
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
-from probtui.core.network import Network
-from probtui.core.numbers import Array, close, is_formula
-from probtui.core.query import Query, Row, written
-from probtui.core.table import refuse_parameters
-from probtui.sessions import worlds
+from probtui.core.probability.cpd import refuse_parameters
+from probtui.core.probability.events import Event, Is, mentioned, separate
+from probtui.core.probability.query import Conditional, Row, written
 from probtui.sessions.commands import methods, queries
-from probtui.sessions.document import single_value
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views import worlds
+from probtui.sessions.views.document import single_value
+from probtui.sessions.views.result import Result
 
 _STAGES = 40
 
@@ -36,7 +36,7 @@ def explain(turn: Turn) -> Result:
         raise node.error("explain needs a query with evidence", "as in explain P(heavy | delayed, yes)")
     network, evidence, board = turn.numeric_network(), query.evidence, Board(turn.network, turn.mode)
     counts = sorted({*range(min(len(evidence), _STAGES)), len(evidence)})
-    stages = [Query(query.left, evidence[:count]) for count in counts]
+    stages = [Conditional(query.left, evidence[:count]) for count in counts]
     answers = [answer(network, stage, turn.mode) for stage in stages]
     steps, notes = [], []
     for at, (stage, rows) in enumerate(zip(stages, answers)):
@@ -66,7 +66,7 @@ def explain(turn: Turn) -> Result:
 
 
 def _pattern(
-    network: Network, query: Query, known: Sequence[Event], news: Sequence[Event]
+    network: BayesNet, query: Conditional, known: Sequence[Event], news: Sequence[Event]
 ) -> tuple[str, str, list[str]]:
     """The kind of reasoning, from the shape of the open path by which the news arrives."""
     settled, _ = separate(known)
@@ -100,7 +100,7 @@ def _movement(kind: str, history: Sequence[Row], single: bool) -> str:
 
 
 def inform(turn: Turn) -> Result:
-    target = turn.meaning.variable(turn.parser.event())
+    target = turn.resolver.variable(turn.parser.event())
     evidence, network = turn.evidence(), turn.numeric_network()
     turn.parser.finish()
     observed, _ = separate(evidence)
@@ -168,12 +168,12 @@ def possible_worlds(turn: Turn) -> Result:
         else [nodes, parser.evidence()]
     )
     parser.finish()
-    query = Query(turn.meaning.events(sides[0]), turn.meaning.evidence(sides[1])).given(turn.standing)
+    query = Conditional(turn.resolver.events(sides[0]), turn.resolver.evidence(sides[1])).given(turn.standing)
     result = queries.ask(turn, query, methods.Using()) if query.left else Result()
     if turn.state.facts:
         grid = worlds.fact_worlds(network, Facts(turn.state.facts, network.variables), query.events, query.evidence)
     else:  # a measurement has no worlds of its own, and rules none out
-        discrete = Network(table for table in network if not table.is_measurement)
+        discrete = BayesNet(table for table in network if not table.is_measurement)
         evidence = [event for event in query.evidence if event.variables[0].name in discrete]
         grid = worlds.network_worlds(discrete, query.events, evidence)
     result.figures = [grid, *[worlds.LEGEND] * bool(query.left or query.right)]

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from probtui.core import progress
-from probtui.core.errors import ProbError
-from probtui.core.files import digest, suffix, write_text
-from probtui.core.words import counted, listed
+from probtui.core.base import progress
+from probtui.core.base.errors import ProbError
+from probtui.core.base.files import digest, suffix, write_text
+from probtui.core.base.words import counted, listed
 from probtui.sessions.commands.command import Skipped
-from probtui.sessions.record import Entry
-from probtui.sessions.rerun import with_working
-from probtui.sessions.result import Result
-from probtui.sessions.session_file import SessionFile
+from probtui.sessions.storage.record import Entry
+from probtui.sessions.storage.rerun import with_working
+from probtui.sessions.storage.session_file import SessionFile
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def target(turn: Turn, flags: tuple[str, ...] = (), as_session: bool = False) -> tuple[Path, set[str]]:
@@ -125,12 +125,12 @@ def save(turn: Turn) -> Result:
 
 
 def export(turn: Turn) -> Result:
-    from probtui.sessions.export import paper  # the other lines that write do not need its imports
+    from probtui.sessions.export import worksheet
 
     path, words = target(turn, ("questions", "update"))
-    paper.check_format(path)
-    entries, with_answers = paper.paper_entries(turn.session.entries), "questions" not in words
+    worksheet.check_format(path)
+    entries, with_answers = worksheet.paper_entries(turn.session.entries), "questions" not in words
     if with_answers and "update" not in words:
         _refuse_new_answers(entries)
-    text, count = paper.exported(with_working(turn.session, entries), path, with_answers)
+    text, count = worksheet.exported(with_working(turn.session, entries), path, with_answers)
     return store(turn, path, text, counted(count, "question"))

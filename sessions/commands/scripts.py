@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from probtui.core import limits, progress
-from probtui.core.errors import ProbError
-from probtui.core.words import counted, listed
-from probtui.sessions.changes import Changes
-from probtui.sessions.record import Loaded
-from probtui.sessions.replay import Replayed, changed_notes, replay_line
-from probtui.sessions.result import Result
-from probtui.sessions.script import read_script
+from probtui.core.base import limits, progress
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import counted, listed
 from probtui.sessions.state import State
+from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.record import Loaded
+from probtui.sessions.storage.replay import Replayed, changed_notes, replay_line
+from probtui.sessions.storage.script import read_script
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _MOST_NOTES = 20  # about single lines, so that they fit on a screen
 

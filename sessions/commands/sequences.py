@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.errors import MissingRowError, ProbError, TooLargeError
-from probtui.core.events import Event, mentioned
+from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted
 from probtui.core.formats.series import read_series
-from probtui.core.inference.chain import Chain
+from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.guards import impossible, is_possible, is_possible_alone
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import Template
-from probtui.core.names import choose, matching
-from probtui.core.network import Network
-from probtui.core.numbers import Array
-from probtui.core.observations import UNKNOWN, Observations, at_time
-from probtui.core.variable import Variable, split_time
-from probtui.core.words import counted
+from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.names import choose, matching
+from probtui.core.probability.observations import UNKNOWN, Observations, at_time
+from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.language.constants import items, whole
-from probtui.sessions.language.meaning import is_sequence, sequence_times
+from probtui.sessions.language.resolver import is_sequence, sequence_times
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.turn import Turn
 
@@ -100,9 +100,9 @@ def _span(turn: Turn, head: Node) -> Span:
 def read_run(turn: Turn, node: Node) -> Run:
     """`X[0..] = [a, b]`, or `X[0..] from FILE`."""
     head = node.parts[0] if node.kind == "=" else node
-    span, meaning = _span(turn, head), turn.meaning
+    span, resolver = _span(turn, head), turn.resolver
     if node.kind == "=":
-        states = [UNKNOWN if item.kind == "?" else meaning.state(span.variable, item) for item in items(node.parts[1])]
+        states = [UNKNOWN if item.kind == "?" else resolver.state(span.variable, item) for item in items(node.parts[1])]
         if not states:
             raise node.error("the sequence names no state")
     else:
@@ -110,7 +110,7 @@ def read_run(turn: Turn, node: Node) -> Run:
         file = turn.parser.path()
         sheet = turn.parser.options(["sheet"]).get("sheet")
         with file.blamed():
-            state_of = partial(meaning.state_named, span.variable)
+            state_of = partial(resolver.state_named, span.variable)
             states = read_series(turn.source(file), span.variable, state_of, sheet.text if sheet else None)
     sequence_times(head, len(states))
     return Run(span, np.array(states))
@@ -130,7 +130,7 @@ def refuse_overlap(runs: Sequence[Run], events: Sequence[Event]) -> None:
             )
 
 
-def refuse_impossible(template: Template, network: Network, evidence: Observations) -> None:
+def refuse_impossible(template: Template, network: BayesNet, evidence: Observations) -> None:
     """Wherever that can be told. If it cannot, the first query will."""
     parts = [part for table in template.network for part in table.parts()]
     is_plain = evidence.is_simple and all(is_possible_alone(evidence.about(v)) for v in mentioned(evidence.others))

@@ -3,21 +3,21 @@
 import keyword
 from fractions import Fraction
 
-from probtui.core import symbols
-from probtui.core.derivation.expression import Term, equation
-from probtui.core.derivation.figures import Plot
-from probtui.core.derivation.step import Step
-from probtui.core.errors import ProbError
-from probtui.core.events import separate
+from probtui.core.base import symbols
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation
+from probtui.core.base.numbers import Number, board_text, difference, is_formula, product, quotient
+from probtui.core.document.figures import Plot
+from probtui.core.document.step import Step
 from probtui.core.inference.queries import probability
-from probtui.core.numbers import Number, board_text, difference, is_formula, product, quotient
-from probtui.core.query import Row
+from probtui.core.probability.events import separate
+from probtui.core.probability.query import Row
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.commands.models import put
 from probtui.sessions.language.constants import constant, parameter
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 _POINTS = 60
 
@@ -147,7 +147,7 @@ def plot(turn: Turn) -> Result:
 
 def _freed_cell(turn: Turn, node: Node) -> tuple[Number, Number]:
     """Make one cell of a table the parameter x. Returns that, and what the cell held."""
-    query = turn.meaning.query(node)
+    query = turn.resolver.query(node)
     (cell, rest), (parents, more) = separate(query.events), separate(query.evidence)
     table = turn.network[query.asked[0].name]
     if len(cell) != 1 or rest or more or query.targets or query.contexts or set(parents) != set(table.parents):

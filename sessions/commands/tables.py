@@ -8,23 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.cells import Cells, Index, Row, TypedCells
-from probtui.core.errors import ProbError
-from probtui.core.events import as_membership
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import ROUNDING, Number, board_text, is_formula, total
+from probtui.core.base.words import counted, listed, spelled
 from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.noisy_or import NoisyOr
-from probtui.core.names import choose
-from probtui.core.numbers import ROUNDING, Number, board_text, is_formula, total
-from probtui.core.query import Term
-from probtui.core.table import Table, check_probability, check_size, completed, distribution, proportions, with_cell
-from probtui.core.variable import Variable, worlds
-from probtui.core.words import counted, listed, spelled
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells
+from probtui.core.probability.cpd import (
+    CPD,
+    check_probability,
+    check_size,
+    completed,
+    distribution,
+    proportions,
+    with_cell,
+)
+from probtui.core.probability.events import as_membership
+from probtui.core.probability.names import choose
+from probtui.core.probability.query import Term
+from probtui.core.probability.variable import Variable, worlds
 from probtui.sessions.commands.models import put, reparent
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 Condition = dict[Variable, int | None]  # each parent's state; None where the line covers them all
 _ECHOED_CELLS = 12
@@ -47,12 +55,12 @@ def define(turn: Turn) -> Result:
     body = _body(turn.parser)
     turn.parser.finish()
     left, right = head.parts
-    terms = turn.meaning.terms(left.parts)
+    terms = turn.resolver.terms(left.parts)
     with head.blamed():
         if len(terms) > 1 or len(left.parts) > 1:
             return _joint(turn, _settings(terms, left), right, body)
         child, state = _setting(terms[0], left)
-        condition = _settings(turn.meaning.terms(right.parts), right)
+        condition = _settings(turn.resolver.terms(right.parts), right)
         table = _with_parents(turn, turn.network[child.name], list(condition), body)
         if body.kind == "call":
             return _noisy_or(turn, table, {**condition, child: state}, body)
@@ -112,7 +120,7 @@ def _settings(terms: Sequence[Term], node: Node) -> Condition:
     return settings
 
 
-def _with_parents(turn: Turn, table: Table, parents: Sequence[Variable], body: Body) -> Table:
+def _with_parents(turn: Turn, table: CPD, parents: Sequence[Variable], body: Body) -> CPD:
     if set(parents) == set(table.parents):
         return table
     try:
@@ -123,7 +131,7 @@ def _with_parents(turn: Turn, table: Table, parents: Sequence[Variable], body: B
         raise
 
 
-def _indexes(table: Table, condition: Condition) -> list[Index]:
+def _indexes(table: CPD, condition: Condition) -> list[Index]:
     """The rows that the line covers, the last bare parent varying fastest."""
     bare = [parent for parent, state in condition.items() if state is None]
     filled = ({**condition, **dict(zip(bare, states))} for states in worlds(bare))
@@ -138,7 +146,7 @@ def _as_one_world(settings: Condition) -> dict[Variable, int]:
     return {variable: state or 0 for variable, state in world.items()}
 
 
-def _cell(turn: Turn, table: Table, condition: Condition, state: int | None, number: Node) -> Result:
+def _cell(turn: Turn, table: CPD, condition: Condition, state: int | None, number: Node) -> Result:
     state = table.variable.truth if state is None else state
     if state is None:
         raise ProbError(
@@ -147,7 +155,7 @@ def _cell(turn: Turn, table: Table, condition: Condition, state: int | None, num
     return _cells(turn, table, _indexes(table, {**_as_one_world(condition)}), state, [number])
 
 
-def _cells(turn: Turn, table: Table, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> Result:
+def _cells(turn: Turn, table: CPD, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> Result:
     """The cell of one state in each of these rows: a column of the table."""
     typed = {}
     for index, node in zip(indexes, numbers):
@@ -158,9 +166,9 @@ def _cells(turn: Turn, table: Table, indexes: Sequence[Index], state: int, numbe
     return _stored(turn, table.with_rows(rows, typed), indexes, [])
 
 
-def _rows(turn: Turn, table: Table, condition: Condition, body: Body) -> Result:
+def _rows(turn: Turn, table: CPD, condition: Condition, body: Body) -> Result:
     if body.kind == "uniform" and set(condition.values()) == {None}:
-        put(turn, Table(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
+        put(turn, CPD(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
         return Result(notes=[f"Set the table of {table.name}."])
     indexes, size = _indexes(table, condition), table.shape[-1]
     bare = [parent for parent, state in condition.items() if state is None]
@@ -184,7 +192,7 @@ def _row(numbers: Sequence[Number], body: Body, labels: Sequence[str], name: str
     return distribution(proportions(numbers, name) if body.kind == "counts" else numbers, labels, name)
 
 
-def _miscounted(table: Table, bare: Sequence[Variable], count: int) -> ProbError:
+def _miscounted(table: CPD, bare: Sequence[Variable], count: int) -> ProbError:
     rows = math.prod(parent.size for parent in bare)
     hint = f"to give one row, add a state for {listed(parent.name for parent in bare)}"
     if count == rows:
@@ -194,7 +202,7 @@ def _miscounted(table: Table, bare: Sequence[Variable], count: int) -> ProbError
     )
 
 
-def _hint_at_transposing(error: ProbError, table: Table, numbers: Sequence[Number], rows: int) -> None:
+def _hint_at_transposing(error: ProbError, table: CPD, numbers: Sequence[Number], rows: int) -> None:
     def columns_sum_to_one(width: int) -> bool:
         return all(abs(total(numbers[column::width]) - 1) <= ROUNDING for column in range(width))
 
@@ -229,7 +237,7 @@ def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
     return [item for items in inner for item in items]
 
 
-def _noisy_or(turn: Turn, table: Table, settings: Condition, body: Body) -> Result:
+def _noisy_or(turn: Turn, table: CPD, settings: Condition, body: Body) -> Result:
     function, *arguments = body.node.parts
     with function.blamed():
         choose(function.text, ["noisy_or"], "kind of table")
@@ -274,7 +282,7 @@ def _echo(name: str, row: Row) -> str:
     return f"{name} = ⟨{', '.join(cells)}⟩"
 
 
-def _stored(turn: Turn, table: Table, indexes: Sequence[Index], notes: list[str]) -> Result:
+def _stored(turn: Turn, table: CPD, indexes: Sequence[Index], notes: list[str]) -> Result:
     put(turn, table)
     assert isinstance(table.cells, TypedCells)
     if len(indexes) == 1:
@@ -336,6 +344,6 @@ def _put_joint(turn: Turn, joint: Joint) -> None:
         table = turn.network[variable.name]
         if not set(table.parents) <= set(joint.variables):
             reparent(turn, table, [])
-        put(turn, Table(variable))  # first with no arrows, which might run against the new ones
+        put(turn, CPD(variable))  # first with no arrows, which might run against the new ones
     for part in joint.chain_rule():
         put(turn, part)

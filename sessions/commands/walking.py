@@ -1,11 +1,11 @@
 """Moving through a walk."""
 
-from probtui.core.errors import ProbError
-from probtui.core.names import choose
-from probtui.sessions.commands.table import find_command
+from probtui.core.base.errors import ProbError
+from probtui.core.probability.names import choose
+from probtui.sessions.commands.registry import find_command
 from probtui.sessions.language.constants import whole
-from probtui.sessions.result import Result
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 from probtui.sessions.walks.elimination import EliminationWalk
 from probtui.sessions.walks.steps import StepWalk
 from probtui.sessions.walks.walk import Cursor
@@ -74,7 +74,7 @@ def goto(turn: Turn) -> Result:
         if not walk.first <= number <= walk.last:
             raise nodes[0].error(f"the {walk.unit}s run from {walk.first} to {walk.last:,}")
         return _show(turn, cursor._replace(number=number))
-    found = walk.find(turn.meaning.events(nodes))
+    found = walk.find(turn.resolver.events(nodes))
     if found is None:
         raise ProbError(f"the {walk.unit}s of this walk have only numbers", "as in `goto 3`")
     return _show(turn, cursor._replace(number=found))
@@ -93,7 +93,7 @@ def eliminate(turn: Turn) -> Result:
     if not isinstance(walk, EliminationWalk):
         raise ProbError("this walk is not an elimination", "start one with `walk P(…) using elimination`")
     node = turn.parser.event()
-    variable = turn.meaning.variable(node)
+    variable = turn.resolver.variable(node)
     with node.blamed():
         chosen = walk.choosing(variable, cursor.number)
     return _show(turn, Cursor({"steps": lambda _: chosen}, "steps", chosen.turns[variable]))

@@ -1,14 +1,14 @@
 """`write`: the model as a file."""
 
-from probtui.core.errors import ProbError
-from probtui.core.files import suffix
-from probtui.core.formats import READERS, network_text
-from probtui.core.formats.writing import is_rounded
-from probtui.core.words import listed
+from probtui.core.base.errors import ProbError
+from probtui.core.base.files import suffix
+from probtui.core.base.words import listed
+from probtui.core.formats.networks import READERS, network_text
+from probtui.core.formats.networks.writing import is_rounded
 from probtui.sessions.commands.saving import store, target
-from probtui.sessions.modeltext import known_traits, model_lines
-from probtui.sessions.result import Result
+from probtui.sessions.export.model_text import known_traits, model_lines
 from probtui.sessions.turn import Turn
+from probtui.sessions.views.result import Result
 
 
 def write(turn: Turn) -> Result:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from probtui.core.derivation.figures import Grid
-from probtui.core.derivation.step import Outline
-from probtui.core.layout import Route
-from probtui.sessions.document import Block
+from probtui.core.document.figures import Grid
+from probtui.core.document.layout import Route
+from probtui.core.document.step import Outline
+from probtui.sessions.views.document import Block
 
 MORE_STEPS = "… more of the same kind"
 BOX_PADDING = 4  # cells beside a caption, both sides together

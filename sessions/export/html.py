@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from string import digits
 
-from probtui.core.derivation.expression import Expression
-from probtui.core.derivation.figures import Bar, Drawing, Grid, Marked
-from probtui.core.derivation.notation import Notation
-from probtui.core.derivation.step import Claim, Detail, Outline, plain
-from probtui.core.layout import Rectangle, Route, lay_out
-from probtui.core.numbers import Number, board_text, is_rational
-from probtui.core.words import printable
-from probtui.sessions.document import Block
+from probtui.core.base.expression import Expression
+from probtui.core.base.numbers import Number, board_text, is_rational
+from probtui.core.base.words import printable
+from probtui.core.document.figures import Bar, Drawing, Grid, Marked
+from probtui.core.document.layout import Rectangle, Route, lay_out
+from probtui.core.document.notation import Notation
+from probtui.core.document.step import Claim, Detail, Outline, plain
 from probtui.sessions.export.common import (
     BOX_HEIGHT,
     BOX_PADDING,
@@ -20,6 +19,7 @@ from probtui.sessions.export.common import (
     more_rows,
     with_step_numbers,
 )
+from probtui.sessions.views.document import Block
 
 _STYLE = """
 :root { color-scheme: light dark; --accent: light-dark(#2456c4, #82aaff); --dim: light-dark(#666c7d, #8a91a8) }

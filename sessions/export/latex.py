@@ -4,12 +4,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from probtui.core.derivation.expression import Expression
-from probtui.core.derivation.figures import Bar, Drawing, Grid, Marked
-from probtui.core.derivation.step import Claim, Outline, plain
-from probtui.core.layout import Route, lay_out
-from probtui.core.words import printable
-from probtui.sessions.document import Block
+from probtui.core.base.expression import Expression
+from probtui.core.base.words import printable
+from probtui.core.document.figures import Bar, Drawing, Grid, Marked
+from probtui.core.document.layout import Route, lay_out
+from probtui.core.document.step import Claim, Outline, plain
 from probtui.sessions.export.common import (
     BOX_HEIGHT,
     BOX_PADDING,
@@ -19,6 +18,7 @@ from probtui.sessions.export.common import (
     with_step_numbers,
 )
 from probtui.sessions.export.tex import SYMBOLS, TeX
+from probtui.sessions.views.document import Block
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=2.2cm]{geometry}

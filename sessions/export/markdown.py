@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from probtui.core.derivation.expression import Expression
-from probtui.core.derivation.figures import Bar, Drawing, Grid, Marked, Plot
-from probtui.core.derivation.step import Claim, Outline, plain
-from probtui.core.words import printable
-from probtui.sessions.document import Block
+from probtui.core.base.expression import Expression
+from probtui.core.base.words import printable
+from probtui.core.document.figures import Bar, Drawing, Grid, Marked, Plot
+from probtui.core.document.step import Claim, Outline, plain
 from probtui.sessions.export.common import more_rows
 from probtui.sessions.export.tex import TeX
+from probtui.sessions.views.document import Block
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
 _LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a list or underline a heading

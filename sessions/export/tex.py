@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from probtui.core.derivation.notation import Notation
-from probtui.core.numbers import Number, board_text, is_formula
-from probtui.core.words import printable
+from probtui.core.base.numbers import Number, board_text, is_formula
+from probtui.core.base.words import printable
+from probtui.core.document.notation import Notation
 
 SYMBOLS = {
     "α": r"\alpha", "δ": r"\delta", "τ": r"\tau", "β": r"\beta", "λ": r"\lambda", "π": r"\pi", "μ": r"\mu",
@@ -68,7 +68,7 @@ class TeX(Notation):
         return self.symbol(mantissa)
 
     def _typeset_by_sympy(self, number: Number) -> str:
-        from probtui.core.derivation.algebra import latex  # here, because sympy is slow to import
+        from probtui.core.base.symbols import latex
 
         parameters = getattr(number, "free_symbols", ())  # a fraction has none
         return latex(number, {parameter: self.term_name(parameter.name) for parameter in parameters})

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core import limits
-from probtui.core.derivation.expression import Expression, Operation, plus, times
-from probtui.core.errors import ProbError, did_you_mean
-from probtui.core.numbers import (
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.expression import Expression, Operation, plus, times
+from probtui.core.base.numbers import (
     Number,
     combine,
     difference,

@@ -15,10 +15,10 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from probtui.core import limits
-from probtui.core.errors import ProbError, did_you_mean
-from probtui.core.numbers import NUMERAL
-from probtui.core.words import listed
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.numbers import NUMERAL
+from probtui.core.base.words import listed
 from probtui.sessions.language.reader import TokenReader
 from probtui.sessions.language.syntax import COMPARISONS, Node
 from probtui.sessions.language.tokens import Token

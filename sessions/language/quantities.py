@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.factor import Factor
-from probtui.core.numbers import Array, is_numeral, read_number
-from probtui.core.table import check_size
-from probtui.core.variable import Variable
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, is_numeral, read_number
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.variable import Variable
 
 Value = int | Fraction
 Operation = Callable[[Value, Value], Value]

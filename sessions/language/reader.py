@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.language.tokens import Token, plain, tokenize
 

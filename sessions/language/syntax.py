@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from probtui.core.errors import ProbError, Span
+from probtui.core.base.errors import ProbError, Span
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from probtui.core.numbers import NUMERAL
-from probtui.core.words import KEYWORDS, LETTER, WORD
+from probtui.core.base.numbers import NUMERAL
+from probtui.core.base.words import KEYWORDS, LETTER, WORD
 
 # One character for one, so that places in the plain line are places in the typed one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -24,8 +24,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SYNONYMS = {
-    spelling: meaning
-    for meaning, spellings in {
+    spelling: resolver
+    for resolver, spellings in {
         "and": "∧ & && ∩ ⋀",
         "or": "∨ ∪ || ⋁",
         "not": "¬ ~ ! ∼",

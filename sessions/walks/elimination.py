@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from probtui.core.derivation.step import Step
-from probtui.core.errors import ProbError
-from probtui.core.variable import Variable
-from probtui.core.words import listed, spelled
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import listed, spelled
+from probtui.core.document.step import Step
+from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.walks.steps import StepWalk
 from probtui.sessions.walks.walk import Shortcut

@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from probtui.core.derivation.expression import Expression, Term, equation, over, plus, times
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.derivation.step import Claim, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Event, Observed, separate
-from probtui.core.factor import Factor, multiplied
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Expression, Term, equation, over, plus, times
+from probtui.core.base.numbers import Array, Number, decimal_text, product
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.pictures import cell_text, short_decimal
+from probtui.core.document.step import Claim, Step
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import COPIES, Person, gene, trait
-from probtui.core.numbers import Array, Number, decimal_text, product
-from probtui.core.variable import Variable
-from probtui.sessions.pictures import cell_text, short_decimal
+from probtui.core.probability.events import Event, Observed, separate
+from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.walks.pedigree import HAS_TRAIT, FamilyWalk
 from probtui.sessions.walks.walk import Frame

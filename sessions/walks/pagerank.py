@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from probtui.core.derivation.expression import Expression, Term, equation, minus, over, plus, summed, times
-from probtui.core.derivation.figures import Bar, Box, Drawing, Grid, Marked, Plot
-from probtui.core.derivation.step import Claim, Detail, Step
+from probtui.core.base.expression import Expression, Term, equation, minus, over, plus, summed, times
+from probtui.core.base.numbers import Array, decimal_text
+from probtui.core.document.figures import Bar, Box, Drawing, Grid, Marked, Plot
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.models.pagerank import CS50_TOLERANCE, Click, Ranking
-from probtui.core.numbers import Array, decimal_text
-from probtui.sessions.document import exact_cell
+from probtui.sessions.views.document import exact_cell
 from probtui.sessions.walks.walk import Frame, Walk
 
 # How much fits on a screen.

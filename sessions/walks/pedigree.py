@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from probtui.core.derivation.figures import Box, Drawing, Grid, Marked
-from probtui.core.derivation.step import Claim, Step
-from probtui.core.errors import ProbError
-from probtui.core.events import Is, separate
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import decimal_text
+from probtui.core.base.words import spelled
+from probtui.core.document.figures import Box, Drawing, Grid, Marked
+from probtui.core.document.pictures import cell_text
+from probtui.core.document.step import Claim, Step
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.models.heredity import COPIES, gene, trait
-from probtui.core.numbers import decimal_text
-from probtui.core.words import spelled
-from probtui.sessions.pictures import cell_text
+from probtui.core.probability.events import Is, separate
 from probtui.sessions.state import State
 from probtui.sessions.walks.walk import Frame, Shortcut, Walk
 

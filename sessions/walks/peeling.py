@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from probtui.core.base.expression import Term, equation, times
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Board, Work
 from probtui.core.derivation.elimination import eliminate
-from probtui.core.derivation.expression import Term, equation, times
 from probtui.core.derivation.factors import Named
-from probtui.core.derivation.step import Claim, Detail, Step
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import gene
-from probtui.core.table import Table
-from probtui.core.variable import Variable
-from probtui.core.words import counted, listed
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.walks.pedigree import FamilyWalk
 from probtui.sessions.walks.walk import Frame
@@ -40,12 +40,12 @@ class PeelingWalk(FamilyWalk):
         self.rounds, self.ungrouped = _group_into_rounds(made, self._couples_by_gene(work.tables))
         self.last = len(self.rounds) + 1
 
-    def _given_factor(self, table: Table, work: Work) -> Named:
+    def _given_factor(self, table: CPD, work: Work) -> Named:
         factor = Named.of_table("P", table, work)
         factor.label = work.board.entry(table, self.observed)
         return factor
 
-    def _couples_by_gene(self, tables: Sequence[Table]) -> dict[Variable, list[_Couple]]:
+    def _couples_by_gene(self, tables: Sequence[CPD]) -> dict[Variable, list[_Couple]]:
         """The couples of each parent, leaving out those with no child that bears on the evidence."""
         relevant = {table.name for table in tables}
         couples: dict[Variable, list[_Couple]] = {}

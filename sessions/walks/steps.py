@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from probtui.core.derivation.expression import Equation
-from probtui.core.derivation.figures import Drawing, Marked
-from probtui.core.derivation.step import Claim, Detail, Step
-from probtui.core.errors import ProbError
-from probtui.sessions.pictures import drawing_around
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Equation
+from probtui.core.document.figures import Drawing, Marked
+from probtui.core.document.pictures import drawing_around
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.sessions.state import State
 from probtui.sessions.walks.walk import Frame, Shortcut, Walk
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from probtui.core.derivation.figures import Drawing
-from probtui.core.derivation.step import Claim, Step
-from probtui.core.events import Event
+from probtui.core.document.figures import Drawing
+from probtui.core.document.step import Claim, Step
+from probtui.core.probability.events import Event
 
 if TYPE_CHECKING:
     from probtui.sessions.state import State

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import answer, refusal, run, started
 
-from probtui.core.formats.sheet import Sheet
+from probtui.core.formats.tables.delimited import Sheet
 from probtui.sessions import examples
 
 TALLY = "Smokes,Ill,count\nyes,yes,3\nyes,no,1\nno,yes,1\nno,no,5\n"

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 from support import answer, working
 
-from probtui.core.derivation.algebra import recheck
-from probtui.core.derivation.expression import equation, plus
-from probtui.core.derivation.step import Detail, Step, outline
+from probtui.core.base.expression import equation, plus
+from probtui.core.document.recheck import recheck
+from probtui.core.document.step import Detail, Step, outline
 
 
 def test_enumeration_reads_like_the_lecture():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import RandomModel, answer, refusal, run, started, values
 
-from probtui.core.words import quoted
+from probtui.core.base.words import quoted
 
 SUFFIXES = ["prob", "bif", "xml", "net", "xdsl", "bif.gz"]
 # One model in each format: P(Wet=y) = 0.25·0.9 + 0.75·0.2, and P(Cloud=y | Wet=y) = 3/5.

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from support import answer, cli, refusal, run, started, values
 
-from probtui.core.derivation.algebra import recheck
-from probtui.core.derivation.step import Detail, Step, outline
+from probtui.core.document.recheck import recheck
+from probtui.core.document.step import Detail, Step, outline
 
 HEADER = "name,mother,father,trait\n"
 

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from probtui.core.layout import lay_out
+from probtui.core.document.layout import lay_out
 
 
 def unit_runs(route):

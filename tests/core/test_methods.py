@@ -64,7 +64,7 @@ def test_a_hopeless_plan_is_refused_before_it_starts():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_compiled_program_follows_changing_evidence(seed, monkeypatch):
-    monkeypatch.setattr("probtui.core.inference.program._MOST_FUSED_PRODUCTS", 3 * seed)
+    monkeypatch.setattr("probtui.core.inference.compiled._MOST_FUSED_PRODUCTS", 3 * seed)
     model = RandomModel(seed, size=7)
     network = model.session().state.network
     for count in (0, 2, 2, 6, 1, 0):

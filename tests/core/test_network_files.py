@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support import answer, refusal, run, started, values
 
-from probtui.core.words import quoted
+from probtui.core.base.words import quoted
 
 # One model: P(Sky) = <0.2, 0.3, 0.5> and P(Wet=y | Sky) = <0.9, 0.5, 0.1>. So P(Sky | Wet=y) = <18, 15, 5>/38.
 PRIOR = [Fraction(2, 10), Fraction(3, 10), Fraction(5, 10)]

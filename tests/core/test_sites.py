@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from support import answer, refusal, started
 
-from probtui.core.formats.site import read_site
+from probtui.core.formats.links.site import read_site
 
 NAMES = ["index.html", "about.html", "docs/index.html", "docs/Guide.htm"]
 

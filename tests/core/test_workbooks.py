@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, answer, refusal, run, started
 
-from probtui.core import limits
-from probtui.core.errors import ProbError
-from probtui.core.formats.sheet import Sheet
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.formats.tables.delimited import Sheet
 
 FIXTURES = ROOT / "tests" / "fixtures"
 

@@ -10,10 +10,10 @@ import pytest
 from support import answer, cli, refusal, run, started
 
 from probtui import Session
-from probtui.core.files import digest, read_bytes
-from probtui.core.formats import read_network
-from probtui.sessions.replay import replayed
-from probtui.sessions.script import read_script
+from probtui.core.base.files import digest, read_bytes
+from probtui.core.formats.networks import read_network
+from probtui.sessions.storage.replay import replayed
+from probtui.sessions.storage.script import read_script
 
 COIN = "var Coin in {heads, tails}\nP(heads) = 1/3\n"
 ROWS = "Wet,Cold\nyes,yes\nyes,no\nyes,yes\nno,no\n"  # P(Wet=yes) = 3/4
@@ -78,7 +78,7 @@ def test_a_folder_that_changed(change):
 
 @pytest.mark.parametrize("large", [0, 10**6])
 def test_a_file_read_by_a_loaded_file(large, monkeypatch):
-    monkeypatch.setattr("probtui.sessions.inputs._LARGE_BYTES", large)
+    monkeypatch.setattr("probtui.sessions.storage.inputs._LARGE_BYTES", large)
     Path("in").mkdir()
     Path("in/rows.csv.gz").write_bytes(gzip.compress(f"{ROWS}\n".encode() + b"\n" * bool(large)))
     Path("in/inner.prob").write_text(LEARN.replace(".csv", ".csv.gz"))

@@ -4,8 +4,8 @@ import pytest
 from support import answer, fractions, refusal, run, started, values
 
 from probtui.sessions import examples
-from probtui.sessions.commands.table import COMMANDS
-from probtui.sessions.language.completion import complete
+from probtui.sessions.assist.completion import complete
+from probtui.sessions.commands.registry import COMMANDS
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ DEPTH = 10
 
 @pytest.fixture(autouse=True)
 def _shallow(monkeypatch):
-    monkeypatch.setattr("probtui.sessions.changes.UNDO_DEPTH", DEPTH)
-    monkeypatch.setattr("probtui.sessions.record.WORKING_DEPTH", DEPTH // 2)
+    monkeypatch.setattr("probtui.sessions.storage.changes.UNDO_DEPTH", DEPTH)
+    monkeypatch.setattr("probtui.sessions.storage.record.WORKING_DEPTH", DEPTH // 2)
 
 
 def states_alive():

@@ -10,11 +10,11 @@ import pytest
 from support import PROBTUI, cli, run
 
 from probtui import Session
-from probtui.core.files import digest
-from probtui.sessions.copies import journal_copies
-from probtui.sessions.journal import Journal, resume
-from probtui.sessions.journal_files import resumable
-from probtui.sessions.places import state_folder
+from probtui.core.base.files import digest
+from probtui.sessions.storage.copies import journal_copies
+from probtui.sessions.storage.journal import Journal, resume
+from probtui.sessions.storage.journal_files import resumable
+from probtui.sessions.storage.places import state_folder
 
 ROWS = "Wet,Cold\nyes,yes\nyes,no\nyes,yes\nno,no\n"  # P(Wet=yes) = 3/4
 LEARN = "learn rows.csv using chow-liu smoothing=0"
@@ -42,7 +42,7 @@ def format_1(*lines):
 
 @pytest.mark.parametrize("quick", [0, 10])
 def test_inputs_that_changed_or_went(quick, monkeypatch):
-    monkeypatch.setattr("probtui.sessions.journal._QUICK_FILES", quick)
+    monkeypatch.setattr("probtui.sessions.storage.journal._QUICK_FILES", quick)
     Path("in/site").mkdir(parents=True)
     Path("in/site/a.html").write_text('<a href="b.html">b</a>')
     Path("in/site/b.html").write_text('<a href="a.html">a</a>')
@@ -110,13 +110,13 @@ def test_every_lost_session_is_offered(monkeypatch):
 
 
 def test_copies_are_shared_pruned_and_bounded(monkeypatch):
-    monkeypatch.setattr("probtui.sessions.journal.KEPT", 2)
-    monkeypatch.setattr("probtui.sessions.journal_files._CLOCK_SLACK", -1)
+    monkeypatch.setattr("probtui.sessions.storage.journal.KEPT", 2)
+    monkeypatch.setattr("probtui.sessions.storage.journal_files._CLOCK_SLACK", -1)
     for extra in (0, 1, 2, 2):
         Path("rows.csv").write_text(ROWS + "no,no\n" * extra)
         journalled(LEARN)
     assert [path.read_text() for path in journal_copies().rglob("rows.csv")] == [Path("rows.csv").read_text()]
-    monkeypatch.setattr("probtui.sessions.copies.KEPT_BYTES", 10)
+    monkeypatch.setattr("probtui.sessions.storage.copies.KEPT_BYTES", 10)
     journalled(LEARN)
     assert not os.listdir(journal_copies())
     assert not resume()[1]  # the file itself is still as it was

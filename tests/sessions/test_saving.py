@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from support import PROBTUI, ROOT, RandomModel, answer, cli, refusal, run, started, values
 
 from probtui.sessions import examples
-from probtui.sessions.journal import Journal, resume
-from probtui.sessions.modeltext import model_lines
+from probtui.sessions.export.model_text import model_lines
+from probtui.sessions.storage.journal import Journal, resume
 
 COIN = "var Coin in {heads, tails}\nP(heads) = 1/3\n"
 
@@ -145,7 +145,7 @@ def test_recovery_after_a_kill(monkeypatch):
 
 
 def test_journals_are_private_and_pruned(monkeypatch):
-    monkeypatch.setattr("probtui.sessions.journal.KEPT", 3)
+    monkeypatch.setattr("probtui.sessions.storage.journal.KEPT", 3)
     for _ in range(5):
         session = started("load train")
         journal = Journal(session)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from support import answer, fractions, refusal, run, started, values
 
-from probtui.sessions.commands.table import COMMANDS
+from probtui.sessions.commands.registry import COMMANDS
+from probtui.sessions.export.model_text import model_lines
 from probtui.sessions.language.tokens import tokenize
-from probtui.sessions.modeltext import model_lines
 
 INTRUDERS = ["zebra", "not", "7", "given delayed", "| delayed", ", zebra", "[3]", "using gibbs", "from x.csv", "?x"]
 INTRUDERS += ["zebra=1", "ahead=3", "n=7", "steps=4", "rounds=2", "top=1", "parents=1", "leak=0.5", "smoothing=3"]

@@ -9,7 +9,7 @@ from pexpect.fdpexpect import fdspawn
 from support import PROBTUI, ROOT, cli, started
 
 import probtui
-from probtui.tui.printer import Printer
+from probtui.tui.render.printer import Printer
 
 
 def test_ask_prints_the_answer_and_its_steps():

@@ -2,8 +2,8 @@ import pytest
 from driver import SIZES, drive
 
 from probtui.sessions import examples
-from probtui.sessions.script import read_script
-from probtui.tui.player import Player
+from probtui.sessions.storage.script import read_script
+from probtui.tui.app.player import Player
 
 WALKS = {
     "heredity": "heredity family0",

@@ -12,13 +12,13 @@ import pytest
 from driver import drive
 from support import run, started
 
-from probtui.core import progress
+from probtui.core.base import progress
 from probtui.sessions.commands import evidence
-from probtui.sessions.journal import Journal
-from probtui.sessions.result import Result
-from probtui.tui import repl
-from probtui.tui.app import ProbApp
-from probtui.tui.lane import Lane
+from probtui.sessions.storage.journal import Journal
+from probtui.sessions.views.result import Result
+from probtui.tui.app.main import ProbApp
+from probtui.tui.app.worker import Worker
+from probtui.tui.repl import main
 
 WATCHED = ("session.py", "journal.py", "changes.py", "progress.py", "saving.py", "scripts.py", "files.py")
 
@@ -35,7 +35,7 @@ def by_esc(session, line):
 
 
 def by_ctrl_c(session, line):
-    return lambda: signal.raise_signal(signal.SIGINT), lambda: repl._answer(session, line, Silent())
+    return lambda: signal.raise_signal(signal.SIGINT), lambda: main._answer(session, line, Silent())
 
 
 def stop_at(moment, way, session, line):
@@ -63,7 +63,7 @@ def stop_at(moment, way, session, line):
 @pytest.mark.parametrize("line", ["observe a", "undo", "load m.prob", "save s.prob"])
 def test_stopping_at_every_moment(way, line, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
-    monkeypatch.setattr("probtui.sessions.journal_files.summaries", list)
+    monkeypatch.setattr("probtui.sessions.storage.journal_files.summaries", list)
     Path("m.prob").write_text("# probtui session, format 1\nvar B\n")
     outcomes = []
     for moment in count():
@@ -88,7 +88,7 @@ def test_stopping_at_every_moment(way, line, monkeypatch):
 
 
 def test_the_next_job_waits_for_a_commit_that_had_begun():
-    lane, events = Lane(), []
+    lane, events = Worker(), []
     begun, go_on, done = threading.Event(), threading.Event(), threading.Event()
 
     def first(job):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from probtui.core.derivation.expression import Equation
-from probtui.core.derivation.figures import Drawing, Grid, Marked, Plot
-from probtui.core.derivation.step import Claim, Outline
-from probtui.core.errors import ProbError
-from probtui.sessions.document import Block
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Equation
+from probtui.core.document.figures import Drawing, Grid, Marked, Plot
+from probtui.core.document.step import Claim, Outline
+from probtui.sessions.views.document import Block
 from probtui.tui.render import grid, plot
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, gap, span, width, wrapped
 
@@ -44,7 +44,7 @@ def _claim(claim: Claim, room: int) -> Iterable[Line]:
     if isinstance(claim, Grid):
         return grid.draw(claim, room)
     if isinstance(claim, Drawing):
-        from probtui.tui.render import diagram  # here, so that start-up does not wait for the graph layout
+        from probtui.tui.render import diagram
 
         return diagram.draw(claim, room)
     if isinstance(claim, Plot):

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from probtui.core.derivation.figures import Box, Drawing
-from probtui.core.layout import Layout, Rectangle, lay_out
-from probtui.core.numbers import Number, is_formula
+from probtui.core.base.numbers import Number, is_formula
+from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.layout import Layout, Rectangle, lay_out
 from probtui.tui.render.edges import Edges, joint_centre
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 

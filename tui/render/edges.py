@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from probtui.core.derivation.figures import Drawing
-from probtui.core.layout import Layout, Point, Rectangle, Route
+from probtui.core.document.figures import Drawing
+from probtui.core.document.layout import Layout, Point, Rectangle, Route
 from probtui.tui.render.spans import Span, span
 
 _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8

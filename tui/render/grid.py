@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from probtui.core.derivation.expression import COMPOUND, Equation, Expression, Vector
-from probtui.core.derivation.figures import Bar, Grid, Marked
-from probtui.core.derivation.notation import TEXT
-from probtui.core.derivation.step import plain
+from probtui.core.base.expression import Equation, Expression, Operation, Over, Term, Vector
+from probtui.core.document.figures import Bar, Grid, Marked
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import plain
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
 
 AMPLE_ROOM = 400  # cells, for a grid that scrolls sideways and so need not wrap
@@ -32,7 +32,7 @@ def spans_of(content: str | Marked | Expression, role: str = "plain") -> list[Sp
     if not isinstance(content, Equation):
         return [span(plain(content), role)]
     result = content.sides[-1]
-    is_value = isinstance(result, Vector) or not isinstance(result, COMPOUND)
+    is_value = not isinstance(result, Term | Operation | Over)
     *sides, last = TEXT.sides(content)
     spans = [span(side, role) for side in sides]
     spans.append(span(last, "answer" if is_value and role == "plain" else role))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from probtui.core.derivation.figures import Plot
+from probtui.core.document.figures import Plot
 from probtui.tui.render.spans import Line, gap, span, wrapped
 
 _MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "observed"), ("✕", "bad"), ("▲", "keyword"))

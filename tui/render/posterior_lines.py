@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple, overload
 
-from probtui.core.events import Is, separate
-from probtui.core.numbers import Number, decimal_text, is_formula
-from probtui.core.variable import Variable
-from probtui.sessions.document import exact_cell
-from probtui.sessions.overview import Overview
+from probtui.core.base.numbers import Number, decimal_text, is_formula
+from probtui.core.probability.events import Is, separate
+from probtui.core.probability.variable import Variable
+from probtui.sessions.views.document import exact_cell
+from probtui.sessions.views.overview import Overview
 from probtui.tui.render.spans import Line, Span, bar, fitted, gap, span
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.

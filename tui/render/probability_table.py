@@ -2,18 +2,18 @@
 
 from collections.abc import Collection
 
-from probtui.core.cells import Index
-from probtui.core.derivation.figures import Grid, Marked
-from probtui.core.derivation.step import plain
-from probtui.core.table import Table
-from probtui.sessions.pictures import table_grid, table_title
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.pictures import table_grid, table_title
+from probtui.core.document.step import plain
+from probtui.core.probability.cells import Index
+from probtui.core.probability.cpd import CPD
 from probtui.tui.render import grid
 from probtui.tui.render.spans import Line, fitted, span, width, wrapped
 
 _NAME_WIDTHS = (40, 9, 7, 5, 4)  # cells, tried in turn; below the last, names could not be told apart
 
 
-def draw(table: Table, lit: Collection[Index], room: int) -> list[Line]:
+def draw(table: CPD, lit: Collection[Index], room: int) -> list[Line]:
     """The title and the rows: if any cells are lit, only the rows that hold them.
 
     Names are cut short until the numbers fit, since a number cut short would mislead.

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from probtui.core.words import printable
+from probtui.core.base.words import printable
 from probtui.tui.render.ascii import in_ascii
 
 ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)

@@ -1,0 +1,1 @@
+"""What all else stands on: errors, limits, numbers, graphs and files."""

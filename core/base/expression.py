@@ -1,0 +1,103 @@
+"""Mathematics as it is written on a board. Expressions keep their order and are never simplified."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from probtui.core.base.numbers import Number
+
+
+class Term(NamedTuple):
+    """`P(a, b | c)`, `f2(A)`, or with no arguments a symbol such as α. `value` lets a recheck use it."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
+    value: Number | None = None
+
+
+class Operation(NamedTuple):
+    sign: str  # one of + − · / ^
+    operands: tuple["Expression", ...]
+
+
+class Over(NamedTuple):
+    """A sum, product or maximum over some variables."""
+
+    operator: str  # Σ, Π or max
+    variables: tuple[str, ...]
+    body: "Expression"
+
+
+class Vector(NamedTuple):
+    items: tuple["Expression", ...]
+
+
+Expression: TypeAlias = Number | Term | Operation | Over | Vector
+
+
+class Equation(NamedTuple):
+    """Sides that are all equal. A continued one goes on from the line above, and starts with `=`."""
+
+    sides: tuple[Expression, ...]
+    continued: bool = False
+
+
+def _operation(sign: str, operands: Iterable[Expression], identity: int) -> Expression:
+    parts = tuple(operands)
+    if not parts:
+        return identity
+    if len(parts) == 1:
+        return parts[0]
+    return Operation(sign, parts)
+
+
+def plus(operands: Iterable[Expression]) -> Expression:
+    return _operation("+", operands, 0)
+
+
+def times(operands: Iterable[Expression]) -> Expression:
+    return _operation("·", operands, 1)
+
+
+def minus(left: Expression, right: Expression) -> Operation:
+    return Operation("−", (left, right))
+
+
+def over(top: Expression, bottom: Expression) -> Operation:
+    return Operation("/", (top, bottom))
+
+
+def summed(variables: Iterable[str], body: Expression, operator: str = "Σ") -> Expression:
+    """The body under the operator; over no variables, just the body."""
+    names = tuple(variables)
+    return Over(operator, names, body) if names else body
+
+
+def vector(items: Iterable[Expression]) -> Vector:
+    return Vector(tuple(items))
+
+
+def equation(*sides: Expression | None) -> Equation:
+    """The sides in order, leaving out any that is None or repeats the one before."""
+    kept: list[Expression] = []
+    previous = None
+    for side in sides:
+        if side is None:
+            continue
+        if previous is None or not _same(side, previous):
+            kept.append(side)
+        previous = side
+    return Equation(tuple(kept))
+
+
+def continued(*sides: Expression | None) -> Equation:
+    return Equation(equation(*sides).sides, continued=True)
+
+
+def _same(left: object, right: object) -> bool:
+    """Equal, and of the same kind throughout: `==` on named tuples looks only at their fields."""
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return type(left) is type(right) and len(left) == len(right) and all(map(_same, left, right))
+    if isinstance(left, tuple) or isinstance(right, tuple):
+        return False
+    return bool(left == right)

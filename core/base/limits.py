@@ -1,0 +1,47 @@
+"""Every limit on input, in one place. Each is checked before the work that it guards."""
+
+from typing import NamedTuple
+
+from probtui.core.base.errors import Span, TooLargeError
+from probtui.core.base.words import magnitude
+
+
+class Limit(NamedTuple):
+    most: int
+    of: str
+
+    def check(self, amount: int, hint: str | None = None, span: Span | None = None) -> None:
+        if amount > self.most:
+            raise TooLargeError(f"too many {self.of}: {magnitude(amount)}, and the limit is {self.most:,}", hint, span)
+
+
+LINE = Limit(1_000_000, "characters in a line")
+NESTING = Limit(40, "levels of nesting in a line")
+DIGITS = Limit(10_000, "digits in a number, counting its exponent")
+PRODUCT_DIGITS = Limit(300_000, "digits in a product")
+QUANTITY_DIGITS = Limit(200_000_000, "digits in the values of an expression, over all its worlds")
+STATES = Limit(10_000, "states in a variable")
+TABLE_CELLS = Limit(5_000_000, "cells in a table")
+ANSWER_ROWS = Limit(500_000, "rows in an answer")
+PLAN_CELLS = Limit(250_000_000, "cells in memory at once (8 bytes each)")
+PLAN_PRODUCTS = Limit(10**12, "multiplications in a plan")
+EXACT_SECONDS = Limit(120, "estimated seconds of exact arithmetic")
+FACT_WORLDS = Limit(4096, "possible worlds for facts")
+FACTS = Limit(60, "facts")
+WORLDS = Limit(512, "possible worlds in a grid")
+FORMULA_PRODUCTS = Limit(
+    2_000_000, "multiplications in a plan with parameters, doubled for each further such table (up to 8 times)"
+)
+SYMBOLIC_TABLES = Limit(200, "tables with parameters in one query")
+SAMPLES = Limit(100_000_000, "samples")
+SAMPLED_CELLS = Limit(5_000_000_000, "samples times variables")
+TIME_STEPS = Limit(2_000_000, "time steps")
+UNROLLED = Limit(250_000, "variables when time is unrolled for an ordinary query")
+CHAIN_STATES = Limit(1024, "joint hidden states at one time")
+ROUNDS = Limit(100_000, "rounds of an iteration")
+STRUCTURE_COLUMNS = Limit(500, "columns for learning a structure")
+CASES = Limit(10**15, "cases in the counts of a table")  # up to here, floats add whole numbers exactly
+VERTICES = Limit(5_000_000, "vertices in a Pajek file")  # one short line can ask for any number
+FILE_BYTES = Limit(300_000_000, "bytes in a file, before or after decompression")
+LOADS = Limit(1000, "files loaded by one line")
+LOAD_DEPTH = Limit(16, "files loading one another")

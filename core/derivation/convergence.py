@@ -1,0 +1,140 @@
+"""What the walks of approximate methods share: the estimate so far, beside the exact answer, in a table and a plot."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, Number, decimal_text
+from probtui.core.derivation.board import Board
+from probtui.core.document.figures import Box, Drawing, Grid, Plot
+from probtui.core.document.pictures import WHOLE_DIAGRAM
+from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.inference.estimates import cell_count
+from probtui.core.inference.problem import Problem
+from probtui.core.inference.queries import answer
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.query import Conditional, Row
+from probtui.sessions.walks.walk import Frame, Walk
+
+MOST_ROWS = 40  # of a table in one frame, which is about a screenful
+MOST_STATES = 8  # of a distribution written on one line
+WRITTEN_FRAMES = 5  # a derivation writes out this many, which shows the pattern
+_PLOTTED_ROWS = 4  # more curves could not be told apart
+_PLOTTED_POINTS = 70  # about one for each column of a plot
+_CHEAP_PLAN = 10**8  # multiplications; a dearer exact answer is not worth waiting for, merely to compare
+
+History = Sequence[tuple[int, Array]]  # the estimate after so many samples or rounds
+
+
+class EstimateWalk(Walk):
+    """Each frame is a sample or a round, and the last is the result. A subclass supplies `method` and `watch`."""
+
+    first = 1
+    method = ""  # the algorithm, in a sentence or two
+
+    def __init__(
+        self, board: Board, query: Conditional, rows: Sequence[Row], history: History, errors: Array | None = None
+    ) -> None:
+        self.board = board
+        self.query = query
+        self.rows = rows
+        self.history = history
+        self.errors = errors
+        self.title = str(query)
+
+    def watch(self, number: int) -> tuple[Step, History]:
+        """What happens in this frame, and the estimates up to it."""
+        raise NotImplementedError
+
+    def frame(self, number: int, focus: str | None) -> Frame:
+        if number == self.last:
+            return Frame("Result", self._result().claims)
+        step, history = self.watch(number)
+        content: list[Claim] = list(step.claims)
+        if history:
+            _, latest = history[-1]
+            content += ["", self.comparison(latest), "", self._plot(history)]
+        return Frame(step.rule, content, step.picture)
+
+    def derivation(self) -> list[Step]:
+        """The method, the first few frames and the result."""
+        return [
+            Step("Method", [self.method]),
+            Step(f"First {self.unit}s", ["`walk` shows them one at a time."], self._first_steps, Detail.FULL),
+            self._result(),
+        ]
+
+    def _first_steps(self) -> Iterator[Step]:
+        for number in range(1, min(self.last, WRITTEN_FRAMES + 1)):
+            step, _ = self.watch(number)
+            yield step
+
+    def _result(self) -> Step:
+        values = [row.value for row in self.rows]
+        return Step("Estimate", [self.comparison(values, self.errors), self._plot(self.history)])
+
+    @cached_property
+    def exact(self) -> list[Number]:
+        """The exact answer to compare with, or nothing where it is out of reach."""
+        network = self.board.network
+        try:
+            if Problem.on(network, self.query.evidence, self.query.asked).plan.cost >= _CHEAP_PLAN:
+                return []
+            return [row.value for row in answer(network, self.query, "float")]
+        except ProbError:
+            return []
+
+    def comparison(self, values: Sequence[Number] | Array, errors: Array | None = None) -> Grid:
+        """The estimates, beside their standard errors and the exact answer where those are known."""
+        columns = {"estimate": values}
+        if errors is not None:
+            columns["± standard error"] = errors
+        if self.exact:
+            columns["exact"] = self.exact
+        lines = []
+        for row, *numbers in zip(self.rows[:MOST_ROWS], *columns.values()):
+            lines.append((", ".join(row.key), *(decimal_text(float(number)) for number in numbers)))
+        return Grid(["", *columns], lines)
+
+    def _plot(self, history: History) -> Plot:
+        series = {}
+        levels = {}
+        for index, row in enumerate(self.rows[:_PLOTTED_ROWS]):
+            name = ", ".join(row.key) or "estimate"
+            series[name] = [(float(count), float(values[index])) for count, values in history]
+            if index < len(self.exact):
+                levels[name] = float(self.exact[index])
+        title = "Closing in on the dotted exact answer" if self.exact else "The estimate"
+        return Plot(title, self.unit, series, levels)
+
+    def picture(
+        self, tables: Sequence[CPD], world: Mapping[str, int], observed: Mapping[str, int], lit: Sequence[str]
+    ) -> Drawing | None:
+        """The network with each variable's state in this world, or None if it is too large to draw."""
+        # The tables that stand for a compound event are no part of the network.
+        drawn = {table.name: table for table in tables if table.name in self.board.network}
+        if len(drawn) > WHOLE_DIAGRAM:
+            return None
+        boxes = {}
+        parents = {}
+        for name, table in drawn.items():
+            state = table.variable.states[world[name]] if name in world else "—"
+            boxes[name] = Box(name, observed=name in observed, lines=[state])
+            parents[name] = [parent.name for parent in table.parents if parent.name in drawn]
+        return Drawing(boxes, parents, lit=lit)
+
+    def running_estimates(self, answer_rows: Array, weights: Array) -> History:
+        """The estimate after evenly spaced counts of samples. Each sample adds its weight to one row of the answer."""
+        counts = np.unique(np.linspace(1, len(answer_rows), _PLOTTED_POINTS).astype(int))
+        totals = weights.cumsum()[counts - 1]
+        row_totals = []
+        for row in range(min(cell_count(self.query), MOST_ROWS)):
+            row_weights = np.where(answer_rows == row, weights, 0)
+            row_totals.append(row_weights.cumsum()[counts - 1])
+        history = []
+        for count, total, by_row in zip(counts, totals, np.array(row_totals).T):
+            if total > 0:
+                history.append((int(count), by_row / total))
+        return history

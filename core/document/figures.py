@@ -1,0 +1,68 @@
+"""Tables, plots and drawings, as data that any medium can draw."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from probtui.core.base.expression import Equation, Expression
+from probtui.core.base.graph import Graph
+from probtui.core.base.numbers import Number
+
+
+class Bar(NamedTuple):
+    """A bar as long as a probability."""
+
+    share: float
+
+
+class Marked(NamedTuple):
+    """Content with a meaning: `heading`, `note`, `answer`, `lit`, `dim`, `good`, `bad` or `code`."""
+
+    content: "Cell"
+    role: str
+
+
+Cell: TypeAlias = str | Expression | Equation | Bar | Marked
+
+
+class Grid(NamedTuple):
+    """A table."""
+
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    omitted: int = 0  # rows left out
+
+
+class Plot(NamedTuple):
+    title: str
+    x_label: str
+    series: Mapping[str, Sequence[tuple[float, float]]]
+    levels: Mapping[str, float] = {}  # what each series should approach
+    mark: float | None = None  # an x to point out
+    x_range: tuple[float, float] | None = None
+
+
+class Box(NamedTuple):
+    """A node of a drawing."""
+
+    title: str
+    bars: Sequence[tuple[str, Number]] = ()
+    observed: bool = False
+    lines: Sequence[str] = ()  # text under the title
+    joint: bool = False  # a mere meeting point of lines, such as a couple's
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title}: {', '.join(self.lines)}" if self.lines else self.title
+
+
+class Drawing(NamedTuple):
+    """A graph of boxes, some of them highlighted."""
+
+    boxes: Mapping[str, Box]
+    parents: Graph
+    directed: bool = True
+    lit: Collection[str] = ()
+    lit_edges: Collection[tuple[str, str]] = ()
+
+
+Figure: TypeAlias = Grid | Plot | Drawing

@@ -1,0 +1,144 @@
+"""Writing expressions as text. Other notations (LaTeX, HTML) override only the pieces."""
+
+from collections.abc import Sequence
+
+from probtui.core.base.expression import Equation, Expression, Operation, Over, Term, Vector
+from probtui.core.base.numbers import Number, board_text, is_formula
+
+_MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
+
+# Precedence, from the loosest to the tightest.
+_SUM, _PRODUCT, _QUOTIENT, _POWER, _ATOM = range(5)
+_PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POWER}
+
+
+class Notation:
+    """Plain text."""
+
+    stacks_fractions = False
+
+    # The pieces
+
+    def name(self, text: str) -> str:
+        return text
+
+    def term_name(self, name: str) -> str:
+        return self.name(name)
+
+    def symbol(self, text: str) -> str:
+        return text
+
+    def number(self, number: Number) -> str:
+        return board_text(number)
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top} / {bottom}"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}^{exponent}"
+
+    def operator(self, operator: str, variables: str) -> str:
+        return f"{operator}[{variables}]" if variables else operator
+
+    # Putting them together
+
+    def write(self, expression: Expression | Equation) -> str:
+        if isinstance(expression, Equation):
+            return "".join(self.sides(expression))
+        if isinstance(expression, Term):
+            return self._term(expression)
+        if isinstance(expression, Operation):
+            return self._operation(expression)
+        if isinstance(expression, Over):
+            operator = self.operator(expression.operator, self._names(expression.variables))
+            return operator + self.symbol(" ") + self._operand(expression.body, _PRODUCT)
+        if isinstance(expression, Vector):
+            items = [self.write(item) for item in expression.items[:_MOST_ITEMS]]
+            return self.symbol("⟨") + self._joined(items, len(expression.items), ", ") + self.symbol("⟩")
+        return self.number(expression)
+
+    def sides(self, equation: Equation) -> list[str]:
+        """Each side with the sign before it, so that a line can break there.
+
+        A side that holds rounded numbers gives up their marks for one ≈ as its sign. If it opens the equation it has
+        no sign, so the next side's says so.
+        """
+        if len(equation.sides) == 1 and not equation.continued:
+            return [self.write(equation.sides[0])]
+        roughly = self.symbol("≈")
+        pieces = []
+        follows_rounded_opening = False
+        for position, side in enumerate(equation.sides):
+            text = self.write(side)
+            is_rounded = roughly in text
+            sign = " ≈ " if is_rounded or follows_rounded_opening else " = "
+            if position == 0:
+                sign = sign.lstrip() if equation.continued else ""
+            pieces.append(self.symbol(sign) + text.replace(roughly, ""))
+            follows_rounded_opening = is_rounded and not sign
+        return pieces
+
+    def _term(self, term: Term) -> str:
+        inside = self.symbol(" | ").join(self._names(names) for names in (term.arguments, term.given) if names)
+        name = self.term_name(term.name)
+        return f"{name}({inside})" if inside else name
+
+    def _names(self, names: Sequence[str]) -> str:
+        return self._joined([self.name(name) for name in names[:_MOST_ITEMS]], len(names), ", ")
+
+    def _joined(self, texts: list[str], count: int, separator: str) -> str:
+        """The first few of so many items, and how many are left out."""
+        if count > len(texts):
+            texts = [*texts, self.name(f"… {count - len(texts):,} more")]
+        return self.symbol(separator).join(texts)
+
+    def _operation(self, operation: Operation) -> str:
+        sign, operands = operation
+        first, last = operands[0], operands[-1]
+        if sign == "/":
+            return self._quotient(first, last)
+        if sign == "^":
+            return self.power(self._operand(first, _ATOM), self._operand(last, _ATOM))
+        if sign == "−":
+            return self._operand(first, _SUM) + self.symbol(" − ") + self._operand(last, _PRODUCT)
+        # Symbols multiply by standing side by side, and numbers need a dot.
+        is_juxtaposed = sign == "·" and all(map(_is_symbolic, operands[1:]))
+        texts = [self._operand(operand, _PRECEDENCE[sign]) for operand in operands[:_MOST_ITEMS]]
+        return self._joined(texts, len(operands), " " if is_juxtaposed else f" {sign} ")
+
+    def _quotient(self, top: Expression, bottom: Expression) -> str:
+        if self.stacks_fractions:
+            return self.fraction(self.write(top), self.write(bottom))
+        # A product may stand bare on top, but a fraction may not: (1/2) / 3.
+        needed = _PRODUCT if isinstance(top, (Term, Operation, Over, Vector)) else _ATOM
+        return self.fraction(self._operand(top, needed), self._operand(bottom, _ATOM))
+
+    def _operand(self, expression: Expression, needed: int) -> str:
+        """The expression, in brackets if it binds less tightly than needed."""
+        text = self.write(expression)
+        return f"({text})" if _precedence(expression) < needed else text
+
+
+def _precedence(expression: Expression) -> int:
+    if isinstance(expression, Operation):
+        return _PRECEDENCE[expression.sign]
+    if isinstance(expression, Over):
+        return _PRODUCT
+    if isinstance(expression, (Term, Vector)):
+        return _ATOM
+    if is_formula(expression):
+        if expression.is_Add:
+            return _SUM
+        return _ATOM if expression.is_Atom else _PRODUCT
+    if expression < 0:
+        return _SUM
+    return _QUOTIENT if "/" in board_text(expression) else _ATOM
+
+
+def _is_symbolic(expression: Expression) -> bool:
+    if isinstance(expression, Term):
+        return expression.name[:1].isalpha()
+    return isinstance(expression, (Over, Vector))
+
+
+TEXT = Notation()

@@ -1,0 +1,116 @@
+"""The model as figures: its tables, and its graph with live bars."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
+
+from probtui.core.base.numbers import Number, board_text, terminating_text
+from probtui.core.document.figures import Box, Drawing, Grid, Marked
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cells import Index
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Event, separate
+from probtui.core.probability.variable import Variable, labels, worlds
+
+# More than these would not fit in a pane.
+WHOLE_DIAGRAM = 16  # variables; a larger network is drawn around one of them
+MOST_BARS = 6  # in a variable's box
+_NEIGHBOURS = 6  # parents, and as many children
+
+_TABLE_ROWS = 64  # all the rows for six binary parents
+_LONGEST_TYPED = 11  # characters; a longer decimal was probably typed as a fraction
+
+
+def short_decimal(number: Number, longest: int) -> str | None:
+    """The exact decimal of a fraction, if it ends within so many characters."""
+    if not isinstance(number, int | Fraction):
+        return None
+    decimal = terminating_text(Fraction(number))
+    return decimal if decimal and len(decimal) <= longest else None
+
+
+def cell_text(cell: Number | None) -> str:
+    """A table's cell as it was probably typed: a short decimal where there is one."""
+    if cell is None:
+        return "?"
+    return short_decimal(cell, _LONGEST_TYPED) or board_text(cell)
+
+
+def table_title(table: CPD) -> str:
+    if not table.parents:
+        return f"P({table.name})"
+    return f"P({table.name} | {', '.join(parent.name for parent in table.parents)})"
+
+
+def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS, working: bool = False) -> Grid:
+    """The table with a row for each state of the parents: the first `most` rows, and any that has a lit cell.
+
+    With `working`, a cell that was calculated shows its calculation.
+    """
+
+    def shown(index: Index, cell: Number | None) -> Marked:
+        origin = table.origin(index) if working else None
+        if origin:
+            _, calculation = origin
+            return Marked(calculation, "plain")
+        return Marked(cell_text(cell), "lit" if index in lit else "number")
+
+    first_rows = set(islice(worlds(table.parents), most))
+    lit_rows = {index[:-1] for index in lit}
+    rows = []
+    for parent_states in sorted(first_rows | lit_rows):
+        cells = [shown((*parent_states, state), cell) for state, cell in enumerate(table.cells.row(parent_states))]
+        rows.append((*labels(table.parents, parent_states), *cells))
+    parent_names = [parent.name for parent in table.parents]
+    states = [Marked(state, "name") for state in table.variable.states]
+    row_count = math.prod(parent.size for parent in table.parents)
+    return Grid([*parent_names, *states], rows, row_count - len(rows))
+
+
+def neighbourhood(network: BayesNet, centre: str) -> list[str]:
+    """The variable, its parents and its children, up to a few of each."""
+    return [*network.parents(centre)[:_NEIGHBOURS], centre, *network.children[centre][:_NEIGHBOURS]]
+
+
+def network_drawing(
+    network: BayesNet, evidence: Sequence[Event], posteriors: Mapping[str, Sequence[Number]], names: Sequence[str]
+) -> Drawing:
+    """The variables named, with the arrows among them."""
+    observed, _ = separate(evidence)
+    boxes = {}
+    for name in names:
+        variable = network[name].variable
+        if variable in observed:
+            boxes[name] = Box(f"{name} = {variable.states[observed[variable]]}", observed=True)
+        else:
+            boxes[name] = _box_with_bars(variable, posteriors.get(name, ()))
+    parents = {name: [parent for parent in network.parents(name) if parent in boxes] for name in boxes}
+    return Drawing(boxes, parents)
+
+
+def _box_with_bars(variable: Variable, posterior: Sequence[Number]) -> Box:
+    """A bar for each state or, where they are too many, for the likeliest, in their own order."""
+    bars = list(zip(variable.states, posterior))
+    if len(bars) <= MOST_BARS:
+        return Box(variable.name, bars)
+    likeliest = sorted(bars, key=_bar_length, reverse=True)[:MOST_BARS]
+    kept = [bar for bar in bars if bar in likeliest]
+    return Box(f"{variable.name} ({len(kept)} of {variable.size})", kept)
+
+
+def _bar_length(bar: tuple[str, Number]) -> float | Fraction:
+    """A formula has no length, nor has a number that is too small for a float."""
+    _, probability = bar
+    return probability if isinstance(probability, int | Fraction | float) else 0
+
+
+def drawing_around(
+    network: BayesNet, evidence: Sequence[Event], lit: Sequence[str], edges: Sequence[tuple[str, str]]
+) -> Drawing | None:
+    """The whole of a small network, or the part of a large one that a step speaks of."""
+    lit = [name for name in lit if name in network]
+    names = list(network.tables) if len(network) <= WHOLE_DIAGRAM else lit[:WHOLE_DIAGRAM]
+    if not names:
+        return None
+    return network_drawing(network, evidence, {}, names)._replace(lit=lit, lit_edges=edges)

@@ -1,0 +1,136 @@
+"""A derivation is a list of steps. Every step has one shape: a rule, what it claims, and substeps on demand."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Equation
+from probtui.core.document.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot
+from probtui.core.document.notation import TEXT
+from probtui.core.probability.cells import Index
+from probtui.core.probability.variable import Variable
+
+Claim: TypeAlias = str | Marked | Equation | Figure
+
+
+class Detail(IntEnum):
+    """How much of a derivation shows."""
+
+    NONE = 0
+    BRIEF = 1  # what fits on a board
+    FULL = 2  # `steps`
+    ALL = 3  # `steps all`, and exports
+    BY_HAND = 4  # only when it is opened in the app
+
+
+@dataclass(eq=False)
+class Step:
+    rule: str
+    claims: Sequence[Claim]
+    expand: Callable[[], Iterable["Step"]] | None = None  # makes the substeps
+    opens_at: Detail = Detail.FULL  # the least detail at which they show
+    variables: Sequence[str] = ()  # these and the cells light up while the step is in focus
+    cells: Sequence[tuple[str, Index]] = ()
+    edges: Sequence[tuple[str, str]] = ()
+    picture: Drawing | None = None  # what a walk shows beside the step, in place of the network
+    eliminates: Variable | None = None
+    _made: list["Step"] = field(default_factory=list, repr=False)
+    _source: Iterator["Step"] | None = field(default=None, repr=False)
+
+    def substeps(self, most: int) -> list["Step"]:
+        """The first few, made when first asked for: a sum of a million terms costs nothing until then."""
+        if self.expand and len(self._made) < most:
+            try:
+                self._source = self._source or iter(self.expand())
+                self._made += islice(self._source, most - len(self._made))
+            except ProbError as error:
+                self._made.append(Step("Not shown", [error.message]))
+                self._source = iter(())
+            except BaseException:  # an interrupted generator cannot go on, so start afresh next time
+                self._made, self._source = [], None
+                raise
+        return self._made[:most]
+
+    @property
+    def text(self) -> str:
+        return _joined("\n", self.claims)
+
+
+@dataclass
+class Outline:
+    """A step with as many of its substeps as are shown."""
+
+    step: Step
+    children: list["Outline"]
+    cut: bool = False  # there are more
+
+
+class _Allowance(NamedTuple):
+    per_step: int  # substeps
+    in_all: int
+
+
+# Enough for a board, a few screens and a long document.
+_ALLOWANCES = {
+    Detail.NONE: _Allowance(per_step=0, in_all=0),
+    Detail.BRIEF: _Allowance(per_step=12, in_all=40),
+    Detail.FULL: _Allowance(per_step=64, in_all=600),
+    Detail.ALL: _Allowance(per_step=1000, in_all=5000),
+}
+
+
+def outline(steps: Sequence[Step], detail: Detail) -> list[Outline]:
+    """Unfold breadth-first, within an allowance, so that what is left folded is the finest detail."""
+    allowance = _ALLOWANCES[detail]
+    roots = [Outline(step, []) for step in steps]
+    queue, shown = deque(roots), 0
+    while queue and shown < allowance.in_all:
+        node = queue.popleft()
+        if not node.step.expand or node.step.opens_at > detail:
+            continue
+        substeps = node.step.substeps(allowance.per_step + 1)  # one more, to learn whether there are more
+        node.children = [Outline(step, []) for step in substeps[: allowance.per_step]]
+        node.cut = len(substeps) > allowance.per_step
+        queue += node.children
+        shown += len(node.children)
+    return roots
+
+
+def plain(content: Claim | Cell) -> str:
+    """A claim or a cell as plain text."""
+    if isinstance(content, str):
+        return content
+    if isinstance(content, Marked):
+        return plain(content.content)
+    if isinstance(content, Grid):
+        return _plain_grid(content)
+    if isinstance(content, Drawing):
+        return _plain_drawing(content)
+    if isinstance(content, (Plot, Bar)):
+        return ""
+    return TEXT.write(content)
+
+
+def _joined(separator: str, contents: Iterable[Claim | Cell]) -> str:
+    texts = [plain(content) for content in contents]
+    return separator.join(text for text in texts if text)
+
+
+def _plain_grid(grid: Grid) -> str:
+    lines = [_joined("  ", row) for row in (grid.header, *grid.rows) if row]
+    if grid.omitted:
+        lines.append(f"… {grid.omitted:,} more rows")
+    return "\n".join(lines)
+
+
+def _plain_drawing(drawing: Drawing) -> str:
+    arrow = "→" if drawing.directed else "—"
+    edges = []
+    for node, parents in drawing.parents.items():
+        for parent in parents:
+            edges.append(f"{drawing.boxes[parent].title} {arrow} {drawing.boxes[node].title}")
+    return "; ".join(edges)

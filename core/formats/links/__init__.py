@@ -1,0 +1,1 @@
+"""Graphs of links, for PageRank."""

@@ -1,0 +1,232 @@
+"""Edge lists: SNAP text, or a table with or without a header."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import counted, listed
+from probtui.core.formats.links.columns import GOES_BOTH_WAYS, Columns, find_columns
+from probtui.core.formats.links.comments import without_comments
+from probtui.core.formats.links.header import CPD, SAMPLE_ROWS, is_known_header, plain_label, split_table, usual_width
+from probtui.core.formats.links.link_set import Choices, LinkSet, in_name_order, is_weight, says_undirected
+from probtui.core.formats.links.lookalikes import (
+    refuse_lists_in_cells,
+    refuse_matrix,
+    refuse_other_formats,
+    refuse_sizes,
+)
+from probtui.core.formats.links.pairs import plain_pairs
+from probtui.core.formats.links.pajek import is_pajek, read_pajek
+from probtui.core.formats.links.spellings import with_spellings_merged
+from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.ragged import COMMENT_MARKS, TOTALS, Cells, Row, column, split_rows
+from probtui.core.models.pagerank import Web
+
+_OPENING = 20_000  # characters that are enough to tell a file's format
+_NO_PAGE = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "none", "-")  # what programs write for a gap
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NETWORKX_LINE = re.compile(r"^(\S+ \S+) \{(.*)\}[ \t]*$", re.MULTILINE)
+
+
+def read_links(path: Path, choices: Choices | None = None) -> Web:
+    choices = choices or Choices()
+    sheet = Sheet(path, spaces_separate=True, sheet=choices.sheet)
+    opening = _opening(sheet.text)
+    if is_pajek(opening):
+        return read_pajek(sheet, choices).web(choices)
+    refuse_other_formats(sheet, opening)
+    links = _EdgeList(sheet, opening, choices).links()
+    if not choices.case:
+        links = with_spellings_merged(links)
+    return links.web(choices)
+
+
+def _opening(text: str) -> str:
+    """The first part of the text, in whole lines if it has any."""
+    return text if len(text) <= _OPENING else text[: text.rfind("\n", 0, _OPENING) + 1 or _OPENING]
+
+
+class _EdgeList:
+    def __init__(self, sheet: Sheet, opening: str, choices: Choices) -> None:
+        self.sheet, self.choices = sheet, choices
+        self.text, self.separator = sheet.text, sheet.separator
+        self.notes: list[str] = []
+        lines = [line.strip() for line in opening.splitlines()]
+        data = [line for line in lines if line and not line.startswith(COMMENT_MARKS)]
+        if data and all(_NETWORKX_LINE.fullmatch(line) for line in data):
+            self._read_networkx_attributes()
+        elif data and all(re.fullmatch(r"[^\s,]+ +[^\s,]+ +\d+(,\d+)?", line) for line in data):
+            self.separator = " "  # the commas are decimal ones
+        elif data and re.fullmatch(r'"?sep=."?', data[0], re.IGNORECASE):  # Excel's way of naming the separator
+            self.text = self.text.replace(data[0], "", 1)
+
+    def _read_networkx_attributes(self) -> None:
+        """NetworkX ends each line with a dictionary, as in `a b {'weight': 2}`. Keep the weight, as a third column."""
+        unused: set[str] = set()
+
+        def with_weight(line: re.Match[str]) -> str:
+            attributes = dict(re.findall(r"'([^']*)': ([^,]*)", line[2]))
+            weight = attributes.pop("weight", "")
+            unused.update(attributes)
+            return f"{line[1]} {weight}"
+
+        has_weights = "'weight':" in self.text
+        self.text, self.separator = _NETWORKX_LINE.sub(with_weight, self.text), " "
+        if self.choices.header is None:
+            self.choices = self.choices._replace(header=("source", "target", "weight")[: 3 if has_weights else 2])
+        if unused:
+            self.notes.append(f"Attributes not used: {listed(sorted(unused))}.")
+
+    def links(self) -> LinkSet:
+        links = self._in_bulk()
+        if links is None:
+            table = self._table(self.text)
+            columns, notes = find_columns(self.sheet, table, self.choices)
+            links = self._row_by_row(table, columns)
+            links.notes = [*table.notes, *notes, *links.notes]
+        links.notes += self.notes
+        return links
+
+    def _table(self, text: str) -> CPD:
+        rows, notes = without_comments(self.sheet, split_rows(self.sheet, text, self.separator))
+        if all(len(cells) < 2 for _, cells in rows):
+            hint = "separate them with a space, a tab or a comma"
+            raise self.sheet.error(
+                rows[0][0] if rows else 1, "an edge list has a source and a target on each line", hint
+            )
+        if self.choices.header is None and not is_known_header(rows[0][1]):
+            if self.choices.weight is None or self.choices.unweighted:
+                refuse_matrix(self.sheet, rows)
+            refuse_sizes(self.sheet, rows)
+        table = split_table(self.sheet, rows, self.choices)
+        if not table.rows:
+            raise ProbError(f"{self.sheet.path.name} has no links")
+        header = table.header
+        if header is None and self.choices.header is None:
+            refuse_sizes(self.sheet, table.rows)  # they may follow a title
+            header = self._header_in_comment(table.rows)
+        return CPD(header, table.rows, [*notes, *table.notes])
+
+    def _preamble(self, rows: list[Row]) -> list[str]:
+        """The lines above the first link."""
+        return self.text.split("\n", rows[0][0] - 1)[:-1]
+
+    def _header_in_comment(self, rows: list[Row]) -> Cells | None:
+        """SNAP names its columns in a comment: `# FromNodeId ToNodeId`."""
+        for line in reversed(self._preamble(rows)):
+            for text in (line.lstrip("#%/ \t"), line):
+                for separator in (self.separator, None, ","):
+                    labels = tuple(label.strip() for label in text.split(separator))
+                    if len(labels) == usual_width(rows) and is_known_header(labels):
+                        return labels
+        return None
+
+    def _is_undirected(self, table: CPD) -> bool:
+        return says_undirected("\n".join(self._preamble(table.rows)))
+
+    def _in_bulk(self) -> LinkSet | None:
+        """A long file of plain pairs, whose first lines show where the links begin. Otherwise None."""
+        *first_lines, rest = self.text.split("\n", SAMPLE_ROWS)
+        if len(first_lines) < SAMPLE_ROWS or not rest:
+            return None
+        try:
+            table = self._table("\n".join(first_lines))
+            columns, notes = find_columns(self.sheet, table, self.choices)
+        except ProbError:  # the whole file may settle what its start does not
+            return None
+        if columns != Columns(0, 1, None, None):
+            return None
+        start = sum(len(line) + 1 for line in first_lines[: table.rows[0][0] - 1])
+        pairs = plain_pairs(self.text[start:], self.separator)
+        if pairs is None:
+            return None
+        names, ends = pairs
+        may_give_sizes = table.rows[0][1][-1] == str(len(ends) // 2 - 1)
+        if may_give_sizes or not {*(table.header or ()), *_NO_PAGE}.isdisjoint(names):
+            return None
+        return LinkSet(names, ends, None, self._is_undirected(table), [*table.notes, *notes])
+
+    def _row_by_row(self, table: CPD, columns: Columns) -> LinkSet:
+        sources, targets = column(table.rows, columns.source), column(table.rows, columns.target)
+        refuse_lists_in_cells(self.sheet, table.rows, sources, targets)
+        notes = _blank_gaps(sources, targets)
+        number: dict[str, int] = {}
+        ends: list[int] = []
+        linking: list[Row] = []
+        alone: list[tuple[Row, str]] = []
+        for row, source, target in zip(table.rows, sources, targets):
+            if source and target:
+                ends += number.setdefault(source, len(number)), number.setdefault(target, len(number))
+                linking.append(row)
+            else:
+                alone.append((row, source or target))
+        if not any(sources):
+            raise ProbError(f"{self.sheet.path.name} has no links: its column of sources is empty")
+        for row, page in alone:
+            notes += self._add_lone_page(row, page, number)
+        names, ordered_ends = in_name_order(list(number), ends)
+        links = LinkSet(names, ordered_ends, None, self._is_undirected(table), notes)
+        if columns.weight is not None:
+            cells = column(linking, columns.weight)
+            links.weights = self._weights(linking, cells)
+            if "" in cells:
+                notes.append(f"{counted(cells.count(''), 'link')} had no weight, and counted as 1.")
+        if columns.direction is not None:
+            links.both_ways = self._directions(table, linking, columns.direction)
+        return links
+
+    def _add_lone_page(self, row: Row, page: str, number: dict[str, int]) -> list[str]:
+        """A row with one page adds a page with no link. Gives any note."""
+        line, cells = row
+        if page in number:
+            return []
+        if page.lower().rstrip(":") in TOTALS and len(cells) > 1:
+            return [f"Line {line} was taken for a row of totals."]
+        if not page:
+            raise self.sheet.error(line, "this row has no page")
+        parts = [part for part in re.split(r"[\s,;|]+|->", page) if part]
+        if len(parts) > 1 and not number.keys().isdisjoint(parts[:2]):
+            raise self.sheet.error(line, f"`{page}` is not separated as the other links are", "use one separator")
+        number[page] = len(number)
+        return []
+
+    def _weights(self, rows: list[Row], cells: list[str]) -> list[str]:
+        distinct = dict.fromkeys(cells)
+        grouped = {cell for cell in distinct if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)}
+        commas_are_decimal = any("," in cell for cell in distinct if cell not in grouped)
+        for cell in distinct:
+            if cell in grouped and not commas_are_decimal:
+                message = f"the weight {cell} may be {cell.replace(',', '')} or {cell.replace(',', '.')}"
+                raise self.sheet.error(rows[cells.index(cell)][0], message, "write it in one of those ways")
+            if cell and not is_weight(cell.replace(",", ".")):
+                message = f"the weight {cell} is not a number from 0 up"
+                raise self.sheet.error(rows[cells.index(cell)][0], message, "weight=none leaves the weights out")
+        return [cell.replace(",", ".") or "1" for cell in cells]
+
+    def _directions(self, table: CPD, rows: list[Row], position: int) -> list[bool]:
+        """Whether each link goes both ways."""
+        meanings = {**GOES_BOTH_WAYS, "": self._is_undirected(table)}
+        labels = [plain_label(label) for label in table.header or ()]
+        if "undirected" in labels:
+            meanings |= _TRUTHS
+        elif "directed" in labels:
+            meanings |= {word: not truth for word, truth in _TRUTHS.items()}
+        words = [cell.lower() for cell in column(rows, position)]
+        for (line, _), word in zip(rows, words):
+            if word not in meanings:
+                raise self.sheet.error(line, f"this link's direction is {word}", "write Directed or Undirected")
+        return [meanings[word] for word in words]
+
+
+def _blank_gaps(sources: list[str], targets: list[str]) -> list[str]:
+    """Empty each target such as `NA` or `None` that stands for a page's having no link. Gives notes."""
+    notes = []
+    for mark in sorted(set(_NO_PAGE).intersection(targets).difference(sources)):
+        link_counts = Counter(sources)
+        places = [at for at, target in enumerate(targets) if target == mark]
+        if all(link_counts[sources[at]] == 1 for at in places):
+            for at in places:
+                targets[at] = ""
+            notes.append(f"A target of {mark} was read as no link.")
+    return notes

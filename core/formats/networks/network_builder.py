@@ -1,0 +1,157 @@
+"""A network while it is being read: every format's checks, and errors that name the line."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.graph import find_cycle
+from probtui.core.base.words import counted, listed, printable
+from probtui.core.formats.networks.network_file import NetworkFile
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD, function_table
+from probtui.core.probability.events import Is
+from probtui.core.probability.names import state_of
+from probtui.core.probability.variable import Variable
+
+_FAULTS_NAMED = 10  # more would not fit in one message
+QUOTED_CHARACTERS = 40  # of a file's text, in a message
+
+
+class NetworkBuilder:
+    """A reader sets `place` as it goes. Within `with`, any error gets the file and the line of that place.
+
+    Variables are looked up by their identifiers in the file, which may differ from their names in the network.
+    """
+
+    def __init__(self, path: Path, line_at: Callable[[int], int]) -> None:
+        self.path = path
+        self.place = 0
+        self.variables: dict[str, Variable] = {}
+        self.as_written: dict[str, Variable] = {}  # the same variables, in the file's own spelling
+        self.tables: dict[str, CPD] = {}
+        self._line_at = line_at
+        self._declared_at: dict[str, int] = {}
+        self._faults: list[tuple[int, ProbError]] = []
+        self._findings: dict[str, Is] = {}
+        self._notes: dict[str, list[str]] = {}
+
+    @staticmethod
+    def of_text(path: Path, text: str) -> "NetworkBuilder":
+        """A draft whose places are offsets in the text."""
+        return NetworkBuilder(path, lambda offset: text.count("\n", 0, offset) + 1)
+
+    @staticmethod
+    def of_lines(path: Path) -> "NetworkBuilder":
+        """A draft whose places are line numbers."""
+        return NetworkBuilder(path, lambda line: max(line, 1))
+
+    def __enter__(self) -> "NetworkBuilder":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, ProbError):
+            faults = self._faults or [(self.place, error)]
+            message = "; ".join(f"line {self._line_at(place)}: {fault.message}" for place, fault in faults)
+            first = faults[0][1]
+            raise ProbError(f"{self.path.name}, {message}", first.hint) from None
+
+    def postpone(self, error: ProbError) -> None:
+        """Note a fault and read on, so that one message can name several."""
+        self._faults.append((self.place, error))
+        if len(self._faults) == _FAULTS_NAMED:
+            raise error
+
+    def note(self, sentence: str, subject: str) -> None:
+        """Tell the user something. All the subjects of one sentence are listed together, in place of its `{}`."""
+        self._notes.setdefault(sentence, []).append(printable(subject))
+
+    def declare(self, identifier: str, states: Sequence[str], labelled: Variable | None = None) -> Variable:
+        """A new variable. `labelled` has its true name and states, if the file keeps those apart."""
+        written = Variable(identifier, tuple(states))
+        name, labels = labelled or written
+        variable = Variable(printable(name), tuple(map(printable, labels)))
+        if identifier in self.variables or variable.name in self._declared_at:
+            raise ProbError(f"{variable.name} is declared twice")
+        self.variables[identifier] = variable.checked()
+        self.as_written[identifier] = written if written == variable else written.checked()
+        self._declared_at[variable.name] = self.place
+        return variable
+
+    def variable(self, identifier: str) -> Variable:
+        if identifier not in self.variables:
+            raise ProbError(f"no variable is called {identifier}", did_you_mean(identifier, self.variables))
+        return self.variables[identifier]
+
+    def state(self, identifier: str, word: str) -> int:
+        """The position of the state that the file spells this way."""
+        self.variable(identifier)
+        return state_of(self.as_written[identifier], word)
+
+    def family(self, child: str, parents: Sequence[str]) -> list[Variable]:
+        """The parents and then the child, checked for a new table."""
+        variable = self.variable(child)
+        family = [*map(self.variable, parents), variable]
+        if variable.name in self.tables:
+            raise ProbError(f"{child} has two tables", "keep one of them")
+        if len({child, *parents}) < len(family):
+            raise ProbError(f"the table of {child} names a variable twice")
+        limits.TABLE_CELLS.check(math.prod([len(member.states) for member in family]))
+        return family
+
+    def add(self, table: CPD) -> None:
+        self.tables[table.name] = table
+
+    def add_function(self, family: Sequence[Variable], results: Sequence[int]) -> None:
+        """A deterministic table, from the child's state in each row."""
+        *parents, child = family
+        shape = [parent.size for parent in parents]
+        rows = math.prod(shape)
+        if len(results) != rows:
+            raise ProbError(f"{child.name} needs {counted(rows, 'resulting state')}, but has {len(results):,}")
+        self.add(function_table(child, parents, np.array(results).reshape(shape)))
+
+    def observe(self, identifier: str, states: Iterable[int]) -> None:
+        """A saved finding: the variable is in one of these states. All the findings on a variable must hold."""
+        variable = self.variable(identifier)
+        allowed = set(states)
+        if identifier in self._findings:
+            allowed.intersection_update(self._findings[identifier].states)
+        if not allowed:
+            raise ProbError(f"the findings saved for {variable.name} rule out all its states", "remove the wrong one")
+        self._findings[identifier] = Is(variable, allowed)
+
+    def finish(self) -> NetworkFile:
+        if self._faults:
+            raise self._faults[0][1]
+        notes = [sentence.format(listed(dict.fromkeys(subjects))) for sentence, subjects in self._notes.items()]
+        return NetworkFile(self._network(), tuple(self._findings.values()), tuple(notes))
+
+    def _network(self) -> BayesNet:
+        if not self.variables:
+            raise ProbError("the file declares no variable")
+        for name, place in self._declared_at.items():
+            if name not in self.tables:
+                self.place = place
+                raise ProbError(f"{name} has no table")
+        network = BayesNet(self.tables[name] for name in self._declared_at)
+        if len(network.position) < len(network):
+            cycle = find_cycle(network.graph)
+            self.place = self._declared_at[cycle[0]]
+            raise ProbError(f"the arrows make a cycle: {' → '.join(cycle)}", "no variable can be its own ancestor")
+        return network
+
+
+def unsupported(name: str, kind: str) -> ProbError:
+    what = f"an object-oriented {kind}" if kind in ("class", "instance") else f"a {kind} node"
+    return ProbError(
+        f"{name} is {what}, and only discrete Bayesian networks can be read", "leaving it out would change the model"
+    )
+
+
+def excerpt(text: str) -> str:
+    """The start of some text from a file, to quote in a message."""
+    return text.lstrip()[:QUOTED_CHARACTERS].partition("\n")[0].rstrip()

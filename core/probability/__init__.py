@@ -1,0 +1,1 @@
+"""Variables, events, evidence, queries, and the tables of numbers over them."""

@@ -1,0 +1,143 @@
+"""The numbers of a conditional table, apart from its variables, in each form that the engine needs.
+
+The last axis is the variable's own. Conversions are made on demand and kept, so tables that share their cells (every
+child in a family) share that work too.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from probtui.core.base.numbers import Array, Number, is_formula, read_number
+
+Index = tuple[int, ...]
+Row = tuple[Number | None, ...]
+
+
+class Cells:
+    """Rows of weights. A row stands for its weights divided by their sum, and a row of zeros is missing."""
+
+    symbolic = False
+    inexact = False  # the numbers are only known as floats
+
+    def __init__(self, shape: Index, weights: Callable[[], Array]) -> None:
+        self.shape = shape
+        self._make_weights = weights
+
+    @staticmethod
+    def of(weights: Array) -> "Cells":
+        return Cells(weights.shape, lambda: weights)
+
+    @cached_property
+    def weights(self) -> Array:
+        """Integers, or Fractions in an object array."""
+        return self._make_weights()
+
+    def row(self, index: Index) -> Row:
+        weights = self.weights[index].tolist()
+        total = sum(weights)
+        return tuple(Fraction(weight, total) if total else None for weight in weights)
+
+    @cached_property
+    def holes(self) -> Array | None:
+        """Which cells are unknown, if any are."""
+        empty = self.weights.sum(axis=-1, keepdims=True) == 0
+        return np.broadcast_to(empty, self.shape) if empty.any() else None
+
+    @cached_property
+    def filled(self) -> Array:
+        """The weights with positive stand-ins for the holes. The engine checks that no answer rests on one."""
+        return self.weights if self.holes is None else np.where(self.holes, 1, self.weights)
+
+    @cached_property
+    def floats(self) -> Array:
+        return np.asarray(self.filled / self.filled.sum(axis=-1, keepdims=True), dtype=float)
+
+    @cached_property
+    def logs(self) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(self.floats))
+
+    @cached_property
+    def has_zero(self) -> bool:
+        """Whether some cell is zero, or as a formula may be."""
+        return self.symbolic or not self.floats.all()
+
+    @cached_property
+    def scaled(self) -> tuple[Array, int]:
+        """Python integers, and the denominator common to all of them."""
+        weights = self.filled
+        if weights.dtype == object:
+            weights = _times_common_denominator(weights.ravel().tolist()).reshape(self.shape)
+        weights = (weights // np.gcd.reduce(weights, axis=-1, keepdims=True)).astype(object)
+        totals = weights.sum(axis=-1, keepdims=True)
+        denominator = math.lcm(*set(totals.ravel().tolist()))
+        return weights * (denominator // totals), denominator
+
+
+class TextCells(Cells):
+    """Numerals from a file. Floats are parsed at once, and exact values from the same text when first needed."""
+
+    def __init__(self, floats: Array, numerals: Callable[[], Sequence[str]]) -> None:
+        def weights() -> Array:
+            texts = numerals()
+            distinct = list(dict.fromkeys(texts))
+            integers = dict(zip(distinct, _times_common_denominator([read_number(text) for text in distinct])))
+            fits = max(integers.values()) < 2**40
+            return np.array([integers[text] for text in texts], dtype=int if fits else object).reshape(floats.shape)
+
+        super().__init__(floats.shape, weights)
+        self.floats = floats
+        self.holes = None
+
+
+class TypedCells(Cells):
+    """Rows given one at a time, some perhaps missing or given in part."""
+
+    def __init__(self, shape: Index, rows: Mapping[Index, Row], singles: Mapping[Index, Row] | None = None) -> None:
+        super().__init__(shape, self._stack)
+        self.rows = rows
+        self.singles = singles or {}  # for rows typed cell by cell, the cells that were typed
+
+    def row(self, index: Index) -> Row:
+        return self.rows.get(index, (None,) * self.shape[-1])
+
+    def _stack(self) -> Array:
+        weights = np.ones(self.shape, dtype=object)
+        for index, row in self.rows.items():
+            known = [cell for cell in row if cell is not None]
+            share = (Fraction(1) - sum(known)) / (len(row) - len(known) or 1)
+            weights[index] = [share if cell is None else cell for cell in row]
+        return np.asarray(weights * np.array(Fraction(1)))
+
+    @cached_property
+    def holes(self) -> Array | None:
+        if len(self.rows) == math.prod(self.shape[:-1]) and not any(None in row for row in self.rows.values()):
+            return None
+        holes = np.ones(self.shape, dtype=bool)
+        for index, row in self.rows.items():
+            holes[index] = [cell is None for cell in row]
+        return holes
+
+    @cached_property
+    def filled(self) -> Array:
+        return self.weights
+
+    @cached_property
+    def symbolic(self) -> bool:  # type: ignore[override]
+        return any(cell is not None and is_formula(cell) for row in self.rows.values() for cell in row)
+
+    @cached_property
+    def logs(self) -> Array:
+        # From the fractions, since a typed cell such as 1e-400 is zero as a float.
+        integers, denominator = self.scaled
+        logs = [math.log(cell) - math.log(denominator) if cell else -math.inf for cell in integers.flat]
+        return np.array(logs).reshape(self.shape)
+
+
+def _times_common_denominator(numbers: Sequence[Fraction]) -> Array:
+    common = math.lcm(*{number.denominator for number in numbers})
+    return np.array([number.numerator * (common // number.denominator) for number in numbers], dtype=object)

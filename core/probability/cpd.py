@@ -1,0 +1,163 @@
+"""A conditional probability table, and the ways to make one."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.errors import MissingRowError, ProbError
+from probtui.core.base.expression import Equation, equation, minus, times
+from probtui.core.base.numbers import ROUNDING, Array, Number, board_text, difference, is_formula, quotient, total
+from probtui.core.base.persistent import extended
+from probtui.core.base.words import counted, listed, spelled
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells
+from probtui.core.probability.variable import Variable
+
+_HINTED_CELLS = 6
+
+
+class CPD:
+    """P(variable | parents). With no cells given it has only its arrows."""
+
+    is_measurement = False  # its cells are in proportion to a density, and are no probabilities
+
+    def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:
+        self.variable = variable
+        self.name = variable.name
+        self.parents = tuple(parents)
+        self.family = (*parents, variable)
+        self.scope = tuple([member.name for member in self.family])
+        self.shape = tuple([len(member.states) for member in self.family])
+        self.cells = cells or TypedCells(self.shape, {})
+
+    @property
+    def is_blank(self) -> bool:
+        return isinstance(self.cells, TypedCells) and not self.cells.rows
+
+    def parts(self) -> Sequence["CPD"]:
+        """The tables that the engine multiplies in this one's place."""
+        return (self,)
+
+    def shown_parts(self) -> Sequence["CPD"]:
+        """The table itself, unless it is too wide to write out."""
+        return self.parts() if len(self.parents) > 6 else (self,)
+
+    def cell(self, index: Index) -> Number | None:
+        return self.cells.row(index[:-1])[index[-1]]
+
+    def origin(self, index: Index) -> tuple[str, Equation] | None:
+        """The rule and the working behind a cell that was not simply given."""
+        return None
+
+    @property
+    def parameter_count(self) -> Equation:
+        rows = [parent.size for parent in self.parents]
+        return equation(times([*rows, minus(self.shape[-1], 1)]), math.prod(rows) * (self.shape[-1] - 1))
+
+    def row_name(self, index: Index) -> str:
+        given = (
+            f"{spelled(parent.name)}={spelled(parent.states[state])}" for parent, state in zip(self.parents, index)
+        )
+        return f"P({spelled(self.name)} | {', '.join(given)})" if index else f"P({spelled(self.name)})"
+
+    def require_every_row(self, reason: str) -> None:
+        if self.cells.holes is not None:
+            row = self.row_name(tuple(np.argwhere(self.cells.holes)[0, :-1].tolist()))
+            raise MissingRowError(f"the row {row} is missing, and {reason}", f"type {row} = <…>")
+
+    def missing(self, index: Index) -> MissingRowError:
+        """The error for an answer that rests on this row, which is not complete."""
+        row = self.row_name(index)
+        lack = "is missing" if all(cell is None for cell in self.cells.row(index)) else "is given only in part"
+        blanks = ", ".join("…" for _ in self.variable.states[:_HINTED_CELLS])
+        return MissingRowError(f"the row {row} {lack}, and this answer needs it", f"type {row} = <{blanks}>")
+
+    def typed_row(self, index: Index) -> Row:
+        """The cells of a row that were given, without any remainder that was worked out."""
+        singles = self.cells.singles if isinstance(self.cells, TypedCells) else {}
+        return singles.get(index) or self.cells.row(index)
+
+    def with_rows(self, rows: Mapping[Index, Row], singles: Mapping[Index, Row] | None = None) -> "CPD":
+        if isinstance(self.cells, TypedCells):
+            old, old_singles = self.cells.rows, self.cells.singles
+        else:
+            check_size(self.family)
+            old, old_singles = {index: self.cells.row(index) for index in np.ndindex(self.shape[:-1])}, {}
+        # A row that is typed whole takes the place of any single cells typed before.
+        singles = singles or {index: row for index, row in rows.items() if index in old_singles}
+        cells = TypedCells(self.shape, extended(old, rows), extended(old_singles, singles))
+        return CPD(self.variable, self.parents, cells)
+
+
+def refuse_parameters(tables: Iterable[CPD], purpose: str) -> None:
+    for table in tables:
+        if table.cells.symbolic:
+            raise ProbError(f"{purpose} needs numbers, and the table of {table.name} holds a parameter")
+
+
+def check_size(variables: Sequence[Variable]) -> None:
+    limits.TABLE_CELLS.check(math.prod(variable.size for variable in variables))
+
+
+def function_table(variable: Variable, parents: Sequence[Variable], outcomes: Array) -> CPD:
+    """A variable that its parents determine. `outcomes` holds its state for each of their assignments."""
+    check_size([*parents, variable])
+    return CPD(variable, parents, Cells.of((outcomes[..., None] == np.arange(variable.size)).astype(int)))
+
+
+def check_probability(number: Number) -> None:
+    if not is_formula(number) and not 0 <= number <= 1:
+        raise ProbError(f"{board_text(number)} is not a probability", "a probability lies between 0 and 1; 70% is 0.7")
+
+
+def distribution(numbers: Sequence[Number], labels: Sequence[str], name: str) -> tuple[Row, str | None]:
+    """The numbers as a row that sums to exactly 1, with a note if they had to be rescaled."""
+    if len(numbers) != len(labels):
+        raise ProbError(
+            f"{name} needs {counted(len(labels), 'number')}, not {len(numbers)}", f"one each for {listed(labels)}"
+        )
+    weight = total(numbers)
+    if weight == 1:
+        for number in numbers:
+            check_probability(number)
+        return tuple(numbers), None
+    if is_formula(weight) or abs(weight - 1) > ROUNDING:
+        shown = board_text(weight) if is_formula(weight) else f"{float(min(weight, 10**9)):.6g}"
+        raise ProbError(f"{name} sums to {shown}, not 1", f"a row gives the chances of {listed(labels)}")
+    row, _ = distribution([quotient(number, weight) for number in numbers], labels, name)
+    return row, f"The row summed to {float(weight):.10g}, so it was rescaled to sum to exactly 1."
+
+
+def proportions(counts: Sequence[Number], name: str) -> list[Number]:
+    if any(not is_formula(count) and count < 0 for count in counts):
+        raise ProbError(f"a count of {name} is negative")
+    weight = total(counts)
+    if weight == 0:
+        raise ProbError(f"the counts of {name} are all 0", "leave the row out, or give it numbers")
+    return [quotient(count, weight) for count in counts]
+
+
+def with_cell(typed: Row, state: int, number: Number, name: str) -> Row:
+    """The typed cells of a row, with one more or one changed."""
+    check_probability(number)
+    if None not in typed and len(typed) == 2:  # changing one of two cells can only mean that the other follows
+        typed = (None, None)
+    row = (*typed[:state], number, *typed[state + 1 :])
+    weight = total(cell for cell in row if cell is not None)
+    if not is_formula(weight) and (weight > 1 + ROUNDING or (None not in row and weight < 1 - ROUNDING)):
+        raise ProbError(
+            f"the cells of {name} would sum to {float(weight):.6g}, not 1", f"type the whole row again: {name} = <…>"
+        )
+    return row
+
+
+def completed(typed: Row) -> Row:
+    """A row's last free cell is the remainder."""
+    weight = total(cell for cell in typed if cell is not None)
+    if not is_formula(weight) and (weight >= 1 or None not in typed):
+        return tuple(quotient(cell or Fraction(0), weight) for cell in typed)
+    if typed.count(None) == 1:
+        return tuple(difference(1, weight) if cell is None else cell for cell in typed)
+    return typed

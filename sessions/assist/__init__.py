@@ -1,0 +1,1 @@
+"""Completion and highlighting, shared by the app and the REPL."""

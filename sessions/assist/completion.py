@@ -1,0 +1,196 @@
+"""What could come next in a line: first the kind of word that fits there, then the words of that kind."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from probtui.core.base.words import listed, quoted, spelled
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.names import folded
+from probtui.sessions import examples
+from probtui.sessions.assist.highlighting import LONGEST_LINE
+from probtui.sessions.commands.choices import METHODS, SETTINGS
+from probtui.sessions.commands.command import Command
+from probtui.sessions.commands.helping import SUBJECTS
+from probtui.sessions.commands.registry import BY_WORD
+from probtui.sessions.language.tokens import Token, tokenize
+
+_MOST_COMPLETIONS = 200  # typing another letter is quicker than scrolling through more
+_SHORTEST_INFIX = 2  # characters; a single one is found inside nearly every word
+_WORDS_IN_A_NAME = 3  # how far back to look for a variable whose name has spaces
+_LISTED_STATES = 5  # beside a variable, on one line of the menu
+_NEEDS_QUOTES = re.compile(r"[#\"'=]")  # in a path
+
+
+class Completion(NamedTuple):
+    text: str
+    about: str
+    start: int  # where in the line the text replaces what was typed
+
+
+class _Candidate(NamedTuple):
+    text: str
+    about: str = ""
+
+
+def complete(typed: str, network: BayesNet) -> list[Completion]:
+    """What could follow the text before the cursor."""
+    if len(typed) >= LONGEST_LINE:
+        return []
+    tokens = tokenize(typed)
+    if not tokens or tokens[-1].kind == "comment":
+        return []
+    is_past_first_word = len(typed) > tokens[0].end
+    command = BY_WORD.get(tokens[0].text.lower()) if is_past_first_word else None
+    if command and command.takes in ("source", "file") and not any(token.sign == "using" for token in tokens):
+        start = tokens[1].start if len(tokens) > 1 else len(typed)
+        return _complete_file(typed[start:].strip('"'), start, command)
+
+    before, start = _split_off_stem(tokens, len(typed))
+    stem = folded(typed[start:].lstrip('"'))
+    candidates = list(dict.fromkeys(_candidates(before, command, network, has_stem=bool(stem))))
+    matches = [candidate for candidate in candidates if folded(candidate.text.strip('"')).startswith(stem)]
+    if not matches and before and len(stem) >= _SHORTEST_INFIX:
+        matches = [candidate for candidate in candidates if stem in folded(candidate.text)]
+    return [Completion(text, about, start) for text, about in matches[:_MOST_COMPLETIONS]]
+
+
+def _split_off_stem(tokens: Sequence[Token], cursor: int) -> tuple[Sequence[Token], int]:
+    """The tokens before the stem, which is the unfinished name at the cursor, and where the stem starts."""
+    before, start = tokens, cursor
+    last = tokens[-1]
+    if last.end == cursor and last.kind in ("word", "number", "unclosed"):
+        before, start = tokens[:-1], last.start
+    if len(before) > 1:
+        opener, word = before[-2:]
+        if word.kind == "word" and not word.sign and opener.sign in ("=", "!=", "(", ",", "|"):
+            return before[:-1], word.start  # the first word of a name such as `on time`
+    return before, start
+
+
+def _candidates(
+    before: Sequence[Token], command: Command | None, network: BayesNet, has_stem: bool
+) -> Iterable[_Candidate]:
+    """All that fits after these tokens, whatever the stem is."""
+    if not before:
+        return _first_words()
+    signs = [token.sign for token in before]
+    takes = command.takes if command else ""
+    if command and command.methods and signs[-1] == "using":
+        return map(_Candidate, command.methods)
+    if takes == "topic":
+        return map(_Candidate, SUBJECTS) if len(before) == 1 else []
+    if takes == "setting":
+        return _setting_words(before)
+    if signs[-1] == "using":
+        return [_Candidate(name, method.summary) for name, method in METHODS.items()]
+    if "using" in signs and signs.count("[") == signs.count("]"):
+        method_name = before[signs.index("using") + 1].text
+        return [] if signs[-1] == "=" else _method_options(method_name)
+    if signs[-1] == ")" and signs.count("(") == signs.count(")"):
+        return [_Candidate("using", "choose a method")] if has_stem else []
+    return _model_words(before, takes, network, has_stem)
+
+
+def _first_words() -> Iterator[_Candidate]:
+    yield _Candidate("P(", "a probability")
+    for word, command in BY_WORD.items():
+        if word == command.name:  # not an alias
+            yield _Candidate(word, command.summary)
+
+
+def _setting_words(before: Sequence[Token]) -> Iterable[_Candidate]:
+    """After `set` a setting, and after the setting its values."""
+    match before:
+        case [_]:
+            return map(_Candidate, SETTINGS)
+        case [_, setting]:
+            return map(_Candidate, SETTINGS.get(setting.text, []))
+    return []
+
+
+def _method_options(name: str) -> list[_Candidate]:
+    if name not in METHODS:
+        return []
+    return [_Candidate(f"{option}=") for option in METHODS[name].options]
+
+
+def _model_words(before: Sequence[Token], takes: str, network: BayesNet, has_stem: bool) -> Iterator[_Candidate]:
+    """The variables and states that fit after these tokens."""
+    owner = _variable_awaiting_state(before, network)
+    if owner:
+        for state in network[owner].variable.states:
+            yield _Candidate(spelled(state), owner)
+    elif _expects_name(before, takes):
+        for variable in network.variables:
+            yield _Candidate(spelled(variable.name), listed(variable.states, "or", _LISTED_STATES))
+        if has_stem and takes != "variable":
+            yield from _unambiguous_states(network)
+
+
+def _variable_awaiting_state(before: Sequence[Token], network: BayesNet) -> str | None:
+    """The variable whose state comes next, as after `train=` or within `Rain in {`."""
+    signs = [token.sign for token in before]
+    relation = len(before) - 1  # where the `=`, `!=` or `in` should be
+    if signs.count("{") > signs.count("}"):
+        last_brace = max(index for index, sign in enumerate(signs) if sign == "{")
+        relation = last_brace - 1
+    if relation < 1 or signs[relation] not in ("=", "!=", "in"):
+        return None
+    for first in range(max(relation - _WORDS_IN_A_NAME, 0), relation):  # the longest name first
+        name = " ".join(token.text for token in before[first:relation])
+        found = network.names.find_variables(name)
+        if found:
+            return found[0].name
+    return None
+
+
+def _expects_name(before: Sequence[Token], takes: str) -> bool:
+    signs = [token.sign for token in before]
+    follows_operand = len(before) > 1 and signs[-1] in ("", ")")  # a name or a number has no sign
+    if follows_operand:
+        return False
+    in_brackets = signs.count("(") > signs.count(")")
+    return in_brackets or takes in ("event", "variable") or signs[-1] in ("->", "⊥", "[", "|", ",")
+
+
+def _unambiguous_states(network: BayesNet) -> Iterator[_Candidate]:
+    """The states that only one variable has, which may be written without it."""
+    owners = network.names.owners
+    for variable in network.variables:
+        for state in variable.states:
+            if len(owners[folded(state)]) == 1:
+                yield _Candidate(spelled(state), variable.name)
+
+
+def _complete_file(stem: str, start: int, command: Command) -> list[Completion]:
+    """The bundled examples, then the user's own files."""
+    found = [example for example in _examples_for(command) if example.text.startswith(stem)]
+    found.extend(islice(_paths(stem), _MOST_COMPLETIONS))
+    return [Completion(text, about, start) for text, about in found[:_MOST_COMPLETIONS]]
+
+
+def _examples_for(command: Command) -> list[_Candidate]:
+    if command.takes != "source":
+        return []
+    if command.name == "load":
+        return [_Candidate(name, summary) for name, summary in examples.summaries().items()]
+    return [_Candidate(name) for name in examples.TABLES.get(command.name, ())]
+
+
+def _paths(stem: str) -> Iterator[_Candidate]:
+    folder, slash, name = stem.rpartition("/")
+    try:
+        entries = sorted(Path(folder + slash).expanduser().iterdir())
+    except (OSError, RuntimeError, ValueError):  # no such folder, no such user's home, or a NUL in the path
+        return
+    for entry in entries:
+        is_hidden = entry.name.startswith(".") and not name
+        if is_hidden or not entry.name.startswith(name):
+            continue
+        path = folder + slash + entry.name
+        if entry.is_dir():
+            path += "/"
+        yield _Candidate(quoted(path) if _NEEDS_QUOTES.search(path) else path)

@@ -1,0 +1,457 @@
+"""What names, events and quantities mean in a model."""
+
+import operator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.numbers import Array, is_numeral
+from probtui.core.base.words import listed, spelled
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, truth_table
+from probtui.core.probability.names import Names, choose, folded, matching, state_of
+from probtui.core.probability.query import Conditional, Term
+from probtui.core.probability.variable import Variable
+from probtui.sessions.language import quantities
+from probtui.sessions.language.constants import constant, items, whole
+from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
+from probtui.sessions.language.spellings import complemented, with_index
+from probtui.sessions.language.syntax import Node
+
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+LOGICAL = frozenset({"and", "or", "not", "complement", "in", *COMPARISONS})
+_TRUTH_WORDS = {"true": True, "t": True, "yes": True, "1": True, "false": False, "f": False, "no": False, "0": False}
+_ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power")
+_FUNCTIONS = {"abs": 1, "max": None, "min": None, "mod": 2, "sum": None}  # each with its number of arguments
+
+
+class Resolver:
+    def __init__(self, names: Names, looks_ahead: bool = False, measured: Collection[str] = ()) -> None:
+        """A line that looks ahead writes a transition from [t] to [t+1]. `measured` names the continuous features."""
+        self.names = names
+        self._measured = list(measured)
+        self._times = {"[t+1]": "[t]", "[t]": "[t-1]"} if looks_ahead else {}
+
+    # Names
+
+    def _spelling(self, node: Node) -> str:
+        """The name as the model would have it."""
+        if node.kind == "index":
+            index = f"[{','.join(part.text.replace(' ', '') for part in node.parts[1:])}]"
+            return node.parts[0].text + self._times.get(index, index)
+        indexed = with_index(node.text) if node.kind == "name" else None
+        if not indexed or self.names.find_variables(node.text) or self.names.find_states(node.text):
+            return node.text
+        name, bracket, index = indexed.rpartition("[")
+        indexed = name + self._times.get(bracket + index, bracket + index)
+        return indexed if self.names.find_variables(indexed) else node.text
+
+    def find_variable(self, node: Node) -> Variable | None:
+        return self.variable(node) if self.names.find_variables(self._spelling(node)) else None
+
+    def variable(self, node: Node) -> Variable:
+        with node.blamed():
+            self._refuse_unknowable(node)
+            return self.names.variable(self._spelling(node))
+
+    def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:
+        return tuple(dict.fromkeys(map(self.variable, nodes)))
+
+    def any_variable(self, node: Node) -> Variable | None:
+        """As `find_variable`, but also by its initial, and also one that is measured."""
+        found = self.names.find_variables(self._spelling(node))
+        return found[0] if len(found) == 1 else self.find_variable(node) or self._by_initial(node)
+
+    def _refuse_unknowable(self, node: Node) -> None:
+        """Name the cause where there is no model, or the name is a measurement's, or a variable in time has no time."""
+        if not self.names:
+            raise _no_model(node)
+        if matching(node.text, self._measured):
+            raise node.error(
+                f"{node.text} is a measurement, so one value has a density but no probability",
+                f"give it after the bar, on its own, as in {node.text}=0.5",
+            )
+        if not self.names.find_variables(self._spelling(node)):
+            name = (
+                node.parts[0].text if node.kind == "index" else (with_index(node.text) or node.text).partition("[")[0]
+            )
+            with node.blamed():
+                self.names.refuse_timeless(name, node.text)
+
+    def _by_initial(self, node: Node) -> Variable | None:
+        """The textbooks write B and b for Burglary. That goes for a true/false variable that alone has that initial."""
+        if node.kind != "name" or len(node.text) > 1 or self.names.find_states(node.text):
+            return None
+        found = [variable for variable in self.names if variable.name[0].lower() == node.text.lower()]
+        return found[0] if len(found) == 1 and found[0].is_boolean and found[0].name.isalpha() else None
+
+    def _find_state(self, variable: Variable, node: Node) -> int | None:
+        """By its name, by a word for true or false, or by its value as a number."""
+        if matching(node.text, variable.states):
+            with node.blamed():
+                return state_of(variable, node.text)
+        truth = _TRUTH_WORDS.get(node.text.lower())
+        if truth is not None and variable.truth is not None:
+            return variable.truth if truth else 1 - variable.truth
+        if _is_constant(node):
+            values, value = state_values(variable.states), constant(node)
+            if values.count(value) == 1:
+                return values.index(value)
+        return None
+
+    def state(self, variable: Variable, node: Node) -> int:
+        found = self._find_state(variable, node)
+        with node.blamed():
+            return state_of(variable, node.text) if found is None else found
+
+    def state_named(self, variable: Variable, text: str) -> int:
+        """For a word that comes from a file."""
+        try:
+            return self.state(variable, Node("number" if is_numeral(text) else "name", text, (0, 0)))
+        except ProbError as error:
+            error.span = None
+            raise
+
+    def _named(self, node: Node) -> Term | None:
+        """A variable, a state that only one variable has, or a true/false variable in lower case."""
+        text = self._spelling(node)
+        states = self.names.find_states(text)
+        is_exact_state = any(owner.states[state] == text for owner, state in states)
+        variable = self.find_variable(node) or self._by_initial(node)
+        if variable:
+            is_exact = variable.name == text
+            is_event = text.islower() and variable.truth is not None and (variable.is_boolean or not is_exact)
+            if is_event and not is_exact and is_exact_state and states[0][0] != variable:
+                other = Is.state(*states[0])
+                raise node.error(f"{text} could be {variable.name} or {other}", "name the variable and its state")
+            if is_exact or not is_exact_state:
+                return Is.state(variable, variable.truth or 0) if is_event and node.kind != "string" else variable
+        if len(states) > 1:
+            choices = listed((str(Is.state(*pair)) for pair in states), "or", 5)
+            raise node.error(f"{text} is ambiguous: it could be {choices}", "name the variable too")
+        return Is.state(*states[0]) if states else None
+
+    # Events
+
+    def query(self, node: Node) -> Conditional:
+        left, right = node.parts
+        conditions = (self._measurement(part) or self.term(part) for part in self._conjuncts(right.parts))
+        return Conditional(self.terms(left.parts), tuple(dict.fromkeys(conditions)))
+
+    def evidence(self, nodes: Iterable[Node]) -> tuple[Event, ...]:
+        return tuple(dict.fromkeys(self._measurement(part) or self.event(part) for part in self._conjuncts(nodes)))
+
+    def _measurement(self, node: Node) -> Event | None:
+        if node.kind != "=" or not matching(node.parts[0].text, self._measured):
+            return None
+        variable = self.names.variable(node.parts[0].text)
+        return Is.state(variable, self.state(variable, node.parts[1]))
+
+    def _conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
+        """A list in which `and` is just another comma."""
+        for node in nodes:
+            if node.kind == "and":
+                yield from self._conjuncts(self._with_complements(node.parts))
+            else:
+                yield node
+
+    def terms(self, nodes: Iterable[Node]) -> tuple[Term, ...]:
+        return tuple(dict.fromkeys(map(self.term, self._conjuncts(nodes))))
+
+    def events(self, nodes: Iterable[Node]) -> tuple[Event, ...]:
+        return tuple(dict.fromkeys(map(self.event, self._conjuncts(nodes))))
+
+    def event(self, node: Node) -> Event:
+        term = self.term(node)
+        if isinstance(term, Event):
+            return term
+        if term.truth is None:
+            example = f"{spelled(term.name)}={spelled(term.states[0])}"
+            raise node.error(f"{term.name} needs a state here", f"such as {example}")
+        return Is.state(term, term.truth)
+
+    def term(self, node: Node) -> Term:
+        if node.kind == "and":
+            events = [self.event(part) for part in self._with_complements(node.parts)]
+            return And(events) if len(events) > 1 else events[0]
+        if node.kind == "or":
+            return Or(map(self.event, _carried_on(node.parts)))
+        if node.kind in ("not", "complement"):
+            return _negated(self.event(node.parts[0]))
+        if node.kind in COMPARISONS:
+            return self._comparison(node)
+        if node.kind == "in":
+            return self._membership(node)
+        return self._named(node) or self._marked(node)
+
+    def _marked(self, node: Node) -> Event:
+        """An event that is no name as it stands: `+b`, `-b` or `B'`."""
+        if node.kind == "+":
+            return self.event(node.parts[0])
+        if node.kind == "-":
+            return _negated(self.event(node.parts[0]))
+        base = complemented(node.text) if node.kind == "name" else None
+        if base:
+            return _negated(self.event(node._replace(text=base)))
+        if node.kind in ("sum", "product", "call", "power") and self._mentions_variable(node):
+            raise node.error(
+                f"{node.text} is a quantity, not an event", f"compare it, as in {node.text} = 1, or name it with :="
+            )
+        self._refuse_unknowable(node)
+        known = [name for variable in self.names for name in (*variable.states, variable.name)]
+        hint = did_you_mean(node.text, known) or "`show` lists the model"
+        raise node.error(f"no variable or state is called {node.text}", hint)
+
+    def _with_complements(self, parts: Sequence[Node]) -> list[Node]:
+        """The parts of a conjunction, with each `^c` read as a complement or as the name c."""
+        read: list[Node] = []
+        for part in parts:
+            if part.kind != "^c":
+                read.append(part)
+            elif self._means_and_c(read[-1], part):
+                read.append(Node("name", "c", part.span))
+            else:
+                read[-1] = Node("complement", read[-1].text + part.text, (read[-1].span[0], part.span[1]), (read[-1],))
+        return read
+
+    def _means_and_c(self, before: Node, mark: Node) -> bool:
+        c = Node("name", "c", mark.span)
+        variable = self.find_variable(c)
+        if "{" in mark.text:
+            return False
+        if (variable and variable.name == "c") or any(v.states[s] == "c" for v, s in self.names.find_states("c")):
+            return True
+        if variable and variable.truth is not None:
+            if not before.text.islower():
+                raise mark.error(
+                    f"{before.text}^c could be a complement, or mean `and {variable.name}`",
+                    f"write ¬{before.text}, or {before.text} and c",
+                )
+            return True
+        is_initial = len(before.text.lstrip("¬~!+-")) == 1 and before.text.islower()
+        return is_initial and self._by_initial(c) is not None
+
+    def _mentions_variable(self, node: Node) -> bool:
+        return any(self.find_variable(part) for part in node.descendants())
+
+    def _comparison(self, node: Node) -> Event:
+        left, right = node.parts
+        if is_sequence(node):
+            return self._sequence(left, right)
+        variable = self.find_variable(left) or self._by_initial(left)
+        if variable and node.kind in ("=", "!="):
+            event = self._equality(node, variable)
+            if event:
+                return event
+        elif not variable and self._is_negated_variable(left) and node.kind == "=" and right.kind != "number":
+            return Not(self._comparison(node._replace(parts=(left.parts[0], right))))  # as in -Train=delayed
+        elif not variable and left.kind == "sum" and not self._mentions_variable(left):
+            self.variable(left)  # a misspelt name with a hyphen in it
+        text = f"{spelled(variable.name)} {node.kind} {right.text}" if variable else node.text
+        return self._relation(node, self.quantity(left), self.quantity(right), text)
+
+    def _is_negated_variable(self, node: Node) -> bool:
+        """Whether a minus sign means "not", as it does before a variable whose states are no numbers."""
+        variable = self.find_variable(node.parts[0]) if node.kind == "-" else None
+        return variable is not None and not is_numeric(variable)
+
+    def _equality(self, node: Node, variable: Variable) -> Event | None:
+        """A variable compared with one of its states, or with another variable. None if arithmetic has to decide.
+
+        A name that is spelled exactly outranks one that matches in another case, and a state outranks a variable.
+        """
+        right = node.parts[1]
+        other = None if right.text in variable.states else self.find_variable(right)
+        is_exact = other is not None and other.name == self._spelling(right)
+        if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
+            event = Is.state(variable, self.state(variable, right))
+            return event if node.kind == "=" else Not(event)
+        if not other or (variable.truth is not None and other.truth is not None):
+            return None
+        same = _same_states(variable, other)
+        if not same.any():
+            return None
+        text = f"{spelled(variable.name)} {node.kind} {spelled(other.name)}"
+        truth = same if node.kind == "=" else ~same
+        if other == variable:
+            return _event_of(node, [variable], truth.diagonal(), text)
+        return _event_of(node, [variable, other], truth, text)
+
+    def _relation(self, node: Node, left: Quantity, right: Quantity, text: str) -> Event:
+        with node.blamed():
+            variables, truth = quantities.in_every_world(COMPARISONS[node.kind], left, right)
+        return _event_of(node, variables, truth.astype(bool), text)
+
+    def _sequence(self, head: Node, states: Node) -> Event:
+        if states.kind != "list" and states.kind != "name":
+            raise states.error("expected a list of states", "such as [sun, sun, rain]")
+        name, times = head.parts[0].text, sequence_times(head, len(items(states)))
+        events = []
+        for time, item in zip(times, items(states)):
+            variable = self.variable(Node("name", f"{name}[{time}]", head.span))
+            if item.kind != "?":
+                events.append(Is.state(variable, self.state(variable, item)))
+        if not events:
+            raise states.error("the sequence names no state")
+        return And(events)
+
+    def _membership(self, node: Node) -> Event:
+        left, right = node.parts
+        if right.kind not in ("list", "range") or (right.kind == "range" and len(right.parts) != 2):
+            raise right.error("expected a set of states", "such as {light, heavy} or 1..3")
+        variable = self.find_variable(left)
+        if variable and right.kind == "list":
+            if is_numeric(variable):
+                _refuse_interval(right, self.quantity(left))
+            return Is(variable, [self.state(variable, part) for part in right.parts])
+        subject = self.quantity(left)
+        if not all(map(_is_constant, right.parts)):
+            raise right.error("a set holds only numbers or states")
+        numbers = [constant(part) for part in right.parts]
+        if right.kind == "range":
+            truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
+        else:
+            _refuse_interval(right, subject)
+            truth = np.frompyfunc(set(numbers).__contains__, 1, 1)(subject.values)
+        return _event_of(node, subject.variables, np.asarray(truth, dtype=bool), node.text)
+
+    # Quantities
+
+    def quantity(self, node: Node) -> Quantity:
+        """An event counts as 1 where it holds and 0 elsewhere."""
+        if node.kind in ("number", "percent"):
+            return Quantity.constant(constant(node))
+        variable = self.find_variable(node)
+        if variable and variable.truth is None:
+            return _values_of(variable, node)
+        if variable or node.kind not in (*_ARITHMETIC, "call"):
+            return self._indicator(node)
+        with node.blamed():
+            return self._function(node) if node.kind == "call" else self._arithmetic(node)
+
+    def _indicator(self, node: Node) -> Quantity:
+        is_name = node.kind in ("name", "string", "index") and not complemented(node.text)
+        if is_name and not self.names.find_states(node.text):
+            self.variable(node)  # for its error, if there is no such variable
+        event = self.event(node)
+        with node.blamed():
+            check_size(event.variables)
+        return Quantity(event.variables, truth_table(event, event.variables).astype(int).astype(object), 1)
+
+    def _arithmetic(self, node: Node) -> Quantity:
+        first, *rest = node.parts
+        result = self.quantity(first)
+        if node.kind == "-":
+            return quantities.mapped(operator.neg, result)
+        for part in rest:
+            if part.kind in ("/", "//", "mod"):
+                result = quantities.combined(part.kind, result, self.quantity(part.parts[0]))
+            else:
+                sign = {"sum": "+", "product": "*", "power": "power"}[node.kind]
+                result = quantities.combined(sign, result, self.quantity(part))
+        return result
+
+    def _function(self, node: Node) -> Quantity:
+        head, *arguments = node.parts
+        with head.blamed():
+            name = list(_FUNCTIONS)[choose(head.text, list(_FUNCTIONS), "function")]
+        if _FUNCTIONS[name] not in (None, len(arguments)):
+            raise node.error(f"{name} takes {'one argument' if _FUNCTIONS[name] == 1 else 'two arguments'}")
+        operands = [self.quantity(argument) for argument in arguments]
+        if name == "abs":
+            return quantities.mapped(np.abs, operands[0])
+        sign = "+" if name == "sum" else name
+        return reduce(lambda left, right: quantities.combined(sign, left, right), operands)
+
+
+def is_sequence(node: Node) -> bool:
+    """Whether it is `X[0..]`, or that compared with its states."""
+    head = node.parts[0] if node.kind == "=" else node
+    return head.kind == "index" and len(head.parts) == 2 and head.parts[1].kind == "range"
+
+
+def sequence_times(head: Node, count: int) -> range:
+    """The times of so many states given for `X[first..]` or `X[first..last]`."""
+    first, *last = (whole(bound, "a time") for bound in head.parts[1].parts)
+    times = range(first, first + count)
+    if last and last[0] != times.stop - 1:
+        raise head.error(f"{count:,} states from time {first} end at time {times.stop - 1}")
+    return times
+
+
+def _is_constant(node: Node) -> bool:
+    return all(part.kind in _ARITHMETIC for part in node.descendants())
+
+
+def _negated(event: Event) -> Event:
+    return event.part if isinstance(event, Not) else Not(event)
+
+
+def _values_of(variable: Variable, node: Node) -> Quantity:
+    if not is_numeric(variable):
+        example = ", ".join(variable.states[:2])
+        raise node.error(
+            f"the states of {variable.name} are not numbers", f"list them: {variable.name} in {{{example}}}"
+        )
+    return Quantity.of([variable], np.array(state_values(variable.states), dtype=object))
+
+
+def _same_states(first: Variable, second: Variable) -> Array:
+    """For each state of one and each of the other, whether they are equal: numbers by value, and names by spelling."""
+    check_size([first, second])
+    keeps_case = any(len(set(map(folded, v.states))) < v.size for v in (first, second))  # as Aa and aa do
+
+    def identities(variable: Variable) -> Array:
+        names = variable.states if keeps_case else map(folded, variable.states)
+        values = state_values(variable.states)
+        return np.array([name if value is None else value for name, value in zip(names, values)], dtype=object)
+
+    return np.asarray(identities(first)[:, None] == identities(second), dtype=bool)
+
+
+def _refuse_interval(brackets: Node, subject: Quantity) -> None:
+    """In a book `[1, 3]` is an interval, and in Python two numbers. That matters if a value lies between them."""
+    if not brackets.text.startswith("[") or len(brackets.parts) != 2 or not all(map(_is_constant, brackets.parts)):
+        return
+    low, high = map(constant, brackets.parts)
+    if np.any((low < subject.values) & (subject.values < high)):
+        first, last = (part.text for part in brackets.parts)
+        raise brackets.error(
+            f"{brackets.text} could be an interval or two numbers", f"write {first}..{last}, or {{{first}, {last}}}"
+        )
+
+
+def _carried_on(alternatives: Sequence[Node]) -> Iterator[Node]:
+    """In `Red=6 or 5`, the 5 is Red's too."""
+    subject = None
+    for node in alternatives:
+        if subject and _is_constant(node):
+            yield Node("=", f"{subject.text}={node.text}", node.span, (subject, node))
+        else:
+            subject = node.parts[0] if node.kind == "=" else None
+            yield node
+
+
+def _event_of(node: Node, variables: Sequence[Variable], truth: Array, text: str) -> Event:
+    if not variables:
+        raise node.error(f"{node.text} speaks of no variable")
+    if len(variables) > 1:
+        return Relation(variables, truth, text)
+    return Is(variables[0], np.flatnonzero(truth).tolist(), text)
+
+
+def _no_model(node: Node) -> ProbError:
+    hint = (
+        f"declare it with `var {spelled(node.text[:1].upper() + node.text[1:])}`, "
+        "or start from an example: `load train`"
+    )
+    return node.error(f"no variable is called {node.text}, since there is no model yet", hint)

@@ -1,0 +1,48 @@
+"""Running a session's lines again, to get back what it let go of: an old state, or an old answer's working."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from probtui.core.base import progress
+from probtui.sessions.state import State
+from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.record import Entry
+from probtui.sessions.storage.script import line_text
+
+if TYPE_CHECKING:
+    from probtui.sessions.session import Session
+
+
+def rebuilt(session: "Session", changes: Changes) -> tuple[State, Changes]:
+    """The state after these changes, and the changes with their latest states."""
+    inner = session.inner(session.first_state)
+    for _ in _run_again(inner, list(changes.newest_first())[::-1]):
+        pass
+    return inner.state, changes._replace(states=inner.changes.states)
+
+
+def with_working(session: "Session", entries: Sequence[Entry]) -> Sequence[Entry]:
+    """The entries of a whole session, each question with its derivation and its state."""
+    if all(entry.state for entry in entries if entry.is_question):
+        return entries
+    return list(_run_again(session.inner(session.first_state), entries))
+
+
+def _run_again(inner: "Session", entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Each line reads what it read the first time, whatever has become of the files."""
+    from tempfile import TemporaryDirectory  # rarely needed, and slow to import
+
+    from probtui.sessions.storage.copies import write_copy
+
+    with TemporaryDirectory() as scratch:
+        for entry in progress.tracked("running earlier lines", entries):
+            stand_ins = {}
+            for used in entry.inputs():
+                folder = Path(scratch, used.copy_name)
+                stand_ins[used.path] = folder / used.name if folder.exists() else write_copy(used, folder)
+            inner.loads = count(1)
+            inner.run_from(Path(scratch, "lines"), line_text(entry), stand_ins).raise_if_failed()
+            yield replace(entry, result=inner.entries[-1].result, state=inner.entries[-1].state)

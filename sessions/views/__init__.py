@@ -1,0 +1,1 @@
+"""Answers and states as the front ends see them."""

@@ -1,0 +1,33 @@
+"""A line's result made ready for the screens. The work is done here, away from their thread."""
+
+from typing import NamedTuple
+
+from probtui.core.base.errors import ProbError
+from probtui.sessions.session import Session
+from probtui.sessions.state import State
+from probtui.sessions.views.document import frame_blocks
+from probtui.sessions.views.result import Result
+from probtui.sessions.walks.walk import View
+from probtui.tui.app.panes.transcript import Entry
+
+
+class Answer(NamedTuple):
+    result: Result
+    state: State
+    entry: Entry | None  # for the console
+    frame: tuple[View, Entry] | None  # for the stepper
+    walking: bool  # whether the stepper was open when the line was given
+
+    @staticmethod
+    def of(session: Session, result: Result, room: int, walking: bool) -> "Answer":
+        entry = None if result.view else Entry.of(result, session.state.network)
+        if entry:
+            entry.lines(room)
+        view = result.view
+        if not view and result.ok and (walking or result.opens_walk):
+            try:
+                view = session.view()
+            except ProbError as error:
+                result = Result(error=error)
+        frame = (view, Entry(frame_blocks(view.frame))) if view else None
+        return Answer(result, session.state, entry, frame, walking)

@@ -1,0 +1,261 @@
+"""The app: it runs lines in the background and keeps the screens in step with the session."""
+
+import gc
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.command import CommandPalette, Provider
+from textual.filter import LineFilter, NoColor
+from textual.widget import Widget
+
+from probtui.core.base import progress
+from probtui.core.document.figures import Marked
+from probtui.core.document.step import Detail
+from probtui.core.inference.arithmetic import Mode
+from probtui.sessions.session import Session
+from probtui.sessions.state import State
+from probtui.sessions.storage.record import flattened
+from probtui.sessions.views.document import document
+from probtui.sessions.views.overview import Overview
+from probtui.sessions.views.result import Result, internal_error
+from probtui.sessions.views.suggestions import first_query
+from probtui.tui.app.answer import Answer
+from probtui.tui.app.command_palette import Everything, Variables
+from probtui.tui.app.hangup import end_with_terminal
+from probtui.tui.app.messages import Compute, Light, RunLine
+from probtui.tui.app.panes.transcript import Entry
+from probtui.tui.app.screens.help import HelpScreen
+from probtui.tui.app.screens.workbench import Workbench
+from probtui.tui.app.theme import THEMES, AsciiFilter
+from probtui.tui.app.worker import Worker
+from probtui.tui.history import History
+from probtui.tui.render.meter import Meter, stopped_text
+from probtui.tui.render.spans import ascii_only, span
+
+if TYPE_CHECKING:
+    from probtui.tui.app.screens.stepper import Stepper
+
+_RECALLED = 20  # lines of a loaded or resumed session that the console shows again
+_AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
+_PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
+_WORKING_LENGTH, _STOPPED_LENGTH, _STOPPED_LINES = 30, 200, 20  # how much of the waiting lines is quoted
+_YOUNG_OBJECTS = 20_000  # between collections; with more, a collection would hold up a key
+_SWITCH_SECONDS = 0.0005  # so that the screen's thread gets its turn promptly during long work
+
+Work = Callable[[], Callable[[], object]]  # it runs on a lane, and returns what to do with the screen afterwards
+
+
+class _Waiting(NamedTuple):
+    """A line that was given and is not yet answered."""
+
+    line: str
+    job: progress.Job
+
+
+class ProbApp(App[str]):
+    """Exits with `repl` if the user asks to go on there."""
+
+    TITLE = "probtui"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (160, "-wide")]
+    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {Everything}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "Help"),
+        Binding("f2", "zoom", "Zoom"),
+        Binding("f3", "switch_theme", "Theme", show=False),
+        Binding("ctrl+f", "search", "Find", show=False),
+        Binding("escape,ctrl+c", "stop", "Stop", show=False),
+        Binding("ctrl+q", "quit", "Quit", priority=True),
+    ]
+
+    def __init__(self, session: Session, lines: Sequence[str] = (), notices: Sequence[Result] = ()) -> None:
+        super().__init__()
+        self.session = session
+        self.workbench = Workbench(History())
+        self._first_lines = lines
+        self._notices = notices
+        self._lines, self._panes = Worker(), Worker()
+        self._waiting: list[_Waiting] = []
+        self._shown: State | None = None
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = "dark"
+
+    @cached_property
+    def stepper(self) -> "Stepper":
+        from probtui.tui.app.screens.stepper import Stepper
+
+        screen = Stepper()
+        self.install_screen(screen, "stepper")
+        return screen
+
+    @property
+    def busy(self) -> bool:
+        return self._lines.busy or self._panes.busy
+
+    def get_default_screen(self) -> Workbench:
+        return self.workbench
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = list(super().get_line_filters())
+        if ascii_only.get():
+            filters.append(_ASCII)
+        if self.no_color:
+            filters.append(_NO_COLOUR)
+        return filters
+
+    def on_ready(self) -> None:
+        if not self.is_headless:
+            end_with_terminal()
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        self._follow(self.session.state)
+        self.begin()
+
+    def begin(self) -> None:
+        """Show what a resumed or loaded session has answered, and invite a first line."""
+        query, network = first_query(self.session.state), self.session.state.network
+        lines = flattened(self.session.entries, lambda entry: bool(entry.loaded and entry.loaded.is_session))
+        earlier = [entry for entry in lines if not entry.result.is_blank and not entry.result.view][-_RECALLED:]
+        entries = [Entry.of(entry.result, network, entry.line, Detail.NONE) for entry in earlier]
+        if not any(entry.is_question for entry in earlier):
+            ending = span(", or click a state to observe it.", "dim")
+            entries = [*entries[1:], Entry([], [span("Try ", "dim"), span(query, "code", query), ending])]
+        if self._notices:  # as one entry, since the console scrolls to the top of its last
+            entries.append(Entry([block for notice in self._notices for block in document(notice)]))
+        self.workbench.transcript.replace(entries)
+        self.workbench.prompt.placeholder = span(query).text
+        for line in self._first_lines:
+            self.on_run_line(RunLine(line))
+
+    def on_unmount(self) -> None:
+        self._lines.close()
+        self._panes.close()
+
+    def on_compute(self, message: Compute) -> None:
+        self._lines.add(partial(self._compute, message.work))
+
+    def _compute(self, work: Work, job: progress.Job) -> None:
+        """On a lane. All that touches the screen goes back to its thread, where a stopped job is no longer heard."""
+
+        def on_screen(action: Callable[[], object]) -> None:
+            self.call_later(lambda: None if job.is_stopped else action())
+
+        meter = Meter(lambda text: on_screen(partial(self.workbench.show_progress, text)))
+        progress.listener.set(meter.report)
+        try:
+            show = work()
+        except Exception as error:
+            failure = Entry.of(Result(error=internal_error(error)), self.session.state.network)
+            show = partial(self.workbench.transcript.add, failure)
+        on_screen(partial(self._done_with, job))
+        on_screen(show)
+        meter.clear()
+
+    def on_run_line(self, message: RunLine) -> None:
+        room = self.workbench.transcript.room
+        walking = self.screen is not self.workbench and self.screen is self.stepper
+
+        def work() -> Callable[[], None]:
+            result = self.session.run(message.line)
+            return partial(self.present, Answer.of(self.session, result, room, walking))
+
+        self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
+        self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
+
+    def _done_with(self, job: progress.Job) -> None:
+        self._waiting = [waiting for waiting in self._waiting if waiting.job is not job]
+
+    def _working(self) -> str:
+        if not self._waiting:
+            return ""
+        first, *others = self._waiting
+        text = f"working on {first.line[:_WORKING_LENGTH]}"
+        return f"{text}, {len(others)} waiting" if others else text
+
+    def present(self, answer: Answer) -> None:
+        result = answer.result
+        self.workbench.show_progress("")
+        self.workbench.prompt.placeholder = ""
+        if answer.entry:
+            self.workbench.transcript.add(answer.entry)
+        if answer.frame:
+            if not answer.walking and self.screen is not self.stepper:
+                self.push_screen(self.stepper)
+            self.stepper.show(*answer.frame)
+        elif result.error and answer.walking:
+            self.stepper.say([span(result.error.message, "bad"), span(f"  {result.error.hint or ''}", "dim")])
+        self._follow(answer.state)
+        if result.lit or self.workbench.network.lit:
+            self.workbench.on_light(Light(result.lit))
+        if result.action in ("quit", "repl"):
+            self.exit(result.action)
+        elif result.action == "clear":
+            self.workbench.transcript.replace([])
+
+    def _follow(self, state: State) -> None:
+        """Bring the panes up to date, dropping whatever they were still working out."""
+        from probtui.sessions.views.surveying import overview
+
+        if state is self._shown:
+            return
+        if not self._shown or state.network is not self._shown.network:
+            self.workbench.update(Overview.blank(state))
+        self._shown, self.workbench.prompt.network = state, Overview.blank(state).state.network
+
+        def show(found: Overview) -> None:
+            if state is self._shown:
+                self.workbench.update(found)
+
+        def survey(mode: Mode) -> Callable[[], None]:
+            return partial(show, overview(state, mode))
+
+        self._panes.cancel()
+        if not self._waiting:
+            self.workbench.show_progress("")  # the cancelled work can no longer clear its own
+        if state.settings.arithmetic == "float" or len(state.network) > _AT_ONCE:
+            self._panes.add(partial(self._compute, partial(survey, "float")))
+        if state.settings.arithmetic != "float":
+            self._panes.add(partial(self._compute, partial(survey, "auto")))
+
+    def action_stop(self) -> None:
+        if not self._lines.busy:
+            self.workbench.prompt.focus()
+            return
+        self._lines.cancel()
+        stopped = [waiting for waiting in self._waiting if waiting.job.is_stopped]
+        self._waiting = [waiting for waiting in self._waiting if not waiting.job.is_stopped]
+        lines = [Marked(f"› {waiting.line[:_STOPPED_LENGTH]}", "dim") for waiting in stopped[:_STOPPED_LINES]]
+        note = Marked(stopped_text(any(waiting.job.has_committed for waiting in stopped)), "note")
+        # The first line alone can have begun, so the note about it comes before those that never ran.
+        never_ran = [*lines[1:], Marked("Not run.", "note")] if lines[1:] else []
+        self.workbench.show_progress("")
+        self.workbench.transcript.add(Entry([*lines[:1], note, *never_ran]))
+        # On the lane, so that it comes after a commit that had begun.
+        self.on_compute(Compute(lambda: partial(self._follow, self.session.state)))
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen())
+
+    def action_zoom(self) -> None:
+        """Give the pane in focus the whole screen, or take it back."""
+        screen = self.screen
+        panes = [node for node in (self.focused.ancestors_with_self if self.focused else ()) if node.has_class("pane")]
+        if screen.maximized:
+            screen.minimize()
+        elif panes and isinstance(panes[0], Widget):
+            screen.maximize(panes[0], container=False)
+
+    def action_switch_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    def action_search(self) -> None:
+        self.push_screen(CommandPalette([Variables], placeholder="Find a variable"))
+
+
+_ASCII, _NO_COLOUR = AsciiFilter(), NoColor()

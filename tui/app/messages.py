@@ -1,0 +1,43 @@
+"""What the panes ask of the app."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from probtui.core.document.step import Step
+
+
+@dataclass
+class RunLine(Message):
+    """Every change goes through a line, so clicking teaches the language and can be replayed."""
+
+    line: str
+
+
+@dataclass
+class Suggest(Message):
+    """Put the start of a line in the prompt."""
+
+    text: str
+
+
+@dataclass
+class Light(Message):
+    """Light up the variables and table cells of the step in focus."""
+
+    step: Step | None = None
+
+
+@dataclass
+class Select(Message):
+    """Select a variable in every pane."""
+
+    name: str
+
+
+@dataclass
+class Compute(Message):
+    """Run `work` in the background. It returns what to do with the screen afterwards."""
+
+    work: Callable[[], Callable[[], object]]

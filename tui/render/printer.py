@@ -1,0 +1,70 @@
+"""Printing results to standard output, as text or JSON."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple, TextIO
+
+from probtui.core.document.step import Detail
+from probtui.sessions.views.document import Block, document
+from probtui.sessions.views.result import Result, internal_error
+from probtui.tui.render import blocks
+from probtui.tui.render.colours import TERMINAL
+from probtui.tui.render.spans import Line, Span, ascii_only
+
+_PIPED_WIDTH = 120  # fixed, so that what goes to a file is the same everywhere
+_USUAL_WIDTH = 80  # for a terminal that reports none
+
+
+class Printer(NamedTuple):
+    as_json: bool = False
+    with_steps: bool = False
+    interactive: bool = False
+
+    def detail(self, result: Result) -> Detail:
+        return Detail.FULL if self.with_steps else result.settings.detail(self.interactive)
+
+    def show(self, result: Result) -> None:
+        try:
+            self._show(result)
+        except OSError:  # such as a closed pipe, where nothing more can be printed
+            raise
+        except Exception as error:  # working is made while it is drawn, and a bug there must not end the session
+            result.error = internal_error(error)
+            self._show(result)
+
+    def _show(self, result: Result) -> None:
+        if self.as_json:
+            if not result.is_blank:
+                print(result.json(self.detail(result), ascii_only.get()), flush=True)
+        elif result.error:
+            write(blocks.caret(result.input, result.error, room(sys.stderr)), sys.stderr)
+            write_blocks(document(result), sys.stderr)
+        else:
+            write_blocks(document(result, self.detail(result)), sys.stdout)
+
+
+def room(stream: TextIO) -> int:
+    """The cells that a line may take. A terminal's last column stays free, since filling it can wrap the line."""
+    if not stream.isatty():
+        return _PIPED_WIDTH
+    columns = os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
+    return columns - 1
+
+
+def write_blocks(content: Iterable[Block], stream: TextIO) -> None:
+    write(blocks.draw(content, room(stream)), stream)
+
+
+def write(lines: Iterable[Line], stream: TextIO) -> None:
+    in_colour = stream.isatty() and not os.environ.get("NO_COLOR")
+    for line in lines:
+        text = "".join(_coloured(part) if in_colour else part.text for part in line)
+        stream.write(text.rstrip() + "\n")
+    stream.flush()
+
+
+def _coloured(part: Span) -> str:
+    if part.role not in TERMINAL:
+        return part.text
+    return f"\x1b[{TERMINAL[part.role].sgr}m{part.text}\x1b[0m"
