@@ -1,88 +1,54 @@
-"""The one path for every line, whether it was typed, clicked, piped or read from a file."""
+"""The one path for every line, whether it was typed, clicked, piped or read from a file: parse, run, commit."""
 
-from collections.abc import Callable, Mapping
-from copy import copy
-from itertools import count
+from contextlib import nullcontext
 from os import PathLike, fspath
-from pathlib import Path
 
 from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
-from probtui.sessions.commands.command import Skipped
+from probtui.core.document.answers import Message, said
+from probtui.core.document.walk import View
+from probtui.sessions.commands.command import Outcome, Request
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.registry import find_command
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.state import State
-from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.history import History
 from probtui.sessions.storage.inputs import keeping_reads
-from probtui.sessions.storage.record import Entry, Recent
-from probtui.sessions.turn import Turn
+from probtui.sessions.storage.record import Entry
+from probtui.sessions.views.cursor import Cursor
 from probtui.sessions.views.result import Result, internal_error
-from probtui.sessions.walks.walk import Cursor, View
 
 _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it
 
 
-class Session:
-    def __init__(self) -> None:
-        self.state = self.first_state = State()
-        self.entries: list[Entry] = []  # the successful lines
-        self.changes = Changes()
-        self._recent = Recent()
-        self.last: Result | None = None  # the latest answer that has a derivation
-        self.cursor: Cursor | None = None  # the place in the current walk
-        self.is_inner = False  # it serves one line of another session
-        self.reading: tuple[Path, ...] = ()  # the files that the lines come from, outermost first
-        self.stand_ins: Mapping[Path, Path] = {}  # copies to read in place of these files
-        self.loads = count(1)  # shared with the sessions of the files that one line loads
-        self.written: dict[Path, str] = {}  # the models and exports that this run wrote, with their digests
-        self.opened: dict[Path, str] = {}  # and the files that it opened or saved as its session
-        self.saved: dict[Path, int] = {}  # how many of the entries each file that it saved holds
-        self.origin: tuple[str, str] | None = None  # how it was resumed, and from which journal
-        self.on_entry: Callable[[Result], None] | None = None
+class _Line:
+    """A line, parsed whole. Nothing has run yet."""
 
-    def fork(self) -> "Session":
-        """A copy that goes its own way from here."""
-        other = copy(self)
-        other.entries, other._recent = self.entries.copy(), Recent()
-        return other
+    def __init__(self, parser: Parser, is_from_file: bool) -> None:
+        self.text = parser.line
+        self.end = parser.tokens[-1].start  # before any comment
+        self.request: Request | None = None
+        self.command = None if parser.at_end else find_command(parser)
+        self.is_confined = self.command is not None and not self.command.in_files  # it writes a file, or leaves
+        if self.command and not (self.is_confined and is_from_file):
+            self.request = self.command.parse(parser)
+            self.is_confined |= parser.names_output
+        self.is_skipped = self.is_confined and is_from_file
 
-    def inner(self, state: State) -> "Session":
-        """An empty session in which a line of this one can run other lines, at no risk to this one."""
-        other = type(self)()
-        other.state = other.first_state = state
-        other.is_inner, other.reading, other.stand_ins = True, self.reading, self.stand_ins
-        if self.is_inner:
-            other.loads = self.loads
-        return other
 
+class Session(History):
     def run(self, line: str) -> Result:
         """Run one line. A line that fails changes nothing, and its result holds the error."""
+        context = CommandContext(self)
         try:
-            turn = Turn(self, Parser(line, self.state.parameters))
-            result = self._dispatch(turn)
+            parsed = _Line(Parser(line, self.state.notebook.parameters), bool(self.reading))
+            outcome = self._outcome(parsed, context)
         except ProbError as error:
-            result = Result(error=error)
+            return Result.failed(error, line)
         except Exception as error:  # a bug must not cost the user their session
-            result = Result(error=internal_error(error))
-        else:
-            if self.is_inner:
-                self._commit(turn, result)
-            else:
-                with progress.committing():
-                    self._commit(turn, result)
-        result.input, result.settings = line, self.state.settings
-        return result
-
-    def run_from(self, path: Path, line: str, stand_ins: Mapping[Path, Path] | None = None) -> Result:
-        """Run a line of a file. Its paths are relative to the file, and it may neither write nor leave."""
-        before = self.reading, self.stand_ins
-        self.reading = (*self.reading, path)
-        self.stand_ins = stand_ins or self.stand_ins
-        try:
-            return self.run(line)
-        finally:
-            self.reading, self.stand_ins = before
+            return Result.failed(internal_error(error), line)
+        with nullcontext() if self.is_inner else progress.committing():
+            return self._commit(parsed, context, outcome)
 
     def load(self, source: str | PathLike[str]) -> Result:
         """Load a bundled example or a file."""
@@ -98,60 +64,60 @@ class Session:
             self.cursor = cursor
         return view
 
-    def _dispatch(self, turn: Turn) -> Result:
-        if turn.parser.at_end:
-            return Result(is_blank=True)
-        command = find_command(turn.parser)
-        turn.writes = command.is_confined(turn.parser)
-        if self.reading and turn.writes:
-            return _skipped(turn)
-        try:
-            with keeping_reads(turn.used):
-                result = command.run(turn)
-        except Skipped:
-            return _skipped(turn)
-        turn.parser.finish()
-        return result
+    def _outcome(self, line: _Line, context: CommandContext) -> Outcome:
+        if line.is_skipped:
+            return Outcome(said(f"Skipped `{line.text.strip()[:_QUOTED_LENGTH]}`: a file may not write or leave."))
+        if line.request is None:
+            return Outcome(Message())
+        with keeping_reads(context.used):
+            return line.request.run(context)
 
-    def _commit(self, turn: Turn, result: Result) -> None:
-        answer = turn.answer or result
-        entry = self._entry(turn, answer)
-        if turn.undoing:
-            self.changes = turn.undoing.remaining
-        elif entry.changed:
-            self.changes = self.changes.with_change(entry, self.state)
-        self.state, self.cursor = turn.state, turn.cursor
-        answer.settings = self.state.settings
-        self.last = answer if answer.derive or answer.walks else turn.last
-        if result.opens_walk:
-            self.cursor = Cursor(result.walks, next(iter(result.walks)))
-        if turn.loaded and (turn.loaded.is_session or not self.entries):
-            self.opened[turn.used[0].path.resolve()] = turn.used[0].digest
+    def _commit(self, line: _Line, context: CommandContext, outcome: Outcome) -> Result:
+        state = outcome.state or self.state
+        result = Result(
+            outcome.answer,
+            line.text,
+            state.settings,
+            outcome.detail,
+            outcome.action,
+            repeats=outcome.repeats,
+            skipped=line.is_skipped,
+            is_blank=line.command is None,
+            file_notes=outcome.file_notes,
+        )
+        recorded = Result(outcome.walked, line.text, state.settings) if outcome.walked else result
+        entry = Entry(
+            line.text[: line.end] + context.suffix + line.text[line.end :],
+            recorded,
+            command=line.command.name if line.command else "",
+            is_question=recorded.is_question,
+            state=state if recorded.is_question else None,
+            used=tuple(context.used),
+            loaded=outcome.loaded,
+            changed=state is not self.state and not outcome.undoing,
+            undone=outcome.undoing.undone if outcome.undoing else (),
+            added_seed=bool(context.suffix),
+        )
+        self._adopt(outcome, entry, result)
         # Every line of a file is kept, so that saving loses nothing that its author wrote.
-        if self.reading or not (turn.writes or entry.command == "help"):
+        if self.reading or not (line.is_confined or entry.command == "help"):
             self.entries.append(entry)
             self._recent.add(entry)
             if self.on_entry:
-                self.on_entry(result)
+                return result.with_notes(*self.on_entry())
+        return result
 
-    def _entry(self, turn: Turn, answer: Result) -> Entry:
-        line, end = turn.parser.line, turn.parser.tokens[-1].start
-        return Entry(
-            line[:end] + turn.suffix + line[end:],
-            answer,
-            command=turn.commands[0] if turn.commands else "",
-            is_question=answer.is_answer,
-            state=turn.state if answer.is_answer else None,
-            used=tuple(turn.used),
-            loaded=turn.loaded,
-            changed=turn.state is not self.state and not turn.undoing,
-            undone=turn.undoing.undone if turn.undoing else (),
-            added_seed=bool(turn.suffix),
-        )
-
-
-def _skipped(turn: Turn) -> Result:
-    """The line stays as it was written, whatever its handler had done so far."""
-    turn.state, turn.suffix, turn.used = turn.session.state, "", []
-    line = turn.parser.line.strip()[:_QUOTED_LENGTH]
-    return Result(notes=[f"Skipped `{line}`: a file may not write or leave."], skipped=True)
+    def _adopt(self, outcome: Outcome, entry: Entry, result: Result) -> None:
+        if outcome.undoing:
+            self.changes = outcome.undoing.remaining
+        elif entry.changed:
+            self.changes = self.changes.with_change(entry, self.state)
+        self.state = outcome.state or self.state
+        answer = entry.result.answer
+        self.last = answer if answer.working else outcome.last or self.last
+        if result.opens_walk and answer.working:
+            self.cursor = Cursor.at_start(answer.working.walks)
+        elif outcome.cursor or outcome.ends_walk:
+            self.cursor = outcome.cursor
+        if entry.loaded and (entry.loaded.is_session or not self.entries):
+            self.opened[entry.used[0].path.resolve()] = entry.used[0].digest

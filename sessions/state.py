@@ -3,20 +3,24 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from probtui.core.base.numbers import Number
+from probtui.core.base.number_types import Mode, Parameter
 from probtui.core.document.step import Detail
-from probtui.core.inference.arithmetic import Mode
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.observations import Observations
+from probtui.core.document.walk import Scene
+from probtui.core.models.bayes_net import BayesNet, shown_network
+from probtui.core.models.model import Model
+from probtui.core.probability.standing import Standing
 
-if TYPE_CHECKING:
-    from probtui.core.learning.model import Learned
-    from probtui.core.models.facts import Fact
-    from probtui.core.models.heredity import Family
+if TYPE_CHECKING:  # few sessions need these, so start-up does not wait for them
     from probtui.core.models.pagerank import Ranking
-    from probtui.core.models.temporal import Template
     from probtui.core.probability.factor import Factor
     from probtui.core.tutor.quiz import Quiz
+
+
+SETTINGS = {
+    "arithmetic": ["auto", "exact", "float"],
+    "digits": [str(digits) for digits in range(1, 16)],  # a float has no more
+    "steps": ["auto", "on", "off"],
+}
 
 
 class Settings(NamedTuple):
@@ -24,25 +28,46 @@ class Settings(NamedTuple):
     digits: int = 4
     steps: str = "auto"  # whether answers come with their working: auto, on or off
 
+    def changed(self, name: str, value: str) -> "Settings":
+        """The value is one of those in `SETTINGS`."""
+        return self._replace(**{name: int(value) if value.isdigit() else value})  # type: ignore[arg-type]
+
     def detail(self, interactive: bool) -> Detail:
-        return {"on": Detail.FULL, "auto": Detail.BRIEF if interactive else Detail.NONE}.get(self.steps, Detail.NONE)
+        if self.steps == "on":
+            return Detail.FULL
+        return Detail.BRIEF if self.steps == "auto" and interactive else Detail.NONE
+
+
+class Notebook(NamedTuple):
+    """What the user has named or begun beside the model. It goes when the model is replaced."""
+
+    title: str = ""
+    parameters: Mapping[str, Parameter] = {}
+    losses: Mapping[str, "Factor"] = {}
+    factors: Mapping[str, "Factor"] = {}
+    quiz: "Quiz | None" = None
+    ranking: "Ranking | None" = None  # of the corpus last ranked
+    rounds: int | None = None  # after how many rounds, if not converged
 
 
 class State(NamedTuple):
-    title: str = ""
-    network: BayesNet = BayesNet()
-    evidence: Observations = Observations()
+    model: Model = BayesNet()
+    evidence: Standing = Standing()
     settings: Settings = Settings()
-    template: "Template | None" = None  # of a model in time, whose first few steps are then the network
-    learned: "Learned | None" = None
-    parameters: Mapping[str, Number] = {}
-    facts: "tuple[Fact, ...]" = ()  # these stand in place of the network's tables
-    losses: Mapping[str, "Factor"] = {}
-    quiz: "Quiz | None" = None
-    factors: Mapping[str, "Factor"] = {}  # named by hand
-    family: "Family | None" = None
-    ranking: "Ranking | None" = None  # of the corpus last ranked
-    rounds: int | None = None  # and after how many rounds, if not converged
+    notebook: Notebook = Notebook()
 
-    def cleared(self) -> "State":
-        return State(settings=self.settings)
+    @property
+    def network(self) -> BayesNet:
+        """The model as it is shown. One in time is unrolled as far as the evidence goes."""
+        return shown_network(self.model, self.evidence.horizon())
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.model, self.evidence, self.settings.arithmetic, self.settings.digits)
+
+    def starting_over(self, model: Model | None = None, title: str = "") -> "State":
+        """With another model, or none. Only the settings stay."""
+        return State(BayesNet() if model is None else model, settings=self.settings, notebook=Notebook(title))
+
+    def with_notebook(self, notebook: Notebook) -> "State":
+        return self._replace(notebook=notebook)

@@ -23,6 +23,7 @@ QUANTITY_DIGITS = Limit(200_000_000, "digits in the values of an expression, ove
 STATES = Limit(10_000, "states in a variable")
 TABLE_CELLS = Limit(5_000_000, "cells in a table")
 ANSWER_ROWS = Limit(500_000, "rows in an answer")
+CASE_QUERIES = Limit(1000, "cases in a table under do(X) or Jeffrey's rule, each a query of its own")
 PLAN_CELLS = Limit(250_000_000, "cells in memory at once (8 bytes each)")
 PLAN_PRODUCTS = Limit(10**12, "multiplications in a plan")
 EXACT_SECONDS = Limit(120, "estimated seconds of exact arithmetic")

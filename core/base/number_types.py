@@ -3,7 +3,7 @@
 from collections.abc import Set
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
@@ -37,6 +37,8 @@ Rational: TypeAlias = int | Fraction
 Approximate: TypeAlias = float | Decimal  # a Decimal only where a float would underflow or overflow
 Real: TypeAlias = Rational | Approximate  # these have an order, which formulas lack
 Number: TypeAlias = Real | Formula
+
+Mode: TypeAlias = Literal["auto", "exact", "float"]  # which kind an answer is to have
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 

@@ -57,3 +57,8 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     if count != 1:
         noun = plural or f"{noun}s"
     return f"{magnitude(count)} {noun}"
+
+
+def plain_words(name: str) -> str:
+    """`Bayes' rule` and `hill-climbing` in lower case, with no apostrophes or hyphens."""
+    return re.sub(r"['’]s?\b|['’]", "", name.lower()).replace("-", " ").replace("_", " ")

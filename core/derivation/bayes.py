@@ -11,8 +11,8 @@ from probtui.core.base.expression import Expression, equation, over, plus, summe
 from probtui.core.base.numbers import Number, product, total
 from probtui.core.derivation.board import Board, assignment_count, assignments, names_of
 from probtui.core.document.step import Step
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Not, as_events, separate
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable
 
 Hypothesis = tuple[Event, ...]

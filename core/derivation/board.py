@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from probtui.core.base.expression import Term
+from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, is_numeral
-from probtui.core.inference.arithmetic import Mode
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.cpd import CPD
+from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
 from probtui.core.probability.variable import Variable, worlds
 
@@ -93,8 +93,12 @@ class Board:
     def p(
         self, left: Iterable[Variable | Event], right: Iterable[Variable | Event] = (), value: Number | None = None
     ) -> Term:
-        """P(left | right), as a symbol."""
-        return Term("P", tuple(map(self.name, left)), tuple(map(self.name, right)), value)
+        """P(left | right), as a symbol. Under an intervention it is P(left | right, do(…))."""
+        done = as_events(self.network.fixed)
+        left = list(left)
+        asked = [term for term in left if term not in done] or left
+        given = [self.name(term) for term in right if term not in done]
+        return Term("P", tuple(map(self.name, asked)), (*given, *(f"do({self.name(event)})" for event in done)), value)
 
     def entry(self, table: CPD, world: Observed) -> Term:
         """The table as a factor of a product, with the states that are known filled in."""
@@ -122,13 +126,13 @@ class Work:
         """`keeping` are variables that the user wants to see summed out, though they could be dropped."""
         self.board = board
         self.targets = tuple(targets)
-        self.observed = observed
+        ancestral = board.network.factors((*targets, *observed, *keeping))
+        self.fixed = _truncated(ancestral, targets, observed)
+        self.observed = observed = {**observed, **self.fixed}
         self.evidence = as_events(observed)
 
-        self.tables: list[CPD] = []
-        for table in board.network.ancestral(names_of((*targets, *observed, *keeping))):
-            self.tables += table.shown_parts()
-        relevant = set(names_of(self.tables))
+        self.tables = [part for table in ancestral if table.variable not in self.fixed for part in table.shown_parts()]
+        relevant = set(names_of(ancestral))
         self.barren = [table.name for table in board.network if table.name not in relevant]
 
         self.cancelled: list[CPD] = []
@@ -172,3 +176,13 @@ class Work:
         asked = as_events(world) if world else self.targets
         term = self.board.p((*asked, *self.evidence))
         return term._replace(name="f") if self.cancelled else term
+
+
+def _truncated(tables: Sequence[CPD], targets: Sequence[Variable], observed: Observed) -> dict[Variable, int]:
+    """The variables whose tables leave the product: one that is set is as good as observed, and has no factor."""
+    fixed = {}
+    for table in tables:
+        if isinstance(table, Fixed) and table.variable not in targets:
+            if observed.get(table.variable, table.fixed_state) == table.fixed_state:
+                fixed[table.variable] = table.fixed_state
+    return fixed if len(fixed) < len(tables) else {}  # a product needs at least one factor to be written

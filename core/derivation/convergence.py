@@ -11,12 +11,12 @@ from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Box, Drawing, Grid, Plot
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.walk import Frame, Walk
 from probtui.core.inference.estimates import cell_count
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.query import Conditional, Row
-from probtui.sessions.walks.walk import Frame, Walk
 
 MOST_ROWS = 40  # of a table in one frame, which is about a screenful
 MOST_STATES = 8  # of a distribution written on one line

@@ -17,9 +17,9 @@ from probtui.core.derivation.lookup import answered, has_observed_descendant
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.models.joint import JointPart
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is, Observed, as_events, mentioned, separate, truth_table
-from probtui.core.probability.query import Conditional, Row
 from probtui.core.probability.variable import Variable
 
 Method = Callable[[Work], tuple[list[Step], list[Number]]]  # the steps to P(targets, observed), and its values
@@ -37,7 +37,8 @@ class Deriver:
         self, board: Board, method: Method | None = None, by_bayes: bool = False, keeping: Sequence[Variable] = ()
     ) -> None:
         self.board = board
-        self.method = method
+        # The shortcuts would hide the truncated product, which is the point of an intervention.
+        self.method = method or (_by_size if board.network.fixed else None)
         self.by_bayes = by_bayes
         self.keeping = keeping
 
@@ -80,12 +81,7 @@ class Deriver:
         return Step("Result", [answered(self.board, query, values, working)])
 
     def _run_method(self, work: Work) -> tuple[list[Step], list[Number]]:
-        if self.method:
-            return self.method(work)
-        is_typed_joint = all(isinstance(table, JointPart) for table in work.tables)
-        if work.term_count <= _MOST_ENUMERATED_TERMS or not work.hidden or is_typed_joint:
-            return enumeration.derive(work)
-        return elimination.derive(work)
+        return (self.method or _by_size)(work)
 
     # Distributions
 
@@ -259,10 +255,18 @@ class Deriver:
         return [rule, self._result(query, [value], split.written(numbers.__getitem__))]
 
 
+def _by_size(work: Work) -> tuple[list[Step], list[Number]]:
+    is_typed_joint = all(isinstance(table, JointPart) for table in work.tables)
+    if work.term_count <= _MOST_ENUMERATED_TERMS or not work.hidden or is_typed_joint:
+        return enumeration.derive(work)
+    return elimination.derive(work)
+
+
 def variables_step(work: Work) -> Step:
     """Which variables are asked about, observed and hidden, and which drop out."""
-    observations = [str(event) for event in work.evidence]
+    observations = [str(event) for event in work.evidence if event.variables[0] not in work.fixed]
     roles = {"Query": names_of(work.targets), "Evidence": observations} if work.targets else {"Event": observations}
+    roles["Set"] = [str(event) for event in as_events(work.fixed)]
     roles["Hidden"] = names_of(work.hidden)
     sentences = [f"{role}: {listed(names, most=_MOST_NAMED_VARIABLES)}." for role, names in roles.items() if names]
     claims = [" ".join(sentences)]

@@ -17,8 +17,8 @@ from probtui.core.base.expression import Expression, Operation, Term, equation, 
 from probtui.core.derivation.board import Board
 from probtui.core.document.step import Step
 from probtui.core.models.facts import Facts
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, Not, Or, mentioned
-from probtui.core.probability.query import Conditional
 
 Worlds = int
 Quantity = tuple[Worlds, Worlds]  # P(A | B) is known by the worlds of A ∧ B and of B

@@ -15,7 +15,7 @@ from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Step
 from probtui.core.inference.estimates import Estimate, cells
 from probtui.core.inference.gibbs import Gibbs, Move
-from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.variable import labels
 
 _WATCHED_REDRAWS = 500  # these are made again and kept in memory; the rest show only in the result

@@ -10,9 +10,9 @@ from probtui.core.derivation.board import Board
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed, as_events, separate
-from probtui.core.probability.query import Conditional
 
 _MOST_ORIGINS = 12  # cells of one row whose own working is shown
 

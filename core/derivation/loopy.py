@@ -10,7 +10,7 @@ from probtui.core.document.pictures import MOST_BARS
 from probtui.core.document.step import Step
 from probtui.core.inference.loopy import Round
 from probtui.core.inference.problem import Problem
-from probtui.core.probability.query import Conditional, Row
+from probtui.core.probability.conditional import Conditional, Row
 
 
 class LoopyWalk(EstimateWalk):

@@ -1,100 +1,74 @@
-"""Measurements in a line, such as `Density=0.697`: each joins the network for as long as it is needed."""
+"""Naive Bayes with measurements: for each class, the prior times a probability or a density for each feature."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
-from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term, equation, over, plus, times, vector
-from probtui.core.base.numbers import from_log, product, quotient, total
-from probtui.core.base.words import printable
+from probtui.core.base.numbers import Number, from_log, product, quotient, total
 from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Grid
+from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Detail, Step
-from probtui.core.learning.gaussian import Measured
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.events import Is, mentioned, separate
-from probtui.core.probability.names import matching
-from probtui.core.probability.query import Conditional
-from probtui.sessions.language.tokens import Token
-from probtui.sessions.state import State
+from probtui.core.inference.grounding import Report
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import Is, Observed, separate
+from probtui.core.probability.evidence import Measurement
+from probtui.core.probability.variable import Variable
+
+_DENSITY = "p(x) = exp(−(x − μ)² / 2σ²) / sqrt(2πσ²), with the sample variance:"
 
 
-def with_measurements(state: State, tokens: Sequence[Token]) -> BayesNet:
-    standing = {variable.name for variable in mentioned(state.evidence)}
-    network = BayesNet(table for table in state.network if not isinstance(table, Measured) or table.name in standing)
-    gaussians = state.learned.gaussians if state.learned else {}
-    for at in (at for at, token in enumerate(tokens[:-1]) if token.sign in ("=", "!=", "<", ">", "<=", ">=")):
-        spellings = (" ".join(token.text for token in tokens[max(at - words, 0) : at]) for words in (4, 3, 2, 1))
-        name = next(
-            (list(gaussians)[found[0]] for text in spellings if (found := matching(text, list(gaussians)))), None
-        )
-        if name is None or gaussians[name].label not in network.variables:
-            continue
-        value, sign = (tokens[at + 2], "-") if tokens[at + 1].sign == "-" else (tokens[at + 1], "")
-        if tokens[at].sign != "=" or value.kind != "number":
-            raise ProbError(
-                f"{name} is a measurement, and takes one number", f"as in {name}=0.5", (tokens[at].start, value.end)
-            )
-        table = Measured(gaussians[name], printable(sign + value.text))
-        if name in network and network[name].variable != table.variable and tokens[0].text != "observe":
-            raise ProbError(
-                f"{name} is already measured as {network[name].variable.states[0]}", f"`retract {name}` first"
-            )
-        network = network.with_table(table)
-    return network
+def derive(board: Board, query: Conditional) -> list[Step]:
+    """No steps, unless the query asks for the class given features of which some are measured."""
+    observed, compound = separate(query.evidence)
+    tables = [board.network[variable.name] for variable in observed]
+    measurements = [found for found in map(_measurement, tables) if found]
+    if not measurements or compound or query.contexts or len(query.asked) > 1:
+        return []
+    (label,) = query.asked
+    if board.network[label.name].parents or any(table.parents != (label,) for table in tables):
+        return []
+    steps, weights = zip(*(_class_step(board, Is.state(label, state), tables, observed) for state in range(label.size)))
+    shares = vector(quotient(weight, total(weights)) for weight in weights)
+    posterior = equation(board.p([label], query.evidence), over(vector(weights), plus(weights)), shares)
+    return [_densities(label, measurements), *steps, Step("Normalise", [posterior])]
 
 
-def naive_steps(board: Board, query: Conditional) -> list[Step] | None:
-    """The textbook's product for each class, with a density for each measurement. None for any other query."""
-    (observed, compound), network, label = separate(query.evidence), board.network, query.asked[0]
-    tables = [network[variable.name] for variable in observed]
-    if compound or query.contexts or query.asked[1:] or any(table.parents != (label,) for table in tables):
-        return None
-    weights, steps = [], []
-    for state in range(label.size):
-        case = Is.state(label, state)
-        factors = [
-            from_log(t.log_densities[state]) if isinstance(t, Measured) else t.cell((state, observed[t.variable])) or 0
-            for t in tables
-        ]
-        prior = network[label.name].cell((state,))
-        symbols = [
-            board.p([Is.state(t.variable, observed[t.variable])], [case])._replace(
-                name="p" if isinstance(t, Measured) else "P"
-            )
-            for t in tables
-        ]
-        weights.append(product([prior, *factors]))
+def _measurement(table: CPD) -> Measurement | None:
+    return table.source if isinstance(table, Report) and isinstance(table.source, Measurement) else None
 
-        def counts(state: int = state, symbols: Sequence[Term] = symbols) -> Iterator[Step]:
-            origins = (
-                (symbol, table.origin((state, observed[table.variable]))) for symbol, table in zip(symbols, tables)
-            )
-            return (Step(origin[0], [equation(symbol, *origin[1].sides)]) for symbol, origin in origins if origin)
 
-        steps.append(
-            Step(
-                board.name(case),
-                [equation(times((board.p([case]), *symbols)), times((prior, *factors)), weights[-1])],
-                counts,
-            )
-        )
-    rows = [
-        (f"{t.name}={t.variable.states[0]}", name, *numbers)
-        for t in tables
-        if isinstance(t, Measured)
-        for name, *numbers in zip(
-            label.states, t.gaussian.means.tolist(), t.gaussian.variances.tolist(), np.exp(t.log_densities).tolist()
-        )
-    ]
-    rule = "p(x) = exp(−(x − μ)² / 2σ²) / sqrt(2πσ²), with the sample variance:"
-    shares = [quotient(weight, total(weights)) for weight in weights]
-    return [
-        Step("Densities", [rule, Grid(["", label.name, "mean", "variance", "density"], rows)], opens_at=Detail.BRIEF),
-        *steps,
-        Step(
-            "Normalise",
-            [equation(board.p([label], query.evidence), over(vector(weights), plus(weights)), vector(shares))],
-        ),
-    ]
+def _densities(label: Variable, measurements: Sequence[Measurement]) -> Step:
+    rows: list[Sequence[Cell]] = []
+    for measurement in measurements:
+        feature, value = measurement.feature, f"{measurement.name}={measurement.numeral}"
+        columns = (feature.means.tolist(), feature.variances.tolist(), np.exp(measurement.log_densities).tolist())
+        rows += [(value, *cells) for cells in zip(label.states, *columns)]
+    grid = Grid(["", label.name, "mean", "variance", "density"], rows)
+    return Step("Densities", [_DENSITY, grid], opens_at=Detail.BRIEF)
+
+
+def _class_step(board: Board, case: Is, tables: Sequence[CPD], observed: Observed) -> tuple[Step, Number]:
+    (state,) = case.states
+    symbols: list[Term] = []
+    numbers: list[Number] = [board.network[case.variable.name].cell((state,)) or 0]
+    for table in tables:
+        symbol, measurement = board.p([Is.state(table.variable, observed[table.variable])], [case]), _measurement(table)
+        symbols.append(symbol._replace(name="p") if measurement else symbol)
+        if measurement:
+            numbers.append(from_log(measurement.log_densities[state]))
+        else:
+            numbers.append(table.cell((state, observed[table.variable])) or 0)
+    weight = product(numbers)
+    claim = equation(times((board.p([case]), *symbols)), times(numbers), weight)
+    return Step(board.name(case), [claim], partial(_counts, state, symbols, tables, observed)), weight
+
+
+def _counts(state: int, symbols: Sequence[Term], tables: Sequence[CPD], observed: Observed) -> Iterator[Step]:
+    for symbol, table in zip(symbols, tables):
+        origin = table.origin((state, observed[table.variable]))
+        if origin:
+            rule, working = origin
+            yield Step(rule, [equation(symbol, *working.sides)])

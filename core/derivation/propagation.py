@@ -10,28 +10,15 @@ import numpy as np
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import equation
-from probtui.core.base.graph import Graph, find_loop, reach, reversed_graph
+from probtui.core.base.graph import Graph, reach, reversed_graph
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.factors import Named, grouped, weights_of
 from probtui.core.document.step import Detail, Step
-from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed, as_events
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import Variable
-
-_MOST_NAMED_IN_LOOP = 30  # enough to find the loop by
-
-
-def require_polytree(network: BayesNet) -> None:
-    loop = find_loop(network.graph)
-    if loop:
-        names = " — ".join(loop[:_MOST_NAMED_IN_LOOP])
-        raise ProbError(
-            f"Pearl's propagation needs a polytree, and this network has a loop: {names}",
-            "use cutset or junction, which are exact, or loopy, which is not",
-        )
 
 
 def check_targets(work: Work) -> None:

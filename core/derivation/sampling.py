@@ -14,11 +14,11 @@ from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, WRITTEN_
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import Frame
 from probtui.core.inference.estimates import Estimate, cells
 from probtui.core.inference.sampling import Sampler
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.query import Conditional, Row
-from probtui.sessions.walks.walk import Frame
 
 _WATCHED_SAMPLES = 2000  # these are drawn again and kept in memory; the rest show only in the result
 

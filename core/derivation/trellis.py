@@ -7,8 +7,8 @@ from probtui.core.base.numbers import Array, quotient, total
 from probtui.core.derivation.factors import grouped
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import Frame, Walk
 from probtui.core.inference.forward_backward import Chain
-from probtui.sessions.walks.walk import Frame, Walk
 
 _COLUMNS, _STATES, _WEIGHED_STEPS = 9, 12, 400
 

@@ -63,6 +63,7 @@ class Drawing(NamedTuple):
     directed: bool = True
     lit: Collection[str] = ()
     lit_edges: Collection[tuple[str, str]] = ()
+    cut_edges: Collection[tuple[str, str]] = ()  # by an intervention
 
 
 Figure: TypeAlias = Grid | Plot | Drawing

@@ -10,7 +10,7 @@ from probtui.core.document.figures import Box, Drawing, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Event, separate
+from probtui.core.probability.events import Event, Observed, separate
 from probtui.core.probability.variable import Variable, labels, worlds
 
 # More than these would not fit in a pane.
@@ -87,6 +87,19 @@ def network_drawing(
             boxes[name] = _box_with_bars(variable, posteriors.get(name, ()))
     parents = {name: [parent for parent in network.parents(name) if parent in boxes] for name in boxes}
     return Drawing(boxes, parents)
+
+
+def cut_drawing(network: BayesNet, fixed: Observed) -> Drawing:
+    """The whole network, with these variables set."""
+    return with_interventions(network_drawing(network, (), {}, list(network.tables)), fixed)
+
+
+def with_interventions(drawing: Drawing, fixed: Observed) -> Drawing:
+    """The drawing with these variables set, and the arrows into them cut."""
+    shown = {variable: state for variable, state in fixed.items() if variable.name in drawing.boxes}
+    boxes = {v.name: Box(f"do({v.name} = {v.states[state]})", observed=True) for v, state in shown.items()}
+    cut = [(parent, variable.name) for variable in shown for parent in drawing.parents[variable.name]]
+    return drawing._replace(boxes={**drawing.boxes, **boxes}, cut_edges=cut)
 
 
 def _box_with_bars(variable: Variable, posterior: Sequence[Number]) -> Box:

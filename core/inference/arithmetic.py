@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Literal
 
 import numpy as np
 
@@ -11,8 +10,6 @@ from probtui.core.base.numbers import Array, Number, Parameter, from_log, is_for
 from probtui.core.base.symbols import Polynomial, PolynomialRing
 from probtui.core.inference.contraction import Matmul, in_pieces
 from probtui.core.probability.cells import Cells
-
-Mode = Literal["auto", "exact", "float"]
 
 # Every table is at most 1, so underflow can shift a result by about 1e-308. A total above this is safe.
 SAFE_FLOAT = 1e-250

@@ -9,8 +9,8 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.inference.sampling import Batch, World
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And
-from probtui.core.probability.query import Conditional
 
 _ROUNDING_ERROR = 1e-7  # an error below this share of its estimate is only the square root of rounding
 

@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number, as_real, close, quotient
-from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, Mode, log_products
+from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, log_products
 from probtui.core.inference.contraction import in_pieces, upward
 from probtui.core.inference.guards import impossible
 from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import check_rows, joint
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Event, as_events
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable
 
 MOST_TIES = 32  # there can be exponentially many

@@ -14,7 +14,7 @@ from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Array, Number, from_log, product
 from probtui.core.inference.guards import require_rows
-from probtui.core.models.temporal import BEFORE, NOW, Template, at
+from probtui.core.models.temporal import BEFORE, NOW, TemporalModel, at
 from probtui.core.probability.cpd import CPD, refuse_parameters
 from probtui.core.probability.factor import Factor, multiplied
 from probtui.core.probability.variable import Variable, labels, worlds
@@ -71,7 +71,7 @@ class Chain:
     """`asked` and everything that the next time depends on are in the state. The rest are sensors."""
 
     def __init__(
-        self, template: Template, asked: Collection[str], series: Series, last: int, exact: bool | None
+        self, template: TemporalModel, asked: Collection[str], series: Series, last: int, exact: bool | None
     ) -> None:
         """It runs to the time `last`. Its arrays count steps from `start`, the first time."""
         limits.TIME_STEPS.check(last)
@@ -121,7 +121,7 @@ class Chain:
                 for step in range(last + 1)
                 if step or (seen[:1] >= 0).any()
             ]
-            require_rows(network, (), {table.name for table in network.ancestral(names)})
+            require_rows(network, (), network.ancestral(names))
 
     def _in_ring(self, chances: Array) -> Array:
         with np.errstate(divide="ignore"):
@@ -322,7 +322,7 @@ def _as_bits(rows: Array) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
-def _relevant(template: Template, names: Collection[str]) -> list[str]:
+def _relevant(template: TemporalModel, names: Collection[str]) -> list[str]:
     """The variables named and their ancestors, at any distance in time."""
 
     def parents(name: str) -> list[str]:

@@ -15,10 +15,10 @@ from probtui.core.base.words import listed
 from probtui.core.inference.estimates import Estimate, cell_count, cells, never_zero
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, OutOfDrawsError, Sampler, World, pick
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable
 
 _LEAST_BURN_IN = 50  # sweeps

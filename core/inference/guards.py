@@ -1,7 +1,7 @@
 """What must hold before a quotient of probabilities means anything: possible evidence, and no missing row."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -11,14 +11,17 @@ from probtui.core.base.graph import reach
 from probtui.core.base.words import listed
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.model import Factorised
+from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import And, Event, conjuncts, mentioned, separate, truth_table
 from probtui.core.probability.observations import Observations
+from probtui.core.probability.potential import Potential
 
 _SUBSETS_TRIED = 500
 
 
-def is_possible(network: BayesNet, events: Sequence[Event]) -> bool:
+def is_possible(network: Factorised, events: Sequence[Event]) -> bool:
     return bool(Problem.on(network, events).solve("float").item() != 0)
 
 
@@ -59,7 +62,7 @@ def is_possible_alone(events: Sequence[Event]) -> bool:
     return bool(truth_table(And(events), events[0].variables).any())
 
 
-def impossible(network: BayesNet, evidence: Sequence[Event]) -> ImpossibleError:
+def impossible(network: Factorised, evidence: Sequence[Event]) -> ImpossibleError:
     """The error for evidence of probability zero, naming a smallest set of observations that conflict."""
     conflict = smallest_conflict(network, list(dict.fromkeys(conjuncts(evidence))))
     if len(conflict) == 1:
@@ -70,7 +73,7 @@ def impossible(network: BayesNet, evidence: Sequence[Event]) -> ImpossibleError:
     )
 
 
-def smallest_conflict(network: BayesNet, events: Sequence[Event]) -> list[Event]:
+def smallest_conflict(network: Factorised, events: Sequence[Event]) -> list[Event]:
     # Bisect for the first event that tips the rest into conflict, keep it, and repeat on those before it.
     conflict: list[Event] = []
     candidates = list(events)
@@ -95,18 +98,18 @@ def smallest_conflict(network: BayesNet, events: Sequence[Event]) -> list[Event]
 
 
 def needed_holes(
-    network: BayesNet, events: Sequence[Event], tables: Sequence[CPD]
-) -> Iterator[tuple[CPD, tuple[int, ...]]]:
+    model: Factorised, events: Sequence[Event], tables: Iterable[Potential]
+) -> Iterator[tuple[Potential, Index]]:
     """Each table with a missing row that could occur together with the events, and the first such row."""
     for table in tables:
         if table.cells.holes is not None:
-            reachable = Problem.on(network, events, table.family).solve("float") != 0
-            if (needed := np.argwhere(table.cells.holes & reachable)).size:
+            reachable = Problem.on(model, events, table.family).solve("float") != 0
+            needed = np.argwhere(table.cells.holes & reachable)
+            if needed.size:
                 yield table, tuple(needed[0, :-1].tolist())
 
 
-def require_rows(network: BayesNet, events: Sequence[Event], names: Collection[str]) -> None:
+def require_rows(model: Factorised, events: Sequence[Event], tables: Iterable[Potential]) -> None:
     """Refuse if the probability of the events rests on a missing row of one of these tables."""
-    tables = network.ancestral(name for name in names if name in network)
-    for table, index in needed_holes(network, events, [table for table in tables if table.name in names]):
+    for table, index in needed_holes(model, events, tables):
         raise table.missing(index)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Array, Number
-from probtui.core.inference.arithmetic import FLOATS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Mode
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Array, Number, as_float
+from probtui.core.inference.arithmetic import FLOATS, LOGARITHMS, SAFE_FLOAT, Arithmetic
 from probtui.core.inference.compiled import Program
 from probtui.core.inference.contraction import marginals
 from probtui.core.inference.guards import impossible, is_possible, needed_holes, require_rows
@@ -26,7 +28,6 @@ class Compiled:
     """Floating-point posteriors by one program for the whole network, wherever that will do."""
 
     def __init__(self, network: BayesNet) -> None:
-        self.network = network
         self.program: Program | None = None
         if all(t.cells.holes is None and not t.cells.symbolic and t.shape[-1] > 1 for t in network) and network:
             # The network's own variables come first in the results, and any helpers after them.
@@ -39,18 +40,29 @@ class Compiled:
             with suppress(TooLargeError):  # evidence may yet cut it down to size
                 self.program = Program(problem) if 2 * sum(problem.plan.cells) < _KEPT_CELLS else None
 
-    def __call__(self, observed: Observed) -> Sequence[float]:
-        if self.program and (found := self.program.run({self.number[v.name]: state for v, state in observed.items()})):
-            return found
-        refuse_parameters(self.network, "floating point")
-        return [value for values in _planned(self.network, as_events(observed), "float").values() for value in values]
+    def run(self, observed: Observed) -> Sequence[float] | None:
+        if not self.program:
+            return None
+        return self.program.run({self.number[variable.name]: state for variable, state in observed.items()})
+
+
+_compiled: WeakKeyDictionary[BayesNet, Compiled] = WeakKeyDictionary()
+
+
+def float_posteriors(network: BayesNet, observed: Observed) -> Sequence[float]:
+    """All the posteriors end to end. The network is compiled the first time."""
+    compiled = _compiled.get(network) or _compiled.setdefault(network, Compiled(network))
+    if found := compiled.run(observed):
+        return found
+    refuse_parameters(network, "floating point")
+    return [as_float(value) for values in _planned(network, as_events(observed), "float").values() for value in values]
 
 
 def posteriors(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Posteriors:
     observed, compound = separate(evidence)
     if mode != "float" or compound or any(table.cells.symbolic for table in network):
         return _planned(network, evidence, mode)
-    values = iter(network.compiled(observed))
+    values = iter(float_posteriors(network, observed))
     return {variable.name: list(islice(values, variable.size)) for variable in network.variables}
 
 
@@ -58,7 +70,8 @@ def _planned(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Poster
     """By a plan made for this very evidence, in any arithmetic."""
     problem = Problem(network, evidence)
     if any(table.cells.holes is not None for table in network):
-        require_rows(network, evidence, problem.connected(network.variables))
+        linked = problem.connected(network.variables)
+        require_rows(network, evidence, [table for table in network.factors(network.variables) if table.name in linked])
     found = _solve(problem, mode)
     if found is None or (not found and not is_possible(network, evidence)):
         raise impossible(network, evidence)

@@ -7,37 +7,43 @@ import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.graph import reach
+from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
-from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Mode, Polynomials
+from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Polynomials
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.plan import Plan, make_plan
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.cpd import CPD, function_table
+from probtui.core.models.model import Factorised
+from probtui.core.probability.cpd import function_table
 from probtui.core.probability.events import And, Event, Not, Or, mentioned, separate, truth_table
+from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
 AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
+_HOLDS = 0  # the state of a gate whose event is true
 
 
 class Problem:
-    """P(keep, events), summed over all the other variables of the tables."""
+    """The product of some factors, where the events hold, summed over all their variables but those kept."""
 
-    def __init__(self, tables: Iterable[CPD], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
+    def __init__(self, tables: Iterable[Potential], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
         self.tables = [part for table in tables for part in table.parts()]
         fixed, compound = separate(events)
         self.observed = {variable.name: state for variable, state in fixed.items()}
         for event in compound:
-            self.observed[self._gate(event).name] = 0
-        self.observed |= {table.name: 0 for table in self.tables if table.shape[-1] == 1}
+            self.observed[self._gate(event).name] = _HOLDS
+        for table in self.tables:
+            if table.fixed_state is not None:
+                self.observed.setdefault(table.name, table.fixed_state)
         self.keep = tuple(keep)
-        self.free = [table.variable for table in self.tables if table.name not in self.observed]
+        variables = dict.fromkeys(variable for table in self.tables for variable in table.own_variables)
+        self.free = [variable for variable in variables if variable.name not in self.observed]
         self.number = {variable.name: number for number, variable in enumerate(self.free)}
         self.scopes = tuple(self._scope(table.scope) for table in self.tables)
 
     @staticmethod
-    def on(network: BayesNet, events: Sequence[Event], keep: Sequence[Variable] = ()) -> "Problem":
-        """The problem on only the tables that it can depend on."""
-        return Problem(network.ancestral(variable.name for variable in (*keep, *mentioned(events))), events, keep)
+    def on(model: Factorised, events: Sequence[Event], keep: Sequence[Variable] = ()) -> "Problem":
+        """The problem on only the factors that it can depend on."""
+        return Problem(model.factors((*keep, *mentioned(events))), events, keep)
 
     def _scope(self, names: Iterable[str]) -> tuple[int, ...]:
         return tuple([self.number[name] for name in names if name not in self.observed])
@@ -73,7 +79,7 @@ class Problem:
         linked = reach(names, lambda name: [other for table in touching[name] for other in free_scope[table]])
         return {table for name in linked for table in touching[name]}
 
-    def cut(self, table: CPD, array: Array) -> Array:
+    def cut(self, table: Potential, array: Array) -> Array:
         """The part of a table's array that agrees with the evidence."""
         return array[(*[self.observed.get(name, slice(None)) for name in table.scope], ...)]
 
@@ -101,14 +107,15 @@ class Problem:
                 self.plan.cost * passes * 2 ** min(symbolic - 1, 8), "give some parameters values"
             )
             return Polynomials([table.cells for table in self.tables])
+        floats = LOGARITHMS if any(table.cells.exceeds_one for table in self.tables) else FLOATS
         if any(table.cells.inexact for table in self.tables):
-            return FLOATS
+            return floats
         if mode == "exact":
             hint = "`set arithmetic float` answers in floating point"
             limits.EXACT_SECONDS.check(int(self.exact_seconds(passes)), hint)
             return INTEGERS
         affordable = mode == "auto" and self.plan.cost * passes * 4e-8 < AUTO_SECONDS
-        return INTEGERS if affordable and self.exact_seconds(passes) < AUTO_SECONDS else FLOATS
+        return INTEGERS if affordable and self.exact_seconds(passes) < AUTO_SECONDS else floats
 
     def solve(self, mode: Mode) -> Array:
         """An array of Numbers, with an axis for each variable kept."""

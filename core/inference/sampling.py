@@ -11,7 +11,7 @@ import numpy as np
 
 from probtui.core.base import progress
 from probtui.core.base.numbers import Array
-from probtui.core.probability.cpd import CPD
+from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.events import Event, separate
 from probtui.core.probability.factor import Factor
 
@@ -121,6 +121,9 @@ class Sampler:
         for table, cumulative in zip(self.tables, self._cumulative):
             rows = row_numbers(table, world, count)
             observed_state = self.observed.get(table.name)
+            if isinstance(table, Fixed) and observed_state in (None, table.fixed_state):  # it takes no draw
+                world[table.name] = np.full(count, table.fixed_state)
+                continue
             if self.weighting and observed_state is not None:
                 world[table.name] = np.full(count, observed_state)
                 log_likelihoods = table.cells.logs.reshape(-1, table.shape[-1])[:, observed_state]

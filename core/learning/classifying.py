@@ -8,11 +8,12 @@ import numpy as np
 from probtui.core.base import progress
 from probtui.core.base.errors import ImpossibleError, MissingRowError
 from probtui.core.base.numbers import Array
+from probtui.core.inference.posteriors import float_posteriors
 from probtui.core.inference.queries import answer
 from probtui.core.learning.data import MISSING
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import as_events
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable
 
 
@@ -61,6 +62,6 @@ def _posterior(
     with suppress(ImpossibleError, MissingRowError):
         if all(table.cells.holes is None for table in network):
             start = sum(variable.size for variable in network.variables[: network.variables.index(label)])
-            return network.compiled(observed)[start : start + label.size]
+            return float_posteriors(network, observed)[start : start + label.size]
         return [value for _, value in answer(network, Conditional((label,), as_events(observed)), "float")]
     return [0.0] * label.size

@@ -15,7 +15,8 @@ from probtui.core.base.graph import Graph, topological_order
 from probtui.core.base.numbers import Array
 from probtui.core.learning.data import MISSING, Data
 from probtui.core.learning.expectation import batches
-from probtui.core.learning.gaussian import Gaussian, Moments, measurements
+from probtui.core.learning.gaussian import Moments, measurements
+from probtui.core.probability.gaussian import Gaussian
 
 _TOLERANCE = 1e-9  # converged, once a round changes no parameter by more than this
 # With no smoothing, a cell may creep towards 0 for ever. The limit is on work, not time, so that a replay agrees.

@@ -1,7 +1,5 @@
 """Measurements: a normal distribution for each class."""
 
-import math
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -10,30 +8,14 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, is_numeral
 from probtui.core.base.words import spelled
 from probtui.core.learning.data import MISSING, Column, Data
-from probtui.core.probability.cells import Cells
-from probtui.core.probability.cpd import CPD
+from probtui.core.probability.gaussian import LARGEST_VALUE, Gaussian
 from probtui.core.probability.variable import Variable
-
-_LARGEST = 1e100  # so that a sum of squares cannot overflow
-
-
-class Gaussian(NamedTuple):
-    name: str
-    label: Variable
-    means: Array
-    variances: Array
-
-    def log_densities(self, values: Array) -> Array:
-        """A row for each value, and a column for each class."""
-        return np.asarray(
-            -((values[:, None] - self.means) ** 2) / (2 * self.variances) - np.log(2 * math.pi * self.variances) / 2
-        )
 
 
 def measurements(column: Column) -> Array:
     """NaN where one is missing."""
     for state in column.variable.states:
-        if not is_numeral(state) or abs(float(state)) > _LARGEST:
+        if not is_numeral(state) or abs(float(state)) > LARGEST_VALUE:
             raise ProbError(
                 f"{column.name} holds {state}, which is not a measurement",
                 f"if it means unknown, add missing=[{spelled(state)}]",
@@ -79,19 +61,3 @@ class Moments(NamedTuple):
     def gaussian(self) -> Gaussian:
         """With the sample variance."""
         return Gaussian(self.name, self.label, self.means, self.squares / (self.cases - 1))
-
-
-class Measured(CPD):
-    """One measurement, as a child of the class whose first state has a chance proportional to the density."""
-
-    is_measurement = True
-
-    def __init__(self, gaussian: Gaussian, numeral: str) -> None:
-        if abs(float(numeral)) > _LARGEST:
-            raise ProbError(f"{numeral} is too large for a measurement")
-        self.gaussian, self.log_densities = gaussian, gaussian.log_densities(np.array([float(numeral)]))[0]
-        logs = self.log_densities - self.log_densities.max() - math.log(2)
-        cells = Cells((len(logs), 2), lambda: np.array([list(map(Fraction, row)) for row in cells.floats.tolist()]))
-        cells.logs = np.column_stack([logs, np.log1p(-np.exp(logs))])
-        cells.floats, cells.holes, cells.inexact = np.exp(cells.logs), None, True
-        super().__init__(Variable(gaussian.name, (numeral, "another value")), [gaussian.label], cells)

@@ -8,9 +8,10 @@ from probtui.core.base.graph import Graph
 from probtui.core.learning.counting import Expected, averaged_network, counted_network, one_dependence
 from probtui.core.learning.data import Data
 from probtui.core.learning.em import Estimate, expectation_maximisation
-from probtui.core.learning.gaussian import Gaussian, Moments
+from probtui.core.learning.gaussian import Moments
 from probtui.core.learning.reading import Format
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.gaussian import Gaussian
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,17 +1,55 @@
-"""A Bayesian network: a table for each variable. It never changes; an edit makes a new one."""
+"""A Bayesian network: a conditional table for each variable (Russell & Norvig, chapter 13)."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.graph import path_back, reach, reversed_graph, topological_order
+from probtui.core.base.graph import Graph, path_back, reach, reversed_graph, topological_order
 from probtui.core.base.persistent import extended
-from probtui.core.probability.cpd import CPD
-from probtui.core.probability.names import Names, state_of
+from probtui.core.models.model import Factorised, Model
+from probtui.core.probability.cpd import CPD, Fixed
+from probtui.core.probability.names import Names
+from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
 
-class BayesNet:
+class NetworkModel(Model):
+    """A model that stands on a Bayesian network, as a family or a learned model does."""
+
+    network: "BayesNet"  # the tables as they are typed, shown and written
+    is_edited = False  # whether they are no longer those that the model was made with
+
+    @property
+    def variables(self) -> Sequence[Variable]:
+        return self.network.variables
+
+    @property
+    def graph(self) -> Graph:
+        return self.network.graph
+
+    @property
+    def names(self) -> Names:
+        return self.network.names
+
+    def network_for(self, variables: Iterable[Variable]) -> "BayesNet":
+        """An ordinary network with at least these variables."""
+        return self.network
+
+    def factorised(self, variables: Iterable[Variable]) -> Factorised:
+        return self.network_for(variables)
+
+    def with_network(self, network: "BayesNet") -> "NetworkModel":
+        """After an edit of the tables."""
+        edited = copy(self)
+        edited.network, edited.is_edited = network, True
+        return edited
+
+
+class BayesNet(NetworkModel, Factorised):
+    kind = "a Bayesian network"
+    fixed: Mapping[Variable, int] = {}  # the variables that an intervention has set
+
     def __init__(self, tables: Iterable[CPD] = ()) -> None:
         self.tables: Mapping[str, CPD] = {table.name: table for table in tables}
 
@@ -33,17 +71,13 @@ class BayesNet:
         return self.tables[name]
 
     def __repr__(self) -> str:
-        return f"<Network of {len(self)} variables>"
+        return f"<BayesNet of {len(self)} variables>"
+
+    # The graph
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
-        """In the order of declaration."""
         return tuple(table.variable for table in self)
-
-    @property
-    def discrete(self) -> tuple[Variable, ...]:
-        """The variables, apart from measurements."""
-        return tuple(table.variable for table in self if not table.is_measurement)
 
     @cached_property
     def names(self) -> Names:
@@ -67,12 +101,9 @@ class BayesNet:
         """At least the variables that have a child."""
         return dict.fromkeys(parent for table in self for parent in table.scope[:-1])
 
-    @cached_property
-    def compiled(self) -> Callable[[Mapping[Variable, int]], Sequence[float]]:
-        """From observations to all the posteriors end to end, in floating point."""
-        from probtui.core.inference.posteriors import Compiled
-
-        return Compiled(self)
+    @property
+    def arrow_count(self) -> int:
+        return sum(len(table.parents) for table in self)
 
     def parents(self, name: str) -> tuple[str, ...]:
         return self.tables[name].scope[:-1]
@@ -84,12 +115,37 @@ class BayesNet:
     def neighbours(self, name: str) -> list[str]:
         return [*self.parents(name), *self.children[name]]
 
+    def variable(self, name: str) -> Variable:
+        return self.names.variable(name)
+
+    # As factors
+
     def ancestral(self, names: Iterable[str]) -> list[CPD]:
         """The tables of these variables and their ancestors, parents first. All other tables sum to 1."""
         return [self[name] for name in sorted(reach(names, self.parents), key=self.position.__getitem__)]
 
-    def variable(self, name: str) -> Variable:
-        return self.names.variable(name)
+    def factors(self, variables: Iterable[Variable]) -> list[CPD]:
+        return self.ancestral(variable.name for variable in variables)
+
+    def with_factor(self, factor: Potential) -> "BayesNet":
+        if not isinstance(factor, CPD):
+            raise ProbError(f"{factor.name} is no conditional table, so a Bayesian network cannot hold it")
+        return self.with_table(factor)
+
+    def intervened(self, variable: Variable, state: int) -> "BayesNet":
+        """The mutilated network (Koller & Friedman, chapter 21): the arrows into the variable are cut."""
+        network = self.with_table(Fixed(variable, state))
+        network.fixed = {**self.fixed, variable: state}
+        return network
+
+    # Editing
+
+    @property
+    def network(self) -> "BayesNet":  # type: ignore[override]
+        return self
+
+    def with_network(self, network: "BayesNet") -> "BayesNet":
+        return network
 
     def with_table(self, table: CPD) -> "BayesNet":
         """This network with one table added or replaced. Its parents must be here already."""
@@ -98,27 +154,32 @@ class BayesNet:
             self._refuse_cycle(table)
         network = BayesNet()
         network.tables = extended(self.tables, {table.name: table})
+        network.fixed = self.fixed
         # Handing on the indexes keeps a model of thousands of lines from rebuilding them for each.
-        if not old or old.variable == table.variable:
-            network.names = self.names if old else Names([table.variable], self.names)
+        if not old:
+            network.names = Names([table.variable], self.names)
+        elif old.variable == table.variable:
+            network.names = self.names
         network._parenting = extended(self._parenting, dict.fromkeys(table.scope[:-1]))
         return network
 
     def _refuse_cycle(self, table: CPD) -> None:
         parents = table.scope[:-1]
-        if table.name in parents or table.name in self._parenting:
-            ancestors = reach(parents, self.parents)
-            if table.name in ancestors:
-                cycle = " → ".join([*path_back(ancestors, table.name), table.name])
-                raise ProbError(f"that would make a cycle: {cycle}", "no variable can be its own ancestor")
+        if table.name not in parents and table.name not in self._parenting:
+            return
+        ancestors = reach(parents, self.parents)
+        if table.name in ancestors:
+            cycle = " → ".join([*path_back(ancestors, table.name), table.name])
+            raise ProbError(f"that would make a cycle: {cycle}", "no variable can be its own ancestor")
 
-    def posteriors(self, evidence: Mapping[str, str] | None = None) -> dict[str, dict[str, float]]:
-        """Every variable's posterior in floating point, as `result[variable][state]`."""
-        observed = {}
-        for name, state in (evidence or {}).items():
-            variable = self.tables[name].variable if name in self.tables else self.variable(name)
-            observed[variable] = (
-                variable.states.index(state) if state in variable.states else state_of(variable, str(state))
-            )
-        values = iter(self.compiled(observed))
-        return {name: dict(zip(states, values)) for name, states in self.variables}
+
+def as_network(model: Model) -> BayesNet:
+    """The model itself, for work that needs arrows and conditional tables."""
+    if not isinstance(model, BayesNet):
+        raise ProbError(f"that needs a Bayesian network, and this is {model.kind}")
+    return model
+
+
+def shown_network(model: Model, variables: Iterable[Variable] = ()) -> BayesNet:
+    """What the panes and listings show of any model: its network, or else its variables alone."""
+    return model.network_for(variables) if isinstance(model, NetworkModel) else BayesNet.of_blanks(model.variables)

@@ -1,7 +1,7 @@
 """Facts: a few probabilities, with no independence assumed. Each is a linear equation over the possible worlds."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import permutations
@@ -14,8 +14,10 @@ from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.numbers import Array, board_text
 from probtui.core.base.simplex import Polytope
 from probtui.core.base.words import listed
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.model import Factorised
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, mentioned, truth_table
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable
 
 Range = tuple[Fraction, Fraction]
@@ -31,13 +33,38 @@ class Fact(NamedTuple):
         return f"{self.query} = {board_text(self.value)}"
 
 
-class Facts:
-    def __init__(self, facts: Sequence[Fact], variables: Sequence[Variable]) -> None:
-        self.facts, self.variables = tuple(facts), tuple(variables)
-        self.count = math.prod(variable.size for variable in variables)
+class Facts(NetworkModel):
+    """Its `network` has the variables, and no arrows or numbers."""
+
+    kind = "a set of facts"
+    has_propositions = True
+    methods = ("from_facts",)
+
+    def __init__(self, facts: Sequence[Fact], network: BayesNet) -> None:
+        self.facts = tuple(facts)
+        self.network = network
+        self.count = math.prod(variable.size for variable in network.variables)
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")
         limits.FACTS.check(len(facts))
         self._polytopes: dict[tuple[Event, ...], Polytope] = {}
+
+    def factorised(self, variables: Iterable[Variable]) -> Factorised:
+        raise ProbError(
+            "that needs a network, and there are only facts", "ask P(…), `worlds` or `check`, or type `new`"
+        )
+
+    def with_network(self, network: BayesNet) -> "Facts":
+        """The only edit that facts allow is a new variable."""
+        is_kept = all(network[table.name] is table for table in self.network)
+        if not is_kept or any(table.parents or not table.is_blank for table in network):
+            raise ProbError(
+                "facts stand in place of a network", "state it with `given`, or type `new` to build a network"
+            )
+        return Facts(self.facts, network)
+
+    def plus(self, fact: Fact) -> "Facts":
+        """With one more fact, whether or not it agrees with the others."""
+        return Facts((*self.facts, fact), self.network)
 
     def worlds(self, events: Sequence[Event]) -> Array:
         """In which worlds all the events hold."""
@@ -85,10 +112,10 @@ class Facts:
         return not any(self._given(evidence).is_empty for evidence in {fact.query.evidence for fact in self.facts})
 
     def with_fact(self, fact: Fact) -> "Facts":
-        more = Facts((*self.facts, fact), self.variables)
+        more = self.plus(fact)
         if more.is_consistent:
             return more
-        others = self._fewest(lambda facts: not Facts((*facts.facts, fact), self.variables).is_consistent)
+        others = self._fewest(lambda facts: not facts.plus(fact).is_consistent)
         allowed = self.range(fact.query)
         hint = None
         if allowed and not allowed[0] <= fact.value <= allowed[1]:
@@ -104,7 +131,7 @@ class Facts:
         """Facts of which something holds, and none of which can go."""
         kept = list(self.facts)
         for fact in self.facts:
-            if holds(Facts(rest := [other for other in kept if other is not fact], self.variables)):
+            if holds(Facts(rest := [other for other in kept if other is not fact], self.network)):
                 kept = rest
         return kept
 
@@ -117,6 +144,6 @@ class Facts:
         for candidate in candidates if self.count <= 256 else ():
             if candidate != query and (bounds := self.range(candidate)) and bounds[0] < bounds[1]:
                 trials = (Fact(candidate, bounds[0] + (bounds[1] - bounds[0]) * Fraction(part, 17)) for part in (3, 13))
-                after = (Facts((*self.facts, trial), self.variables).range(query) for trial in trials)
+                after = (self.plus(trial).range(query) for trial in trials)
                 if all(found and found[0] == found[1] for found in after):
                     yield candidate

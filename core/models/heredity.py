@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.numbers import Array
-from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.probability.cells import Cells
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Is
@@ -72,7 +72,9 @@ def trait(name: str) -> Variable:
     return Variable(f"{name}.trait")
 
 
-class Family:
+class Family(NetworkModel):
+    kind = "a family"
+
     def __init__(self, people: Sequence[Person], genetics: Genetics) -> None:
         self.people = {person.name: person for person in people}
         self.genetics = genetics

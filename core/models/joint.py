@@ -8,24 +8,24 @@ import numpy as np
 
 from probtui.core.base.errors import MissingRowError
 from probtui.core.base.numbers import Array, Number, quotient, total
-from probtui.core.probability.cells import Index, Row, TypedCells
-from probtui.core.probability.cpd import CPD, completed, with_cell
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
+from probtui.core.probability.cpd import CPD, with_cell
 from probtui.core.probability.events import as_events
 from probtui.core.probability.variable import Variable, labels, worlds
 
 
 class Joint:
-    def __init__(self, variables: Sequence[Variable], typed: Row) -> None:
+    def __init__(self, variables: Sequence[Variable], typed: TypedRow) -> None:
         """`typed` has a cell for each world, the last variable varying fastest. The last free cell is the remainder."""
         self.variables = tuple(variables)
         self.typed = typed
-        self.cells = completed(typed)
+        self.cells = typed.completed()
         self.shape = tuple(variable.size for variable in variables)
         self.name = f"P({', '.join(variable.name for variable in variables)})"
 
     @staticmethod
     def blank(variables: Sequence[Variable]) -> "Joint":
-        return Joint(variables, (None,) * math.prod(variable.size for variable in variables))
+        return Joint(variables, TypedRow.of((None,) * math.prod(variable.size for variable in variables)))
 
     @staticmethod
     def behind(tables: Sequence[CPD]) -> "Joint | None":
@@ -33,6 +33,10 @@ class Joint:
         joints = [table.source for table in tables if isinstance(table, JointPart)]
         is_whole = len(joints) == len(tables) == len(joints[0].variables) if joints else False
         return joints[0] if is_whole and all(joint is joints[0] for joint in joints) else None
+
+    @property
+    def missing_count(self) -> int:
+        return self.typed.free if self.cells is self.typed.cells else 0
 
     @cached_property
     def array(self) -> Array:
@@ -52,28 +56,44 @@ class Joint:
     def marginal(self, states: Index) -> Number | None:
         """The probability that the first few variables have these states, if no cell of it is missing."""
         cells = np.ravel(self.array[states]).tolist()
-        return None if None in cells else total(cells)
+        return None if any(cell is None for cell in cells) else total(cells)
 
     def chain_rule(self) -> list["JointPart"]:
         return [JointPart(self, position) for position in range(len(self.variables))]
+
+
+class _PartCells(TypedCells):
+    """Worked out when first needed, since the next line will often just add another cell."""
+
+    def __init__(self, source: Joint, position: int) -> None:
+        Cells.__init__(self, source.shape[: position + 1], self._stack)
+        self.singles = {}
+        self._source = source
+
+    @cached_property
+    def rows(self) -> Mapping[Index, Row]:  # type: ignore[override]
+        rows = {}
+        for index in np.ndindex(self.shape[:-1]):
+            weight = self._source.marginal(index) if index else 1
+            if weight is not None and weight != 0:
+                cells = (self._source.marginal((*index, state)) for state in range(self.shape[-1]))
+                shares = tuple(None if cell is None else quotient(cell, weight) for cell in cells)
+                rows[index] = TypedRow.of(shares).completed()
+        return rows
 
 
 class JointPart(CPD):
     """One link of the chain rule: a variable given all those before it."""
 
     def __init__(self, source: Joint, position: int) -> None:
-        variable, parents = source.variables[position], source.variables[:position]
-        rows: dict[Index, Row] = {}
-        for index in worlds(parents):
-            weight = source.marginal(index) if parents else 1
-            if weight is not None and weight != 0:
-                cells = (source.marginal((*index, state)) for state in range(variable.size))
-                rows[index] = completed(tuple(None if cell is None else quotient(cell, weight) for cell in cells))
-        super().__init__(variable, parents, TypedCells(source.shape[: position + 1], rows))
+        super().__init__(source.variables[position], source.variables[:position], _PartCells(source, position))
         self.source = source
         self.variables = source.variables
-        self.joint = source.array
-        self.is_complete = None not in source.cells
+        self.is_complete = not source.missing_count
+
+    @property
+    def joint(self) -> Array:
+        return self.source.array
 
     def missing(self, index: Index) -> MissingRowError:
         lacking = (world for world in worlds(self.variables) if self.joint[world] is None)

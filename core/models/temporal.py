@@ -8,7 +8,7 @@ from functools import cached_property
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
-from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
@@ -28,15 +28,24 @@ def at(variable: Variable, time: int) -> Variable:
     return variable
 
 
-class Template:
+class TemporalModel(NetworkModel):
+    """A dynamic Bayesian network. Its `network` is the template."""
+
+    kind = "a model in time"
+    methods = ("smoothing", "exact")
+
     def __init__(self, network: BayesNet, start: int = 0) -> None:
         self.network = network
         self.start = start
         self.steps = {table.name.removesuffix(NOW): table for table in network if table.name.endswith(NOW)}
         self._index = {name + index: index for name in self.steps for index in self.indexes}
         self.static = [table for table in network if table.name not in self._index]
+        self._latest = _Unrolled(self, start + _PATTERN_STEPS)
         for table in network:
             self._check_parents(table)
+
+    def with_network(self, network: BayesNet) -> "TemporalModel":
+        return TemporalModel(network, self.start)
 
     @property
     def indexes(self) -> tuple[str, str, str]:
@@ -62,11 +71,11 @@ class Template:
         tables = (self.network[f"{name}[{self.start}]"] for name in self.steps)
         return any(table.parents or not table.is_blank for table in tables)
 
-    def starting_at(self, start: int) -> "Template":
+    def starting_at(self, start: int) -> "TemporalModel":
         """The same model with another first time. It must have no table for the first time yet."""
         limits.TIME_STEPS.check(start)
         moved = {f"{name}[{self.start}]": CPD(at(table.variable, start)) for name, table in self.steps.items()}
-        return Template(BayesNet(moved.get(table.name, table) for table in self.network), start)
+        return TemporalModel(BayesNet(moved.get(table.name, table) for table in self.network), start)
 
     def starts_like_a_step(self, name: str) -> bool:
         """At the first time a sensor uses its usual table. A variable that looks back needs one of its own."""
@@ -83,13 +92,16 @@ class Template:
         timed = split_time(variable.name)
         return timed[1] if timed and timed[0] in self.steps else None
 
-    def covering(self, variables: Iterable[Variable]) -> BayesNet:
+    def network_for(self, variables: Iterable[Variable]) -> BayesNet:
         """Unrolled to the latest of these variables."""
         return self.unrolled(max((self.time_of(variable) or 0 for variable in variables), default=0))
 
     def unrolled(self, last: int) -> BayesNet:
         """To that time, and at least far enough to show the pattern."""
-        return _Unrolled(self, max(last, self.start + _PATTERN_STEPS))
+        last = max(last, self.start + _PATTERN_STEPS)
+        network = self._latest if self._latest.last == last else _Unrolled(self, last)
+        self._latest = network  # kept, since one line after another needs the same
+        return network
 
     @cached_property
     def names(self) -> Names:
@@ -105,20 +117,29 @@ class Template:
 class _Unrolled(BayesNet):
     """Its tables are made when first needed, since most lines about a long sequence need none."""
 
-    def __init__(self, template: Template, last: int) -> None:
-        self._template, self._last = template, last
-        self.names = template.names
+    def __init__(self, template: TemporalModel, last: int) -> None:
+        self._template, self.last = template, last
+
+    @cached_property
+    def names(self) -> Names:
+        return self._template.names
 
     def __len__(self) -> int:
         template = self._template
-        return len(template.static) + len(template.steps) * (self._last - template.start + 1)
+        return len(template.static) + len(template.steps) * (self.last - template.start + 1)
+
+    @property
+    def arrow_count(self) -> int:
+        template = self._template
+        first = sum(len(table.parents) for table in (*template.static, *map(template.first, template.steps)))
+        return first + (self.last - template.start) * sum(len(table.parents) for table in template.steps.values())
 
     @cached_property
     def tables(self) -> Mapping[str, CPD]:  # type: ignore[override]
         limits.UNROLLED.check(len(self), "filter, smooth, predict and viterbi take longer sequences")
         template = self._template
         tables = [*template.static, *map(template.first, template.steps)]
-        for time in range(template.start + 1, self._last + 1):
+        for time in range(template.start + 1, self.last + 1):
             tables += [table_at(table, time) for table in template.steps.values()]
         return {table.name: table for table in tables}
 
@@ -145,7 +166,7 @@ class _Repeated(CPD):
 class _TimedNames(Names):
     """`Weather[n]` is a variable for every n from the start, with nothing unrolled."""
 
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: TemporalModel) -> None:
         times = range(template.start, template.start + _PATTERN_STEPS + 1)
         timed = (at(table.variable, time) for time in times for table in template.steps.values())
         super().__init__([*(table.variable for table in template.static), *timed])
@@ -170,7 +191,7 @@ class _TimedNames(Names):
 
 
 class _TemplateNames(Names):
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: TemporalModel) -> None:
         super().__init__((), template.network.names)
         self._template = template
 

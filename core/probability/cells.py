@@ -8,10 +8,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, is_formula, read_number
+from probtui.core.base.numbers import Array, Number, difference, is_formula, quotient, read_number, total
 
 Index = tuple[int, ...]
 Row = tuple[Number | None, ...]
@@ -21,6 +22,7 @@ class Cells:
     """Rows of weights. A row stands for its weights divided by their sum, and a row of zeros is missing."""
 
     symbolic = False
+    exceeds_one = False  # then a product can overflow, and an underflow need not be harmless
     inexact = False  # the numbers are only known as floats
 
     def __init__(self, shape: Index, weights: Callable[[], Array]) -> None:
@@ -78,6 +80,21 @@ class Cells:
         return weights * (denominator // totals), denominator
 
 
+class Weights(Cells):
+    """Exact numbers that are used as they stand, as in a potential: no row need sum to 1."""
+
+    def __init__(self, values: Array) -> None:
+        super().__init__(values.shape, lambda: values)
+        denominator = math.lcm(*(value.denominator for value in values.flat))
+        self.holes = None
+        self.floats = values.astype(float)
+        self.scaled = (values * denominator // 1, denominator)
+        self.exceeds_one = bool(self.floats.max() > 1)
+
+    def row(self, index: Index) -> Row:
+        return tuple(self.weights[index].tolist())
+
+
 class TextCells(Cells):
     """Numerals from a file. Floats are parsed at once, and exact values from the same text when first needed."""
 
@@ -94,10 +111,40 @@ class TextCells(Cells):
         self.holes = None
 
 
+class TypedRow(NamedTuple):
+    """The cells of a row that were typed. Its sum is kept up, so that typing one more takes no pass over them all."""
+
+    cells: Row
+    weight: Number
+    free: int  # how many are still unknown
+
+    @staticmethod
+    def of(cells: Row) -> "TypedRow":
+        known = [cell for cell in cells if cell is not None]
+        return TypedRow(cells, total(known), len(cells) - len(known))
+
+    def with_cell(self, state: int, number: Number) -> "TypedRow":
+        old = self.cells[state]
+        cells = (*self.cells[:state], number, *self.cells[state + 1 :])
+        if old is None:
+            return TypedRow(cells, total((self.weight, number)), self.free - 1)
+        return TypedRow(cells, total((difference(self.weight, old), number)), self.free)
+
+    def completed(self) -> Row:
+        """The last free cell is the remainder, and once the cells reach 1 all the others are 0."""
+        if not is_formula(self.weight) and (self.weight >= 1 or not self.free):
+            return tuple(quotient(cell or 0, self.weight) for cell in self.cells)
+        if self.free == 1:
+            return tuple(difference(1, self.weight) if cell is None else cell for cell in self.cells)
+        return self.cells
+
+
 class TypedCells(Cells):
     """Rows given one at a time, some perhaps missing or given in part."""
 
-    def __init__(self, shape: Index, rows: Mapping[Index, Row], singles: Mapping[Index, Row] | None = None) -> None:
+    def __init__(
+        self, shape: Index, rows: Mapping[Index, Row], singles: Mapping[Index, TypedRow] | None = None
+    ) -> None:
         super().__init__(shape, self._stack)
         self.rows = rows
         self.singles = singles or {}  # for rows typed cell by cell, the cells that were typed
@@ -109,7 +156,7 @@ class TypedCells(Cells):
         weights = np.ones(self.shape, dtype=object)
         for index, row in self.rows.items():
             known = [cell for cell in row if cell is not None]
-            share = (Fraction(1) - sum(known)) / (len(row) - len(known) or 1)
+            share = 0 if len(known) == len(row) else quotient(difference(1, total(known)), len(row) - len(known))
             weights[index] = [share if cell is None else cell for cell in row]
         return np.asarray(weights * np.array(Fraction(1)))
 

@@ -2,35 +2,47 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 
 import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.errors import MissingRowError, ProbError
 from probtui.core.base.expression import Equation, equation, minus, times
-from probtui.core.base.numbers import ROUNDING, Array, Number, board_text, difference, is_formula, quotient, total
+from probtui.core.base.numbers import (
+    ROUNDING,
+    Array,
+    Number,
+    approximate,
+    as_fraction,
+    board_text,
+    is_formula,
+    quotient,
+    total,
+)
 from probtui.core.base.persistent import extended
 from probtui.core.base.words import counted, listed, spelled
-from probtui.core.probability.cells import Cells, Index, Row, TypedCells
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
+from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
-_HINTED_CELLS = 6
+_HINTED_CELLS = 6  # of a row, in the hint that says how to type it
+_MOST_SHOWN_PARENTS = 6  # a table with more has too many rows to read
 
 
-class CPD:
-    """P(variable | parents). With no cells given it has only its arrows."""
-
-    is_measurement = False  # its cells are in proportion to a density, and are no probabilities
+class CPD(Potential):
+    """P(variable | parents), a conditional probability distribution. With no cells given it has only its arrows."""
 
     def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:
         self.variable = variable
-        self.name = variable.name
         self.parents = tuple(parents)
-        self.family = (*parents, variable)
-        self.scope = tuple([member.name for member in self.family])
-        self.shape = tuple([len(member.states) for member in self.family])
-        self.cells = cells or TypedCells(self.shape, {})
+        family = (*parents, variable)
+        super().__init__(variable.name, family, cells or TypedCells(tuple([len(v.states) for v in family]), {}))
+        if len(variable.states) == 1:
+            self.fixed_state = 0
+
+    @property
+    def own_variables(self) -> Sequence[Variable]:
+        return (self.variable,)
 
     @property
     def is_blank(self) -> bool:
@@ -42,7 +54,7 @@ class CPD:
 
     def shown_parts(self) -> Sequence["CPD"]:
         """The table itself, unless it is too wide to write out."""
-        return self.parts() if len(self.parents) > 6 else (self,)
+        return self.parts() if len(self.parents) > _MOST_SHOWN_PARENTS else (self,)
 
     def cell(self, index: Index) -> Number | None:
         return self.cells.row(index[:-1])[index[-1]]
@@ -74,24 +86,34 @@ class CPD:
         blanks = ", ".join("…" for _ in self.variable.states[:_HINTED_CELLS])
         return MissingRowError(f"the row {row} {lack}, and this answer needs it", f"type {row} = <{blanks}>")
 
-    def typed_row(self, index: Index) -> Row:
+    def typed_row(self, index: Index) -> TypedRow:
         """The cells of a row that were given, without any remainder that was worked out."""
         singles = self.cells.singles if isinstance(self.cells, TypedCells) else {}
-        return singles.get(index) or self.cells.row(index)
+        return singles.get(index) or TypedRow.of(self.cells.row(index))
 
-    def with_rows(self, rows: Mapping[Index, Row], singles: Mapping[Index, Row] | None = None) -> "CPD":
+    def with_rows(self, rows: Mapping[Index, Row], singles: Mapping[Index, TypedRow] | None = None) -> "CPD":
         if isinstance(self.cells, TypedCells):
             old, old_singles = self.cells.rows, self.cells.singles
         else:
             check_size(self.family)
             old, old_singles = {index: self.cells.row(index) for index in np.ndindex(self.shape[:-1])}, {}
         # A row that is typed whole takes the place of any single cells typed before.
-        singles = singles or {index: row for index, row in rows.items() if index in old_singles}
+        singles = singles or {index: TypedRow.of(row) for index, row in rows.items() if index in old_singles}
         cells = TypedCells(self.shape, extended(old, rows), extended(old_singles, singles))
         return CPD(self.variable, self.parents, cells)
 
 
-def refuse_parameters(tables: Iterable[CPD], purpose: str) -> None:
+class Fixed(CPD):
+    """The table of a variable that an intervention has set: no parents, and one state for certain."""
+
+    fixed_state: int
+
+    def __init__(self, variable: Variable, state: int) -> None:
+        super().__init__(variable, (), Cells.of((np.arange(variable.size) == state).astype(int)))
+        self.fixed_state = state
+
+
+def refuse_parameters(tables: Iterable[Potential], purpose: str) -> None:
     for table in tables:
         if table.cells.symbolic:
             raise ProbError(f"{purpose} needs numbers, and the table of {table.name} holds a parameter")
@@ -123,8 +145,8 @@ def distribution(numbers: Sequence[Number], labels: Sequence[str], name: str) ->
         for number in numbers:
             check_probability(number)
         return tuple(numbers), None
-    if is_formula(weight) or abs(weight - 1) > ROUNDING:
-        shown = board_text(weight) if is_formula(weight) else f"{float(min(weight, 10**9)):.6g}"
+    if is_formula(weight) or abs(as_fraction(weight) - 1) > ROUNDING:
+        shown = board_text(weight) if is_formula(weight) else f"{approximate(weight):.6g}"
         raise ProbError(f"{name} sums to {shown}, not 1", f"a row gives the chances of {listed(labels)}")
     row, _ = distribution([quotient(number, weight) for number in numbers], labels, name)
     return row, f"The row summed to {float(weight):.10g}, so it was rescaled to sum to exactly 1."
@@ -139,25 +161,15 @@ def proportions(counts: Sequence[Number], name: str) -> list[Number]:
     return [quotient(count, weight) for count in counts]
 
 
-def with_cell(typed: Row, state: int, number: Number, name: str) -> Row:
+def with_cell(typed: TypedRow, state: int, number: Number, name: str) -> TypedRow:
     """The typed cells of a row, with one more or one changed."""
     check_probability(number)
-    if None not in typed and len(typed) == 2:  # changing one of two cells can only mean that the other follows
-        typed = (None, None)
-    row = (*typed[:state], number, *typed[state + 1 :])
-    weight = total(cell for cell in row if cell is not None)
-    if not is_formula(weight) and (weight > 1 + ROUNDING or (None not in row and weight < 1 - ROUNDING)):
+    if not typed.free and len(typed.cells) == 2:  # changing one of two cells can only mean that the other follows
+        typed = TypedRow.of((None, None))
+    row = typed.with_cell(state, number)
+    if not is_formula(row.weight) and (row.weight > 1 + ROUNDING or (not row.free and row.weight < 1 - ROUNDING)):
         raise ProbError(
-            f"the cells of {name} would sum to {float(weight):.6g}, not 1", f"type the whole row again: {name} = <…>"
+            f"the cells of {name} would sum to {approximate(row.weight):.6g}, not 1",
+            f"type the whole row again: {name} = <…>",
         )
     return row
-
-
-def completed(typed: Row) -> Row:
-    """A row's last free cell is the remainder."""
-    weight = total(cell for cell in typed if cell is not None)
-    if not is_formula(weight) and (weight >= 1 or None not in typed):
-        return tuple(quotient(cell or Fraction(0), weight) for cell in typed)
-    if typed.count(None) == 1:
-        return tuple(difference(1, weight) if cell is None else cell for cell in typed)
-    return typed

@@ -10,9 +10,9 @@ from fractions import Fraction
 import numpy as np
 
 from probtui.core.base.numbers import Array, Number, quotient, total
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.events import Observed
-from probtui.core.probability.query import Row
 from probtui.core.probability.variable import Variable, labels, worlds
 
 _to_decimals = np.frompyfunc(Decimal, 1, 1)

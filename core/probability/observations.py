@@ -64,6 +64,9 @@ class Observations(Sequence[Event]):
     def __getitem__(self, index: int | slice) -> Event | Sequence[Event]:
         return tuple(self)[index]
 
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
 

@@ -1,74 +1,103 @@
-"""A question of the form P(… | …), and the shape of its answer."""
+"""A query as it is asked: P(targets | evidence, do(…)).
 
-from collections.abc import Iterable, Sequence
+Grounding turns it into a `Conditional`, which has only events, on a model that holds the rest.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number
-from probtui.core.base.words import spelled
-from probtui.core.probability.events import Event, Is, conjuncts, mentioned
+from probtui.core.base.errors import ProbError
+from probtui.core.probability.conditional import WRITTEN_TERMS, Conditional, Term, term_text, written
+from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.evidence import Evidence, Intervention, Likelihood, Measurement, SoftEvidence
+from probtui.core.probability.observations import Observations
+from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
 
-_WRITTEN = 60
 
-Term = Variable | Event
+class Query(NamedTuple):
+    """A bare variable, on either side of the bar, ranges over its states."""
 
+    targets: tuple[Term, ...] = ()
+    evidence: tuple[Variable | Evidence, ...] = ()
+    interventions: tuple[Intervention, ...] = ()
+    observed: Observations = Observations()  # the standing events, apart, since a long series is dear to spell out
 
-class Row(NamedTuple):
-    key: tuple[str, ...]
-    value: Number
+    @staticmethod
+    def of(conditional: Conditional) -> "Query":
+        return Query(conditional.left, conditional.right)
 
+    def under(self, standing: Standing) -> "Query":
+        """With the standing conditions. An intervention of the query's own overrules a standing one."""
+        overruled = {intervention.variable for intervention in self.interventions}
+        kept = (other for other in standing.interventions if other.variable not in overruled)
+        soft = (item for item in standing.soft if isinstance(item, Likelihood) or item not in self.evidence)
+        query = Query(self.targets, (*self.evidence, *soft), (*self.interventions, *kept), standing.observed)
+        query.refuse_rivals()
+        return query
 
-class Conditional(NamedTuple):
-    """Either side of the bar holds events, and bare variables that range over their states."""
-
-    left: tuple[Term, ...]
-    right: tuple[Term, ...] = ()
+    def refuse_rivals(self) -> None:
+        """Nothing can be set, be measured or be given its probabilities in two ways."""
+        first: dict[tuple[type, str], Intervention | SoftEvidence] = {}
+        for item in (*self.interventions, *self.soft):
+            subject = item.name if isinstance(item, Measurement) else item.variable.name
+            rival = first.setdefault((type(item), subject), item)
+            if rival != item and not isinstance(item, Likelihood):
+                raise ProbError(f"{rival} and {item} cannot hold together", "drop or retract one of them")
 
     @property
-    def targets(self) -> tuple[Variable, ...]:
-        return _variables(self.left)
+    def soft(self) -> tuple[SoftEvidence, ...]:
+        return tuple(item for item in self.evidence if not isinstance(item, Variable | Event))
 
     @property
-    def events(self) -> tuple[Event, ...]:
-        return _events(self.left)
+    def is_plain(self) -> bool:
+        """Whether it is given nothing but events."""
+        return not self.soft and not self.interventions
 
     @property
-    def contexts(self) -> tuple[Variable, ...]:
-        return _variables(self.right)
+    def own_part(self) -> Conditional:
+        """The targets, and the events and bare variables that the query itself names after the bar."""
+        return Conditional(self.targets, tuple(item for item in self.evidence if isinstance(item, Variable | Event)))
 
     @property
-    def evidence(self) -> tuple[Event, ...]:
-        return _events(self.right)
+    def hard_part(self) -> Conditional:
+        """The query with the standing events, and without its soft evidence and interventions."""
+        return self.own_part.given(self.observed)
 
     @property
-    def asked(self) -> tuple[Variable, ...]:
-        """Every variable left of the bar."""
-        return tuple(dict.fromkeys((*self.targets, *mentioned(self.events))))
+    def columns(self) -> tuple[Variable, ...]:
+        """The variables whose states name a row of the answer."""
+        own = self.own_part
+        unset = (intervention.variable for intervention in self.interventions if intervention.state is None)
+        return (*own.targets, *own.contexts, *unset)
 
-    def as_propositions(self) -> "Conditional":
+    def horizon(self) -> Iterator[Variable]:
+        """The variables that it speaks of; of a series, only the last."""
+        own = self.own_part
+        yield from (*own.asked, *own.contexts, *mentioned(own.evidence))
+        yield from Standing(self.observed, self.soft, self.interventions).horizon()
+
+    def as_propositions(self) -> "Query":
         """As in a word problem, where P(A | B) speaks of events."""
-        return Conditional(
-            *(
-                tuple(Is.state(t, t.truth or 0) if isinstance(t, Variable) and t.is_boolean else t for t in side)
-                for side in self
-            )
-        )
+        left, right = self.own_part.as_propositions()
+        return self._replace(targets=left, evidence=(*right, *self.soft))
 
-    def given(self, evidence: Iterable[Event]) -> "Conditional":
-        return Conditional(self.left, tuple(dict.fromkeys((*self.right, *evidence))))
+    @property
+    def given_text(self) -> str:
+        """All that stands after the bar."""
+        repeated = [item for item in self.evidence if item in self.observed]
+        standing = (event for event in self.observed if event not in repeated)
+        count = len(self.interventions) + len(self.evidence) + len(self.observed) - len(repeated)
+        shown = list(islice(chain(self.interventions, self.evidence, standing), WRITTEN_TERMS))
+        texts = [term_text(item) if isinstance(item, Variable) else str(item) for item in shown]
+        if count > len(shown):
+            texts.append(f"… {count - len(shown):,} more")
+        return ", ".join(texts)
+
+    def titled(self, command: str) -> str:
+        """As in `mpe | Letter=l0`."""
+        return f"{command} | {self.given_text}" if self.given_text else command
 
     def __str__(self) -> str:
-        return f"P({written(self.left)} | {written(self.right)})" if self.right else f"P({written(self.left)})"
-
-
-def written(terms: Sequence[Term]) -> str:
-    texts = [spelled(term.name) if isinstance(term, Variable) else str(term) for term in terms[:_WRITTEN]]
-    return ", ".join(texts) + (f", … {len(terms) - _WRITTEN:,} more" if len(terms) > _WRITTEN else "")
-
-
-def _variables(terms: Iterable[Term]) -> tuple[Variable, ...]:
-    return tuple(dict.fromkeys(term for term in terms if isinstance(term, Variable)))
-
-
-def _events(terms: Iterable[Term]) -> tuple[Event, ...]:
-    return tuple(conjuncts(term for term in terms if isinstance(term, Event)))
+        return f"P({self.titled(written(self.targets))})"

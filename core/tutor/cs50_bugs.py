@@ -1,6 +1,5 @@
 """What the usual bugs in CS50's heredity and PageRank programs would print."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
@@ -12,10 +11,10 @@ from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.heredity import Family, child_copies, gene
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
-from probtui.core.probability.cells import Cells
+from probtui.core.probability.cells import Weights
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.factor import Factor
-from probtui.core.probability.query import Conditional
 from probtui.core.tutor.cs50_figures import MOST_ROUNDS
 from probtui.core.tutor.mistakes import Mistake
 
@@ -28,7 +27,10 @@ _HALF = Fraction(1, 2)
 
 
 def heredity_mistakes(family: Family, query: Conditional, is_joint: bool) -> Iterator[Mistake]:
-    """`is_joint` if the number is the product that the program finds before it normalises."""
+    """`is_joint` if the number is the product that the program finds before it normalises.
+
+    A student's program sums over everyone and normalises last, even when a row does not sum to 1.
+    """
 
     def printed(network: BayesNet) -> Number:
         both = Problem(network, (*query.events, *query.evidence)).solve("auto").item()
@@ -36,7 +38,7 @@ def heredity_mistakes(family: Family, query: Conditional, is_joint: bool) -> Ite
 
     def with_inheritance(passing: Sequence[Fraction], copies: Callable[[Fraction, Fraction], list[Fraction]]) -> Number:
         table = [[copies(mother, father) for father in passing] for mother in passing]
-        return printed(family.network_with(np.array(table, dtype=object), _Unnormalised))
+        return printed(family.network_with(np.array(table, dtype=object), Weights))
 
     mutation = family.genetics.mutation
     passing = [family.genetics.passing(copies) for copies in range(3)]
@@ -86,18 +88,8 @@ def _with_extra_priors(family: Family, extra_times: dict[str, int]) -> BayesNet:
     tables = dict(family.network.tables)
     for name, count in extra_times.items():
         table = tables[gene(name).name]
-        tables[table.name] = CPD(table.variable, table.parents, _Unnormalised(Factor.of(table).values * prior**count))
+        tables[table.name] = CPD(table.variable, table.parents, Weights(Factor.of(table).values * prior**count))
     return BayesNet(tables.values())
-
-
-class _Unnormalised(Cells):
-    """A student's program sums over everyone and normalises last, even when a row does not sum to 1."""
-
-    def __init__(self, values: Array) -> None:
-        super().__init__(values.shape, lambda: values)
-        denominator = math.lcm(*(value.denominator for value in values.flat))
-        self.floats = values.astype(float)
-        self.scaled = (values * denominator // 1, denominator)
 
 
 def pagerank_mistakes(ranking: Ranking, page: int, rounds: int | None) -> Iterator[Mistake]:

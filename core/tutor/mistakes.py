@@ -9,9 +9,9 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, minus, over, plus, times
 from probtui.core.base.numbers import Number, difference, is_rational, product, quotient, total
 from probtui.core.derivation.board import Board, Work
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Not, Or, separate
 from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.query import Conditional
 
 Probability = Callable[[Sequence[Event], Sequence[Event]], Number]
 _SMALL_WORK = 5000

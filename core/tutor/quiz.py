@@ -9,8 +9,8 @@ from probtui.core.base.graph import reach
 from probtui.core.base.numbers import is_formula
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional, written
 from probtui.core.probability.events import Is
-from probtui.core.probability.query import Conditional, written
 from probtui.core.probability.variable import Variable
 
 TOPICS = ("joint", "conditional", "bayes", "independence")

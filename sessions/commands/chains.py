@@ -18,9 +18,9 @@ from probtui.core.inference.guards import impossible, is_possible_alone
 from probtui.core.inference.stationary import closed_classes
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import NOW, at
+from probtui.core.probability.conditional import Row, written
 from probtui.core.probability.events import And, Event, as_events, conjuncts, mentioned, truth_table
 from probtui.core.probability.observations import UNKNOWN, Observations
-from probtui.core.probability.query import Row, written
 from probtui.core.probability.variable import Variable, split_time, worlds
 from probtui.sessions import timeline
 from probtui.sessions.commands.explaining import best_assignment

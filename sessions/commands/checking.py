@@ -12,9 +12,9 @@ from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Claim, Step
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.events import Event, as_events, separate
 from probtui.core.probability.names import choose
-from probtui.core.probability.query import Conditional, Row
 from probtui.core.probability.variable import split_time, worlds
 from probtui.core.tutor import cs50_figures
 from probtui.core.tutor.cs50_bugs import heredity_mistakes, pagerank_mistakes

@@ -11,11 +11,12 @@ from probtui.core.document.figures import Grid, Marked
 from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.learning.classifying import log_posteriors
 from probtui.core.learning.data import MISSING, Data, find_columns
-from probtui.core.learning.gaussian import Gaussian, measurements
+from probtui.core.learning.gaussian import measurements
 from probtui.core.learning.reading import Roles, read_data
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.cpd import refuse_parameters
-from probtui.core.probability.query import Row
+from probtui.core.probability.gaussian import Gaussian
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.data_files import FILE_OPTIONS, file_format, merge_notes, unused_notes
 from probtui.sessions.commands.saving import destination, store

@@ -1,30 +1,56 @@
-"""The record that describes one command."""
+"""A command parses its whole line to a request. Only then does the request run."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from importlib import import_module
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from probtui.core.document.answers import Answer
+from probtui.core.document.step import Detail
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.sessions.state import State
+from probtui.sessions.storage.changes import Undoing
+from probtui.sessions.storage.record import Loaded
+from probtui.sessions.views.cursor import Cursor
+from probtui.sessions.views.result import Action
 
 
-class Skipped(Exception):
-    """The line comes from a file, and would write or leave."""
+class Outcome(NamedTuple):
+    """All that a request does. The session adopts it whole, so one that fails changes nothing."""
+
+    answer: Answer
+    state: State | None = None  # the new one, if it changes
+    action: Action | None = None
+    detail: Detail = Detail.NONE  # how much of the working to show, whatever the settings
+    repeats: bool = False  # the answer is to an earlier question
+    file_notes: Sequence[str] = ()  # those of its notes that say how a file was read
+    cursor: Cursor | None = None  # the new place in a walk
+    ends_walk: bool = False
+    walked: Answer | None = None  # the answer that a new walk goes through, which is the one to record
+    last: Answer | None = None  # what `steps` should explain, if the line's own answer has no working
+    undoing: Undoing | None = None
+    loaded: Loaded | None = None
+
+
+class Request(Protocol):
+    """A line as data. `parse` knows no model, and `run` never sees the line."""
+
+    @staticmethod
+    def parse(parser: Parser) -> "Request": ...
+
+    def run(self, context: CommandContext) -> Outcome: ...
 
 
 class Command(NamedTuple):
     name: str
     usage: str
     summary: str
-    handler: str  # `module.function` in this package, imported when first used so that start-up stays short
+    request: str  # `module.Class` in this package, imported when first used so that start-up stays short
     examples: Sequence[str] = ()  # they run in this order, after `load` of `model`
     model: str = "train"
     details: str = ""
     takes: str = ""  # what to complete: event, variable, source, file, topic or setting
-    edits: bool = False  # it changes variables or tables
-    in_files: bool = True  # false for what a file from someone else must not do
+    in_files: bool = True  # false for a command that always writes a file or leaves, which a file must not do
     methods: Sequence[str] = ()  # what may follow `using`, if not the methods of queries
     aliases: Sequence[str] = ()
     mark: str = ""  # a command with a mark has no first word: this symbol, anywhere in the line, selects it
@@ -34,15 +60,10 @@ class Command(NamedTuple):
         _, _, rest = self.usage.partition(" ")
         return bool(self.mark) or (bool(rest) and not rest.startswith("["))
 
-    def is_confined(self, parser: Parser) -> bool:
-        """Whether no line of this command may run from a file. A line that ends in `to FILE` is confined by the code
-        that takes the file's name.
-        """
-        return not self.in_files
-
-    def run(self, turn: Turn) -> Result:
-        module, _, function = self.handler.partition(".")
-        turn.commands.append(self.name)
-        with turn.editing_model() if self.edits else nullcontext():
-            result: Result = getattr(import_module(f"{__package__}.{module}"), function)(turn)
-        return result
+    def parse(self, parser: Parser) -> Request:
+        """The rest of the line, all of it."""
+        module, _, name = self.request.partition(".")
+        kind: type[Request] = getattr(import_module(f"{__package__}.{module}"), name)
+        request = kind.parse(parser)
+        parser.finish()
+        return request

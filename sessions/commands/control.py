@@ -1,73 +1,105 @@
 """Settings, undo, and moving between front ends."""
 
+from typing import NamedTuple
+
 from probtui.core.base.errors import ProbError
+from probtui.core.document.answers import Message, said
 from probtui.core.probability.names import choose
-from probtui.sessions.commands.choices import SETTINGS
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.state import SETTINGS
 from probtui.sessions.storage.changes import Undoing
 from probtui.sessions.storage.rerun import rebuilt
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.sessions.views.result import Action
 
 _QUOTED_LENGTH = 200  # characters; a line may hold a whole table
 
 
-def change(turn: Turn) -> Result:
-    if not turn.parser.at_end:
-        name, value = _setting(turn.parser)
-        turn.update(settings=turn.state.settings._replace(**{name: value}))  # type: ignore[arg-type]
-    return Result(notes=[", ".join(f"{name} {value}" for name, value in turn.state.settings._asdict().items())])
+class Set(NamedTuple):
+    name: str | None = None
+    value: str = ""
+
+    @staticmethod
+    def parse(parser: Parser) -> "Set":
+        """A setting's name and its new value, with or without `=` between them."""
+        if parser.at_end:
+            return Set()
+        node = parser.label("a setting", ("=",)) if parser.ahead().sign == "=" else parser.word("a setting")
+        with node.blamed():
+            name = list(SETTINGS)[choose(node.text, list(SETTINGS), "setting")]
+        parser.accept("=")
+        node, choices = parser.word(f"a value for {name}"), SETTINGS[name]
+        if node.text.lower() not in choices:
+            allowed = f"from {choices[0]} to {choices[-1]}" if choices[0].isdigit() else f"one of {', '.join(choices)}"
+            raise node.error(f"{name} cannot be {node.text}", f"it is {allowed}")
+        return Set(name, node.text.lower())
+
+    def run(self, context: CommandContext) -> Outcome:
+        settings = context.state.settings.changed(self.name, self.value) if self.name else context.state.settings
+        message = said(", ".join(f"{name} {value}" for name, value in settings._asdict().items()))
+        return Outcome(message, context.state._replace(settings=settings) if self.name else None)
 
 
-def _setting(parser: Parser) -> tuple[str, int | str]:
-    """A setting's name and its new value, with or without `=` between them."""
-    node = parser.label("a setting", ("=",)) if parser.ahead().sign == "=" else parser.word("a setting")
-    with node.blamed():
-        name = list(SETTINGS)[choose(node.text, list(SETTINGS), "setting")]
-    parser.accept("=")
-    node = parser.word(f"a value for {name}")
-    value = node.text.lower()
-    if value not in SETTINGS[name]:
-        choices = "from 1 to 15" if name == "digits" else f"one of {', '.join(SETTINGS[name])}"
-        raise node.error(f"{name} cannot be {node.text}", f"it is {choices}")
-    return name, int(value) if name == "digits" else value
+class New(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "New":
+        return New()
+
+    def run(self, context: CommandContext) -> Outcome:
+        message = said("There is no model now. `var` declares a variable, and `undo` goes back.")
+        return Outcome(message, context.state.starting_over())
 
 
-def new(turn: Turn) -> Result:
-    turn.state = turn.state.cleared()
-    return Result(notes=["There is no model now. `var` declares a variable, and `undo` goes back."])
+class Undo(NamedTuple):
+    depth: int
+
+    @staticmethod
+    def parse(parser: Parser) -> "Undo":
+        return Undo(1 if parser.at_end else whole(parser.arithmetic(), "the count", 1))
+
+    def run(self, context: CommandContext) -> Outcome:
+        session, changes = context.session, context.session.changes
+        if not changes.length:
+            raise ProbError("there is nothing to undo")
+        # A saved session spells out the files that it loaded, so its `undo` may go further back than a typed one.
+        if self.depth > (changes.length if session.reading else len(changes.states)):
+            raise ProbError("undo does not go back that far")
+        undone, remaining = changes.without_last(self.depth)
+        if self.depth <= len(changes.states):
+            state = changes.states[-self.depth]
+        else:
+            state, remaining = rebuilt(session, remaining)
+        earliest = undone[-1].line.strip()[:_QUOTED_LENGTH]
+        message = said(f"Undid `{earliest}`{' and all after it' if self.depth > 1 else ''}.")
+        return Outcome(message, state, undoing=Undoing(undone, remaining))
 
 
-def undo(turn: Turn) -> Result:
-    count = 1 if turn.parser.at_end else whole(turn.parser.arithmetic(), "the count", 1)
-    session, changes = turn.session, turn.session.changes
-    if not changes.length:
-        raise ProbError("there is nothing to undo")
-    # A saved session spells out the files that it loaded, so its `undo` may go further back than a typed one.
-    if count > (changes.length if session.reading else len(changes.states)):
-        raise ProbError("undo does not go back that far")
-    undone, remaining = changes.without_last(count)
-    if count <= len(changes.states):
-        turn.state = changes.states[-count]
-    else:
-        turn.state, remaining = rebuilt(session, remaining)
-    turn.undoing = Undoing(undone, remaining)
-    earliest = undone[-1].line.strip()[:_QUOTED_LENGTH]
-    return Result(notes=[f"Undid `{earliest}`{' and all after it' if count > 1 else ''}."])
+class _ToFrontEnd:
+    """A word that only the front end can act on."""
+
+    action: Action
+
+    @classmethod
+    def parse(cls, parser: Parser) -> "_ToFrontEnd":
+        return cls()
+
+    def run(self, context: CommandContext) -> Outcome:
+        return Outcome(Message(), action=self.action)
 
 
-def app(turn: Turn) -> Result:
-    return Result(action="app")
+class App(_ToFrontEnd):
+    action = "app"
 
 
-def repl(turn: Turn) -> Result:
-    return Result(action="repl")
+class Repl(_ToFrontEnd):
+    action = "repl"
 
 
-def clear(turn: Turn) -> Result:
-    return Result(action="clear")
+class Clear(_ToFrontEnd):
+    action = "clear"
 
 
-def leave(turn: Turn) -> Result:
-    return Result(action="quit")
+class Quit(_ToFrontEnd):
+    action = "quit"

@@ -10,9 +10,9 @@ from probtui.core.base.words import listed, printable
 from probtui.core.derivation.board import Board
 from probtui.core.document.step import Step
 from probtui.core.inference.queries import answer
+from probtui.core.probability.conditional import Conditional, Row, written
 from probtui.core.probability.events import mentioned
 from probtui.core.probability.factor import Factor
-from probtui.core.probability.query import Conditional, Row, written
 from probtui.core.probability.stale import up_to_date
 from probtui.sessions.commands import methods
 from probtui.sessions.commands.factoring import typed_factor

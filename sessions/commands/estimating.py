@@ -24,9 +24,9 @@ from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
 from probtui.core.inference.sampling import Chance, Draws, Sampler
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD, refuse_parameters
 from probtui.core.probability.events import And, Event, mentioned, truth_table
-from probtui.core.probability.query import Conditional, Row
 from probtui.core.probability.variable import Variable, labels, worlds
 from probtui.sessions.commands.saving import destination, store
 from probtui.sessions.language.constants import constant, items, whole

@@ -1,120 +1,146 @@
-"""Standing evidence."""
+"""Standing evidence and interventions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from probtui.core.base.words import listed
-from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.events import Event, conjuncts, mentioned
-from probtui.core.probability.observations import Observations
-from probtui.core.probability.query import Conditional
-from probtui.sessions import timeline
-from probtui.sessions.commands import methods, queries, sequences
-from probtui.sessions.language.resolver import is_sequence
+from probtui.core.document.answers import Item, Listing, said
+from probtui.core.inference.possibility import refuse_contradiction, refuse_impossible
+from probtui.core.probability.events import Event, conjuncts
+from probtui.core.probability.evidence import Measurement
+from probtui.core.probability.names import matching
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Condition, Standing
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.sequences import Run, RunSyntax, named_span, refuse_overlap
+from probtui.sessions.commands.using import Using
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import is_intervention, is_sequence
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
 
 
-def observe(turn: Turn) -> Result:
-    nodes = turn.parser.events()
-    runs = [sequences.read_run(turn, node) for node in nodes if is_sequence(node)]
-    events = conjuncts(turn.resolver.evidence(node for node in nodes if not is_sequence(node)))
-    turn.parser.finish()
-    sequences.refuse_overlap(runs, events)
-    before = evidence = turn.state.evidence
+class Observe(NamedTuple):
+    conditions: Sequence[Node]
+    runs: Sequence[RunSyntax]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Observe":
+        nodes = parser.events()
+        runs = [RunSyntax.parse(node, parser) for node in nodes if is_sequence(node)]
+        return Observe([node for node in nodes if not is_sequence(node)], runs)
+
+    def run(self, context: CommandContext) -> Outcome:
+        runs = [run.read(context) for run in self.runs]
+        return _added(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
+
+
+class Do(NamedTuple):
+    settings: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Do":
+        nodes = parser.events()
+        return Do([part for node in nodes for part in (node.parts[1:] if is_intervention(node) else [node])])
+
+    def run(self, context: CommandContext) -> Outcome:
+        interventions = context.conditions.interventions(self.settings)
+        Query(interventions=tuple(interventions)).refuse_rivals()
+        return _added(context, list(dict.fromkeys(interventions)), "From now on,")
+
+
+def _flattened(conditions: Sequence[Condition]) -> list[Condition]:
+    return [part for item in conditions for part in (conjuncts([item]) if isinstance(item, Event) else [item])]
+
+
+def _added(context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence[Run] = ()) -> Outcome:
+    before = evidence = context.state.evidence
+    events = [new for new in news if isinstance(new, Event)]
+    refuse_overlap(runs, events)
+    refuse_contradiction(events)
     notes = []
     for run in runs:
         evidence, note = run.observed_in(evidence)
         notes.append(note)
-    replaced = [old for event in events for old in before.replaced_by(event) if old not in events]
-    _refuse_contradiction(events)
-    for event in events:
-        evidence = evidence.with_event(event)
-    if turn.state.learned and turn.state.learned.continuous:  # a new measurement is a variable of its own
-        replaced += [old for old in before if not all(map(turn.network.names.includes, old.variables))]
-        evidence = evidence.within(turn.network.names.includes)
-    _adopt(turn, evidence, events)
-    if events:
-        instead = f", in place of {listed(map(str, dict.fromkeys(replaced)))}" if replaced else ""
-        notes.append(f"Observed {listed(map(str, events))}{instead}.")
-    return Result(notes=notes)
+    evidence = evidence.updated(news)
+    refuse_impossible(context.state.model, evidence, news)
+    if news:
+        replaced = dict.fromkeys(old for new in news for old in before.replaced_by(new) if old not in news)
+        instead = f", in place of {listed(map(str, replaced))}" if replaced else ""
+        notes.append(f"{verb} {listed(map(str, news))}{instead}.")
+    return Outcome(said(*notes), context.state._replace(evidence=evidence))
 
 
-def _refuse_contradiction(events: Sequence[Event]) -> None:
-    """A later line replaces an earlier one, but within one line all has to hold."""
-    so_far = Observations()
-    for event in events:
-        for earlier in so_far.replaced_by(event):
-            if not is_possible_alone([earlier, event]):
-                raise impossible(BayesNet.of_blanks(event.variables), [earlier, event])
-        so_far = so_far.with_event(event)
+class Retract(NamedTuple):
+    names: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Retract":
+        return Retract([] if parser.at_end else parser.events())
+
+    def run(self, context: CommandContext) -> Outcome:
+        evidence, gone = context.state.evidence, []
+        if self._is_everything(context):
+            if not evidence:
+                return Outcome(said("There is no evidence to retract."))
+            evidence, gone = Standing(), evidence.summary()
+        else:
+            for node in self.names:
+                evidence, dropped = _retracted(context, evidence, node)
+                gone += dropped
+        return Outcome(said(f"Retracted {listed(gone)}."), context.state._replace(evidence=evidence))
+
+    def _is_everything(self, context: CommandContext) -> bool:
+        says_all = [node.text.lower() for node in self.names] == ["all"]
+        return not self.names or (says_all and not context.resolver.find_variable(self.names[0]))
 
 
-def _adopt(turn: Turn, evidence: Observations, news: Sequence[Event]) -> None:
-    template = turn.state.template
-    if template:
-        network = timeline.covering(template, evidence)
-        sequences.refuse_impossible(template, network, evidence)
-    else:
-        network = turn.network
-        if turn.state.facts:
-            methods.Using().answer(turn, Conditional((), tuple(evidence)))
-        elif not (stays_possible(network, evidence, news[0]) if len(news) == 1 else is_possible(network, evidence)):
-            raise impossible(network, evidence)
-    turn.update(evidence=evidence, network=network)
-
-
-def retract(turn: Turn) -> Result:
-    state, parser = turn.state, turn.parser
-    evidence, gone = state.evidence, []
-    if parser.at_end or (not state.network.names.find_variables("all") and parser.accept("all")):
-        if not evidence:
-            return Result(notes=["There is no evidence to retract."])
-        evidence, gone = Observations(), evidence.summary()
-    else:
-        for node in parser.events():
-            evidence, dropped = _retracted(turn, evidence, node)
-            gone += dropped
-    turn.update(evidence=evidence)
-    if state.template:
-        turn.update(network=timeline.covering(state.template, evidence))
-    elif state.learned and state.learned.continuous:
-        still = {variable.name for variable in mentioned(evidence)}
-        kept = (table for table in state.network if not table.is_measurement or table.name in still)
-        turn.update(network=BayesNet(kept))
-    return Result(notes=[f"Retracted {listed(gone)}."])
-
-
-def _retracted(turn: Turn, evidence: Observations, node: Node) -> tuple[Observations, list[str]]:
+def _retracted(context: CommandContext, evidence: Standing, node: Node) -> tuple[Standing, list[str]]:
     """The evidence without what the node names, and the words for that."""
-    if span := sequences.named_span(turn, node):
+    if span := named_span(context, node):
         rest, dropped = span.retracted_from(evidence)
     else:
-        rest, dropped = _without(evidence, _observations_named(turn, evidence, node))
+        rest, named = evidence, _conditions_named(context, evidence, node)
+        for condition in named:
+            rest = rest.without(condition)
+        dropped = [str(condition) for condition in named]
     if not dropped:
-        observed = listed(evidence.summary())
-        raise node.error(f"{node.text} is not observed", f"the evidence is {observed}" if observed else None)
+        standing = listed(evidence.summary())
+        raise node.error(f"{node.text} is not observed", f"the evidence is {standing}" if standing else None)
     return rest, dropped
 
 
-def _observations_named(turn: Turn, evidence: Observations, node: Node) -> list[Event]:
-    """A variable stands for all that mentions it, and an event for itself."""
-    variable = turn.resolver.any_variable(node)
-    if variable:
-        compound = (event for event in evidence.others if len(event.variables) > 1 and variable in event.variables)
+def _conditions_named(context: CommandContext, evidence: Standing, node: Node) -> list[Condition]:
+    """A variable stands for all that mentions it, and any other condition for itself."""
+    measurements = [soft for soft in evidence.soft if isinstance(soft, Measurement)]
+    if matching(node.text, list(context.state.model.features)):
+        return [measurements[at] for at in matching(node.text, [measured.name for measured in measurements])]
+    if variable := context.resolver.any_variable(node):
+        compound = (e for e in evidence.observed.others if len(e.variables) > 1 and variable in e.variables)
         return [*evidence.about(variable), *compound]
-    return [found for event in turn.resolver.evidence([node]) for found in evidence.equivalent_to(event)]
+    if is_intervention(node):
+        variables = [named.variable for named in context.conditions.interventions(node.parts[1:], bare=True)]
+        return [standing for standing in evidence.interventions if standing.variable in variables]
+    named: list[Condition] = []
+    for condition in context.conditions.conditions([node]):
+        if isinstance(condition, Event):
+            named += evidence.observed.equivalent_to(condition)
+        elif condition in evidence.soft:
+            named.append(condition)
+    return named
 
 
-def _without(evidence: Observations, events: Sequence[Event]) -> tuple[Observations, list[str]]:
-    for event in events:
-        evidence = evidence.without_event(event)
-    return evidence, [str(event) for event in events]
+class ShowEvidence(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "ShowEvidence":
+        return ShowEvidence()
 
-
-def show(turn: Turn) -> Result:
-    evidence = turn.standing
-    if not evidence:
-        return Result(notes=["Nothing is observed."])
-    return queries.ask(turn, Conditional(evidence), methods.Using())
+    def run(self, context: CommandContext) -> Outcome:
+        evidence = context.state.evidence
+        if not evidence:
+            return Outcome(said("Nothing is observed."))
+        if evidence.soft or not evidence.observed:
+            rows = [Item((text,)) for text in evidence.summary()]
+            notes = ["Soft evidence and interventions have no probability of their own."]
+            return Outcome(Listing(title="evidence", columns=["condition"], rows=rows, notes=notes))
+        return Outcome(Using().ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions)))

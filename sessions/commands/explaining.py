@@ -7,8 +7,8 @@ from probtui.core.derivation import maximising
 from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.inference.explanations import MOST_TIES, most_probable
+from probtui.core.probability.conditional import Row, written
 from probtui.core.probability.events import Event, separate
-from probtui.core.probability.query import Row, written
 from probtui.core.probability.variable import Variable, labels
 from probtui.sessions.turn import Turn
 from probtui.sessions.views.result import Result

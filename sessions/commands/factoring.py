@@ -13,11 +13,11 @@ from probtui.core.derivation.factors import Named
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
+from probtui.core.probability.conditional import written
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import separate
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.names import choose
-from probtui.core.probability.query import written
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.tables import flattened

@@ -1,58 +1,77 @@
-"""`given`, and answering from facts."""
+"""`given`: stating a fact."""
 
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Term, equation, over, plus, times
-from probtui.core.base.numbers import board_text
 from probtui.core.base.words import listed, printable
-from probtui.core.derivation.board import Board
-from probtui.core.derivation.fact_proofs import Chain
-from probtui.core.document.figures import Grid
-from probtui.core.document.step import Detail, Step
-from probtui.core.models.facts import Fact, Facts, Range
+from probtui.core.document.answers import said
+from probtui.core.inference.possibility import refuse_impossible
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.facts import Fact, Facts
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, check_probability
-from probtui.core.probability.events import Event, as_events
-from probtui.core.probability.query import Conditional, Row
-from probtui.core.probability.variable import Variable, labels, worlds
-from probtui.sessions.commands.models import put
-from probtui.sessions.language.constants import constant
+from probtui.core.probability.names import Names
+from probtui.core.probability.variable import Variable
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.constants import exact
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import complemented
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
 
-_LISTED_WORLDS = 16
+# Words that books and students put between or before events, and that are no operators here.
+_CONNECTIVES = frozenset(
+    {"u", "v", "n", "xor", "nor", "neither", "either", "both", "but", "not", "no", "non", "without"}
+)
 
 
-def given(turn: Turn) -> Result:
-    head = turn.parser.arithmetic()
-    if head.kind != "probability":
-        raise head.error(
-            "a fact is one probability",
-            "as in given P(cloudy | rain) = 80%; for independence, give P(a | b) the value of P(a)",
-        )
-    turn.parser.expect("=")
-    body = turn.parser.arithmetic()
-    turn.parser.finish()
-    if any(not table.is_blank or table.parents for table in turn.network):
+class Given(NamedTuple):
+    probability: Node
+    value: Node
+
+    @staticmethod
+    def parse(parser: Parser) -> "Given":
+        head = parser.arithmetic()
+        if head.kind != "probability":
+            raise head.error(
+                "a fact is one probability",
+                "as in given P(cloudy | rain) = 80%; for independence, give P(a | b) the value of P(a)",
+            )
+        parser.expect("=")
+        return Given(head, parser.arithmetic())
+
+    def run(self, context: CommandContext) -> Outcome:
+        before = _as_facts(context.state.model)
+        network = before.network
+        for node in _propositions(self.probability):
+            if name := _new_proposition(network.names, node):
+                network = network.with_table(CPD(Variable(printable(name)).checked()))
+        resolver = Resolver(network.names)
+        query = Conditional(*(resolver.events(side.parts) for side in self.probability.parts))
+        with self.value.blamed():
+            value = exact(self.value)
+            check_probability(value)
+        with self.probability.blamed():
+            _refuse_compounds(network, len(before.network))
+            facts = before.with_network(network).with_fact(Fact(query, value))
+        if context.state.evidence:
+            refuse_impossible(facts, context.state.evidence, ())
+        note = f"Given {facts.facts[-1]}."
+        if new := network.variables[len(before.network) :]:
+            note += f" New: {listed(variable.name for variable in new)}."
+        return Outcome(said(note), context.state._replace(model=facts))
+
+
+def _as_facts(model: Model) -> Facts:
+    if isinstance(model, Facts):
+        return model
+    if not isinstance(model, BayesNet) or any(not table.is_blank or table.parents for table in model):
         raise ProbError("facts stand in place of a network, and there is one", "type `new` first")
-    known = len(turn.network)
-    for node in _propositions(head):
-        name = _new_proposition(turn, node)
-        if name:
-            put(turn, CPD(Variable(printable(name)).checked()))
-    query = Conditional(*(turn.resolver.events(side.parts) for side in head.parts))
-    with body.blamed():
-        check_probability(value := constant(body))
-    with head.blamed():
-        facts = Facts(turn.state.facts, turn.network.variables).with_fact(Fact(query, value))
-    if turn.state.evidence:
-        facts.answer(Conditional((), turn.standing))
-    turn.update(facts=facts.facts)
-    new = listed(variable.name for variable in turn.network.variables[known:])
-    return Result(notes=[f"Given {facts.facts[-1]}." + f" New: {new}." * bool(new)])
+    return Facts((), model)
 
 
 def _propositions(node: Node) -> Iterator[Node]:
@@ -65,83 +84,36 @@ def _propositions(node: Node) -> Iterator[Node]:
         yield from _propositions(node.parts[0])
 
 
-def _new_proposition(turn: Turn, node: Node) -> str | None:
+def _new_proposition(names: Names, node: Node) -> str | None:
     """The name to declare, if the node needs one. `A'` needs A."""
-    if turn.resolver.find_variable(node) or turn.network.names.find_states(node.text):
+    if names.find_variables(node.text) or names.find_states(node.text):
         return None
     base = complemented(node.text) if node.kind == "name" else None
-    return _new_proposition(turn, node._replace(text=base)) if base else node.text
+    return _new_proposition(names, node._replace(text=base)) if base else node.text
 
 
-def answer(turn: Turn, query: Conditional) -> Result:
-    facts, board = Facts(turn.state.facts, turn.network.variables), Board(turn.network, "exact")
-    bare = (*query.targets, *query.contexts)
-    cases: dict[tuple[str, ...], Conditional] = {}
-    for states in worlds(bare):
-        events = as_events(dict(zip(bare, states)))
-        cases[labels(bare, states)] = Conditional(
-            (*events[: len(query.targets)], *query.events), (*events[len(query.targets) :], *query.evidence)
-        )
-    ranges = {key: facts.answer(case) for key, case in cases.items()}
-    result = Result(
-        derive=lambda: [step for key, case in cases.items() for step in _derivation(board, facts, case, ranges[key])]
-    )
-    if all(low == high for low, high in ranges.values()):
-        result.rows = [Row(key, low) for key, (low, _) in ranges.items()]
-        return result
-    result.rows = [
-        Row((*key, end), value) for key, bounds in ranges.items() for end, value in zip(("low", "high"), bounds)
-    ]
-    open_case = next(cases[key] for key, (low, high) in ranges.items() if low < high)
-    result.notes = [
-        "The facts leave it open: any value in this range agrees with them.",
-        _what_would_fix(facts, open_case),
-    ]
-    for end in facts.answer(open_case):
-        if not Facts((*facts.facts, Fact(open_case, end)), facts.variables).is_consistent:
-            result.notes.append(
-                f"It can only approach {board_text(end)}, where a fact's condition would be impossible."
+def _refuse_compounds(network: BayesNet, known: int) -> None:
+    """`AB`, `A U B` and `no rain` are events made of others. Taken for names, they would be unrelated to those.
+
+    The parts may come before the whole, or after it. A name that `var` declared with its parts is the user's choice.
+    """
+    names = [variable.name for variable in network.variables]
+    if known == len(names):
+        return
+    for place, name in enumerate(names):
+        is_fresh = place >= known or not _is_made_of(name, names[:known])
+        if is_fresh and _is_made_of(name, names):
+            raise ProbError(
+                f"{name} could be an event made of others, or a proposition of its own",
+                "write it with `and`, `or` and `not`, or declare all the names with `var` first",
             )
-    return result
 
 
-def _what_would_fix(facts: Facts, query: Conditional) -> str:
-    if settling := [str(candidate) for candidate in islice(facts.settling(query), 3)]:
-        return f"One more fact would fix it: {listed(settling, 'or')}."
-    if query.evidence:
-        parts = [Conditional((*query.events, *query.evidence)), Conditional(query.evidence)]
-        return f"It would take {listed(str(part) for part in parts if facts.is_open(part))} to fix it."
-    return "No simpler fact fixes it: it takes this probability itself, or those of the worlds in it."
-
-
-def _derivation(board: Board, facts: Facts, query: Conditional, bounds: Range) -> list[Step]:
-    low, high = bounds
-    if low == high and (steps := Chain(board, facts, query).steps()):
-        return steps
-
-    def weight(events: tuple[Event, ...]) -> object:
-        return plus(Term(f"w{at + 1}") for at, inside in enumerate(facts.worlds(events)) if inside) if events else 1
-
-    def equations() -> Iterator[Step]:
-        for known, value in facts.facts:
-            right = times((value, weight(known.evidence))) if known.evidence else value
-            yield Step("", [equation(weight((*known.events, *known.evidence)), right)])
-
-    rows = [
-        (Term(f"w{at + 1}"), *labels(facts.variables, world))
-        for at, world in enumerate(islice(worlds(facts.variables), _LISTED_WORLDS))
-    ]
-    goal, inside = board.p(*query), weight((*query.events, *query.evidence))
-    outcome = f"The least value that the equations allow is {board_text(low)}, and the greatest {board_text(high)}."
-    return [
-        Step(
-            "Possible worlds",
-            [
-                "Each has an unknown weight. None is negative, and they sum to 1.",
-                Grid(["", *(v.name for v in facts.variables)], rows, facts.count - len(rows)),
-            ],
-        ),
-        Step("The facts", ["Each is an equation in the weights:"], equations, Detail.BRIEF),
-        Step("The question", [equation(goal, over(inside, weight(query.evidence)) if query.evidence else inside)]),
-        Step("Result", [equation(goal, low)] if low == high else [outcome]),
-    ]
+def _is_made_of(name: str, names: Collection[str]) -> bool:
+    words = re.split(r"[ _-]", name.lower())
+    if len(words) == 1:  # capitals side by side, or one with a c for its complement
+        letters = name.removesuffix("c") if len(name) == 2 else name
+        return len(name) > 1 and letters.isupper() and all(letter in names for letter in letters)
+    known = {other.lower() for other in names}
+    operands = [word for word in words if word not in _CONNECTIVES or word in known]
+    return bool(operands) and all(word in known for word in operands)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from probtui.core.base.words import printable
+from probtui.core.document.walk import Walk
 from probtui.core.formats.pedigree import read_family
 from probtui.core.models.heredity import COPIES, Family, Genetics
 from probtui.core.probability.cpd import check_probability, distribution
@@ -13,7 +14,6 @@ from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 from probtui.sessions.turn import Turn
 from probtui.sessions.views.result import Result
-from probtui.sessions.walks.walk import Walk
 
 _ENUMERABLE_PEOPLE = 7
 

@@ -14,8 +14,8 @@ from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional, Row, Term, written
 from probtui.core.probability.events import Event, as_events, mentioned, separate
-from probtui.core.probability.query import Conditional, Row, Term, written
 from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.commands import facts
 from probtui.sessions.language.constants import items

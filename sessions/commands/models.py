@@ -2,143 +2,129 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base import limits
-from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, exact_text
-from probtui.core.base.words import listed, printable, spelled
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.temporal import Template
+from probtui.core.base.words import listed, printable
 from probtui.core.probability.cpd import CPD, check_size, function_table
 from probtui.core.probability.events import truth_table
 from probtui.core.probability.variable import BOOLEAN, Variable
-from probtui.sessions.language.constants import constant
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editor import Editor
+from probtui.sessions.language.constants import exact
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantities import state_value, state_values
-from probtui.sessions.language.resolver import LOGICAL
+from probtui.sessions.language.resolver import LOGICAL, Resolver
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
 
 _NAME_ENDS = (",", "in", "->", "<-", ":=", "{", "}", "=", "(", ")", "|", "<", ">", ":")
+_ECHOED_STATES = 8
 
 
-def put(turn: Turn, table: CPD) -> None:
-    if turn.state.facts and (table.parents or not table.is_blank or table.name in turn.network):
-        raise ProbError("facts stand in place of a network", "state it with `given`, or type `new` to build a network")
-    turn.update(network=turn.network.with_table(table))
+def _name(parser: Parser) -> Node:
+    return parser.label("a variable's name", _NAME_ENDS)
 
 
 def _names(parser: Parser) -> list[Node]:
-    return parser.separated(lambda: parser.label("a variable's name", _NAME_ENDS))
+    return parser.separated(lambda: _name(parser))
 
 
-def declare(turn: Turn) -> Result:
-    nodes = _names(turn.parser)
-    states = _states(turn.parser) if turn.parser.accept("in", "=", ":") or turn.parser.next.sign == "{" else BOOLEAN
-    notes = []
-    for node in nodes:
-        with node.blamed():
-            for name in _over_time(turn, node):
-                notes += _declare(turn, Variable(name, states).checked())
-    shown = listed(states, "or", 8)
-    for node in nodes:
-        if node.kind != "string" and " " in node.text:
+class Declare(NamedTuple):
+    names: Sequence[Node]
+    states: tuple[str, ...]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Declare":
+        names = _names(parser)
+        has_states = parser.accept("in", "=", ":") or parser.at("{")
+        return Declare(names, _states(parser) if has_states else BOOLEAN)
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor = Editor(context.state)
+        for node in self.names:
+            with node.blamed():
+                for name in editor.names_over_time(node):
+                    editor.declare(Variable(name, self.states).checked())
             words = node.text.split()
-            notes.append(f"{node.text} is one variable. Commas would make {len(words)}: var {', '.join(words)}")
-    return Result(notes=[f"{listed(node.text for node in nodes)} can be {shown}.", *notes])
-
-
-def _over_time(turn: Turn, node: Node) -> list[str]:
-    """`X[t]` stands for three variables of the template. Any other name is just itself."""
-    name = printable(node.text)
-    if node.kind != "string" and name.startswith(("+", "-", "¬", "~", "!")):
-        raise node.error(f"{name} is an event, and a variable is needed here", f"write {name[1:].upper()}")
-    if node.kind == "string" or not name.replace(" ", "").endswith("[t]"):
-        return [name]
-    turn.declared_time = True
-    template = turn.state.template or Template(BayesNet())
-    return [name.rpartition("[")[0].strip() + index for index in template.indexes]
+            if node.kind != "string" and len(words) > 1:
+                editor.notes.append(
+                    f"{node.text} is one variable. Commas would make {len(words)}: var {', '.join(words)}"
+                )
+        states = listed(self.states, "or", _ECHOED_STATES)
+        return editor.outcome(f"{listed(node.text for node in self.names)} can be {states}.")
 
 
 def _states(parser: Parser) -> tuple[str, ...]:
-    if parser.accept("{"):
-        nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
-        parser.expect("}")
-        if dots := next(
-            (node for node in nodes if node.kind != "string" and (".." in node.text or node.text == "…")), None
-        ):
-            raise dots.error(
+    if not parser.accept("{"):
+        return _range(parser.arithmetic())
+    nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
+    parser.expect("}")
+    for node in nodes:
+        if node.kind != "string" and (".." in node.text or node.text == "…"):
+            raise node.error(
                 "dots do not stand for the states in between", "list them all, or write a range with no braces: in 1..6"
             )
-        return tuple(printable(node.text) for node in nodes)
-    node = parser.arithmetic()
+    return tuple(printable(node.text) for node in nodes)
+
+
+def _range(node: Node) -> tuple[str, ...]:
     if node.kind != "range" or len(node.parts) != 2:
         raise node.error("expected the states", "such as {none, light, heavy} or 1..6")
-    low, high = map(constant, node.parts)
+    low, high = map(exact, node.parts)
     if low.denominator != 1 or high.denominator != 1 or low > high:
         raise node.error("a range runs from a whole number up to another", "such as 1..6")
     limits.STATES.check(int(high - low) + 1, span=node.span)
     return tuple(str(exact_text(number)) for number in range(int(low), int(high) + 1))
 
 
-def _declare(turn: Turn, variable: Variable) -> list[str]:
-    """Declare a variable, or give one new states. Arrows stay; numbers that spoke of the old states cannot."""
-    network = turn.network
-    if variable.name not in network:
-        put(turn, CPD(variable))
-        return []
-    old = network[variable.name].variable
-    if old == variable:
-        return []
-    affected = [network[name] for name in (variable.name, *network.children[variable.name])]
-    for table in affected:
-        *parents, child = (variable if member == old else member for member in table.family)
-        put(turn, CPD(child, parents))
-    notes = []
-    if emptied := [table.name for table in affected if not table.is_blank]:
-        notes.append(f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back.")
-    before, is_timed = turn.state.evidence, old.name.endswith("[t]")
-    stale = old.name.removesuffix("t]") if is_timed else None
-    evidence = before.within(lambda known: known != old and not (stale and known.name.startswith(stale)))
-    if len(evidence) < len(before):
-        notes.append(f"The evidence on {old.name} no longer fits, and was retracted.")
-    turn.update(evidence=evidence)
-    return notes
+class Arrows(NamedTuple):
+    groups: Sequence[Sequence[Node]]
+    signs: Sequence[str]  # → or ←, between each group and the next
+
+    @staticmethod
+    def parse(parser: Parser) -> "Arrows":
+        groups, signs = [_names(parser)], []
+        while parser.at("->", "<-") or (parser.at("<") and parser.ahead().sign == "-"):
+            sign = parser.advance().sign
+            if sign == "<":
+                parser.advance()
+            signs.append("→" if sign == "->" else "←")
+            groups.append(_names(parser))
+        return Arrows(groups, signs)
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor = Editor(context.state)
+        for node in (node for group in self.groups for node in group):
+            if not editor.resolver.find_variable(node):
+                _refuse_as_new_name(editor.resolver, node)
+                for name in editor.names_over_time(node._replace(text=node.text.replace("[t-1]", "[t]"))):
+                    editor.declare(Variable(name).checked())
+        for sign, (left, right) in zip(self.signs, pairwise(self.groups)):
+            sources, targets = (left, right) if sign == "→" else (right, left)
+            for node in targets:
+                _add_parents(editor, node, editor.resolver.variables(sources))
+        first, *others = (", ".join(node.text for node in group) for group in self.groups)
+        return editor.outcome(" ".join([first, *map(" ".join, zip(self.signs, others))]) + ".")
 
 
-def arrows(turn: Turn) -> Result:
-    parser = turn.parser
-    groups, signs = [_names(parser)], []
-    while parser.next.sign in ("->", "<-") or (parser.next.sign, parser.ahead().sign) == ("<", "-"):
-        signs.append("→" if parser.advance().sign == "->" else "←")
-        parser.accept("-")
-        groups.append(_names(parser))
-    for node in (node for group in groups for node in group):
-        if not turn.resolver.find_variable(node):
-            _refuse_as_new_name(turn, node)
-            for name in _over_time(turn, node._replace(text=node.text.replace("[t-1]", "[t]"))):
-                put(turn, CPD(Variable(name).checked()))
-    for sign, pair in zip(signs, pairwise(groups)):
-        sources, targets = pair if sign == "→" else pair[::-1]
-        for node in targets:
-            table = turn.network[turn.resolver.variable(node).name]
-            parents = tuple(dict.fromkeys((*table.parents, *turn.resolver.variables(sources))))
-            if parents != table.parents:
-                with node.blamed():
-                    reparent(turn, table, parents)
-    names = [", ".join(node.text for node in group) for group in groups]
-    return Result(notes=[" ".join([names[0], *map(" ".join, zip(signs, names[1:]))]) + "."])
+def _add_parents(editor: Editor, node: Node, more: Sequence[Variable]) -> None:
+    table = editor.network[editor.resolver.variable(node).name]
+    parents = tuple(dict.fromkeys((*table.parents, *more)))
+    if parents != table.parents:
+        with node.blamed():
+            editor.reparent(table, parents)
 
 
-def _refuse_as_new_name(turn: Turn, node: Node) -> None:
+def _refuse_as_new_name(resolver: Resolver, node: Node) -> None:
     """Arrows declare the names that are new, so a word that was meant otherwise must not become part of one."""
     if node.kind == "string":
         return
     word, _, rest = node.text.partition(" ")
-    if word.islower() and turn.resolver.names.find_variables(rest):
+    if word.islower() and resolver.names.find_variables(rest):
         raise node.error(
             f"no command is called {word}, and no variable {node.text}",
             f'`forget` erases the arrows into a variable; for a new variable, write "{node.text}" in quotes',
@@ -146,74 +132,82 @@ def _refuse_as_new_name(turn: Turn, node: Node) -> None:
     name, bracket, index = node.text.partition("[")
     if bracket and index not in ("t]", "t-1]"):
         with node.blamed():
-            turn.resolver.names.refuse_timeless(name, node.text)
+            resolver.names.refuse_timeless(name, node.text)
 
 
-def reparent(turn: Turn, table: CPD, parents: Sequence[Variable]) -> CPD:
-    """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""
-    blank = CPD(table.variable, parents)
-    put(turn, blank)  # first, since a cycle is the greater fault
-    if not table.is_blank or not set(table.parents).issubset(parents):
-        now = f"depends on {listed(parent.name for parent in table.parents)}" if table.parents else "has no parents"
-        raise ProbError(
-            f"{table.name} {now} so far, and every row must have the same parents",
-            f"to start its table afresh, type `forget {spelled(table.name)}` first",
-        )
-    return blank
+class Forget(NamedTuple):
+    names: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Forget":
+        return Forget(_names(parser))
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor = Editor(context.state)
+        variables = editor.resolver.variables(self.names)
+        for variable in variables:
+            editor.put(CPD(variable))
+        return editor.outcome(f"Erased the table of {listed(variable.name for variable in variables)}.")
 
 
-def forget(turn: Turn) -> Result:
-    variables = turn.resolver.variables(_names(turn.parser))
-    for variable in variables:
-        put(turn, CPD(variable))
-    return Result(notes=[f"Erased the table of {listed(variable.name for variable in variables)}."])
+class _Values(NamedTuple):
+    """What an expression comes to."""
+
+    parents: Sequence[Variable]  # the variables that it reads
+    outcomes: Array  # in each of their worlds, as a place among `states`
+    states: tuple[str, ...]
 
 
-def function(turn: Turn) -> Result:
-    name = turn.parser.label("a variable's name", _NAME_ENDS)
-    turn.parser.expect(":=")
-    node = turn.parser.event()
-    turn.parser.finish()
-    with node.blamed():
-        parents, outcomes, states = _outcomes(turn, node)
-    declared = turn.network[name.text].variable if name.text in turn.network else None
-    with name.blamed():
-        variable = _fitting(declared, states) or Variable(printable(name.text), states).checked()
-        notes = [note for each in _over_time(turn, name) for note in _declare(turn, variable._replace(name=each))]
-        truths = variable.truth is not None and states == BOOLEAN
-        places = [variable.truth, 1 - (variable.truth or 0)] if truths else _places(variable, states)
-        put(turn, function_table(variable, parents, np.array(places)[outcomes]))
-    source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
-    return Result(notes=[f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.", *notes])
+class Function(NamedTuple):
+    name: Node
+    expression: Node
+
+    @staticmethod
+    def parse(parser: Parser) -> "Function":
+        name = _name(parser)
+        parser.expect(":=")
+        return Function(name, parser.event())
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor, name = Editor(context.state, [self.name, self.expression]), self.name
+        with self.expression.blamed():
+            parents, outcomes, states = _values(editor.resolver, self.expression)
+        declared = editor.network[name.text].variable if name.text in editor.network else None
+        with name.blamed():
+            # A variable keeps the states that it was declared with, if the function's values are among them.
+            places = _places(declared, states) if declared else None
+            variable = declared if declared and places else Variable(printable(name.text), states).checked()
+            for each in editor.names_over_time(name):
+                editor.declare(variable._replace(name=each))
+            editor.put(function_table(variable, parents, np.array(places or range(len(states)))[outcomes]))
+        source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
+        return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")
 
 
-def _fitting(declared: Variable | None, states: Sequence[str]) -> Variable | None:
-    """The variable as declared, if the function's values are among its states."""
-    if declared and (
-        len(_places(declared, states)) == len(states) or (states == BOOLEAN and declared.truth is not None)
-    ):
-        return declared
-    return None
+def _places(variable: Variable, outcomes: Sequence[str]) -> list[int] | None:
+    """The variable's state for each outcome, if it has them all. Numbers go by value, so 1/2 is the state 0.5."""
+    if outcomes == BOOLEAN and variable.truth is not None:
+        return [variable.truth, 1 - variable.truth]
+    by_name = {state: place for place, state in enumerate(variable.states)}
+    by_value = {value: place for place, value in enumerate(state_values(variable.states))}
+    places = []
+    for outcome in outcomes:
+        value = state_value(outcome)
+        if outcome not in by_name and (value is None or value not in by_value):
+            return None
+        places.append(by_name[outcome] if outcome in by_name else by_value[value])
+    return places
 
 
-def _places(variable: Variable, outcomes: Sequence[str]) -> list[int]:
-    """The state of the variable for each outcome that it has. Numbers go by value, so 1/2 is the state 0.5."""
-    place = {value: at for at, value in enumerate(state_values(variable.states)) if value is not None}
-    named = {state: at for at, state in enumerate(variable.states)}
-    found = (named.get(outcome, place.get(state_value(outcome))) for outcome in outcomes)  # type: ignore[arg-type]
-    return [at for at in found if at is not None]
-
-
-def _outcomes(turn: Turn, node: Node) -> tuple[Sequence[Variable], Array, tuple[str, ...]]:
-    """The variables that the expression reads, its outcome in each of their worlds, and the outcomes' names."""
-    if copied := turn.resolver.find_variable(node):
-        return [copied], np.arange(copied.size), copied.states
-    negated = node.kind == "-" and (inner := turn.resolver.find_variable(node.parts[0])) and inner.truth is not None
-    if node.kind in LOGICAL or node.kind == "name" or negated:
-        event = turn.resolver.event(node)
+def _values(resolver: Resolver, node: Node) -> _Values:
+    if copied := resolver.find_variable(node):
+        return _Values([copied], np.arange(copied.size), copied.states)
+    negated = resolver.find_variable(node.parts[0]) if node.kind == "-" else None
+    if node.kind in LOGICAL or node.kind == "name" or (negated and negated.truth is not None):
+        event = resolver.event(node)
         check_size(event.variables)
-        return event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN
-    variables, values, _ = turn.resolver.quantity(node)
+        return _Values(event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN)
+    variables, values, _ = resolver.quantity(node)
     place = {value: at for at, value in enumerate(sorted(set(values.flat)))}
     outcomes = np.array([place[value] for value in values.flat]).reshape(values.shape)
-    return variables, outcomes, tuple(str(exact_text(value)) for value in place)
+    return _Values(variables, outcomes, tuple(str(exact_text(value)) for value in place))

@@ -8,18 +8,18 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, printable
+from probtui.core.document.walk import WalkMaker
 from probtui.core.formats.links.edge_list import read_links
 from probtui.core.formats.links.link_set import Choices
 from probtui.core.models.pagerank import DAMPING, MOST_ROUNDS, Ranking, Web
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.names import choose
-from probtui.core.probability.query import Row
 from probtui.sessions.commands.ranking_options import Request, read_request
 from probtui.sessions.language.constants import constant, whole
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.turn import Turn
 from probtui.sessions.views.result import Result
 from probtui.sessions.walks.pagerank import IterationWalk, SurferWalk
-from probtui.sessions.walks.walk import WalkMaker
 
 _ALL_PAGES = 50  # a web of this size is listed whole, by name
 _TOP = 20  # and of a larger one, this many of the highest are shown

@@ -12,17 +12,17 @@ from probtui.core.base.expression import Term, equation, minus
 from probtui.core.base.numbers import Array, close, is_formula
 from probtui.core.derivation.board import Board
 from probtui.core.document.step import Detail, Step
+from probtui.core.document.values import single_value
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
+from probtui.core.probability.conditional import Conditional, Row, written
 from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Event, Is, mentioned, separate
-from probtui.core.probability.query import Conditional, Row, written
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.turn import Turn
 from probtui.sessions.views import worlds
-from probtui.sessions.views.document import single_value
 from probtui.sessions.views.result import Result
 
 _STAGES = 40

@@ -6,170 +6,176 @@ from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.sessions.commands.command import Command
 from probtui.sessions.language.parser import Parser
 
+_OPERATORS = ("+", "-", "*", "/", "^", "**")
+_QUOTED_LENGTH = 60  # characters of the line, in a hint
 _FILE_OPTIONS = "Options: header=, count=, missing=, decimal=, sheet=. All but sheet start as learn had them."
 
 # fmt: off
 TOPICS: dict[str, list[Command]] = {
     "Queries": [
-        Command("query", "P(… | …) [using METHOD]", "A probability, a distribution, a table, or arithmetic on them.", "queries.evaluate",
+        Command("query", "P(… | …) [using METHOD]", "A probability, a distribution, a table, or arithmetic on them.", "queries.Evaluate",
                 ["P(Rain | train=delayed)", "P(heavy or delayed)", "P(Train | Rain)", "P(delayed | heavy) * P(heavy) / P(delayed)",
                  "P(heavy | delayed) using bayes"], mark="P(", aliases=["using"],
                 details="And: , and ∧ ^ & ∩. Or: or ∨ ∪. Not: not ¬ ~ ! -. Given: | given. Also != < <= > >= and `in {…}`. "
                         "A state that only one variable has needs no variable name. A', A^c and Aᶜ are not A. "
                         "joint(…) leaves the standing evidence out. `help methods` lists the methods."),
-        Command("observe", "observe EVENT, …", "Add standing evidence, which joins every later query.", "evidence.observe",
-                ["observe train=delayed", "observe Rain != none"], takes="event",
+        Command("observe", "observe EVENT, …", "Add standing evidence, which joins every later query.", "evidence.Observe",
+                ["observe train=delayed", "observe Rain != none", "observe Train likelihood <1, 4>", "observe P(Train) = <0.2, 0.8>"], takes="event",
                 details="A state replaces what was known of its variable, and a set of states narrows it. In time, "
-                        "U[1..2] = [no, yes] replaces those times alone, and U[1..] = […] all from time 1 on."),
-        Command("retract", "retract [VARIABLE, …]", "Drop the evidence on some variables, or all of it.", "evidence.retract",
+                        "U[1..2] = [no, yes] replaces those times alone, and U[1..] = […] all from time 1 on. Soft evidence is "
+                        "Pearl's (the likelihood of a report in each state) or Jeffrey's (what the variable's posterior is to be)."),
+        Command("do", "do VARIABLE=STATE, …", "Set variables by intervention, in every later query.", "evidence.Do",
+                ["do Maintenance=yes", "P(Rain | delayed)", "retract Maintenance"], takes="event",
+                details="The arrows into them are cut. For one query, write P(… | do(X=x)); do(X) gives a row for each state."),
+        Command("retract", "retract [VARIABLE, …]", "Drop the evidence on some variables, or all of it.", "evidence.Retract",
                 ["observe delayed", "retract Train", "retract"], takes="variable", aliases=["unobserve"],
                 details="In time, name all of a variable (U), one time (U[5]) or a run of times (U[2..4], U[2..])."),
-        Command("evidence", "evidence", "List the standing evidence and its probability.", "evidence.show",
+        Command("evidence", "evidence", "List the standing evidence and its probability.", "evidence.ShowEvidence",
                 ["observe delayed", "evidence"]),
-        Command("posterior", "posterior [| EVENT, …]", "Every variable's distribution, given the evidence.", "queries.posterior",
+        Command("posterior", "posterior [| EVENT, …]", "Every variable's distribution, given the evidence.", "posteriors.Posterior",
                 ["posterior", "posterior | delayed"], takes="event", aliases=["posteriors", "marginals"]),
-        Command("mpe", "mpe [| EVENT, …]", "The most probable state of every unobserved variable at once.", "explaining.mpe",
+        Command("mpe", "mpe [| EVENT, …]", "The most probable state of every unobserved variable at once.", "explaining.Mpe",
                 ["mpe | l0"], model="student", takes="event"),
         Command("map", "map VARIABLE, … [| EVENT, …]", "The most probable states of some variables, summing over the rest.",
-                "explaining.maximum_a_posteriori", ["map Difficulty, Intelligence | s1, l1"], model="student", takes="event"),
-        Command("factor", "factor [NAME = EXPRESSION]", "Name a factor; multiply, sum out, reduce and normalise by hand.", "factoring.factor",
+                "explaining.Map", ["map Difficulty, Intelligence | s1, l1"], model="student", takes="event"),
+        Command("factor", "factor [NAME = EXPRESSION]", "Name a factor; multiply, sum out, reduce and normalise by hand.", "factoring.NameFactor",
                 ["factor f = P(Rain) * P(Maintenance | Rain)", "factor g = reduce(P(Train | Rain, Maintenance), delayed)",
                  "factor h = normalise(sum(f * g, Maintenance))", "factor phi(Train, Appointment) = <30, 5, 1, 10>"], takes="variable",
                 details="Also max(f, X). The working shows where each cell came from. Standing evidence is left out."),
-        Command("steps", "steps [all]", "The whole derivation of the last answer.", "queries.steps",
+        Command("steps", "steps [all]", "The whole derivation of the last answer.", "queries.Steps",
                 ["P(Rain | delayed)", "steps"], details="`steps all` also prints long tables and sums to their end, up to 1,000 terms each."),
     ],
     "Models": [
-        Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "models.declare",
-                ["var Season in {dry, wet}", "var Burglary, Earthquake", "var Red, Blue in 1..6"], edits=True, model=""),
-        Command("table", "P(X | PARENTS) = …", "Give a row, a column, a cell, or a joint table.", "tables.define",
+        Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "models.Declare",
+                ["var Season in {dry, wet}", "var Burglary, Earthquake", "var Red, Blue in 1..6"], model=""),
+        Command("table", "P(X | PARENTS) = …", "Give a row, a column, a cell, or a joint table.", "tables.Define",
                 ["var Cloudy, Wet, Cold, Windy", "P(Cloudy) = <0.4, 0.6>", "P(wet | cloudy) = 80%", "P(Wet | ¬cloudy) = uniform",
-                 "P(Cold, Windy) = <0.1, 0.2, 0.3, 0.4>"], edits=True, model="", mark=")=", aliases=["uniform", "noisy_or"],
+                 "P(Cold, Windy) = <0.1, 0.2, 0.3, 0.4>"], model="", mark=")=", aliases=["uniform", "noisy_or"],
                 details="Numbers are read exactly. A row's last free cell is the remainder. A row within 0.001 of 1 is rescaled. "
                         "In a joint table the last variable varies fastest; P(a, b) = 0.08 gives one of its cells. "
                         "P(a | B) = <0.9, 0.1> gives a column, and counts <3, 5, 2> numbers in proportion. A missing row is never filled in. "
                         "P(Fever | Cold, Flu) = noisy_or(0.4, 0.8, leak=0.01) gives the chance that each cause alone suffices."),
-        Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.function",
-                ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], edits=True, model="dice", mark=":=",
+        Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.Function",
+                ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], model="dice", mark=":=",
                 details="Use + - * / // % **, abs, min, max, mod, comparisons and logic. An event counts as 1 or 0."),
-        Command("arrows", "A -> B -> C", "Arrows with no numbers. New names are true or false.", "models.arrows",
-                ["Battery -> Ignition -> Starts", "Gas -> Starts"], edits=True, model="", mark="->"),
-        Command("forget", "forget VARIABLE, …", "Erase a variable's table and the arrows into it.", "models.forget",
-                ["forget Appointment", "P(Appointment) = uniform"], edits=True, takes="variable"),
-        Command("show", "show [VARIABLE, …]", "The network, or a variable's table.", "display.show",
+        Command("arrows", "A -> B -> C", "Arrows with no numbers. New names are true or false.", "models.Arrows",
+                ["Battery -> Ignition -> Starts", "Gas -> Starts"], model="", mark="->"),
+        Command("forget", "forget VARIABLE, …", "Erase a variable's table and the arrows into it.", "models.Forget",
+                ["forget Appointment", "P(Appointment) = uniform"], takes="variable"),
+        Command("show", "show [VARIABLE, …]", "The network, or a variable's table.", "display.Show",
                 ["show", "show Train"], takes="variable"),
     ],
     "Reasoning": [
-        Command("given", "given P(… | …) = NUMBER", "State a fact. Facts assume no independence, and stand in place of a network.", "facts.given",
+        Command("given", "given P(… | …) = NUMBER", "State a fact. Facts assume no independence, and stand in place of a network.", "facts.Given",
                 ["given P(cloudy | rain) = 80%", "given P(cloudy) = 0.4", "given P(rain) = 0.1", "P(rain | cloudy)"], model="", takes="event",
                 details="New names are propositions. Where the facts leave an answer open, it is a range."),
         Command("worlds", "worlds [EVENT] [| EVENT, …]", "The possible worlds as a grid, with the event and the evidence marked.",
-                "reasons.possible_worlds", ["worlds Sum >= 10 | Red=6"], model="dice", takes="event"),
-        Command("independence", "A ⊥ B [| C, …]", "Whether the graph guarantees independence; with events, the numerical test.", "independence.independent",
+                "worlds.Worlds", ["worlds Sum >= 10 | Red=6"], model="dice", takes="event"),
+        Command("independence", "A ⊥ B [| C, …]", "Whether the graph guarantees independence; with events, the numerical test.", "independence.Independence",
                 ["Gas ⊥ Radio", "Gas _|_ Radio | Moves"], model="car", mark="⊥", aliases=["_|_"],
                 details="Standing evidence counts as observed. With C=c after the bar, the test is numerical, within that context."),
-        Command("blanket", "blanket VARIABLE", "The Markov blanket.", "independence.blanket", ["blanket Ignition"], model="car", takes="variable"),
-        Command("parameters", "parameters", "The free numbers in the network, and in its joint table.", "independence.parameters", ["parameters"], model="burglary"),
-        Command("explain", "explain P(… | …)", "How each observation in turn moves the answer, and why.", "reasons.explain",
+        Command("blanket", "blanket VARIABLE", "The Markov blanket.", "independence.Blanket", ["blanket Ignition"], model="car", takes="variable"),
+        Command("parameters", "parameters", "The free numbers in the network, and in its joint table.", "independence.Parameters", ["parameters"], model="burglary"),
+        Command("explain", "explain P(… | …)", "How each observation in turn moves the answer, and why.", "reasons.Explain",
                 ["explain P(i1 | g3, d1)"], model="student", takes="event"),
-        Command("inform", "inform VARIABLE [| EVENT, …]", "What to observe next: the others, by mutual information in bits.", "reasons.inform",
+        Command("inform", "inform VARIABLE [| EVENT, …]", "What to observe next: the others, by mutual information in bits.", "reasons.Inform",
                 ["inform Intelligence"], model="student", takes="variable"),
-        Command("param", "param NAME, …", "Declare symbols that may stand for numbers in tables.", "symbols.declare",
+        Command("param", "param NAME, …", "Declare symbols that may stand for numbers in tables.", "symbols.Param",
                 ["param p", "P(b) = p", "P(b | a)"], model="burglary"),
-        Command("solve", "solve … = … for NAME", "The values of a parameter that make an equation hold.", "symbols.solve",
+        Command("solve", "solve … = … for NAME", "The values of a parameter that make an equation hold.", "symbols.Solve",
                 ["param p", "P(b) = p", "solve P(b | a) = 1/2 for p"], model="burglary", takes="event"),
-        Command("plot", "plot P(…) against NAME or CELL [from LOW..HIGH]", "An answer against a parameter or any table cell.", "symbols.plot",
+        Command("plot", "plot P(…) against NAME or CELL [from LOW..HIGH]", "An answer against a parameter or any table cell.", "symbols.PlotAgainst",
                 ["plot P(b | j, m) against P(b) from 0..0.02"], model="burglary", takes="event"),
-        Command("loss", "loss ACTION | VARIABLE, … = <…>", "An action's loss in each state.", "decisions.loss",
+        Command("loss", "loss ACTION | VARIABLE, … = <…>", "An action's loss in each state.", "decisions.Loss",
                 ["loss walk | Rain = <0, 2, 10>", "loss taxi = 3"], takes="variable"),
-        Command("decide", "decide [| EVENT, …]", "Each action's expected loss, the least first.", "decisions.decide",
+        Command("decide", "decide [| EVENT, …]", "Each action's expected loss, the least first.", "decisions.Decide",
                 ["loss walk | Rain = <0, 2, 10>", "loss taxi = 3", "decide | delayed"], takes="event"),
-        Command("check", "check P(…) = ANSWER", "Mark an answer to the digits typed, and name the likely mistake.", "checking.check",
+        Command("check", "check P(…) = ANSWER", "Mark an answer to the digits typed, and name the likely mistake.", "checking.Check",
                 ["check P(heavy | delayed) = 0.051", "pagerank corpus0", "check PR(1.html) = 0.2202"], takes="event",
                 details="A rounded answer needs two significant digits. What CS50's programs should print is right."),
-        Command("quiz", "quiz [TOPIC] [n=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.quiz",
+        Command("quiz", "quiz [TOPIC] [n=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.StartQuiz",
                 ["quiz bayes seed=1", "hint", "answer 0.24"], details="Standing evidence is left out. `export` writes the questions with their key."),
-        Command("hint", "hint", "The next step towards the quiz's answer.", "quizzing.hint"),
-        Command("answer", "answer NUMBER or yes or no", "Answer the quiz's question.", "quizzing.answer"),
+        Command("hint", "hint", "The next step towards the quiz's answer.", "quizzing.Hint"),
+        Command("answer", "answer NUMBER or yes or no", "Answer the quiz's question.", "quizzing.AnswerQuiz"),
     ],
     "Chance and time": [
-        Command("sample", "sample [n=] [seed=] [draws=] [steps=] [to FILE.csv]", "Samples of every variable, a row each.", "estimating.sample",
+        Command("sample", "sample [n=] [seed=] [draws=] [steps=] [to FILE.csv]", "Samples of every variable, a row each.", "sampling.Sample",
                 ["sample n=8 seed=1", "sample draws=[0.75, 0.1, 0.5, 0.95]"],
                 details="Parents go first, otherwise declaration order. A draw takes the first state whose cumulative probability exceeds it. "
                         "Samples that disagree with the evidence are rejected. In time, steps= is the length of a run."),
-        Command("filter", "filter VARIABLE [ahead=]", "Each time's distribution, given the observations up to it.", "chains.filtering",
+        Command("filter", "filter VARIABLE [ahead=]", "Each time's distribution, given the observations up to it.", "chains.Filter",
                 ["filter Weather"], model="weather", takes="variable",
                 details="Declare `var Weather[t]`, give tables for Weather[0] and for Weather[t] given [t-1], and "
                         "`observe Umbrella[0..] = [yes, ?, no]` or `observe Umbrella[0..] from FILE`."),
-        Command("predict", "predict VARIABLE [ahead=]", "The times after the last observation, or the times named.", "chains.predict", ["predict Weather ahead=3", "predict Weather[12]"], model="weather"),
-        Command("smooth", "smooth VARIABLE", "Each time's distribution, given all the observations.", "chains.smooth", ["smooth Weather"], model="weather"),
-        Command("viterbi", "viterbi VARIABLE, … [from=]", "The most probable path, and its probability given the evidence.", "chains.viterbi", ["viterbi Weather"], model="weather",
+        Command("predict", "predict VARIABLE [ahead=]", "The times after the last observation, or the times named.", "chains.Predict", ["predict Weather ahead=3", "predict Weather[12]"], model="weather"),
+        Command("smooth", "smooth VARIABLE", "Each time's distribution, given all the observations.", "chains.Smooth", ["smooth Weather"], model="weather"),
+        Command("viterbi", "viterbi VARIABLE, … [from=]", "The most probable path, and its probability given the evidence.", "chains.Viterbi", ["viterbi Weather"], model="weather",
                 details="The path starts at the first observed time, or at from=. Earlier times are summed out."),
-        Command("stationary", "stationary VARIABLE", "The distribution that a step leaves unchanged.", "chains.stationary", ["stationary Weather"], model="weather"),
+        Command("stationary", "stationary VARIABLE", "The distribution that a step leaves unchanged.", "chains.Stationary", ["stationary Weather"], model="weather"),
     ],
     "Learning": [
-        Command("learn", "learn FILE using METHOD [OPTIONS]", "A network from a table or a workbook.", "learning.learn",
+        Command("learn", "learn FILE using METHOD [OPTIONS]", "A network from a table or a workbook.", "learning.Learn",
                 ["learn tennis using naive class=Play smoothing=0", "P(Play | sunny, cool, high, strong)", "learn tennis using chow-liu", "walk"],
                 model="", takes="source", methods=["counts", "naive", "tan", "aode", "chow-liu", "hill-climb"],
                 details="Methods: counts (for the arrows typed so far), naive, tan, aode, chow-liu, hill-climb. Options: smoothing=1, ignore=[…]; "
                         "class= and continuous=[…] for classifiers; parents=4 for hill-climb. For the file: header=[A, B] or first or a line, "
                         "count=COLUMN or none, missing=[…], decimal=point or comma, sheet=NAME. A blank or ? is missing, and EM fills it in where that matters."),
-        Command("update", "update FILE [OPTIONS]", "Add more rows to the counts. The arrows stay.", "learning.update",
+        Command("update", "update FILE [OPTIONS]", "Add more rows to the counts. The arrows stay.", "learning.Update",
                 ["learn tennis using naive", "update tennis"], model="", takes="file", details=_FILE_OPTIONS),
-        Command("classify", "classify FILE [class=] [OPTIONS] [to FILE.csv]", "Predict each row's class, with accuracy and a confusion matrix.", "classifying.classify",
+        Command("classify", "classify FILE [class=] [OPTIONS] [to FILE.csv]", "Predict each row's class, with accuracy and a confusion matrix.", "classifying.Classify",
                 ["learn tennis using naive", "classify tennis"], model="", takes="file", details=_FILE_OPTIONS),
     ],
     "Walks": [
-        Command("walk", "walk [QUERY | MODE]", "Go through an answer one step at a time.", "walking.walk",
+        Command("walk", "walk [QUERY | MODE]", "Go through an answer one step at a time.", "walking.StartWalk",
                 ["walk P(Rain | delayed)", "next", "back"], takes="event",
                 details="Alone, it walks the last answer. A family has the modes enumeration and peeling; PageRank has iteration and surfer."),
-        Command("next", "next [COUNT]", "The next frame of the walk.", "walking.forward"),
-        Command("back", "back [COUNT]", "The frame before.", "walking.back", aliases=["previous", "prev"]),
-        Command("first", "first", "The first frame.", "walking.first"),
-        Command("last", "last", "The final result.", "walking.last"),
-        Command("goto", "goto NUMBER | ASSIGNMENT", "Jump to a frame.", "walking.goto",
+        Command("next", "next [COUNT]", "The next frame of the walk.", "walking.Next"),
+        Command("back", "back [COUNT]", "The frame before.", "walking.Back", aliases=["previous", "prev"]),
+        Command("first", "first", "The first frame.", "walking.First"),
+        Command("last", "last", "The final result.", "walking.Last"),
+        Command("goto", "goto NUMBER | ASSIGNMENT", "Jump to a frame.", "walking.Goto",
                 ["heredity family0", "goto 3", "goto Lily.gene=0, James.gene=2, Harry.gene=1, Harry.trait=false"], model="", takes="event"),
-        Command("focus", "focus NAME", "Select a person or a page in the walk.", "walking.focus", ["pagerank corpus0", "focus 3.html"], model=""),
-        Command("eliminate", "eliminate VARIABLE", "In a walk of elimination, pick the next variable.", "walking.eliminate",
+        Command("focus", "focus NAME", "Select a person or a page in the walk.", "walking.Focus", ["pagerank corpus0", "focus 3.html"], model=""),
+        Command("eliminate", "eliminate VARIABLE", "In a walk of elimination, pick the next variable.", "walking.Eliminate",
                 ["walk P(Rain | miss) using elimination", "eliminate Train"], takes="variable"),
-        Command("heredity", "heredity FILE [mutation=] [gene=] [trait=] [sheet=]", "A family as a network, with everyone's posterior.", "families.heredity",
+        Command("heredity", "heredity FILE [mutation=] [gene=] [trait=] [sheet=]", "A family as a network, with everyone's posterior.", "families.Heredity",
                 ["heredity family0", "P(Harry.gene)", "heredity family1 mutation=0.05 gene=<0.9, 0.08, 0.02>"], model="", takes="source",
                 details="The file has the columns name, mother, father and trait, or is a .ped or .fam pedigree. family0 to family2 are bundled."),
-        Command("pagerank", "pagerank SOURCE [damping=] [rounds=] [tolerance=] [top=] [OPTIONS]", "Rank a folder of HTML, an edge list or a Pajek file.", "ranking.pagerank",
+        Command("pagerank", "pagerank SOURCE [damping=] [rounds=] [tolerance=] [top=] [OPTIONS]", "Rank a folder of HTML, an edge list or a Pajek file.", "ranking.PageRank",
                 ["pagerank corpus0", "pagerank corpus0 rounds=1", "pagerank corpus1 using sampling n=10000 seed=1"], model="", takes="source", methods=["iteration", "sampling"],
                 details="With no source, the corpus last ranked, with its damping. With no option the ranks are converged, and exact up to 40 pages. "
                         "`undirected` or `directed` overrules the file. weight=COLUMN or weight=none chooses the weights, and repeats=count adds repeated links up. "
                         "source=, target=, sheet= and header=yes, no or [names] settle the columns; case=keep tells Ann from ann. corpus0 to corpus2 are bundled."),
-        Command("transition", "transition PAGE", "The surfer's next page, in the corpus last ranked.", "ranking.transition",
+        Command("transition", "transition PAGE", "The surfer's next page, in the corpus last ranked.", "ranking.Transition",
                 ["pagerank corpus0", 'transition "1.html"'], model=""),
     ],
     "Session": [
-        Command("load", "load SOURCE", "Replace the model with a bundled example or a file.", "loading.load",
+        Command("load", "load SOURCE", "Replace the model with a bundled example or a file.", "loading.Load",
                 ["load burglary"], takes="source", aliases=["open"],
                 details="Findings saved in a network file become standing evidence; `retract` drops them. A .uai file's findings are in the .evid file beside it."),
-        Command("save", "save FILE.prob [overwrite] [update]", "Save the session: its lines, each with its answer.", "saving.save",
+        Command("save", "save FILE.prob [overwrite] [update]", "Save the session: its lines, each with its answer.", "saving.Save",
                 ["P(Rain | delayed)", "save lesson.prob"], takes="file", in_files=False,
                 details="save, write and export replace only a file that this run wrote or opened as its session, unless the line ends in overwrite. "
                         "Answers that differ from those that a loaded session recorded are written only with update. An input that has changed or gone is copied to FILE.files."),
-        Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.write",
+        Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.Write",
                 ["write model.prob", "write model.bif"], takes="file", in_files=False,
                 details="Formats: .prob, .bif, .xml, .net, .xdsl, and for the graph alone .dot and .mmd. For pyAgrum, write .bif: it misreads .xdsl."),
-        Command("export", "export FILE [questions] [overwrite] [update]", "Write the questions and derivations as .md, .tex, .html or .json.", "saving.export",
+        Command("export", "export FILE [questions] [overwrite] [update]", "Write the questions and derivations as .md, .tex, .html or .json.", "exporting.Export",
                 ["P(Rain | delayed)", "export key.html", "export worksheet.tex questions"], takes="file", in_files=False,
                 details="With `questions` the answers are left out, for a worksheet. Answers that differ from the recorded ones need `update`."),
-        Command("examples", "examples", "List the bundled examples.", "loading.examples", ["examples"]),
-        Command("new", "new", "Start again with no model.", "control.new", ["new"]),
-        Command("undo", "undo [COUNT]", "Take back the last change, or up to 500.", "control.undo", ["observe delayed", "undo"]),
-        Command("set", "set [NAME VALUE]", "Change a setting: arithmetic, digits or steps.", "control.change",
+        Command("examples", "examples", "List the bundled examples.", "loading.Examples", ["examples"]),
+        Command("new", "new", "Start again with no model.", "control.New", ["new"]),
+        Command("undo", "undo [COUNT]", "Take back the last change, or up to 500.", "control.Undo", ["observe delayed", "undo"]),
+        Command("set", "set [NAME VALUE]", "Change a setting: arithmetic, digits or steps.", "control.Set",
                 ["set arithmetic float", "set digits 6", "set steps off", "set"], takes="setting",
                 details="arithmetic: auto (exact when the plan takes about a second or less), exact or float. "
                         "digits: 1 to 15 decimal places. steps: auto (a short derivation in the app and the REPL), on or off."),
-        Command("help", "help [TOPIC]", "This list, or one command with examples.", "helping.show_help",
+        Command("help", "help [TOPIC]", "This list, or one command with examples.", "helping.Help",
                 ["help", "help observe"], takes="topic", aliases=["?"]),
-        Command("app", "app", "Go on in the full-screen app.", "control.app", in_files=False, aliases=["tui"]),
-        Command("repl", "repl", "Go on in the plain REPL.", "control.repl", in_files=False),
-        Command("clear", "clear", "Clear the screen. The session stays.", "control.clear", in_files=False),
-        Command("quit", "quit", "Leave.", "control.leave", in_files=False, aliases=["exit"]),
+        Command("app", "app", "Go on in the full-screen app.", "control.App", in_files=False, aliases=["tui"]),
+        Command("repl", "repl", "Go on in the plain REPL.", "control.Repl", in_files=False),
+        Command("clear", "clear", "Clear the screen. The session stays.", "control.Clear", in_files=False),
+        Command("quit", "quit", "Leave.", "control.Quit", in_files=False, aliases=["exit"]),
     ],
 }
 # fmt: on
@@ -181,33 +187,32 @@ _BY_MARK = {command.mark: command for command in COMMANDS if command.mark}
 
 def find_command(parser: Parser) -> Command:
     """The line's command. A first word that names one is taken from the parser."""
-    first, signs = parser.next, [token.sign for token in parser.tokens[parser.position :]] + [""]
+    first = parser.next
+    signs = [token.sign for token in parser.tokens[parser.position :]] + [""]
+    marks = [sign for sign in signs if sign in _BY_MARK]
     # A variable may be called filter, or Sample size. So a mark outranks the first word if it comes right after it,
     # or if that word has a capital.
-    is_name = signs[1] in (*_BY_MARK, ",", "=") or (not first.text.islower() and not _BY_MARK.keys().isdisjoint(signs))
+    is_name = signs[1] in (*_BY_MARK, ",", "=") or (bool(marks) and not first.text.islower())
     if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
         return BY_WORD[parser.advance().text.lower()]
-    for sign in signs:
-        if sign in _BY_MARK:
-            return _BY_MARK[sign]
+    if marks:
+        return _BY_MARK[marks[0]]
     if "(" not in signs and ("<-" in signs or ("<", "-") in pairwise(signs)):
         return _BY_MARK["->"]
-    if (
-        "(" in signs[:2]
-        or first.kind != "word"
-        or signs[1] in ("+", "-", "*", "/", "^", "**")
-        or first.text[0].isdigit()
-    ):
-        closed = next((at for at in range(len(signs)) if signs[at : at + 2] == [")", "="]), None)
-        defines = (
-            closed is not None
-            and signs[closed + 2] != "?"
-            and signs[:closed].count("(") == signs[:closed].count(")") + 1
-        )
-        return _BY_MARK[")=" if defines else "P("]
-    guess = (
-        f"to set evidence, type `observe {parser.line.strip()[:60]}`" if "=" in signs else "`help` lists the commands"
-    )
-    raise ProbError(
-        f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or guess, (first.start, first.end)
-    )
+    if "(" in signs[:2] or first.kind != "word" or first.text[0].isdigit() or signs[1] in _OPERATORS:
+        return _BY_MARK[")=" if _gives_a_value(signs) else "P("]
+    hint = "`help` lists the commands"
+    if "=" in signs:
+        hint = f"to set evidence, type `observe {parser.line.strip()[:_QUOTED_LENGTH]}`"
+    span = (first.start, first.end)
+    raise ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
+
+
+def _gives_a_value(signs: list[str]) -> bool:
+    """Whether `=` follows an outermost closing bracket, and is not just `= ?`."""
+    depth = 0
+    for sign, after, then in zip(signs, signs[1:], signs[2:]):
+        depth += {"(": 1, ")": -1}.get(sign, 0)
+        if sign == ")" and depth == 0 and after == "=":
+            return then != "?"
+    return False

@@ -5,24 +5,25 @@ from pathlib import Path
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
-from probtui.sessions.state import State
+from probtui.core.document.answers import said
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.storage.changes import Changes
 from probtui.sessions.storage.record import Loaded
 from probtui.sessions.storage.replay import Replayed, changed_notes, replay_line
 from probtui.sessions.storage.script import read_script
-from probtui.sessions.turn import Turn
 from probtui.sessions.views.result import Result
 
 _MOST_NOTES = 20  # about single lines, so that they fit on a screen
 
 
-def run_script(turn: Turn, path: Path) -> tuple[State, list[str]]:
+def run_script(context: CommandContext, path: Path) -> Outcome:
     """The state after the file's lines, run quietly in a session of their own, and what the user should know."""
     script = read_script(path)
-    home = turn.used[-1].path if turn.used else path  # `path` may be a copy, but its lines name files from here
-    if any(home.resolve() == other.resolve() for other in turn.session.reading):
+    home = context.used[-1].path if context.used else path  # `path` may be a copy, but its lines name files from here
+    if any(home.resolve() == other.resolve() for other in context.session.reading):
         raise ProbError(f"{path.name} loads itself")
-    inner = turn.session.inner(turn.state.cleared())
+    inner = context.session.inner(context.state.starting_over())
     limits.LOAD_DEPTH.check(len(inner.reading) + 1)
     limits.LOADS.check(next(inner.loads))
     notes: list[str] = []
@@ -37,22 +38,22 @@ def run_script(turn: Turn, path: Path) -> tuple[State, list[str]]:
         kept += [f"{place}: {note}" for note in _notes(done)]
         if done.differences:
             differing.append(str(line.number))
-    if turn.used:
-        turn.loaded = Loaded(inner.entries, script.is_session)
-        turn.last = inner.last or turn.last
-    turn.cursor = inner.cursor
     inner.changes = Changes()  # an answer's derivation may keep the inner session alive
-    return inner.state, [*_differing_note(path, differing), *_shortened([*notes, *skips])]
+    message = said(*_differing_note(path, differing), *_shortened([*notes, *skips]))
+    outcome = Outcome(message, inner.state, cursor=inner.cursor, ends_walk=True)
+    if not context.used:  # a bundled example, whose lines are no part of the session
+        return outcome
+    return outcome._replace(loaded=Loaded(inner.entries, script.is_session), last=inner.last)
 
 
 def loading_notes(result: Result) -> list[str]:
     """What `load` has to say besides its first note, which only sums the model up."""
-    return result.notes[1:]
+    return list(result.notes[1:])
 
 
 def _notes(done: Replayed) -> list[str]:
     if done.result.skipped:
-        return done.result.notes
+        return list(done.result.notes)
     if done.entry and done.entry.command == "load":
         return [*changed_notes(done), *loading_notes(done.result)]
     return changed_notes(done)

@@ -1,28 +1,27 @@
 """Observing and retracting a run of times."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
+from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
 from probtui.core.formats.series import read_series
-from probtui.core.inference.forward_backward import Chain
-from probtui.core.inference.guards import impossible, is_possible, is_possible_alone
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.temporal import Template
+from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event, mentioned
 from probtui.core.probability.names import choose, matching
 from probtui.core.probability.observations import UNKNOWN, Observations, at_time
+from probtui.core.probability.standing import Condition, Standing
 from probtui.core.probability.variable import Variable, split_time
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import items, whole
+from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import is_sequence, sequence_times
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
 
 
 class Span(NamedTuple):
@@ -36,14 +35,18 @@ class Span(NamedTuple):
         name, time = split_time(variable.name) or ("", 0)
         return name == self.variable.name and self.start <= time and (self.stop is None or time < self.stop)
 
-    def retracted_from(self, evidence: Observations) -> tuple[Observations, list[str]]:
+    def retracted_from(self, evidence: Standing, compound_too: bool = True) -> tuple[Standing, list[str]]:
         """The evidence with nothing on these times, and the words for what has gone."""
-        states = evidence.series.get(self.variable, np.empty(0, dtype=int))
+        states = evidence.observed.series.get(self.variable, np.empty(0, dtype=int))
         stop = len(states) if self.stop is None else min(self.stop, len(states))
-        others = [event for event in evidence.others if any(map(self.includes, event.variables))]
-        rest = evidence.without(others.__contains__).without_times(self.variable, self.start, stop)
-        gone = Observations().with_series(self.variable, 0, states).between(self.start, stop)
-        return rest, [*gone.summary(), *map(str, others)]
+        gone = Observations().with_series(self.variable, 0, states).between(self.start, stop).summary()
+        evidence = replace(evidence, observed=evidence.observed.without_times(self.variable, self.start, stop))
+        events = [event for event in evidence.observed.others if compound_too or len(event.variables) == 1]
+        others: list[Condition] = [event for event in events if any(map(self.includes, event.variables))]
+        others += [item for item in (*evidence.interventions, *evidence.soft) if self.includes(item.variable)]
+        for other in others:
+            evidence = evidence.without(other)
+        return evidence, [*gone, *map(str, others)]
 
 
 class Run(NamedTuple):
@@ -52,68 +55,80 @@ class Run(NamedTuple):
     span: Span
     states: Array
 
-    def observed_in(self, evidence: Observations) -> tuple[Observations, str]:
+    def observed_in(self, evidence: Standing) -> tuple[Standing, str]:
         variable, start, stop = self.span.variable, self.span.start, self.span.start + len(self.states)
         note = f"Observed {variable.name} from time {start} to {stop - 1}."
         if self.span.stop is None:
             evidence, later = Span(variable, stop, None).retracted_from(evidence)
             if later:
                 note += f" That retracts {', '.join(later)}; [{start}..{stop - 1}] would keep later times."
-        return evidence.with_series(variable, start, self.states), note
+        evidence, _ = Span(variable, start, stop).retracted_from(evidence, compound_too=False)
+        return replace(evidence, observed=evidence.observed.with_series(variable, start, self.states)), note
 
 
-def template_of(turn: Turn) -> Template:
-    if not turn.state.template:
+class RunSyntax(NamedTuple):
+    """`X[0..] = [a, b]`, or `X[0..] from FILE`."""
+
+    head: Node
+    states: Sequence[Node] = ()
+    file: Node | None = None
+    sheet: Node | None = None
+
+    @staticmethod
+    def parse(node: Node, parser: Parser) -> "RunSyntax":
+        if node.kind == "=":
+            head, states = node.parts
+            if not items(states):
+                raise node.error("the sequence names no state")
+            return RunSyntax(head, items(states))
+        parser.expect("from", "give the states, as in = [yes, no], or `from FILE`")
+        return RunSyntax(node, file=parser.path(), sheet=parser.options(["sheet"]).get("sheet"))
+
+    def read(self, context: CommandContext) -> Run:
+        span, resolver = _span(context, self.head), context.resolver
+        if self.file:
+            state_of, sheet = partial(resolver.state_named, span.variable), self.sheet.text if self.sheet else None
+            with self.file.blamed():
+                states = read_series(context.source(self.file), span.variable, state_of, sheet)
+        else:
+            states = [UNKNOWN if item.kind == "?" else resolver.state(span.variable, item) for item in self.states]
+        sequence_times(self.head, len(states))
+        return Run(span, np.array(states))
+
+
+def temporal_model(context: CommandContext) -> TemporalModel:
+    model = context.state.model
+    if not isinstance(model, TemporalModel):
         raise ProbError(
             "no variable changes over time", "declare one, as in `var Weather[t] in {sun, rain}`, or `load weather`"
         )
-    return turn.state.template
+    return model
 
 
-def timed_variable(turn: Turn, node: Node) -> Variable:
-    steps = template_of(turn).steps
+def timed_variable(context: CommandContext, node: Node) -> Variable:
+    steps = temporal_model(context).steps
     with node.blamed():
         name = list(steps)[choose(node.text, list(steps), "variable in time")]
     return Variable(name, steps[name].variable.states)
 
 
-def named_span(turn: Turn, node: Node) -> Span | None:
+def named_span(context: CommandContext, node: Node) -> Span | None:
     """`Umbrella`, `Umbrella[t]`, `Umbrella[2..]` or `Umbrella[2..5]`. None for anything else."""
-    template = turn.state.template
-    if not template:
+    model = context.state.model
+    if not isinstance(model, TemporalModel):
         return None
     if node.kind == "index" and is_sequence(node):
-        return _span(turn, node)
+        return _span(context, node)
     name = node.parts[0] if node.kind == "index" and node.text.endswith("[t]") else node
-    if matching(name.text, list(template.steps)) and not template.names.find_variables(name.text):
-        return Span(timed_variable(turn, name), template.start, None)
+    if matching(name.text, list(model.steps)) and not model.names.find_variables(name.text):
+        return Span(timed_variable(context, name), model.start, None)
     return None
 
 
-def _span(turn: Turn, head: Node) -> Span:
-    variable, first_time = timed_variable(turn, head.parts[0]), template_of(turn).start
-    bounds = head.parts[1].parts
-    start = whole(bounds[0], "the first time", first_time)
+def _span(context: CommandContext, head: Node) -> Span:
+    variable, bounds = timed_variable(context, head.parts[0]), head.parts[1].parts
+    start = whole(bounds[0], "the first time", temporal_model(context).start)
     return Span(variable, start, whole(bounds[1], "the last time", start) + 1 if len(bounds) > 1 else None)
-
-
-def read_run(turn: Turn, node: Node) -> Run:
-    """`X[0..] = [a, b]`, or `X[0..] from FILE`."""
-    head = node.parts[0] if node.kind == "=" else node
-    span, resolver = _span(turn, head), turn.resolver
-    if node.kind == "=":
-        states = [UNKNOWN if item.kind == "?" else resolver.state(span.variable, item) for item in items(node.parts[1])]
-        if not states:
-            raise node.error("the sequence names no state")
-    else:
-        turn.parser.expect("from", "give the states, as in = [yes, no], or `from FILE`")
-        file = turn.parser.path()
-        sheet = turn.parser.options(["sheet"]).get("sheet")
-        with file.blamed():
-            state_of = partial(resolver.state_named, span.variable)
-            states = read_series(turn.source(file), span.variable, state_of, sheet.text if sheet else None)
-    sequence_times(head, len(states))
-    return Run(span, np.array(states))
 
 
 def refuse_overlap(runs: Sequence[Run], events: Sequence[Event]) -> None:
@@ -128,19 +143,3 @@ def refuse_overlap(runs: Sequence[Run], events: Sequence[Event]) -> None:
                 f"{span.variable.name}[{span.start}..] takes the place of every later time, {variable.name} too",
                 f"give the last time of its {counted(len(states), 'state')}",
             )
-
-
-def refuse_impossible(template: Template, network: BayesNet, evidence: Observations) -> None:
-    """Wherever that can be told. If it cannot, the first query will."""
-    parts = [part for table in template.network for part in table.parts()]
-    is_plain = evidence.is_simple and all(is_possible_alone(evidence.about(v)) for v in mentioned(evidence.others))
-    if is_plain and not any(part.cells.has_zero for part in parts):
-        return
-    if not evidence.others and not any(part.cells.symbolic for part in parts):
-        series = {variable.name: states for variable, states in evidence.series.items()}
-        with suppress(MissingRowError, TooLargeError):
-            Chain(template, (), series, evidence.last_time, exact=False).refuse_impossible()
-            return
-    with suppress(TooLargeError):
-        if not is_possible(network, evidence):
-            raise impossible(network, evidence)

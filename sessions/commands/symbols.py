@@ -10,8 +10,8 @@ from probtui.core.base.numbers import Number, board_text, difference, is_formula
 from probtui.core.document.figures import Plot
 from probtui.core.document.step import Step
 from probtui.core.inference.queries import probability
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import separate
-from probtui.core.probability.query import Row
 from probtui.sessions.commands import methods, queries
 from probtui.sessions.commands.models import put
 from probtui.sessions.language.constants import constant, parameter

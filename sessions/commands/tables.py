@@ -9,30 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import ROUNDING, Number, board_text, is_formula, total
+from probtui.core.base.numbers import ROUNDING, Number, as_fraction, board_text, is_formula, total
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.noisy_or import NoisyOr
-from probtui.core.probability.cells import Cells, Index, Row, TypedCells
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
+from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import (
     CPD,
     check_probability,
     check_size,
-    completed,
     distribution,
     proportions,
     with_cell,
 )
 from probtui.core.probability.events import as_membership
 from probtui.core.probability.names import choose
-from probtui.core.probability.query import Term
 from probtui.core.probability.variable import Variable, worlds
-from probtui.sessions.commands.models import put, reparent
-from probtui.sessions.language.constants import constant
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editor import Editor
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
 
 Condition = dict[Variable, int | None]  # each parent's state; None where the line covers them all
 _ECHOED_CELLS = 12
@@ -47,36 +45,50 @@ class Body(NamedTuple):
     leaks: Sequence[Node] = ()
 
 
-def define(turn: Turn) -> Result:
-    head = turn.parser.arithmetic()
-    if head.kind != "probability":
-        raise head.error("only a single P(…) can be given a value", "to mark an answer, begin the line with `check`")
-    turn.parser.expect("=")
-    body = _body(turn.parser)
-    turn.parser.finish()
-    left, right = head.parts
-    terms = turn.resolver.terms(left.parts)
-    with head.blamed():
-        if len(terms) > 1 or len(left.parts) > 1:
-            return _joint(turn, _settings(terms, left), right, body)
-        child, state = _setting(terms[0], left)
-        condition = _settings(turn.resolver.terms(right.parts), right)
-        table = _with_parents(turn, turn.network[child.name], list(condition), body)
-        if body.kind == "call":
-            return _noisy_or(turn, table, {**condition, child: state}, body)
-        check_size(table.family)
-    with body.node.blamed():
-        if body.kind == "cell":
-            return _cell(turn, table, condition, state, body.node)
-        indexes = _indexes(table, condition)
-        if state is not None and body.kind == "list" and len(body.node.parts) == len(indexes) and _is_flat(body.node):
-            return _cells(turn, table, indexes, state, body.node.parts)
-        if state is not None and not (child.is_boolean and state == child.truth):
-            column = f"for one column, give {counted(len(indexes), 'number')}; " if len(indexes) > 1 else ""
-            raise left.error(
-                "a row gives every state, so name only the variable", f"{column}write {child.name} left of the bar"
+class Define(NamedTuple):
+    head: Node
+    body: Body
+
+    @staticmethod
+    def parse(parser: Parser) -> "Define":
+        head = parser.arithmetic()
+        if head.kind != "probability":
+            raise head.error(
+                "only a single P(…) can be given a value", "to mark an answer, begin the line with `check`"
             )
-        return _rows(turn, table, condition, body)
+        parser.expect("=")
+        return Define(head, _body(parser))
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor = Editor(context.state, [self.head])
+        with self.head.blamed():
+            return editor.outcome(*self._define(editor))
+
+    def _define(self, editor: Editor) -> list[str]:
+        """Returns the notes."""
+        (left, right), body = self.head.parts, self.body
+        terms = editor.resolver.terms(left.parts)
+        if len(terms) > 1 or len(left.parts) > 1:
+            return _joint(editor, _settings(terms, left), right, body)
+        child, state = _setting(terms[0], left)
+        condition = _settings(editor.resolver.terms(right.parts), right)
+        table = _with_parents(editor, editor.network[child.name], list(condition), body)
+        if body.kind == "call":
+            return _noisy_or(editor, table, {**condition, child: state}, body)
+        check_size(table.family)
+        with body.node.blamed():
+            if body.kind == "cell":
+                return _cell(editor, table, condition, state, body.node)
+            indexes = _indexes(table, condition)
+            is_column = body.kind == "list" and _is_flat(body.node) and len(body.node.parts) == len(indexes)
+            if state is not None and is_column:
+                return _cells(editor, table, indexes, state, body.node.parts)
+            if state is not None and not (child.is_boolean and state == child.truth):
+                column = f"for one column, give {counted(len(indexes), 'number')}; " if len(indexes) > 1 else ""
+                raise left.error(
+                    "a row gives every state, so name only the variable", f"{column}write {child.name} left of the bar"
+                )
+            return _rows(editor, table, condition, body)
 
 
 def _body(parser: Parser) -> Body:
@@ -120,11 +132,11 @@ def _settings(terms: Sequence[Term], node: Node) -> Condition:
     return settings
 
 
-def _with_parents(turn: Turn, table: CPD, parents: Sequence[Variable], body: Body) -> CPD:
+def _with_parents(editor: Editor, table: CPD, parents: Sequence[Variable], body: Body) -> CPD:
     if set(parents) == set(table.parents):
         return table
     try:
-        return reparent(turn, table, parents)
+        return editor.reparent(table, parents)
     except ProbError as error:
         if body.kind == "cell":
             error.hint = f"{error.hint}; to mark an answer, begin the line with `check`"
@@ -146,33 +158,33 @@ def _as_one_world(settings: Condition) -> dict[Variable, int]:
     return {variable: state or 0 for variable, state in world.items()}
 
 
-def _cell(turn: Turn, table: CPD, condition: Condition, state: int | None, number: Node) -> Result:
+def _cell(editor: Editor, table: CPD, condition: Condition, state: int | None, number: Node) -> list[str]:
     state = table.variable.truth if state is None else state
     if state is None:
         raise ProbError(
             f"{table.name} needs a row of {table.shape[-1]} numbers", "write <…>, or name one state to give one cell"
         )
-    return _cells(turn, table, _indexes(table, {**_as_one_world(condition)}), state, [number])
+    return _cells(editor, table, _indexes(table, {**_as_one_world(condition)}), state, [number])
 
 
-def _cells(turn: Turn, table: CPD, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> Result:
+def _cells(editor: Editor, table: CPD, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> list[str]:
     """The cell of one state in each of these rows: a column of the table."""
     typed = {}
     for index, node in zip(indexes, numbers):
-        number = constant(node, turn.state.parameters)
+        number = editor.number(node)
         with node.blamed():
             typed[index] = with_cell(table.typed_row(index), state, number, table.row_name(index))
-    rows = {index: completed(row) for index, row in typed.items()}
-    return _stored(turn, table.with_rows(rows, typed), indexes, [])
+    rows = {index: row.completed() for index, row in typed.items()}
+    return _stored(editor, table.with_rows(rows, typed), indexes, [])
 
 
-def _rows(turn: Turn, table: CPD, condition: Condition, body: Body) -> Result:
+def _rows(editor: Editor, table: CPD, condition: Condition, body: Body) -> list[str]:
     if body.kind == "uniform" and set(condition.values()) == {None}:
-        put(turn, CPD(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
-        return Result(notes=[f"Set the table of {table.name}."])
+        editor.put(CPD(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
+        return [f"Set the table of {table.name}."]
     indexes, size = _indexes(table, condition), table.shape[-1]
     bare = [parent for parent, state in condition.items() if state is None]
-    numbers = _numbers(turn, body, [*bare, table.variable])
+    numbers = _numbers(editor, body, [*bare, table.variable])
     if bare and len(numbers) != size * len(indexes):
         raise _miscounted(table, bare, len(numbers))
     rows: dict[Index, Row] = {}
@@ -185,7 +197,7 @@ def _rows(turn: Turn, table: CPD, condition: Condition, body: Body) -> Result:
             _hint_at_transposing(error, table, numbers, len(indexes))
             raise
         notes += filter(None, [note])
-    return _stored(turn, table.with_rows(rows), indexes, notes[:1])
+    return _stored(editor, table.with_rows(rows), indexes, notes[:1])
 
 
 def _row(numbers: Sequence[Number], body: Body, labels: Sequence[str], name: str) -> tuple[Row, str | None]:
@@ -204,7 +216,7 @@ def _miscounted(table: CPD, bare: Sequence[Variable], count: int) -> ProbError:
 
 def _hint_at_transposing(error: ProbError, table: CPD, numbers: Sequence[Number], rows: int) -> None:
     def columns_sum_to_one(width: int) -> bool:
-        return all(abs(total(numbers[column::width]) - 1) <= ROUNDING for column in range(width))
+        return all(abs(as_fraction(total(numbers[column::width])) - 1) <= ROUNDING for column in range(width))
 
     if rows > 1 and not any(map(is_formula, numbers)) and any(map(columns_sum_to_one, (table.shape[-1], rows))):
         error.hint = "the columns do sum to 1: the table may need transposing"
@@ -216,11 +228,11 @@ def _is_flat(node: Node) -> bool:
     return all(part.kind != "list" for part in node.parts)
 
 
-def _numbers(turn: Turn, body: Body, variables: Sequence[Variable]) -> list[Number]:
+def _numbers(editor: Editor, body: Body, variables: Sequence[Variable]) -> list[Number]:
     """The numbers for every world of the variables, the last varying fastest."""
     if body.kind == "uniform":
         return [Fraction(1, variables[-1].size)] * math.prod(variable.size for variable in variables)
-    return [constant(node, turn.state.parameters) for node in flattened(body.node, variables)]
+    return [editor.number(node) for node in flattened(body.node, variables)]
 
 
 def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
@@ -237,7 +249,7 @@ def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
     return [item for items in inner for item in items]
 
 
-def _noisy_or(turn: Turn, table: CPD, settings: Condition, body: Body) -> Result:
+def _noisy_or(editor: Editor, table: CPD, settings: Condition, body: Body) -> list[str]:
     function, *arguments = body.node.parts
     with function.blamed():
         choose(function.text, ["noisy_or"], "kind of table")
@@ -256,9 +268,9 @@ def _noisy_or(turn: Turn, table: CPD, settings: Condition, body: Body) -> Result
             f"noisy_or needs {counted(len(causes), 'number')}, not {len(strengths)}",
             "for each cause, the chance that it alone suffices",
         )
-    leak = _chance(turn, leaks[0]) if leaks else Fraction(0)
-    put(turn, NoisyOr(table.variable, causes, [_chance(turn, node) for node in strengths], leak))
-    return Result(notes=[f"{table.name} is a noisy-OR of {listed(cause.name for cause in causes)}."])
+    leak = _chance(editor, leaks[0]) if leaks else Fraction(0)
+    editor.put(NoisyOr(table.variable, causes, [_chance(editor, node) for node in strengths], leak))
+    return [f"{table.name} is a noisy-OR of {listed(cause.name for cause in causes)}."]
 
 
 def _leak(keyword: Node) -> Node:
@@ -268,8 +280,8 @@ def _leak(keyword: Node) -> Node:
     return value
 
 
-def _chance(turn: Turn, node: Node) -> Number:
-    number = constant(node, turn.state.parameters)
+def _chance(editor: Editor, node: Node) -> Number:
+    number = editor.number(node)
     with node.blamed():
         check_probability(number)
     return number
@@ -282,27 +294,27 @@ def _echo(name: str, row: Row) -> str:
     return f"{name} = ⟨{', '.join(cells)}⟩"
 
 
-def _stored(turn: Turn, table: CPD, indexes: Sequence[Index], notes: list[str]) -> Result:
-    put(turn, table)
+def _stored(editor: Editor, table: CPD, indexes: Sequence[Index], notes: list[str]) -> list[str]:
+    editor.put(table)
     assert isinstance(table.cells, TypedCells)
     if len(indexes) == 1:
         said = _echo(table.row_name(indexes[0]), table.cells.row(indexes[0]))
-    elif None in table.cells.row(indexes[0]):
+    elif any(cell is None for cell in table.cells.row(indexes[0])):
         said = f"Set one column of the table of {table.name}."
     else:
         said = f"Set the table of {table.name}."
     missing = math.prod(table.shape[:-1]) - len(table.cells.rows)
-    return Result(notes=[f"{said}  ({counted(missing, 'row')} to go)" if missing else said, *notes])
+    return [f"{said}  ({counted(missing, 'row')} to go)" if missing else said, *notes]
 
 
-def _joint(turn: Turn, settings: Condition, right: Node, body: Body) -> Result:
+def _joint(editor: Editor, settings: Condition, right: Node, body: Body) -> list[str]:
     if right.parts:
         raise right.error("a joint table cannot have conditions", "give each variable's table instead")
     if body.kind == "call":
         raise body.node.error("a joint table needs numbers", "write <…>, with the last variable varying fastest")
     check_size(list(settings))
     if body.kind == "cell":
-        return _joint_cell(turn, _as_one_world(settings), body.node)
+        return _joint_cell(editor, _as_one_world(settings), body.node)
     for variable, state in settings.items():
         if state is not None and not (variable.is_boolean and state == variable.truth):
             raise ProbError(
@@ -314,15 +326,15 @@ def _joint(turn: Turn, settings: Condition, right: Node, body: Body) -> Result:
         if body.kind == "uniform":
             row, note = distribution([Fraction(1, len(blank.cases))] * len(blank.cases), blank.cases, blank.name)
         else:
-            row, note = _row(_numbers(turn, body, blank.variables), body, blank.cases, blank.name)
-    replaced = [v.name for v in blank.variables if not turn.network[v.name].is_blank]
-    _put_joint(turn, Joint(blank.variables, row))
+            row, note = _row(_numbers(editor, body, blank.variables), body, blank.cases, blank.name)
+    replaced = [v.name for v in blank.variables if not editor.network[v.name].is_blank]
+    _put_joint(editor, Joint(blank.variables, TypedRow.of(row)))
     instead = f", in place of the numbers of {listed(replaced)}" if replaced else ""
-    return Result(notes=[f"Set the joint table {blank.name}{instead}.", *filter(None, [note])])
+    return [f"Set the joint table {blank.name}{instead}.", *filter(None, [note])]
 
 
-def _joint_cell(turn: Turn, world: dict[Variable, int], number: Node) -> Result:
-    tables = [turn.network[variable.name] for variable in world]
+def _joint_cell(editor: Editor, world: dict[Variable, int], number: Node) -> list[str]:
+    tables = [editor.network[variable.name] for variable in world]
     joint = Joint.behind(tables)
     if not joint:
         if taken := [table.name for table in tables if not table.is_blank or isinstance(table, JointPart)]:
@@ -333,17 +345,17 @@ def _joint_cell(turn: Turn, world: dict[Variable, int], number: Node) -> Result:
             )
         joint = Joint.blank(list(world))
     with number.blamed():
-        joint = joint.with_cell(world, constant(number, turn.state.parameters))
-    _put_joint(turn, joint)
-    missing = joint.cells.count(None)
-    return Result(notes=[_echo(joint.name, joint.cells) + (f"  ({counted(missing, 'cell')} to go)" if missing else "")])
+        joint = joint.with_cell(world, editor.number(number))
+    _put_joint(editor, joint)
+    missing = joint.missing_count
+    return [_echo(joint.name, joint.cells) + (f"  ({counted(missing, 'cell')} to go)" if missing else "")]
 
 
-def _put_joint(turn: Turn, joint: Joint) -> None:
+def _put_joint(editor: Editor, joint: Joint) -> None:
     for variable in joint.variables:
-        table = turn.network[variable.name]
+        table = editor.network[variable.name]
         if not set(table.parents) <= set(joint.variables):
-            reparent(turn, table, [])
-        put(turn, CPD(variable))  # first with no arrows, which might run against the new ones
+            editor.reparent(table, [])
+        editor.put(CPD(variable))  # first with no arrows, which might run against the new ones
     for part in joint.chain_rule():
-        put(turn, part)
+        editor.put(part)

@@ -1,14 +1,14 @@
 """Moving through a walk."""
 
 from probtui.core.base.errors import ProbError
+from probtui.core.derivation.elimination_walk import EliminationWalk
+from probtui.core.derivation.step_walk import StepWalk
+from probtui.core.document.walk import Cursor
 from probtui.core.probability.names import choose
 from probtui.sessions.commands.registry import find_command
 from probtui.sessions.language.constants import whole
 from probtui.sessions.turn import Turn
 from probtui.sessions.views.result import Result
-from probtui.sessions.walks.elimination import EliminationWalk
-from probtui.sessions.walks.steps import StepWalk
-from probtui.sessions.walks.walk import Cursor
 
 
 def walk(turn: Turn) -> Result:

@@ -45,7 +45,9 @@ def exported(entries: Sequence[Entry], path: Path, with_answers: bool) -> tuple[
     count = sum(map(len, questions.values()))
     if suffix(path) == ".json":
         return _json(questions, with_answers), count
-    title = next((entry.state.title for entry in questions if entry.state and entry.state.title), path.stem)
+    title = next(
+        (entry.state.notebook.title for entry in questions if entry.state and entry.state.notebook.title), path.stem
+    )
     heading = f"{title}: {'answer key' if with_answers else 'worksheet'}"
     blocks = [
         _as_table(block) if isinstance(block, Plot) else block for block in _blocks(entries, questions, with_answers)
@@ -100,7 +102,7 @@ def _model(state: State) -> Iterator[Block]:
         yield from map(str, state.facts)
         return
     if len(network) > _LARGEST_DRAWN:
-        yield f"{state.title}, with {counted(len(network), 'variable')}."
+        yield f"{state.notebook.title}, with {counted(len(network), 'variable')}."
         return
     yield network_drawing(network, (), {}, list(network.tables))
     for table in network if len(network) <= WHOLE_DIAGRAM else ():

@@ -1,6 +1,7 @@
 """Arithmetic on numbers, and on whatever else the caller can give a value to."""
 
 import math
+import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.core.base.expression import Expression, Operation, plus, times
 from probtui.core.base.numbers import (
     Number,
+    as_fraction,
     combine,
     difference,
     fraction_width,
@@ -22,6 +24,8 @@ from probtui.core.base.numbers import (
 )
 from probtui.sessions.language.syntax import Node
 
+ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power")  # kinds of node
+_FORMULA_DIGITS = 100  # what a formula counts for, in the size of its power
 _OPERATIONS_A_LEVEL = 3  # a difference nests what came before it, but takes less of the stack than a bracket
 
 
@@ -40,17 +44,19 @@ class Worked(NamedTuple):
 def power(base: Number, exponent: Number) -> Number:
     if is_formula(exponent) or exponent != int(exponent):
         raise ProbError("only whole powers are exact", "raise to a whole number")
-    size = 100 if is_formula(base) else math.log10(max(abs(Fraction(base).numerator), Fraction(base).denominator, 2))
-    limits.DIGITS.check(int(abs(int(exponent)) * Fraction(size)))
+    digits: float = _FORMULA_DIGITS
+    if not is_formula(base):
+        digits = math.log10(max(abs(as_fraction(base).numerator), as_fraction(base).denominator, 2))
+    limits.DIGITS.check(int(abs(int(exponent)) * Fraction(digits)))
     if base == 0 and exponent < 0:
         raise ProbError("this divides by zero")
-    return combine(lambda left, right: left ** int(right), base, int(exponent))
+    return combine(operator.pow, base, Fraction(int(exponent)))
 
 
 def _whole_quotient(top: Number, bottom: Number) -> Number:
     if is_formula(top) or is_formula(bottom):
         raise ProbError("a formula has no remainder until its parameters have values")
-    return Fraction(math.floor(quotient(top, bottom)))
+    return Fraction(math.floor(as_fraction(quotient(top, bottom))))
 
 
 def _remainder(top: Number, bottom: Number) -> Number:
@@ -123,6 +129,15 @@ def constant(node: Node, parameters: Mapping[str, Number] | None = None) -> Numb
     return calculate(node, lambda leaf: Worked.of(parameter(leaf, parameters or {}))).value
 
 
+def exact(node: Node) -> Fraction:
+    """The value of an expression of numbers alone."""
+    return as_fraction(constant(node))
+
+
+def is_constant(node: Node) -> bool:
+    return all(part.kind in ARITHMETIC for part in node.descendants())
+
+
 def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
     if node.text in parameters:
         return parameters[node.text]
@@ -134,7 +149,7 @@ def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
 
 
 def whole(node: Node, name: str, least: int = 0) -> int:
-    value = constant(node)
+    value = exact(node)
     if value.denominator != 1 or value < least:
         raise node.error(f"{name} must be a whole number, at least {least}")
     return int(value)

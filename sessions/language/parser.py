@@ -3,7 +3,7 @@
 events      = event {"," event}
 event       = conjunction {or conjunction}
 conjunction = negation {and negation}
-negation    = not negation | sum {(= != < <= > >= in) sum}
+negation    = not negation | sum likelihood list | P(…) = sum | sum {(= != < <= > >= in) sum}
 sum         = product {(+ -) product}
 product     = signed {[* / // % mod] signed}
 signed      = (+ -) signed | atom [".." [signed] | ** signed | %]
@@ -147,6 +147,11 @@ class Parser(TokenReader):
             with self._within():
                 return self.node("not", start, self._negation())
         left = self._sum()
+        if self._at_likelihood():
+            self.advance()
+            return self.node("likelihood", start, left, self.arithmetic())
+        if left.kind == "probability" and self.accept("="):
+            return self.node("jeffrey", start, left, self.arithmetic())
         links = []  # `1 < X < 4` is two comparisons
         while self.at(*COMPARISONS, "in") or (self.at("not") and self.ahead().sign == "in"):
             negated = self.accept("not")
@@ -156,6 +161,13 @@ class Parser(TokenReader):
             links.append(self.node("not", start, link) if negated else link)
             left = right
         return self._joined("and", start, links or [left])
+
+    def _at_likelihood(self) -> bool:
+        """As in `Train likelihood <1, 4>`, where the `<` opens a list, but not in `Log likelihood < 3`."""
+        if not self._context.in_event or not self.at("likelihood") or self.ahead().sign not in _CLOSERS:
+            return False
+        rest = (token.sign for token in self.tokens[self.position + 2 :])
+        return self.ahead().sign != "<" or next((sign for sign in rest if sign in (*COMPARISONS, "|")), "") == ">"
 
     def _sum(self) -> Node:
         start = self.next.start
@@ -180,7 +192,7 @@ class Parser(TokenReader):
             elif self.accept("%", "mod"):
                 parts.append(self.node("mod", sign.start, self._signed()))
             elif self._at_juxtaposed_factor():
-                self._refuse_after_division(parts[-1])
+                self._refuse_after_division(parts)
                 parts.append(self._signed())
             else:
                 return self._joined("product", start, parts)
@@ -191,17 +203,21 @@ class Parser(TokenReader):
             return False
         return self.next.sign == "(" or self._at_probability() or self._at_parameter()
 
-    def _refuse_after_division(self, last: Node) -> None:
+    def _refuse_after_division(self, parts: list[Node]) -> None:
         """Books read `x / P(a) P(b)` as one quotient, and Python's rule would multiply by P(b)."""
+        *above, last = parts
         if last.kind != "/":
             return
-        is_fraction = last.parts[0].kind == "number" and not (self.touches() and self.next.text in self._parameters)
-        if not is_fraction:
+        is_written_fraction = re.fullmatch(r"/[0-9]+", last.text) and above[-1].text.isdigit()  # as in 1/2 P(a)
+        if not is_written_fraction or above[-1].span[1] != last.span[0] or self._touches_parameter():
             raise ProbError(
                 "this factor could be above or below the fraction's line",
                 "put brackets round the whole divisor, or write * before the factor",
                 (last.span[0], self.next.end),
             )
+
+    def _touches_parameter(self) -> bool:
+        return self.touches() and self.next.text in self._parameters
 
     def _signed(self) -> Node:
         token = self.next
@@ -242,8 +258,8 @@ class Parser(TokenReader):
         if after.sign in ("+", "-"):  # 7 % -2, but 70% - 10%
             is_signed_operand = not self.touches() and not self.touches(1) and self.touches(2)
             return not is_signed_operand and (atom.kind == "number" or not self._context.in_event)
-        if after.kind == "number":
-            return False
+        if after.kind == "number":  # 90% 0.7 is no remainder, and is refused
+            return atom.kind == "number" and self.touches() and not self.touches(1)
         is_operand = after.sign == "(" or (after.kind in ("word", "string") and not after.sign)
         return not is_operand or (not self._context.in_event and (self.touches() or after.sign != "("))
 
@@ -304,7 +320,7 @@ class Parser(TokenReader):
     def _applied(self, name: Node) -> Node:
         """The name, or with the brackets that touch it a call or an index."""
         start = name.span[0]
-        if not self.touches():
+        if not self.touches() and not (name.text == "do" and self.at("(")):
             return name
         if self.at("{") and name.text.endswith("_"):  # W_{t-1}
             return self.node("index", start, name._replace(text=name.text[:-1]), *self._items(self._argument))
@@ -332,7 +348,7 @@ class Parser(TokenReader):
 
     def _ends_name(self) -> bool:
         token, context = self.next, self._context
-        if token.sign or token.text == "mod" or self._at_probability():
+        if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
             return True
         if self.ahead(-1).kind == "number" and self._at_parameter():
             return True

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
-from probtui.sessions.language.syntax import Node
+from probtui.sessions.language.syntax import Node, Output
 from probtui.sessions.language.tokens import Token, plain, tokenize
 
 _QUOTED_CHARACTERS = 40  # of an unexpected token, in a message
@@ -19,6 +19,7 @@ class TokenReader:
         end = self.tokens[-1].end if self.tokens else 0
         self.tokens.append(Token("end", "", "", end, end + 1))
         self.position = 0
+        self.names_output = False  # whether the line names a file to write
 
     @property
     def next(self) -> Token:
@@ -100,6 +101,20 @@ class TokenReader:
         while self.touches() and not self.at_end:
             last = self.advance()
         return Node("name", self.line[first.start : last.end], (first.start, last.end))
+
+    def output(self, flags: Collection[str] = ()) -> Output:
+        """A file to write, with the words that may follow it."""
+        self.names_output = True
+        allowed = ("overwrite", *flags)
+        node = self.path(stops=allowed)
+        words = set()
+        while self.at(*allowed):
+            words.add(self.advance().text.lower())
+        return Output(node, frozenset(words))
+
+    def destination(self) -> Output | None:
+        """For a line that may end in `to FILE`."""
+        return self.output() if self.accept("to") else None
 
     def path(self, stops: Collection[str] = ()) -> Node:
         """A file's name. Unquoted, it may hold spaces: it ends before an option or one of the stop words."""

@@ -1,23 +1,24 @@
-"""What names, events and quantities mean in a model."""
+"""The events and the quantities that typed expressions mean."""
 
 import operator
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 import numpy as np
 
-from probtui.core.base.errors import ProbError, did_you_mean
-from probtui.core.base.numbers import Array, is_numeral
-from probtui.core.base.words import listed, spelled
+from probtui.core.base.errors import did_you_mean
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import spelled
+from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, truth_table
-from probtui.core.probability.names import Names, choose, folded, matching, state_of
-from probtui.core.probability.query import Conditional, Term
+from probtui.core.probability.names import choose, folded
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language import quantities
-from probtui.sessions.language.constants import constant, items, whole
+from probtui.sessions.language.constants import ARITHMETIC, exact, is_constant, items, whole
+from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
-from probtui.sessions.language.spellings import complemented, with_index
+from probtui.sessions.language.spellings import complemented
 from probtui.sessions.language.syntax import Node
 
 COMPARISONS = {
@@ -29,146 +30,25 @@ COMPARISONS = {
     ">=": operator.ge,
 }
 LOGICAL = frozenset({"and", "or", "not", "complement", "in", *COMPARISONS})
-_TRUTH_WORDS = {"true": True, "t": True, "yes": True, "1": True, "false": False, "f": False, "no": False, "0": False}
-_ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power")
 _FUNCTIONS = {"abs": 1, "max": None, "min": None, "mod": 2, "sum": None}  # each with its number of arguments
 
 
-class Resolver:
-    def __init__(self, names: Names, looks_ahead: bool = False, measured: Collection[str] = ()) -> None:
-        """A line that looks ahead writes a transition from [t] to [t+1]. `measured` names the continuous features."""
-        self.names = names
-        self._measured = list(measured)
-        self._times = {"[t+1]": "[t]", "[t]": "[t-1]"} if looks_ahead else {}
-
-    # Names
-
-    def _spelling(self, node: Node) -> str:
-        """The name as the model would have it."""
-        if node.kind == "index":
-            index = f"[{','.join(part.text.replace(' ', '') for part in node.parts[1:])}]"
-            return node.parts[0].text + self._times.get(index, index)
-        indexed = with_index(node.text) if node.kind == "name" else None
-        if not indexed or self.names.find_variables(node.text) or self.names.find_states(node.text):
-            return node.text
-        name, bracket, index = indexed.rpartition("[")
-        indexed = name + self._times.get(bracket + index, bracket + index)
-        return indexed if self.names.find_variables(indexed) else node.text
-
-    def find_variable(self, node: Node) -> Variable | None:
-        return self.variable(node) if self.names.find_variables(self._spelling(node)) else None
-
-    def variable(self, node: Node) -> Variable:
-        with node.blamed():
-            self._refuse_unknowable(node)
-            return self.names.variable(self._spelling(node))
-
-    def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:
-        return tuple(dict.fromkeys(map(self.variable, nodes)))
-
-    def any_variable(self, node: Node) -> Variable | None:
-        """As `find_variable`, but also by its initial, and also one that is measured."""
-        found = self.names.find_variables(self._spelling(node))
-        return found[0] if len(found) == 1 else self.find_variable(node) or self._by_initial(node)
-
-    def _refuse_unknowable(self, node: Node) -> None:
-        """Name the cause where there is no model, or the name is a measurement's, or a variable in time has no time."""
-        if not self.names:
-            raise _no_model(node)
-        if matching(node.text, self._measured):
-            raise node.error(
-                f"{node.text} is a measurement, so one value has a density but no probability",
-                f"give it after the bar, on its own, as in {node.text}=0.5",
-            )
-        if not self.names.find_variables(self._spelling(node)):
-            name = (
-                node.parts[0].text if node.kind == "index" else (with_index(node.text) or node.text).partition("[")[0]
-            )
-            with node.blamed():
-                self.names.refuse_timeless(name, node.text)
-
-    def _by_initial(self, node: Node) -> Variable | None:
-        """The textbooks write B and b for Burglary. That goes for a true/false variable that alone has that initial."""
-        if node.kind != "name" or len(node.text) > 1 or self.names.find_states(node.text):
-            return None
-        found = [variable for variable in self.names if variable.name[0].lower() == node.text.lower()]
-        return found[0] if len(found) == 1 and found[0].is_boolean and found[0].name.isalpha() else None
-
-    def _find_state(self, variable: Variable, node: Node) -> int | None:
-        """By its name, by a word for true or false, or by its value as a number."""
-        if matching(node.text, variable.states):
-            with node.blamed():
-                return state_of(variable, node.text)
-        truth = _TRUTH_WORDS.get(node.text.lower())
-        if truth is not None and variable.truth is not None:
-            return variable.truth if truth else 1 - variable.truth
-        if _is_constant(node):
-            values, value = state_values(variable.states), constant(node)
-            if values.count(value) == 1:
-                return values.index(value)
-        return None
-
-    def state(self, variable: Variable, node: Node) -> int:
-        found = self._find_state(variable, node)
-        with node.blamed():
-            return state_of(variable, node.text) if found is None else found
-
-    def state_named(self, variable: Variable, text: str) -> int:
-        """For a word that comes from a file."""
-        try:
-            return self.state(variable, Node("number" if is_numeral(text) else "name", text, (0, 0)))
-        except ProbError as error:
-            error.span = None
-            raise
-
-    def _named(self, node: Node) -> Term | None:
-        """A variable, a state that only one variable has, or a true/false variable in lower case."""
-        text = self._spelling(node)
-        states = self.names.find_states(text)
-        is_exact_state = any(owner.states[state] == text for owner, state in states)
-        variable = self.find_variable(node) or self._by_initial(node)
-        if variable:
-            is_exact = variable.name == text
-            is_event = text.islower() and variable.truth is not None and (variable.is_boolean or not is_exact)
-            if is_event and not is_exact and is_exact_state and states[0][0] != variable:
-                other = Is.state(*states[0])
-                raise node.error(f"{text} could be {variable.name} or {other}", "name the variable and its state")
-            if is_exact or not is_exact_state:
-                return Is.state(variable, variable.truth or 0) if is_event and node.kind != "string" else variable
-        if len(states) > 1:
-            choices = listed((str(Is.state(*pair)) for pair in states), "or", 5)
-            raise node.error(f"{text} is ambiguous: it could be {choices}", "name the variable too")
-        return Is.state(*states[0]) if states else None
-
+class Resolver(Namer):
     # Events
 
-    def query(self, node: Node) -> Conditional:
-        left, right = node.parts
-        conditions = (self._measurement(part) or self.term(part) for part in self._conjuncts(right.parts))
-        return Conditional(self.terms(left.parts), tuple(dict.fromkeys(conditions)))
-
-    def evidence(self, nodes: Iterable[Node]) -> tuple[Event, ...]:
-        return tuple(dict.fromkeys(self._measurement(part) or self.event(part) for part in self._conjuncts(nodes)))
-
-    def _measurement(self, node: Node) -> Event | None:
-        if node.kind != "=" or not matching(node.parts[0].text, self._measured):
-            return None
-        variable = self.names.variable(node.parts[0].text)
-        return Is.state(variable, self.state(variable, node.parts[1]))
-
-    def _conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
+    def conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
         """A list in which `and` is just another comma."""
         for node in nodes:
             if node.kind == "and":
-                yield from self._conjuncts(self._with_complements(node.parts))
+                yield from self.conjuncts(self._with_complements(node.parts))
             else:
                 yield node
 
     def terms(self, nodes: Iterable[Node]) -> tuple[Term, ...]:
-        return tuple(dict.fromkeys(map(self.term, self._conjuncts(nodes))))
+        return tuple(dict.fromkeys(map(self.term, self.conjuncts(nodes))))
 
     def events(self, nodes: Iterable[Node]) -> tuple[Event, ...]:
-        return tuple(dict.fromkeys(map(self.event, self._conjuncts(nodes))))
+        return tuple(dict.fromkeys(map(self.event, self.conjuncts(nodes))))
 
     def event(self, node: Node) -> Event:
         term = self.term(node)
@@ -191,6 +71,8 @@ class Resolver:
             return self._comparison(node)
         if node.kind == "in":
             return self._membership(node)
+        if node.kind in ("likelihood", "jeffrey") or is_intervention(node):
+            raise node.error(f"{node.text} is no event", "give it after the bar, on its own")
         return self._named(node) or self._marked(node)
 
     def _marked(self, node: Node) -> Event:
@@ -314,9 +196,9 @@ class Resolver:
                 _refuse_interval(right, self.quantity(left))
             return Is(variable, [self.state(variable, part) for part in right.parts])
         subject = self.quantity(left)
-        if not all(map(_is_constant, right.parts)):
+        if not all(map(is_constant, right.parts)):
             raise right.error("a set holds only numbers or states")
-        numbers = [constant(part) for part in right.parts]
+        numbers = [exact(part) for part in right.parts]
         if right.kind == "range":
             truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
         else:
@@ -329,11 +211,11 @@ class Resolver:
     def quantity(self, node: Node) -> Quantity:
         """An event counts as 1 where it holds and 0 elsewhere."""
         if node.kind in ("number", "percent"):
-            return Quantity.constant(constant(node))
+            return Quantity.constant(exact(node))
         variable = self.find_variable(node)
         if variable and variable.truth is None:
             return _values_of(variable, node)
-        if variable or node.kind not in (*_ARITHMETIC, "call"):
+        if variable or node.kind not in (*ARITHMETIC, "call"):
             return self._indicator(node)
         with node.blamed():
             return self._function(node) if node.kind == "call" else self._arithmetic(node)
@@ -379,6 +261,10 @@ def is_sequence(node: Node) -> bool:
     return head.kind == "index" and len(head.parts) == 2 and head.parts[1].kind == "range"
 
 
+def is_intervention(node: Node) -> bool:
+    return node.kind == "call" and node.parts[0].text == "do"
+
+
 def sequence_times(head: Node, count: int) -> range:
     """The times of so many states given for `X[first..]` or `X[first..last]`."""
     first, *last = (whole(bound, "a time") for bound in head.parts[1].parts)
@@ -386,10 +272,6 @@ def sequence_times(head: Node, count: int) -> range:
     if last and last[0] != times.stop - 1:
         raise head.error(f"{count:,} states from time {first} end at time {times.stop - 1}")
     return times
-
-
-def _is_constant(node: Node) -> bool:
-    return all(part.kind in _ARITHMETIC for part in node.descendants())
 
 
 def _negated(event: Event) -> Event:
@@ -420,9 +302,9 @@ def _same_states(first: Variable, second: Variable) -> Array:
 
 def _refuse_interval(brackets: Node, subject: Quantity) -> None:
     """In a book `[1, 3]` is an interval, and in Python two numbers. That matters if a value lies between them."""
-    if not brackets.text.startswith("[") or len(brackets.parts) != 2 or not all(map(_is_constant, brackets.parts)):
+    if not brackets.text.startswith("[") or len(brackets.parts) != 2 or not all(map(is_constant, brackets.parts)):
         return
-    low, high = map(constant, brackets.parts)
+    low, high = map(exact, brackets.parts)
     if np.any((low < subject.values) & (subject.values < high)):
         first, last = (part.text for part in brackets.parts)
         raise brackets.error(
@@ -434,7 +316,7 @@ def _carried_on(alternatives: Sequence[Node]) -> Iterator[Node]:
     """In `Red=6 or 5`, the 5 is Red's too."""
     subject = None
     for node in alternatives:
-        if subject and _is_constant(node):
+        if subject and is_constant(node):
             yield Node("=", f"{subject.text}={node.text}", node.span, (subject, node))
         else:
             subject = node.parts[0] if node.kind == "=" else None
@@ -447,11 +329,3 @@ def _event_of(node: Node, variables: Sequence[Variable], truth: Array, text: str
     if len(variables) > 1:
         return Relation(variables, truth, text)
     return Is(variables[0], np.flatnonzero(truth).tolist(), text)
-
-
-def _no_model(node: Node) -> ProbError:
-    hint = (
-        f"declare it with `var {spelled(node.text[:1].upper() + node.text[1:])}`, "
-        "or start from an example: `load train`"
-    )
-    return node.error(f"no variable is called {node.text}, since there is no model yet", hint)

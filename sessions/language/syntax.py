@@ -19,6 +19,7 @@ class Node(NamedTuple):
     | and, or, not, complement  | the events                                                        |
     | ^c                        | none: within an `and`, a complement or else the name c            |
     | in, and each comparison   | its two sides                                                     |
+    | likelihood, jeffrey       | the variable, or its P(…); and the numbers                        |
     | sum                       | the terms; one that is subtracted has the kind -                  |
     | product                   | the factors; one that is not multiplied has the kind /, // or mod |
     | +, -, percent, power      | the operands                                                      |
@@ -53,3 +54,10 @@ class Node(NamedTuple):
         except ProbError as error:
             error.span = error.span or self.span
             raise
+
+
+class Output(NamedTuple):
+    """A file that a line writes."""
+
+    file: Node
+    words: frozenset[str]  # those after its name, such as overwrite

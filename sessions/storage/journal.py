@@ -50,7 +50,7 @@ class Journal:
         try:
             self._append(list(self._lines(entries)))
             self._entries_written += len(entries)
-            self._title = self.session.state.title
+            self._title = self.session.state.notebook.title
             inputs = [used for entry in entries for used in entry.inputs()]
             if is_first:
                 files.prune_journals(KEPT)
@@ -80,8 +80,8 @@ class Journal:
             for used in entry.inputs():
                 yield files.mark(files.COPY, str(used.path), f"{used.copy_name}/{used.name}")
             yield from entry_lines(entry, with_answer=False)
-        if self.session.state.title != self._title:
-            yield files.mark(files.MODEL, self.session.state.title)
+        if self.session.state.notebook.title != self._title:
+            yield files.mark(files.MODEL, self.session.state.notebook.title)
         if not self._bytes_written and self.session.origin:
             yield files.mark(*self.session.origin)  # last, so that a journal cut short supersedes nothing
 
@@ -132,7 +132,7 @@ def resume(name: str | None = None) -> tuple[Session, list[Result]]:
         path = _find(name)
         problems = _restore(session, path)
     except ProbError as error:
-        return session, [Result(error=error)]
+        return session, [Result.failed(error)]
     except OSError as error:
         return session, [Result(error=ProbError(f"cannot read the journal: {error}"))]
     name = files.journal_name(path)

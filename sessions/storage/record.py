@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from probtui.core.document.answers import without_working
 from probtui.sessions.language.tokens import tokenize
 from probtui.sessions.state import State
 from probtui.sessions.storage.inputs import Used
@@ -40,22 +41,8 @@ class Entry:
 
     def drop_working(self) -> None:
         """Keep the answer alone. Derivations, walks and figures each hold on to a whole state."""
-        full = self.result
         self.state = None
-        self.result = Result(
-            full.query,
-            full.columns,
-            full.rows,
-            full.notes,
-            repeats=full.repeats,
-            bars=full.bars,
-            shown=full.shown,
-            holds=full.holds,
-            by_course=full.by_course,
-            skipped=full.skipped,
-            is_blank=full.is_blank,
-            settings=full.settings,
-        )
+        self.result = replace(self.result, answer=without_working(self.result.answer))
 
 
 class Loaded(NamedTuple):

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import write_text
 from probtui.core.base.numbers import Number, close, is_numeral, read_number
 from probtui.core.base.words import printable
 from probtui.sessions import examples
+from probtui.sessions.storage.history import History
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.script import (
     BY_COURSE,
@@ -24,9 +25,6 @@ from probtui.sessions.storage.script import (
     script_text,
 )
 from probtui.sessions.views.result import Result
-
-if TYPE_CHECKING:
-    from probtui.sessions.session import Session
 
 # A recorded row: a key that may hold quoted names, then perhaps = or ≈, a value, and its decimal in brackets.
 _ROW = re.compile(r'((?:"(?:[^"\\]|\\.)*"|[^"=≈])*)(?:([=≈])\s*(.*?)(?:\s+\([-+\d.e]+\))?)?')
@@ -65,7 +63,7 @@ def session_files(names: Sequence[str]) -> list[Path]:
 
 
 def replay_line(
-    session: "Session", line: ScriptLine, path: Path, stand_ins: Mapping[Path, Path] | None = None
+    session: History, line: ScriptLine, path: Path, stand_ins: Mapping[Path, Path] | None = None
 ) -> Replayed:
     """Run a line of a file, and compare it with its record. A line that fails stays in the session as a comment."""
     result = session.run_from(path, line.text, stand_ins)
@@ -85,12 +83,11 @@ def changed_notes(line: Replayed) -> list[str]:
     return [f"{name} has changed since this session was saved." for name in line.changed]
 
 
-def replayed(session: "Session", script: Script, path: Path) -> Iterator[Replayed]:
+def replayed(session: History, script: Script, path: Path) -> Iterator[Replayed]:
     """Each line in turn. The session is confined as for any file, so nothing is written."""
     for line in script.lines:
         done = replay_line(session, line, path)
-        done.result.notes = [*done.result.notes, *changed_notes(done)]
-        yield done
+        yield done._replace(result=done.result.with_notes(*changed_notes(done)))
 
 
 def update(path: Path, entries: Iterable[Entry]) -> None:

@@ -4,19 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from probtui.core.base import progress
 from probtui.sessions.state import State
 from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.history import History
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.script import line_text
 
-if TYPE_CHECKING:
-    from probtui.sessions.session import Session
 
-
-def rebuilt(session: "Session", changes: Changes) -> tuple[State, Changes]:
+def rebuilt(session: History, changes: Changes) -> tuple[State, Changes]:
     """The state after these changes, and the changes with their latest states."""
     inner = session.inner(session.first_state)
     for _ in _run_again(inner, list(changes.newest_first())[::-1]):
@@ -24,14 +21,14 @@ def rebuilt(session: "Session", changes: Changes) -> tuple[State, Changes]:
     return inner.state, changes._replace(states=inner.changes.states)
 
 
-def with_working(session: "Session", entries: Sequence[Entry]) -> Sequence[Entry]:
+def with_working(session: History, entries: Sequence[Entry]) -> Sequence[Entry]:
     """The entries of a whole session, each question with its derivation and its state."""
     if all(entry.state for entry in entries if entry.is_question):
         return entries
     return list(_run_again(session.inner(session.first_state), entries))
 
 
-def _run_again(inner: "Session", entries: Sequence[Entry]) -> Iterator[Entry]:
+def _run_again(inner: History, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Each line reads what it read the first time, whatever has become of the files."""
     from tempfile import TemporaryDirectory  # rarely needed, and slow to import
 

@@ -10,6 +10,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
 from probtui.core.base.numbers import Number, approximate, decimal_text, exact_text, is_rational
 from probtui.core.base.words import printable, quoted, spelled
+from probtui.core.document.answers import Verdict
 from probtui.sessions import examples
 from probtui.sessions.storage.inputs import Used
 from probtui.sessions.storage.record import Entry
@@ -72,7 +73,7 @@ def _require_format(version: str, name: str) -> None:
 def answer_lines(result: Result) -> list[str]:
     """The answer as text that reads well, diffs well, and holds its exact value."""
     lines = []
-    if result.by_course:
+    if isinstance(result.answer, Verdict) and result.answer.by_course:
         lines.append(BY_COURSE)
     elif result.holds is not None:
         lines.append("holds" if result.holds else "does not hold")
@@ -83,7 +84,7 @@ def answer_lines(result: Result) -> list[str]:
     return lines
 
 
-def _value_text(value: Number) -> str:
+def _value_text(value: Number | None) -> str:
     if value is None:
         return ""
     exact = exact_text(value)

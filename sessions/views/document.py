@@ -1,134 +1,149 @@
-"""A result as a neutral document. The terminal, Markdown, LaTeX and HTML only draw documents."""
+"""An answer as a neutral document. The terminal, Markdown, LaTeX and HTML only draw documents."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import overload
 
-from probtui.core.base.numbers import Number, decimal_text, exact_text, fraction_width, is_approximate, is_formula
+from probtui.core.base.numbers import Rational, as_float, exact_text, fraction_width, is_formula, is_rational
 from probtui.core.base.words import counted, magnitude
-from probtui.core.document.figures import Bar, Grid, Marked
+from probtui.core.document.answers import Answer, Failure, Item, Listing, Numbers, Shown, Verdict, Working
+from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.notation import TEXT
+from probtui.core.document.recheck import recheck
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
-from probtui.core.probability.query import Row
-from probtui.sessions.views.result import Result
-from probtui.sessions.walks.walk import Frame
+from probtui.core.document.values import decimal_cell, exact_cell, single_value
+from probtui.core.document.walk import Frame
+from probtui.core.probability.conditional import Row
 
 Block = Claim | Outline
 
-SHORT_FRACTION = 32  # characters; a longer fraction is for opening, not for reading
-_SHORT_DERIVATION = 10
+_SHORT_DERIVATION = 10  # steps; a longer one stays folded unless it is asked for
+_FOLDED_DIGITS = {Detail.BRIEF: 500, Detail.FULL: 20_000}  # of long fractions, that each level of detail shows
 
 
-def document(result: Result, detail: Detail = Detail.NONE) -> list[Block]:
+def document(answer: Answer, digits: int, detail: Detail = Detail.NONE) -> list[Block]:
     """The working, then the answer, so that the answer is what stays on the screen."""
-    if view := result.view:
-        pictured = [view.frame.picture] if view.frame.picture and view.number == view.walk.first else []
-        return [
-            Marked(f"{view.walk.title}: {view.place}. {view.frame.title}", "heading"),
-            *pictured,
-            *frame_blocks(view.frame),
-        ]
-    detail = max(detail, result.detail, result.least)
-    working: list[Block] = []
-    if result.derive and detail:
-        steps = result.steps
-        if detail == Detail.BRIEF and len(steps) > _SHORT_DERIVATION and not result.least:
-            steps = [Step("Working", [f"{len(steps)} steps; `steps` shows them all"], lambda: result.steps)]
-        outlines = outline(steps, detail)
-        working = [*outlines, *(_rechecked(outlines) if detail > Detail.BRIEF else [])]
-    return [*working, *answer_blocks(result, detail)]
+    if isinstance(answer, Shown):
+        view = answer.view
+        heading = Marked(f"{view.walk.title}: {view.place}. {view.frame.title}", "heading")
+        pictures = [view.frame.picture] if view.frame.picture and view.number == view.walk.first else []
+        return [heading, *pictures, *frame_blocks(view.frame)]
+    if answer.working and answer.working.always_shown:
+        detail = max(detail, Detail.BRIEF)
+    working = _working_blocks(answer.working, detail) if answer.working else []
+    return [*working, *answer_blocks(answer, digits, detail)]
 
 
 def frame_blocks(frame: Frame) -> list[Block]:
     return [outline([part], Detail.BRIEF)[0] if isinstance(part, Step) else part for part in frame.content]
 
 
-def answer_blocks(result: Result, detail: Detail = Detail.NONE) -> list[Block]:
-    if result.error:
-        hint = [Marked(f"hint: {result.error.hint}", "note")] if result.error.hint else []
-        return [Marked(f"error: {result.error.message}", "bad"), *hint]
-    blocks: list[Block] = list(result.figures)
-    digits, rows = result.settings.digits, result.rows[: result.shown]
-    if result.keyless or (len(rows) == 1 and not rows[0].key):
-        blocks.append(Marked(f"{result.query or ''} {single_value(rows[0].value, digits)}".strip(), "answer"))
-    elif rows:
-        blocks += [Marked(result.query, "heading")] if result.query else []
-        header = [*result.columns] if len(result.columns) > 1 else []
-        blocks.append(Grid(header, _Rows(rows, digits, result.bars), len(result.rows) - len(rows)))
-    blocks += _long_fractions([rows[0]._replace(key=())] if result.keyless else rows, detail)
-    notes = [Marked(note, "note") for note in result.notes]
-    if result.holds is not None:
-        blocks += [] if rows else [Marked(result.query, "heading")]
-        notes[0] = Marked(f"{'✓' if result.holds else '✕'} {result.notes[0]}", "good" if result.holds else "bad")
-    if result.by_course:  # first, since the number that follows is not the one typed
-        blocks.insert(0, notes.pop(0))
-    return [*blocks, *notes, *result.closing]
-
-
-def decimal_cell(value: Number, digits: int) -> str:
-    return "" if is_formula(value) else ("≈" if is_approximate(value) else "") + decimal_text(value, digits)
-
-
-def exact_cell(value: Number, widest: int = SHORT_FRACTION) -> str:
-    """The fraction if it is short enough to read."""
-    if is_formula(value):
-        return TEXT.write(value)
-    return "" if is_approximate(value) or fraction_width(value) > widest else exact_text(value) or ""
-
-
-def single_value(value: Number, digits: int, widest: int = SHORT_FRACTION) -> str:
-    """As in `= 17/71 ≈ 0.2394`."""
-    exact = exact_cell(value, widest)
-    if is_formula(value) or (exact and value.denominator == 1):
-        return f"= {exact}"
-    sign = "=" if exact and (value * 10**digits).denominator == 1 else "≈"
-    return f"{'= ' + exact + ' ' if exact else ''}{sign} {decimal_text(value, digits)}"
-
-
-class _Rows(Sequence[Sequence[Any]]):
-    """The answer's rows as cells, made as they are read."""
-
-    def __init__(self, rows: Sequence[Row], digits: int, bars: bool) -> None:
-        self.rows, self.digits, self.bars = rows, digits, bars
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        key, value = self.rows[index]
-        repeats = (
-            index > 0 and len(key) == 2 and self.rows[index - 1].key[0] == key[0] and self.rows[index - 1].key != key
-        )
-        labels = ("", key[1]) if repeats else key
-        if value is None:
-            return labels
-        bar = [Bar(0.0 if is_formula(value) else float(value))] if self.bars else []
-        if isinstance(value, int) and not self.bars:  # a count
-            return (*labels, Marked(magnitude(value), "answer"))
-        return (*labels, *bar, Marked(decimal_cell(value, self.digits), "answer"), Marked(exact_cell(value), "exact"))
-
-
-def _long_fractions(rows: Sequence[Row], detail: Detail) -> list[Outline]:
-    long = [
-        row for row in rows if row.value is not None and not is_approximate(row.value) and not exact_cell(row.value)
-    ]
-    if not long:
+def _working_blocks(working: Working, detail: Detail) -> list[Block]:
+    if not working.derive or not detail:
         return []
-    widest = max(fraction_width(row.value) for row in long)
-    step = Step(
-        "Exact",
-        [f"{counted(len(long), 'fraction')} of up to about {widest:,} digits"],
-        lambda: (Step(", ".join(row.key), [exact_text(row.value) or ""]) for row in long),
-        Detail.BRIEF if len(long) * widest <= 500 else Detail.FULL if len(long) * widest <= 20_000 else Detail.ALL,
-    )
-    return outline([step], max(detail, Detail.BRIEF))
+    steps = working.steps
+    if detail == Detail.BRIEF and len(steps) > _SHORT_DERIVATION and not working.always_shown:
+        steps = [Step("Working", [f"{len(steps)} steps; `steps` shows them all"], lambda: working.steps)]
+    outlines = outline(steps, detail)
+    return [*outlines, *_rechecked(outlines)] if detail > Detail.BRIEF else [*outlines]
 
 
 def _rechecked(outlines: Sequence[Outline]) -> list[Block]:
-    from probtui.core.document.recheck import recheck
-
     checked, wrong = recheck(outlines)
     if wrong:
         return [Marked(f"This does not hold, which is a fault in probtui: {TEXT.write(line)}", "bad") for line in wrong]
     return [Marked(f"✓ sympy re-evaluated {counted(checked, 'equation')}, and agrees.", "dim")] if checked else []
+
+
+def answer_blocks(answer: Answer, digits: int, detail: Detail = Detail.NONE) -> list[Block]:
+    """All but the working."""
+    notes: list[Block] = [Marked(note, "note") for note in answer.notes]
+    match answer:
+        case Failure(error=error):
+            hints = [Marked(f"hint: {error.hint}", "note")] if error.hint else []
+            return [Marked(f"error: {error.message}", "bad"), *hints]
+        case Numbers() | Listing():
+            body = [*_row_blocks(answer, digits, detail), *notes]
+        case Verdict():
+            body = _verdict_blocks(answer, digits, detail)
+        case _:
+            body = notes
+    return [*answer.figures, *body, *answer.closing]
+
+
+def _verdict_blocks(answer: Verdict, digits: int, detail: Detail) -> list[Block]:
+    first, *others = answer.notes
+    verdict = Marked(f"✓ {first}", "good") if answer.holds else Marked(f"✕ {first}", "bad")
+    notes = [Marked(note, "note") for note in others]
+    subject = _row_blocks(answer.numbers, digits, detail) if answer.numbers else [Marked(answer.title or "", "heading")]
+    if answer.by_course:  # first, since the number that follows is not the one typed
+        return [verdict, *subject, *notes]
+    return [*subject, verdict, *notes]
+
+
+def _row_blocks(answer: Numbers | Listing, digits: int, detail: Detail) -> list[Block]:
+    rows = answer.rows[: answer.display.most_rows]
+    if not rows:
+        return []
+    first = rows[0]
+    if first.value is not None and (answer.display.keyless or (len(rows) == 1 and not first.key)):
+        line = f"{answer.title or ''} {single_value(first.value, digits)}".strip()
+        return [Marked(line, "answer"), *_long_fractions([Row((), first.value)], detail)]
+    header = [*answer.columns] if len(answer.columns) > 1 else []
+    grid = Grid(header, _Rows(rows, digits, answer.display.bars), len(answer.rows) - len(rows))
+    headings = [Marked(answer.title, "heading")] if answer.title else []
+    return [*headings, grid, *_long_fractions(rows, detail)]
+
+
+class _Rows(Sequence[Sequence[Cell]]):
+    """The answer's rows as cells, made as they are read."""
+
+    def __init__(self, rows: Sequence[Row | Item], digits: int, bars: bool) -> None:
+        self.rows = rows
+        self.digits = digits
+        self.bars = bars
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Sequence[Cell]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Sequence[Cell]]: ...
+    def __getitem__(self, index: int | slice) -> Sequence[Cell] | Sequence[Sequence[Cell]]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        labels, value = self._labels(index), self.rows[index].value
+        if value is None:
+            return labels
+        if isinstance(value, int) and not self.bars:  # a count
+            return (*labels, Marked(magnitude(value), "answer"))
+        bars = [Bar(0.0 if is_formula(value) else as_float(value))] if self.bars else []
+        return (*labels, *bars, Marked(decimal_cell(value, self.digits), "answer"), Marked(exact_cell(value), "exact"))
+
+    def _labels(self, index: int) -> tuple[str, ...]:
+        """A variable's name stands only beside the first of its states."""
+        key = self.rows[index].key
+        if index > 0 and len(key) == 2:
+            above = self.rows[index - 1].key
+            if above[0] == key[0] and above != key:
+                return "", key[1]
+        return key
+
+
+def _long_fractions(rows: Sequence[Row | Item], detail: Detail) -> list[Outline]:
+    """The fractions that are too long for their rows, folded."""
+    long: list[tuple[tuple[str, ...], Rational]] = []
+    for key, value in rows:
+        if value is not None and is_rational(value) and not exact_cell(value):
+            long.append((key, value))
+    if not long:
+        return []
+    widest = max(fraction_width(value) for _, value in long)
+    opens_at = next((level for level, most in _FOLDED_DIGITS.items() if len(long) * widest <= most), Detail.ALL)
+    step = Step(
+        "Exact",
+        [f"{counted(len(long), 'fraction')} of up to about {widest:,} digits"],
+        lambda: (Step(", ".join(key), [exact_text(value) or ""]) for key, value in long),
+        opens_at,
+    )
+    return outline([step], max(detail, Detail.BRIEF))

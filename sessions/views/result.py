@@ -1,126 +1,126 @@
-"""What a line gives back."""
+"""What a line gives back: its answer, and how to show it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import starmap
-from typing import Any
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, approximate, exact_text, is_formula
-from probtui.core.document.step import Claim, Detail, Outline, Step, outline, plain
-from probtui.core.probability.query import Row
+from probtui.core.base.numbers import Number
+from probtui.core.document.answers import Answer, Failure, Item, Json, Message, Questions, Shown, Verdict
+from probtui.core.document.step import Detail, Outline, Step, plain
+from probtui.core.document.walk import View
+from probtui.core.probability.conditional import Row
 from probtui.sessions.state import Settings
-from probtui.sessions.walks.walk import View, WalkMaker
+from probtui.sessions.views.as_json import answer_json, error_json, tabular
+from probtui.sessions.views.document import Block, answer_blocks, document
+
+Action: TypeAlias = Literal["quit", "app", "repl", "clear", "end"]  # what a front end should do next
 
 
-@dataclass(repr=False, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Result:
-    query: str | None = None  # as it was understood
-    columns: Sequence[str] = ()
-    rows: Sequence[Row] = ()
-    notes: list[str] = field(default_factory=list)
-    file_notes: Sequence[str] = ()  # those of the notes that say how a file was read
-    figures: Sequence[Claim] = ()  # shown before the rows
-    derive: Callable[[], Sequence[Step]] | None = None
-    detail: Detail = Detail.NONE  # how much of the derivation the line itself asks for
-    least: Detail = Detail.NONE  # how much of it the text always shows, where the working is the answer
-    closing: Sequence[Claim] = ()  # shown last
-    lit: Step | None = None  # what to light up in the panes
-    question: str | None = None  # how to put it on a worksheet, if not as the query
-    set_questions: Sequence[tuple[str, Callable[[], "Result"]]] = ()  # a quiz's, each with its solution
-    repeats: bool = False  # it is an earlier question again, so an export leaves it out
-    bars: bool = True  # whether the rows are probabilities
-    keyless: bool = False  # the figures show the keys, so the text gives only the first value
-    shown: int | None = None  # how many of the rows the text shows, if not all
-    walks: Mapping[str, WalkMaker] = field(default_factory=dict)  # the ways to watch this answer being found
-    opens_walk: bool = False  # whether the app goes straight to the first of them
-    view: View | None = None  # the frame that the line moved to
-    action: str | None = None  # what the front end should do: quit, app, repl or clear
-    error: ProbError | None = None
-    holds: bool | None = None  # a verdict
-    by_course: bool = False  # it holds by the standard of CS50's programs, though the number shown is another
-    extra: dict[str, Any] = field(default_factory=dict)  # further fields of the JSON object
-    skipped: bool = False  # the line came from a file, which may not do that
+    answer: Answer = field(default_factory=Message)
     input: str = ""
-    is_blank: bool = False  # the line was empty, or only a comment
     settings: Settings = field(default_factory=Settings)
+    detail: Detail = Detail.NONE  # how much of the working the line itself asks for
+    action: Action | None = None
+    repeats: bool = False  # it is an earlier question again, so an export leaves it out
+    skipped: bool = False  # the line came from a file, which may not do that
+    is_blank: bool = False  # the line was empty, or only a comment
+    file_notes: Sequence[str] = ()  # those of the notes that say how a file was read
+
+    @staticmethod
+    def failed(error: ProbError, line: str = "") -> "Result":
+        return Result(Failure(error=error), line)
+
+    def with_notes(self, *notes: str) -> "Result":
+        return replace(self, answer=replace(self.answer, notes=[*self.notes, *notes])) if notes else self
+
+    def with_fields(self, fields: Mapping[str, Json]) -> "Result":
+        return replace(self, answer=replace(self.answer, fields={**self.answer.fields, **fields}))
+
+    @property
+    def error(self) -> ProbError | None:
+        return self.answer.error if isinstance(self.answer, Failure) else None
 
     @property
     def ok(self) -> bool:
         return self.error is None
 
-    @property
-    def is_answer(self) -> bool:
-        return bool(self.rows) or self.holds is not None or self.derive is not None or bool(self.set_questions)
-
-    @property
-    def value(self) -> Number:
-        """The answer, where it is a single number."""
-        return self[()]
-
-    def __getitem__(self, key: str | tuple[str, ...]) -> Number:
-        self.raise_if_failed()
-        return dict(self.rows)[(key,) if isinstance(key, str) else key]
-
     def raise_if_failed(self) -> None:
         if self.error:
             raise self.error
 
-    @cached_property
+    @property
+    def query(self) -> str | None:
+        """The question, as it was understood."""
+        return self.answer.title
+
+    @property
+    def columns(self) -> Sequence[str]:
+        table = tabular(self.answer)
+        return table.columns if table else ()
+
+    @property
+    def rows(self) -> Sequence[Row | Item]:
+        table = tabular(self.answer)
+        return table.rows if table else ()
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.answer.notes
+
+    @property
+    def holds(self) -> bool | None:
+        return self.answer.holds if isinstance(self.answer, Verdict) else None
+
+    @property
+    def view(self) -> View | None:
+        """The frame of a walk that the line moved to."""
+        return self.answer.view if isinstance(self.answer, Shown) else None
+
+    @property
     def steps(self) -> Sequence[Step]:
         """The derivation, made when first asked for."""
-        return Step("", [], self.derive).substeps(10**9)
+        return self.answer.working.steps if self.answer.working else ()
 
-    def to_json(self, detail: Detail = Detail.NONE) -> dict[str, Any]:
+    @property
+    def opens_walk(self) -> bool:
+        return not self.repeats and self.answer.working is not None and self.answer.working.opens_walk
+
+    @property
+    def is_question(self) -> bool:
+        """Whether a worksheet would have it."""
+        has_steps = self.answer.working is not None and self.answer.working.derive is not None
+        return bool(self.rows) or has_steps or isinstance(self.answer, Verdict | Questions)
+
+    @property
+    def value(self) -> Number | None:
+        """The answer, where it is a single number."""
+        return self[()]
+
+    def __getitem__(self, key: str | tuple[str, ...]) -> Number | None:
+        self.raise_if_failed()
+        return dict(self.rows)[(key,) if isinstance(key, str) else key]
+
+    def document(self, detail: Detail = Detail.NONE) -> list[Block]:
+        return document(self.answer, self.settings.digits, max(detail, self.detail))
+
+    def to_json(self, detail: Detail = Detail.NONE) -> dict[str, Json]:
         if self.error:
-            error = self.error
-            span = error.span or (len(self.input) - len(self.input.lstrip()), len(self.input.rstrip()))
-            place = [min(end, len(self.input)) for end in span]
-            return {
-                "input": self.input,
-                "ok": False,
-                "error": {"message": error.message, "span": place, "hint": error.hint},
-            }
-        answer = {
-            "input": self.input,
-            "ok": True,
-            "query": self.query,
-            "columns": list(self.columns),
-            "rows": list(starmap(_row_json, self.rows)),
-            "notes": [*filter(None, map(plain, (*self.figures, *self.notes, *self.closing)))],
-        }
-        if self.holds is not None:
-            answer["holds"] = self.holds
-        answer |= self.extra
-        if self.view:
-            parts = self.view.frame.content
-            answer["query"] = f"{self.view.walk.title}: {self.view.place}"
-            answer["notes"] = [text for part in parts if not isinstance(part, Step) and (text := plain(part))]
-            answer["steps"] = [
-                _step_json(node) for node in outline([p for p in parts if isinstance(p, Step)], Detail.BRIEF)
-            ]
-        if self.derive and (detail := max(detail, self.detail)):
-            answer["steps"] = [_step_json(node) for node in outline(self.steps, detail)]
-        return answer
+            return {"input": self.input, "ok": False, "error": error_json(self.error, self.input)}
+        return {"input": self.input, "ok": True, **answer_json(self.answer, max(detail, self.detail))}
 
     def json(self, detail: Detail = Detail.NONE, ascii_only: bool = False) -> str:
-        import json
-
-        text = json.dumps(self.to_json(detail), ensure_ascii=ascii_only)
-        # JSON allows these raw, but a terminal or a reader of lines would act on them.
-        return text if text.isprintable() else json.dumps(self.to_json(detail))
+        fields = self.to_json(detail)
+        text = json.dumps(fields, ensure_ascii=ascii_only)
+        # JSON allows some control characters raw, but a terminal or a reader of lines would act on them.
+        return text if text.isprintable() else json.dumps(fields)
 
     def __repr__(self) -> str:
-        from probtui.sessions.views.document import answer_blocks
-
-        return "\n".join(plain(block) for block in answer_blocks(self) if not isinstance(block, Outline))
-
-    def _repr_markdown_(self) -> str:
-        from probtui.sessions.export.markdown import Markdown
-        from probtui.sessions.views.document import document
-
-        return Markdown().blocks(document(self, Detail.BRIEF))
+        blocks = answer_blocks(self.answer, self.settings.digits)
+        return "\n".join(plain(block) for block in blocks if not isinstance(block, Outline))
 
 
 def internal_error(cause: Exception) -> ProbError:
@@ -131,18 +131,3 @@ def internal_error(cause: Exception) -> ProbError:
     )
     error.__cause__ = cause
     return error
-
-
-def _row_json(key: tuple[str, ...], value: Number) -> dict[str, Any]:
-    if type(value) is float:  # by far the commonest in long answers
-        return {"key": list(key), "value": value, "exact": None}
-    return {"key": list(key), "value": _float(value), "exact": exact_text(value)}
-
-
-def _float(value: Number) -> float | None:
-    return None if value is None or is_formula(value) or abs(value) > 1e308 else float(approximate(value))
-
-
-def _step_json(node: Outline) -> dict[str, Any]:
-    more = [{"rule": "…", "text": "more steps of the same kind", "substeps": []}] if node.cut else []
-    return {"rule": node.step.rule, "text": node.step.text, "substeps": [*map(_step_json, node.children), *more]}

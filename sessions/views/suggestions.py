@@ -10,7 +10,7 @@ def first_query(state: State) -> str:
     network = state.network
     if not network:
         return "load train"
-    if state.title == "train" and "Train" in network:
+    if state.notebook.title == "train" and "Train" in network:
         return "P(Rain | train=delayed)"
     effect = network[max(network.position, key=network.position.__getitem__)].variable
     cause = network.ancestral([effect.name])[0].variable

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from probtui.core.base.errors import ProbError
-from probtui.core.inference.arithmetic import Mode
+from probtui.core.base.number_types import Mode
 from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability

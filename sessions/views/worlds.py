@@ -12,9 +12,9 @@ from probtui.core.document.figures import Grid, Marked
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, as_events
-from probtui.core.probability.query import Conditional
 from probtui.core.probability.variable import Variable, labels, worlds
 
 LEGEND = "[ ] marks the event, and ✕ a world that the evidence rules out."

@@ -13,6 +13,7 @@ from probtui.core.base.numbers import Array, Number, decimal_text, product
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.pictures import cell_text, short_decimal
 from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import Frame
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import COPIES, Person, gene, trait
 from probtui.core.probability.events import Event, Observed, separate
@@ -20,7 +21,6 @@ from probtui.core.probability.factor import Factor, multiplied
 from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.walks.pedigree import HAS_TRAIT, FamilyWalk
-from probtui.sessions.walks.walk import Frame
 
 _LONGEST_DECIMAL = 20  # characters; enough for the joint probability of a small family in full
 

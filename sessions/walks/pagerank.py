@@ -11,9 +11,9 @@ from probtui.core.base.expression import Expression, Term, equation, minus, over
 from probtui.core.base.numbers import Array, decimal_text
 from probtui.core.document.figures import Bar, Box, Drawing, Grid, Marked, Plot
 from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.values import exact_cell
+from probtui.core.document.walk import Frame, Walk
 from probtui.core.models.pagerank import CS50_TOLERANCE, Click, Ranking
-from probtui.sessions.views.document import exact_cell
-from probtui.sessions.walks.walk import Frame, Walk
 
 # How much fits on a screen.
 _DRAWN = 12  # pages in the table, and in the picture of a small web

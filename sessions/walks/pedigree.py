@@ -8,11 +8,11 @@ from probtui.core.base.words import spelled
 from probtui.core.document.figures import Box, Drawing, Grid, Marked
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import Frame, Shortcut, Walk
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.models.heredity import COPIES, gene, trait
 from probtui.core.probability.events import Is, separate
 from probtui.sessions.state import State
-from probtui.sessions.walks.walk import Frame, Shortcut, Walk
 
 # The states of a person's trait.
 HAS_TRAIT = 0
@@ -38,7 +38,7 @@ class FamilyWalk(Walk):
         self.observed, compound = separate(state.evidence)
         if compound:
             raise ProbError(f"this walk needs plain observations, and {compound[0]} is not one")
-        self.title = f"Heredity · {state.title} · {method}"
+        self.title = f"Heredity · {state.notebook.title} · {method}"
         self.focusable = list(self.family.people)
         self.posteriors = posteriors(self.network, state.evidence, "float")
 

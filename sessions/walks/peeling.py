@@ -9,13 +9,13 @@ from probtui.core.derivation.board import Board, Work
 from probtui.core.derivation.elimination import eliminate
 from probtui.core.derivation.factors import Named
 from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.walk import Frame
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import gene
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.walks.pedigree import FamilyWalk
-from probtui.sessions.walks.walk import Frame
 
 # More sums than these would bury what a frame ends in: the round's message, or the answers.
 _SUMS_IN_A_ROUND = 40

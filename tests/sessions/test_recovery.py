@@ -55,7 +55,7 @@ def test_inputs_that_changed_or_went(quick, monkeypatch):
         assert not problems
         journalled("# on we go", session=session)
     assert len(resumable()) == 1
-    assert session.state.title == "m.prob"
+    assert session.state.notebook.title == "m.prob"
     session.on_entry = None
     assert run(session, "P(Wet=yes)").value == Fraction(3, 4)
     assert [row.value for row in run(session, "pagerank").rows] == [Fraction(1, 2)] * 2

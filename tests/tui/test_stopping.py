@@ -77,7 +77,7 @@ def test_stopping_at_every_moment(way, line, monkeypatch):
         state = session.state
         outcomes.append(
             (
-                (state.title, len(state.evidence), session.changes.length, len(session.entries)),
+                (state.notebook.title, len(state.evidence), session.changes.length, len(session.entries)),
                 (len(session.opened), len(session.saved), Path("s.prob").exists(), journal._path.read_text()),
             )
         )

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
+from probtui.core.document.walk import View
 from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.views.document import frame_blocks
 from probtui.sessions.views.result import Result
-from probtui.sessions.walks.walk import View
 from probtui.tui.app.panes.transcript import Entry
 
 
@@ -28,6 +28,6 @@ class Answer(NamedTuple):
             try:
                 view = session.view()
             except ProbError as error:
-                result = Result(error=error)
+                result = Result.failed(error)
         frame = (view, Entry(frame_blocks(view.frame))) if view else None
         return Answer(result, session.state, entry, frame, walking)

@@ -13,9 +13,9 @@ from textual.filter import LineFilter, NoColor
 from textual.widget import Widget
 
 from probtui.core.base import progress
+from probtui.core.base.number_types import Mode
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Detail
-from probtui.core.inference.arithmetic import Mode
 from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.storage.record import flattened

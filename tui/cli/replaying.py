@@ -71,7 +71,7 @@ def play(name: str) -> None:
     try:
         player = Player(path, read_script(path))
     except ProbError as error:
-        Printer().show(Result(error=error))
+        Printer().show(Result.failed(error))
         sys.exit(1)
     front = player.run()
     go_between(player.session, front, Printer(interactive=True))

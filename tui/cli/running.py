@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
 from probtui.core.base.words import spelled
+from probtui.core.document.answers import said
 from probtui.core.document.figures import Marked
 from probtui.sessions.commands.scripts import loading_notes
 from probtui.sessions.session import Session
@@ -37,7 +38,7 @@ def as_name(value: object) -> str | None:
 
 
 def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable[str]]) -> None:
-    session, said = Session(), set()
+    session, told = Session(), set()
 
     def answer(line: str) -> Result:
         result = session.run(line)
@@ -45,8 +46,8 @@ def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable
             Printer().show(result)
             sys.exit(1)
         for note in result.file_notes:  # standard output is for the course's layout alone
-            if note not in said:
-                said.add(note)
+            if note not in told:
+                told.add(note)
                 print(span(note).text, file=sys.stderr)
         return result
 
@@ -69,7 +70,7 @@ def opened(source: str | None, printer: Printer) -> Opened:
         printer.show(result)
         sys.exit(1)
     notes = loading_notes(result)
-    return Opened(session, [Result(notes=notes)] if notes else [])
+    return Opened(session, [Result(said(*notes))] if notes else [])
 
 
 def go_on(start: Opened, front: str, printer: Printer) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from probtui.core.base.expression import Equation, Expression, Operation, Over, Term, Vector
+from probtui.core.base.expression import Equation, Expression, Operation, Over, Term
 from probtui.core.document.figures import Bar, Grid, Marked
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import plain

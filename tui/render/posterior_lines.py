@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple, overload
 
 from probtui.core.base.numbers import Number, decimal_text, is_formula
+from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
-from probtui.sessions.views.document import exact_cell
 from probtui.sessions.views.overview import Overview
 from probtui.tui.render.spans import Line, Span, bar, fitted, gap, span
 

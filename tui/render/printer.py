@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TextIO
 
 from probtui.core.document.step import Detail
-from probtui.sessions.views.document import Block, document
+from probtui.sessions.views.document import Block
 from probtui.sessions.views.result import Result, internal_error
 from probtui.tui.render import blocks
 from probtui.tui.render.colours import TERMINAL
@@ -30,8 +30,7 @@ class Printer(NamedTuple):
         except OSError:  # such as a closed pipe, where nothing more can be printed
             raise
         except Exception as error:  # working is made while it is drawn, and a bug there must not end the session
-            result.error = internal_error(error)
-            self._show(result)
+            self._show(Result.failed(internal_error(error), result.input))
 
     def _show(self, result: Result) -> None:
         if self.as_json:
@@ -39,9 +38,9 @@ class Printer(NamedTuple):
                 print(result.json(self.detail(result), ascii_only.get()), flush=True)
         elif result.error:
             write(blocks.caret(result.input, result.error, room(sys.stderr)), sys.stderr)
-            write_blocks(document(result), sys.stderr)
+            write_blocks(result.document(), sys.stderr)
         else:
-            write_blocks(document(result, self.detail(result)), sys.stdout)
+            write_blocks(result.document(self.detail(result)), sys.stdout)
 
 
 def room(stream: TextIO) -> int:

@@ -56,7 +56,9 @@ class _Assistant(Completer, Lexer):
     def toolbar(self) -> StyleAndTextTuples:
         state = self.session.state
         model = (
-            f"{state.title or 'untitled'}: {counted(len(state.network), 'variable')}" if state.network else "no model"
+            f"{state.notebook.title or 'untitled'}: {counted(len(state.network), 'variable')}"
+            if state.network
+            else "no model"
         )
         evidence = (
             f"given {listed(state.evidence.summary(), most=_TOOLBAR_EVENTS)}" if state.evidence else "no evidence"

@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from probtui.core.base.words import spelled
+from probtui.core.document.values import single_value
 from probtui.core.probability.events import Event, Is, as_membership
 from probtui.sessions.state import State
-from probtui.sessions.views.document import single_value
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine, Suggest
 from probtui.tui.app.panes.view import LineView

@@ -104,7 +104,9 @@ class NetworkPane(Vertical):
         state = self.overview.state
         network = state.network
         is_small = len(network) <= WHOLE_DIAGRAM
-        self.border_title = Content(span(f"Network · {state.title}" if state.title else "Network").text)
+        self.border_title = Content(
+            span(f"Network · {state.notebook.title}" if state.notebook.title else "Network").text
+        )
         self.border_subtitle = "" if is_small else Content(span(f"{len(network):,} in all · / finds").text)
         if state.facts:
             self.border_title = "Facts"

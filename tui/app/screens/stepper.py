@@ -14,7 +14,7 @@ from textual.widgets import Footer, Input
 
 from probtui.core.base.words import quoted
 from probtui.core.document.figures import Drawing
-from probtui.sessions.walks.walk import View
+from probtui.core.document.walk import View
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.diagram import DiagramView
 from probtui.tui.app.panes.transcript import Entry, Transcript

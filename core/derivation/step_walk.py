@@ -8,8 +8,9 @@ from probtui.core.base.expression import Equation
 from probtui.core.document.figures import Drawing, Marked
 from probtui.core.document.pictures import drawing_around
 from probtui.core.document.step import Claim, Detail, Step
-from probtui.sessions.state import State
-from probtui.sessions.walks.walk import Frame, Shortcut, Walk
+from probtui.core.document.walk import Frame, Shortcut, Walk
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event
 
 _EARLIER_STEPS = 3  # recalled above a step, so that an equation can be read on from them
 
@@ -18,12 +19,13 @@ class StepWalk(Walk):
     unit = "step"
     first = 1
 
-    def __init__(self, title: str, steps: Sequence[Step], state: State) -> None:
+    def __init__(self, title: str, steps: Sequence[Step], network: BayesNet, evidence: Sequence[Event]) -> None:
         if not steps:
             raise ProbError("that has no steps to walk through")
         self.title = title
         self.steps = steps
-        self.state = state
+        self.network = network
+        self.evidence = evidence
         self.last = len(steps)
 
     def frame(self, number: int, focus: str | None) -> Frame:
@@ -33,7 +35,7 @@ class StepWalk(Walk):
         claims = [claim for claim in step.claims if claim is not own_drawing]
         picture = own_drawing or step.picture
         if picture is None:
-            picture = drawing_around(self.state.network, self.state.evidence, step.variables, step.edges)
+            picture = drawing_around(self.network, self.evidence, step.variables, step.edges)
 
         content: list[Claim | Step] = [*self._earlier_equations(number)]
         if content:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed, spelled
+from probtui.core.derivation.step_walk import StepWalk
 from probtui.core.document.step import Step
+from probtui.core.document.walk import Shortcut
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import Event
 from probtui.core.probability.variable import Variable
-from probtui.sessions.state import State
-from probtui.sessions.walks.steps import StepWalk
-from probtui.sessions.walks.walk import Shortcut
 
 _KEYS = "123456789"  # one for each of the first variables that are waiting
 
@@ -17,9 +18,14 @@ class EliminationWalk(StepWalk):
     """`derive` makes the steps of an elimination that begins with the variables given to it."""
 
     def __init__(
-        self, title: str, derive: Callable[[Sequence[Variable]], list[Step]], order: Sequence[Variable], state: State
+        self,
+        title: str,
+        derive: Callable[[Sequence[Variable]], list[Step]],
+        order: Sequence[Variable],
+        network: BayesNet,
+        evidence: Sequence[Event],
     ) -> None:
-        super().__init__(title, derive(order), state)
+        super().__init__(title, derive(order), network, evidence)
         self.derive = derive
         self.turns: dict[Variable, int] = {}  # the frame in which each variable is summed out
         for number, step in enumerate(self.steps, 1):
@@ -44,4 +50,4 @@ class EliminationWalk(StepWalk):
             hint = f"choose from {choices}" if waiting else "`back` goes to an earlier step"
             raise ProbError(f"{variable.name} is not waiting to be summed out", hint)
         eliminated = [other for other in self.turns if other not in waiting]
-        return EliminationWalk(self.title, self.derive, [*eliminated, variable], self.state)
+        return EliminationWalk(self.title, self.derive, [*eliminated, variable], self.network, self.evidence)

@@ -1,0 +1,130 @@
+"""The kinds of answer. None changes once it is made; `dataclasses.replace` makes another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number
+from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import View, WalkMaker
+from probtui.core.probability.conditional import Row
+
+Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
+
+_EVERY_STEP = 10**9
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """How an answer was found. Nothing of it is worked out until someone looks."""
+
+    derive: Callable[[], Sequence[Step]] | None = None
+    walks: Mapping[str, WalkMaker] = field(default_factory=dict)  # the ways to watch it, the usual one first
+    opens_walk: bool = False  # the app goes straight to the first of them
+    always_shown: bool = False  # the reasons are the answer, as for independence
+
+    @cached_property
+    def steps(self) -> Sequence[Step]:
+        return Step("", [], self.derive).substeps(_EVERY_STEP)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answer:
+    """What every kind has. It is shown in this order: working, figures, whatever the kind adds, notes, closing."""
+
+    title: str | None = None  # the question, as it was understood
+    working: Working | None = None
+    figures: Sequence[Claim] = ()
+    notes: Sequence[str] = ()
+    closing: Sequence[Claim] = ()
+    lit: Step | None = None  # what to light up in the panes
+    fields: Mapping[str, Json] = field(default_factory=dict)  # further fields of the JSON object
+
+
+class Message(Answer):
+    """Words and figures alone."""
+
+
+class Display(NamedTuple):
+    bars: bool = True  # the values are probabilities
+    most_rows: int | None = None  # how many the text shows, if not all
+    keyless: bool = False  # the figures show the keys, so the text gives only the first value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Numbers(Answer):
+    """One number, a distribution or a table."""
+
+    rows: Sequence[Row]
+    columns: Sequence[str] = ()
+    display: Display = field(default_factory=Display)
+    question: str | None = None  # how to put it on a worksheet, if not by its title
+
+    @property
+    def value(self) -> Number:
+        """Where there is just one."""
+        (row,) = self.rows
+        return row.value
+
+
+class Item(NamedTuple):
+    key: tuple[str, ...]
+    value: Number | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Listing(Answer):
+    """Rows that need have no number: samples, names, predictions."""
+
+    rows: Sequence[Item]
+    columns: Sequence[str] = ()
+    display: Display = field(default_factory=Display)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Verdict(Answer):
+    """Yes or no. The first note says which, and why."""
+
+    holds: bool
+    numbers: Numbers | None = None  # the right answer, where one was marked
+    by_course: bool = False  # it is what CS50's program prints, though the right answer is another number
+
+
+class Question(NamedTuple):
+    text: str
+    solve: Callable[[], Answer]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Questions(Answer):
+    """Set for the user, as by a quiz."""
+
+    questions: Sequence[Question]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shown(Answer):
+    """One frame of a walk."""
+
+    view: View
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Failure(Answer):
+    error: ProbError
+
+
+def said(*notes: str) -> Message:
+    return Message(notes=notes)
+
+
+def without_working(answer: Answer) -> Answer:
+    """Its words and numbers alone, which hold on to no model."""
+    if isinstance(answer, Questions | Shown):
+        return Message(title=answer.title, notes=answer.notes)
+    bare = replace(answer, working=None, figures=(), closing=(), lit=None)
+    if isinstance(bare, Verdict) and bare.numbers:
+        return replace(bare, numbers=replace(bare.numbers, working=None, figures=(), closing=(), lit=None))
+    return bare

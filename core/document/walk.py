@@ -1,0 +1,67 @@
+"""One stepper for every algorithm that can be watched: a walk is a row of frames."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from probtui.core.base.number_types import Mode
+from probtui.core.document.figures import Drawing
+from probtui.core.document.step import Claim, Step
+from probtui.core.models.model import Model
+from probtui.core.probability.events import Event
+from probtui.core.probability.standing import Standing
+
+
+class Shortcut(NamedTuple):
+    """A key of the walk's screen, and the line that it types."""
+
+    key: str
+    label: str
+    line: str
+
+
+class Frame(NamedTuple):
+    title: str
+    content: Sequence[Claim | Step]
+    picture: Drawing | None = None
+    shortcuts: Sequence[Shortcut] = ()
+
+
+class Walk:
+    """Frames are made on demand, so a walk may have millions. `focus` is the box that the user has selected."""
+
+    title = ""
+    unit = "round"
+    first, last = 0, 0
+    focusable: Sequence[str] = ()
+
+    def frame(self, number: int, focus: str | None) -> Frame:
+        raise NotImplementedError
+
+    def find(self, events: Sequence[Event]) -> int | None:
+        """The frame that shows this assignment, if the walk has such frames."""
+        return None
+
+
+class Scene(NamedTuple):
+    """What a walk is made from. It is made again when this changes, so it can follow the evidence."""
+
+    model: Model
+    evidence: Standing
+    mode: Mode
+    digits: int
+
+
+WalkMaker = Callable[[Scene], Walk]
+
+
+class View(NamedTuple):
+    """A frame, and where it stands in its walk."""
+
+    walk: Walk
+    number: int
+    frame: Frame
+    focus: str | None
+
+    @property
+    def place(self) -> str:
+        return f"{self.walk.unit} {self.number:,} of {self.walk.last:,}"

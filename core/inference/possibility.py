@@ -1,0 +1,71 @@
+"""Whether standing evidence can hold. It is asked at every `observe`, so each kind of model has its quickest way."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
+from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference.grounding import ground
+from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.facts import Facts
+from probtui.core.models.model import Model
+from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.observations import Observations
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Condition, Standing
+
+
+def refuse_contradiction(events: Sequence[Event]) -> None:
+    """Two events that leave a variable no state. A later line would replace an earlier one, but these came together."""
+    so_far = Observations()
+    for event in events:
+        for earlier in so_far.replaced_by(event):
+            if not is_possible_alone([earlier, event]):
+                raise impossible(BayesNet.of_blanks(event.variables), [earlier, event])
+        so_far = so_far.with_event(event)
+
+
+def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition]) -> None:
+    """The evidence was possible before the news."""
+    observed = evidence.observed
+    if isinstance(model, Facts):
+        _refuse_for_facts(model, evidence)
+    elif evidence.soft or evidence.interventions or not isinstance(model, NetworkModel):
+        _refuse_in_general(model, evidence)
+    elif isinstance(model, TemporalModel):
+        _refuse_in_time(model, evidence)
+    elif len(news) != 1 or not isinstance(news[0], Event):
+        _refuse_in_general(model, evidence)
+    elif not stays_possible(model.network, observed, news[0]):
+        raise impossible(model.network, observed)
+
+
+def _refuse_in_general(model: Model, evidence: Standing) -> None:
+    grounded = ground(model, Query().under(evidence), "float")
+    if not is_possible(grounded.model, grounded.evidence):
+        raise grounded.explained(impossible(grounded.model, grounded.evidence))
+
+
+def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
+    if others := (*evidence.interventions, *evidence.soft):
+        raise ProbError(f"{others[0]} needs a network, and there are only facts", "observe events, or type `new`")
+    facts.answer(Conditional((), tuple(evidence.observed)))
+
+
+def _refuse_in_time(model: TemporalModel, evidence: Standing) -> None:
+    """Wherever that can be told. If it cannot, the first query will."""
+    observed = evidence.observed
+    parts = [part for table in model.network for part in table.parts()]
+    is_plain = observed.is_simple and all(is_possible_alone(observed.about(v)) for v in mentioned(observed.others))
+    if is_plain and not any(part.cells.has_zero for part in parts):
+        return
+    if not observed.others and not any(part.cells.symbolic for part in parts):
+        series = {variable.name: states for variable, states in observed.series.items()}
+        with suppress(MissingRowError, TooLargeError):
+            Chain(model, (), series, observed.last_time, exact=False).refuse_impossible()
+            return
+    with suppress(TooLargeError):
+        _refuse_in_general(model, evidence)

@@ -1,0 +1,115 @@
+"""The one way in for a query, from a typed line or from Python."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ImpossibleError, ProbError
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import is_approximate
+from probtui.core.derivation.board import assignment_count, assignments, names_of
+from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.step import Detail, Step
+from probtui.core.methods import registry
+from probtui.core.methods.method import Method, OptionValue, Task
+from probtui.core.models.bayes_net import NetworkModel
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Row
+from probtui.core.probability.events import Is
+from probtui.core.probability.evidence import Intervention, Jeffrey, Measurement
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable, labels
+
+_NO_ROWS = "Conditions of probability 0 have no rows: nothing is defined given them."
+
+
+def ask(
+    model: Model,
+    query: Query,
+    mode: Mode = "auto",
+    method: Method | None = None,
+    options: Mapping[str, OptionValue] | None = None,
+) -> Numbers:
+    """The answer, with a row for each state of the bare variables. With no method, the first that applies."""
+    if cases := _case_variables(query):
+        numbers = _case_by_case(Task(model, query, mode, options), method, cases)
+    else:
+        numbers = _answered(Task(model, query, mode, options), method)
+    asked = query.own_part
+    conditions = {row.key[len(asked.targets) : len(query.columns)] for row in numbers.rows}
+    lacks_rows = 0 < len(conditions) < assignment_count(query.columns[len(asked.targets) :])
+    return replace(
+        numbers,
+        title=numbers.title or str(query),
+        columns=names_of(query.columns),
+        notes=[*numbers.notes, _NO_ROWS] if lacks_rows else numbers.notes,
+        lit=Step("", [], variables=names_of(asked.asked)),
+    )
+
+
+def _answered(task: Task, method: Method | None) -> Numbers:
+    if method is None:
+        automatic = map(registry.method, task.model.methods)
+        method = next(candidate for candidate in automatic if candidate.applies(task) is None)
+    elif refusal := method.applies(task):
+        raise refusal
+    try:
+        return method.answer(task)
+    except ImpossibleError as error:
+        raise (error if task.query.is_plain else task.grounded.explained(error)) from None
+
+
+def why_approximate(model: Model, queries: Iterable[Query], rows: Sequence[Row], mode: Mode) -> list[str]:
+    """A note for an exact method whose answer is in floating point, unless the reason is plain to see."""
+    if mode == "float" or not any(is_approximate(row.value) for row in rows):
+        return []
+    soft = [item for query in queries for item in query.soft]
+    if isinstance(model, NetworkModel) and any(table.cells.inexact for table in model.network):
+        return ["In floating point, since EM estimated some of the tables."]
+    if any(isinstance(item, Measurement) for item in soft):
+        return []
+    if len({item for item in soft if isinstance(item, Jeffrey)}) > 1:
+        return ["In floating point, since the soft evidence had to be fitted in rounds."]
+    return ["In floating point, since exact fractions would be slow; `set arithmetic exact` insists."]
+
+
+def _case_variables(query: Query) -> list[Variable]:
+    """The bare conditions, if each of their cases is a model of its own: under do(X), or under Jeffrey's rule."""
+    is_unset = any(intervention.state is None for intervention in query.interventions)
+    if not is_unset and not any(isinstance(item, Jeffrey) for item in query.soft):
+        return []
+    return list(query.columns[len(query.own_part.targets) :])
+
+
+def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variable]) -> Numbers:
+    query = task.query
+    if twice := [variable.name for variable in query.columns if query.columns.count(variable) > 1]:
+        raise ProbError(f"{twice[0]} is named twice with no state", "give it a state in one place, or drop one")
+    limits.CASE_QUERIES.check(assignment_count(variables))
+    answers: dict[tuple[str, ...], tuple[Query, Numbers]] = {}
+    impossible = None
+    for world in assignments(variables):
+        case = _in_case(query, world)
+        try:
+            answers[labels(variables, world.values())] = case, ask(task.model, case, task.mode, method, task.options)
+        except ImpossibleError as error:
+            impossible = error
+    if impossible and not answers:
+        raise impossible
+
+    def steps() -> Iterator[Step]:
+        for case, numbers in answers.values():
+            derive = numbers.working.derive if numbers.working else None
+            yield Step(case.given_text, [str(case), *numbers.notes], derive, Detail.FULL)
+
+    rows = [Row((*row.key, *key), row.value) for key, (_, numbers) in answers.items() for row in numbers.rows]
+    notes = dict.fromkeys(note for _, numbers in answers.values() for note in numbers.notes)
+    return Numbers(rows=rows, notes=list(notes), working=Working(lambda: list(steps())))
+
+
+def _in_case(query: Query, world: Mapping[Variable, int]) -> Query:
+    evidence = (Is.state(item, world[item]) if isinstance(item, Variable) else item for item in query.evidence)
+    interventions = (
+        Intervention(old.variable, world[old.variable]) if old.state is None else old for old in query.interventions
+    )
+    return query._replace(evidence=tuple(evidence), interventions=tuple(interventions))

@@ -1,0 +1,64 @@
+"""Variable elimination (Russell & Norvig, section 13.3)."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from probtui.core.base.errors import MissingRowError
+from probtui.core.derivation import elimination
+from probtui.core.derivation.board import Work
+from probtui.core.derivation.derive import Deriver, variables_step
+from probtui.core.derivation.elimination_walk import EliminationWalk
+from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.step import Step
+from probtui.core.methods.derived import exact_rows, with_opening
+from probtui.core.methods.method import Method, Option, Task
+from probtui.core.probability.conditional import Row
+from probtui.core.probability.events import mentioned, separate
+from probtui.core.probability.variable import Variable
+
+
+def _answer(task: Task) -> Numbers:
+    rows = _rows_unless_bare(task)
+
+    def steps(order: Sequence[Variable]) -> list[Step]:
+        if not rows:
+            return _scopes_only(task, order)
+        deriver = Deriver(task.board, partial(elimination.derive, order=order), keeping=order)
+        return with_opening(task, deriver.derive(task.conditional, rows))
+
+    network, evidence = task.grounded.network, task.conditional.evidence
+    walk = EliminationWalk(str(task.query), steps, task.variables("order"), network, evidence)
+    notes = []
+    if not rows:
+        notes.append("The graph has no numbers, so these are only the factors' scopes.")
+        notes += [step.text.replace("\n", "; ") for step in walk.steps if step.eliminates or step.rule == "Cost"]
+    return Numbers(rows=rows, notes=notes, working=Working(lambda: walk.steps, {"steps": lambda _: walk}))
+
+
+def _rows_unless_bare(task: Task) -> list[Row]:
+    """A graph with no numbers has no answer, but its factors still have scopes."""
+    try:
+        return exact_rows(task)
+    except MissingRowError:
+        network = task.grounded.network
+        if all(network[variable.name].is_blank or variable in network.fixed for variable in task.grounded.variables):
+            return []
+        raise
+
+
+def _scopes_only(task: Task, order: Sequence[Variable]) -> list[Step]:
+    query = task.conditional
+    observed, compound = separate(query.evidence)
+    known = {**dict.fromkeys((*query.contexts, *mentioned(compound)), 0), **observed}  # any state gives the same scopes
+    targets = [variable for variable in query.asked if variable not in known]
+    work = Work(task.board, targets, known, conditional=False, keeping=order)
+    return [variables_step(work), *elimination.steps(work, order, [], numbers=False)]
+
+
+METHOD = Method(
+    "elimination",
+    "Multiply factors and sum out one variable at a time.",
+    _answer,
+    options=[Option("order", "variables")],
+    long_names=["variable elimination", "bucket elimination", "ve"],
+)

@@ -1,0 +1,148 @@
+"""What the approximate methods share: their refusals, their random numbers, and how an estimate is reported."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, as_float
+from probtui.core.base.words import counted
+from probtui.core.derivation.convergence import EstimateWalk
+from probtui.core.derivation.sampling import SampleWalk
+from probtui.core.document.answers import Numbers, Working
+from probtui.core.inference.estimates import Estimate, cell_count, weighted_estimate
+from probtui.core.inference.guards import impossible, is_possible, require_rows
+from probtui.core.inference.problem import Problem
+from probtui.core.inference.queries import answer
+from probtui.core.inference.sampling import Chance, Draws, Sampler
+from probtui.core.methods.derived import with_opening
+from probtui.core.methods.method import Option, Refusal, Task
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional, Row
+from probtui.core.probability.cpd import CPD, refuse_parameters
+from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.variable import Variable, labels, worlds
+
+SAMPLING_OPTIONS = (Option("n", "count"), Option("seed", "seed"), Option("draws", "draws"))
+DEFAULT_SAMPLES = 10_000
+FAR_OFF = "the samples missed rare worlds that matter, so the estimate is far further off than its error says"
+
+_SAMPLED_WHOLE = 50  # variables; of a larger network, only those that the query depends on are sampled
+_CHEAP_REFUSAL = 10**8  # multiplications that it is worth to learn that the evidence is impossible
+_CHEAP_CHECK = 10**6  # and to compare an estimate with the exact answer
+_FEW_SAMPLES = 30  # with fewer, the normal approximation behind a standard error fails
+_LISTED_ERRORS = 8
+_TOLERATED_ERRORS, _TOLERATED_SAMPLES = 6, 10  # an honest estimate is within so many of both
+
+
+def one_row_at_a_time(task: Task) -> Refusal | None:
+    contexts = task.query.own_part.contexts
+    if not contexts:
+        return None
+    return Refusal(f"an estimate needs a state for {contexts[0].name}", "ask for one row of the table at a time")
+
+
+def sampled_tables(network: BayesNet, variables: Sequence[Variable], evidence: Sequence[Event]) -> list[CPD]:
+    """Parents first. Refuses evidence that is impossible, wherever that is cheap to know."""
+    is_whole = len(network) <= _SAMPLED_WHOLE and all(
+        table.cells.holes is None and not table.cells.symbolic for table in network
+    )
+    tables = network.factors(network.variables if is_whole else (*variables, *mentioned(evidence)))
+    require_rows(network, (), tables)  # a sampler may come to any row that can occur
+    refuse_parameters(tables, "an estimate")
+    if _costs_less(network, evidence, (), _CHEAP_REFUSAL) and not is_possible(network, evidence):
+        raise impossible(network, evidence)
+    return [part for table in tables for part in table.shown_parts()]
+
+
+def tables_for(task: Task) -> list[CPD]:
+    limits.ANSWER_ROWS.check(cell_count(task.conditional))
+    return sampled_tables(task.grounded.network, task.conditional.asked, task.conditional.evidence)
+
+
+def _costs_less(network: BayesNet, evidence: Sequence[Event], keep: Sequence[Variable], most: int) -> bool:
+    try:
+        return Problem.on(network, evidence, keep).plan.cost < most
+    except ProbError:
+        return False
+
+
+class Randomness(NamedTuple):
+    """Where the random numbers come from, and how many samples to take."""
+
+    chance: Chance
+    count: int
+    source: str
+    was_counted: bool  # the user gave n=
+
+    @staticmethod
+    def of(task: Task, default_count: int = DEFAULT_SAMPLES) -> "Randomness":
+        count, seed = task.number("n"), task.number("seed")
+        limits.SAMPLES.check(count or 0)
+        if "draws" not in task.options:
+            return Randomness(Chance(seed or 0), count or default_count, f"seed {seed or 0}", count is not None)
+        if seed is not None:
+            raise ProbError("with draws= there is nothing for a seed to decide", "keep one of them")
+        draws = task.draws("draws")
+        return Randomness(Draws(draws), count or len(draws), "your draws", count is not None)
+
+    def shortfall(self, drawn: int) -> list[str]:
+        return [f"The draws ran out before n={self.count}."] if self.was_counted and drawn < self.count else []
+
+
+def rows_of(query: Conditional, values: Array) -> list[Row]:
+    return [Row(labels(query.targets, world), value) for world, value in zip(worlds(query.targets), values.tolist())]
+
+
+def is_far_off(task: Task, found: Estimate) -> bool:
+    """No sample can tell of a world that was never drawn, but a cheap exact answer can."""
+    network, query = task.grounded.network, task.conditional
+    if not _costs_less(network, query.evidence, query.asked, _CHEAP_CHECK):
+        return False
+    exact = np.array([as_float(row.value) for row in answer(network, query, "float")])
+    tolerance = _TOLERATED_ERRORS * found.errors + _TOLERATED_SAMPLES / found.effective
+    return bool((abs(found.values - exact) > tolerance).any())
+
+
+def watched(task: Task, name: str, walk: EstimateWalk) -> Working:
+    walk.title = str(task.query)
+    return Working(lambda: with_opening(task, walk.derivation()), {name: lambda _: walk})
+
+
+def reported(
+    task: Task,
+    name: str,
+    walk: EstimateWalk,
+    found: Estimate,
+    randomness: Randomness,
+    quality: str,
+    notes: Sequence[str],
+) -> Numbers:
+    errors = ", ".join(f"{error:.2g}" for error in found.errors[:_LISTED_ERRORS])
+    summary = f"An estimate from {counted(found.drawn, 'sample')} ({randomness.source}), {quality}."
+    cautions = randomness.shortfall(found.drawn)
+    if found.effective < _FEW_SAMPLES and not randomness.chance.exact:
+        cautions.append("So few effective samples make both the estimate and its error unreliable.")
+    return Numbers(
+        rows=walk.rows,
+        notes=[f"{summary} Standard error: {errors}.", *cautions, *notes],
+        working=watched(task, name, walk),
+        fields={"standard_errors": found.errors.tolist(), "effective_samples": float(found.effective)},
+    )
+
+
+def forward_sampled(task: Task, name: str, weighting: bool) -> Numbers:
+    """Samples drawn parents first, and either rejected or weighted by the evidence."""
+    query, tables, randomness = task.conditional, tables_for(task), Randomness.of(task)
+    limits.SAMPLED_CELLS.check(randomness.count * len(tables))
+
+    def sampler() -> Sampler:
+        return Sampler(tables, query.evidence, weighting, randomness.chance.afresh())
+
+    found = weighted_estimate(query, sampler().batches(randomness.count), weighting)
+    walk = SampleWalk(task.board, query, rows_of(query, found.values), found, sampler)
+    quality = f"about {found.effective:,.0f} effective" if weighting else f"{found.effective:,.0f} accepted"
+    notes = [f"Do not trust it: {FAR_OFF}."] if not randomness.chance.exact and is_far_off(task, found) else []
+    return reported(task, name, walk, found, randomness, quality, notes)

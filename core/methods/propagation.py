@@ -1,0 +1,33 @@
+"""Pearl's belief propagation, which is exact on a polytree."""
+
+from probtui.core.base.graph import find_loop
+from probtui.core.derivation import propagation
+from probtui.core.derivation.derive import Deriver
+from probtui.core.document.answers import Numbers
+from probtui.core.methods.derived import derived
+from probtui.core.methods.method import Method, Refusal, Task
+
+_NAMED_IN_A_LOOP = 30
+
+
+def _applies(task: Task) -> Refusal | None:
+    loop = find_loop(task.grounded.network.graph)
+    if not loop:
+        return None
+    return Refusal(
+        f"Pearl's propagation needs a polytree, and this network has a loop: {' — '.join(loop[:_NAMED_IN_A_LOOP])}",
+        "use cutset or junction, which are exact, or loopy, which is not",
+    )
+
+
+def _answer(task: Task) -> Numbers:
+    return derived(task, Deriver(task.board, propagation.derive))
+
+
+METHOD = Method(
+    "propagation",
+    "Pearl's λ and π messages, on a polytree.",
+    _answer,
+    _applies,
+    long_names=["belief propagation", "pearl propagation", "pearl belief propagation", "message passing"],
+)

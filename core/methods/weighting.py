@@ -1,0 +1,20 @@
+"""Likelihood weighting (Russell & Norvig, section 13.4)."""
+
+from probtui.core.document.answers import Numbers
+from probtui.core.methods.estimating import SAMPLING_OPTIONS, forward_sampled, one_row_at_a_time
+from probtui.core.methods.method import Method, Task
+
+
+def _answer(task: Task) -> Numbers:
+    return forward_sampled(task, "weighting", weighting=True)
+
+
+METHOD = Method(
+    "weighting",
+    "An estimate from samples with the evidence fixed, weighted by its likelihood.",
+    _answer,
+    one_row_at_a_time,
+    SAMPLING_OPTIONS,
+    ["likelihood weighting", "likelihood weighting sampling", "weighted sampling"],
+    is_exact=False,
+)

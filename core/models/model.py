@@ -1,0 +1,62 @@
+"""What every kind of model offers, and what the engine needs of one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import Graph
+from probtui.core.probability.gaussian import Gaussian
+from probtui.core.probability.names import Names
+from probtui.core.probability.potential import Potential
+from probtui.core.probability.variable import Variable
+
+
+class Model(ABC):
+    """Some variables, and what is known of their probabilities. It never changes: an edit makes a new one."""
+
+    kind = "a model"  # for messages
+    has_propositions = False  # whether P(A | B) speaks of events, as in a word problem, and not of variables
+    methods: Sequence[str] = ("exact",)  # with none named, the first of these that applies answers a query
+
+    @property
+    @abstractmethod
+    def variables(self) -> Sequence[Variable]:
+        """In the order of declaration."""
+
+    @property
+    @abstractmethod
+    def graph(self) -> Graph:
+        """For each variable, those with an edge into it."""
+
+    @property
+    @abstractmethod
+    def names(self) -> Names:
+        """The index in which typed names are looked up."""
+
+    @property
+    def features(self) -> Mapping[str, Gaussian]:
+        """The continuous quantities that can be measured."""
+        return {}
+
+    @abstractmethod
+    def factorised(self, variables: Iterable[Variable]) -> "Factorised":
+        """The model as a product of factors, with at least these variables. It may refuse."""
+
+
+class Factorised(Model):
+    """A model whose joint distribution is in proportion to a product of factors. The engine needs no more."""
+
+    @abstractmethod
+    def factors(self, variables: Iterable[Variable]) -> Sequence[Potential]:
+        """Those on which the distribution of these variables can depend."""
+
+    @abstractmethod
+    def with_factor(self, factor: Potential) -> "Factorised":
+        """With one more factor, which may bring a new variable. Soft evidence comes in this way."""
+
+    def intervened(self, variable: Variable, state: int) -> "Factorised":
+        """The model in which the variable is set to that state."""
+        raise ProbError(f"do() cuts arrows, and {self.kind} has none")
+
+    def factorised(self, variables: Iterable[Variable]) -> "Factorised":
+        return self

@@ -1,0 +1,95 @@
+"""What a request may use while it runs: the state, the meaning of its nodes, files and seeds."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.number_types import Mode
+from probtui.core.models.model import Model
+from probtui.core.probability.query import Query
+from probtui.sessions import examples
+from probtui.sessions.language.conditions import ConditionReader
+from probtui.sessions.language.constants import whole
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
+from probtui.sessions.storage.history import History
+from probtui.sessions.storage.inputs import Used
+
+_SEED_BYTES = 2  # few enough digits to copy by hand
+
+
+class CommandContext:
+    def __init__(self, session: History) -> None:
+        self.session = session  # for the commands that save, undo or walk
+        self.state = session.state
+        self.used: list[Used] = []  # the files that the line has named for reading
+        self._seed: int | None = None
+
+    def supposing(self, state: State) -> "CommandContext":
+        """The same line in another state, such as one with a cell made a parameter."""
+        other = CommandContext(self.session)
+        other.state, other.used = state, self.used
+        return other
+
+    @property
+    def mode(self) -> Mode:
+        return self.state.settings.arithmetic
+
+    def required_model(self) -> Model:
+        """For a command that is pointless without one."""
+        if not self.state.model.names:
+            raise ProbError("there is no model yet", "start from an example: `load train`")
+        return self.state.model
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.state.model.names, features=self.state.model.features)
+
+    @property
+    def conditions(self) -> ConditionReader:
+        return ConditionReader(self.resolver, self.state.notebook.parameters)
+
+    def query(self, node: Node) -> Query:
+        """`P(… | …)` under the standing evidence, or `joint(…)` without it."""
+        query = self.conditions.query(node)
+        if node.kind == "joint":
+            return query.as_propositions()
+        query = query.under(self.state.evidence)
+        return query.as_propositions() if self.state.model.has_propositions else query
+
+    def given(self, nodes: Iterable[Node] = ()) -> Query:
+        """A query with no targets: what follows the bar on the line, and the standing evidence."""
+        return self.conditions.given(nodes).under(self.state.evidence)
+
+    def path(self, node: Node) -> Path:
+        """A typed path. Within a file, it is relative to that file."""
+        if not node.text or "\0" in node.text:
+            raise node.error("that is not a file's name")
+        path = Path(node.text).expanduser() if node.text.startswith("~/") else Path(node.text)
+        return self.session.reading[-1].parent / path if self.session.reading else path
+
+    def source(self, node: Node, bundled_suffix: str = "", folders: bool = False) -> Path:
+        """A file or folder to read, which the session will remember. The user's own outranks a bundled one."""
+        path = self.path(node)
+        actual = self.session.stand_ins.get(path.absolute(), path)
+        example = examples.find(node.text, bundled_suffix) if bundled_suffix else None
+        if example and not (actual.is_file() or (folders and actual.is_dir())):
+            return example
+        self.used.append(Used(node.span, path.absolute(), actual))
+        return actual
+
+    def seed(self, typed: Node | None) -> int:
+        """The seed that was typed, or a new one."""
+        if typed:
+            return whole(typed, "the seed")
+        if self._seed is None:
+            self._seed = int.from_bytes(os.urandom(_SEED_BYTES))
+        return self._seed
+
+    @property
+    def suffix(self) -> str:
+        """What the line needs added so that it replays the same."""
+        return "" if self._seed is None else f" seed={self._seed}"

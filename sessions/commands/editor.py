@@ -1,0 +1,132 @@
+"""Editing a model's tables. For a model in time they are its template's, so no command needs to know of time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import listed, printable, spelled
+from probtui.core.document.answers import said
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.observations import UNKNOWN
+from probtui.core.probability.variable import Variable, split_time
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.language.constants import constant
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.spellings import with_index
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
+
+
+class Editor:
+    """One line's edits, made one at a time. `outcome` gives the state with them all."""
+
+    def __init__(self, state: State, nodes: Iterable[Node] = ()) -> None:
+        """`nodes` are those of a table's line: the times that they name say where time starts, and which way it looks."""
+        if not isinstance(state.model, NetworkModel):
+            raise ProbError(f"that edits a Bayesian network, and this is {state.model.kind}", "type `new` first")
+        indexes = {index for node in nodes for index in _indexes(node)}
+        self._state = state
+        self._model = _starting_at_first_table(state, state.model, indexes)
+        self._looks_ahead = "t+1" in indexes
+        self._declares_time = False
+        self._has_redeclared = False
+        self.network = self._model.network
+        self.notes: list[str] = []
+
+    @property
+    def resolver(self) -> Resolver:
+        model = self._model
+        if not isinstance(model, TemporalModel):
+            return Resolver(self.network.names, features=model.features)
+        return Resolver(model.editing_names if self.network is model.network else self.network.names, self._looks_ahead)
+
+    def number(self, node: Node) -> Number:
+        return constant(node, self._state.notebook.parameters)
+
+    def put(self, table: CPD) -> None:
+        self.network = self.network.with_table(table)
+
+    def names_over_time(self, node: Node) -> list[str]:
+        """`X[t]` stands for three variables of the template. Any other name is just itself."""
+        name = printable(node.text)
+        if node.kind == "string":
+            return [name]
+        if name.startswith(("+", "-", "¬", "~", "!")):
+            raise node.error(f"{name} is an event, and a variable is needed here", f"write {name[1:].upper()}")
+        if not name.replace(" ", "").endswith(NOW):
+            return [name]
+        self._declares_time = True
+        model = self._model if isinstance(self._model, TemporalModel) else TemporalModel(BayesNet())
+        return [name.rpartition("[")[0].strip() + index for index in model.indexes]
+
+    def declare(self, variable: Variable) -> None:
+        """Declare a variable, or give one new states. Arrows stay; numbers that spoke of the old states cannot."""
+        if variable.name in self._model.features:
+            raise ProbError(f"{variable.name} is a measurement", "choose another name")
+        if variable.name not in self.network:
+            self.put(CPD(variable))
+            return
+        old = self.network[variable.name].variable
+        if old == variable:
+            return
+        self._has_redeclared = True
+        affected = [self.network[name] for name in (variable.name, *self.network.children[variable.name])]
+        for table in affected:
+            *parents, child = (variable if member == old else member for member in table.family)
+            self.put(CPD(child, parents))
+        if emptied := [table.name for table in affected if not table.is_blank]:
+            self.notes.append(
+                f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back."
+            )
+
+    def reparent(self, table: CPD, parents: Sequence[Variable]) -> CPD:
+        """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""
+        blank = CPD(table.variable, parents)
+        self.put(blank)  # first, since a cycle is the greater fault
+        if not table.is_blank or not set(table.parents).issubset(parents):
+            now = f"depends on {listed(parent.name for parent in table.parents)}" if table.parents else "has no parents"
+            raise ProbError(
+                f"{table.name} {now} so far, and every row must have the same parents",
+                f"to start its table afresh, type `forget {spelled(table.name)}` first",
+            )
+        return blank
+
+    def outcome(self, *notes: str) -> Outcome:
+        model = self._model.with_network(self.network)
+        if self._declares_time and not isinstance(model, TemporalModel):
+            if model.has_propositions or model.features:
+                raise ProbError(f"{model.kind} cannot have variables in time", "type `new` first")
+            model = TemporalModel(self.network)
+        evidence = self._state.evidence
+        if self._has_redeclared:
+            before, evidence = evidence.summary(), evidence.within(model.names.includes)
+            kept = set(evidence.summary())
+            if lost := [text for text in before if text not in kept]:
+                self.notes.append(f"Retracted {listed(lost)}, as the states have changed.")
+        return Outcome(said(*notes, *self.notes), self._state._replace(model=model, evidence=evidence))
+
+
+def _indexes(node: Node) -> Iterator[str]:
+    """The time of each variable in the node: `3`, `t` or `t+1`."""
+    for part in node.descendants():
+        if part.kind == "index":
+            yield part.parts[-1].text.replace(" ", "")
+        elif part.kind in ("name", "string") and (timed := split_time(with_index(part.text) or part.text)):
+            yield str(timed[1])
+
+
+def _starting_at_first_table(state: State, model: NetworkModel, indexes: set[str]) -> NetworkModel:
+    """Time starts wherever the first table is given."""
+    if not isinstance(model, TemporalModel) or model.has_first_table or len(indexes) != 1:
+        return model
+    (index,) = indexes
+    if not index.isdecimal() or int(index) == model.start:
+        return model
+    start, evidence = int(index), state.evidence
+    times = [model.time_of(variable) for variable in evidence.horizon()]
+    is_observed = any((states[:start] != UNKNOWN).any() for states in evidence.observed.series.values())
+    if is_observed or any(time is not None and time < start for time in times):
+        raise ProbError(f"time cannot start at {start}, since an earlier time is observed", "`retract` first")
+    return model.starting_at(start)

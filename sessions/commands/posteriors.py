@@ -1,0 +1,25 @@
+"""`posterior`: every variable's distribution."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probtui.core.methods.every_variable import every_posterior
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.using import Using, option_values
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+
+
+class Posterior(NamedTuple):
+    evidence: Sequence[Node]
+    using: Using
+
+    @staticmethod
+    def parse(parser: Parser) -> "Posterior":
+        return Posterior(parser.evidence(), Using.parse(parser))
+
+    def run(self, context: CommandContext) -> Outcome:
+        query, method = context.given(self.evidence), self.using.method
+        options = option_values(context, method.options, self.using.options) if method else {}
+        return Outcome(every_posterior(context.required_model(), query, context.mode, method, options))

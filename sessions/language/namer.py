@@ -1,0 +1,131 @@
+"""Finding the variable or the state that a typed name means."""
+
+from collections.abc import Iterable, Mapping
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import is_numeral
+from probtui.core.base.words import listed, spelled
+from probtui.core.probability.conditional import Term
+from probtui.core.probability.events import Is
+from probtui.core.probability.gaussian import Gaussian
+from probtui.core.probability.names import Names, matching, state_of
+from probtui.core.probability.variable import Variable
+from probtui.sessions.language.constants import constant, is_constant
+from probtui.sessions.language.quantities import state_values
+from probtui.sessions.language.spellings import with_index
+from probtui.sessions.language.syntax import Node
+
+_TRUTH_WORDS = {"true": True, "t": True, "yes": True, "1": True, "false": False, "f": False, "no": False, "0": False}
+_NAMED_CHOICES = 5  # of an ambiguous state
+
+
+class Namer:
+    def __init__(self, names: Names, looks_ahead: bool = False, features: Mapping[str, Gaussian] | None = None) -> None:
+        """A line that looks ahead writes a transition from [t] to [t+1]."""
+        self.names = names
+        self.features = features or {}
+        self._times = {"[t+1]": "[t]", "[t]": "[t-1]"} if looks_ahead else {}
+
+    def _spelling(self, node: Node) -> str:
+        """The name as the model would have it."""
+        if node.kind == "index":
+            index = f"[{','.join(part.text.replace(' ', '') for part in node.parts[1:])}]"
+            return node.parts[0].text + self._times.get(index, index)
+        indexed = with_index(node.text) if node.kind == "name" else None
+        if not indexed or self.names.find_variables(node.text) or self.names.find_states(node.text):
+            return node.text
+        name, bracket, index = indexed.rpartition("[")
+        indexed = name + self._times.get(bracket + index, bracket + index)
+        return indexed if self.names.find_variables(indexed) else node.text
+
+    def find_variable(self, node: Node) -> Variable | None:
+        return self.variable(node) if self.names.find_variables(self._spelling(node)) else None
+
+    def variable(self, node: Node) -> Variable:
+        with node.blamed():
+            self._refuse_unknowable(node)
+            return self.names.variable(self._spelling(node))
+
+    def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:
+        return tuple(dict.fromkeys(map(self.variable, nodes)))
+
+    def any_variable(self, node: Node) -> Variable | None:
+        """As `find_variable`, but also by its initial."""
+        return self.find_variable(node) or self._by_initial(node)
+
+    def _refuse_unknowable(self, node: Node) -> None:
+        """Name the cause where there is no model, or the name is a measurement's, or a variable in time has no time."""
+        if not self.names:
+            raise _no_model(node)
+        if matching(node.text, list(self.features)):
+            raise node.error(
+                f"{node.text} is a measurement, so one value has a density but no probability",
+                f"give it after the bar, on its own, as in {node.text}=0.5",
+            )
+        if not self.names.find_variables(self._spelling(node)):
+            name = (
+                node.parts[0].text if node.kind == "index" else (with_index(node.text) or node.text).partition("[")[0]
+            )
+            with node.blamed():
+                self.names.refuse_timeless(name, node.text)
+
+    def _by_initial(self, node: Node) -> Variable | None:
+        """The textbooks write B and b for Burglary. That goes for a true/false variable that alone has that initial."""
+        if node.kind != "name" or len(node.text) > 1 or self.names.find_states(node.text):
+            return None
+        found = [variable for variable in self.names if variable.name[0].lower() == node.text.lower()]
+        return found[0] if len(found) == 1 and found[0].is_boolean and found[0].name.isalpha() else None
+
+    def _find_state(self, variable: Variable, node: Node) -> int | None:
+        """By its name, by a word for true or false, or by its value as a number."""
+        if matching(node.text, variable.states):
+            with node.blamed():
+                return state_of(variable, node.text)
+        truth = _TRUTH_WORDS.get(node.text.lower())
+        if truth is not None and variable.truth is not None:
+            return variable.truth if truth else 1 - variable.truth
+        if is_constant(node):
+            values, value = state_values(variable.states), constant(node)
+            if values.count(value) == 1:
+                return values.index(value)
+        return None
+
+    def state(self, variable: Variable, node: Node) -> int:
+        found = self._find_state(variable, node)
+        with node.blamed():
+            return state_of(variable, node.text) if found is None else found
+
+    def state_named(self, variable: Variable, text: str) -> int:
+        """For a word that comes from a file."""
+        try:
+            return self.state(variable, Node("number" if is_numeral(text) else "name", text, (0, 0)))
+        except ProbError as error:
+            error.span = None
+            raise
+
+    def _named(self, node: Node) -> Term | None:
+        """A variable, a state that only one variable has, or a true/false variable in lower case."""
+        text = self._spelling(node)
+        states = self.names.find_states(text)
+        is_exact_state = any(owner.states[state] == text for owner, state in states)
+        variable = self.find_variable(node) or self._by_initial(node)
+        if variable:
+            is_exact = variable.name == text
+            is_event = text.islower() and variable.truth is not None and (variable.is_boolean or not is_exact)
+            if is_event and not is_exact and is_exact_state and states[0][0] != variable:
+                other = Is.state(*states[0])
+                raise node.error(f"{text} could be {variable.name} or {other}", "name the variable and its state")
+            if is_exact or not is_exact_state:
+                return Is.state(variable, variable.truth or 0) if is_event and node.kind != "string" else variable
+        if len(states) > 1:
+            choices = listed((str(Is.state(*pair)) for pair in states), "or", _NAMED_CHOICES)
+            raise node.error(f"{text} is ambiguous: it could be {choices}", "name the variable too")
+        return Is.state(*states[0]) if states else None
+
+
+def _no_model(node: Node) -> ProbError:
+    hint = (
+        f"declare it with `var {spelled(node.text[:1].upper() + node.text[1:])}`, "
+        "or start from an example: `load train`"
+    )
+    return node.error(f"no variable is called {node.text}, since there is no model yet", hint)

@@ -1,0 +1,78 @@
+"""An answer as a JSON object."""
+
+from collections.abc import Sequence
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number, approximate, exact_text, is_formula
+from probtui.core.document.answers import Answer, Item, Json, Listing, Numbers, Shown, Verdict
+from probtui.core.document.step import Detail, Outline, Step, outline, plain
+from probtui.core.document.walk import View
+from probtui.core.probability.conditional import Row
+
+_LARGEST_FLOAT = 1e308
+
+
+def tabular(answer: Answer) -> Numbers | Listing | None:
+    """The part of an answer that has rows, if any has."""
+    if isinstance(answer, Verdict):
+        return answer.numbers
+    return answer if isinstance(answer, Numbers | Listing) else None
+
+
+def answer_json(answer: Answer, detail: Detail) -> dict[str, Json]:
+    table = tabular(answer)
+    texts = map(plain, (*answer.figures, *answer.notes, *answer.closing))
+    fields: dict[str, Json] = {
+        "query": answer.title,
+        "columns": list(table.columns) if table else [],
+        "rows": [_row(row) for row in table.rows] if table else [],
+        "notes": [text for text in texts if text],
+    }
+    if isinstance(answer, Verdict):
+        fields["holds"] = answer.holds
+    fields |= answer.fields
+    if isinstance(answer, Shown):
+        fields |= _frame(answer.view)
+    if answer.working and answer.working.derive and detail:
+        fields["steps"] = _steps(answer.working.steps, detail)
+    return fields
+
+
+def error_json(error: ProbError, line: str) -> Json:
+    """An error with no place of its own has that of the whole line."""
+    span = error.span or (len(line) - len(line.lstrip()), len(line.rstrip()))
+    return {"message": error.message, "span": [min(end, len(line)) for end in span], "hint": error.hint}
+
+
+def _row(row: Row | Item) -> Json:
+    key, value = row
+    if type(value) is float:  # by far the commonest in long answers
+        return {"key": list(key), "value": value, "exact": None}
+    return {"key": list(key), "value": _float(value), "exact": exact_text(value)}
+
+
+def _float(value: Number | None) -> float | None:
+    if value is None or is_formula(value) or not -_LARGEST_FLOAT <= value <= _LARGEST_FLOAT:
+        return None
+    return float(approximate(value))
+
+
+def _frame(view: View) -> dict[str, Json]:
+    parts = view.frame.content
+    texts = (plain(part) for part in parts if not isinstance(part, Step))
+    return {
+        "query": f"{view.walk.title}: {view.place}",
+        "notes": [text for text in texts if text],
+        "steps": _steps([part for part in parts if isinstance(part, Step)], Detail.BRIEF),
+    }
+
+
+def _steps(steps: Sequence[Step], detail: Detail) -> Json:
+    return [_step(node) for node in outline(steps, detail)]
+
+
+def _step(node: Outline) -> Json:
+    substeps = [_step(child) for child in node.children]
+    if node.cut:
+        substeps.append({"rule": "…", "text": "more steps of the same kind", "substeps": []})
+    return {"rule": node.step.rule, "text": node.step.text, "substeps": substeps}
