@@ -1,0 +1,141 @@
+"""What comes next. Some signs have two meanings, and these tests tell them apart by where they stand."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from probtui.core.base import limits
+from probtui.core.base.numbers import NUMERAL
+from probtui.sessions.language.reader import TokenReader
+from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.tokens import Token
+
+CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob", "joint")
+_ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
+_LEADING_NUMERAL = re.compile(NUMERAL)
+_LATER_GROUP = re.compile(r"[0-9]{3}(\.[0-9]+)?")
+
+
+class _Context(NamedTuple):
+    """What some signs mean depends on where they stand."""
+
+    in_event: bool = False  # `^` is "and", and `<` compares
+    in_list: bool = False  # a comma parts items, and never groups digits
+    endings: Collection[str] = ()  # options and words of the command, at which a name of several words ends
+
+
+class Lookahead(TokenReader):
+    def __init__(self, line: str, parameters: Collection[str]) -> None:
+        """Parameters multiply by standing side by side, so their names have to be known."""
+        super().__init__(line)
+        self._parameters = parameters
+        self._context = _Context()
+        self._depth = 0
+
+    @contextmanager
+    def _within(
+        self, in_event: bool | None = None, in_list: bool | None = None, endings: Collection[str] | None = None
+    ) -> Iterator[None]:
+        """One level deeper, in a context that differs in the ways given."""
+        outer = self._context
+        self._context = _Context(
+            outer.in_event if in_event is None else in_event,
+            outer.in_list if in_list is None else in_list,
+            outer.endings if endings is None else endings,
+        )
+        self._depth += 1
+        limits.NESTING.check(self._depth // 2, span=(self.next.start, self.next.end))  # a bracket takes two levels
+        yield
+        self._depth -= 1
+        self._context = outer
+
+    def _at_likelihood(self) -> bool:
+        """As in `Train likelihood <1, 4>`, where the `<` opens a list, but not in `Log likelihood < 3`."""
+        if not self._context.in_event or not self.at("likelihood") or self.ahead().sign not in CLOSERS:
+            return False
+        rest = (token.sign for token in self.tokens[self.position + 2 :])
+        return self.ahead().sign != "<" or next((sign for sign in rest if sign in (*COMPARISONS, "|")), "") == ">"
+
+    def _at_juxtaposed_factor(self) -> bool:
+        is_option = self.next.text in self._context.endings and self.ahead().sign == "="
+        if self._context.in_event or is_option:
+            return False
+        return self.next.sign == "(" or self._at_probability() or self._at_parameter()
+
+    def _touches_parameter(self) -> bool:
+        return self.touches() and self.next.text in self._parameters
+
+    def _at_power(self) -> bool:
+        if self.next.sign != "^":
+            return self.next.sign == "**"
+        return not self._context.in_event or (self.touches() and self.touches(1) and self.ahead().kind == "number")
+
+    def _at_percent(self, atom: Node) -> bool:
+        """`%` is the remainder where an operand follows it, and otherwise hundredths."""
+        if self.next.sign != "%":
+            return False
+        after = self.ahead()
+        if after.sign in ("+", "-"):  # 7 % -2, but 70% - 10%
+            is_signed_operand = not self.touches() and not self.touches(1) and self.touches(2)
+            return not is_signed_operand and (atom.kind == "number" or not self._context.in_event)
+        if after.kind == "number":  # 90% 0.7 is no remainder, and is refused
+            return atom.kind == "number" and self.touches() and not self.touches(1)
+        is_operand = after.sign == "(" or (after.kind in ("word", "string") and not after.sign)
+        return not is_operand or (not self._context.in_event and (self.touches() or after.sign != "("))
+
+    def _at_parameter(self) -> bool:
+        """Whether a parameter comes next. A word such as `2p` or `pq` is first split into its factors."""
+        token = self.next
+        if self._context.in_event or token.kind != "word" or not self._parameters:
+            return False
+        if token.text in self._parameters:
+            return True
+        numeral = _LEADING_NUMERAL.match(token.text)
+        letters = token.text[numeral.end() :] if numeral else token.text
+        names = [letters] if letters in self._parameters else list(letters)
+        if token.sign or token.text in ("mod", "to", "vs") or not all(name in self._parameters for name in names):
+            return False
+        pieces = [("number", numeral[0])] if numeral else []
+        pieces += [("word", name) for name in names]
+        tokens, start = [], token.start
+        for kind, text in pieces:
+            tokens.append(Token(kind, text, "", start, start + len(text)))
+            start += len(text)
+        self.tokens[self.position : self.position + 1] = tokens
+        return True
+
+    def _at_probability(self) -> bool:
+        token = self.next
+        if token.kind != "word" or token.text not in _PROBABILITY or self.ahead().sign != "(":
+            return False
+        return token.text not in self._parameters or not self._brackets_hold_arithmetic()
+
+    def _brackets_hold_arithmetic(self) -> bool:
+        """With a parameter called p, `p(1 - p)` is a product."""
+        for token in self.tokens[self.position + 1 :]:
+            if token.sign == ")":
+                break
+            if not (token.kind == "number" or token.sign in _ARITHMETIC_SIGNS or token.text in self._parameters):
+                return False
+        return True
+
+    def _ends_name(self) -> bool:
+        token, context = self.next, self._context
+        if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
+            return True
+        if self.ahead(-1).kind == "number" and self._at_parameter():
+            return True
+        if self.ahead().sign == "=":
+            return not context.in_event or token.text.lower() in context.endings
+        return token.text == "to" and "to" in context.endings
+
+    def _at_digit_group(self, distance: int) -> bool:
+        comma, digits = self.ahead(distance), self.ahead(distance + 1)
+        return (
+            comma.sign == ","
+            and self.touches(distance)
+            and self.touches(distance + 1)
+            and _LATER_GROUP.fullmatch(digits.text) is not None
+        )
