@@ -1,40 +1,37 @@
 """probtui shows the working of probabilistic reasoning.
 
-`Session().run(line)` takes any line of the language, and `load(source)` gives a network to compute with.
+`load(source)` or `Network()` gives a network to query, and `Session().run(line)` takes any line of the language.
+Either answers with a `Result`: a mapping of exact numbers, with its `steps`.
 """
 
 from importlib import import_module
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from probtui.api import Network, Session, load
     from probtui.core.base.errors import ProbError
-    from probtui.core.models.bayes_net import Network
-    from probtui.sessions.session import Session
-    from probtui.sessions.views.result import Result
+    from probtui.notebook import load_ipython_extension
+    from probtui.results import Result
 
 __version__ = "0.1.0"
 __all__ = ["Network", "ProbError", "Result", "Session", "load"]
 
+# Each is imported when it is first used, so that `probtui --version` does not wait for numpy, nor anyone for IPython.
 _HOMES = {
-    "Network": "core.models.bayes_net",
+    "Network": "api",
     "ProbError": "core.base.errors",
-    "Result": "sessions.views.result",
-    "Session": "sessions.session",
+    "Result": "results",
+    "Session": "api",
+    "load": "api",
+    "load_ipython_extension": "notebook",
 }
 
 
-def __getattr__(name: str) -> Any:
-    # On demand, so that `probtui --version` does not wait for numpy.
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'probtui' has no attribute {name!r}")
     return getattr(import_module(f"probtui.{_HOMES[name]}"), name)
 
 
-def load(source: str | PathLike[str]) -> "Network":
-    """The network in a file or a bundled example. Raises `ProbError` if it cannot be read."""
-    from probtui.sessions.session import Session
-
-    session = Session()
-    session.load(source).raise_if_failed()
-    return session.state.network
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

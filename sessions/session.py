@@ -36,6 +36,11 @@ class _Line:
         self.is_skipped = self.is_confined and is_from_file
 
 
+def load_line(source: str | PathLike[str]) -> str:
+    name = fspath(source)
+    return f"load {name if name == spelled(name) else quoted(name)}"
+
+
 class Session(History):
     def run(self, line: str) -> Result:
         """Run one line. A line that fails changes nothing, and its result holds the error."""
@@ -52,8 +57,7 @@ class Session(History):
 
     def load(self, source: str | PathLike[str]) -> Result:
         """Load a bundled example or a file."""
-        name = fspath(source)
-        return self.run(f"load {name if name == spelled(name) else quoted(name)}")
+        return self.run(load_line(source))
 
     def view(self) -> View | None:
         """The current frame of the current walk, for the state as it is now."""

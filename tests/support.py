@@ -94,13 +94,16 @@ class RandomModel:
                 tables[name, states] = row = [Fraction(weight, sum(weights)) for weight in weights]
                 given = ", ".join(f"{parent}=s{state}" for parent, state in zip(parents, states))
                 self.lines.append(f"P({name}{' | ' + given if given else ''}) = <{', '.join(map(str, row))}>")
-        self.joint = []
+        self.tables, self.joint = tables, []
         for states in itertools.product(*map(range, self.sizes.values())):
             world = dict(zip(self.names, states))
             factors = (
                 tables[name, tuple(world[parent] for parent in self.parents[name])][world[name]] for name in order
             )
             self.joint.append((world, math.prod(factors)))
+
+    def chance(self, name, world):
+        return self.tables[name, tuple(world[parent] for parent in self.parents[name])][world[name]]
 
     def session(self):
         return started(*self.lines)

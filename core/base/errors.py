@@ -13,6 +13,8 @@ class ProbError(Exception):
         self.message = message
         self.hint = hint
         self.span = span
+        if hint:
+            self.add_note(f"hint: {hint}")  # for a traceback in Python
 
     def within(self, place: str) -> "ProbError":
         """The same error, found at a place in a file."""

@@ -1,5 +1,6 @@
 """The record that describes a method, and the task that a method is given."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import terminating_text
 from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Numbers
 from probtui.core.inference.grounding import Grounded, ground
@@ -17,6 +19,8 @@ from probtui.core.probability.variable import Variable
 
 Refusal: TypeAlias = ProbError
 OptionValue: TypeAlias = int | Sequence[Fraction] | Sequence[Variable]
+
+_SEED_BYTES = 2  # few enough digits to copy by hand
 
 
 class Option(NamedTuple):
@@ -64,6 +68,16 @@ class Task:
     def _items(self, name: str) -> Sequence[Fraction | Variable]:
         value = self.options.get(name, ())
         return () if isinstance(value, int) else value
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(_SEED_BYTES))
+
+
+def checked_draw(number: Fraction) -> Fraction:
+    if not 0 <= number < 1:
+        raise ProbError(f"a draw lies from 0 up to 1, and {terminating_text(number) or number} does not")
+    return number
 
 
 def always(task: Task) -> Refusal | None:

@@ -1,12 +1,12 @@
 """What a request may use while it runs: the state, the meaning of its nodes, files and seeds."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
+from probtui.core.methods.method import new_seed
 from probtui.core.models.model import Model
 from probtui.core.probability.query import Query
 from probtui.sessions import examples
@@ -17,8 +17,6 @@ from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 from probtui.sessions.storage.history import History
 from probtui.sessions.storage.inputs import Used
-
-_SEED_BYTES = 2  # few enough digits to copy by hand
 
 
 class CommandContext:
@@ -86,7 +84,7 @@ class CommandContext:
         if typed:
             return whole(typed, "the seed")
         if self._seed is None:
-            self._seed = int.from_bytes(os.urandom(_SEED_BYTES))
+            self._seed = new_seed()
         return self._seed
 
     @property

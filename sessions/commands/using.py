@@ -7,7 +7,7 @@ from typing import NamedTuple
 from probtui.core.base.words import plain_words
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.asking import ask
-from probtui.core.methods.method import Method, Option, OptionValue
+from probtui.core.methods.method import Method, Option, OptionValue, checked_draw
 from probtui.core.methods.registry import find_method
 from probtui.core.probability.names import choose
 from probtui.core.probability.query import Query
@@ -64,10 +64,8 @@ def option_values(
 
 
 def _draw(node: Node) -> Fraction:
-    number = exact(node)
-    if not 0 <= number < 1:
-        raise node.error(f"a draw lies from 0 up to 1, and {node.text} does not")
-    return number
+    with node.blamed():
+        return checked_draw(exact(node))
 
 
 def _method_name(parser: Parser) -> Node:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number
 from probtui.core.document.answers import Answer, Failure, Item, Json, Message, Questions, Shown, Verdict
 from probtui.core.document.step import Detail, Outline, Step, plain
 from probtui.core.document.walk import View
@@ -94,15 +93,6 @@ class Result:
         """Whether a worksheet would have it."""
         has_steps = self.answer.working is not None and self.answer.working.derive is not None
         return bool(self.rows) or has_steps or isinstance(self.answer, Verdict | Questions)
-
-    @property
-    def value(self) -> Number | None:
-        """The answer, where it is a single number."""
-        return self[()]
-
-    def __getitem__(self, key: str | tuple[str, ...]) -> Number | None:
-        self.raise_if_failed()
-        return dict(self.rows)[(key,) if isinstance(key, str) else key]
 
     def document(self, detail: Detail = Detail.NONE) -> list[Block]:
         return document(self.answer, self.settings.digits, max(detail, self.detail))

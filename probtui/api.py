@@ -1,0 +1,191 @@
+"""The Python interface: a thin layer over the same calls that a typed line makes."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Self, get_args
+
+from probtui import cases, values
+from probtui.core.base.errors import ProbError
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted, listed, quoted
+from probtui.core.document.pictures import network_drawing
+from probtui.core.methods.asking import ask, why_approximate
+from probtui.core.methods.registry import find_method
+from probtui.core.models.bayes_net import BayesNet, shown_network
+from probtui.core.models.model import Model
+from probtui.core.probability.events import separate
+from probtui.core.probability.names import choose
+from probtui.core.probability.variable import BOOLEAN, Variable
+from probtui.questions import Given, Targets, method_options, question
+from probtui.results import Result
+from probtui.sessions import session
+from probtui.sessions.commands.registry import find_command
+from probtui.sessions.export import html
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.state import State
+from probtui.values import Chance, Chances, StateName
+
+_MOST_DRAWN = 100  # variables; the picture of a larger network could not be read
+
+
+class Network:
+    """A Bayesian network. It holds no evidence: each question brings its own.
+
+    Names are matched as in the language, without regard to case where that is unambiguous. Bad input raises `ProbError`.
+    """
+
+    def __init__(self, model: Model | None = None) -> None:
+        self._model = BayesNet() if model is None else model
+        self.findings: dict[str, str] = {}  # the observations that were saved with it, to pass as `given`
+
+    @property
+    def _shown(self) -> BayesNet:
+        return shown_network(self._model)
+
+    @property
+    def variables(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's states, in order."""
+        return dict(self._shown.variables)
+
+    @property
+    def parents(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's parents, in the order of its table."""
+        return dict(self._shown.graph)
+
+    def __len__(self) -> int:
+        return len(self._shown)
+
+    def __repr__(self) -> str:
+        return f"<Network of {counted(len(self), 'variable')}>"
+
+    def _repr_svg_(self) -> str | None:
+        if not 0 < len(self) <= _MOST_DRAWN:
+            return None
+        return html.drawing_svg(network_drawing(self._shown, (), {}, list(self._shown.tables)))
+
+    def add(
+        self,
+        name: str,
+        states: Iterable[StateName] = BOOLEAN,
+        parents: Iterable[str] = (),
+        rows: Chance | Chances | Iterable[Chances] | Mapping[StateName | tuple[StateName, ...], object] | None = None,
+    ) -> Self:
+        """Add a variable whose parents are here already, and return the network.
+
+        `rows` has a row of chances for each state of the parents, with the last parent varying fastest, or maps those
+        states to their rows. A true/false variable's row may be just its chance of being true. Numbers are read
+        exactly, so 0.7 is 7/10.
+        """
+        model = self._model
+        if not isinstance(model, BayesNet):
+            raise ProbError(f"a variable can be added to a Bayesian network, and this is {model.kind}", "use a Session")
+        if isinstance(states, str | set | frozenset) or not isinstance(states, Iterable):
+            raise ProbError(f"the states of {name} must be a list", 'such as ["low", "high"]')
+        if name in model:
+            raise ProbError(f"the network has a variable called {name} already")
+        variable = Variable(str(name), tuple(map(values.state_name, states))).checked()
+        family = [model.variable(parent) for parent in ([parents] if isinstance(parents, str) else parents or ())]
+        if len(set(family)) < len(family):
+            raise ProbError(f"{name} has the same parent twice")
+        self._model = model.with_table(values.table(variable, family, rows))
+        return self
+
+    def copy(self) -> "Network":
+        """The same network, to add to without changing this one."""
+        other = Network(self._model)
+        other.findings = dict(self.findings)
+        return other
+
+    def query(
+        self,
+        variables: Targets,
+        given: Given | None = None,
+        *,
+        do: Mapping[str, StateName] | None = None,
+        likelihood: Mapping[str, Chances] | None = None,
+        jeffrey: Mapping[str, Chance | Chances] | None = None,
+        using: str | None = None,
+        arithmetic: Mode = "auto",
+        **options: int | Iterable[Chance] | Iterable[str],
+    ) -> Result:
+        """P(variables | given, do(…)), as a mapping of `Fraction`s with its `steps`.
+
+        `variables` is a name, a list of names, or `{name: state}` for the probability of one event. `given` maps names
+        to a state, a set of states, or the value of a continuous feature. `likelihood` (Pearl's) and `jeffrey` are soft
+        evidence, with a number for each state. `using` names a method, and `options` are its own, such as `n` and `seed`.
+        """
+        query = question(self._model, variables, given or {}, do or {}, likelihood or {}, jeffrey or {})
+        method = find_method(using) if using else None
+        modes: Sequence[Mode] = get_args(Mode)
+        mode = modes[choose(arithmetic, modes, "arithmetic")]
+        numbers = ask(self._model, query, mode, method, method_options(self._model, method, options))
+        if method is None or method.is_exact:
+            reasons = why_approximate(self._model, [query], numbers.rows, mode)
+            numbers = replace(numbers, notes=[*numbers.notes, *reasons])
+        return Result(numbers)
+
+    def posteriors(self, evidence: Mapping[str, StateName] | None = None) -> dict[str, dict[str, float]]:
+        """Every variable's posterior in floating point, as `result[variable][state]`. This is the fast way."""
+        return cases.posteriors(self._model, evidence or {})
+
+    def batch(self, evidence: cases.Cases) -> dict[str, Array]:
+        """For each variable, its posteriors in many cases: an array with a row for each case, and a column a state.
+
+        `evidence` maps names to columns of states, as a DataFrame does. None or NaN leaves a variable unobserved.
+        """
+        return cases.batch(self._model, evidence)
+
+    def ask(self, line: str) -> Result:
+        """Any question in the language, such as `mpe | delayed` or `Rain ⊥ Appointment | Train`."""
+        if not find_command(Parser(line)).in_files:
+            raise ProbError(f"`{line.strip()}` needs a Session", "`write` saves a network")
+        return self._run(line)
+
+    def write(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write the network in the format that the suffix names: .prob, .bif, .xml, .net, .xdsl, .dot or .mmd."""
+        self._run(f"write {quoted(fspath(path))} {'overwrite' if overwrite else ''}")
+
+    def _run(self, line: str) -> Result:
+        scratch = Session()
+        scratch.state = state = State(self._model)
+        result = scratch.run(line)
+        result.raise_if_failed()
+        if scratch.state is not state:
+            raise ProbError(f"`{line.strip()}` is no question, and would be forgotten", "run it in a Session")
+        return result
+
+
+class Session(session.Session):
+    """Lines of the language, one after another, as in the REPL."""
+
+    def run(self, line: str) -> Result:
+        """Run one line. A bad line raises nothing and changes nothing: its result holds the `error`."""
+        return Result(**vars(super().run(line)))
+
+    def load(self, source: str | PathLike[str]) -> Result:
+        """Load a bundled example or a file."""
+        return self.run(session.load_line(source))
+
+    @property
+    def network(self) -> Network:
+        """The model as it is now. Of the standing evidence, the observed states are its `findings`."""
+        network = Network(self.state.model)
+        observed, _ = separate(self.state.evidence.observed)
+        network.findings = {variable.name: variable.states[state] for variable, state in observed.items()}
+        return network
+
+
+def load(source: str | PathLike[str]) -> Network:
+    """The network in a file or a bundled example. Raises `ProbError` if it cannot be read."""
+    reader = Session()
+    reader.load(source).raise_if_failed()
+    if reader.state.evidence and Path(source).is_file():
+        saved = listed(reader.state.evidence.summary())
+        warnings.warn(
+            f"{Path(source).name} has evidence ({saved}), which a Network applies only if given", stacklevel=2
+        )
+    return reader.network

@@ -1,0 +1,92 @@
+"""Every posterior in floating point, for one case or a table of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from probtui import values
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, as_float
+from probtui.core.inference.grounding import ground
+from probtui.core.inference.posteriors import float_posteriors
+from probtui.core.inference.posteriors import posteriors as all_posteriors
+from probtui.core.models.bayes_net import BayesNet, as_network
+from probtui.core.models.model import Model
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
+from probtui.questions import observation
+from probtui.values import StateName
+
+if TYPE_CHECKING:
+    import pandas
+
+Cases: TypeAlias = "Mapping[str, Iterable[StateName | None]] | pandas.DataFrame"
+
+
+def posteriors(model: Model, case: Mapping[str, object]) -> dict[str, dict[str, float]]:
+    network = _network(model, case)
+    numbers = iter(_end_to_end(model, network, case))
+    return {name: dict(zip(states, numbers)) for name, states in network.variables}
+
+
+def batch(model: Model, cases: Cases) -> dict[str, Array]:
+    columns = _columns(cases)
+    network = _network(model, columns)
+    ends = np.cumsum([variable.size for variable in network.variables])
+    count = len(cases.index) if hasattr(cases, "index") else len(next(iter(columns.values()), ()))
+    table = np.empty((count, ends[-1]))
+    for number in range(count):
+        case = {name: column[number] for name, column in columns.items()}
+        try:
+            table[number] = _end_to_end(model, network, case)[: ends[-1]]
+        except ProbError as error:
+            label = f"the row at index {cases.index[number]!r}" if hasattr(cases, "index") else "counting from 0"
+            raise type(error)(f"case {number} ({label}): {error.message}", error.hint) from None
+    return {variable.name: table[:, end - variable.size : end] for variable, end in zip(network.variables, ends)}
+
+
+def _columns(cases: Cases) -> dict[str, list[object]]:
+    if not hasattr(cases, "items") or any(isinstance(c, str) or not isinstance(c, Iterable) for _, c in cases.items()):
+        raise ProbError("a batch maps each name to a column of states", 'as in {"Train": ["delayed", None]}')
+    columns: dict[str, list[object]] = {}
+    for name, column in cases.items():
+        if name in columns:
+            raise ProbError(f"two columns are called {name}")
+        columns[name] = list(column)
+    if len({len(column) for column in columns.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
+        raise ProbError(f"the columns differ in length: {lengths}")
+    return columns
+
+
+def _network(model: Model, names: Iterable[str]) -> BayesNet:
+    """One in time is unrolled as far as the names go."""
+    if isinstance(model, BayesNet) and model:
+        return model
+    if not model.names:
+        raise ProbError("the network has no variables yet")
+    variables = [variable for name in names for variable in model.names.find_variables(str(name))]
+    return as_network(model.factorised(variables))
+
+
+def _end_to_end(model: Model, network: BayesNet, case: Mapping[str, object]) -> Sequence[float]:
+    observed = _as_spelled(network, case)
+    if observed is not None:
+        return float_posteriors(network, observed)
+    evidence = [observation(model, name, value) for name, value in case.items() if not values.is_missing(value)]
+    grounded = ground(network, Query((), tuple(evidence)), "float")
+    found = all_posteriors(grounded.network, grounded.evidence, "float")
+    return [as_float(number) for variable in network.variables for number in found[variable.name]]
+
+
+def _as_spelled(network: BayesNet, case: Mapping[str, object]) -> dict[Variable, int] | None:
+    """The usual case, which needs no search: each name and state is spelled exactly."""
+    observed = {}
+    for name, state in case.items():
+        table = network.tables.get(name)
+        if not table or not (state is None or (isinstance(state, str) and state in table.variable.states)):
+            return None
+        if state is not None:
+            observed[table.variable] = table.variable.states.index(state)
+    return observed

@@ -1,0 +1,99 @@
+"""The arguments of `Network.query`, read as a query and a method's options."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeAlias
+
+from probtui import values
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import listed
+from probtui.core.methods.method import Method, Option, OptionValue, checked_draw, new_seed
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Term
+from probtui.core.probability.evidence import Evidence, Intervention, Jeffrey, Likelihood, Measurement
+from probtui.core.probability.names import matching
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
+from probtui.values import StateName
+
+Given: TypeAlias = Mapping[str, StateName | Collection[StateName] | None]
+Targets: TypeAlias = str | Iterable[str] | Mapping[str, StateName | Collection[StateName]]
+
+
+def question(
+    model: Model,
+    targets: Targets,
+    given: Given,
+    do: Mapping[str, StateName],
+    likelihood: Mapping[str, object],
+    jeffrey: Mapping[str, object],
+) -> Query:
+    if not all(hasattr(argument, "items") for argument in (given, do, likelihood, jeffrey)):
+        raise ProbError("evidence maps names to states", 'as in given={"Train": "delayed"}; `ask` takes a typed line')
+    evidence = [observation(model, name, value) for name, value in given.items() if not values.is_missing(value)]
+    for name, ratios in likelihood.items():
+        variable = variable_of(model, name)
+        evidence.append(Likelihood(variable, values.per_state(variable, ratios)))
+    for name, chances in jeffrey.items():
+        variable = variable_of(model, name)
+        evidence.append(Jeffrey.of(variable, values.row(variable, chances, f"P({variable.name})")))
+    interventions = []
+    for name, state in do.items():
+        variable = variable_of(model, name)
+        interventions.append(Intervention(variable, values.state(variable, state)))
+    query = Query(_targets(model, targets), tuple(evidence), tuple(interventions))
+    query.refuse_rivals()
+    return query
+
+
+def variable_of(model: Model, name: str) -> Variable:
+    name = str(name)
+    if not model.names.find_variables(name):
+        model.names.refuse_timeless(name, name)
+    return model.names.variable(name)
+
+
+def observation(model: Model, name: str, value: object) -> Evidence:
+    features = list(model.features.values())
+    found = matching(str(name), [feature.name for feature in features])
+    if not found:
+        return values.event(variable_of(model, name), value)
+    feature = features[found[0]]
+    return Measurement(feature.name, repr(float(values.exact(value))), feature)
+
+
+def _targets(model: Model, targets: Targets) -> tuple[Term, ...]:
+    terms: list[Term]
+    if isinstance(targets, Mapping):
+        terms = [values.event(variable_of(model, name), value) for name, value in targets.items()]
+    else:
+        terms = [variable_of(model, name) for name in ([targets] if isinstance(targets, str) else targets)]
+    if not terms or len(set(terms)) < len(terms):
+        raise ProbError("a query names at least one variable, and none twice")
+    return tuple(terms)
+
+
+def method_options(model: Model, method: Method | None, given: Mapping[str, object]) -> dict[str, OptionValue]:
+    """A seed is drawn where none is given, unless the random numbers themselves are."""
+    known = {option.name: option for option in method.options} if method else {}
+    options: dict[str, OptionValue] = {}
+    for name, value in given.items():
+        if name not in known:
+            hint = f"the options of this method are {listed(known)}" if known else "the evidence goes in given={…}"
+            raise ProbError(f"there is no option called {name} here", hint)
+        options[name] = _option_value(model, known[name], value)
+    if not any(known[name].kind in ("seed", "draws") for name in options):
+        options |= {name: new_seed() for name, kind in known.values() if kind == "seed"}
+    return options
+
+
+def _option_value(model: Model, option: Option, value: object) -> OptionValue:
+    members = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if option.kind == "draws":
+        return [checked_draw(values.exact(member)) for member in members]
+    if option.kind == "variables":
+        return [variable_of(model, str(member)) for member in members]
+    least = 1 if option.kind == "count" else 0
+    number = values.exact(value)
+    if number.denominator != 1 or number < least:
+        raise ProbError(f"{option.name} must be a whole number, at least {least}")
+    return int(number)
