@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from probtui.api import Network, Session, load
     from probtui.core.base.errors import ProbError
-    from probtui.notebook import load_ipython_extension
+    from probtui.notebook import load_ipython_extension as load_ipython_extension
     from probtui.results import Result
 
 __version__ = "0.1.0"

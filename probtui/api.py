@@ -35,7 +35,7 @@ _MOST_DRAWN = 100  # variables; the picture of a larger network could not be rea
 class Network:
     """A Bayesian network. It holds no evidence: each question brings its own.
 
-    Names are matched as in the language, without regard to case where that is unambiguous. Bad input raises `ProbError`.
+    Names match without regard to case, where that is unambiguous. Bad input raises `ProbError`.
     """
 
     def __init__(self, model: Model | None = None) -> None:
@@ -116,7 +116,7 @@ class Network:
 
         `variables` is a name, a list of names, or `{name: state}` for the probability of one event. `given` maps names
         to a state, a set of states, or the value of a continuous feature. `likelihood` (Pearl's) and `jeffrey` are soft
-        evidence, with a number for each state. `using` names a method, and `options` are its own, such as `n` and `seed`.
+        evidence, with a number for each state. `using` names a method, whose own `options` include `n` and `seed`.
         """
         query = question(self._model, variables, given or {}, do or {}, likelihood or {}, jeffrey or {})
         method = find_method(using) if using else None

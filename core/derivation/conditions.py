@@ -41,7 +41,7 @@ def _intervention(grounded: Grounded, board: Board) -> Step:
     arrows = listed(f"{parent} → {child}" for parent, child in cut)
     verb = "leaves" if len(fixed) == 1 else "leave"
     if cut:
-        said = f"What is set no longer listens to its causes: {arrows} {'is' if len(cut) == 1 else 'are'} cut,"
+        said = f"A variable that is set does not depend on its causes: {arrows} {'is' if len(cut) == 1 else 'are'} cut,"
     else:
         said = f"No arrow leads into {listed(names_of(fixed))}, so doing is the same as seeing,"
     claims: list[Claim] = [f"{said} and {dropped} {verb} the product."]
@@ -130,11 +130,12 @@ def _jeffrey(grounded: Grounded, board: Board, report: Report, jeffrey: Jeffrey)
 
 def jeffreys_rule(grounded: Grounded, mode: Mode, rows: Sequence[Row]) -> list[Step]:
     """P′(X) = Σ P(X | case) P′(case). No steps, unless that rule alone answers the query."""
-    query, board = grounded.conditional, Board(grounded.network, mode)
+    query = grounded.conditional
     reports = [report for report in grounded.reports if isinstance(report.source, Jeffrey)]
     jeffrey = reports[0].source if len(reports) == 1 else None
     if not isinstance(jeffrey, Jeffrey) or len(jeffrey.cases) > _MOST_CASES:
         return []
+    board = Board(grounded.network.without_leaf(reports[0].name), mode)
     rest = _without(grounded, reports[0])
     parts, terms = [], []
     for case, chance in zip(jeffrey.cases, jeffrey.chances):

@@ -163,6 +163,12 @@ class BayesNet(NetworkModel, Factorised):
         network._parenting = extended(self._parenting, dict.fromkeys(table.scope[:-1]))
         return network
 
+    def without_leaf(self, name: str) -> "BayesNet":
+        """No other variable's distribution changes."""
+        network = BayesNet(table for table in self if table.name != name)
+        network.fixed = self.fixed
+        return network
+
     def _refuse_cycle(self, table: CPD) -> None:
         parents = table.scope[:-1]
         if table.name not in parents and table.name not in self._parenting:

@@ -75,7 +75,7 @@ def test_floats_are_read_as_they_were_meant():
     assert list(network.query("X").values()) == [Fraction(1, 3), Fraction(1, 10), Fraction(17, 30)]
     assert network.query("Y")["true"] == Fraction(1, 10**20)
     with pytest.warns(UserWarning, match="rescaled"):
-        network.add("Z", "a b c".split(), rows=[0.3333] * 3)
+        network.add("Z", ["a", "b", "c"], rows=[0.3333] * 3)
 
 
 @pytest.mark.parametrize(

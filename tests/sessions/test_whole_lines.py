@@ -51,7 +51,7 @@ def reading(session, line):
     return (
         {**result.to_json(), "input": ""},
         list(model_lines(session.state)),
-        session.state.quiz and session.state.quiz[1:],
+        session.state.notebook.quiz and session.state.notebook.quiz[1:],
         written,
     )
 
@@ -200,6 +200,14 @@ def test_parameters_multiply_side_by_side(typed, meant):
         (["load train", "P(heavy, delayed) = 0.051"], "check"),
         (["load train", "P(delayed) / P(heavy) P(miss)"], "above or below"),
         ([*SYMBOLS, "P(a) = 1/2p"], "above or below"),
+        (["0.06 / (0.3)(0.4)"], "above or below"),
+        (["load train", "P(delayed)/2 P(heavy)"], "above or below"),
+        (["90% .7"], "expected"),
+        (["20% 30%"], "expected"),
+        (["given P(A) = 0.5", "given P(B) = 0.5", "given P(AB) = 0.2"], "AB"),
+        (["given P(A U B) = 0.2"], "A U B"),
+        (["given P(rain) = 0.1", "given P(wet | no rain) = 0.2"], "no rain"),
+        (["given P(A) = 0.5", "given P(B | Ac) = 0.2"], "Ac"),
         ([*DICE, "P(Red in [1, 3])"], "interval"),
         ([*DICE, "P(Sum = Red ^ 2)"], "**"),
         (["var A, C", "P(A^c)"], "could be a complement"),
@@ -219,6 +227,11 @@ def test_parameters_multiply_side_by_side(typed, meant):
 )
 def test_what_is_unclear_is_refused(lines, said):
     assert said in refusal(started(*lines[:-1]), lines[-1])
+
+
+def test_arithmetic_on_estimates_says_how_good_each_is():
+    result = answer("load train", "P(heavy) / P(delayed) using prior n=1000 seed=1")
+    assert [note.count("Standard error") for note in result.notes] == [1, 1]
 
 
 def test_words_with_no_commas_are_said_to_be_one_variable():
