@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from probtui.core.base import limits
-from probtui.sessions.commands.choices import METHODS
+from probtui.core.methods import registry as methods
 from probtui.sessions.commands.command import Command
+from probtui.sessions.commands.helping import command_examples
 from probtui.sessions.commands.registry import TOPICS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
@@ -26,14 +27,14 @@ def command_section(command: Command) -> Iterator[str]:
     yield f"### `{command.usage}`"
     yield f"{command.summary} {command.details}".strip()
     if command.examples:
-        setup = [f"load {command.model}"] if command.model else []
-        yield "\n".join(["```", *setup, *command.examples, "```"])
+        yield "\n".join(["```", *command_examples(command), "```"])
 
 
 def methods_table() -> str:
     rows = ["| after `using` | options | what it does |", "| --- | --- | --- |"]
-    for name, method in METHODS.items():
-        rows.append(f"| `{name}` | {', '.join(method.options)} | {method.summary} |")
+    for method in map(methods.method, methods.NAMES):
+        options = ", ".join(option.name for option in method.options)
+        rows.append(f"| `{method.name}` | {options} | {method.summary} |")
     return "\n".join(rows)
 
 

@@ -1,57 +1,126 @@
-"""Help, made from the command table."""
+"""Help, made from the records of the commands and the methods."""
 
+from typing import NamedTuple
+
+from probtui.core.base.words import listed
+from probtui.core.document.answers import Message
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Claim
+from probtui.core.methods import registry as methods
+from probtui.core.methods.method import Method
 from probtui.core.probability.names import choose
-from probtui.sessions.commands.choices import METHODS
-from probtui.sessions.commands.command import Command
+from probtui.sessions.commands.command import Command, Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.registry import COMMANDS, TOPICS
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.sessions.language.parser import Parser
 
 _COMMANDS = {word: command for command in COMMANDS for word in (*command.aliases, command.mark, command.name) if word}
 _COMMANDS["P"] = _COMMANDS["query"]
-SUBJECTS = list(dict.fromkeys(["methods", *(command.name for command in COMMANDS), *map(str.lower, TOPICS)]))
+_COMMANDS["intervention"] = _COMMANDS["do"]
+_SOFT_EVIDENCE = ("likelihood", "jeffrey", "pearl", "soft")
+SUBJECTS = list(
+    dict.fromkeys(
+        ["methods", *(command.name for command in COMMANDS), *map(str.lower, TOPICS), "likelihood", "jeffrey"]
+    )
+)
 
 
-def show_help(turn: Turn) -> Result:
-    if turn.parser.at_end:
-        return Result(figures=overview(), notes=["`help NAME` gives examples, as in `help query` or `help table`."])
-    node = turn.parser.word("a topic")
-    subjects = list(dict.fromkeys([*SUBJECTS, *METHODS, *_COMMANDS]))
-    with node.blamed():
-        subject = subjects[choose(node.text, subjects, "help topic")]
-    if subject in _COMMANDS:
-        return Result(figures=page(_COMMANDS[subject]))
-    if subject == "methods" or subject in METHODS:
-        return Result(figures=methods_page())
-    return Result(figures=[claim for command in TOPICS[subject.capitalize()] for claim in page(command)])
+class Help(NamedTuple):
+    subject: str | None
+
+    @staticmethod
+    def parse(parser: Parser) -> "Help":
+        if parser.at_end:
+            return Help(None)
+        node = parser.word("a topic")
+        subjects = list(dict.fromkeys([*SUBJECTS, *_SOFT_EVIDENCE, *methods.NAMES, *_COMMANDS]))
+        with node.blamed():
+            subject = subjects[choose(node.text, subjects, "help topic")]
+        if subject in _SOFT_EVIDENCE:
+            parser.accept("evidence", "rule")
+        return Help(subject)
+
+    def run(self, context: CommandContext) -> Outcome:
+        if self.subject is None:
+            note = "`help NAME` gives examples, as in `help query` or `help table`."
+            return Outcome(Message(figures=overview(), notes=[note]))
+        return Outcome(Message(figures=_subject_page(self.subject)))
 
 
 def overview() -> list[Claim]:
     figures: list[Claim] = []
     for topic, commands in TOPICS.items():
-        rows = [
-            (Marked(command.usage.partition(" [")[0] if command.mark else command.name, "code"), command.summary)
-            for command in commands
-        ]
+        rows = [(Marked(_short_usage(command), "code"), command.summary) for command in commands]
         figures += [Marked(topic, "heading"), Grid([], rows)]
     return figures
 
 
-def page(command: Command) -> list[Claim]:
-    lines = [*([f"load {command.model}"] if command.model and command.examples else []), *command.examples]
+def _short_usage(command: Command) -> str:
+    """A command with a mark has no first word to go by."""
+    return command.usage.partition(" [")[0] if command.mark else command.name
+
+
+def _subject_page(subject: str) -> list[Claim]:
+    if subject in _COMMANDS:
+        return _command_page(_COMMANDS[subject])
+    if subject == "methods":
+        return _methods_page()
+    if subject in methods.NAMES:
+        return _method_page(methods.method(subject))
+    if subject in _SOFT_EVIDENCE:
+        return _soft_evidence_page()
+    return [claim for command in TOPICS[subject.capitalize()] for claim in _command_page(command)]
+
+
+def _examples(*lines: str) -> list[Claim]:
+    return [Marked(f"  {line}", "code") for line in lines]
+
+
+def _command_page(command: Command) -> list[Claim]:
     text = f"{command.summary} {command.details}".strip()
-    return [Marked(command.usage, "heading"), text, *(Marked(f"  {line}", "code") for line in lines)]
+    return [Marked(command.usage, "heading"), text, *_examples(*command_examples(command))]
 
 
-def methods_page() -> list[Claim]:
-    rows = [
-        (Marked(" ".join([name, *(f"{option}=" for option in method.options)]), "code"), method.summary)
-        for name, method in METHODS.items()
-    ]
+def command_examples(command: Command) -> list[str]:
+    """With the line that loads their model."""
+    if command.model and command.examples:
+        return [f"load {command.model}", *command.examples]
+    return list(command.examples)
+
+
+def _method_usage(method: Method) -> str:
+    return " ".join([method.name, *(f"{option.name}=" for option in method.options)])
+
+
+def _methods_page() -> list[Claim]:
+    rows = [(Marked(_method_usage(method), "code"), method.summary) for method in map(methods.method, methods.NAMES)]
     return [
         Marked("P(… | …) using METHOD", "heading"),
         Grid([], rows),
         "With no method named, the one that reads best is chosen.",
+    ]
+
+
+def _method_page(method: Method) -> list[Claim]:
+    sentences = [method.summary]
+    if method.long_names:
+        sentences.append(f"Also called {listed(method.long_names, 'or')}.")
+    sentences.append("`help methods` lists the others.")
+    return [
+        Marked(f"P(… | …) using {_method_usage(method)}", "heading"),
+        " ".join(sentences),
+        *_examples("load train", f"P(heavy | delayed) using {method.name}"),
+    ]
+
+
+def _soft_evidence_page() -> list[Claim]:
+    return [
+        Marked("VARIABLE likelihood <…>", "heading"),
+        "Pearl's virtual evidence: the chance of a report in each state. Only the ratios count, "
+        "and they multiply what was believed before.",
+        *_examples("load train", "P(Rain | Train likelihood <1, 4>)", "observe Train likelihood <1, 4>"),
+        Marked("P(VARIABLE) = <…>", "heading"),
+        "Jeffrey's rule: with all the other evidence, this is to be the variable's posterior, "
+        "whatever was believed before.",
+        *_examples("observe P(Train) = <0.2, 0.8>", "P(Rain)", "retract Train"),
     ]

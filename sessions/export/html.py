@@ -8,17 +8,10 @@ from probtui.core.base.expression import Expression
 from probtui.core.base.numbers import Number, board_text, is_rational
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Bar, Drawing, Grid, Marked
-from probtui.core.document.layout import Rectangle, Route, lay_out
 from probtui.core.document.notation import Notation
 from probtui.core.document.step import Claim, Detail, Outline, plain
-from probtui.sessions.export.common import (
-    BOX_HEIGHT,
-    BOX_PADDING,
-    MORE_STEPS,
-    edge_corners,
-    more_rows,
-    with_step_numbers,
-)
+from probtui.sessions.export.common import MORE_STEPS, more_rows, with_step_numbers
+from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.views.document import Block
 
 _STYLE = """
@@ -34,18 +27,8 @@ table { border-collapse: collapse; margin: .4rem 0 } td, th { padding: .1rem 1.2
 th { border-bottom: 1px solid var(--dim) } meter { width: 8rem }
 .fraction { display: inline-flex; flex-direction: column; vertical-align: middle; text-align: center; font-size: .92em }
 .fraction > :first-child { border-bottom: 1px solid } .fraction > * { padding: 0 .15em; line-height: 1.25 }
-svg { max-width: 100%; height: auto; font: 14px system-ui, sans-serif; fill: currentColor }
-rect, polyline { fill: none; stroke: var(--accent); stroke-width: 1.5 } marker { fill: var(--accent) }
+svg { max-width: 100%; height: auto }
 """
-_ARROWHEAD = (
-    '<marker id="head" refX="6" refY="3" markerWidth="6" markerHeight="6" '
-    'orient="auto"><path d="M0 0L6 3L0 6z"/></marker>'
-)
-# A drawing is laid out in cells, and drawn in pixels.
-_CELL_WIDTH = 9
-_CELL_HEIGHT = 18
-_MARGIN = 2  # pixels round a drawing, so that its outermost strokes are whole
-_BASELINE = 1.28  # cells from the top of a box, which centres a caption in it
 
 
 def text(content: str) -> str:
@@ -122,7 +105,7 @@ def _claim(claim: Claim) -> Iterator[str]:
         case Grid():
             yield from _table(claim)
         case Drawing():
-            yield _svg(claim)
+            yield drawing_svg(claim)
         case Marked(role="section"):
             yield f"<h2>{text(plain(claim))}</h2>"
         case _:
@@ -146,39 +129,3 @@ def _inline(content: str | Marked | Bar | Expression) -> str:
     if isinstance(content, Bar):
         return f'<meter value="{content.share:.4f}"></meter>'
     return _Mathematics().write(content)
-
-
-def _svg(drawing: Drawing) -> str:
-    sizes = {name: (_caption_width(box.caption) + BOX_PADDING, BOX_HEIGHT) for name, box in drawing.boxes.items()}
-    layout = lay_out(sizes, drawing.parents)
-    parts = [_ARROWHEAD]
-    for name, rectangle in layout.boxes.items():
-        parts.append(_svg_box(rectangle, drawing.boxes[name].caption))
-    for route in layout.routes:
-        parts.append(_svg_edge(route, drawing.directed))
-    width = layout.width * _CELL_WIDTH + 2 * _MARGIN
-    height = layout.height * _CELL_HEIGHT + 2 * _MARGIN
-    view_box = f"-{_MARGIN} -{_MARGIN} {width} {height}"
-    return f'<svg role="img" width="{width}" height="{height}" viewBox="{view_box}">{"".join(parts)}</svg>'
-
-
-def _caption_width(caption: str) -> int:
-    """A generous guess, in cells, as the font is unknown: a cell for each byte, and at most two for a character."""
-    return min(len(caption.encode()), 2 * len(caption))
-
-
-def _svg_box(rectangle: Rectangle, caption: str) -> str:
-    x, y, width, height = rectangle
-    frame = (
-        f'<rect x="{x * _CELL_WIDTH}" y="{y * _CELL_HEIGHT}" '
-        f'width="{width * _CELL_WIDTH}" height="{height * _CELL_HEIGHT}" rx="8"/>'
-    )
-    centre = (x + width / 2) * _CELL_WIDTH
-    baseline = (y + _BASELINE) * _CELL_HEIGHT
-    return f'{frame}<text x="{centre}" y="{baseline}" text-anchor="middle">{text(caption)}</text>'
-
-
-def _svg_edge(route: Route, directed: bool) -> str:
-    points = " ".join(f"{(x + 0.5) * _CELL_WIDTH},{y * _CELL_HEIGHT}" for x, y in edge_corners(route))
-    arrowhead = ' marker-end="url(#head)"' if directed else ""
-    return f'<polyline points="{points}"{arrowhead}/>'

@@ -13,7 +13,9 @@ from probtui.sessions.export.common import (
     BOX_HEIGHT,
     BOX_PADDING,
     MORE_STEPS,
+    cut_place,
     edge_corners,
+    is_cut,
     more_rows,
     with_step_numbers,
 )
@@ -195,6 +197,8 @@ def _picture(drawing: Drawing) -> str:
         lines.append(rf"\put({x},{bottom}){{{frame}}}")
     for route in layout.routes:
         lines.extend(_edge(route, drawing.directed, layout.height))
+        if is_cut(route, drawing):
+            lines.append(_cross(route, layout.height))
     lines.append(r"\end{picture}}\par")
     return "\n".join(lines)
 
@@ -208,6 +212,11 @@ def _edge(route: Route, directed: bool, rows: int) -> Iterator[str]:
         up = -1 if y2 > y1 else 0
         length = abs(x2 - x1) + _UNITS_A_ROW * abs(y2 - y1)
         yield rf"\put({x1 + 0.5},{_UNITS_A_ROW * (rows - y1)}){{\{kind}({across},{up}){{{length}}}}}"
+
+
+def _cross(route: Route, rows: int) -> str:
+    x, y = cut_place(route)
+    return rf"\put({x + 0.5},{_UNITS_A_ROW * (rows - y):.1f}){{\makebox(0,0){{\Large$\times$}}}}"
 
 
 def _sign(number: float) -> int:

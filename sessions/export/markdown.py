@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from probtui.core.base.expression import Expression
 from probtui.core.base.words import printable
+from probtui.core.document.answers import Answer
 from probtui.core.document.figures import Bar, Drawing, Grid, Marked, Plot
-from probtui.core.document.step import Claim, Outline, plain
+from probtui.core.document.step import Claim, Detail, Outline, plain
 from probtui.sessions.export.common import more_rows
 from probtui.sessions.export.tex import TeX
-from probtui.sessions.views.document import Block
+from probtui.sessions.views.document import Block, document
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
 _LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a list or underline a heading
@@ -102,3 +103,8 @@ class Markdown:
 
 def page(title: str, blocks: Sequence[Block]) -> str:
     return f"# {escaped(title)}\n\n{Markdown().blocks(blocks)}"
+
+
+def notebook_markdown(answer: Answer, digits: int) -> str:
+    """An answer after its short working, as a notebook shows it."""
+    return Markdown().blocks(document(answer, digits, Detail.BRIEF))

@@ -1,119 +1,136 @@
-"""A session as a paper: the user's comments, each model when it is first used, and the questions."""
+"""A session as a worksheet or its key: the user's comments, each model when it is first used, and the questions."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib import import_module
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import suffix
-from probtui.core.base.words import counted
+from probtui.core.document.answers import Json, Numbers, Question, Questions
 from probtui.core.document.figures import Grid, Marked, Plot
-from probtui.core.document.pictures import WHOLE_DIAGRAM, network_drawing, table_grid, table_title
 from probtui.core.document.step import Detail
+from probtui.core.models.facts import Facts
+from probtui.sessions.export import html, latex, markdown
+from probtui.sessions.export.setting import Condition, condition_blocks, model_blocks, standing_conditions
 from probtui.sessions.state import State
-from probtui.sessions.storage.record import Entry, flattened
+from probtui.sessions.views.as_json import tabular
 from probtui.sessions.views.document import Block, document
 from probtui.sessions.views.result import Result
 
-_FORMATS = {".md": "markdown", ".markdown": "markdown", ".tex": "latex", ".html": "html", ".htm": "html"}
-_LARGEST_DRAWN = 4 * WHOLE_DIAGRAM  # variables; a larger diagram does not fit a page
+_PAGES = {".md": markdown.page, ".markdown": markdown.page, ".tex": latex.page, ".html": html.page, ".htm": html.page}
 _PLOT_ROWS = 10  # about so many points stand for a curve
 
-Questions = Sequence[tuple[str, Callable[[], Result]]]
 
+class Line(NamedTuple):
+    """A line of the session, with its working."""
 
-def paper_entries(entries: Sequence[Entry]) -> list[Entry]:
-    """The entries, with the lines of each loaded file that asks something."""
+    text: str
+    result: Result
+    state: State | None  # in which it was asked, if it is a question
 
-    def asks(entry: Entry) -> bool:
-        return bool(entry.loaded and any(inner.is_question for inner in flattened(entry.loaded.entries)))
+    @property
+    def is_comment(self) -> bool:
+        return self.text.lstrip().startswith("#")
 
-    return list(flattened(entries, asks))
+    @property
+    def questions(self) -> Sequence[Question]:
+        answer = self.result.answer
+        if not self.state or self.result.repeats:
+            return []
+        if isinstance(answer, Questions):
+            return answer.questions
+        table = tabular(answer)
+        wording = table.question if isinstance(table, Numbers) else None
+        return [Question(wording or answer.title or self.text.strip(), lambda: answer)]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """A quiz is on the model alone."""
+        if not self.state or isinstance(self.result.answer, Questions):
+            return []
+        return standing_conditions(self.state)
 
 
 def check_format(path: Path) -> None:
-    if suffix(path) not in (*_FORMATS, ".json"):
+    if suffix(path) not in (*_PAGES, ".json"):
         raise ProbError(f"cannot export to {path.name}", "use .md, .tex, .html or .json")
 
 
-def exported(entries: Sequence[Entry], path: Path, with_answers: bool) -> tuple[str, int]:
-    """The file's text, and how many questions it holds. The entries must have their working."""
-    questions = {entry: _questions(entry) for entry in entries if entry.state and not entry.result.repeats}
-    count = sum(map(len, questions.values()))
+def exported(lines: Sequence[Line], path: Path, with_answers: bool) -> tuple[str, int]:
+    """The file's text, and how many questions it holds."""
+    count = sum(len(line.questions) for line in lines)
     if suffix(path) == ".json":
-        return _json(questions, with_answers), count
-    title = next(
-        (entry.state.notebook.title for entry in questions if entry.state and entry.state.notebook.title), path.stem
-    )
-    heading = f"{title}: {'answer key' if with_answers else 'worksheet'}"
-    blocks = [
-        _as_table(block) if isinstance(block, Plot) else block for block in _blocks(entries, questions, with_answers)
-    ]
-    return import_module(f"{__package__}.{_FORMATS[suffix(path)]}").page(heading, blocks), count
+        objects = [_json(line, question, with_answers) for line in lines for question in line.questions]
+        return json.dumps(objects, ensure_ascii=False, indent=1) + "\n", count
+    heading = f"{_model_title(lines) or path.stem}: {'answer key' if with_answers else 'worksheet'}"
+    blocks = [_as_table(block) if isinstance(block, Plot) else block for block in _blocks(lines, with_answers)]
+    return _PAGES[suffix(path)](heading, blocks), count
 
 
-def _json(questions: Mapping[Entry, Questions], with_answers: bool) -> str:
-    objects = [
-        {**solve().to_json(Detail.ALL), "input": entry.line} if with_answers else {"query": text}
-        for entry, asked in questions.items()
-        for text, solve in asked
-    ]
-    return json.dumps(objects, ensure_ascii=False, indent=1) + "\n"
+def _model_title(lines: Sequence[Line]) -> str:
+    """Of the first model that has one and is asked about."""
+    for line in lines:
+        if line.state and line.questions and line.state.notebook.title:
+            return line.state.notebook.title
+    return ""
 
 
-def _questions(entry: Entry) -> Questions:
-    result = entry.result
-    return result.set_questions or [(result.question or result.query or entry.line.strip(), lambda: result)]
+def _json(line: Line, question: Question, with_answer: bool) -> Json:
+    fields: dict[str, Json] = {"query": question.text}
+    if with_answer:
+        fields = replace(line.result, answer=question.solve(), input=line.text).to_json(Detail.ALL)
+    if line.conditions:
+        fields["standing"] = [str(condition) for condition in line.conditions]
+    return fields
 
 
-def _is_comment(entry: Entry) -> bool:
-    return entry.line.lstrip().startswith("#")
-
-
-def _blocks(entries: Sequence[Entry], questions: Mapping[Entry, Questions], with_answers: bool) -> Iterator[Block]:
-    shown_model: object = None
-    number = 0
-    for are_comments, group in groupby(progress.tracked("exporting", entries), _is_comment):
+def _blocks(lines: Sequence[Line], with_answers: bool) -> Iterator[Block]:
+    sheet = _Sheet(with_answers)
+    for are_comments, group in groupby(progress.tracked("exporting", lines), lambda line: line.is_comment):
         if are_comments:
-            yield " ".join(entry.line.strip().lstrip("#").strip() for entry in group)
+            yield " ".join(line.text.strip().lstrip("#").strip() for line in group)
             continue
-        for entry in group:
-            if entry not in questions or not entry.state:
-                continue
-            model = entry.state.network, entry.state.facts
-            if model != shown_model:
-                shown_model = model
-                yield from _model(entry.state)
-            for text, solve in questions[entry]:
-                number += 1
-                yield Marked(f"{number}. {text}", "section")
-                yield from document(solve(), Detail.ALL) if with_answers else [Marked("", "blank")]
+        for line in group:
+            if line.state and line.questions:
+                yield from sheet.setting(line.state, line.conditions)
+                yield from sheet.questions(line)
 
 
-def _model(state: State) -> Iterator[Block]:
-    network = state.network
-    if not network:
-        return
-    yield Marked("The model", "section")
-    if state.facts:
-        yield from map(str, state.facts)
-        return
-    if len(network) > _LARGEST_DRAWN:
-        yield f"{state.notebook.title}, with {counted(len(network), 'variable')}."
-        return
-    yield network_drawing(network, (), {}, list(network.tables))
-    for table in network if len(network) <= WHOLE_DIAGRAM else ():
-        if not table.is_blank:
-            yield from (Marked(table_title(table), "heading"), table_grid(table))
+class _Sheet:
+    """Remembers what has been stated so far, so that it is stated again only when it changes."""
+
+    def __init__(self, with_answers: bool) -> None:
+        self._with_answers = with_answers
+        self._model: object = None
+        self._conditions: Sequence[Condition] = []
+        self._number = 0
+
+    def setting(self, state: State, conditions: Sequence[Condition]) -> Iterator[Block]:
+        facts = state.model.facts if isinstance(state.model, Facts) else ()
+        is_new_model = (state.network, facts) != self._model
+        if is_new_model:
+            yield from model_blocks(state)
+        if conditions != self._conditions or (conditions and is_new_model):
+            yield from condition_blocks(state, conditions)
+        self._model, self._conditions = (state.network, facts), conditions
+
+    def questions(self, line: Line) -> Iterator[Block]:
+        for question in line.questions:
+            self._number += 1
+            yield Marked(f"{self._number}. {question.text}", "section")
+            if self._with_answers:
+                yield from document(question.solve(), line.result.settings.digits, Detail.ALL)
+            else:
+                yield Marked("", "blank")
 
 
 def _as_table(plot: Plot) -> Grid:
-    rows = [
-        (name, f"{x:.4g}", f"{y:.4g}")
-        for name, points in plot.series.items()
-        for x, y in points[:: max(len(points) // _PLOT_ROWS, 1)]
-    ]
+    rows = []
+    for name, points in plot.series.items():
+        stride = max(len(points) // _PLOT_ROWS, 1)
+        rows += [(name, f"{x:.4g}", f"{y:.4g}") for x, y in points[::stride]]
     return Grid([plot.title, plot.x_label, "value"], rows)

@@ -31,7 +31,7 @@ class History(ABC):
         self.opened: dict[Path, str] = {}  # and the files that it opened or saved as its session
         self.saved: dict[Path, int] = {}  # how many of the entries each file that it saved holds
         self.origin: tuple[str, str] | None = None  # how it was resumed, and from which journal
-        self.on_entry: Callable[[], Sequence[str]] | None = None  # called for each entry; it may have notes to add
+        self.on_entry: Callable[[], Sequence[str]] | None = None  # the journal's; it may have notes to add
 
     @abstractmethod
     def run(self, line: str) -> Result: ...
@@ -45,6 +45,10 @@ class History(ABC):
             return self.run(line)
         finally:
             self.reading, self.stand_ins = before
+
+    def update_journal(self) -> Sequence[str]:
+        """After a new entry, or a file written. Returns what the user should know."""
+        return self.on_entry() if self.on_entry else ()
 
     def fork(self) -> Self:
         """A copy that goes its own way from here."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _MARK = "#@ journal "
 MODEL = "model"  # the title of the model from here on
 COPY = "copy"  # an input of the next line, and the place of its copy
+OWN_FILE = "file"  # one that the session has written or opened, as it was then
 CONTINUES = "continues"  # this journal holds all of that one
 SALVAGES = "salvages"  # this journal comes from a resume of that one which fell short
 ENDED = "ended"

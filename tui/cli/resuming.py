@@ -8,8 +8,9 @@ from typing import TextIO
 import click
 
 from probtui.core.document.figures import Grid, Marked
-from probtui.sessions.storage.journal import resume
+from probtui.sessions.session import Session
 from probtui.sessions.storage.journal_files import Summary, resumable
+from probtui.sessions.storage.resuming import resume
 from probtui.tui.cli.running import Opened, at_terminal, show_notices
 from probtui.tui.render.printer import Printer, write_blocks
 
@@ -21,7 +22,8 @@ _HOW_TO_NAME = "`probtui --resume NAME` resumes one."
 
 def resumed(name: str | None, printer: Printer) -> Opened:
     """The session, and whatever could not be restored. Exits if nothing could."""
-    session, problems = resume(name or _chosen())
+    session = Session()
+    problems = resume(session, name or _chosen())
     if problems and not any(entry.command for entry in session.entries):
         show_notices(problems, printer)
         sys.exit(1)
