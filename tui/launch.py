@@ -5,12 +5,14 @@ A one-line answer takes a few milliseconds, so the interpreter's own housekeepin
 
 import gc
 
+from probtui.tui.lazy import front_end
+
+_YOUNG_OBJECTS = 1_000_000  # between collections; importing makes many objects and no garbage
+
 
 def launch() -> None:
-    gc.set_threshold(1_000_000)  # importing makes many objects and no garbage
-    from probtui.tui.cli.main import main
-
+    gc.set_threshold(_YOUNG_OBJECTS)
     try:
-        main()
+        front_end("cli.main").main()
     finally:
         gc.freeze()  # spares the collections at exit, which only free what the system is about to

@@ -1,79 +1,95 @@
-"""`probtui replay`: printing a transcript with its differences, or playing a session in the app."""
+"""`probtui replay`: printing a transcript with its differences."""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
+
+import click
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Grid, Marked
 from probtui.sessions.session import Session
-from probtui.sessions.storage.replay import Replayed, replayed, session_files, update
+from probtui.sessions.storage.replay import Replayed, replayed, session_files
+from probtui.sessions.storage.replay import update as record_afresh
 from probtui.sessions.storage.script import read_script
 from probtui.sessions.views.result import Result
-from probtui.tui.cli.running import go_between
+from probtui.tui.cli.running import at_terminal
+from probtui.tui.lazy import front_end
 from probtui.tui.render.printer import Printer, write_blocks
 
 _SHOWN_DIFFERENCES = 50  # rows of one answer
 
 
-def replay_all(names: Sequence[str], updating: bool, printer: Printer) -> bool:
-    """Whether every line of every file succeeded and agreed. One bad file does not stop the rest."""
+class _Verdict(NamedTuple):
+    is_good: bool  # every line of the file succeeded and agreed
+    text: str
+
+    @property
+    def marked(self) -> Marked:
+        return Marked(f"✓ {self.text}", "good") if self.is_good else Marked(f"✕ {self.text}", "bad")
+
+
+def replay(files: Sequence[str], step: bool, update: bool, as_json: bool, with_steps: bool) -> None:
+    if step:
+        if len(files) > 1 or update or not at_terminal():
+            raise click.UsageError("--step plays one file, at a terminal", click.get_current_context())
+        front_end("cli.playing").play(files[0])
+    elif not _replay_all(files, update, Printer(as_json, with_steps)):
+        sys.exit(1)
+
+
+def _replay_all(names: Sequence[str], updating: bool, printer: Printer) -> bool:
+    """Whether every file is good. One bad file does not stop the rest."""
     verdicts = []
     for path in session_files(names):
         try:
             verdicts.append(_replay(path, updating, printer))
         except ProbError as error:
-            printer.show(Result(error=error, input=str(path)))
-            verdicts.append((False, f"{path}: {error.message}"))
+            printer.show(Result.failed(error, str(path)))
+            verdicts.append(_Verdict(False, f"{path}: {error.message}"))
     if not printer.as_json:
-        marked = [Marked(f"✓ {text}", "good") if good else Marked(f"✕ {text}", "bad") for good, text in verdicts]
-        write_blocks(["", *marked], sys.stdout)
-    return all(good for good, _ in verdicts)
+        write_blocks(["", *(verdict.marked for verdict in verdicts)], sys.stdout)
+    return all(verdict.is_good for verdict in verdicts)
 
 
-def _replay(path: Path, updating: bool, printer: Printer) -> tuple[bool, str]:
-    session, script = Session(), read_script(path)
+def _replay(path: Path, updating: bool, printer: Printer) -> _Verdict:
+    session = Session()
+    script = read_script(path)
     failed = differing = 0
     for line in replayed(session, script, path):
         _show(line, path, printer)
-        failed += not line.result.ok
-        differing += bool(line.differences)
+        if not line.result.ok:
+            failed += 1
+        if line.differences:
+            differing += 1
     if failed:
-        verdict = f"{path}: {counted(failed, 'line')} failed, {differing} differ"
-        return False, f"{verdict}; not updated" if updating else verdict
+        text = f"{path}: {counted(failed, 'line')} failed, {differing} differ"
+        return _Verdict(False, f"{text}; not updated" if updating else text)
     if updating:
-        update(path, session.entries)
-        return True, f"{path}: recorded afresh; {counted(differing, 'answer')} changed"
-    compared = counted(sum(bool(line.answer) for line in script.lines), "recorded answer")
-    return not differing, f"{path}: {compared}, {differing} differ"
+        record_afresh(path, session.entries)
+        return _Verdict(True, f"{path}: recorded afresh; {counted(differing, 'answer')} changed")
+    recorded = [line for line in script.lines if line.answer]
+    return _Verdict(differing == 0, f"{path}: {counted(len(recorded), 'recorded answer')}, {differing} differ")
+
+
+def _placed(line: Replayed, path: Path) -> Result:
+    """The line's result, with its place in the file and its differences."""
+    result = line.result
+    if result.error:
+        message = f"{path.name}, line {line.line.number}: {result.error.message}"
+        return Result.failed(ProbError(message, result.error.hint, result.error.span), result.input)
+    differences = [difference._asdict() for difference in line.differences]
+    return result.with_fields({"file": str(path), "line": line.line.number, "differences": differences})
 
 
 def _show(line: Replayed, path: Path, printer: Printer) -> None:
-    result, text = line.result, line.line.text
-    differences = [difference._asdict() for difference in line.differences]
-    result.extra = {**result.extra, "file": str(path), "line": line.line.number, "differences": differences}
-    if result.error:
-        result.error.message = f"{path.name}, line {line.line.number}: {result.error.message}"
+    result = _placed(line, path)
+    text = line.line.text
     if not printer.as_json:
         write_blocks([Marked(text, "dim") if result.is_blank else Marked(f"› {text}", "code")], sys.stdout)
     printer.show(result)
     if line.differences and not printer.as_json:
         heading = Marked(f"✕ {path.name}, line {line.line.number}: the answer differs", "bad")
         write_blocks([heading, Grid(["recorded", "now"], line.differences[:_SHOWN_DIFFERENCES])], sys.stdout)
-
-
-def play(name: str) -> None:
-    """Play a session in the app. The user may take over, and then go on in either front end."""
-    from probtui.tui.app.player import Player
-
-    path = session_files([name])[0]
-    try:
-        player = Player(path, read_script(path))
-    except ProbError as error:
-        Printer().show(Result.failed(error))
-        sys.exit(1)
-    front = player.run()
-    go_between(player.session, front, Printer(interactive=True))
-    if player.journal:
-        player.journal.close()

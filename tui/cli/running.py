@@ -1,7 +1,7 @@
 """What the commands of the command line do: open a session, and then run lines or hand over to a front end."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
 from probtui.core.base.words import spelled
@@ -10,13 +10,48 @@ from probtui.core.document.figures import Marked
 from probtui.sessions.commands.scripts import loading_notes
 from probtui.sessions.session import Session
 from probtui.sessions.views.result import Result
+from probtui.tui.lazy import front_end
 from probtui.tui.render.printer import Printer, write_blocks
-from probtui.tui.render.spans import span
 
 
 class Opened(NamedTuple):
     session: Session
     notices: Sequence[Result] = ()  # what the user should know before going on with it
+
+
+def app(source: str | None, resume: bool) -> None:
+    if not resume and not source:
+        source = "train"
+    _go_on(source, resume, "app", Printer())
+
+
+def repl(source: str | None, resume: bool, as_json: bool, with_steps: bool) -> None:
+    _go_on(source, resume, "repl", Printer(as_json, with_steps))
+
+
+def ask(source: str, lines: Sequence[str], as_json: bool, with_steps: bool) -> NoReturn:
+    printer = Printer(as_json, with_steps)
+    _run_lines(_opened(source, printer), lines, printer)
+
+
+def export(source: str, file: str, **flags: bool) -> NoReturn:
+    words = " ".join(flag for flag, is_given in flags.items() if is_given)
+    ask(source, [line_for("export", file, {}, words)], as_json=False, with_steps=False)
+
+
+def line_for(command: str, source: str | None, options: Mapping[str, object], words: str = "") -> str:
+    """The line of the language that does what a command line asks."""
+    parts = [command]
+    if source is not None:
+        parts.append(spelled(source))
+    if words:
+        parts.append(words)
+    parts += [f"{name}={value}" for name, value in options.items() if value is not None]
+    return " ".join(parts)
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def show_notices(notices: Sequence[Result], printer: Printer) -> None:
@@ -28,40 +63,7 @@ def show_notices(notices: Sequence[Result], printer: Printer) -> None:
             write_blocks([Marked(note, "note") for note in notice.notes], sys.stderr)
 
 
-def line_for(command: str, source: str | None, options: Mapping[str, object], method: str = "") -> str:
-    settings = [f"{name}={value}" for name, value in options.items() if value is not None]
-    return " ".join(filter(None, [command, None if source is None else spelled(source), method, *settings]))
-
-
-def as_name(value: object) -> str | None:
-    return None if value is None else spelled(str(value))
-
-
-def open_or_print(line: str, lines: Callable[[Callable[[str], Result]], Iterable[str]]) -> None:
-    session, told = Session(), set()
-
-    def answer(line: str) -> Result:
-        result = session.run(line)
-        if not result.ok:
-            Printer().show(result)
-            sys.exit(1)
-        for note in result.file_notes:  # standard output is for the course's layout alone
-            if note not in told:
-                told.add(note)
-                print(span(note).text, file=sys.stderr)
-        return result
-
-    if at_terminal():
-        interact(Opened(session), "app", Printer(interactive=True), [line])
-    else:
-        sys.stdout.writelines(span(text).text + "\n" for text in lines(answer))
-
-
-def at_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def opened(source: str | None, printer: Printer) -> Opened:
+def _opened(source: str | None, printer: Printer) -> Opened:
     session = Session()
     if source is None:
         return Opened(session)
@@ -73,54 +75,23 @@ def opened(source: str | None, printer: Printer) -> Opened:
     return Opened(session, [Result(said(*notes))] if notes else [])
 
 
-def go_on(start: Opened, front: str, printer: Printer) -> None:
+def _go_on(source: str | None, resume: bool, front: str, printer: Printer) -> None:
     """In a front end at a terminal, and otherwise with the lines that are piped in."""
+    start: Opened = front_end("cli.resuming").resumed(source, printer) if resume else _opened(source, printer)
     if at_terminal():
-        interact(start, front, printer._replace(interactive=True))
+        front_end("cli.interacting").interact(start, front, printer._replace(interactive=True))
     else:
-        run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer)
+        _run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer)
 
 
-def run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> NoReturn:
+def _run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> NoReturn:
     show_notices(start.notices, printer)
-    failed = False
+    status = 0
     for line in lines:
         result = start.session.run(line)
         printer.show(result)
-        failed |= not result.ok
+        if not result.ok:
+            status = 1
         if result.action == "quit":
             break
-    sys.exit(int(failed))
-
-
-def interact(start: Opened, front: str | None, printer: Printer, lines: Sequence[str] = ()) -> None:
-    """Hand the session to the user, and keep its journal."""
-    from probtui.sessions.storage.journal import Journal
-
-    session, notices = start
-    journal = Journal(session)
-    session.on_entry = journal.catch_up
-    go_between(session, front, printer, lines, notices)
-    if sys.stdin.isatty():  # a closed terminal also ends the REPL, but not by the user's wish
-        journal.close()
-
-
-def go_between(
-    session: Session, front: str | None, printer: Printer, lines: Sequence[str] = (), notices: Sequence[Result] = ()
-) -> None:
-    """Each front end returns the name of the next, so the session moves between them."""
-    while front in ("app", "repl"):
-        if front == "app":
-            from probtui.tui.app.main import ProbApp
-
-            app = ProbApp(session, lines, notices)
-            front = app.run()
-            if app.return_code:  # Textual has printed the fault
-                print("The app failed, but the session is kept. `app` opens it again.", file=sys.stderr)
-                front = "repl"
-        else:
-            from probtui.tui.repl.main import run_repl
-
-            show_notices(notices, printer)
-            front = run_repl(session, printer)
-        lines, notices = (), ()
+    sys.exit(status)

@@ -1,5 +1,9 @@
 """What stands in for each character that a terminal with only ASCII cannot show."""
 
+from contextvars import ContextVar
+
+ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
+
 _LOOK_ALIKES = {
     "-": "─−–—▔",
     "=": "━═",
@@ -7,7 +11,8 @@ _LOOK_ALIKES = {
     "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼┯┷✓",
     "#": "█▉▊▋▌■▅▆▇",
     " ": "▍▎▏▁▂▃▄▀",
-    ".": "░□…",
+    ".": "░□…┄",
+    ":": "┆",
     "? ": "🔎",
     "*": "·●•",
     "@": "◆",

@@ -9,8 +9,9 @@ from probtui.core.document.step import Detail
 from probtui.sessions.views.document import Block
 from probtui.sessions.views.result import Result, internal_error
 from probtui.tui.render import blocks
+from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.colours import TERMINAL
-from probtui.tui.render.spans import Line, Span, ascii_only
+from probtui.tui.render.spans import Line, Span
 
 _PIPED_WIDTH = 120  # fixed, so that what goes to a file is the same everywhere
 _USUAL_WIDTH = 80  # for a terminal that reports none

@@ -6,13 +6,10 @@ start-up does not wait for it.
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from contextvars import ContextVar
 from typing import NamedTuple
 
 from probtui.core.base.words import printable
-from probtui.tui.render.ascii import in_ascii
-
-ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
+from probtui.tui.render.ascii import ascii_only, in_ascii
 
 _WIDEST_CHARACTER = 2  # cells
 _LEAST_ROOM = 8  # cells after the indent; with fewer, a wrapped line could not be read

@@ -1,0 +1,25 @@
+"""`probtui replay --step`: playing a saved session in the app."""
+
+import sys
+
+from probtui.core.base.errors import ProbError
+from probtui.sessions.storage.replay import session_files
+from probtui.sessions.storage.script import read_script
+from probtui.sessions.views.result import Result
+from probtui.tui.app.player import Player
+from probtui.tui.cli.interacting import go_between
+from probtui.tui.render.printer import Printer
+
+
+def play(name: str) -> None:
+    """The user may take over, and then go on in either front end."""
+    path = session_files([name])[0]
+    try:
+        player = Player(path, read_script(path))
+    except ProbError as error:
+        Printer().show(Result.failed(error))
+        sys.exit(1)
+    front = player.run()
+    go_between(player.session, front, Printer(interactive=True))
+    if player.journal:
+        player.journal.close()
