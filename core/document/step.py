@@ -132,5 +132,6 @@ def _plain_drawing(drawing: Drawing) -> str:
     edges = []
     for node, parents in drawing.parents.items():
         for parent in parents:
-            edges.append(f"{drawing.boxes[parent].title} {arrow} {drawing.boxes[node].title}")
+            edge = f"{drawing.boxes[parent].title} {arrow} {drawing.boxes[node].title}"
+            edges.append(f"{edge} (cut)" if (parent, node) in drawing.cut_edges else edge)
     return "; ".join(edges)

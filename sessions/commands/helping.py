@@ -106,11 +106,7 @@ def _method_page(method: Method) -> list[Claim]:
     if method.long_names:
         sentences.append(f"Also called {listed(method.long_names, 'or')}.")
     sentences.append("`help methods` lists the others.")
-    return [
-        Marked(f"P(… | …) using {_method_usage(method)}", "heading"),
-        " ".join(sentences),
-        *_examples("load train", f"P(heavy | delayed) using {method.name}"),
-    ]
+    return [Marked(f"P(… | …) using {_method_usage(method)}", "heading"), " ".join(sentences)]
 
 
 def _soft_evidence_page() -> list[Claim]:

@@ -155,7 +155,7 @@ TOPICS: dict[str, list[Command]] = {
                 details="Findings saved in a network file become standing evidence; `retract` drops them. A .uai file's findings are in the .evid file beside it."),
         Command("save", "save FILE.prob [overwrite] [update]", "Save the session: its lines, each with its answer.", "saving.Save",
                 ["P(Rain | delayed)", "save lesson.prob"], takes="file", in_files=False,
-                details="save, write and export replace only a file that this run wrote or opened as its session, unless the line ends in overwrite. "
+                details="save, write and export replace only a file that this session wrote or opened as its own, unless the line ends in overwrite. "
                         "Answers that differ from those that a loaded session recorded are written only with update. An input that has changed or gone is copied to FILE.files."),
         Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.Write",
                 ["write model.prob", "write model.bif"], takes="file", in_files=False,

@@ -3,19 +3,35 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from probtui.core.document.figures import Drawing, Grid
+from probtui.core.document.figures import Drawing, Grid, Plot
 from probtui.core.document.layout import Route
-from probtui.core.document.step import Outline
+from probtui.core.document.step import Claim, Outline, Step
 from probtui.sessions.views.document import Block
 
 MORE_STEPS = "… more of the same kind"
 BOX_PADDING = 4  # cells beside a caption, both sides together
 BOX_HEIGHT = 2  # cells
+_PLOT_ROWS = 10  # about so many points stand for a curve
 _CROSS_HEIGHT = 0.9  # cells above a box, which leaves the arrowhead clear
 
 
 def more_rows(grid: Grid) -> str:
     return f"… {grid.omitted:,} more rows"
+
+
+def shown_claims(step: Step) -> list[Claim]:
+    """A page has no pane for a step's picture. One with cut arrows is part of the argument, so it goes in the text."""
+    if step.picture and step.picture.cut_edges and step.picture not in step.claims:
+        return [*step.claims, step.picture]
+    return list(step.claims)
+
+
+def plot_table(plot: Plot) -> Grid:
+    rows = []
+    for name, points in plot.series.items():
+        stride = max(len(points) // _PLOT_ROWS, 1)
+        rows += [(name, f"{x:.4g}", f"{y:.4g}") for x, y in points[::stride]]
+    return Grid([plot.title, plot.x_label, "value"], rows)
 
 
 def with_step_numbers(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:

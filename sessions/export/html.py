@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from string import digits
 
-from probtui.core.base.expression import Expression
 from probtui.core.base.numbers import Number, board_text, is_rational
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Drawing, Grid, Marked
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
 from probtui.core.document.notation import Notation
 from probtui.core.document.step import Claim, Detail, Outline, plain
-from probtui.sessions.export.common import MORE_STEPS, more_rows, with_step_numbers
+from probtui.sessions.export.common import MORE_STEPS, more_rows, plot_table, shown_claims, with_step_numbers
 from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.views.document import Block
 
@@ -27,7 +26,7 @@ table { border-collapse: collapse; margin: .4rem 0 } td, th { padding: .1rem 1.2
 th { border-bottom: 1px solid var(--dim) } meter { width: 8rem }
 .fraction { display: inline-flex; flex-direction: column; vertical-align: middle; text-align: center; font-size: .92em }
 .fraction > :first-child { border-bottom: 1px solid } .fraction > * { padding: 0 .15em; line-height: 1.25 }
-svg { max-width: 100%; height: auto }
+svg { display: block; margin: .4rem 0; max-width: 100%; height: auto }
 """
 
 
@@ -86,7 +85,7 @@ def _step(node: Outline, number: str = "") -> Iterator[str]:
     """A step with substeps folds, by the browser's own `details` element."""
     label = number + node.step.rule
     head = f'<span class="rule">{text(label)}</span>' if label else ""
-    for claim in node.step.claims:
+    for claim in shown_claims(node.step):
         head += "".join(_claim(claim))
     if not node.children:
         yield f'<div class="step">{head}</div>'
@@ -104,6 +103,8 @@ def _claim(claim: Claim) -> Iterator[str]:
     match claim:
         case Grid():
             yield from _table(claim)
+        case Plot():
+            yield from _table(plot_table(claim))
         case Drawing():
             yield drawing_svg(claim)
         case Marked(role="section"):
@@ -121,7 +122,7 @@ def _table(grid: Grid) -> Iterator[str]:
         yield f"<p>{more_rows(grid)}</p>"
 
 
-def _inline(content: str | Marked | Bar | Expression) -> str:
+def _inline(content: Cell) -> str:
     if isinstance(content, str):
         return text(content)
     if isinstance(content, Marked):

@@ -4,9 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from probtui.core.base.expression import Expression
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Drawing, Grid, Marked
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
 from probtui.core.document.layout import Route, lay_out
 from probtui.core.document.step import Claim, Outline, plain
 from probtui.sessions.export.common import (
@@ -17,6 +16,8 @@ from probtui.sessions.export.common import (
     edge_corners,
     is_cut,
     more_rows,
+    plot_table,
+    shown_claims,
     with_step_numbers,
 )
 from probtui.sessions.export.tex import SYMBOLS, TeX
@@ -108,7 +109,7 @@ def _step(node: Outline, depth: int, number: str = "") -> Iterator[str]:
     indent = rf"\par\leftskip={min(depth, _DEEPEST_INDENT) * _INDENT_EM}em"
     label = number + node.step.rule
     yield rf"{indent}\textbf{{{text(label)}}}\quad" if label else indent
-    for claim in node.step.claims:
+    for claim in shown_claims(node.step):
         yield from _claim(claim)
     for child in node.children:
         yield from _step(child, depth + 1)
@@ -121,6 +122,8 @@ def _claim(claim: Claim) -> Iterator[str]:
     match claim:
         case Grid():
             yield from _table(claim)
+        case Plot():
+            yield from _table(plot_table(claim))
         case Drawing():
             yield _picture(claim)
         case Marked(role="section"):
@@ -131,7 +134,7 @@ def _claim(claim: Claim) -> Iterator[str]:
             yield _inline(claim) + r"\par"
 
 
-def _inline(content: str | Marked | Bar | Expression) -> str:
+def _inline(content: Cell) -> str:
     if isinstance(content, str):
         return text(content)
     if isinstance(content, Marked):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from probtui.core.base.expression import Expression
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Answer
-from probtui.core.document.figures import Bar, Drawing, Grid, Marked, Plot
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
 from probtui.core.document.step import Claim, Detail, Outline, plain
-from probtui.sessions.export.common import more_rows
+from probtui.sessions.export.common import more_rows, shown_claims
 from probtui.sessions.export.tex import TeX
 from probtui.sessions.views.document import Block, document
 
@@ -77,7 +76,7 @@ class Markdown:
     def _list_item(self, node: Outline, marker: str) -> Iterator[str]:
         """A step, with its substeps as a list within it."""
         lines = [f"**{escaped(node.step.rule)}**", ""] if node.step.rule else []
-        for claim in node.step.claims:
+        for claim in shown_claims(node.step):
             lines.extend(self._paragraph(claim))
         for child in node.children:
             lines.extend(self._list_item(child, "- "))
@@ -89,7 +88,7 @@ class Markdown:
         for line in rest:
             yield indent + line if line else ""
 
-    def inline(self, content: str | Marked | Bar | Expression) -> str:
+    def inline(self, content: Cell) -> str:
         if isinstance(content, str):
             return escaped(content)
         if isinstance(content, Marked):

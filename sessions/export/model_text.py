@@ -89,7 +89,7 @@ def _joint_table(table: JointPart) -> Iterator[str]:
     if table.is_complete:
         yield f"P({_names(table.variables)}) = <{_numbers(table.joint.flat)}>"
         return
-    for world, cell in zip(worlds(table.variables), table.source.typed):
+    for world, cell in zip(worlds(table.variables), table.source.typed.cells):
         if cell is not None:
             yield f"{table.source.cell_name(world)} = {_number(cell)}"
 

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from probtui.core.base.numbers import Number, board_text, is_formula
+from probtui.core.base.symbols import latex
 from probtui.core.base.words import printable
 from probtui.core.document.notation import Notation
 
@@ -13,7 +14,7 @@ SYMBOLS = {
     "⟨": r"\langle", "⟩": r"\rangle", "→": r"\to", "←": r"\leftarrow", "⊥": r"\perp", "≠": r"\neq", "≤": r"\leq",
     "≥": r"\geq", "…": r"\ldots", "✓": r"\checkmark", "✕": r"\times", "∝": r"\propto", "∩": r"\cap", "∪": r"\cup",
     "|": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"\hat{}",
-    "²": "{}^2", "●": r"\bullet",
+    "²": "{}^2", "′": r"{}^\prime", "●": r"\bullet",
     "_": r"\_", "%": r"\%", "$": r"\$", "#": r"\#", "&": r"\&", "{": r"\{", "}": r"\}", "`": r"\grave{}",
 }  # fmt: skip
 _OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max"}
@@ -68,9 +69,7 @@ class TeX(Notation):
         return self.symbol(mantissa)
 
     def _typeset_by_sympy(self, number: Number) -> str:
-        from probtui.core.base.symbols import latex
-
-        parameters = getattr(number, "free_symbols", ())  # a fraction has none
+        parameters = number.free_symbols if is_formula(number) else set()
         return latex(number, {parameter: self.term_name(parameter.name) for parameter in parameters})
 
     def fraction(self, top: str, bottom: str) -> str:

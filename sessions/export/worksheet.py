@@ -11,10 +11,11 @@ from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import suffix
 from probtui.core.document.answers import Json, Numbers, Question, Questions
-from probtui.core.document.figures import Grid, Marked, Plot
+from probtui.core.document.figures import Marked, Plot
 from probtui.core.document.step import Detail
 from probtui.core.models.facts import Facts
 from probtui.sessions.export import html, latex, markdown
+from probtui.sessions.export.common import plot_table
 from probtui.sessions.export.setting import Condition, condition_blocks, model_blocks, standing_conditions
 from probtui.sessions.state import State
 from probtui.sessions.views.as_json import tabular
@@ -22,7 +23,6 @@ from probtui.sessions.views.document import Block, document
 from probtui.sessions.views.result import Result
 
 _PAGES = {".md": markdown.page, ".markdown": markdown.page, ".tex": latex.page, ".html": html.page, ".htm": html.page}
-_PLOT_ROWS = 10  # about so many points stand for a curve
 
 
 class Line(NamedTuple):
@@ -67,7 +67,7 @@ def exported(lines: Sequence[Line], path: Path, with_answers: bool) -> tuple[str
         objects = [_json(line, question, with_answers) for line in lines for question in line.questions]
         return json.dumps(objects, ensure_ascii=False, indent=1) + "\n", count
     heading = f"{_model_title(lines) or path.stem}: {'answer key' if with_answers else 'worksheet'}"
-    blocks = [_as_table(block) if isinstance(block, Plot) else block for block in _blocks(lines, with_answers)]
+    blocks = [plot_table(block) if isinstance(block, Plot) else block for block in _blocks(lines, with_answers)]
     return _PAGES[suffix(path)](heading, blocks), count
 
 
@@ -126,11 +126,3 @@ class _Sheet:
                 yield from document(question.solve(), line.result.settings.digits, Detail.ALL)
             else:
                 yield Marked("", "blank")
-
-
-def _as_table(plot: Plot) -> Grid:
-    rows = []
-    for name, points in plot.series.items():
-        stride = max(len(points) // _PLOT_ROWS, 1)
-        rows += [(name, f"{x:.4g}", f"{y:.4g}") for x, y in points[::stride]]
-    return Grid([plot.title, plot.x_label, "value"], rows)

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from probtui.core.base import progress
 from probtui.sessions.state import State
 from probtui.sessions.storage.changes import Changes
+from probtui.sessions.storage.copies import write_copy
 from probtui.sessions.storage.history import History
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.script import line_text
@@ -30,10 +32,6 @@ def with_working(session: History, entries: Sequence[Entry]) -> Sequence[Entry]:
 
 def _run_again(inner: History, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Each line reads what it read the first time, whatever has become of the files."""
-    from tempfile import TemporaryDirectory  # rarely needed, and slow to import
-
-    from probtui.sessions.storage.copies import write_copy
-
     with TemporaryDirectory() as scratch:
         for entry in progress.tracked("running earlier lines", entries):
             stand_ins = {}

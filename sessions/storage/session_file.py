@@ -8,6 +8,7 @@ from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import write_text
 from probtui.core.base.words import listed
+from probtui.sessions.storage.copies import write_copy
 from probtui.sessions.storage.inputs import Used
 from probtui.sessions.storage.record import Entry, flattened
 from probtui.sessions.storage.script import entry_lines, relative_name, script_text
@@ -64,8 +65,6 @@ class SessionFile:
         return [f"{self.path.name} needs {names} as first read, so {folder} holds a copy. Keep the two together."]
 
     def _write_copies(self) -> None:
-        from probtui.sessions.storage.copies import write_copy
-
         for used, folder in self._copies.items():
             try:
                 if not folder.exists():

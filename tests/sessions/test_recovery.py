@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import PROBTUI, cli, run
+from support import PROBTUI, cli, refusal, run
 
 from probtui import Session
 from probtui.core.base.files import digest
 from probtui.sessions.storage.copies import journal_copies
-from probtui.sessions.storage.journal import Journal, resume
+from probtui.sessions.storage.journal import Journal
 from probtui.sessions.storage.journal_files import resumable
 from probtui.sessions.storage.places import state_folder
+from probtui.sessions.storage.resuming import resume
 
 ROWS = "Wet,Cold\nyes,yes\nyes,no\nyes,yes\nno,no\n"  # P(Wet=yes) = 3/4
 LEARN = "learn rows.csv using chow-liu smoothing=0"
@@ -34,6 +35,11 @@ def journalled(*lines, session=None, lost=True):
     return journal._path.stem[-6:]
 
 
+def resumed():
+    session = Session()
+    return session, resume(session)
+
+
 def format_1(*lines):
     path = state_folder() / "journal-20260101-120000-abcdef.prob"
     path.write_text("\n".join(["# probtui session, format 1", *lines, "cut sho"]))
@@ -51,7 +57,7 @@ def test_inputs_that_changed_or_went(quick, monkeypatch):
     journalled("load train", "load in/m.prob", "pagerank in/site")
     shutil.rmtree("in")
     for _ in range(2):  # the journal of a resumed session is as good
-        session, problems = resume()
+        session, problems = resumed()
         assert not problems
         journalled("# on we go", session=session)
     assert len(resumable()) == 1
@@ -77,7 +83,7 @@ def test_a_format_1_journal_tells_of_a_changed_input():
 def test_a_failed_resume_leaves_the_good_journal_first():
     journal = format_1("load train", f'load "{Path("m.prob").absolute()}"', "P(heads)")
     before = journal.read_bytes()
-    session, problems = resume()
+    session, problems = resumed()
     assert "--resume abcdef" in problems[-1].notes[0]
     salvaged = journalled("observe heavy", session=session)
     assert [found.name for found in resumable()] == ["abcdef", salvaged]
@@ -119,11 +125,45 @@ def test_copies_are_shared_pruned_and_bounded(monkeypatch):
     monkeypatch.setattr("probtui.sessions.storage.copies.KEPT_BYTES", 10)
     journalled(LEARN)
     assert not os.listdir(journal_copies())
-    assert not resume()[1]  # the file itself is still as it was
+    assert not resumed()[1]  # the file itself is still as it was
 
 
 def test_the_seeds_that_a_loaded_file_drew_are_restored():
     Path("m.prob").write_text("load train\nsample n=50\n")
     session = Session()
     journalled("load m.prob", session=session)
-    assert resume()[0].last.rows == session.last.rows
+    assert resumed()[0].last.rows == session.last.rows
+
+
+@pytest.mark.parametrize("loaded", [False, True])
+def test_a_resumed_session_still_owns_its_files(loaded):
+    if loaded:
+        run(Session(), "load train", "save m.prob")
+    journalled("load m.prob" if loaded else "load train", "P(heavy)", "write m.bif", "export k.md", "save m.prob")
+    for _ in range(2):  # the second time, the journal holds nothing new but the files
+        session, problems = resumed()
+        assert not problems
+        run(session, "observe delayed")
+        journalled("save m.prob", "write m.bif", "export k.md", session=session)
+    session, _ = resumed()
+    assert "already exists" in refusal(session, "write m.prob")
+    Path("m.prob").write_text("# mine\n")
+    assert "changed by something else" in refusal(session, "save m.prob")
+
+
+def test_a_session_saved_before_the_resume_survives_the_loss_of_its_input():
+    journalled("load train", "write m.bif", "load m.bif", "P(heavy)", "save s.prob", "P(none)", "load dice")
+    journalled("# on we go", session=resumed()[0])
+    assert "s.files holds a copy" in run(resumed()[0], "write m.bif").notes[1]
+    assert "P(none)" not in Path("s.prob").read_text()
+    assert run(Session(), "load s.prob", "P(heavy)").value == Fraction(1, 10)
+
+
+def test_part_of_a_session_does_not_replace_the_file_of_the_whole():
+    Path("rows.csv").write_text(ROWS)
+    journalled("load train", "P(heavy)", LEARN, "save s.prob")
+    Path("rows.csv").unlink()
+    shutil.rmtree(journal_copies())
+    session, problems = resumed()
+    assert problems
+    assert "already exists" in refusal(session, "save s.prob")

@@ -13,7 +13,8 @@ from support import PROBTUI, ROOT, RandomModel, answer, cli, refusal, run, start
 
 from probtui.sessions import examples
 from probtui.sessions.export.model_text import model_lines
-from probtui.sessions.storage.journal import Journal, resume
+from probtui.sessions.storage.journal import Journal
+from probtui.sessions.storage.resuming import resume
 
 COIN = "var Coin in {heads, tails}\nP(heads) = 1/3\n"
 
@@ -138,7 +139,7 @@ def test_recovery_after_a_kill(monkeypatch):
     child.expect("›")
     child.send("observe delayed\r")
     child.expect("Observed")
-    assert "no session to resume" in resume()[1][0].error.message  # it is still running
+    assert "no session to resume" in resume(Session())[0].error.message  # it is still running
     child.kill(9)
     child.wait()
     assert "17/71" in cli("repl", "--resume", piped="P(heavy)").stdout
@@ -149,7 +150,8 @@ def test_journals_are_private_and_pruned(monkeypatch):
     for _ in range(5):
         session = started("load train")
         journal = Journal(session)
-        journal.catch_up(run(session, "observe heavy"))
+        run(session, "observe heavy")
+        journal.catch_up()
         journal._lock.release()
     journals = list(Path().rglob("journal-*.prob"))
     assert len(journals) == 3
