@@ -12,6 +12,7 @@ from pgmpy import readwrite
 import probtui
 from benchmarks.timing import header, network_file, row, seconds
 from probtui.core.base.words import quoted
+from probtui.core.formats.networks import read_network
 
 PGMPY_FORMATS = {"bif": "BIF", "bifxml": "XMLBIF", "net": "NET", "xdsl": "XDSL", "uai": "UAI"}
 WRITTEN = ("bif", "bifxml", "net", "xdsl")
@@ -101,7 +102,7 @@ def verdict(expected, read, path):
 
 
 def probtui_tables(path):
-    return [table.cells.floats for table in probtui.load(path)]
+    return [table.cells.floats for table in read_network(path).network]
 
 
 def pyagrum_tables(path):

@@ -34,15 +34,19 @@ class Load(NamedTuple):
                 hint = did_you_mean(self.source.text, bundled.summaries()) or "`examples` lists the examples"
                 raise ProbError(f"no example or file is called {self.source.text}", hint)
             outcome = run_script(context, path) if suffix(path) == ".prob" else _load_network(context.state, path)
-        name, state = path.name if context.used else path.stem, outcome.state or context.state
+        name = path.name if context.used else path.stem  # a bundled example goes by its bare name
+        state = outcome.state or context.state
         state = state.with_notebook(state.notebook._replace(title=printable(name)))
         return outcome._replace(answer=said(f"Loaded {name}: {_sizes(state)}.", *outcome.answer.notes), state=state)
 
 
 def _sizes(state: State) -> str:
     sizes = [counted(len(state.network), "variable"), counted(state.network.arrow_count, "arrow")]
-    if state.evidence:
-        sizes.append(counted(len(state.evidence), "observation"))
+    evidence = state.evidence
+    if evidence.observed or evidence.soft:
+        sizes.append(counted(len(evidence.observed) + len(evidence.soft), "observation"))
+    if evidence.interventions:
+        sizes.append(counted(len(evidence.interventions), "intervention"))
     return ", ".join(sizes)
 
 

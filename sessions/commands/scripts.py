@@ -31,7 +31,8 @@ def run_script(context: CommandContext, path: Path) -> Outcome:
     differing: list[str] = []
     for line in script.lines:
         progress.report(f"reading {path.name}", line.number, script.lines[-1].number)
-        done, place = replay_line(inner, line, home), f"{path.name}, line {line.number}"
+        done = replay_line(inner, line, home)
+        place = f"{path.name}, line {line.number}"
         if done.result.error:
             raise done.result.error.within(place)
         kept = skips if done.result.skipped else notes

@@ -15,9 +15,13 @@ _ABANDONED_SECONDS = 24 * 3600  # a copy still unfinished after so long was left
 _UNFINISHED = ".probtui-"
 
 
+def _unfinished_beside(folder: Path) -> Path:
+    return folder.with_name(_UNFINISHED + os.urandom(6).hex())
+
+
 def write_copy(used: Used, folder: Path, private: bool = False) -> Path:
     """Make the folder whole or not at all, and return the input's path within it."""
-    unfinished = folder.with_name(_UNFINISHED + os.urandom(6).hex())
+    unfinished = _unfinished_beside(folder)
     base = unfinished / used.name if used.is_folder else unfinished
     try:
         unfinished.mkdir(mode=0o700 if private else 0o777, parents=True)
@@ -69,4 +73,4 @@ def prune_copies(wanted: Sequence[str], since: float) -> None:
         with suppress(OSError):
             if folder.stat().st_mtime < deadline:
                 # Renamed first, so that half a copy never passes for a whole one.
-                shutil.rmtree(folder.rename(folder.with_name(_UNFINISHED + os.urandom(6).hex())))
+                shutil.rmtree(folder.rename(_unfinished_beside(folder)))

@@ -73,9 +73,13 @@ def flattened(entries: Iterable[Entry], inline: Callable[[Entry], bool] = lambda
     """The entries, with the lines of loaded files in place of their `load`. Running them gives the same state."""
 
     def changes(entry: Entry) -> int:
-        if entry.loaded and inline(entry):
-            return 1 + sum(changes(inner) - sum(map(changes, inner.undone)) for inner in entry.loaded.entries)
-        return int(entry.changed)
+        """How many changes the entry stands for, once it is spelled out."""
+        if not (entry.loaded and inline(entry)):
+            return 1 if entry.changed else 0
+        count = 1  # for the `new` that takes the place of `load`
+        for inner in entry.loaded.entries:
+            count += changes(inner) - sum(map(changes, inner.undone))
+        return count
 
     for entry in entries:
         undone = sum(map(changes, entry.undone))
@@ -90,4 +94,7 @@ def flattened(entries: Iterable[Entry], inline: Callable[[Entry], bool] = lambda
 
 def _comment(line: str) -> str:
     """The comment that ends a line, ready to end another."""
-    return "".join(f"  {line[token.start :]}" for token in tokenize(line) if token.kind == "comment")
+    for token in tokenize(line):
+        if token.kind == "comment":
+            return f"  {line[token.start :]}"
+    return ""

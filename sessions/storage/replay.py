@@ -110,7 +110,7 @@ def differences(recorded: Sequence[str], now: Sequence[str]) -> list[Difference]
     found = []
     for key in old_rows | new_rows:
         old, new = old_rows.get(key), new_rows.get(key)
-        if not (old and new and _agree(old.value, new.value)):
+        if old is None or new is None or not _agree(old.value, new.value):
             found.append(Difference(old.text if old else _NO_ROW, new.text if new else _NO_ROW))
     return found
 
@@ -120,9 +120,10 @@ def _by_key(lines: Sequence[str]) -> dict[tuple[str, int], _Row]:
     seen: dict[str, int] = {}
     for line in lines:
         match = _ROW.fullmatch(line)
-        key = match[1].strip() if match else line
+        label, sign, number = match.groups() if match else (line, None, None)
+        key = label.strip()
         seen[key] = seen.get(key, 0) + 1  # samples may repeat a key
-        rows[key, seen[key]] = _Row(line, _value(match[2], match[3]) if match and match[2] else "")
+        rows[key, seen[key]] = _Row(line, _value(sign, number) if sign and number is not None else "")
     return rows
 
 
@@ -137,5 +138,5 @@ def _value(sign: str, text: str) -> Number | str:
 
 def _agree(recorded: Number | str, now: Number | str) -> bool:
     if isinstance(recorded, str) or isinstance(now, str):
-        return bool(recorded == now)
+        return recorded == now
     return close(recorded, now)

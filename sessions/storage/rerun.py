@@ -18,7 +18,8 @@ from probtui.sessions.storage.script import line_text
 def rebuilt(session: History, changes: Changes) -> tuple[State, Changes]:
     """The state after these changes, and the changes with their latest states."""
     inner = session.inner(session.first_state)
-    for _ in _run_again(inner, list(changes.newest_first())[::-1]):
+    oldest_first = list(changes.newest_first())[::-1]
+    for _ in _run_again(inner, oldest_first):
         pass
     return inner.state, changes._replace(states=inner.changes.states)
 

@@ -19,6 +19,7 @@ from probtui.sessions.views.result import Result
 FORMAT = 1
 HEADER = f"# probtui session, format {FORMAT}"
 _VERSION = re.compile(r"#\s*probtui session, format (\S+)", re.IGNORECASE)
+_NEEDS_NO_QUOTES = re.compile(r"[\w./-]+")
 _ANSWER, _DIGEST = "#>", "#@ sha256 "
 BY_COURSE = "holds for CS50's program"
 _RECORDED_ROWS = 20_000  # of one answer, so that a large sample does not swamp the file
@@ -111,7 +112,9 @@ def line_text(entry: Entry, name_of: Callable[[Used], str] = _absolute_name) -> 
     line = entry.line
     for used in reversed(entry.used):
         name, (start, end) = name_of(used), used.span
-        line = line[:start] + (name if re.fullmatch(r"[\w./-]+", name) else quoted(name)) + line[end:]
+        if not _NEEDS_NO_QUOTES.fullmatch(name):
+            name = quoted(name)
+        line = line[:start] + name + line[end:]
     line = printable(line).rstrip()
     bare = line.strip()
     if bare.startswith((_ANSWER, "#@")) or _VERSION.fullmatch(bare):
@@ -126,8 +129,9 @@ def entry_lines(
     yield line_text(entry, name_of)
     for used in entry.inputs():
         yield _DIGEST + used.digest
-    for text in answer_lines(entry.result) if with_answer else ():
-        yield f"{_ANSWER} {printable(text)}"
+    if with_answer:
+        for text in answer_lines(entry.result):
+            yield f"{_ANSWER} {printable(text)}"
 
 
 def script_text(lines: Iterable[str]) -> str:

@@ -22,7 +22,8 @@ class SessionFile:
         self.path = path
         self._folder = path.resolve().parent
         self._copy_folder = self._folder / f"{path.name.partition('.prob')[0]}.files"
-        self._is_lost = cache(lambda used: used.includes(doomed) or not used.is_unchanged())
+        self._doomed = doomed
+        self._is_lost = cache(self._changes_or_has_changed)  # cached, since it reads the whole input
         self.entries = list(flattened(entries, cache(self._is_spelled_out)))
         if self.entries and self.entries[0].line == "new" and not any(entry.undone for entry in self.entries):
             del self.entries[0]  # a file starts from nothing anyway
@@ -30,6 +31,9 @@ class SessionFile:
         self._text = script_text(
             line for entry in progress.tracked("saving", self.entries) for line in entry_lines(entry, self._name_of)
         )
+
+    def _changes_or_has_changed(self, used: Used) -> bool:
+        return used.includes(self._doomed) or not used.is_unchanged()
 
     def _is_spelled_out(self, entry: Entry) -> bool:
         """A model is named by its path. A session, or a file that would not do the same again, is copied in."""

@@ -40,6 +40,7 @@ def test_they_survive_saving_replay_and_resuming(evidence, expected):
     run(session, "load train", "do Maintenance=yes", f"observe {evidence}", "P(Rain)", "save s.prob")
     journal.close()
     assert values(answer("load s.prob", "P(Rain)")) == expected
+    assert "1 observation, 1 intervention" in answer("load s.prob").notes[0]
     assert cli("replay", "s.prob").returncode == 0
     resumed = Session()
     assert not resume(resumed)

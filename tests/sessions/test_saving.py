@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PROBTUI, ROOT, RandomModel, answer, cli, refusal, run, started, values
 
+from probtui import Session
 from probtui.sessions import examples
 from probtui.sessions.export.model_text import model_lines
 from probtui.sessions.storage.journal import Journal
