@@ -1,27 +1,29 @@
 """What could come next in a line: first the kind of word that fits there, then the words of that kind."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from probtui.core.base.words import listed, quoted, spelled
+from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.names import folded
 from probtui.sessions import examples
 from probtui.sessions.assist.highlighting import LONGEST_LINE
-from probtui.sessions.commands.choices import METHODS, SETTINGS
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.helping import SUBJECTS
 from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.language.tokens import Token, tokenize
+from probtui.sessions.state import SETTINGS
 
 _MOST_COMPLETIONS = 200  # typing another letter is quicker than scrolling through more
 _SHORTEST_INFIX = 2  # characters; a single one is found inside nearly every word
 _WORDS_IN_A_NAME = 3  # how far back to look for a variable whose name has spaces
 _LISTED_STATES = 5  # beside a variable, on one line of the menu
 _NEEDS_QUOTES = re.compile(r"[#\"'=]")  # in a path
+_BRACKETS = (("(", ")"), ("{", "}"), ("[", "]"))
 
 
 class Completion(NamedTuple):
@@ -35,8 +37,8 @@ class _Candidate(NamedTuple):
     about: str = ""
 
 
-def complete(typed: str, network: BayesNet) -> list[Completion]:
-    """What could follow the text before the cursor."""
+def complete(typed: str, network: BayesNet, features: Collection[str] = ()) -> list[Completion]:
+    """What could follow the text before the cursor. The `features` are what can be measured."""
     if len(typed) >= LONGEST_LINE:
         return []
     tokens = tokenize(typed)
@@ -51,10 +53,48 @@ def complete(typed: str, network: BayesNet) -> list[Completion]:
     before, start = _split_off_stem(tokens, len(typed))
     stem = folded(typed[start:].lstrip('"'))
     candidates = list(dict.fromkeys(_candidates(before, command, network, has_stem=bool(stem))))
+    if _starts_condition(before, command):
+        candidates += [_Candidate(spelled(feature), "a measurement") for feature in features]
+        candidates.append(_Candidate("do(", "an intervention"))
     matches = [candidate for candidate in candidates if folded(candidate.text.strip('"')).startswith(stem)]
     if not matches and before and len(stem) >= _SHORTEST_INFIX:
         matches = [candidate for candidate in candidates if stem in folded(candidate.text)]
-    return [Completion(text, about, start) for text, about in matches[:_MOST_COMPLETIONS]]
+    found = [Completion(text, about, start) for text, about in matches[:_MOST_COMPLETIONS]]
+    return [*found, *_complete_likelihood(typed, tokens, command, network)]
+
+
+def _is_in_evidence(before: Sequence[Token], command: Command | None) -> bool:
+    """Whether conditions stand here: after `observe` or a bar, and not within `do(…)`, a set or a list."""
+    signs = [token.sign for token in before]
+    bars = [index for index, sign in enumerate(signs) if index > 0 and sign in ("|", "given")]
+    if "using" in signs or not (bars or (command and command.name == "observe")):
+        return False
+    since = signs[bars[-1] :] if bars else signs
+    return all(since.count(opener) == since.count(closer) for opener, closer in _BRACKETS)
+
+
+def _starts_condition(before: Sequence[Token], command: Command | None) -> bool:
+    if not before or not _is_in_evidence(before, command):
+        return False
+    return len(before) == 1 or before[-1].sign in ("|", "given", ",", "and")
+
+
+def _complete_likelihood(
+    typed: str, tokens: Sequence[Token], command: Command | None, network: BayesNet
+) -> list[Completion]:
+    """After a condition's variable. It has a stem of its own, since `Train li` might also begin a name."""
+    before, start = tokens, len(typed)
+    if tokens[-1].end == len(typed):
+        before, start = tokens[:-1], tokens[-1].start
+    if not "likelihood".startswith(typed[start:].lower()):
+        return []
+    for first in range(max(len(before) - _WORDS_IN_A_NAME, 0), len(before)):
+        name = " ".join(token.text for token in before[first:])
+        variables = network.names.find_variables(name)
+        if variables and _starts_condition(before[:first], command):
+            states = listed(variables[0].states, most=_LISTED_STATES)
+            return [Completion("likelihood", f"<…> of a report, for {states}", start)]
+    return []
 
 
 def _split_off_stem(tokens: Sequence[Token], cursor: int) -> tuple[Sequence[Token], int]:
@@ -85,7 +125,7 @@ def _candidates(
     if takes == "setting":
         return _setting_words(before)
     if signs[-1] == "using":
-        return [_Candidate(name, method.summary) for name, method in METHODS.items()]
+        return [_Candidate(name, registry.method(name).summary) for name in registry.NAMES]
     if "using" in signs and signs.count("[") == signs.count("]"):
         method_name = before[signs.index("using") + 1].text
         return [] if signs[-1] == "=" else _method_options(method_name)
@@ -112,9 +152,9 @@ def _setting_words(before: Sequence[Token]) -> Iterable[_Candidate]:
 
 
 def _method_options(name: str) -> list[_Candidate]:
-    if name not in METHODS:
+    if name not in registry.NAMES:
         return []
-    return [_Candidate(f"{option}=") for option in METHODS[name].options]
+    return [_Candidate(f"{option.name}=") for option in registry.method(name).options]
 
 
 def _model_words(before: Sequence[Token], takes: str, network: BayesNet, has_stem: bool) -> Iterator[_Candidate]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from probtui.core.methods.registry import NAMES
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.names import folded
-from probtui.sessions.commands.choices import METHODS
 from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.language.tokens import Token, tokenize
 
 LONGEST_LINE = 5000  # characters; a line is read afresh at every key, and more would slow the typing
 
 _ROLES_BY_KIND = {"comment": "dim", "number": "number", "symbol": "operator"}
+_SOFT_KEYWORDS = ("do", "likelihood")  # a variable or a state may have such a name
 
 
 def highlight(line: str, network: BayesNet) -> Iterator[tuple[str, str, int]]:
@@ -27,10 +28,12 @@ def _role(token: Token, network: BayesNet, is_first: bool) -> str:
     if token.kind in _ROLES_BY_KIND:
         return _ROLES_BY_KIND[token.kind]
     is_command = is_first and token.text.lower() in BY_WORD
-    if is_command or token.sign or token.text in ("P", "Pr", *METHODS):
+    if is_command or token.sign or token.text in ("P", "Pr", *NAMES):
         return "keyword"
     if network.names.find_variables(token.text):
         return "name"
     if folded(token.text) in network.names.owners:
         return "state"
+    if token.text.lower() in _SOFT_KEYWORDS:
+        return "keyword"
     return "plain"

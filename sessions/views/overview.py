@@ -1,30 +1,109 @@
 """What the panes show of a state: every posterior, the prior that it moved from, and P(evidence)."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number
+from probtui.core.base.errors import ImpossibleError, ProbError
+from probtui.core.base.number_types import Mode, Number
 from probtui.core.document.figures import Grid
+from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference.grounding import Grounded, ground
+from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
+from probtui.core.inference.queries import probability
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.facts import Facts
+from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Standing
 from probtui.sessions.state import State
+from probtui.sessions.views.worlds import fact_worlds
 
 SHOWN_STEPS = 400  # of a model in time; later observations still count
 
 
 class Overview(NamedTuple):
-    state: State
+    state: State = State()
+    network: BayesNet = BayesNet()  # as it is shown, with no arrow cut and no report attached
+    evidence: Standing = Standing()  # that which is shown
+    later: Sequence[str] = ()  # the observations after the last time shown
     posteriors: Mapping[str, Sequence[Number]] = {}
-    priors: Mapping[str, Sequence[Number]] = {}
-    weight: Number | None = None  # P(evidence)
+    priors: Mapping[str, Sequence[Number]] = {}  # with nothing observed and nothing set
+    weight: Number | None = None  # P(evidence), under the interventions; soft evidence has none
     problem: str = ""
     worlds: Grid | None = None  # in place of posteriors, where there are only facts
-    later: Sequence[str] = ()  # the observations after the last time shown
 
     @staticmethod
     def blank(state: State) -> "Overview":
         """With no numbers yet. Of a long sequence, only the beginning is shown."""
-        template, evidence = state.template, state.evidence
-        if not template or evidence.last_time < template.start + SHOWN_STEPS:
-            return Overview(state)
-        stop = template.start + SHOWN_STEPS
-        shown = state._replace(network=template.unrolled(stop - 1), evidence=evidence.between(0, stop))
-        return Overview(shown, later=evidence.between(stop, evidence.last_time + 1).summary())
+        model, evidence = state.model, state.evidence
+        observed = evidence.observed
+        if not isinstance(model, TemporalModel) or observed.last_time < model.start + SHOWN_STEPS:
+            return Overview(state, state.network, evidence)
+        stop = model.start + SHOWN_STEPS
+        shown = Standing(observed.between(0, stop), evidence.soft, evidence.interventions)
+        later = observed.between(stop, observed.last_time + 1).summary()
+        return Overview(state, model.unrolled(stop - 1), shown, later)
+
+
+def overview(state: State, mode: Mode) -> Overview:
+    """As much as can be known. A model that is half typed shows the variables that are complete."""
+    blank = Overview.blank(state)
+    model = state.model
+    try:
+        if isinstance(model, TemporalModel) and blank.later:
+            return blank._replace(posteriors=_smoothed(model, state.evidence), priors=_priors(blank.network))
+        if isinstance(model, Facts):
+            return blank._replace(worlds=_worlds(model, state.evidence))
+        grounded = ground(model, Query().under(state.evidence), mode)
+        try:
+            return _with_posteriors(blank, grounded, mode)
+        except ImpossibleError as error:
+            raise grounded.explained(error) from None
+    except ProbError as error:
+        return blank._replace(problem=f"{error.message[0].upper()}{error.message[1:]}.")
+
+
+def _with_posteriors(blank: Overview, grounded: Grounded, mode: Mode) -> Overview:
+    network = answerable(grounded.network, grounded.evidence)
+    found = posteriors(network, grounded.evidence, mode) if network else {}
+    for report in grounded.reports:
+        found.pop(report.name, None)
+    if not found:
+        return blank._replace(problem="The tables still lack rows." if blank.network else "")
+    if not blank.evidence:
+        return blank._replace(posteriors=found)
+    has_probability = bool(blank.evidence.observed) and not blank.evidence.soft
+    weight = probability(network, grounded.evidence, mode) if has_probability else None
+    return blank._replace(posteriors=found, priors=_priors(blank.network), weight=weight)
+
+
+def _worlds(facts: Facts, evidence: Standing) -> Grid:
+    if evidence.soft or evidence.interventions:
+        raise ProbError("soft evidence and do() need a network, and there are only facts")
+    return fact_worlds(facts.network, facts, (), evidence.observed)
+
+
+def _smoothed(model: TemporalModel, evidence: Standing) -> Posteriors:
+    """The posteriors at the times shown, given the whole of a long sequence."""
+    observed = evidence.observed
+    if observed.others or evidence.soft or evidence.interventions:
+        raise ProbError("with so long a sequence and other evidence besides, ask with P(…)")
+    series = {variable.name: states for variable, states in observed.series.items()}
+    found: Posteriors = {}
+    for name in model.steps:
+        chain = Chain(model, [name], series, observed.last_time, exact=False)
+        beliefs = chain.marginal(chain.smoothed[:SHOWN_STEPS], name).tolist()
+        for time, belief in enumerate(beliefs, model.start):
+            found[f"{name}[{time}]"] = belief
+        for axis in range(len(chain.hidden), len(chain.shape)):  # the variables that do not change over time
+            found[chain.variables[axis].name] = chain.marginal_at(chain.smoothed[0], axis)[0].tolist()
+    return found
+
+
+@lru_cache(maxsize=1)
+def _priors(network: BayesNet) -> Posteriors:
+    try:
+        return posteriors(answerable(network, ()), (), "float")
+    except ProbError:  # only the evidence made it tractable
+        return {}

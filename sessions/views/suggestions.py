@@ -14,4 +14,6 @@ def first_query(state: State) -> str:
         return "P(Rain | train=delayed)"
     effect = network[max(network.position, key=network.position.__getitem__)].variable
     cause = network.ancestral([effect.name])[0].variable
-    return f"P({spelled(cause.name)}{f' | {Is.state(effect, 0)}' if cause != effect else ''})"
+    if cause == effect:
+        return f"P({spelled(cause.name)})"
+    return f"P({spelled(cause.name)} | {Is.state(effect, 0)})"

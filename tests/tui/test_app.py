@@ -4,7 +4,7 @@ import time
 import pytest
 from driver import SIZES, drive
 
-from probtui.sessions.commands import queries
+from probtui.sessions.commands import posteriors
 
 LARGE = SIZES[1]
 
@@ -91,7 +91,7 @@ def test_names_stay_text():
 
 
 def test_long_work_leaves_typing_free_and_can_be_stopped(monkeypatch):
-    def endless(turn):
+    def endless(request, context):
         while True:
             time.sleep(0.001)
 
@@ -104,5 +104,5 @@ def test_long_work_leaves_typing_free_and_can_be_stopped(monkeypatch):
         assert "Stopped" in ui.text
         assert "P(Rain=heavy) = 1/10" in ui.text
 
-    monkeypatch.setattr(queries, "posterior", endless)
+    monkeypatch.setattr(posteriors.Posterior, "run", endless)
     drive(script, "load train")

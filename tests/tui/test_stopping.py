@@ -13,6 +13,7 @@ from driver import drive
 from support import run, started
 
 from probtui.core.base import progress
+from probtui.core.document.answers import said
 from probtui.sessions.commands import evidence
 from probtui.sessions.storage.journal import Journal
 from probtui.sessions.views.result import Result
@@ -88,7 +89,7 @@ def test_stopping_at_every_moment(way, line, monkeypatch):
 
 
 def test_the_next_job_waits_for_a_commit_that_had_begun():
-    lane, events = Worker(), []
+    worker, events = Worker(), []
     begun, go_on, done = threading.Event(), threading.Event(), threading.Event()
 
     def first(job):
@@ -100,23 +101,23 @@ def test_the_next_job_waits_for_a_commit_that_had_begun():
         progress.report("after", 0, 1)
         events.append("went on")
 
-    job = lane.add(first)
+    job = worker.add(first)
     begun.wait()
-    lane.cancel()
-    lane.add(lambda job: (events.append("next"), done.set()))
+    worker.cancel()
+    worker.add(lambda job: (events.append("next"), done.set()))
     go_on.set()
     done.wait()
     assert (events, job.has_committed) == (["committed", "next"], True)
 
 
 def test_an_abandoned_line_never_commits(monkeypatch):
-    begun, go_on, threads, observe = threading.Event(), threading.Event(), [], evidence.observe
+    begun, go_on, threads, observe = threading.Event(), threading.Event(), [], evidence.Observe.run
 
-    def slow(turn):
+    def slow(request, context):
         threads.append(threading.current_thread())
         begun.set()
         go_on.wait()
-        return observe(turn)
+        return observe(request, context)
 
     async def script(ui):
         await ui.pilot.press(*"observe delayed", "enter")
@@ -131,7 +132,7 @@ def test_an_abandoned_line_never_commits(monkeypatch):
         assert not ui.app.session.state.evidence
         assert "Observed" not in ui.text
 
-    monkeypatch.setattr(evidence, "observe", slow)
+    monkeypatch.setattr(evidence.Observe, "run", slow)
     drive(script, "load train", size=(200, 60))
 
 
@@ -139,4 +140,4 @@ def test_the_console_shows_the_notes_of_loading():
     async def script(ui):
         assert "m.bif has changed" in ui.text
 
-    drive(script, make=lambda: ProbApp(started("load train"), notices=[Result(notes=["m.bif has changed."])]))
+    drive(script, make=lambda: ProbApp(started("load train"), notices=[Result(said("m.bif has changed."))]))

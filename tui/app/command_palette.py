@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.command import DiscoveryHit, Hit, Hits, Provider
@@ -13,9 +13,7 @@ from probtui.sessions import examples
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.registry import COMMANDS
 from probtui.tui.app.messages import RunLine, Select, Suggest
-
-if TYPE_CHECKING:
-    from probtui.tui.app.main import ProbApp
+from probtui.tui.app.screens.workbench import Workbench
 
 _MOST_HITS = 100  # typing another letter is quicker than scrolling through more
 _LISTED_STATES = 6  # beside a variable's name
@@ -38,19 +36,25 @@ class Offer(NamedTuple):
 class Variables(Provider):
     """Choosing a variable selects it in the panes."""
 
-    def offers(self, app: "ProbApp") -> Iterator[Offer]:
-        for variable in app.session.state.network.variables:
-            select = partial(app.workbench.post_message, Select(variable.name))
+    @property
+    def workbench(self) -> Workbench:
+        """It lies under whichever screen the palette was opened from."""
+        return next(screen for screen in self.app.screen_stack if isinstance(screen, Workbench))
+
+    def offers(self) -> Iterator[Offer]:
+        workbench = self.workbench
+        for variable in workbench.network.overview.network.variables:
+            select = partial(workbench.post_message, Select(variable.name))
             yield Offer(variable.name, listed(variable.states, "or", _LISTED_STATES), select)
 
     async def discover(self) -> Hits:
         """What shows before anything is typed."""
-        for offer in islice(self.offers(cast("ProbApp", self.app)), _MOST_HITS):
+        for offer in islice(self.offers(), _MOST_HITS):
             yield DiscoveryHit(offer.label, offer.act, offer.name)
 
     async def search(self, query: str) -> Hits:
         matcher = self.matcher(query)
-        scored = [(matcher.match(offer.name), offer) for offer in self.offers(cast("ProbApp", self.app))]
+        scored = [(matcher.match(offer.name), offer) for offer in self.offers()]
         scored.sort(key=lambda pair: pair[0], reverse=True)
         for score, offer in scored[:_MOST_HITS]:
             if score > 0:
@@ -58,14 +62,14 @@ class Variables(Provider):
 
 
 class Everything(Variables):
-    def offers(self, app: "ProbApp") -> Iterator[Offer]:
-        post = app.workbench.post_message
+    def offers(self) -> Iterator[Offer]:
+        post = self.workbench.post_message
         for command in COMMANDS:
             yield Offer(command.usage, command.summary, partial(post, _message_for(command)))
         for name, summary in examples.summaries().items():
             yield Offer(f"load {name}", summary, partial(post, RunLine(f"load {name}")))
-        yield Offer("theme", "Switch between light and dark.", app.action_switch_theme)
-        yield from super().offers(app)
+        yield Offer("theme", "Switch between light and dark.", partial(self.app.run_action, "switch_theme"))
+        yield from super().offers()
 
 
 def _message_for(command: Command) -> RunLine | Suggest:

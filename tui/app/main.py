@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -19,34 +19,37 @@ from probtui.core.document.step import Detail
 from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.storage.record import flattened
-from probtui.sessions.views.document import document
-from probtui.sessions.views.overview import Overview
+from probtui.sessions.views.overview import Overview, overview
 from probtui.sessions.views.result import Result, internal_error
 from probtui.sessions.views.suggestions import first_query
-from probtui.tui.app.answer import Answer
 from probtui.tui.app.command_palette import Everything, Variables
 from probtui.tui.app.hangup import end_with_terminal
 from probtui.tui.app.messages import Compute, Light, RunLine
 from probtui.tui.app.panes.transcript import Entry
+from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.help import HelpScreen
+from probtui.tui.app.screens.stepper import Stepper
 from probtui.tui.app.screens.workbench import Workbench
 from probtui.tui.app.theme import THEMES, AsciiFilter
 from probtui.tui.app.worker import Worker
 from probtui.tui.history import History
+from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.meter import Meter, stopped_text
-from probtui.tui.render.spans import ascii_only, span
-
-if TYPE_CHECKING:
-    from probtui.tui.app.screens.stepper import Stepper
+from probtui.tui.render.spans import span
 
 _RECALLED = 20  # lines of a loaded or resumed session that the console shows again
 _AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
 _PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
-_WORKING_LENGTH, _STOPPED_LENGTH, _STOPPED_LINES = 30, 200, 20  # how much of the waiting lines is quoted
+_WORKING_LENGTH = 30  # characters of the running line, which share a border with the key that stops it
+_STOPPED_LENGTH = 200  # characters of a stopped line, enough to recognise it
+_STOPPED_LINES = 20  # that are quoted; a paste may have left thousands waiting
 _YOUNG_OBJECTS = 20_000  # between collections; with more, a collection would hold up a key
 _SWITCH_SECONDS = 0.0005  # so that the screen's thread gets its turn promptly during long work
 
-Work = Callable[[], Callable[[], object]]  # it runs on a lane, and returns what to do with the screen afterwards
+_ASCII = AsciiFilter()
+_NO_COLOUR = NoColor()
+
+Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
 
 class _Waiting(NamedTuple):
@@ -54,6 +57,11 @@ class _Waiting(NamedTuple):
 
     line: str
     job: progress.Job
+
+
+def _unless_stopped(job: progress.Job, action: Callable[[], object]) -> None:
+    if not job.is_stopped:
+        action()
 
 
 class ProbApp(App[str]):
@@ -78,7 +86,8 @@ class ProbApp(App[str]):
         self.workbench = Workbench(History())
         self._first_lines = lines
         self._notices = notices
-        self._lines, self._panes = Worker(), Worker()
+        self._lines = Worker()
+        self._panes = Worker()
         self._waiting: list[_Waiting] = []
         self._shown: State | None = None
         for theme in THEMES:
@@ -86,9 +95,7 @@ class ProbApp(App[str]):
         self.theme = "dark"
 
     @cached_property
-    def stepper(self) -> "Stepper":
-        from probtui.tui.app.screens.stepper import Stepper
-
+    def stepper(self) -> Stepper:
         screen = Stepper()
         self.install_screen(screen, "stepper")
         return screen
@@ -119,7 +126,8 @@ class ProbApp(App[str]):
 
     def begin(self) -> None:
         """Show what a resumed or loaded session has answered, and invite a first line."""
-        query, network = first_query(self.session.state), self.session.state.network
+        query = first_query(self.session.state)
+        network = self.session.state.network
         lines = flattened(self.session.entries, lambda entry: bool(entry.loaded and entry.loaded.is_session))
         earlier = [entry for entry in lines if not entry.result.is_blank and not entry.result.view][-_RECALLED:]
         entries = [Entry.of(entry.result, network, entry.line, Detail.NONE) for entry in earlier]
@@ -127,7 +135,7 @@ class ProbApp(App[str]):
             ending = span(", or click a state to observe it.", "dim")
             entries = [*entries[1:], Entry([], [span("Try ", "dim"), span(query, "code", query), ending])]
         if self._notices:  # as one entry, since the console scrolls to the top of its last
-            entries.append(Entry([block for notice in self._notices for block in document(notice)]))
+            entries.append(Entry([block for notice in self._notices for block in notice.document()]))
         self.workbench.transcript.replace(entries)
         self.workbench.prompt.placeholder = span(query).text
         for line in self._first_lines:
@@ -141,17 +149,17 @@ class ProbApp(App[str]):
         self._lines.add(partial(self._compute, message.work))
 
     def _compute(self, work: Work, job: progress.Job) -> None:
-        """On a lane. All that touches the screen goes back to its thread, where a stopped job is no longer heard."""
+        """On a worker. All that touches the screen goes back to its thread, where a stopped job is no longer heard."""
 
         def on_screen(action: Callable[[], object]) -> None:
-            self.call_later(lambda: None if job.is_stopped else action())
+            self.call_later(_unless_stopped, job, action)
 
         meter = Meter(lambda text: on_screen(partial(self.workbench.show_progress, text)))
         progress.listener.set(meter.report)
         try:
             show = work()
         except Exception as error:
-            failure = Entry.of(Result(error=internal_error(error)), self.session.state.network)
+            failure = Entry.of(Result.failed(internal_error(error)), self.session.state.network)
             show = partial(self.workbench.transcript.add, failure)
         on_screen(partial(self._done_with, job))
         on_screen(show)
@@ -163,7 +171,7 @@ class ProbApp(App[str]):
 
         def work() -> Callable[[], None]:
             result = self.session.run(message.line)
-            return partial(self.present, Answer.of(self.session, result, room, walking))
+            return partial(self.present, Reply.of(self.session, result, room, walking))
 
         self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
         self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
@@ -178,21 +186,21 @@ class ProbApp(App[str]):
         text = f"working on {first.line[:_WORKING_LENGTH]}"
         return f"{text}, {len(others)} waiting" if others else text
 
-    def present(self, answer: Answer) -> None:
-        result = answer.result
+    def present(self, reply: Reply) -> None:
+        result = reply.result
         self.workbench.show_progress("")
         self.workbench.prompt.placeholder = ""
-        if answer.entry:
-            self.workbench.transcript.add(answer.entry)
-        if answer.frame:
-            if not answer.walking and self.screen is not self.stepper:
+        if reply.entry:
+            self.workbench.transcript.add(reply.entry)
+        if reply.frame:
+            if not reply.walking and self.screen is not self.stepper:
                 self.push_screen(self.stepper)
-            self.stepper.show(*answer.frame)
-        elif result.error and answer.walking:
+            self.stepper.show(*reply.frame)
+        elif result.error and reply.walking:
             self.stepper.say([span(result.error.message, "bad"), span(f"  {result.error.hint or ''}", "dim")])
-        self._follow(answer.state)
-        if result.lit or self.workbench.network.lit:
-            self.workbench.on_light(Light(result.lit))
+        self._follow(reply.state)
+        if result.answer.lit or self.workbench.network.lit:
+            self.workbench.on_light(Light(result.answer.lit))
         if result.action in ("quit", "repl"):
             self.exit(result.action)
         elif result.action == "clear":
@@ -200,28 +208,29 @@ class ProbApp(App[str]):
 
     def _follow(self, state: State) -> None:
         """Bring the panes up to date, dropping whatever they were still working out."""
-        from probtui.sessions.views.surveying import overview
-
         if state is self._shown:
             return
-        if not self._shown or state.network is not self._shown.network:
-            self.workbench.update(Overview.blank(state))
-        self._shown, self.workbench.prompt.network = state, Overview.blank(state).state.network
+        blank = Overview.blank(state)
+        if self._shown is None or blank.network is not self.workbench.prompt.network:
+            self.workbench.update(blank)
+        self._shown = state
+        self.workbench.prompt.network = blank.network
+        self.workbench.prompt.features = state.model.features
 
         def show(found: Overview) -> None:
             if state is self._shown:
                 self.workbench.update(found)
 
-        def survey(mode: Mode) -> Callable[[], None]:
+        def work_out(mode: Mode) -> Callable[[], None]:
             return partial(show, overview(state, mode))
 
         self._panes.cancel()
         if not self._waiting:
             self.workbench.show_progress("")  # the cancelled work can no longer clear its own
-        if state.settings.arithmetic == "float" or len(state.network) > _AT_ONCE:
-            self._panes.add(partial(self._compute, partial(survey, "float")))
+        if state.settings.arithmetic == "float" or len(blank.network) > _AT_ONCE:
+            self._panes.add(partial(self._compute, partial(work_out, "float")))
         if state.settings.arithmetic != "float":
-            self._panes.add(partial(self._compute, partial(survey, "auto")))
+            self._panes.add(partial(self._compute, partial(work_out, "auto")))
 
     def action_stop(self) -> None:
         if not self._lines.busy:
@@ -236,7 +245,7 @@ class ProbApp(App[str]):
         never_ran = [*lines[1:], Marked("Not run.", "note")] if lines[1:] else []
         self.workbench.show_progress("")
         self.workbench.transcript.add(Entry([*lines[:1], note, *never_ran]))
-        # On the lane, so that it comes after a commit that had begun.
+        # On the worker, so that it comes after a commit that had begun.
         self.on_compute(Compute(lambda: partial(self._follow, self.session.state)))
 
     def action_help(self) -> None:
@@ -244,12 +253,12 @@ class ProbApp(App[str]):
 
     def action_zoom(self) -> None:
         """Give the pane in focus the whole screen, or take it back."""
-        screen = self.screen
-        panes = [node for node in (self.focused.ancestors_with_self if self.focused else ()) if node.has_class("pane")]
-        if screen.maximized:
-            screen.minimize()
-        elif panes and isinstance(panes[0], Widget):
-            screen.maximize(panes[0], container=False)
+        if self.screen.maximized:
+            self.screen.minimize()
+        elif self.focused:
+            panes = [node for node in self.focused.ancestors_with_self if node.has_class("pane")]
+            if panes and isinstance(panes[0], Widget):
+                self.screen.maximize(panes[0], container=False)
 
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
@@ -258,4 +267,11 @@ class ProbApp(App[str]):
         self.push_screen(CommandPalette([Variables], placeholder="Find a variable"))
 
 
-_ASCII, _NO_COLOUR = AsciiFilter(), NoColor()
+def run_app(session: Session, lines: Sequence[str], notices: Sequence[Result]) -> str | None:
+    """Returns `repl` if the session is to go on there."""
+    app = ProbApp(session, lines, notices)
+    front = app.run()
+    if app.return_code:  # Textual has printed the fault
+        print("The app failed, but the session is kept. `app` opens it again.", file=sys.stderr)
+        return "repl"
+    return front

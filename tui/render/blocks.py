@@ -7,7 +7,7 @@ from probtui.core.base.expression import Equation
 from probtui.core.document.figures import Drawing, Grid, Marked, Plot
 from probtui.core.document.step import Claim, Outline
 from probtui.sessions.views.document import Block
-from probtui.tui.render import grid, plot
+from probtui.tui.render import diagram, grid, plot
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, gap, span, width, wrapped
 
 # All in cells.
@@ -44,8 +44,6 @@ def _claim(claim: Claim, room: int) -> Iterable[Line]:
     if isinstance(claim, Grid):
         return grid.draw(claim, room)
     if isinstance(claim, Drawing):
-        from probtui.tui.render import diagram
-
         return diagram.draw(claim, room)
     if isinstance(claim, Plot):
         return plot.draw(claim, room)

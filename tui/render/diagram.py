@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, is_formula
+from probtui.core.base.numbers import Number, as_float, is_formula
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.layout import Layout, Rectangle, lay_out
 from probtui.tui.render.edges import Edges, joint_centre
@@ -63,7 +63,7 @@ def _size(box: Box, look: _Look) -> tuple[int, int]:
     if not box.bars or look.bar_width is None:
         return max(title_width, _SHORTEST_TITLE) + _FRAME_WIDTH, len(box.lines) + _FRAME_HEIGHT
     bars_width = _label_width(box) + look.bar_width + _BAR_EXTRAS
-    return max(title_width, bars_width) + _FRAME_WIDTH, len(box.bars) + _FRAME_HEIGHT
+    return max(title_width, bars_width) + _FRAME_WIDTH, len(box.lines) + len(box.bars) + _FRAME_HEIGHT
 
 
 def _label_width(box: Box) -> int:
@@ -149,7 +149,7 @@ def _bar_line(label: str, probability: Number, label_width: int, room: int) -> L
         share = 0.0
         percent = ""
     else:
-        share = float(probability)
+        share = as_float(probability)
         percent = f"{share:.1%}" if share < _ROUNDS_TO_ALL else "100%"
     return [
         span(fitted(label, label_width) + " ", "state"),

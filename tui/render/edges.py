@@ -9,6 +9,8 @@ from probtui.tui.render.spans import Span, span
 
 _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
 _STROKES = " │─╰││╭├─╯─┴╮┤┬┼"  # indexed by the sum of the directions
+_DASHED = {"│": "┆", "─": "┄"}  # corners have no dashed form
+CUT_MARK = "✕"  # stands in place of the head of an arrow that an intervention has cut
 
 
 def joint_centre(rectangle: Rectangle) -> int:
@@ -29,6 +31,8 @@ class Edges:
         self._arrowheads: dict[Point, str] = {}
         self._lit: set[Point] = set()
         self._lit_edges = set(drawing.lit_edges)
+        self._cut_edges = set(drawing.cut_edges)
+        self._intact: set[Point] = set()  # a cut edge is dashed only where it has parted from the others
         for route in layout.routes:
             self._trace(route)
 
@@ -44,7 +48,14 @@ class Edges:
                 character = _STROKES[directions]
             else:  # where unrelated edges cross, the vertical one passes over
                 character = _STROKES[_UP | _DOWN]
-            yield point, span(character, "path" if point in self._lit else "edge")
+            if point not in self._intact:
+                character = _DASHED.get(character, character)
+            yield point, span(character, self._role(point))
+
+    def _role(self, point: Point) -> str:
+        if self._arrowheads.get(point) == CUT_MARK:
+            return "bad"
+        return "path" if point in self._lit else "edge"
 
     def _trace(self, route: Route) -> None:
         corners = list(route.points)
@@ -59,7 +70,9 @@ class Edges:
             corners.insert(0, (joint_centre(self._layout.boxes[route.upper]), first_row))
             joint_rows.add(first_row)
 
-        is_lit = (route.upper, route.lower) in self._lit_edges or (route.lower, route.upper) in self._lit_edges
+        either_way = {(route.upper, route.lower), (route.lower, route.upper)}
+        is_lit = bool(either_way & self._lit_edges)
+        is_cut = bool(either_way & self._cut_edges)
         for start, end in pairwise(corners):
             points, forwards, backwards = _straight_run(start, end)
             for before, after in pairwise(points):
@@ -67,8 +80,10 @@ class Edges:
                 self._add(after, backwards, route.upper, joint_rows)
             if is_lit:
                 self._lit.update(points)
+            if not is_cut:
+                self._intact.update(points)
         if self._drawing.directed and not ends_at_joint:
-            self._add_arrowheads(route, corners[0], corners[-1])
+            self._add_arrowheads(route, corners[0], corners[-1], is_cut)
 
     def _add(self, point: Point, direction: int, source: str, joint_rows: set[int]) -> None:
         _, row = point
@@ -76,14 +91,14 @@ class Edges:
         nets = self._directions.setdefault(point, {})
         nets[net] = nets.get(net, 0) | direction
 
-    def _add_arrowheads(self, route: Route, top: Point, bottom: Point) -> None:
+    def _add_arrowheads(self, route: Route, top: Point, bottom: Point, is_cut: bool) -> None:
         """A route ends on the borders of its boxes, so an arrowhead stands one cell short of the end."""
         if route.down:
             x, y = bottom
-            self._arrowheads[x, y - 1] = "▼"
+            self._arrowheads[x, y - 1] = CUT_MARK if is_cut else "▼"
         if route.up:
             x, y = top
-            self._arrowheads[x, y + 1] = "▲"
+            self._arrowheads[x, y + 1] = CUT_MARK if is_cut else "▲"
 
 
 def _straight_run(start: Point, end: Point) -> tuple[list[Point], int, int]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from probtui.core.base.expression import Equation, Expression, Operation, Over, Term
-from probtui.core.document.figures import Bar, Grid, Marked
+from probtui.core.base.expression import Equation, Operation, Over, Term
+from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import plain
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
@@ -25,7 +25,7 @@ _NARROWEST_WRAPPED = 16  # a narrower column would break most words and numbers
 _Row = Sequence[Line | Bar]  # a bar is drawn last, when its room is known
 
 
-def spans_of(content: str | Marked | Expression, role: str = "plain") -> list[Span]:
+def spans_of(content: Cell, role: str = "plain") -> list[Span]:
     """Text or mathematics on one line. An equation's last side stands out if it is a value, being the result."""
     if isinstance(content, Marked):
         return spans_of(content.content, content.role)

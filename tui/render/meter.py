@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 
-_PATIENCE, _INTERVAL = 0.3, 0.1  # seconds
+_PATIENCE = 0.3  # seconds; shorter work would only make the line flicker
+_INTERVAL = 0.1  # seconds between updates
 _BAR_CELLS = 10
 
 
@@ -22,7 +23,8 @@ class Meter:
     def report(self, activity: str, share: float) -> None:
         now = time.monotonic()
         if now >= self._due:
-            self._due, self._shown = now + _INTERVAL, True
+            self._due = now + _INTERVAL
+            self._shown = True
             bar = ("█" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
             self._show(f"{bar} {share:4.0%} {activity}")
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple, overload
 
-from probtui.core.base.numbers import Number, decimal_text, is_formula
+from probtui.core.base.numbers import Number, as_float, decimal_text, is_formula
 from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import Overview
+from probtui.tui.render.marks import OBSERVED, Mark, mark_of, soft_words
 from probtui.tui.render.spans import Line, Span, bar, fitted, gap, span
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.
@@ -36,7 +37,7 @@ class _Columns(NamedTuple):
 
 
 def _fit_columns(overview: Overview, room: int) -> _Columns:
-    variables = overview.state.network.variables[:_VARIABLES_FOR_LABELS]
+    variables = overview.network.variables[:_VARIABLES_FOR_LABELS]
     longest_state = max(len(state) for variable in variables for state in variable.states)
     label = min(longest_state, max(room // 3, _SHORT_LABEL))
     with_amounts = room >= _ROOM_FOR_AMOUNTS
@@ -64,10 +65,12 @@ class PosteriorLines(Sequence[Line]):
     def __init__(self, overview: Overview, room: int, lit: frozenset[str]) -> None:
         self.overview = overview
         self.lit = lit
-        self.observed, _ = separate(overview.state.evidence)
+        self.observed, _ = separate(overview.evidence.observed)
+        self.fixed = {setting.variable: setting for setting in overview.evidence.interventions}
+        self.soft_words = soft_words(overview.evidence)
         self.columns = _fit_columns(overview, room)
         self.subjects: list[tuple[Variable, int | None]] = []  # of each line: a state, or None for the heading
-        for variable in overview.state.network.variables:
+        for variable in overview.network.variables:
             self.subjects.append((variable, None))
             for state in range(variable.size):
                 self.subjects.append((variable, state))
@@ -93,22 +96,29 @@ class PosteriorLines(Sequence[Line]):
             return self._heading(variable)
         return self._state_line(variable, state)
 
+    def _mark(self, variable: Variable) -> Mark:
+        if variable in self.fixed:
+            return mark_of(self.fixed[variable])
+        if variable in self.observed:
+            return OBSERVED
+        if variable.name in self.soft_words:
+            return Mark("○ " + ", ".join(self.soft_words[variable.name]), "soft")
+        return Mark("", "title")
+
     def _heading(self, variable: Variable) -> Line:
-        is_observed = variable in self.observed
+        word, role = self._mark(variable)
         if variable.name in self.lit:
             role = "lit"
-        elif is_observed:
-            role = "observed"
-        else:
-            role = "title"
-        return [span(variable.name, role, link=variable.name), span("  observed" if is_observed else "", "dim")]
+        return [span(variable.name, role, link=variable.name), span(f"  {word}" if word else "", "dim")]
 
     def _state_line(self, variable: Variable, state: int) -> Line:
-        is_observed = self.observed.get(variable) == state
-        line = [
-            span("● " if is_observed else "  ", "observed"),
-            span(fitted(variable.states[state], self.columns.label) + " ", "observed" if is_observed else "state"),
-        ]
+        if variable in self.fixed and self.fixed[variable].state == state:
+            bullet, role = "◆", "set"
+        elif self.observed.get(variable) == state:
+            bullet, role = "●", "observed"
+        else:
+            bullet, role = " ", "state"
+        line = [span(f"{bullet} {fitted(variable.states[state], self.columns.label)} ", role)]
         posterior = self.overview.posteriors.get(variable.name)
         prior = self.overview.priors.get(variable.name)
         if posterior is None:
@@ -122,9 +132,9 @@ class PosteriorLines(Sequence[Line]):
         if is_formula(value):
             return [span(exact_cell(value), "exact")]
         digits = self.overview.state.settings.digits
-        change = 0.0 if prior is None or is_formula(prior) else float(value) - float(prior)
+        change = 0.0 if prior is None or is_formula(prior) else as_float(value) - as_float(prior)
         return [
-            *bar(float(value), self.columns.bar),
+            *bar(as_float(value), self.columns.bar),
             span(" " + decimal_text(value, digits).ljust(digits + _DECIMAL_EXTRAS), "answer"),
             self._fraction(value),
             span(" " + self._change_text(change), "good" if change > 0 else "bad"),

@@ -1,12 +1,13 @@
 """Lines of styled text. All that reaches a terminal is made here, so all of it is cleaned and measured in cells.
 
-`room` is always a width in cells. Rich measures the text that is not ASCII, and is imported only then, so that
-start-up does not wait for it.
+`room` is always a width in cells.
 """
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells
 
 from probtui.core.base.words import printable
 from probtui.tui.render.ascii import ascii_only, in_ascii
@@ -39,8 +40,6 @@ def cells(text: str) -> int:
     """How many cells of a terminal the text takes."""
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
-
     return cell_len(text)
 
 
@@ -48,8 +47,6 @@ def _chopped(text: str, room: int) -> list[str]:
     """The text in pieces that each fit the room."""
     if text.isascii():
         return [text[start : start + room] for start in range(0, len(text), room)] or [""]
-    from rich.cells import chop_cells
-
     return chop_cells(text, max(room, _WIDEST_CHARACTER))
 
 

@@ -33,6 +33,8 @@ from probtui.tui.render.printer import Printer, write_blocks
 from probtui.tui.render.spans import span
 
 _TOOLBAR_EVENTS = 5  # as many as fit on its one line
+_ERASE_TO_END = "\x1b[K"  # of the line
+_MENU_ROWS = 5  # kept free under the prompt; more would push the last answer up out of sight
 
 
 class _Assistant(Completer, Lexer):
@@ -41,28 +43,25 @@ class _Assistant(Completer, Lexer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
-        for found in complete(typed, self.session.state.network):
+        state = self.session.state
+        for found in complete(typed, state.network, state.model.features):
             yield Completion(found.text, found.start - len(typed), span(found.text).text, span(found.about).text)
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         def styled(number: int) -> StyleAndTextTuples:
-            return [
-                (f"class:{role}", text)
-                for text, role, _ in highlight(document.lines[number], self.session.state.network)
-            ]
+            pieces = highlight(document.lines[number], self.session.state.network)
+            return [(f"class:{role}", text) for text, role, _ in pieces]
 
         return styled
 
     def toolbar(self) -> StyleAndTextTuples:
         state = self.session.state
-        model = (
-            f"{state.notebook.title or 'untitled'}: {counted(len(state.network), 'variable')}"
-            if state.network
-            else "no model"
-        )
-        evidence = (
-            f"given {listed(state.evidence.summary(), most=_TOOLBAR_EVENTS)}" if state.evidence else "no evidence"
-        )
+        model = "no model"
+        if state.network:
+            model = f"{state.notebook.title or 'untitled'}: {counted(len(state.network), 'variable')}"
+        evidence = "no evidence"
+        if state.evidence:
+            evidence = f"given {listed(state.evidence.summary(), most=_TOOLBAR_EVENTS)}"
         return [("", span(f" {model} │ {evidence} │ help · app · quit").text)]
 
 
@@ -82,7 +81,8 @@ def _complete_now(event: KeyPressEvent) -> None:
 
 def run_repl(session: Session, printer: Printer) -> str | None:
     """Returns `app` if the user asks to go on there."""
-    history, assistant = History(), _Assistant(session)
+    history = History()
+    assistant = _Assistant(session)
     prompt: PromptSession[str] = PromptSession(
         [("class:keyword", span("› ").text)],
         completer=assistant,
@@ -91,12 +91,11 @@ def run_repl(session: Session, printer: Printer) -> str | None:
         bottom_toolbar=assistant.toolbar,
         history=InMemoryHistory(history.lines),
         style=Style.from_dict({role: style for role, (_, style) in TERMINAL.items()}),
-        reserve_space_for_menu=5,
+        reserve_space_for_menu=_MENU_ROWS,
     )
     if not printer.as_json:
-        write_blocks(
-            [Marked(f"probtui {__version__}. Try `{first_query(session.state)}`, or `help`.", "dim")], sys.stdout
-        )
+        greeting = f"probtui {__version__}. Try `{first_query(session.state)}`, or `help`."
+        write_blocks([Marked(greeting, "dim")], sys.stdout)
     while True:
         try:
             for line in prompt.prompt().splitlines():  # a paste may hold several
@@ -116,9 +115,14 @@ def _interrupt(job: progress.Job, number: int, frame: FrameType | None) -> None:
     job.check()
 
 
+def _show_progress(text: str) -> None:
+    print(f"\r{span(text).text}{_ERASE_TO_END}", end="", flush=True)
+
+
 def _answer(session: Session, line: str, printer: Printer) -> str | None:
     """It sets context variables, so it is given a context of its own."""
-    meter, job = Meter(lambda text: print(f"\r{span(text).text}\x1b[K", end="", flush=True)), progress.Job()
+    meter = Meter(_show_progress)
+    job = progress.Job()
     progress.listener.set(meter.report)
     progress.current_job.set(job)
     usual_handler = signal.getsignal(signal.SIGINT)
@@ -130,7 +134,7 @@ def _answer(session: Session, line: str, printer: Printer) -> str | None:
         meter.clear()
         printer.show(result)
     except KeyboardInterrupt:
-        print(f"\r\x1b[K{stopped_text(job.has_committed)}")
+        print(f"\r{_ERASE_TO_END}{stopped_text(job.has_committed)}")
         raise
     finally:
         signal.signal(signal.SIGINT, usual_handler)

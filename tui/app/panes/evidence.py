@@ -1,4 +1,4 @@
-"""The standing evidence, and how likely it was."""
+"""The standing evidence and interventions, and how likely the evidence was."""
 
 from collections.abc import Hashable
 from typing import ClassVar
@@ -9,89 +9,164 @@ from textual.content import Content
 from probtui.core.base.words import spelled
 from probtui.core.document.values import single_value
 from probtui.core.probability.events import Event, Is, as_membership
-from probtui.sessions.state import State
+from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, as_list
+from probtui.core.probability.standing import Condition, Standing
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine, Suggest
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render.spans import Line, fitted, span
+from probtui.tui.render.marks import mark_of
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 
 _MOST_EVENTS = 200  # the latest are listed; a file may have observed thousands
 _RETRACT = " ✕"
+_WORD_GAP = 2  # cells between a condition and the word for its kind
 # In cells of the pane's lower border.
-_AROUND_VALUE = 8  # the label `P(e)` and the border's own ends
-_AROUND_FRACTION = 11  # those, and the sign before the fraction
+_BORDER_ENDS = 4
+_SIGN_WIDTH = len(" = ")
 
 
 class EvidencePane(LineView):
-    """A link is a pair: `change`, `retract` or `add`, and the key of the event that it acts on."""
+    """A link is a pair: `change`, `retract` or `add`, and the key of the condition that it acts on."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "cycle(1)", "Change", key_display="←→"),
         Binding("left", "cycle(-1)", "Change", show=False),
         Binding("delete,backspace", "retract", "Retract"),
     ]
-    overview = Overview(State())
+    overview = Overview()
 
     def update(self, overview: Overview) -> None:
         self.overview = overview
         self.redraw()
 
+    def _conditions(self) -> list[Condition]:
+        evidence = self.overview.evidence
+        return [*evidence.interventions, *evidence.observed[-_MOST_EVENTS:], *evidence.soft]
+
     def redraw(self) -> None:
-        state = self.overview.state
         self.border_subtitle = Content(span(self._probability_text()).text)
+        conditions = self._conditions()
+        room = self.room - len(_RETRACT)
+        # The words are for telling kinds apart, so they come all together or not at all.
+        has_other_kinds = not all(isinstance(condition, Event) for condition in conditions)
+        with_words = has_other_kinds and all(_width_with_word(condition) <= room for condition in conditions)
         lines: list[Line] = []
-        for event in state.evidence[-_MOST_EVENTS:]:
-            text = fitted(str(event), self.room - len(_RETRACT))
-            key = _key(event)
-            lines.append([span(text, "observed", ("change", key)), span(_RETRACT, "bad", ("retract", key))])
+        for condition in conditions:
+            lines += _condition_lines(condition, room, with_words)
         lines += [[span("and ", "dim"), span(text, "observed")] for text in self.overview.later]
         lines.append([span("+ observe…", "code", ("add", None))])
         self.show(lines)
         self.keep_cursor()
 
     def _probability_text(self) -> str:
-        if self.overview.weight is None:
+        weight = self.overview.weight
+        if weight is None:
             return ""
-        value = single_value(self.overview.weight, self.overview.state.settings.digits, self.room - _AROUND_FRACTION)
-        if len(value) > self.room - _AROUND_VALUE:  # the fraction alone, where the decimal does not fit beside it
+        label = "P(e | do)" if self.overview.evidence.interventions else "P(e)"
+        room = self.room - len(label) - _BORDER_ENDS
+        value = single_value(weight, self.overview.state.settings.digits, room - _SIGN_WIDTH)
+        if len(value) > room:  # the fraction alone, where the decimal does not fit beside it
             sign, number, *_ = value.split()
             value = f"{sign} {number}"
-        return f"P(e) {value}"
+        return f"{label} {value}"
 
-    def _event_at_cursor(self) -> Event | None:
+    def _condition_at_cursor(self) -> Condition | None:
         if not isinstance(self.cursor, tuple):
             return None
         _, key = self.cursor
-        for event in self.overview.state.evidence:
-            if key in (event.variables, event):
-                return event
-        return None
+        return next((condition for condition in self._conditions() if _key(condition) == key), None)
 
     def chosen(self, link: Hashable) -> None:
+        condition = self._condition_at_cursor()
         match link:
             case ("add", _):
                 self.post_message(Suggest("observe "))
             case ("retract", _):
                 self.action_retract()
+            case _ if isinstance(condition, Likelihood | Jeffrey | Measurement):  # its numbers have to be typed
+                self.post_message(Suggest(f"observe {condition}"))
             case _:
                 self.action_cycle(1)
 
     def action_cycle(self, step: int) -> None:
-        """Observe the variable's next state, or the one before."""
-        event = self._event_at_cursor()
-        membership = as_membership(event) if event else None
+        """Observe or set the variable's next state, or the one before."""
+        condition = self._condition_at_cursor()
+        membership = as_membership(condition) if isinstance(condition, Event) else None
         if membership:
-            variable = membership.variable
-            state = (membership.states[0] + step) % variable.size
-            self.post_message(RunLine(f"observe {Is.state(variable, state)}"))
+            command, variable, state = "observe", membership.variable, membership.states[0]
+        elif isinstance(condition, Intervention) and condition.state is not None:
+            command, variable, state = "do", condition.variable, condition.state
+        else:
+            return
+        self.post_message(RunLine(f"{command} {Is.state(variable, (state + step) % variable.size)}"))
 
     def action_retract(self) -> None:
-        event = self._event_at_cursor()
-        if event:
-            target = str(event) if len(event.variables) > 1 else spelled(event.variables[0].name)
-            self.post_message(RunLine(f"retract {target}"))
+        condition = self._condition_at_cursor()
+        if condition is not None:
+            self.post_message(RunLine(f"retract {_name_to_retract(condition, self.overview.evidence)}"))
 
 
-def _key(event: Event) -> Hashable:
-    """An event about one variable is known by that, so that the cursor stays on it when its state changes."""
-    return event.variables if len(event.variables) == 1 else event
+def _width_with_word(condition: Condition) -> int:
+    return cleaned_width(str(condition)) + _WORD_GAP + len(_word(condition))
+
+
+def _word(condition: Condition) -> str:
+    """A likelihood already says what it is, so it gets its author's name, as Jeffrey's rule has."""
+    return "Pearl" if isinstance(condition, Likelihood) else mark_of(condition).word
+
+
+def _condition_lines(condition: Condition, room: int, with_word: bool) -> list[Line]:
+    change = ("change", _key(condition))
+    role = mark_of(condition).role
+    word = ""
+    if with_word or isinstance(condition, Measurement):  # which would otherwise read as an observed state
+        word = f" {_word(condition)}"
+    text_room = room - len(word)
+    text, *more = _pieces(condition, text_room)
+    first = [
+        span(fitted(text, text_room), role, change),
+        span(word, "dim", change),
+        span(_RETRACT, "bad", ("retract", _key(condition))),
+    ]
+    return [first, *([span(fitted(f"  {piece}", room), role, change)] for piece in more)]
+
+
+def _pieces(condition: Condition, room: int) -> list[str]:
+    """A list of numbers that does not fit goes on a line of its own, rather than being cut."""
+    text = str(condition)
+    if cleaned_width(text) <= room:
+        return [text]
+    if isinstance(condition, Likelihood):
+        numbers = as_list(condition.ratios)
+    elif isinstance(condition, Jeffrey) and condition.is_by_state:
+        numbers = as_list(condition.chances)
+    else:
+        return [text]
+    subject = text.removesuffix(f" {numbers}")
+    if isinstance(condition, Likelihood) and cleaned_width(subject) > room:  # the name gives way, and not the word
+        name = fitted(spelled(condition.variable.name), max(room - len(" likelihood"), 1))
+        subject = f"{name} likelihood"
+    return [subject, numbers]
+
+
+def _key(condition: Condition) -> Hashable:
+    """A state is known by its variable, so that the cursor stays on it when it changes."""
+    if isinstance(condition, Intervention):
+        return condition.variable
+    if isinstance(condition, Event) and len(condition.variables) == 1:
+        return condition.variables
+    return condition
+
+
+def _name_to_retract(condition: Condition, evidence: Standing) -> str:
+    """The variable's name, unless that would take evidence of another kind with it."""
+    if isinstance(condition, Measurement):
+        return spelled(condition.name)
+    if isinstance(condition, Event):
+        variable, *others = condition.variables
+        shares_variable = bool(others) or not all(isinstance(other, Event) for other in evidence.about(variable))
+    else:
+        variable = condition.variable
+        in_event = any(variable in event.variables for event in evidence.observed.others)
+        shares_variable = in_event or len(evidence.about(variable)) > 1
+    return str(condition) if shares_variable else spelled(variable.name)

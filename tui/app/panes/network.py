@@ -10,17 +10,20 @@ from textual.content import Content
 
 from probtui.core.base.words import spelled
 from probtui.core.document.figures import Drawing
-from probtui.core.document.pictures import WHOLE_DIAGRAM, neighbourhood, network_drawing
+from probtui.core.document.pictures import WHOLE_DIAGRAM, neighbourhood, network_drawing, with_interventions
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.facts import Facts
 from probtui.core.probability.cells import Index
-from probtui.sessions.state import State
+from probtui.core.probability.events import Observed
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import Select, Suggest
 from probtui.tui.app.panes.diagram import DiagramView
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import blocks, diagram, probability_table
-from probtui.tui.render.spans import Line, span, width
+from probtui.tui.render.edges import CUT_MARK
+from probtui.tui.render.marks import with_soft_marks
+from probtui.tui.render.spans import Line, Span, gap, span, width, wrapped
 
 _ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the most might not fit
 _MOST_LISTED_CHILDREN = 300  # beyond these, finding one by name is quicker than scrolling
@@ -58,7 +61,7 @@ class NetworkPane(Vertical):
 
     def __init__(self) -> None:
         super().__init__(id="network")
-        self.overview = Overview(State())
+        self.overview = Overview()
         self.centre = ""  # of the neighbourhood, where the network is too large to draw whole
         # What the step in focus lights up.
         self.lit: Sequence[str] = ()
@@ -74,7 +77,7 @@ class NetworkPane(Vertical):
     def update(self, overview: Overview) -> None:
         """Draw a new state, letting go of whatever its network no longer has."""
         self.overview = overview
-        network = overview.state.network
+        network = overview.network
         if self.centre not in network and network:
             self.centre = _first_centre(network)
         if self.graph.cursor not in network.tables:
@@ -92,7 +95,7 @@ class NetworkPane(Vertical):
         self.call_after_refresh(self.graph.reveal_box, name)
 
     def light(self, step: Step) -> None:
-        network = self.overview.state.network
+        network = self.overview.network
         self.lit = [name for name in step.variables if name in network]
         self.edges = step.edges
         self.cells = step.cells
@@ -101,22 +104,36 @@ class NetworkPane(Vertical):
         self.update(self.overview)
 
     def draw_graph(self) -> None:
-        state = self.overview.state
-        network = state.network
+        model = self.overview.state.model
+        title = self.overview.state.notebook.title
+        network = self.overview.network
         is_small = len(network) <= WHOLE_DIAGRAM
-        self.border_title = Content(
-            span(f"Network · {state.notebook.title}" if state.notebook.title else "Network").text
-        )
-        self.border_subtitle = "" if is_small else Content(span(f"{len(network):,} in all · / finds").text)
-        if state.facts:
+        self.border_title = Content(span(f"Network · {title}" if title else "Network").text)
+        self.border_subtitle = Content(span(self._subtitle(is_small)).text)
+        if isinstance(model, Facts):
             self.border_title = "Facts"
-            self.graph.show(list(blocks.draw([str(fact) for fact in state.facts], self.graph.room)))
+            self.graph.show(list(blocks.draw([str(fact) for fact in model.facts], self.graph.room)))
         elif not network:
             self.graph.show([[span("Try `load train`.", "dim")]])
         elif is_small:
             self.graph.show_centred(self._diagram(list(network.tables)))
         else:
             self._draw_part(network)
+
+    def _subtitle(self, is_small: bool) -> str:
+        network = self.overview.network
+        if not is_small:
+            return f"{len(network):,} in all · / finds"
+        if any(self._is_set(table.name) and table.parents for table in network):
+            return f"{CUT_MARK} cut by do()"
+        return ""
+
+    def _fixed(self) -> Observed:
+        interventions = self.overview.evidence.interventions
+        return {setting.variable: setting.state for setting in interventions if setting.state is not None}
+
+    def _is_set(self, name: str) -> bool:
+        return any(variable.name == name for variable in self._fixed())
 
     def _draw_part(self, network: BayesNet) -> None:
         """Of a large network: the path that a step lights up, or else the neighbourhood of one variable."""
@@ -134,8 +151,9 @@ class NetworkPane(Vertical):
         self.graph.show(self._neighbour_list(network))
 
     def _drawing(self, names: Sequence[str]) -> Drawing:
-        state = self.overview.state
-        drawing = network_drawing(state.network, state.evidence, self.overview.posteriors, names)
+        evidence = self.overview.evidence
+        drawing = network_drawing(self.overview.network, evidence.observed, self.overview.posteriors, names)
+        drawing = with_interventions(with_soft_marks(drawing, evidence), self._fixed())
         return drawing._replace(lit=self.lit, lit_edges=self.edges)
 
     def _diagram(self, names: Sequence[str]) -> list[Line]:
@@ -145,30 +163,35 @@ class NetworkPane(Vertical):
         """The neighbourhood from top to bottom, for when its boxes cannot stand side by side."""
         parents = network.parents(self.centre)
         children = network.children[self.centre][:_MOST_LISTED_CHILDREN]
+        is_cut = self._is_set(self.centre)
         lines = []
         for name in parents:
-            lines.append(self._neighbour_line("  ╭─ " if name == parents[0] else "  ├─ ", name))
+            corner = "╭" if name == parents[0] else "├"
+            lines.append([span(f"  {corner}", "edge"), span("┄" if is_cut else "─", "edge"), *self._label(name)])
         if parents:
-            lines.append([span("  ▼", "edge")])
+            lines.append([gap(2), _arrowhead("▼", is_cut)])
         lines.extend(diagram.draw(self._drawing([self.centre]), self.graph.room))
         for name in children:
-            lines.append(self._neighbour_line("  ╰▶ " if name == children[-1] else "  ├▶ ", name))
+            corner = "╰" if name == children[-1] else "├"
+            lines.append([span(f"  {corner}", "edge"), _arrowhead("▶", self._is_set(name)), *self._label(name)])
         return lines
 
-    def _neighbour_line(self, branch: str, name: str) -> Line:
-        state = self.overview.state
-        box = network_drawing(state.network, state.evidence, {}, [name]).boxes[name]
+    def _label(self, name: str) -> Line:
+        """A neighbour's name, with what is known of it."""
+        evidence = self.overview.evidence
+        drawing = network_drawing(self.overview.network, evidence.observed, {}, [name])
+        box = with_interventions(with_soft_marks(drawing, evidence), self._fixed()).boxes[name]
         if name in self.lit:
             role = "lit"
         elif box.observed:
             role = "observed"
         else:
             role = "name"
-        return [span(branch, "edge"), span(box.title, role, name)]
+        return [gap(1), span(box.title, role, name), *(span(f" {mark}", "dim") for mark in box.lines)]
 
     def draw_table(self) -> None:
         """The tables whose cells the step in focus uses, or else the selected variable's."""
-        network = self.overview.state.network
+        network = self.overview.network
         lit_cells: dict[str, set[Index]] = {}
         for name, index in self.cells:
             lit_cells.setdefault(name, set()).add(index)
@@ -178,8 +201,14 @@ class NetworkPane(Vertical):
         lines: list[Line] = []
         for name in names:
             lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
+            if self._is_set(name):
+                lines.extend(wrapped([span("Not used while do() sets it.", "note")], self.graph.room))
         self.table.display = bool(lines)
         self.table.show(lines, wide=True)
+
+
+def _arrowhead(head: str, is_cut: bool) -> Span:
+    return span(CUT_MARK, "bad") if is_cut else span(head, "edge")
 
 
 def _first_centre(network: BayesNet) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from probtui.core.base.words import spelled
 from probtui.core.probability.events import Is
-from probtui.sessions.state import State
+from probtui.core.probability.evidence import Intervention
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine, Select
 from probtui.tui.app.panes.view import LineView
@@ -18,7 +18,7 @@ _FEW_VARIABLES = 3  # a step that lights up more is about no one of them, so the
 class PosteriorPane(LineView):
     """A heading links to its variable's name, and a state to the event that observes it."""
 
-    overview = Overview(State())
+    overview = Overview()
     lit: frozenset[str] = frozenset()
 
     def update(self, overview: Overview) -> None:
@@ -54,7 +54,7 @@ class PosteriorPane(LineView):
     def _why_empty(self) -> str:
         if self.overview.problem:
             return self.overview.problem
-        if self.overview.state.network:
+        if self.overview.network:
             return "…"  # the numbers are on their way
         return "No model yet."
 
@@ -62,5 +62,14 @@ class PosteriorPane(LineView):
         if isinstance(link, str):
             self.post_message(Select(link))
         elif isinstance(link, Is):
-            is_observed = link in self.overview.state.evidence
-            self.post_message(RunLine(f"retract {spelled(link.variable.name)}" if is_observed else f"observe {link}"))
+            self.post_message(RunLine(self._line_for(link)))
+
+    def _line_for(self, event: Is) -> str:
+        """Choosing a state that is observed or set takes that back. A variable that is set is set anew."""
+        evidence = self.overview.evidence
+        variable = event.variable
+        if event in evidence.observed or Intervention(variable, event.states[0]) in evidence.interventions:
+            return f"retract {spelled(variable.name)}"
+        if any(intervention.variable == variable for intervention in evidence.interventions):
+            return f"do {event}"
+        return f"observe {event}"

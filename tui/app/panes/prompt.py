@@ -1,6 +1,6 @@
 """The prompt, with highlighting, history and a menu of completions."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 
 from rich.highlighter import Highlighter
 from rich.text import Text
@@ -66,6 +66,7 @@ class Prompt(Input):
         self.highlighter = _LineHighlighter(self)
         self.cursor_blink = False
         self.network = BayesNet()
+        self.features: Collection[str] = ()  # the names of what can be measured
         self.menu = Menu(self.accept)
         self.history = history
         self._lines_back = 0  # how far back in the history the prompt is
@@ -81,7 +82,8 @@ class Prompt(Input):
     def _completions(self) -> list[Completion]:
         """Those that would change the line."""
         typed = self.value[: self.cursor_position]
-        return [found for found in complete(typed, self.network) if found.text != typed[found.start :]]
+        completions = complete(typed, self.network, self.features)
+        return [found for found in completions if found.text != typed[found.start :]]
 
     def on_input_changed(self) -> None:
         self.menu.offer([] if self.value == self._recalled_line else self._completions())

@@ -9,7 +9,7 @@ from probtui.core.document.figures import Grid
 from probtui.core.document.step import Detail, Outline, outline
 from probtui.core.models.bayes_net import BayesNet
 from probtui.sessions.assist.highlighting import highlight
-from probtui.sessions.views.document import Block, document
+from probtui.sessions.views.document import Block
 from probtui.sessions.views.result import Result
 from probtui.tui.app.messages import Compute, Light, RunLine
 from probtui.tui.app.panes.view import LineView
@@ -47,7 +47,7 @@ class Entry:
             head.append(span(text, "fault" if start in fault else role))
         if detail is None:
             detail = result.settings.detail(True)
-        return Entry(document(result, detail), head)
+        return Entry(result.document(detail), head)
 
     def lines(self, room: int, afresh: bool = False) -> list[Line]:
         """Kept from the last time, if the room is the same."""

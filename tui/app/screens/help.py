@@ -27,7 +27,7 @@ KEYS = [
         "Arrows or a click select a variable and show its table. Enter centres on it, = observes it, / finds one.",
     ),
     ("Posterior", "Enter or a click on a state observes it, and again retracts it."),
-    ("Evidence", "← → or a click change a state; Delete or ✕ retracts."),
+    ("Evidence", "← → or a click change a state, and Enter edits soft evidence; Delete or ✕ retracts."),
     ("In a walk", "→ ← step, Home and End jump, Space plays, g goes to a round, ↑ ↓ select, Tab reaches the working."),
     ("Esc", "Stop long work, or go back to the prompt."),
     ("F2, F3, Ctrl+P", "Zoom the pane in focus; light or dark; the palette of commands."),
@@ -36,7 +36,7 @@ KEYS = [
 
 class _Page(LineView):
     def redraw(self) -> None:
-        keys = Grid([], [(Marked(key, "code"), resolver) for key, resolver in KEYS])
+        keys = Grid([], [(Marked(key, "code"), meaning) for key, meaning in KEYS])
         closing = Marked("Type `help NAME` for a command's examples.", "note")
         page: list[Block] = [Marked("Keys", "heading"), keys, *overview(), "", closing]
         self.show(list(blocks.draw(page, self.room)))

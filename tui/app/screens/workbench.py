@@ -63,6 +63,8 @@ class Workbench(Screen[None]):
     def update(self, overview: Overview) -> None:
         for pane in (self.network, self.posterior, self.evidence):
             pane.update(overview)
+        evidence = overview.evidence
+        self.set_class(bool(evidence.soft or evidence.interventions), "-mixed-evidence")
 
     def show_progress(self, text: str) -> None:
         self.console_pane.border_subtitle = Content(span(f"{text} · Esc stops" if text else "").text)

@@ -11,23 +11,24 @@ from probtui.sessions.views.result import Result
 from probtui.tui.app.panes.transcript import Entry
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     result: Result
     state: State
-    entry: Entry | None  # for the console
-    frame: tuple[View, Entry] | None  # for the stepper
-    walking: bool  # whether the stepper was open when the line was given
+    entry: Entry | None = None  # for the console
+    frame: tuple[View, Entry] | None = None  # for the stepper
+    walking: bool = False  # whether the stepper was open when the line was given
 
     @staticmethod
-    def of(session: Session, result: Result, room: int, walking: bool) -> "Answer":
-        entry = None if result.view else Entry.of(result, session.state.network)
-        if entry:
-            entry.lines(room)
+    def of(session: Session, result: Result, room: int, walking: bool) -> "Reply":
         view = result.view
+        entry = None
+        if not view:
+            entry = Entry.of(result, session.state.network)
+            entry.lines(room)  # the entry keeps them
         if not view and result.ok and (walking or result.opens_walk):
             try:
                 view = session.view()
             except ProbError as error:
                 result = Result.failed(error)
         frame = (view, Entry(frame_blocks(view.frame))) if view else None
-        return Answer(result, session.state, entry, frame, walking)
+        return Reply(result, session.state, entry, frame, walking)

@@ -1,0 +1,45 @@
+"""The word for each kind of condition, so that every pane tells them apart in the same way, and not by colour alone."""
+
+from typing import NamedTuple
+
+from probtui.core.document.figures import Drawing
+from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement
+from probtui.core.probability.standing import Condition, Standing
+
+
+class Mark(NamedTuple):
+    word: str
+    role: str
+
+
+OBSERVED = Mark("observed", "observed")
+_MARKS: dict[type, Mark] = {
+    Intervention: Mark("set by do", "set"),
+    Likelihood: Mark("likelihood", "soft"),
+    Jeffrey: Mark("Jeffrey", "soft"),
+    Measurement: Mark("measured", "soft"),
+}
+
+
+def mark_of(condition: Condition) -> Mark:
+    return _MARKS.get(type(condition), OBSERVED)
+
+
+def soft_words(evidence: Standing) -> dict[str, list[str]]:
+    """For each variable that soft evidence bears on, the kinds of it. A class is not measured, but its features are."""
+    words: dict[str, list[str]] = {}
+    for soft in evidence.soft:
+        word = "measurements" if isinstance(soft, Measurement) else mark_of(soft).word
+        known = words.setdefault(soft.variable.name, [])
+        if word not in known:
+            known.append(word)
+    return words
+
+
+def with_soft_marks(drawing: Drawing, evidence: Standing) -> Drawing:
+    """The drawing with the kinds of soft evidence written under their variables' names."""
+    boxes = dict(drawing.boxes)
+    for name, words in soft_words(evidence).items():
+        if name in boxes:
+            boxes[name] = boxes[name]._replace(lines=[f"○ {word}" for word in words])
+    return drawing._replace(boxes=boxes)
