@@ -51,7 +51,7 @@ def _intervention(grounded: Grounded, board: Board) -> Step:
         joint = board.p([table.variable for table in tables])
         claims.append(equation(joint, times(board.entry(table, fixed) for table in tables)))
     picture = cut_drawing(original, fixed) if len(original) <= WHOLE_DIAGRAM else None
-    return Step("Truncated product", claims, variables=names_of(fixed), picture=picture)
+    return Step("Truncated product", claims, variables=names_of(fixed), picture=picture, fixes=list(fixed.items()))
 
 
 def _table_name(name: str, parents: Sequence[str]) -> str:

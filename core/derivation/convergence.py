@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Array, Number, decimal_text
+from probtui.core.base.numbers import Array, Number, as_float, decimal_text
 from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Box, Drawing, Grid, Plot
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Walk
 from probtui.core.inference.estimates import cell_count
+from probtui.core.inference.grounding import Report
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
 from probtui.core.probability.conditional import Conditional, Row
@@ -95,7 +96,7 @@ class EstimateWalk(Walk):
             columns["exact"] = self.exact
         lines = []
         for row, *numbers in zip(self.rows[:MOST_ROWS], *columns.values()):
-            lines.append((", ".join(row.key), *(decimal_text(float(number)) for number in numbers)))
+            lines.append((", ".join(row.key), *(decimal_text(as_float(number)) for number in numbers)))
         return Grid(["", *columns], lines)
 
     def _plot(self, history: History) -> Plot:
@@ -105,7 +106,7 @@ class EstimateWalk(Walk):
             name = ", ".join(row.key) or "estimate"
             series[name] = [(float(count), float(values[index])) for count, values in history]
             if index < len(self.exact):
-                levels[name] = float(self.exact[index])
+                levels[name] = as_float(self.exact[index])
         title = "Closing in on the dotted exact answer" if self.exact else "The estimate"
         return Plot(title, self.unit, series, levels)
 
@@ -113,17 +114,26 @@ class EstimateWalk(Walk):
         self, tables: Sequence[CPD], world: Mapping[str, int], observed: Mapping[str, int], lit: Sequence[str]
     ) -> Drawing | None:
         """The network with each variable's state in this world, or None if it is too large to draw."""
-        # The tables that stand for a compound event are no part of the network.
-        drawn = {table.name: table for table in tables if table.name in self.board.network}
+        drawn = {table.name: table for table in tables if self._is_models_own(table.name)}
         if len(drawn) > WHOLE_DIAGRAM:
             return None
+        fixed = self.board.network.fixed
         boxes = {}
         parents = {}
         for name, table in drawn.items():
-            state = table.variable.states[world[name]] if name in world else "—"
-            boxes[name] = Box(name, observed=name in observed, lines=[state])
+            variable = table.variable
+            if variable in fixed:
+                boxes[name] = Box(f"do({name})", observed=True, lines=[variable.states[fixed[variable]]])
+            else:
+                state = variable.states[world[name]] if name in world else "—"
+                boxes[name] = Box(name, observed=name in observed, lines=[state])
             parents[name] = [parent.name for parent in table.parents if parent.name in drawn]
-        return Drawing(boxes, parents, lit=lit)
+        return Drawing(boxes, parents, lit=[name for name in lit if name in drawn])
+
+    def _is_models_own(self, name: str) -> bool:
+        """Other tables stand for a compound event, or for soft evidence."""
+        network = self.board.network
+        return name in network and not isinstance(network[name], Report)
 
     def running_estimates(self, answer_rows: Array, weights: Array) -> History:
         """The estimate after evenly spaced counts of samples. Each sample adds its weight to one row of the answer."""

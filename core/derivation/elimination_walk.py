@@ -8,7 +8,7 @@ from probtui.core.derivation.step_walk import StepWalk
 from probtui.core.document.step import Step
 from probtui.core.document.walk import Shortcut
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.events import Event
+from probtui.core.probability.events import Event, Observed
 from probtui.core.probability.variable import Variable
 
 _KEYS = "123456789"  # one for each of the first variables that are waiting
@@ -24,8 +24,9 @@ class EliminationWalk(StepWalk):
         order: Sequence[Variable],
         network: BayesNet,
         evidence: Sequence[Event],
+        fixed: Observed,
     ) -> None:
-        super().__init__(title, derive(order), network, evidence)
+        super().__init__(title, derive(order), network, evidence, fixed)
         self.derive = derive
         self.turns: dict[Variable, int] = {}  # the frame in which each variable is summed out
         for number, step in enumerate(self.steps, 1):
@@ -50,4 +51,5 @@ class EliminationWalk(StepWalk):
             hint = f"choose from {choices}" if waiting else "`back` goes to an earlier step"
             raise ProbError(f"{variable.name} is not waiting to be summed out", hint)
         eliminated = [other for other in self.turns if other not in waiting]
-        return EliminationWalk(self.title, self.derive, [*eliminated, variable], self.network, self.evidence)
+        order = [*eliminated, variable]
+        return EliminationWalk(self.title, self.derive, order, self.network, self.evidence, self.fixed)

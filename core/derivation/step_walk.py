@@ -6,26 +6,35 @@ from dataclasses import replace
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Equation
 from probtui.core.document.figures import Drawing, Marked
-from probtui.core.document.pictures import drawing_around
+from probtui.core.document.pictures import drawing_around, with_interventions
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Shortcut, Walk
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.events import Event
+from probtui.core.probability.events import Event, Observed
 
 _EARLIER_STEPS = 3  # recalled above a step, so that an equation can be read on from them
+
+
+def interventions_in(steps: Sequence[Step]) -> Observed:
+    """The variables that a derivation says are set by do()."""
+    return {variable: state for step in steps for variable, state in step.fixes}
 
 
 class StepWalk(Walk):
     unit = "step"
     first = 1
 
-    def __init__(self, title: str, steps: Sequence[Step], network: BayesNet, evidence: Sequence[Event]) -> None:
+    def __init__(
+        self, title: str, steps: Sequence[Step], network: BayesNet, evidence: Sequence[Event], fixed: Observed
+    ) -> None:
+        """The picture shows the network with this evidence, and with the arrows into `fixed` cut."""
         if not steps:
             raise ProbError("that has no steps to walk through")
         self.title = title
         self.steps = steps
         self.network = network
         self.evidence = evidence
+        self.fixed = fixed
         self.last = len(steps)
 
     def frame(self, number: int, focus: str | None) -> Frame:
@@ -33,9 +42,7 @@ class StepWalk(Walk):
         # A drawing among the claims moves to the picture's place.
         own_drawing = next((claim for claim in step.claims if isinstance(claim, Drawing)), None)
         claims = [claim for claim in step.claims if claim is not own_drawing]
-        picture = own_drawing or step.picture
-        if picture is None:
-            picture = drawing_around(self.network, self.evidence, step.variables, step.edges)
+        picture = own_drawing or step.picture or self._network_picture(step)
 
         content: list[Claim | Step] = [*self._earlier_equations(number)]
         if content:
@@ -43,6 +50,10 @@ class StepWalk(Walk):
         # The copy makes substeps of its own, so that opening it leaves the derivation's step as it was.
         content.append(replace(step, claims=claims, opens_at=Detail.BRIEF, _made=[], _source=None))
         return Frame(step.rule, content, picture, self.shortcuts(number, focus))
+
+    def _network_picture(self, step: Step) -> Drawing | None:
+        drawing = drawing_around(self.network, self.evidence, step.variables, step.edges)
+        return with_interventions(drawing, self.fixed) if drawing else None
 
     def _earlier_equations(self, number: int) -> list[Marked]:
         """The equations with which the last few steps began, dimmed."""

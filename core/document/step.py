@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import islice
+from threading import Lock
 from typing import NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
@@ -38,22 +39,32 @@ class Step:
     edges: Sequence[tuple[str, str]] = ()
     picture: Drawing | None = None  # what a walk shows beside the step, in place of the network
     eliminates: Variable | None = None
+    fixes: Sequence[tuple[Variable, int]] = ()  # by do(); a walk cuts the arrows into these in every picture
     _made: list["Step"] = field(default_factory=list, repr=False)
     _source: Iterator["Step"] | None = field(default=None, repr=False)
+    _lock: Lock = field(default_factory=Lock, repr=False, init=False)
 
     def substeps(self, most: int) -> list["Step"]:
-        """The first few, made when first asked for: a sum of a million terms costs nothing until then."""
+        """The first few, made when first asked for: a sum of a million terms costs nothing until then.
+
+        Any thread may ask, and each gets the very same steps.
+        """
         if self.expand and len(self._made) < most:
-            try:
-                self._source = self._source or iter(self.expand())
-                self._made += islice(self._source, most - len(self._made))
-            except ProbError as error:
-                self._made.append(Step("Not shown", [error.message]))
-                self._source = iter(())
-            except BaseException:  # an interrupted generator cannot go on, so start afresh next time
-                self._made, self._source = [], None
-                raise
+            with self._lock:
+                self._make(self.expand, most)
         return self._made[:most]
+
+    def _make(self, expand: Callable[[], Iterable["Step"]], most: int) -> None:
+        # An interrupted generator cannot go on, so the source is put back only if all goes well.
+        source, self._source = self._source, None
+        try:
+            if source is None:
+                source = islice(expand(), len(self._made), None)
+            self._made.extend(islice(source, max(most - len(self._made), 0)))
+        except ProbError as error:
+            self._made.append(Step("Not shown", [error.message]))
+            source = iter(())
+        self._source = source
 
     @property
     def text(self) -> str:

@@ -12,6 +12,7 @@ from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.derived import exact_rows, with_opening
 from probtui.core.methods.method import Method, Option, Task
+from probtui.core.models.bayes_net import as_network
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import mentioned, separate
 from probtui.core.probability.variable import Variable
@@ -26,8 +27,8 @@ def _answer(task: Task) -> Numbers:
         deriver = Deriver(task.board, partial(elimination.derive, order=order), keeping=order)
         return with_opening(task, deriver.derive(task.conditional, rows))
 
-    network, evidence = task.grounded.network, task.conditional.evidence
-    walk = EliminationWalk(str(task.query), steps, task.variables("order"), network, evidence)
+    network, fixed = as_network(task.grounded.original), task.grounded.network.fixed
+    walk = EliminationWalk(str(task.query), steps, task.variables("order"), network, task.query.observed, fixed)
     notes = []
     if not rows:
         notes.append("The graph has no numbers, so these are only the factors' scopes.")

@@ -15,11 +15,13 @@ from probtui.core.base.numbers import Array
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.probability.cells import Cells
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Is
+from probtui.core.probability.events import Is, Observed
 from probtui.core.probability.variable import Variable
 
 COPIES = ("0", "1", "2")
-_SHOWN, _NOT_SHOWN = 0, 1  # the states of a trait
+HAS_TRAIT, NO_TRAIT = 0, 1  # the states of a trait
+
+Couple = tuple[str, ...]  # the known parents of a child, who may be only one
 
 
 class Person(NamedTuple):
@@ -75,7 +77,8 @@ def trait(name: str) -> Variable:
 class Family(NetworkModel):
     kind = "a family"
 
-    def __init__(self, people: Sequence[Person], genetics: Genetics) -> None:
+    def __init__(self, people: Sequence[Person], genetics: Genetics, title: str = "") -> None:
+        self.title = title
         self.people = {person.name: person for person in people}
         self.genetics = genetics
         self.network = self.network_with(genetics.inheritance())
@@ -101,13 +104,19 @@ class Family(NetworkModel):
         known = []
         for name, person in self.people.items():
             if person.trait is not None:
-                known.append(Is.state(trait(name), _SHOWN if person.trait else _NOT_SHOWN))
+                known.append(Is.state(trait(name), HAS_TRAIT if person.trait else NO_TRAIT))
         return tuple(known)
 
+    def passing(self, parent: str | None, world: Observed) -> Fraction:
+        """The chance that a parent, who may be unknown, hands on the gene in this world."""
+        if parent is None:
+            return self.genetics.stranger_passing
+        return self.genetics.passing(world[gene(parent)])
+
     @cached_property
-    def couples(self) -> dict[tuple[str, ...], list[str]]:
+    def couples(self) -> dict[Couple, list[str]]:
         """The nuclear families: each set of parents, with their children."""
-        found: dict[tuple[str, ...], list[str]] = {}
+        found: dict[Couple, list[str]] = {}
         for person in self.people.values():
             if person.parents:
                 found.setdefault(tuple(sorted(person.parents)), []).append(person.name)

@@ -1,70 +1,93 @@
-"""The `heredity` command."""
+"""`heredity`: a family as a network, with everyone's posterior."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
 
+from probtui.core.base.numbers import as_fraction
 from probtui.core.base.words import printable
-from probtui.core.document.walk import Walk
+from probtui.core.document.answers import Working
+from probtui.core.document.walk import WalkMaker
 from probtui.core.formats.pedigree import read_family
+from probtui.core.methods.every_variable import every_posterior
 from probtui.core.models.heredity import COPIES, Family, Genetics
 from probtui.core.probability.cpd import check_probability, distribution
-from probtui.core.probability.observations import Observations
-from probtui.sessions.commands.queries import every_posterior
-from probtui.sessions.language.constants import constant, items
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Standing
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.constants import exact, items
+from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.state import State
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
-
-_ENUMERABLE_PEOPLE = 7
+from probtui.sessions.walks.heredity import MOST_ENUMERATED_PEOPLE, EnumerationWalk
+from probtui.sessions.walks.peeling import PeelingWalk
 
 
-def heredity(turn: Turn) -> Result:
-    node = turn.parser.path()
-    options = turn.parser.options([*Genetics._fields, "sheet"])
-    sheet = options.pop("sheet").text if "sheet" in options else None
-    genetics = _genetics(options)
-    turn.parser.finish()
-    with node.blamed():
-        path = turn.source(node, ".csv")
-        people, notes = read_family(path, sheet)
-        family = Family(people, genetics)
-    turn.state = turn.state.cleared()
-    turn.update(
-        title=printable(path.stem), network=family.network, evidence=Observations.of(family.evidence), family=family
-    )
-    result = every_posterior(turn, family.evidence)
-    small = len(family.people) <= _ENUMERABLE_PEOPLE
-    result.walks = {"enumeration": _enumeration, "peeling": _peeling} if small else {"peeling": _peeling}
-    result.notes += notes
-    result.file_notes = notes
-    result.opens_walk = True
-    return result
+class Heredity(NamedTuple):
+    source: Node
+    genetics: Genetics
+    sheet: str | None
+
+    @staticmethod
+    def parse(parser: Parser) -> "Heredity":
+        source = parser.path()
+        options = parser.options([*Genetics._fields, "sheet"])
+        sheet = options["sheet"].text if "sheet" in options else None
+        return Heredity(source, _genetics(options), sheet)
+
+    def run(self, context: CommandContext) -> Outcome:
+        with self.source.blamed():
+            path = context.source(self.source, ".csv")
+            people, file_notes = read_family(path, self.sheet)
+            family = Family(people, self.genetics, printable(path.stem))
+        state = context.state.starting_over(family, family.title)._replace(evidence=Standing.of(family.evidence))
+        numbers = every_posterior(family, Query().under(state.evidence), context.mode)
+        working = replace(numbers.working or Working(), walks=_walks(family), opens_walk=True)
+        answer = replace(numbers, working=working, notes=[*numbers.notes, *file_notes])
+        return Outcome(answer, state, file_notes=file_notes)
 
 
-def _enumeration(state: State) -> Walk:
-    from probtui.sessions.walks.heredity import EnumerationWalk
-
-    return EnumerationWalk(state)
-
-
-def _peeling(state: State) -> Walk:
-    from probtui.sessions.walks.peeling import PeelingWalk
-
-    return PeelingWalk(state)
+def _walks(family: Family) -> dict[str, WalkMaker]:
+    if len(family.people) > MOST_ENUMERATED_PEOPLE:
+        return {"peeling": PeelingWalk}
+    return {"enumeration": EnumerationWalk, "peeling": PeelingWalk}
 
 
 def _genetics(options: Mapping[str, Node]) -> Genetics:
     genetics = Genetics()
-    for name, node in options.items():
-        numbers = [constant(item) for item in items(node)]
-        with node.blamed():
-            for number in numbers:
-                check_probability(number)
-            if len(numbers) != (1 if name == "mutation" else 3):
-                raise node.error(
-                    "mutation is one number" if name == "mutation" else f"{name} needs 3 numbers: for 0, 1 and 2 copies"
-                )
-            if name == "gene":
-                numbers = list(distribution(numbers, COPIES, "gene")[0])
-        genetics = genetics._replace(**{name: numbers[0] if name == "mutation" else tuple(numbers)})  # type: ignore[arg-type]
+    if "gene" in options:
+        genetics = genetics._replace(gene=_founder_distribution(options["gene"]))
+    if "trait" in options:
+        genetics = genetics._replace(trait=_by_copies(options["trait"], "trait"))
+    if "mutation" in options:
+        genetics = genetics._replace(mutation=_mutation_rate(options["mutation"]))
     return genetics
+
+
+def _founder_distribution(node: Node) -> tuple[Fraction, ...]:
+    with node.blamed():
+        row, _ = distribution(_by_copies(node, "gene"), COPIES, "gene")
+    return tuple(as_fraction(chance) for chance in row if chance is not None)
+
+
+def _by_copies(node: Node, name: str) -> tuple[Fraction, ...]:
+    chances = _probabilities(node)
+    if len(chances) != len(COPIES):
+        raise node.error(f"{name} needs 3 numbers: for 0, 1 and 2 copies")
+    return chances
+
+
+def _mutation_rate(node: Node) -> Fraction:
+    chances = _probabilities(node)
+    if len(chances) != 1:
+        raise node.error("mutation is one number")
+    return chances[0]
+
+
+def _probabilities(node: Node) -> tuple[Fraction, ...]:
+    chances = tuple(exact(item) for item in items(node))
+    with node.blamed():
+        for chance in chances:
+            check_probability(chance)
+    return chances

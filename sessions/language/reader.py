@@ -58,6 +58,9 @@ class TokenReader:
         if not self.accept(sign):
             raise self.unexpected(f"`{sign}`", hint)
 
+    def skip_rest(self) -> None:
+        self.position = len(self.tokens) - 1
+
     def finish(self) -> None:
         if not self.at_end:
             raise self.unexpected("the end of the line")

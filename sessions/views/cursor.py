@@ -8,20 +8,25 @@ from probtui.sessions.state import State
 
 
 class _Made(NamedTuple):
+    """A walk, kept for as long as the state is the one that it was made for."""
+
     state: State
     walk: Walk
 
 
 class Cursor(NamedTuple):
-    modes: Mapping[str, WalkMaker]
+    modes: Mapping[str, WalkMaker]  # the ways to watch one answer
     mode: str
-    number: int = 0
+    number: int = 0  # of the frame
     focus: str | None = None
     made: _Made | None = None
 
     @staticmethod
     def at_start(modes: Mapping[str, WalkMaker]) -> "Cursor":
         return Cursor(modes, next(iter(modes)))
+
+    def at(self, number: int) -> "Cursor":
+        return self._replace(number=number)
 
     def settled(self, state: State) -> tuple["Cursor", Walk]:
         """The walk for this state, and this cursor within its bounds."""
@@ -34,8 +39,12 @@ class Cursor(NamedTuple):
 
     def view(self, state: State) -> tuple["Cursor", View]:
         cursor, walk = self.settled(state)
-        frame, modes = walk.frame(cursor.number, self.focus), list(self.modes)
-        if len(modes) > 1:
-            other = modes[(modes.index(self.mode) + 1) % len(modes)]
-            frame = frame._replace(shortcuts=[*frame.shortcuts, Shortcut("m", other.capitalize(), f"walk {other}")])
+        frame = walk.frame(cursor.number, self.focus)
+        if len(self.modes) > 1:
+            frame = frame._replace(shortcuts=[*frame.shortcuts, self._next_mode()])
         return cursor, View(walk, cursor.number, frame, self.focus)
+
+    def _next_mode(self) -> Shortcut:
+        modes = list(self.modes)
+        following = modes[(modes.index(self.mode) + 1) % len(modes)]
+        return Shortcut("m", following.capitalize(), f"walk {following}")

@@ -1,22 +1,23 @@
 """What the walks through a family share: the pedigree, the first frame and the last."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term
 from probtui.core.base.numbers import decimal_text
 from probtui.core.base.words import spelled
 from probtui.core.document.figures import Box, Drawing, Grid, Marked
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import Frame, Shortcut, Walk
+from probtui.core.document.walk import Frame, Scene, Shortcut, Walk
+from probtui.core.inference.grounding import Report, ground
 from probtui.core.inference.posteriors import posteriors
-from probtui.core.models.heredity import COPIES, gene, trait
+from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Couple, Family, gene, trait
+from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Is, separate
-from probtui.sessions.state import State
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
 
-# The states of a person's trait.
-HAS_TRAIT = 0
-NO_TRAIT = 1
 _TRAIT_MARKS = {None: "", HAS_TRAIT: " ■ trait", NO_TRAIT: " □ no"}
 
 # More than these would not fit on a screen.
@@ -25,22 +26,34 @@ _NEAR_COUPLES = 4
 _NEAR_CHILDREN = 8  # of each couple
 _LISTED_PEOPLE = 60  # in the table of answers
 
-_Couples = Mapping[tuple[str, ...], Sequence[str]]  # the children of each pair of parents
+_Couples = Mapping[Couple, Sequence[str]]  # the children of each pair of parents
 
 
 class FamilyWalk(Walk):
-    def __init__(self, state: State, method: str) -> None:
-        if not state.family or state.family.network is not state.network:
+    """It is made from the grounded network, in which soft evidence is an observed report and do() has cut arrows."""
+
+    def __init__(self, scene: Scene, method: str) -> None:
+        if not isinstance(scene.model, Family) or scene.model.is_edited:
             raise ProbError("the model is no longer that family", "open it again with `heredity`")
-        self.state = state
-        self.family = state.family
-        self.network = state.network
-        self.observed, compound = separate(state.evidence)
+        self.scene = scene
+        self.family = scene.model
+        self.grounded = ground(self.family, Query().under(scene.evidence), scene.mode)
+        refuse_parameters(self.grounded.reports, "this walk")
+        self.network = self.grounded.network
+        self.observed, compound = separate(self.grounded.evidence)
         if compound:
             raise ProbError(f"this walk needs plain observations, and {compound[0]} is not one")
-        self.title = f"Heredity · {state.notebook.title} · {method}"
+        self.known = {**self.observed, **self.network.fixed}
+        self.title = f"Heredity · {self.family.title} · {method}"
         self.focusable = list(self.family.people)
-        self.posteriors = posteriors(self.network, state.evidence, "float")
+        self.posteriors = posteriors(self.network, self.grounded.evidence, "float")
+
+    @property
+    def evidence_term(self) -> Term:
+        return Term("P", ("evidence",), tuple(map(str, self.scene.evidence.interventions)))
+
+    def reports_on(self, variable: Variable) -> list[Report]:
+        return [report for report in self.grounded.reports if report.source.variable == variable]
 
     def selected(self, focus: str | None) -> str:
         """The person in focus, who is the first until the user picks one."""
@@ -58,7 +71,7 @@ class FamilyWalk(Walk):
     def _trait_toggle(self, person: str) -> str:
         """The line that moves a trait on: from unknown to present, to absent, and back to unknown."""
         variable = trait(person)
-        known = self.observed.get(variable)
+        known = self.known.get(variable)
         if known is None:
             return f"observe {Is.state(variable, HAS_TRAIT)}"
         if known == HAS_TRAIT:
@@ -76,13 +89,16 @@ class FamilyWalk(Walk):
                 names += [*parents, *children]
         boxes = {name: self._box(name) for name in names}
         above: dict[str, Sequence[str]] = dict.fromkeys(names, ())
+        cut = []
         for number, (parents, children) in enumerate(couples.items()):
             joint = f"\0couple {number}"  # where the parents' lines meet; no person can have this name
             boxes[joint] = Box("", joint=True)
             above[joint] = parents
             for child in children:
                 above[child] = (joint,)
-        return Drawing(boxes, above, directed=False, lit=lit)
+                if gene(child) in self.network.fixed:
+                    cut.append((joint, child))
+        return Drawing(boxes, above, directed=False, lit=lit, cut_edges=cut)
 
     def _couples_near(self, person: str) -> _Couples:
         """A few of the nuclear families in which the person is a parent or a child."""
@@ -96,10 +112,15 @@ class FamilyWalk(Walk):
         return near
 
     def _box(self, name: str) -> Box:
-        known = self.observed.get(trait(name))
+        known = self.known.get(trait(name))
         bars = list(zip(COPIES, self.posteriors[gene(name).name]))
         bars.append(("T", self.posteriors[trait(name).name][HAS_TRAIT]))
-        return Box(name + _TRAIT_MARKS[known], bars, observed=known is not None)
+        title = name + _TRAIT_MARKS[known]
+        if gene(name) in self.network.fixed or trait(name) in self.network.fixed:
+            title += " (do)"
+        if self.reports_on(gene(name)) or self.reports_on(trait(name)):
+            title += " (soft)"
+        return Box(title, bars, observed=known is not None)
 
     def opening(self, plan: str, focus: str | None) -> Frame:
         """The first frame: the model's numbers, and what the rounds will do."""
@@ -115,14 +136,26 @@ class FamilyWalk(Walk):
         legend = Marked(
             "Bars show the final answer: 0, 1 or 2 copies, and T for the trait. ■ has it, □ has not.", "note"
         )
-        return self.framed("The model", [Grid(["copies", *COPIES], rows), "", passing, "", plan, "", legend], focus)
+        content: list[Claim] = [Grid(["copies", *COPIES], rows), "", passing, "", plan, ""]
+        for sentence in self._conditions():
+            content += [sentence, ""]
+        return self.framed("The model", [*content, legend], focus)
+
+    def _conditions(self) -> Iterator[str]:
+        """What each intervention and each piece of soft evidence does to the product."""
+        for intervention in self.scene.evidence.interventions:
+            yield f"{intervention} sets {intervention.variable.name} whatever its causes, so its factor drops out."
+        for report in self.grounded.reports:
+            variable = report.source.variable
+            chances = ", ".join(cell_text(report.cell((state, 0))) for state in range(variable.size))
+            yield f"{report.source} adds a factor: P({report.name} | {variable.name}) = ⟨{chances}⟩."
 
     def answers(self, focus: str | None) -> Grid:
         """Everyone's posterior. Where the list is cut short, the person in focus takes its first row."""
         names = self.focusable
         if len(names) > _LISTED_PEOPLE:
             names = [self.selected(focus), *names[1:_LISTED_PEOPLE]]
-        digits = self.state.settings.digits
+        digits = self.scene.digits
         rows = []
         for name in names:
             copies = [decimal_text(value, digits) for value in self.posteriors[gene(name).name]]

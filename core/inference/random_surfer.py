@@ -1,0 +1,62 @@
+"""PageRank by sampling: a page's rank is its share of a random surfer's visits."""
+
+import random
+from bisect import bisect
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from probtui.core.base import progress
+from probtui.core.base.numbers import Array
+from probtui.core.models.pagerank import Ranking
+
+_BATCHES = 30  # enough for their spread to estimate an error
+
+
+class Visit(NamedTuple):
+    page: int
+    by_link: bool  # or else by a jump
+
+
+def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
+    """The surfer starts anywhere. With probability d it follows a link, if there is one, and otherwise it jumps."""
+    web, size, damping = ranking.web, len(ranking.web), float(ranking.damping)
+    draw = random.Random(seed).random
+    # In the order of their sources, a page's links are a slice, whose shares span 1 of the running total.
+    order = np.argsort(web.sources, kind="stable")
+    targets = web.targets[order]
+    cumulative = web.shares(exact=False)[order].cumsum()
+    ends = web.link_counts.cumsum().tolist()
+    starts = [0, *ends]
+
+    page, by_link = int(draw() * size), False
+    while True:
+        yield Visit(page, by_link)
+        first, end = starts[page], ends[page]
+        by_link = draw() < damping and first < end
+        if by_link:
+            link = bisect(cumulative, cumulative[end - 1] - draw(), first, end - 1)
+            page = int(targets[link])
+        else:
+            page = int(draw() * size)
+
+
+def sample_pagerank(ranking: Ranking, count: int, seed: int) -> tuple[Array, Array]:
+    """The share of visits to each page, and its standard error by batch means, since visits are correlated."""
+    pages = (visit.page for visit in surf(ranking, seed))
+    batches, size = min(count, _BATCHES), len(ranking.web)
+    visits, squared_shares = np.zeros(size), np.zeros(size)
+    for batch in range(batches):
+        length = (count + batch) // batches  # these add up to the count
+        seen = np.bincount(np.fromiter(pages, int, length), minlength=size)
+        visits += seen
+        squared_shares += (seen / length) ** 2
+        progress.report("surfing", batch + 1, batches)
+    shares = visits / count
+    variance_of_batches = np.maximum(squared_shares / batches - shares**2, 0) / max(batches - 1, 1)
+    # Batches may agree by chance, so never claim less than independent visits would give.
+    # Laplace's rule keeps that above 0 for a page that had every visit, or none.
+    smoothed = (visits + 1) / (count + 2)
+    variance_if_independent = smoothed * (1 - smoothed) / count
+    return shares, np.sqrt(np.maximum(variance_of_batches, variance_if_independent))
