@@ -2,37 +2,76 @@
 
 A path is open when each triple of nodes along it is. A chain A → B → C and a fork A ← B → C are open unless B is
 observed. A collider A → B ← C is open only if B or one of its descendants is observed.
+
+Soft evidence on B is an observed child of B, so it opens colliders and blocks nothing. do(B) cuts the arrows into B,
+and holds B fixed.
 """
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.graph import path_back, reach
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import separate
+from probtui.core.probability.evidence import Measurement
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
+
+TripleKind: TypeAlias = Literal["fork", "chain", "collider"]
 
 _MOST_SEARCH_STEPS = 50_000  # there can be exponentially many paths, and listing them must take only a moment
-_KIND_BY_ARROWS_IN = {0: "fork", 1: "chain", 2: "collider"}
+_KIND_BY_ARROWS_IN: dict[int, TripleKind] = {0: "fork", 1: "chain", 2: "collider"}
 
 _Visit = tuple[str, bool]  # a node, and whether it was entered from a parent
 
 
 class Triple(NamedTuple):
-    text: str  # such as `A → B ← C`
-    kind: str  # chain, fork or collider
+    nodes: tuple[str, str, str]
+    kind: TripleKind
     is_open: bool
-    reason: str
+    witness: str | None  # the node whose evidence decides it: the middle one, or for a collider a descendant
+
+    @property
+    def middle(self) -> str:
+        return self.nodes[1]
+
+
+def graph_under(network: BayesNet, given: Query) -> BayesNet:
+    """The network with the arrows cut that the query cuts, and with each measured feature as a child of its class.
+
+    Only its arrows mean anything, so it needs no numbers, and an intervention needs no state.
+    """
+    for intervention in given.interventions:
+        if intervention.variable.name in network:
+            network = network.intervened(intervention.variable, intervention.state or 0)
+    for item in given.soft:
+        if isinstance(item, Measurement):
+            network = network.with_table(CPD(Variable(item.name), [item.variable]))
+    return network
 
 
 class Separation:
-    """Paths between variables, given some observed ones."""
+    """Paths between variables, given some that are observed, and some on which there is soft evidence."""
 
-    def __init__(self, network: BayesNet, observed: Collection[str]) -> None:
+    def __init__(self, network: BayesNet, observed: Collection[str], softly_observed: Collection[str] = ()) -> None:
         self.network = network
         self.observed = set(observed)
-        # The observed nodes and their ancestors, each with its next step down. A collider is open if it is among them.
-        self._towards_evidence = reach(observed, network.parents)
+        self.softly_observed = set(softly_observed)
+        # The nodes with evidence and their ancestors, each with its next step down. These are the open colliders.
+        self._towards_evidence = reach([*observed, *softly_observed], network.parents)
+
+    @staticmethod
+    def given(graph: BayesNet, given: Query, apart_from: Collection[Variable] = ()) -> "Separation":
+        """On a `graph_under` the query. Its bare conditions count as observed, and so do those that it fixes."""
+        hard = given.hard_part
+        fixed, _ = separate(hard.evidence)
+        known = [*hard.contexts, *fixed, *(intervention.variable for intervention in given.interventions)]
+        observed = [variable.name for variable in known if variable not in apart_from]
+        observed += [item.name for item in given.soft if isinstance(item, Measurement)]
+        softly_observed = [item.variable.name for item in given.soft if not isinstance(item, Measurement)]
+        return Separation(graph, observed, softly_observed)
 
     def active_path(self, sources: Sequence[str], targets: Collection[str]) -> list[str]:
         """A shortest open path, or none, by Bayes ball. It takes linear time, as no node is visited more than twice."""
@@ -92,37 +131,37 @@ class Separation:
                     untried.append(onward(node))
         return sorted(found, key=len), True
 
-    def written(self, path: Sequence[str]) -> str:
-        pieces = [path[0]]
-        for before, after in pairwise(path):
-            arrow = "→" if before in self.network.parents(after) else "←"
-            pieces += [arrow, after]
-        return " ".join(pieces)
-
     def triples(self, path: Sequence[str]) -> list[Triple]:
-        return [self._triple(*nodes) for nodes in zip(path, path[1:], path[2:])]
+        return [self._triple(nodes) for nodes in zip(path, path[1:], path[2:])]
 
-    def _triple(self, first: str, middle: str, last: str) -> Triple:
-        text = self.written([first, middle, last])
+    def _triple(self, nodes: tuple[str, str, str]) -> Triple:
+        first, middle, last = nodes
         arrows_in = [end for end in (first, last) if end in self.network.parents(middle)]
         kind = _KIND_BY_ARROWS_IN[len(arrows_in)]
         if middle in self.observed:
-            return Triple(text, kind, kind == "collider", f"{middle} is observed")
-        if kind != "collider":
-            return Triple(text, kind, True, f"{middle} is not observed")
-        if middle not in self._towards_evidence:
-            return Triple(text, kind, False, f"neither {middle} nor any descendant is observed")
-        descendant = path_back(self._towards_evidence, middle)[-1]
-        return Triple(text, kind, True, f"{middle}'s descendant {descendant} is observed")
+            return Triple(nodes, kind, is_open=kind == "collider", witness=middle)
+        if kind == "collider" and middle in self._towards_evidence:
+            return Triple(nodes, kind, is_open=True, witness=path_back(self._towards_evidence, middle)[-1])
+        return Triple(nodes, kind, is_open=kind != "collider", witness=None)
 
 
-def markov_blanket(network: BayesNet, name: str) -> dict[str, str]:
-    """A variable's parents, children and children's other parents, each with the reason that it is a member."""
-    roles = dict.fromkeys(network.parents(name), "a parent")
-    for child in network.children[name]:
-        roles[child] = "a child"
-    for child in network.children[name]:
+class Blanket(NamedTuple):
+    parents: Sequence[str]
+    children: Sequence[str]
+    coparents: dict[str, str]  # those that are neither, each with a child that it shares
+
+    @property
+    def members(self) -> list[str]:
+        return [*self.parents, *self.children, *self.coparents]
+
+
+def markov_blanket(network: BayesNet, name: str) -> Blanket:
+    """A variable's parents, its children, and its children's other parents."""
+    parents, children = network.parents(name), network.children[name]
+    family = {name, *parents, *children}
+    coparents: dict[str, str] = {}
+    for child in children:
         for other in network.parents(child):
-            if other != name and other not in roles:
-                roles[other] = f"another parent of {child}"
-    return roles
+            if other not in family:
+                coparents.setdefault(other, child)
+    return Blanket(parents, children, coparents)

@@ -60,6 +60,11 @@ class Named:
         return named
 
     @staticmethod
+    def of(name: str, factor: Factor) -> "Named":
+        """A factor whose numbers are known already."""
+        return Named.given(name, factor.variables, lambda: factor)
+
+    @staticmethod
     def of_table(name: str, table: CPD, work: Work) -> "Named":
         """A table, reduced by the evidence."""
         free = [variable for variable in table.family if variable not in work.observed]

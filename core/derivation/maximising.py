@@ -5,18 +5,62 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from probtui.core.base.expression import Term, equation, over, summed, times
+from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import close, is_approximate, product
+from probtui.core.derivation import conditions
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
 from probtui.core.derivation.elimination import eliminate
 from probtui.core.derivation.factors import Named, grouped, initial_factors
-from probtui.core.document.figures import Grid
+from probtui.core.document.answers import Display, Numbers, Working
+from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Step
-from probtui.core.inference.explanations import Explanation
+from probtui.core.inference.explanations import MOST_TIES, Explanation, most_probable, unexplained
+from probtui.core.inference.grounded_errors import grounding
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event, Observed, as_events, separate
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable, labels
 
 _MOST_SHOWN_STATES = 12  # columns that fit on a line
+_MOST_VARIABLES_ACROSS = 6  # an assignment of more is too wide for a row, so it stands on end
+_MOST_UPRIGHT_TIES = 4  # side by side
 _BEST = Term("best")
+
+
+def best_assignment(model: Model, name: str, variables: Sequence[Variable] | None, given: Query, mode: Mode) -> Numbers:
+    """The answer to the command `name`: a row for each best assignment. With no variables, of all that are unknown."""
+    with grounding(model, given._replace(targets=tuple(variables or ())), mode) as grounded:
+        chosen = variables or unexplained(grounded)
+        found = most_probable(grounded.network, chosen, grounded.evidence, mode)
+
+    def steps() -> list[Step]:
+        board = Board(grounded.network, mode)
+        return [*conditions.opening(grounded, mode), *derive(board, chosen, grounded.evidence, found)]
+
+    rows = [Row(labels(chosen, world.values()), found.probability) for world in found.worlds]
+    is_upright = len(chosen) > _MOST_VARIABLES_ACROSS
+    return Numbers(
+        title=given.titled(name),
+        columns=names_of(chosen),
+        rows=rows,
+        notes=_tie_notes(len(rows)),
+        figures=[_upright(chosen, rows[:_MOST_UPRIGHT_TIES])] if is_upright else [],
+        display=Display(keyless=is_upright),
+        working=Working(steps),
+    )
+
+
+def _tie_notes(count: int) -> list[str]:
+    if count == MOST_TIES:
+        return [f"A tie of {count} or more."]
+    return [f"A tie of {count}."] if count > 1 else []
+
+
+def _upright(variables: Sequence[Variable], rows: Sequence[Row]) -> Grid:
+    """A line for each variable, and a column for each assignment."""
+    states = zip(*(row.key for row in rows))
+    return Grid([], [(Marked(variable.name, "name"), *line) for variable, line in zip(variables, states)])
 
 
 def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event], found: Explanation) -> list[Step]:

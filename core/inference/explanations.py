@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number, as_real, close, quotient
 from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, log_products
 from probtui.core.inference.contraction import in_pieces, upward
+from probtui.core.inference.grounding import Grounded
 from probtui.core.inference.guards import impossible
 from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.inference.problem import Problem
@@ -20,7 +22,7 @@ from probtui.core.inference.queries import check_rows, joint
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import refuse_parameters
-from probtui.core.probability.events import Event, as_events
+from probtui.core.probability.events import Event, as_events, separate
 from probtui.core.probability.variable import Variable
 
 MOST_TIES = 32  # there can be exponentially many
@@ -38,6 +40,17 @@ class Explanation(NamedTuple):
     @property
     def probability(self) -> Number:
         return quotient(self.weight, self.evidence_weight)
+
+
+def unexplained(grounded: Grounded) -> list[Variable]:
+    """The variables of an MPE: all that are neither observed nor set. Soft evidence leaves its variable among them."""
+    observed, _ = separate(grounded.evidence)
+    fixed = grounded.network.fixed
+    variables = [variable for variable in grounded.variables if variable not in observed and variable not in fixed]
+    if not variables:
+        known = "observed or set" if fixed else "observed"
+        raise ProbError(f"every variable is {known}, so there is nothing left to explain")
+    return variables
 
 
 def most_probable(

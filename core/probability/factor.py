@@ -36,6 +36,14 @@ class Factor:
             return Factor(table.family, weights)
         return Factor(table.family, weights / weights.sum(axis=-1, keepdims=True))
 
+    @staticmethod
+    def of_rows(variables: Sequence[Variable], rows: Iterable[Row]) -> "Factor":
+        """An answer as a factor. A cell that has no row is 0."""
+        values = np.zeros([variable.size for variable in variables], dtype=object)
+        for key, value in rows:
+            values[tuple(variable.states.index(label) for variable, label in zip(variables, key))] = value
+        return Factor(variables, values)
+
     def aligned(self, variables: Sequence[Variable]) -> Array:
         """The values with an axis for each of `variables`, of length 1 where this factor lacks it."""
         axes = [self.variables.index(variable) for variable in variables if variable in self.variables]

@@ -1,36 +1,80 @@
-"""Showing the model."""
+"""`show`: the model, or some of its tables."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from probtui.core.base.words import listed
-from probtui.core.document.figures import Box, Drawing, Grid, Marked
-from probtui.core.document.pictures import WHOLE_DIAGRAM, table_grid, table_title
+from probtui.core.derivation.arrows import cut_notes
+from probtui.core.document.answers import Message
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing, table_grid, table_title
 from probtui.core.document.step import Claim
-from probtui.core.models.bayes_net import BayesNet
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.facts import Facts
+from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.probability.cpd import CPD
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
+
+_MOST_ROWS = 500  # of a table; `write` gives them all
+
+# More than these would not fit on a line.
+_MOST_WORKED_CELLS = 6  # that show their calculation
+_MOST_STATES = 8
+_MOST_PARENTS = 12
 
 
-def show(turn: Turn) -> Result:
-    network = turn.model()
-    if turn.state.learned and turn.state.learned.continuous:
-        network = BayesNet(table for table in network if not table.is_measurement)
-    if turn.state.facts and turn.parser.at_end:
-        return Result(figures=[str(fact) for fact in turn.state.facts])
-    if turn.parser.at_end:
-        return Result(figures=_overview(network))
+class Show(NamedTuple):
+    variables: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Show":
+        return Show([] if parser.at_end else parser.events())
+
+    def run(self, context: CommandContext) -> Outcome:
+        model = context.required_model()
+        if self.variables:
+            return Outcome(_tables(context.state, [_table(context, node) for node in self.variables]))
+        if isinstance(model, Facts):
+            return Outcome(Message(figures=[str(fact) for fact in model.facts]))
+        return Outcome(_overview(context.state))
+
+
+def _table(context: CommandContext, node: Node) -> CPD:
+    """In a model in time, a name with no time means the table of every step."""
+    model = context.state.model
+    if isinstance(model, TemporalModel):
+        repeated = model.network.names.find_variables(node.text.removesuffix(NOW) + NOW)
+        if repeated:
+            return model.network[repeated[0].name]
+    variable = context.resolver.variable(node)
+    return shown_network(model, [variable])[variable.name]
+
+
+def _tables(state: State, tables: Sequence[CPD]) -> Message:
     figures: list[Claim] = []
-    template = turn.state.template
-    for node in turn.parser.events():
-        named = template and template.network.names.find_variables(f"{node.text.removesuffix('[t]')}[t]")
-        if not named and template:
-            network = template.covering([turn.resolver.variable(node)])
-        table = template.network[named[0].name] if template and named else network[turn.resolver.variable(node).name]
-        figures += [Marked(table_title(table), "heading"), table_grid(table, most=500, working=table.shape[-1] <= 6)]
-    return Result(figures=figures)
+    for table in tables:
+        grid = table_grid(table, most=_MOST_ROWS, working=table.variable.size <= _MOST_WORKED_CELLS)
+        figures += [Marked(table_title(table), "heading"), grid]
+    notes = []
+    for intervention in state.evidence.interventions:
+        if any(table.variable == intervention.variable for table in tables):
+            notes.append(f"While {intervention} stands, the table of {intervention.variable.name} is not used.")
+    return Message(figures=figures, notes=notes)
 
 
-def _overview(network: BayesNet) -> list[Claim]:
-    rows = [(Marked(t.name, "name"), listed(t.variable.states, "or", 8), ", ".join(t.scope[:-1][:12])) for t in network]
+def _overview(state: State) -> Message:
+    network, interventions = state.network, state.evidence.interventions
+    fixed = {item.variable: item.state for item in interventions if item.state is not None}
+    rows = []
+    for table in network:
+        parents = ", ".join(network.parents(table.name)[:_MOST_PARENTS])
+        if parents and table.variable in fixed:
+            parents += " (cut)"
+        rows.append((Marked(table.name, "name"), listed(table.variable.states, "or", _MOST_STATES), parents))
     listing = Grid(["variable", "states", "parents"], rows)
-    if len(network) > WHOLE_DIAGRAM:
-        return [listing]
-    return [Drawing({name: Box(name) for name in network.tables}, network.graph), listing]
+    figures: list[Claim] = [listing] if len(network) > WHOLE_DIAGRAM else [cut_drawing(network, fixed), listing]
+    return Message(figures=figures, notes=cut_notes(network, interventions))

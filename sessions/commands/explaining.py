@@ -1,47 +1,37 @@
-"""The most probable explanations."""
+"""`mpe` and `map`: the most probable explanations."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
-from probtui.core.derivation import maximising
-from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.inference.explanations import MOST_TIES, most_probable
-from probtui.core.probability.conditional import Row, written
-from probtui.core.probability.events import Event, separate
-from probtui.core.probability.variable import Variable, labels
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.core.derivation.maximising import best_assignment
+from probtui.core.probability.conditional import written
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
 
 
-def mpe(turn: Turn) -> Result:
-    evidence = turn.evidence()
-    observed, _ = separate(evidence)
-    return best_assignment(
-        turn, "mpe", [variable for variable in turn.numeric_network().variables if variable not in observed], evidence
-    )
+class Mpe(NamedTuple):
+    evidence: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Mpe":
+        return Mpe(parser.evidence())
+
+    def run(self, context: CommandContext) -> Outcome:
+        given = context.given(self.evidence)
+        return Outcome(best_assignment(context.required_model(), "mpe", None, given, context.mode))
 
 
-def maximum_a_posteriori(turn: Turn) -> Result:
-    variables = turn.resolver.variables(turn.parser.events())
-    return best_assignment(turn, f"map {written(variables)}", variables, turn.evidence())
+class Map(NamedTuple):
+    variables: Sequence[Node]
+    evidence: Sequence[Node]
 
+    @staticmethod
+    def parse(parser: Parser) -> "Map":
+        return Map(parser.events(), parser.evidence())
 
-def best_assignment(turn: Turn, name: str, variables: Sequence[Variable], evidence: Sequence[Event]) -> Result:
-    turn.parser.finish()
-    if not variables:
-        raise ProbError("every variable is observed, so there is nothing left to explain")
-    found, board = most_probable(turn.network, variables, evidence, turn.mode), Board(turn.network, turn.mode)
-    rows = [Row(labels(variables, world.values()), found.probability) for world in found.worlds]
-    result = Result(
-        f"{name} | {written(evidence)}" if evidence else name, [variable.name for variable in variables], rows
-    )
-    result.derive = lambda: maximising.derive(board, variables, evidence, found)
-    if len(rows) > 1:
-        result.notes.append(f"A tie of {len(rows)}{' or more' * (len(rows) == MOST_TIES)}.")
-    if len(variables) > 6:  # too wide for a row, so it stands on end
-        result.figures = [
-            Grid([], [(Marked(v.name, "name"), *(row.key[at] for row in rows[:4])) for at, v in enumerate(variables)])
-        ]
-        result.keyless = True
-    return result
+    def run(self, context: CommandContext) -> Outcome:
+        variables, given = context.resolver.variables(self.variables), context.given(self.evidence)
+        name = f"map {written(variables)}"
+        return Outcome(best_assignment(context.state.model, name, variables, given, context.mode))

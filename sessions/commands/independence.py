@@ -1,200 +1,143 @@
 """Independence, by the graph or by the numbers; the Markov blanket; counting parameters."""
 
-import math
-from collections.abc import Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from probtui.core.analysis.independence import Separation, markov_blanket
+from probtui.core.analysis.product_test import product_cases
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import equation, times
-from probtui.core.base.numbers import close, product
-from probtui.core.base.words import counted, listed
+from probtui.core.base.words import listed
+from probtui.core.derivation.blanket import blanket_listing
 from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.step import Detail, Step
-from probtui.core.inference.queries import answer
-from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.conditional import Conditional, Row, Term, written
-from probtui.core.probability.events import Event, as_events, mentioned, separate
-from probtui.core.probability.variable import Variable, split_time
-from probtui.sessions.commands import facts
+from probtui.core.derivation.independence import by_graph, by_numbers
+from probtui.core.derivation.parameter_count import counted_parameters
+from probtui.core.document.answers import Verdict
+from probtui.core.methods.asking import ask
+from probtui.core.models.bayes_net import BayesNet, shown_network
+from probtui.core.models.facts import Facts
+from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.conditional import Conditional, Term
+from probtui.core.probability.events import Event, separate
+from probtui.core.probability.evidence import Likelihood, Measurement
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import items
+from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
-
-_PATHS, _ROWS = 12, 24
 
 
-def independent(turn: Turn) -> Result:
-    bracketed = turn.parser.tokens[-2].sign == ")" and turn.parser.accept("(")  # as Koller and Friedman write it
-    nodes = [turn.parser.events()]
-    turn.parser.expect("⊥")
-    turn.parser.accept("⊥")
-    nodes += [turn.parser.events(), turn.parser.evidence()]
-    if bracketed:
-        turn.parser.expect(")")
-    turn.parser.finish()
-    left, right, given = (_terms(turn, side) for side in nodes)
-    standing, compound = separate(turn.standing)
-    if turn.state.facts or compound or any(isinstance(term, Event) for term in (*left, *right, *given)):
-        return _by_numbers(turn, left, right, tuple(dict.fromkeys((*given, *turn.standing))))
-    first, second, known = (Conditional(side).targets for side in (left, right, given))
-    if repeated := [v.name for v in (*first, *second) if (*first, *second, *known).count(v) > 1]:
-        raise ProbError(f"{repeated[0]} is named twice", "the two sides and the conditions must differ")
-    return by_graph(
-        turn.network,
-        first,
-        second,
-        tuple(dict.fromkeys((*known, *(v for v in standing if v not in (*first, *second))))),
-    )
+class Independence(NamedTuple):
+    left: Sequence[Node]
+    right: Sequence[Node]
+    given: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Independence":
+        is_bracketed = _is_enclosed(parser) and parser.accept("(")
+        left = parser.events()
+        parser.expect("⊥")
+        parser.accept("⊥")
+        request = Independence(left, parser.events(), parser.evidence())
+        if is_bracketed:
+            parser.expect(")")
+        return request
+
+    def run(self, context: CommandContext) -> Outcome:
+        reader, model = _Reader(context), context.state.model
+        left, right, typed = reader.terms(self.left), reader.terms(self.right), reader.conditions(self.given)
+        given = typed.under(context.state.evidence)
+        network = shown_network(model, given._replace(targets=(*left, *right)).horizon())
+        _, compound = separate(given.observed)
+        names_values = any(isinstance(term, Event | Measurement) for term in (*left, *right, *typed.evidence))
+        if not (isinstance(model, Facts) or compound or names_values):
+            return Outcome(_in_graph(network, Conditional(left).targets, Conditional(right).targets, given))
+        source = model if isinstance(model, Facts) else network
+        cases = product_cases(left, right, given, lambda query: ask(source, query, context.mode).rows)
+        return Outcome(by_numbers(Board(network, context.mode), left, right, given, cases))
 
 
-def _terms(turn: Turn, nodes: Sequence[Node]) -> tuple[Term, ...]:
+def _is_enclosed(parser: Parser) -> bool:
+    """Whether brackets hold the whole statement, as Koller and Friedman write it."""
+    signs = [token.sign for token in parser.tokens[:-1]]
+    before_mark = list(takewhile(lambda sign: sign != "⊥", signs))
+    return signs[-1] == ")" and before_mark.count("(") > before_mark.count(")")
+
+
+def _in_graph(network: BayesNet, left: Sequence[Variable], right: Sequence[Variable], given: Query) -> Verdict:
+    """Standing evidence counts as observed, unless its variable is the one asked about."""
+    sides, named = (*left, *right), given.own_part.contexts
+    for variable in sides:
+        if (*sides, *named).count(variable) > 1:
+            raise ProbError(f"{variable.name} is named twice", "the two sides and the conditions must differ")
+    standing, _ = separate(given.observed)
+    observed = dict.fromkeys((*named, *(variable for variable in standing if variable not in sides)))
+    return by_graph(network, left, right, list(observed), given.soft, given.interventions)
+
+
+class _Reader:
     """Here a variable's own name is the variable, even in lower case; and so is any name, if there are no numbers."""
-    bare_graph = not turn.state.facts and all(table.is_blank for table in turn.network)
-    terms: list[Term] = []
-    for node in chain.from_iterable(map(items, nodes)):
-        variable = turn.resolver.find_variable(node)
-        terms += [variable] if variable and (bare_graph or variable.name == node.text) else turn.resolver.terms([node])
-    return tuple(terms)
+
+    def __init__(self, context: CommandContext) -> None:
+        self.context = context
+        state = context.state
+        self.is_bare_graph = not isinstance(state.model, Facts) and all(table.is_blank for table in state.network)
+
+    def terms(self, nodes: Sequence[Node]) -> tuple[Term, ...]:
+        terms: list[Term] = []
+        for node in _list_items(nodes):
+            variable = self._variable(node)
+            terms += [variable] if variable else self.context.resolver.terms([node])
+        return tuple(terms)
+
+    def conditions(self, nodes: Sequence[Node]) -> Query:
+        given = Query()
+        for node in _list_items(nodes):
+            variable = self._variable(node)
+            more = Query((), (variable,)) if variable else self.context.conditions.given([node], bare=True)
+            # Anything else says nothing new the second time, but a second report does.
+            evidence = (item for item in more.evidence if isinstance(item, Likelihood) or item not in given.evidence)
+            interventions = dict.fromkeys((*given.interventions, *more.interventions))
+            given = Query((), (*given.evidence, *evidence), tuple(interventions))
+        return given
+
+    def _variable(self, node: Node) -> Variable | None:
+        variable = self.context.resolver.find_variable(node)
+        return variable if variable and (self.is_bare_graph or variable.name == node.text) else None
 
 
-def _statement(left: Sequence[Term], right: Sequence[Term], given: Sequence[Term]) -> str:
-    return f"{written(left)} ⊥ {written(right)}" + (f" | {written(given)}" if given else "")
+def _list_items(nodes: Sequence[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield from items(node)
 
 
-def by_graph(
-    network: BayesNet, left: Sequence[Variable], right: Sequence[Variable], given: Sequence[Variable]
-) -> Result:
-    sources, targets = [variable.name for variable in left], [variable.name for variable in right]
-    separation = Separation(network, [variable.name for variable in given])
-    active = separation.active_path(sources, set(targets))
-    paths, complete = separation.paths(sources, targets, _PATHS)
-    paths = [active, *(path for path in paths if path != active)] if active else paths
-    steps = [_path_step(separation, path) for path in paths]
-    if active:
-        verdict = f"Not guaranteed: the path {separation.written(active[:40])} is open."
-    else:
-        verdict = f"Independent: {'every path is blocked' if paths or not complete else 'no path joins them'}."
-    more = [] if complete else [f"These are {len(paths)} of the paths. The verdict covers them all."]
-    steps += [Step("Verdict", [*more, verdict], variables=active, edges=list(pairwise(active)))]
-    result = Result(_statement(left, right, given), holds=not active, derive=lambda: steps, least=Detail.BRIEF)
-    result.notes = [verdict, *more]
-    result.extra = {"notes": [verdict, *(step.text.replace("\n", "; ") for step in steps[:-1]), *more]}
-    result.lit = steps[0]
-    return result
+class Blanket(NamedTuple):
+    variable: Node
+
+    @staticmethod
+    def parse(parser: Parser) -> "Blanket":
+        return Blanket(parser.event())
+
+    def run(self, context: CommandContext) -> Outcome:
+        variable, model = context.resolver.variable(self.variable), context.state.model
+        network = context.state.network
+        if isinstance(model, TemporalModel):
+            time = model.time_of(variable)
+            if time is not None:
+                network = model.unrolled(time + 1)  # its children are a step later
+        return Outcome(blanket_listing(network, variable.name, context.given()))
 
 
-def _path_step(separation: Separation, path: Sequence[str]) -> Step:
-    triples = separation.triples(path)
-    shown = (
-        triples
-        if len(triples) <= 12
-        else [triple for triple in triples if triple.kind == "collider" or not triple.is_open][:12]
-    )
-    lines = [
-        Marked(
-            f"{t.text}: a {t.kind}, {'open' if t.is_open else 'blocked'} as {t.reason}", "dim" if t.is_open else "plain"
-        )
-        for t in shown
-    ]
-    heading = Marked(separation.written(path[:40]) + " …" * (len(path) > 40), "heading")
-    claims = lines if len(path) == 3 else [heading, *(lines or [Marked("a direct arrow is always open", "dim")])]
-    return Step(
-        "Open" if all(t.is_open for t in triples) else "Blocked", claims, variables=path, edges=list(pairwise(path))
-    )
+class Parameters(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "Parameters":
+        return Parameters()
 
-
-def _by_numbers(turn: Turn, left: tuple[Term, ...], right: tuple[Term, ...], given: tuple[Term, ...]) -> Result:
-    def table(terms: tuple[Term, ...]) -> tuple[tuple[Variable, ...], dict[tuple[str, ...], object]]:
-        query = Conditional(terms, given)
-        rows = facts.answer(turn, query).rows if turn.state.facts else answer(turn.network, query, turn.mode)
-        variables = (*query.targets, *query.contexts)
-        if len(rows[0].key) > len(variables):
-            raise ProbError(f"the facts leave {query} open, so they do not settle this")
-        return variables, dict(rows)
-
-    board, (variables, both), sides = (
-        Board(turn.network, turn.mode),
-        table((*left, *right)),
-        [table(left), table(right)],
-    )
-    lines = []
-    for key, together in both.items():
-        state = {variable: variable.states.index(label) for variable, label in zip(variables, key)}
-        apart = [rows[tuple(v.states[state[v]] for v in scope)] for scope, rows in sides]
-        a, b, c = (
-            [as_events({t: state[t]})[0] if isinstance(t, Variable) else t for t in side]
-            for side in (left, right, given)
-        )
-        equal = close(together, product(apart))
-        separately = equation(times((board.p(a, c), board.p(b, c))), times(apart), product(apart))
-        lines.append(
-            (equal, Step("Equal" if equal else "Not equal", [equation(board.p((*a, *b), c), together), separately]))
-        )
-    holds = all(equal for equal, _ in lines)
-    steps = [step for _, step in sorted(lines, key=lambda line: line[0])][: _ROWS if holds else 1]
-    verdict = (
-        f"Independent: the joint is the product in {'this case' if len(lines) == 1 else f'all {len(lines):,} cases'}."
-        if holds
-        else "Not independent: the joint is not the product."
-    )
-    result = Result(
-        _statement(left, right, given), holds=holds, derive=lambda: steps, least=Detail.BRIEF, notes=[verdict]
-    )
-    result.extra = {"notes": [verdict, *(step.text.replace("\n", "; ") for step in steps)]}
-    result.lit = Step("", [], variables=[v.name for v in (*variables, *mentioned(Conditional((*left, *right)).events))])
-    return result
-
-
-def blanket(turn: Turn) -> Result:
-    name = turn.resolver.variable(turn.parser.event()).name
-    template, timed = turn.state.template, split_time(name)
-    roles = markov_blanket(template.unrolled(timed[1] + 1) if template and timed else turn.network, name)
-    reasons = [f"{member} is {role}." for member, role in roles.items()]
-    said = (
-        f"Given {listed(roles)}, {name} is independent of everything else."
-        if roles
-        else f"{name} is joined to nothing."
-    )
-    step = Step(
-        "Markov blanket", ["Its parents, its children, and their other parents.", *reasons[:100]], variables=list(roles)
-    )
-    return Result(
-        f"blanket {name}",
-        ["variable"],
-        [Row((member,), None) for member in roles],
-        [said],
-        derive=lambda: [step],
-        lit=step,
-    )
-
-
-def parameters(turn: Turn) -> Result:
-    network = turn.model()
-    if turn.state.learned and turn.state.learned.continuous:
-        raise ProbError(f"{turn.state.learned.continuous[0]} is a measurement, so there is no joint table to count")
-    rows = [(Marked(table.name, "name"), table.parameter_count) for table in network]
-    free, joint = (
-        sum(table.parameter_count.sides[-1] for table in network),
-        math.prod(v.size for v in network.variables) - 1,
-    )
-    whole = Step("Joint table", [f"One for each of its {counted(joint + 1, 'cell')}, less one, since they sum to 1."])
-    steps = [
-        Step(
-            "Tables",
-            ["Each row has one free number fewer than it has cells.", Grid([], rows[:200], max(len(rows) - 200, 0))],
-        ),
-        whole,
-    ]
-    result = Result(
-        "parameters",
-        ["in the"],
-        [Row(("network",), free), Row(("joint",), joint)],
-        derive=lambda: steps,
-        bars=False,
-        least=Detail.BRIEF,
-    )
-    result.extra = {"notes": [steps[0].text]}
-    return result
+    def run(self, context: CommandContext) -> Outcome:
+        features = list(context.required_model().features)
+        if features:
+            raise ProbError(f"{features[0]} is a measurement, so there is no joint table to count")
+        standing = listed(map(str, context.state.evidence.interventions))
+        notes = [f"These are the model's own numbers, without {standing}."] if standing else []
+        return Outcome(counted_parameters(context.state.network, notes))

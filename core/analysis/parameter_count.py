@@ -1,0 +1,25 @@
+"""How many free numbers a network has, against the joint table that it stands for."""
+
+import math
+from typing import NamedTuple
+
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.cpd import CPD
+
+
+class ParameterCount(NamedTuple):
+    network: int
+    joint: int
+
+
+def count_parameters(network: BayesNet) -> ParameterCount:
+    """The joint table's cells sum to 1, so one of them is not free."""
+    cells = math.prod(variable.size for variable in network.variables)
+    return ParameterCount(network=sum(map(_free_numbers, network)), joint=cells - 1)
+
+
+def _free_numbers(table: CPD) -> int:
+    """Each kind of table counts its own: a noisy-OR has one for each cause."""
+    count = table.parameter_count.sides[-1]
+    assert isinstance(count, int)
+    return count

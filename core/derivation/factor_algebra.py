@@ -1,0 +1,66 @@
+"""Factor operations done by hand, with a step for each (Russell and Norvig, 4th edition, 13.3.2)."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Term, equation, over, plus
+from probtui.core.base.numbers import is_formula, total
+from probtui.core.base.words import listed
+from probtui.core.derivation.board import names_of
+from probtui.core.derivation.factors import Named
+from probtui.core.document.figures import Grid
+from probtui.core.document.step import Detail, Step
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.events import Observed
+from probtui.core.probability.variable import Variable
+
+_MOST_NORMALISED_ROWS = 64  # all the rows for six binary variables
+
+
+class FactorAlgebra:
+    """Each operation adds a step, and names its result τ1, τ2 and so on."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    def multiply(self, factors: Sequence[Named]) -> Named:
+        return self._recorded("Multiply", Named(self._next_name, factors))
+
+    def sum_out(self, source: Named, variables: Sequence[Variable]) -> Named:
+        return self._recorded("Sum out", Named(self._next_name, [source], variables))
+
+    def max_out(self, source: Named, variables: Sequence[Variable]) -> Named:
+        if any(map(is_formula, source.factor().values.flat)):
+            raise ProbError("formulas have no maximum until the parameters have values")
+        return self._recorded("Max out", Named(self._next_name, [source], variables, np.maximum))
+
+    def reduce(self, source: Named, observed: Observed) -> Named:
+        made = Named.of(self._next_name, source.factor().reduced(observed))
+        kept = listed(f"{variable.name}={variable.states[state]}" for variable, state in observed.items())
+        self.steps.append(Step("Reduce", [f"Keep the rows of {source.name} with {kept}."], made.working, Detail.BRIEF))
+        return made
+
+    def normalise(self, source: Named) -> Named:
+        before = source.factor()
+        weight = total(before.values.flat)
+        if weight == 0:
+            raise ProbError("this factor is 0 everywhere, so it cannot be normalised")
+        made = Named.of(self._next_name, before.normalised())
+        rows = []
+        for old, new in islice(zip(before.rows(), made.factor().rows()), _MOST_NORMALISED_ROWS):
+            rows.append((*old.key, equation(over(old.value, weight), new.value)))
+        grid = Grid([*names_of(made.variables), made.term], rows, made.size - len(rows))
+        self.steps.append(Step("Normalise", [equation(Term("Z"), plus(before.values.flat), weight), grid]))
+        return made
+
+    @property
+    def _next_name(self) -> str:
+        return f"τ{len(self.steps) + 1}"
+
+    def _recorded(self, rule: str, made: Named) -> Named:
+        check_size(made.joined)
+        self.steps.append(made.step(rule, Detail.BRIEF))
+        return made

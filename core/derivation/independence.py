@@ -1,0 +1,150 @@
+"""The reasons for a verdict of independence: path by path in the graph, or case by case in the numbers."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from probtui.core.analysis.independence import Separation, Triple, graph_under
+from probtui.core.analysis.product_test import Case
+from probtui.core.base.expression import Term as Symbol
+from probtui.core.base.expression import equation, times
+from probtui.core.base.numbers import product
+from probtui.core.derivation.arrows import cut_notes, path_text
+from probtui.core.derivation.board import Board, names_of
+from probtui.core.document.answers import Verdict, Working
+from probtui.core.document.figures import Marked
+from probtui.core.document.step import Step
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional, Term, written
+from probtui.core.probability.events import Event, Is, mentioned
+from probtui.core.probability.evidence import Intervention, SoftEvidence
+from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
+
+# More than these would not fit on a screen.
+_MOST_PATHS = 12
+_MOST_TRIPLES = 12  # of one path
+_MOST_NODES = 40  # of one path
+_MOST_CASES = 24
+
+
+def by_graph(
+    network: BayesNet,
+    left: Sequence[Variable],
+    right: Sequence[Variable],
+    observed: Sequence[Variable],
+    soft: Sequence[SoftEvidence] = (),
+    interventions: Sequence[Intervention] = (),
+) -> Verdict:
+    """Whether the two sides are d-separated, with a step for each path between them."""
+    given = Query((), (*observed, *soft), tuple(interventions))
+    separation = Separation.given(graph_under(network, given), given, apart_from=(*left, *right))
+    sources, targets = names_of(left), names_of(right)
+    active = separation.active_path(sources, set(targets))
+    paths, is_complete = separation.paths(sources, targets, _MOST_PATHS)
+    if active:
+        paths = [active, *(path for path in paths if path != active)]
+        verdict = f"Not guaranteed: the path {path_text(separation.network, active[:_MOST_NODES])} is open."
+    elif paths or not is_complete:
+        verdict = "Independent: every path is blocked."
+    else:
+        verdict = "Independent: no path joins them."
+
+    remarks = cut_notes(network, interventions)
+    if not is_complete:
+        remarks.append(f"These are {len(paths)} of the paths. The verdict covers them all.")
+    path_steps = [_path_step(separation, path) for path in paths]
+    steps = [*path_steps, Step("Verdict", [*remarks, verdict], variables=active, edges=list(pairwise(active)))]
+    return Verdict(
+        title=given.titled(_statement(left, right)),
+        holds=not active,
+        notes=[verdict, *remarks],
+        working=Working(lambda: steps, always_shown=True),
+        fields={"notes": [verdict, *_one_line_each(path_steps), *remarks]},
+        lit=steps[0],
+    )
+
+
+def _statement(left: Sequence[Term], right: Sequence[Term]) -> str:
+    return f"{written(left)} ⊥ {written(right)}"
+
+
+def _one_line_each(steps: Iterable[Step]) -> list[str]:
+    return [step.text.replace("\n", "; ") for step in steps]
+
+
+def _path_step(separation: Separation, path: Sequence[str]) -> Step:
+    triples = separation.triples(path)
+    shown = triples
+    if len(triples) > _MOST_TRIPLES:
+        shown = [triple for triple in triples if triple.kind == "collider" or not triple.is_open][:_MOST_TRIPLES]
+    claims = [_triple_line(separation, triple) for triple in shown]
+    if len(triples) != 1:  # a single triple spells out the whole path
+        text = path_text(separation.network, path[:_MOST_NODES])
+        heading = Marked(f"{text} …" if len(path) > _MOST_NODES else text, "heading")
+        claims = [heading, *(claims or [Marked("a direct arrow is always open", "dim")])]
+    rule = "Open" if all(triple.is_open for triple in triples) else "Blocked"
+    return Step(rule, claims, variables=path, edges=list(pairwise(path)))
+
+
+def _triple_line(separation: Separation, triple: Triple) -> Marked:
+    status, role = ("open", "dim") if triple.is_open else ("blocked", "plain")
+    text = path_text(separation.network, triple.nodes)
+    return Marked(f"{text}: a {triple.kind}, {status} as {_reason(separation, triple)}", role)
+
+
+def _reason(separation: Separation, triple: Triple) -> str:
+    middle, witness = triple.middle, triple.witness
+    if witness is None:
+        if triple.kind == "collider":
+            return f"neither {middle} nor any descendant is observed"
+        if middle in separation.softly_observed:
+            return f"soft evidence leaves {middle} uncertain"
+        return f"{middle} is not observed"
+    subject = middle if witness == middle else f"{middle}'s descendant {witness}"
+    if witness not in separation.observed:
+        return f"{subject} has soft evidence"
+    is_set = separation.network[witness].variable in separation.network.fixed
+    return f"{subject} is set" if is_set else f"{subject} is observed"
+
+
+def by_numbers(
+    board: Board, left: tuple[Term, ...], right: tuple[Term, ...], given: Query, cases: Sequence[Case]
+) -> Verdict:
+    """Whether the joint is the product. One case where it is not settles the matter."""
+    counterexample = next((case for case in cases if not case.is_product), None)
+    if counterexample:
+        verdict = "Not independent: the joint is not the product."
+    elif len(cases) == 1:
+        verdict = "Independent: the joint is the product in this case."
+    else:
+        verdict = f"Independent: the joint is the product in all {len(cases):,} cases."
+    shown = [counterexample] if counterexample else cases[:_MOST_CASES]
+    steps = [_case_step(board, left, right, given, case) for case in shown]
+    events = Conditional((*left, *right)).events
+    return Verdict(
+        title=given.titled(_statement(left, right)),
+        holds=counterexample is None,
+        notes=[verdict],
+        working=Working(lambda: steps, always_shown=True),
+        fields={"notes": [verdict, *_one_line_each(steps)]},
+        lit=Step("", [], variables=names_of((*cases[0].world, *mentioned(events)))),
+    )
+
+
+def _case_step(board: Board, left: Sequence[Term], right: Sequence[Term], given: Query, case: Case) -> Step:
+    def in_case(terms: Sequence[Term]) -> list[Event]:
+        return [Is.state(term, case.world[term]) if isinstance(term, Variable) else term for term in terms]
+
+    others = [str(item) for item in given.soft]
+    for intervention in given.interventions:
+        variable = intervention.variable
+        state = case.world[variable] if intervention.state is None else intervention.state
+        others.append(f"do({board.state(variable, state)})")
+
+    def p(terms: Sequence[Term]) -> Symbol:
+        symbol = board.p(in_case(terms), in_case(given.hard_part.right))
+        return symbol._replace(given=(*symbol.given, *others))
+
+    together = equation(p((*left, *right)), case.joint)
+    apart = equation(times((p(left), p(right))), times(case.marginals), product(case.marginals))
+    return Step("Equal" if case.is_product else "Not equal", [together, apart])

@@ -1,0 +1,79 @@
+"""An answer told as a story: a step for each condition, with the way that it moved the answer and why."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+
+from probtui.core.analysis.independence import graph_under
+from probtui.core.analysis.reasoning_patterns import Stage, explains_away, movement, with_conditions
+from probtui.core.derivation.arrows import cut_notes, path_text
+from probtui.core.derivation.board import names_of
+from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.step import Detail, Step
+from probtui.core.document.values import single_value
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Row
+from probtui.core.probability.evidence import Intervention
+from probtui.core.probability.query import Query
+
+_MOST_VALUES = 8  # of a distribution, on one line
+
+
+def explanation(
+    network: BayesNet, query: Query, stages: Sequence[Stage], digits: int, derive: Callable[[Stage], Sequence[Step]]
+) -> Numbers:
+    """Each step opens into the working that `derive` gives for its stage."""
+    steps, notes = [], []
+    for count, stage in enumerate(stages, 1):
+        result = f"{stage.query} {_values(stage.rows, digits)}"
+        reason = " ".join(_sentences(network, stages[:count]))
+        edges = list(pairwise(stage.path))
+        rule = stage.pattern.capitalize()
+        steps.append(Step(rule, [result, reason], partial(derive, stage), Detail.ALL, stage.path, edges=edges))
+        notes.append(f"{stage.pattern}: {result}. {reason}")
+    return Numbers(
+        title=str(query),
+        columns=names_of(query.columns),
+        rows=stages[-1].rows,
+        working=Working(lambda: steps, always_shown=True),
+        fields={"notes": notes},
+    )
+
+
+def _values(rows: Sequence[Row], digits: int) -> str:
+    return "; ".join(f"{', '.join(key)} {single_value(value, digits)}".strip() for key, value in rows[:_MOST_VALUES])
+
+
+def _sentences(network: BayesNet, history: Sequence[Stage]) -> list[str]:
+    stage = history[-1]
+    if stage.pattern == "prior":
+        return ["Before anything is observed."]
+    cuts = cut_notes(network, (item for item in stage.news if isinstance(item, Intervention)))
+    return [*cuts, _route(graph_under(network, stage.query), stage), *_movement(history)]
+
+
+def _route(graph: BayesNet, stage: Stage) -> str:
+    news = with_conditions(Query(), stage.news).given_text
+    if stage.pattern == "irrelevant":
+        return f"No open path leads from {news}."
+    if stage.pattern == "direct":
+        return f"{news} speaks of {stage.path[0]} itself."
+    directions = {
+        "causal": "From cause to effect",
+        "evidential": "From effect to cause",
+        "evidential, then causal": "Up to a common cause and down again",
+        "intercausal": f"Between causes of one effect, {stage.collider}",
+    }
+    return f"{directions[stage.pattern]}: {path_text(graph, stage.path)}."
+
+
+def _movement(history: Sequence[Stage]) -> list[str]:
+    """Of a distribution, the first state's."""
+    before, after = history[-2].rows[0], history[-1].rows[0]
+    direction = movement(before.value, after.value)
+    if direction is None:
+        return []
+    if direction == "stays":
+        return ["It does not move."]
+    subject = ", ".join(after.key) or "It"
+    return [f"{subject} {direction}: explaining away." if explains_away(history) else f"{subject} {direction}."]
