@@ -24,7 +24,7 @@ from probtui.questions import Given, Targets, method_options, question
 from probtui.results import Result
 from probtui.sessions import session
 from probtui.sessions.commands.registry import find_command
-from probtui.sessions.export import html
+from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.state import State
 from probtui.values import Chance, Chances, StateName
@@ -65,7 +65,7 @@ class Network:
     def _repr_svg_(self) -> str | None:
         if not 0 < len(self) <= _MOST_DRAWN:
             return None
-        return html.drawing_svg(network_drawing(self._shown, (), {}, list(self._shown.tables)))
+        return drawing_svg(network_drawing(self._shown, (), {}, list(self._shown.tables)))
 
     def add(
         self,

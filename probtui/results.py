@@ -12,7 +12,7 @@ from probtui.core.base.words import listed
 from probtui.core.document.answers import Listing
 from probtui.core.document.step import Detail, Outline, Step, outline
 from probtui.core.probability.names import matching
-from probtui.sessions.export import markdown
+from probtui.sessions.export.markdown import Markdown, notebook_markdown
 from probtui.sessions.views import result
 from probtui.values import StateName, state_name
 
@@ -32,7 +32,7 @@ class Steps(list[Step]):
         return "\n".join(_lines(outline(self, Detail.FULL)))
 
     def _repr_markdown_(self) -> str:
-        return markdown.Markdown().blocks(outline(self, Detail.FULL))
+        return Markdown().blocks(outline(self, Detail.FULL))
 
 
 def _lines(outlines: Sequence[Outline]) -> Iterator[str]:
@@ -115,7 +115,7 @@ class Result(result.Result, Mapping[Key, Value]):
         return frame_type(rows, columns=[*columns, "value", "exact"])
 
     def _repr_markdown_(self) -> str:
-        return markdown.notebook_markdown(self.answer, self.settings.digits)
+        return notebook_markdown(self.answer, self.settings.digits)
 
 
 def _plain_key(key: tuple[str, ...]) -> Key:

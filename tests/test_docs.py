@@ -1,11 +1,14 @@
 import re
 import runpy
+import sys
+import tomllib
+from types import ModuleType
 
 import pytest
-from support import ROOT, run
+from support import ROOT, refusal, run, started, working
 
 from probtui import Session
-from probtui.sessions.views.document import document
+from probtui.core.methods import registry
 from probtui.tui.render import blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,7 +27,7 @@ def test_the_examples_run_and_print_what_the_page_says(page):
             continue
         for line in body.splitlines():
             if line.startswith("› "):
-                drawn = blocks.draw(document(run(session, line[2:])), 120)
+                drawn = blocks.draw(run(session, line[2:]).document(), 120)
                 printed = squeezed(" ".join("".join(part.text for part in row) for row in drawn))
             else:
                 assert squeezed(line) in printed
@@ -35,3 +38,24 @@ def test_the_examples_run_and_print_what_the_page_says(page):
 def test_the_command_reference_is_current():
     script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["reference"](), "run `make docs`"
+
+
+def test_the_method_in_the_architecture_page_works_once_it_is_named(monkeypatch):
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    module = ModuleType("probtui.core.methods.listing")
+    exec(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[0], vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setattr(registry, "NAMES", (*registry.NAMES, "listing"))
+    session = started("load train")
+    for query in ("P(Rain | delayed)", "P(Rain, Train | Appointment likelihood <1, 4>, do(Maintenance=yes))"):
+        found = run(session, f"{query} using listing most=100")
+        assert found == run(session, query)
+        assert working(found)
+    assert "too many" in refusal(session, "P(Rain) using listing most=5")
+
+
+def test_every_package_is_installed():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    markers = (path for folder in ("core", "sessions", "tui") for path in (ROOT / folder).rglob("__init__.py"))
+    packages = {".".join(["probtui", *path.parent.relative_to(ROOT).parts]) for path in markers}
+    assert set(settings["tool"]["setuptools"]["packages"]) == {"probtui", *packages}
