@@ -59,7 +59,7 @@ def main(scratch):
         mine = seconds(lambda method=method: session.run(f"learn {path} using {method}").raise_if_failed(), 1)
         theirs = [capped(other) for other in others]
         row(method, mine, *(took if took < CAP else f"over {CAP}" for took in theirs), min(theirs) / mine)
-    data, loaded, learner = session.state.learned.data, frame(), gum.BNLearner(path, model)
+    data, loaded, learner = session.state.model.data, frame(), gum.BNLearner(path, model)
     learner.useSmoothingPrior(1)
     mine = seconds(lambda: counted_network(data, graph, Fraction(1), {}), 1)
     theirs = [

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from probtui.core.base.errors import ProbError
-from probtui.core.formats.tables.delimited import Sheet, clean
+from probtui.core.base.table_text import clean
+from probtui.core.formats.tables.delimited import Sheet
 from probtui.core.probability.names import folded
 from probtui.core.probability.observations import UNKNOWN
 from probtui.core.probability.variable import Variable

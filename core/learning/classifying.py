@@ -1,34 +1,115 @@
-"""The posterior of the class for every row of a table."""
+"""Classifying: the likeliest class of every row of a table, and how often that is right."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base import progress
-from probtui.core.base.errors import ImpossibleError, MissingRowError
-from probtui.core.base.numbers import Array
+from probtui.core.base.errors import ImpossibleError, MissingRowError, ProbError
+from probtui.core.base.numbers import Array, as_float
 from probtui.core.inference.posteriors import float_posteriors
 from probtui.core.inference.queries import answer
-from probtui.core.learning.data import MISSING
+from probtui.core.learning.data import MISSING, Data
+from probtui.core.learning.gaussian import measurements
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import as_events
+from probtui.core.probability.gaussian import Gaussian
 from probtui.core.probability.variable import Variable
+
+NO_CLASS = -1  # of a row that the model rules out, or that needs a missing row of a table
+
+
+class Accuracy(NamedTuple):
+    """A row with no prediction, or with a class that the model lacks, counts as wrong."""
+
+    confusion: Array  # a row for each true class, and a column for each predicted one
+    cases: int  # those whose class is given
+
+    @property
+    def right(self) -> int:
+        return int(self.confusion.trace())
+
+    @property
+    def share(self) -> float:
+        return self.right / self.cases
+
+
+class Predictions(NamedTuple):
+    label: Variable
+    classes: Array  # each row's likeliest state of the label, or NO_CLASS
+    chances: Array  # the posterior of that state
+    accuracy: Accuracy | None  # if the data gives the class of any case
+
+
+def classify(network: BayesNet, label: Variable, data: Data, features: Mapping[str, Gaussian]) -> Predictions:
+    """The maximum a posteriori class of each row. A value that the network has no state for counts as missing."""
+    codes = {
+        variable.name: data.column(variable.name).recoded(variable).codes
+        for variable in network.variables
+        if data.has_column(variable.name)
+    }
+    truth = codes.pop(label.name, None)
+    measured = [feature for name, feature in features.items() if data.has_column(name)]
+    if not codes and not measured:
+        raise ProbError(f"no column but {label.name} is a variable of the model", "the first row must name the columns")
+
+    scores = log_posteriors(network, label, codes, data.rows)
+    for feature in measured:
+        if feature.label == label:
+            scores += np.nan_to_num(feature.log_densities(measurements(data.column(feature.name))))
+        else:
+            _require_known_class(feature, label, codes)
+    classes, chances = _likeliest(scores)
+    accuracy = None if truth is None else _accuracy(label, data, truth, classes)
+    return Predictions(label, classes, chances, accuracy)
+
+
+def _require_known_class(feature: Gaussian, label: Variable, codes: Mapping[str, Array]) -> None:
+    """Given its own class, a measurement says nothing of any other variable, and so can be left out."""
+    own = feature.label.name
+    if own not in codes or (codes[own] == MISSING).any():
+        raise ProbError(
+            f"the measurement {feature.name} can be used only to classify {own}, as it was learned",
+            f"`learn` again with class={label.name}",
+        )
+
+
+def _likeliest(scores: Array) -> tuple[Array, Array]:
+    """Each row's likeliest class, and its probability."""
+    highest = scores.max(axis=1, keepdims=True)
+    is_possible = highest > -np.inf
+    relative = np.exp(np.where(is_possible, scores - np.nan_to_num(highest), 0))
+    classes = np.where(is_possible[:, 0], scores.argmax(axis=1), NO_CLASS)
+    return classes, 1 / relative.sum(axis=1)
+
+
+def _accuracy(label: Variable, data: Data, truth: Array, classes: Array) -> Accuracy | None:
+    weights = data.row_weights
+    cases = int(weights[data.column(label.name).codes != MISSING].sum())
+    if not cases:
+        return None
+    scored = (classes != NO_CLASS) & (truth != MISSING)
+    confusion = np.zeros((label.size, label.size), dtype=int)
+    np.add.at(confusion, (truth[scored], classes[scored]), weights[scored])
+    return Accuracy(confusion, cases)
 
 
 def log_posteriors(network: BayesNet, label: Variable, codes: Mapping[str, Array], rows: int) -> Array:
     """Up to a constant for each row. A row that cannot be classified is all −∞."""
-    scores, direct = _blanket_products(network, label, codes, rows)
-    if not direct.all():
+    scores, is_direct = _blanket_products(network, label, codes, rows)
+    others = ~is_direct
+    if others.any():
         variables = [network[name].variable for name in codes]
-        table = np.array([column[~direct] for column in codes.values()]).reshape(len(codes), int((~direct).sum()))
-        cases, which = np.unique(table.T, axis=0, return_inverse=True)
+        table = np.array([column[others] for column in codes.values()]).reshape(len(codes), int(others.sum()))
+        cases, case_of_row = np.unique(table.T, axis=0, return_inverse=True)
         found = [
             _posterior(network, label, variables, case) for case in progress.tracked("classifying", cases.tolist())
         ]
         with np.errstate(divide="ignore"):
-            scores[~direct] = np.log(np.array(found, dtype=float))[which.ravel()]
+            scores[others] = np.log(np.array(found, dtype=float))[case_of_row.ravel()]
     return scores
 
 
@@ -37,31 +118,33 @@ def _blanket_products(network: BayesNet, label: Variable, codes: Mapping[str, Ar
 
     Returns the logarithms of those products, and the rows for which they are right.
     """
-    scores, direct = np.zeros((rows, label.size)), np.ones(rows, dtype=bool)
+    scores = np.zeros((rows, label.size))
+    is_direct = np.ones(rows, dtype=bool)
     unseen = np.full(rows, MISSING)
     for name in (label.name, *network.children[label.name]):
         table = network[name]
         states = {member: codes.get(member, unseen) for member in table.scope if member != label.name}
         place = tuple(states[member][:, None] if member in states else np.arange(label.size) for member in table.scope)
-        known = np.ones(rows, dtype=bool)
+        is_known = np.ones(rows, dtype=bool)
         for column in states.values():
-            known &= column != MISSING
+            is_known &= column != MISSING
         if table.cells.holes is not None:
-            known &= ~np.broadcast_to(table.cells.holes[place], scores.shape).any(axis=1)
+            is_known &= ~np.broadcast_to(table.cells.holes[place], scores.shape).any(axis=1)
         is_leaf = name != label.name and not network.children[name]
         sums_to_one = states[name] == MISSING if is_leaf else np.zeros(rows, dtype=bool)
         scores += np.where(sums_to_one[:, None], 0, table.cells.logs[place])
-        direct &= known | sums_to_one
-    return scores, direct
+        is_direct &= is_known | sums_to_one
+    return scores, is_direct
 
 
 def _posterior(
     network: BayesNet, label: Variable, variables: Sequence[Variable], case: Sequence[int]
 ) -> Sequence[float]:
+    """By full inference, for a case with a gap in the Markov blanket."""
     observed = {variable: state for variable, state in zip(variables, case) if state != MISSING}
     with suppress(ImpossibleError, MissingRowError):
         if all(table.cells.holes is None for table in network):
             start = sum(variable.size for variable in network.variables[: network.variables.index(label)])
             return float_posteriors(network, observed)[start : start + label.size]
-        return [value for _, value in answer(network, Conditional((label,), as_events(observed)), "float")]
+        return [as_float(row.value) for row in answer(network, Conditional((label,), as_events(observed)), "float")]
     return [0.0] * label.size

@@ -8,8 +8,8 @@ import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.numbers import Array, is_numeral
-from probtui.core.formats.tables.header import unmarked
-from probtui.core.formats.tables.spellings import states_of
+from probtui.core.base.table_text import unmarked
+from probtui.core.learning.spellings import states_of
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.names import choose, folded, matching
 from probtui.core.probability.variable import Variable
@@ -87,6 +87,16 @@ class Data:
             cells = cells[complete]
             weights = None if weights is None else weights[complete]
         return np.bincount(cells, weights, minlength=math.prod(shape)).astype(int, copy=False).reshape(shape)
+
+    @property
+    def empty_rows(self) -> Array:
+        """Which rows have no cell at all."""
+        if not all(column.has_gaps for column in self.columns.values()):
+            return np.zeros(self.rows, dtype=bool)
+        return np.asarray(np.logical_and.reduce([column.codes == MISSING for column in self.columns.values()]))
+
+    def has_column(self, name: str) -> bool:
+        return bool(find_columns(name, self.columns))
 
     def selected(self, rows: Array) -> "Data":
         columns = [Column(column.variable, column.codes[rows]) for column in self.columns.values()]

@@ -32,13 +32,32 @@ class Move(NamedTuple):
     graph: Parents
 
 
+class SpanningTree(NamedTuple):
+    """How a tree was grown."""
+
+    weights: dict[tuple[str, str], float]  # the mutual information of each pair
+    given: str | None  # the class, if that information is conditional on one
+    moves: list[Move]
+    start: Parents  # with no arrows
+    graph: Parents
+
+
+class HillClimb(NamedTuple):
+    """How a graph was improved."""
+
+    first_score: float
+    moves: list[Move]
+    start: Parents  # with no arrows
+    graph: Parents
+
+
 def _n_log_n(counts: Array) -> float:
     positive = counts[counts > 0]
     return float((positive * np.log(positive)).sum())
 
 
 def mutual_information(data: Data, first: str, second: str, given: Sequence[str] = ()) -> float:
-    """In bits."""
+    """I(X; Y | Z) = H(X, Z) + H(Y, Z) − H(X, Y, Z) − H(Z), in bits."""
     counts = data.counts([*given, first, second])
     nats = (
         _n_log_n(counts)
@@ -49,31 +68,34 @@ def mutual_information(data: Data, first: str, second: str, given: Sequence[str]
     return max(nats / max(int(counts.sum()), 1) / math.log(2), 0.0)
 
 
-def spanning_tree(
-    data: Data, names: Sequence[str], given: Sequence[str] = ()
-) -> tuple[dict[tuple[str, str], float], list[Move]]:
-    """Chow and Liu's tree, grown from the first variable. Returns every pair's weight too."""
+def spanning_tree(data: Data, names: Sequence[str], given: str | None = None) -> SpanningTree:
+    """Chow and Liu's tree, grown from the first variable by Prim's algorithm."""
     limits.STRUCTURE_COLUMNS.check(len(names), "leave some out with ignore=[…]")
+    conditions = [given] if given else []
     pairs = progress.tracked("weighing pairs", list(combinations(names, 2)))
-    weights = {pair: round(mutual_information(data, *pair, given), _WEIGHT_DIGITS) for pair in pairs}
+    weights = {pair: round(mutual_information(data, *pair, conditions), _WEIGHT_DIGITS) for pair in pairs}
     both_ways = weights | {(second, first): weight for (first, second), weight in weights.items()}
-    graph: Parents = dict.fromkeys(names, ())
+
+    start: Parents = dict.fromkeys(names, ())
+    graph = start
+    moves: list[Move] = []
+    total = 0.0
     nearest = dict.fromkeys(names[1:], names[0])  # for each variable outside the tree, its best parent within
-    moves, total = list[Move](), 0.0
     while nearest:
         child = max(nearest, key=lambda name: both_ways[nearest[name], name])
         parent = nearest.pop(child)
-        graph, gain = {**graph, child: (parent,)}, both_ways[parent, child]
+        graph = {**graph, child: (parent,)}
+        gain = both_ways[parent, child]
         total += gain
         moves.append(Move("add", parent, child, gain, total, graph))
         for name, other in nearest.items():
             if both_ways[child, name] > both_ways[other, name]:
                 nearest[name] = child
-    return weights, moves
+    return SpanningTree(weights, given, moves, start, graph)
 
 
 def bic(data: Data, child: str, parents: Sequence[str]) -> float:
-    """One family's share of the score."""
+    """One family's share of the Bayesian information criterion: its log-likelihood, less a price for each parameter."""
     sizes = [data.columns[name].variable.size for name in (*parents, child)]
     if math.prod(sizes) > _LARGEST_FAMILY:
         return -math.inf
@@ -146,16 +168,18 @@ class _Climb:
             self._gains[name] = self._gains_for(name)
 
 
-def hill_climb(data: Data, names: Sequence[str], most_parents: int) -> tuple[float, list[Move]]:
-    """From no arrows, make the one change that raises the score most, until none does. Returns the first score too."""
+def hill_climb(data: Data, names: Sequence[str], most_parents: int) -> HillClimb:
+    """From no arrows, make the one change that raises the score most, until none does."""
     limits.STRUCTURE_COLUMNS.check(len(names), "leave some out with ignore=[…]")
-    climb, moves = _Climb(data, names, most_parents), list[Move]()
-    first = score = sum(climb.score(name, ()) for name in names)
+    climb = _Climb(data, names, most_parents)
+    start = climb.graph
+    moves: list[Move] = []
+    first_score = score = sum(climb.score(name, ()) for name in names)
     while True:
         ranked = sorted(climb.improvements(), key=lambda change: -round(change.gain, _GAIN_DIGITS))
         best = next(filter(climb.keeps_acyclic, ranked), None)
         if best is None:
-            return first, moves
+            return HillClimb(first_score, moves, start, climb.graph)
         climb.make(best)
         score += best.gain
         moves.append(Move(best.kind, best.parent, best.child, best.gain, score, climb.graph))

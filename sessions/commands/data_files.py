@@ -1,13 +1,10 @@
-"""What `learn`, `update` and `classify` share: the options that describe a file, and notes on how it was read."""
+"""What `learn`, `update` and `classify` share: the options that describe a file of data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from probtui.core.base.words import listed
-from probtui.core.formats.tables.header import Header
 from probtui.core.formats.tables.numerals import COMMA, POINT
-from probtui.core.learning.data import Column
-from probtui.core.learning.reading import Format, Reading
-from probtui.core.probability.names import folded
+from probtui.core.learning.data_format import DataFormat, Header
 from probtui.sessions.language.constants import items, whole
 from probtui.sessions.language.syntax import Node
 
@@ -15,30 +12,41 @@ FILE_OPTIONS = ("header", "count", "missing", "decimal", "sheet")
 _DECIMAL_MARKS = {"point": POINT, "dot": POINT, ".": POINT, "comma": COMMA, ",": COMMA}
 
 
-def file_format(options: Mapping[str, Node], earlier: Format | None = None) -> Format:
-    """What the options say. The rest is as for an earlier file, but for the sheet and the header's line."""
-    form = Format()
-    if earlier:
-        header = Header(first=True) if earlier.header.line else earlier.header
-        form = earlier._replace(header=header, sheet=None, needs_count=False)
-    if "header" in options:
-        form = form._replace(header=_header(options["header"]))
-    if "count" in options:
-        node = options["count"]
-        if node.kind != "string" and node.text.lower() == "none":
+class FileOptions(NamedTuple):
+    """Each is None unless the line gives it."""
+
+    header: Header | None = None
+    count_column: str | None = None
+    has_no_counts: bool = False  # count=none
+    missing: tuple[str, ...] | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+    @staticmethod
+    def of(options: Mapping[str, Node]) -> "FileOptions":
+        count = options.get("count")
+        has_no_counts = count is not None and count.kind != "string" and count.text.lower() == "none"
+        return FileOptions(
+            header=_header(options["header"]) if "header" in options else None,
+            count_column=one_name(count, "count").text if count and not has_no_counts else None,
+            has_no_counts=has_no_counts,
+            missing=tuple(node.text for node in items(options["missing"])) if "missing" in options else None,
+            decimal=_decimal_mark(options["decimal"]) if "decimal" in options else None,
+            sheet=one_name(options["sheet"], "sheet").text if "sheet" in options else None,
+        )
+
+    def format(self, earlier: DataFormat | None = None) -> DataFormat:
+        """What the line says. The rest is as for an earlier file."""
+        form = earlier.for_later_files() if earlier else DataFormat()
+        if self.header is not None:
+            form = form._replace(header=self.header)
+        if self.has_no_counts:
             form = form._replace(count_column=None, finds_count=False)
-        else:
-            form = form._replace(count_column=one_name(node, "count"), needs_count=True)
-    if "missing" in options:
-        form = form._replace(missing=tuple(names_in(options, "missing")))
-    if "decimal" in options:
-        node = options["decimal"]
-        if node.text.lower() not in _DECIMAL_MARKS:
-            raise node.error(f"{node.text} is no decimal mark", "write decimal=point or decimal=comma")
-        form = form._replace(decimal=_DECIMAL_MARKS[node.text.lower()])
-    if "sheet" in options:
-        form = form._replace(sheet=one_name(options["sheet"], "sheet"))
-    return form
+        if self.count_column is not None:
+            form = form._replace(count_column=self.count_column, needs_count=True)
+        if self.missing is not None:
+            form = form._replace(missing=self.missing)
+        return form._replace(decimal=self.decimal or form.decimal, sheet=self.sheet)
 
 
 def _header(node: Node) -> Header:
@@ -54,27 +62,14 @@ def _header(node: Node) -> Header:
     )
 
 
-def names_in(options: Mapping[str, Node], key: str) -> list[str]:
-    return [node.text for node in items(options[key])] if key in options else []
+def _decimal_mark(node: Node) -> str:
+    if node.text.lower() not in _DECIMAL_MARKS:
+        raise node.error(f"{node.text} is no decimal mark", "write decimal=point or decimal=comma")
+    return _DECIMAL_MARKS[node.text.lower()]
 
 
-def one_name(node: Node, key: str) -> str:
-    if len(items(node)) != 1:
-        raise node.error(f"{key}= takes one name, not {len(items(node))}")
-    return items(node)[0].text
-
-
-def merge_notes(column: Column, states: Mapping[str, str]) -> Iterator[str]:
-    """A note if several of a column's spellings were taken for one state, or one for a state spelled otherwise."""
-    merged = [
-        f"{spelling} as {state}"
-        for spelling, state in states.items()
-        if spelling != state and folded(spelling) == folded(state)
-    ]
-    if merged:
-        yield f"In {column.name}, spellings that differ only in case are one state: read {listed(merged, most=6)}."
-
-
-def unused_notes(reading: Reading) -> Iterator[str]:
-    if reading.unused:
-        yield f"The model has no variable for {listed(reading.unused)}, so that data was not used."
+def one_name(node: Node, option: str) -> Node:
+    names = items(node)
+    if len(names) != 1:
+        raise node.error(f"{option}= takes one name, not {len(names)}")
+    return names[0]

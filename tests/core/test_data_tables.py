@@ -37,7 +37,10 @@ def test_counts_are_the_same_as_repeated_rows(method):
     Path("short.csv").write_text("\n".join([f"{header},Freq", *(f"{row},{n}" for row, n in times.items())]))
     long, short = (started(f"learn {name}.csv using {method}", f"update {name}.csv") for name in ("long", "short"))
     assert run(long, "P(Play, Outlook, Wind)").rows == run(short, "P(Play, Outlook, Wind)").rows
-    assert run(long, "classify long.csv class=Play").extra == run(short, "classify short.csv class=Play").extra
+    assert (
+        run(long, "classify long.csv class=Play").answer.fields
+        == run(short, "classify short.csv class=Play").answer.fields
+    )
 
 
 def test_counts_in_billions():
@@ -140,7 +143,7 @@ def test_later_files_are_read_like_the_first():
     Path("named.csv").write_text("Play,Sky,Note\nno,rain,x\nno,rain,y\n")
     assert "Note" in repr(run(session, "update t.csv", "update named.csv"))
     assert run(session, "P(sun)").value == Fraction(6, 10)
-    assert run(session, "classify t.csv").extra["confusion"] == [[1, 0], [0, 3]]
+    assert run(session, "classify t.csv").answer.fields["confusion"] == [[1, 0], [0, 3]]
     Path("new.csv").write_text("rain\nsun\n")
     assert [key[1] for key, _ in run(session, "classify new.csv header=[Sky]").rows] == ["no", "yes"]
 
@@ -249,7 +252,7 @@ def test_one_column_of_several_words():
 def test_commas_in_numbers(values, options, mean):
     text = "X\tC\n" + "".join(f"{value}\ta\n" for value in values.split("|"))
     session, _ = learned(text, f"continuous=[X] {options}")
-    assert session.state.learned.gaussians["X"].means[0] == pytest.approx(mean)
+    assert session.state.model.features["X"].means[0] == pytest.approx(mean)
 
 
 def test_a_comma_that_nothing_settles():

@@ -17,7 +17,7 @@ def test_the_textbooks_naive_bayes():
     assert values(result) == fractions("486/611 125/611")
     assert "P(sunny | Play=no) = 3 / 5 = 3/5" in working(result)
     assert "(3 + 1) / (9 + 3)" in repr(answer("learn tennis using naive", "show Outlook"))
-    assert answer("learn tennis using naive", "classify tennis").extra == {
+    assert answer("learn tennis using naive", "classify tennis").answer.fields == {
         "accuracy": 13 / 14,
         "confusion": [[4, 1], [0, 9]],
     }
@@ -84,7 +84,7 @@ def test_aode_is_the_average_of_its_members():
 
     no, yes = sum(score("no")), sum(score("yes"))
     assert answer(f"learn tennis using aode class={header[4]}", DAY)["no"] == no / (no + yes)
-    assert answer("learn tennis using aode", "classify tennis").extra["accuracy"] > 0.8
+    assert answer("learn tennis using aode", "classify tennis").answer.fields["accuracy"] > 0.8
 
 
 @pytest.mark.parametrize("method", ["chow-liu", "hill-climb"])

@@ -15,13 +15,11 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text, suffix
 from probtui.core.base.numbers import Array, is_numeral
-from probtui.core.base.words import printable
+from probtui.core.base.table_text import FORMULA_MARKS, clean, is_comment
 from probtui.core.formats.tables.workbook import workbook_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = "\t;,|"  # in order of preference, since a decimal comma may be part of a cell
-COMMENT_MARKS = ("#", "%", "//", "```")
-_FORMULA_MARKS = ("=", "+", "-", "@")
 _SAMPLE_LINES = 60  # enough to outnumber a title and its notes
 _SAMPLE_WIDTH = 100_000  # characters of a line; the csv module refuses a much longer cell
 _CHUNK = 2**20  # characters split into lines at once, so that a million rows are never all in memory as strings
@@ -135,31 +133,17 @@ class Sheet:
         return ProbError(f"{self.path.name}, line {line}: {message}", hint)
 
 
-def clean(cell: str) -> str:
-    text = " ".join(printable(cell).replace("\ufeff", "").replace("\u200b", "").split())
-    if text.endswith(".0") and text[:-2].removeprefix("-").isdecimal():  # as pandas writes 1 in a column with a gap
-        return text[:-2]
-    if text[:1] == "'" and text[1:].startswith(_FORMULA_MARKS + COMMENT_MARKS):
-        return text[1:]
-    return text
-
-
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A cell that would be run as a formula, or read as a comment, gets an apostrophe, which `clean` takes off."""
 
     @cache
     def guarded(cell: str) -> str:
-        is_formula = cell.startswith(_FORMULA_MARKS) and not is_numeral(cell)
+        is_formula = cell.startswith(FORMULA_MARKS) and not is_numeral(cell)
         return f"'{cell}" if is_formula or is_comment(cell) else cell
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(guarded, row) for row in chain([header], rows))
     return text.getvalue()
-
-
-def is_comment(line: str) -> bool:
-    """A mark that is joined to a word, as in `#ai`, may be a value, and so does not make a comment by itself."""
-    return line.startswith(("# ", "##", "#\t", "% ", "%%", "// ", "```")) or line.strip() in ("#", "%")
 
 
 def split(line: str, separator: str) -> list[str]:

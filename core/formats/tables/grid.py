@@ -10,8 +10,9 @@ import numpy as np
 from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, is_numeral
+from probtui.core.base.table_text import COMMENT_MARKS, clean
 from probtui.core.base.words import counted
-from probtui.core.formats.tables.delimited import COMMENT_MARKS, Sheet, clean
+from probtui.core.formats.tables.delimited import Sheet
 from probtui.core.probability.names import folded
 
 _CHUNK_ROWS = 2000  # parsed at once: few enough to stay in the processor's cache

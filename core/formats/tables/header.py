@@ -1,18 +1,18 @@
 """Where a table of data starts, and what its columns are called. A row of data is never taken for the names."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from string import ascii_uppercase
-from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.table_text import COMMENT_MARKS, clean, is_comment, unmarked
 from probtui.core.base.words import counted, listed
-from probtui.core.formats.tables.delimited import COMMENT_MARKS, SEPARATORS, Line, Sheet, clean, is_comment, split
+from probtui.core.formats.tables.delimited import SEPARATORS, Line, Sheet, split
 from probtui.core.formats.tables.grid import Grid, is_number_like, is_rule
+from probtui.core.learning.data_format import Header
 from probtui.core.probability.names import folded
 
 _VALUE_WORDS = frozenset(
@@ -25,14 +25,6 @@ _MANY_ROWS = 8  # with fewer, a value may well occur just once
 
 
 LONG_FORM = "give each combination a row of its own, and its number in a column called count"
-
-
-class Header(NamedTuple):
-    """What the user has said of the header. By default, nothing."""
-
-    names: tuple[str, ...] = ()  # the file has none, and these name its columns
-    line: int | None = None  # it is on this line
-    first: bool = False  # it is the first row, whatever that looks like
 
 
 def read_grid(sheet: Sheet, header: Header, expected: Collection[str]) -> tuple[Grid, list[str]]:
@@ -144,11 +136,6 @@ def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[
         "this could be the header, or a comment above it",
         f"say which line is the header: header={line.number} or header={sheet.start.number}",
     )
-
-
-def unmarked(name: str) -> str:
-    """A header's first name, without the comment mark that NumPy and others put before it."""
-    return re.sub(r"^(#+|%+|//) ?", "", name)
 
 
 class _Votes:

@@ -8,22 +8,17 @@ from functools import cache
 from typing import TypeAlias
 
 from probtui.core.base import progress
-from probtui.core.formats.tables.delimited import Sheet, clean
+from probtui.core.base.table_text import COMMENT_STARTS, clean, is_comment
+from probtui.core.formats.tables.delimited import Sheet
 
 Cells: TypeAlias = tuple[str, ...]
 Row: TypeAlias = tuple[int, Cells]  # with its line
 
 COMMENT_MARKS = ("#", "%", "//")
 TOTALS = ("total", "totals", "sum", "grand total")
-_COMMENT_STARTS = ("# ", "#\t", "##", "% ", "%\t", "%%", "// ", "```")
 _TRAILING_COMMENT = re.compile(r'\s# [^\d"][^"]*$')  # but "Flat # 5" is a name
 _MARKDOWN_RULE = re.compile(r"[|:\s]*---[-|:\s]*")
 _LINES_PER_REPORT = 20_000
-
-
-def is_comment(line: str) -> bool:
-    """A mark with a space after it. `#word` may be a name, which is for the caller to decide."""
-    return line.startswith(_COMMENT_STARTS) or line.rstrip() in COMMENT_MARKS
 
 
 def split_rows(sheet: Sheet, text: str, separator: str) -> list[Row]:
@@ -41,7 +36,7 @@ def split_rows(sheet: Sheet, text: str, separator: str) -> list[Row]:
             cells = tuple(map(cleaned, raw))
             while cells and not cells[-1]:
                 cells = cells[:-1]
-            if cells and not cells[0].startswith(_COMMENT_STARTS):  # a spreadsheet may have quoted a comment
+            if cells and not cells[0].startswith(COMMENT_STARTS):  # a spreadsheet may have quoted a comment
                 rows.append((line, cells))
             line = reader.line_num + 1
             if line % _LINES_PER_REPORT == 0:

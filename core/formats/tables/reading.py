@@ -11,29 +11,19 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, is_numeral, read_number
+from probtui.core.base.table_text import clean
 from probtui.core.base.words import listed, spelled
 from probtui.core.formats.tables import numerals, screening, totals
-from probtui.core.formats.tables.delimited import Sheet, clean
+from probtui.core.formats.tables.delimited import Sheet
 from probtui.core.formats.tables.grid import Grid
-from probtui.core.formats.tables.header import Header, read_grid
+from probtui.core.formats.tables.header import read_grid
 from probtui.core.learning.data import MISSING, Column, Data, code_type, column_position, find_columns
+from probtui.core.learning.data_format import DataFormat
 from probtui.core.probability.names import folded
 from probtui.core.probability.variable import Variable
 
 _COUNT_NAMES = ("count", "n", "freq", "frequency")
 _RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows
-
-
-class Format(NamedTuple):
-    """What the user has said about a file."""
-
-    header: Header = Header()
-    missing: tuple[str, ...] = ()
-    count_column: str | None = None
-    needs_count: bool = False  # whether a file that lacks that column is refused
-    finds_count: bool = True  # whether a column may be that just by its name
-    decimal: str | None = None  # the decimal mark
-    sheet: str | None = None
 
 
 class Roles(NamedTuple):
@@ -53,7 +43,7 @@ class Reading(NamedTuple):
     unused: list[str]  # the columns that have no role, and were left out
 
 
-def read_data(path: Path, form: Format, roles: Roles) -> Reading:
+def read_data(path: Path, form: DataFormat, roles: Roles) -> Reading:
     sheet = Sheet(path, spaces_separate=True, sheet=form.sheet)
     grid, names = read_grid(sheet, form.header, [*roles.variables, *roles.measurements, *roles.ignored])
     screening.drop_repeated_headers(grid)
@@ -70,7 +60,7 @@ def read_data(path: Path, form: Format, roles: Roles) -> Reading:
 class _Reader:
     """Columns are known by their positions in the grid."""
 
-    def __init__(self, grid: Grid, names: Sequence[str], form: Format, roles: Roles) -> None:
+    def __init__(self, grid: Grid, names: Sequence[str], form: DataFormat, roles: Roles) -> None:
         self.grid, self.form, self.roles = grid, form, roles
         self.unnamed = [column for column, name in enumerate(names) if not name]
         self.names = [name or f"column {column + 1}" for column, name in enumerate(names)]

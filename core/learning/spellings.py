@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from probtui.core.formats.tables.delimited import clean
+from probtui.core.base.table_text import clean
 from probtui.core.probability.names import folded
 
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})  # yes and no, true and false, male and female
