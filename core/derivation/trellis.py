@@ -1,193 +1,256 @@
 """A hidden Markov model day by day: a trellis with a column for each time, and the working for one of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from probtui.core.base.expression import Expression, Over, Term, equation, plus, times, vector
 from probtui.core.base.numbers import Array, quotient, total
+from probtui.core.base.words import listed
 from probtui.core.derivation.factors import grouped
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import Frame, Walk
 from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference.timeline import Timeline
+from probtui.core.inference.viterbi import BestPath
+from probtui.core.probability.evidence import Intervention, Jeffrey, as_list
 
-_COLUMNS, _STATES, _WEIGHED_STEPS = 9, 12, 400
+_SHOWN_TIMES, _SHOWN_STATES = 9, 12  # what fits on a screen
+_SHOWN_PATH = 60  # states
+_ECHOED_STATES = 30  # of a series, in a title
+_DIGITS = 4  # unless the settings say otherwise
+_MOST_WEIGHED_STEPS = 400  # in a longer path the unscaled weights underflow, or their fractions grow too long
 
 
 class Trellis(Walk):
-    """Smoothing goes forwards and then back. Viterbi goes forwards, and then follows its pointers in one frame."""
+    """There is a frame for each step forwards, and then any that the algorithm takes back."""
 
     unit = "step"
 
-    def __init__(self, chain: Chain, kind: str, name: str, digits: int) -> None:
-        self.chain, self.kind, self.digits, self.title = chain, kind, digits, f"{kind} {name}"
-        self.last = {"smooth": 2 * chain.length - 1, "viterbi": chain.length}.get(kind, chain.length - 1)
+    def __init__(self, chain: Chain, title: str, skipped: int = 0) -> None:
+        """The first column is the chain's step `skipped`. Steps are counted from there."""
+        self.chain, self.title, self.skipped = chain, title, skipped
+        self.start, self.length = chain.start + skipped, chain.length - skipped
+        self.last = self.length - 1
 
-    def _time(self, number: int) -> int:
-        return number if number < self.chain.length else 2 * self.chain.length - 1 - number
+    def heading(self, number: int) -> str:
+        return f"Time {self.start + number}"
+
+    def grid(self, number: int) -> Grid:
+        raise NotImplementedError
+
+    def steps(self, number: int) -> list[Step]:
+        raise NotImplementedError
 
     def frame(self, number: int, focus: str | None) -> Frame:
-        return Frame(self._heading(number), [self._grid(number), "", *self._steps(number)])
+        return Frame(self.heading(number), [self.grid(number), "", *self.steps(number)])
 
     def derivation(self) -> list[Step]:
-        def one(number: int) -> Step:
-            *_, result = steps = self._steps(number)
-            return Step(
-                self._heading(number), result.claims if self.kind == "viterbi" else result.claims[-1:], lambda: steps
-            )
+        count = self.last + 1
+        days = grouped("Day by day", "`walk` shows them on the trellis.", count, lambda: map(self.folded, range(count)))
+        return [*days, Step("Trellis", [self.grid(self.last)])]
 
-        days = grouped(
-            "Day by day", "`walk` shows them on the trellis.", self.last + 1, lambda: map(one, range(self.last + 1))
-        )
-        return [*days, Step("Trellis", [self._grid(self.last)])]
+    def folded(self, number: int) -> Step:
+        """A frame's result, with its working beneath."""
+        steps = self.steps(number)
+        return Step(self.heading(number), self._result(steps[-1]), lambda: steps)
 
-    def steps_for(self, time: int) -> list[Step]:
-        return [*self._steps(time), *self._steps(2 * self.chain.length - 1 - time)]
+    def _result(self, step: Step) -> Sequence[Claim]:
+        return step.claims
 
-    def _heading(self, number: int) -> str:
-        if number < self.chain.length:
-            return f"Time {self.chain.start + number}"
-        return "Back-pointers" if self.kind == "viterbi" else f"Back to {self.chain.start + self._time(number)}"
+    def _window(self, middle: int) -> range:
+        first = max(min(middle - _SHOWN_TIMES // 2, self.length - _SHOWN_TIMES), 0)
+        return range(first, min(first + _SHOWN_TIMES, self.length))
 
-    def _grid(self, number: int) -> Grid:
-        chain, now, back = self.chain, self._time(number), number >= self.chain.length
-        first = max(
-            min(chain.length if back and self.kind == "viterbi" else now - _COLUMNS // 2, chain.length - _COLUMNS), 0
-        )
-        days = range(first, min(first + _COLUMNS, chain.length))
-
-        def cell(time: int, state: int) -> Marked:
-            if time > now and not back:
-                return Marked("·", "dim")
-            if self.kind != "viterbi":
-                smoothed = back and time >= now
-                value = (chain.smoothed if smoothed else chain.filtered).item(time, state)
-                return Marked(
-                    f"{float(value):.{self.digits - 1}f}",
-                    "lit" if time == now else "dim" if back and not smoothed else "plain",
-                )
-            pointer = f"←{chain.state_names[chain.pointers[time - 1, state]]}" if time else "start"
-            on_path = back and chain.path[time] == state
-            return Marked(
-                f"●{pointer.removeprefix('←')}" if on_path else pointer,
-                "lit" if on_path or (time == now and not back) else "plain",
-            )
-
-        seen = [
-            Marked(", ".join(part.partition("=")[2] for part in chain.seen_at(time).split(", ")) or "?", "observed")
-            for time in days
-        ]
+    def _grid(self, window: range, cell: Callable[[int, int], Marked], footer: Sequence[Sequence[Cell]] = ()) -> Grid:
+        corner = "time" if len(window) == self.length else f"time (to {self.start + self.length - 1:,})"
+        seen = ("seen", *(Marked(self._seen_text(step), "observed") for step in window))
         rows = [
-            (Marked(name, "state"), *(cell(time, state) for time in days))
-            for state, name in enumerate(chain.state_names[:_STATES])
+            (Marked(name, "state"), *(cell(step, state) for step in window))
+            for state, name in enumerate(self.chain.state_names[:_SHOWN_STATES])
         ]
-        last = chain.start + chain.length - 1
-        passes = [("", *(Marked("smooth" if time >= now else "filter", "dim") for time in days))] * (
-            back and self.kind == "smooth"
-        )
-        return Grid(
-            [f"time{'' if len(days) == chain.length else f' (to {last:,})'}", *(str(chain.start + d) for d in days)],
-            [("seen", *seen), *rows, *passes],
-            chain.size - len(rows),
-        )
+        header = [corner, *(str(self.start + step) for step in window)]
+        return Grid(header, [seen, *rows, *footer], self.chain.size - len(rows))
 
-    def _steps(self, number: int) -> list[Step]:
-        if self.kind == "viterbi":
-            return self._viterbi(number)
-        return self._forward(number) if number < self.chain.length else self._backward(self._time(number))
+    def _seen_text(self, step: int) -> str:
+        chain, step = self.chain, step + self.skipped
+        texts = [f"do({variable.states[state]})" for variable, state in chain.fixed_at(step).items()]
+        texts += [event.variable.states[event.states[0]] for event in chain.seen_at(step)]
+        for source, ratios in chain.soft_at(step):
+            texts.append(f"P = {as_list(source.chances)}" if isinstance(source, Jeffrey) else as_list(tuple(ratios)))
+        return ", ".join(texts) or "?"
 
-    def _each(self, working: Sequence[Expression], values: Array | Sequence[object]) -> list[Claim]:
-        results = list(values.tolist() if hasattr(values, "tolist") else values)
+    def _cuts(self, step: int) -> list[Claim]:
+        fixed = self.chain.fixed_at(step + self.skipped)
+        if not fixed:
+            return []
+        return [f"Under {listed(str(Intervention(*pair)) for pair in fixed.items())}, what is set ignores its causes."]
+
+    def _by_state(self, working: Iterable[Expression], values: Array) -> list[Claim]:
+        names = self.chain.state_names[:_SHOWN_STATES]
+        return [equation(Term(name), formula, value) for name, formula, value in zip(names, working, values.tolist())]
+
+    def _arrivals(self, step: int, before: Array) -> list[list[Expression]]:
+        """For each state at this step, the weight of each way into it from the step before."""
+        transition, states = self.chain.transitions.after(step + self.skipped - 1), range(self.chain.size)
         return [
-            equation(Term(name), formula, value)
-            for name, formula, value in zip(self.chain.state_names[:_STATES], working, results)
+            [times((before.item(old), transition.item(old, new))) for old in states] for new in states[:_SHOWN_STATES]
         ]
 
-    def _forward(self, time: int) -> list[Step]:
-        chain, states = self.chain, range(self.chain.size)
-        predicted, seen = chain.predicted[time].tolist(), chain.seen_at(time)
-        if time:
-            before = chain.filtered[time - 1].tolist()
-            sums = [
-                plus(times((before[old], chain.transition.item(old, new))) for old in states)
-                for new in states[:_STATES]
-            ]
-            steps = [Step("Predict", self._each(sums, predicted))]
-        else:
-            steps = [Step("Prior", [equation(Term("P", (f"state at {chain.start}",)), vector(predicted))])]
-        if not seen:
-            return steps
-        pairs = list(zip(predicted, chain.chances_at(time).tolist()))
-        weights = [a * b for a, b in pairs]
-        alpha = Term("α", value=quotient(1, total(weights)))
+
+class FilteringTrellis(Trellis):
+    def __init__(self, chain: Chain, title: str, digits: int) -> None:
+        super().__init__(chain, title)
+        self.digits = digits
+
+    def grid(self, number: int) -> Grid:
+        def cell(step: int, state: int) -> Marked:
+            if step > number:
+                return Marked("·", "dim")
+            return Marked(self._rounded(self.chain.filtered, step, state), "lit" if step == number else "plain")
+
+        return self._grid(self._window(number), cell)
+
+    def _rounded(self, beliefs: Array, step: int, state: int) -> str:
+        return f"{float(beliefs.item(step, state)):.{self.digits - 1}f}"
+
+    def _result(self, step: Step) -> Sequence[Claim]:
+        return step.claims[-1:]
+
+    def steps(self, number: int) -> list[Step]:
+        return [self._predict(number), *self._update(number)]
+
+    def _predict(self, step: int) -> Step:
+        predicted = self.chain.predicted[step]
+        if step == 0:
+            prior = equation(Term("P", (f"state at {self.start}",)), vector(predicted.tolist()))
+            return Step("Prior", [*self._cuts(step), prior])
+        sums = map(plus, self._arrivals(step, self.chain.filtered[step - 1]))
+        return Step("Predict", [*self._cuts(step), *self._by_state(sums, predicted)])
+
+    def _update(self, step: int) -> list[Step]:
+        chain = self.chain
+        evidence = [str(event) for event in chain.seen_at(step)]
+        evidence += [f"the report on {weighing.source.variable.name}" for weighing in chain.soft_at(step)]
+        if not evidence:
+            return []
+        predicted, chances = chain.predicted[step], chain.chances_at(step)
+        weights = predicted * chances
+        products = map(times, zip(predicted.tolist(), chances.tolist()))
+        normalising = times((_alpha(weights), vector(weights.tolist())))
         return [
-            *steps,
-            Step("Update", [f"Times the chance of {seen}:", *self._each([times(pair) for pair in pairs], weights)]),
-            Step("Normalise", [equation(times((alpha, vector(weights))), vector(chain.filtered[time].tolist()))]),
+            Step("Update", [f"Times the chance of {', '.join(evidence)}:", *self._by_state(products, weights)]),
+            Step("Normalise", [equation(normalising, vector(chain.filtered[step].tolist()))]),
         ]
 
-    def _backward(self, time: int) -> list[Step]:
-        chain, states = self.chain, range(self.chain.size)
-        if time == chain.length - 1:
-            return [
-                Step(
-                    "Smooth",
-                    [
-                        "Nothing comes later, so smoothing agrees with filtering.",
-                        equation(vector(chain.smoothed[time].tolist())),
-                    ],
-                )
-            ]
-        later, chances = chain.backward[time + 1].tolist(), chain.chances_at(time + 1).tolist()
-        terms = [[(chain.transition.item(old, new), chances[new], later[new]) for new in states] for old in states]
-        weights = [sum(a * b * c for a, b, c in row) for row in terms]
-        filtered, message = chain.filtered[time].tolist(), chain.backward[time].tolist()
-        alpha = Term("α", value=quotient(1, total(a * b for a, b in zip(filtered, message))))
-        scaled = equation(Term("scaled to sum to 1"), vector(message))
-        return [
-            Step(
-                "Backward",
-                [
-                    "Move, see, and the message from later:",
-                    *self._each([plus(map(times, row)) for row in terms], weights),
-                    scaled,
-                ],
-            ),
-            Step(
-                "Smooth",
-                [
-                    equation(
-                        times((alpha, vector(times(pair) for pair in zip(filtered, message)))),
-                        vector(chain.smoothed[time].tolist()),
-                    )
-                ],
-            ),
-        ]
 
-    def _viterbi(self, time: int) -> list[Step]:
-        chain, states = self.chain, range(self.chain.size)
-        if time == chain.length:
-            path = " → ".join(chain.state_names[state] for state in chain.path[:60])
-            return [
-                Step(
-                    "Follow the pointers",
-                    [
-                        "Each cell names the state before it. "
-                        f"From the best last state, ● marks the way back to time {chain.start}:",
-                        path,
-                        equation(Term("P", ("path",), ("evidence",)), chain.path_probability),
-                    ],
-                )
-            ]
-        if chain.length > _WEIGHED_STEPS:
+class SmoothingTrellis(FilteringTrellis):
+    """Forwards, and then back."""
+
+    def __init__(self, chain: Chain, title: str, digits: int = _DIGITS) -> None:
+        super().__init__(chain, title, digits)
+        self.last = 2 * self.length - 1
+
+    def steps_at(self, step: int) -> list[Step]:
+        """Both passes, at one step."""
+        return [*self.steps(step), *self._backward(step)]
+
+    def heading(self, number: int) -> str:
+        if number < self.length:
+            return super().heading(number)
+        return f"Back to {self.start + self.last - number}"
+
+    def steps(self, number: int) -> list[Step]:
+        return super().steps(number) if number < self.length else self._backward(self.last - number)
+
+    def grid(self, number: int) -> Grid:
+        if number < self.length:
+            return super().grid(number)
+        now = self.last - number
+
+        def cell(step: int, state: int) -> Marked:
+            if step < now:
+                return Marked(self._rounded(self.chain.filtered, step, state), "dim")
+            return Marked(self._rounded(self.chain.smoothed, step, state), "lit" if step == now else "plain")
+
+        window = self._window(now)
+        passes = ("", *(Marked("filter" if step < now else "smooth", "dim") for step in window))
+        return self._grid(window, cell, [passes])
+
+    def _backward(self, step: int) -> list[Step]:
+        chain = self.chain
+        smoothed = vector(chain.smoothed[step].tolist())
+        if step == self.length - 1:
+            return [Step("Smooth", ["Nothing comes later, so smoothing agrees with filtering.", equation(smoothed)])]
+        transition = chain.transitions.after(step)[:_SHOWN_STATES]
+        chances, later = chain.chances_at(step + 1), chain.later_evidence[step + 1]
+        sums = [plus(map(times, zip(row, chances.tolist(), later.tolist()))) for row in transition.tolist()]
+        filtered, message = chain.filtered[step], chain.later_evidence[step]
+        backward = [
+            "Move, see, and the message from later:",
+            *self._by_state(sums, (transition * chances * later).sum(axis=1)),
+            equation(Term("scaled to sum to 1"), vector(message.tolist())),
+        ]
+        products = vector(map(times, zip(filtered.tolist(), message.tolist())))
+        smoothing = equation(times((_alpha(filtered * message), products)), smoothed)
+        return [Step("Backward", backward), Step("Smooth", [smoothing])]
+
+
+class ViterbiTrellis(Trellis):
+    """Forwards, and then back along the pointers in one frame."""
+
+    def __init__(self, path: BestPath, title: str) -> None:
+        super().__init__(path.chain, title, path.skipped)
+        self.path = path
+        self.last = self.length
+
+    def heading(self, number: int) -> str:
+        return "Back-pointers" if number == self.last else super().heading(number)
+
+    def grid(self, number: int) -> Grid:
+        def cell(step: int, state: int) -> Marked:
+            if step > number:
+                return Marked("·", "dim")
+            before = self.chain.state_names[self.path.pointers[step - 1, state]] if step else "start"
+            if number == self.last and self.path.states[step] == state:
+                return Marked(f"●{before}", "lit")
+            return Marked(f"←{before}" if step else before, "lit" if step == number else "plain")
+
+        return self._grid(self._window(number), cell)
+
+    def steps(self, number: int) -> list[Step]:
+        if number == self.last:
+            return [self._follow_pointers()]
+        if self.length > _MOST_WEIGHED_STEPS:
             return [Step("Best paths", ["Each state points to the state before it on its best path."])]
-        chances, weights = chain.chances_at(time).tolist(), chain.best_weights
-        if not time:
-            return [
-                Step("Start", self._each([times(pair) for pair in zip(chain.initial.tolist(), chances)], weights[0]))
-            ]
-        before = weights[time - 1].tolist()
-        ways = [
-            Over("max", (), vector(times((before[old], chain.transition.item(old, new))) for old in states))
-            for new in states[:_STATES]
-        ]
-        return [Step("Best paths", self._each([times(pair) for pair in zip(chances, ways)], weights[time]))]
+        chances, weights = self.chain.chances_at(number + self.skipped).tolist(), self.path.weights
+        if number == 0:
+            rule, products = "Start", list(map(times, zip(self.path.prior.tolist(), chances)))
+        else:
+            maxima = [Over("max", (), vector(ways)) for ways in self._arrivals(number, weights[number - 1])]
+            rule, products = "Best paths", list(map(times, zip(chances, maxima)))
+        return [Step(rule, [*self._cuts(number), *self._by_state(products, weights[number])])]
+
+    def _follow_pointers(self) -> Step:
+        how = (
+            f"Each cell names the state before it. From the best last state, ● marks the way back to time {self.start}:"
+        )
+        path = " → ".join(self.chain.state_names[state] for state in self.path.states[:_SHOWN_PATH])
+        probability = equation(Term("P", ("path",), ("evidence",)), self.path.probability)
+        return Step("Follow the pointers", [how, path, probability])
+
+
+def _alpha(weights: Array) -> Term:
+    return Term("α", value=quotient(1, total(weights.tolist())))
+
+
+def given_text(timeline: Timeline) -> str:
+    """The bar and all that follows it, with each series as it would be typed. With nothing given, nothing."""
+    start, series = timeline.model.start, []
+    for variable, states in timeline.observed.series.items():
+        names = (*variable.states, "?")  # UNKNOWN picks the last
+        shown = [names[state] for state in states[start : start + _ECHOED_STATES].tolist()]
+        if len(states) > start + _ECHOED_STATES:
+            shown.append("…")
+        series.append(f"{variable.name}[{start}..] = [{', '.join(shown)}]")
+    texts = [*map(str, timeline.interventions), *series, *map(str, timeline.soft)]
+    return f" | {', '.join(texts)}" if texts else ""

@@ -9,6 +9,7 @@ from functools import cached_property
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
@@ -92,6 +93,10 @@ class TemporalModel(NetworkModel):
         timed = split_time(variable.name)
         return timed[1] if timed and timed[0] in self.steps else None
 
+    def timeless_name(self, variable: Variable) -> str:
+        """Weather, for Weather[3]. A variable that does not change over time keeps its name."""
+        return variable.name if self.time_of(variable) is None else variable.name.rpartition("[")[0]
+
     def network_for(self, variables: Iterable[Variable]) -> BayesNet:
         """Unrolled to the latest of these variables."""
         return self.unrolled(max((self.time_of(variable) or 0 for variable in variables), default=0))
@@ -112,6 +117,15 @@ class TemporalModel(NetworkModel):
     def editing_names(self) -> Names:
         """Of the template's own variables, for which tables are typed."""
         return _TemplateNames(self)
+
+
+def as_temporal(model: Model) -> TemporalModel:
+    """The model itself, for work that needs time."""
+    if not isinstance(model, TemporalModel):
+        raise ProbError(
+            "no variable changes over time", "declare one, as in `var Weather[t] in {sun, rain}`, or `load weather`"
+        )
+    return model
 
 
 class _Unrolled(BayesNet):

@@ -11,7 +11,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
 from probtui.core.formats.series import read_series
-from probtui.core.models.temporal import TemporalModel
+from probtui.core.models.temporal import TemporalModel, as_temporal
 from probtui.core.probability.events import Event, mentioned
 from probtui.core.probability.names import choose, matching
 from probtui.core.probability.observations import UNKNOWN, Observations, at_time
@@ -96,17 +96,8 @@ class RunSyntax(NamedTuple):
         return Run(span, np.array(states))
 
 
-def temporal_model(context: CommandContext) -> TemporalModel:
-    model = context.state.model
-    if not isinstance(model, TemporalModel):
-        raise ProbError(
-            "no variable changes over time", "declare one, as in `var Weather[t] in {sun, rain}`, or `load weather`"
-        )
-    return model
-
-
 def timed_variable(context: CommandContext, node: Node) -> Variable:
-    steps = temporal_model(context).steps
+    steps = as_temporal(context.state.model).steps
     with node.blamed():
         name = list(steps)[choose(node.text, list(steps), "variable in time")]
     return Variable(name, steps[name].variable.states)
@@ -127,7 +118,7 @@ def named_span(context: CommandContext, node: Node) -> Span | None:
 
 def _span(context: CommandContext, head: Node) -> Span:
     variable, bounds = timed_variable(context, head.parts[0]), head.parts[1].parts
-    start = whole(bounds[0], "the first time", temporal_model(context).start)
+    start = whole(bounds[0], "the first time", as_temporal(context.state.model).start)
     return Span(variable, start, whole(bounds[1], "the last time", start) + 1 if len(bounds) > 1 else None)
 
 

@@ -1,0 +1,242 @@
+"""A model in time as a hidden Markov model (Russell & Norvig, section 14.3): a prior, transitions and likelihoods.
+
+All the hidden variables of one time make one state of the chain.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Array, Real, as_fraction
+from probtui.core.inference.guards import require_rows
+from probtui.core.inference.scan import Transitions
+from probtui.core.inference.semiring import FRACTIONS, LOGS
+from probtui.core.models.temporal import BEFORE, NOW, TemporalModel, at
+from probtui.core.probability.cpd import CPD, Fixed, refuse_parameters
+from probtui.core.probability.events import Is
+from probtui.core.probability.evidence import SoftEvidence
+from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.observations import UNKNOWN
+from probtui.core.probability.variable import Variable, labels, worlds
+
+Series: TypeAlias = Mapping[str, Array]  # each variable's observed state at each time, or UNKNOWN
+
+_ARRAYS_HELD = 6  # each with a cell for every time and state
+_SECONDS_PER_SQUARED_CELL = 2e-7  # measured with two tables a step; the fractions grow with every step
+_QUICK_SECONDS = 0.5  # exact arithmetic is chosen if it takes no longer
+
+
+class Weighing(NamedTuple):
+    """Soft evidence, as a likelihood for each state of its variable."""
+
+    source: SoftEvidence
+    ratios: Sequence[Real]
+
+
+class HiddenMarkovModel:
+    """`asked` and everything that the next time depends on are in the state. The rest are sensors.
+
+    It runs from the time `start` to the time `last`. A step is a time counted from `start`, and indexes the arrays.
+    `fixed` holds the variables that an intervention has set. With `exact` None, it is exact if that is quick.
+    """
+
+    def __init__(
+        self,
+        template: TemporalModel,
+        asked: Collection[str],
+        series: Series,
+        last: int,
+        exact: bool | None,
+        soft: Sequence[Weighing] = (),
+        fixed: Mapping[Variable, int] | None = None,
+    ) -> None:
+        limits.TIME_STEPS.check(last)
+        self.template, self.asked, self.start = template, asked, template.start
+        self.length = max(last - self.start + 1, 1)
+        self.series = {name: states[self.start : last + 1] for name, states in series.items()}
+        self.soft, self.fixed = soft, fixed or {}
+
+        weighed = [template.timeless_name(weighing.source.variable) for weighing in soft]
+        relevant = _with_ancestors(template, [name for name in (*asked, *series, *weighed) if name in template.steps])
+        parents = {parent for name in relevant for parent in _parents(template, name)}
+        self.sensors = [name for name in relevant if name not in asked and _is_sensor(template, name, parents)]
+        self.hidden = [name for name in relevant if name not in self.sensors]
+        static = [table.name for table in template.static if table.name in parents or table.name in weighed]
+        self._static = template.network.ancestral(static)
+
+        self.variables = [template.steps[name].variable for name in self.hidden]
+        self.variables += [table.variable for table in self._static]
+        self.shape = [variable.size for variable in self.variables]
+        self.size = math.prod(self.shape)
+        limits.CHAIN_STATES.check(self.size)
+        limits.PLAN_CELLS.check(_ARRAYS_HELD * self.length * self.size)
+
+        seconds = (self.length * self.size) ** 2 * _SECONDS_PER_SQUARED_CELL * max(len(relevant) / 2, 1)
+        self.exact = seconds < _QUICK_SECONDS if exact is None else exact
+        if self.exact:
+            limits.EXACT_SECONDS.check(int(seconds), "`set arithmetic float` answers in floating point")
+        self.ring = FRACTIONS if self.exact else LOGS
+
+    # The states
+
+    @cached_property
+    def state_names(self) -> list[str]:
+        return [", ".join(labels(self.variables, world)) for world in worlds(self.variables)]
+
+    def marginal(self, distributions: Array, name: str) -> Array:
+        """Distributions over the states as distributions of one hidden variable, a row each."""
+        return self.marginal_at(distributions, self.hidden.index(name))
+
+    def marginal_at(self, distributions: Array, position: int) -> Array:
+        """For the variable at this place in `variables`."""
+        others = tuple(axis + 1 for axis in range(len(self.shape)) if axis != position)
+        return np.asarray(distributions.reshape(-1, *self.shape).sum(axis=others))
+
+    # The evidence
+
+    def step_of(self, variable: Variable) -> int:
+        """What is known of a variable with no time index is known from the first step."""
+        time = self.template.time_of(variable)
+        return 0 if time is None else time - self.start
+
+    def seen_at(self, step: int) -> list[Is]:
+        seen = []
+        for name, states in self.series.items():
+            if step < len(states) and states[step] != UNKNOWN:
+                seen.append(Is.state(at(self.template.steps[name].variable, self.start + step), int(states[step])))
+        return seen
+
+    def soft_at(self, step: int) -> list[Weighing]:
+        return [weighing for weighing in self.soft if self.step_of(weighing.source.variable) == step]
+
+    def fixed_at(self, step: int) -> dict[Variable, int]:
+        return {variable: state for variable, state in self.fixed.items() if self.step_of(variable) == step}
+
+    # The prior, the transitions and the likelihoods
+
+    @cached_property
+    def prior(self) -> Array:
+        self._require_rows()
+        tables = (*self._static, *map(self.template.first, self.hidden))
+        joint = multiplied(self._factor(self._as_set(table, 0)) for table in tables)
+        return joint.onto([at(variable, self.start) for variable in self.variables]).values.ravel()
+
+    @cached_property
+    def transitions(self) -> Transitions:
+        set_steps = {self.step_of(variable) for variable in self.fixed}
+        tables = [self.template.steps[name] for name in self.hidden]
+        special = {
+            step - 1: self._transition([self._as_set(table, step) for table in tables])
+            for step in set_steps
+            if 0 < step < self.length
+        }
+        return Transitions(self._transition(tables), special)
+
+    def _transition(self, tables: Sequence[CPD]) -> Array:
+        before = [Variable(variable.name.removesuffix(NOW) + BEFORE, variable.states) for variable in self.variables]
+        factors = [self._factor(table) for table in tables]
+        for old, new in list(zip(before, self.variables))[len(self.hidden) :]:  # with no time index, it stays as it is
+            factors.append(Factor([old, new], np.identity(new.size, dtype=int)))
+        return multiplied(factors).onto([*before, *self.variables]).values.reshape(self.size, self.size)
+
+    @cached_property
+    def likelihoods(self) -> Array:
+        """For each step and state, the probability of the evidence at that step. It is in the ring's arithmetic."""
+        ring = self.ring
+        found = ring.weights(np.ones((self.length, self.size), dtype=int))
+        unseen = np.ones(self.size, dtype=int)
+        for name, states in self.series.items():
+            by_state = ring.weights(np.vstack([self._sensor_model(name), unseen]))  # UNKNOWN picks the last row
+            found[: len(states)] = ring.times(found[: len(states)], by_state[states])
+        for step in {self.step_of(variable) for variable in self._softened_or_set()}:
+            if step < self.length:
+                found[step] = ring.weights(self._likelihood_at(step))
+        return found
+
+    def _softened_or_set(self) -> Iterator[Variable]:
+        yield from (weighing.source.variable for weighing in self.soft)
+        yield from self.fixed
+
+    def _likelihood_at(self, step: int) -> Array:
+        """At a step with soft evidence or an intervention: Σₓ P(x | state) · weight(x), for each variable."""
+        weights: dict[Variable, Array] = {}
+        for event in self.seen_at(step):
+            weights[event.variable] = np.identity(event.variable.size, dtype=int)[event.states[0]]
+        for source, ratios in self.soft_at(step):
+            fractions = np.array([as_fraction(ratio) for ratio in ratios])
+            weights[source.variable] = weights.get(source.variable, 1) * fractions
+
+        likelihood = np.ones(self.size, dtype=object)
+        for variable, weight in weights.items():
+            name = self.template.timeless_name(variable)
+            if variable in self.fixed and name in self.sensors:  # once it is set, it tells nothing of the state
+                likelihood = likelihood * weight[self.fixed[variable]]
+            else:
+                likelihood = likelihood * (weight @ self._sensor_model(name))
+        return likelihood
+
+    def _sensor_model(self, name: str) -> Array:
+        """P(variable | state), with a row for each of the variable's values."""
+        if name in self.sensors:
+            table = self.template.steps[name]
+            seen, factor = table.variable, self._factor(table)
+        else:  # it is part of the state, so it is seen without error
+            table = self.template.steps.get(name) or self.template.network[name]
+            seen = Variable("\0seen", table.variable.states)
+            factor = Factor([table.variable, seen], np.identity(seen.size, dtype=int))
+        return factor.onto([seen, *self.variables]).values.reshape(seen.size, self.size)
+
+    def _as_set(self, table: CPD, step: int) -> CPD:
+        """The table at that step, where an intervention may have taken its place."""
+        state = self.fixed.get(at(table.variable, self.start + step))
+        return table if state is None else Fixed(table.variable, state)
+
+    def _factor(self, table: CPD) -> Factor:
+        refuse_parameters([table], "a chain")
+        return Factor.of(table) if self.exact else Factor(table.family, table.cells.floats)
+
+    def _require_rows(self) -> None:
+        """Every state that can ever occur does so within as many steps as there are states, after any intervention."""
+        template = self.template
+        tables = list(self._static)
+        for name in (*self.hidden, *self.sensors):
+            tables += [template.steps[name], template.first(name)]
+        if all(table.cells.holes is None for table in tables):
+            return
+        last = min(self.length - 1, max(map(self.step_of, self._softened_or_set()), default=0) + self.size)
+        network = template.unrolled(self.start + last)
+        for variable, state in self.fixed.items():
+            if self.step_of(variable) <= last:
+                network = network.intervened(variable, state)
+        names = [f"{name}[{self.start + step}]" for name in self.asked for step in range(last + 1)]
+        names += [f"{name}[{self.start + step}]" for name in self.series for step in range(1, last + 1)]
+        names += [event.variable.name for event in self.seen_at(0)]
+        names += [weighing.source.variable.name for weighing in self.soft]
+        require_rows(network, (), network.ancestral(names))
+
+
+def _parents(template: TemporalModel, name: str) -> tuple[str, ...]:
+    """In the template: at the first time, or at any later one."""
+    return (*template.steps[name].scope[:-1], *template.first(name).scope[:-1])
+
+
+def _is_sensor(template: TemporalModel, name: str, parents: set[str]) -> bool:
+    """Nothing depends on a sensor, and it has the same table at every time."""
+    has_child = any(name + index in parents for index in template.indexes)
+    return not has_child and template.starts_like_a_step(name)
+
+
+def _with_ancestors(template: TemporalModel, names: Collection[str]) -> list[str]:
+    """These variables in time and their ancestors, at any distance in time."""
+
+    def parents_in_time(name: str) -> list[str]:
+        bases = (parent.rpartition("[")[0] for parent in _parents(template, name))
+        return [base for base in bases if base in template.steps]
+
+    found = reach(names, parents_in_time)
+    return [name for name in template.steps if name in found]

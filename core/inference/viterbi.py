@@ -1,0 +1,98 @@
+"""The most likely sequence of states, by the Viterbi algorithm (Russell & Norvig, section 14.2.3)."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from probtui.core.base.numbers import Array, Number, from_log, product
+from probtui.core.inference.forward_backward import Chain, forward
+from probtui.core.inference.scan import scan
+
+_TIED_LOGARITHMS = 1e-12  # they differ by no more than rounding
+
+
+class BestPath:
+    """The path starts at the time `start`, and earlier times are summed out. Steps are counted from there."""
+
+    def __init__(self, chain: Chain, start: int) -> None:
+        self.chain, self.start = chain, start
+        self.skipped = start - chain.start
+        self.length = chain.length - self.skipped
+        self._likelihoods = chain.likelihoods[self.skipped :]
+        # These refuse impossible evidence.
+        self._predicted, self._filtered = (messages[self.skipped :] for messages in chain.forward_messages)
+        self._transitions = chain.ring_transitions.since(self.skipped)
+
+    @cached_property
+    def messages(self) -> Array:
+        """VITERBI is FORWARD with max in place of Σ: m₁:ₜ₊₁ = P(eₜ₊₁ | Xₜ₊₁) maxₓ P(Xₜ₊₁ | x) m₁:ₜ(x).
+
+        It is the weight of the best path to each state, up to a constant for each step.
+        """
+        ring = self.chain.ring.maximising
+        arriving = scan(forward, self._predicted[0], self._likelihoods, self._transitions, ring)
+        return np.asarray(ring.times(self._likelihoods, arriving))
+
+    @cached_property
+    def pointers(self) -> Array:
+        """`pointers[t, s]` is the state at step t on the best path to the state s at step t + 1."""
+        times, messages = self.chain.ring.times, self.messages[:-1]
+        pointers = np.column_stack([times(messages, column).argmax(axis=1) for column in self._transitions.usual.T])
+        for step, matrix in self._transitions.special.items():
+            pointers[step] = times(messages[step][:, None], matrix).argmax(axis=0)
+        return pointers
+
+    @cached_property
+    def states(self) -> list[int]:
+        """From the best last state, follow the pointers back."""
+        path = [int(self.messages[-1].argmax())]
+        for pointers in reversed(self.pointers.tolist()):
+            path.append(pointers[path[-1]])
+        return path[::-1]
+
+    @cached_property
+    def _moves(self) -> Array:
+        """`_moves[t, s]` is the chance of moving from the state s at step t to the path's state at step t + 1."""
+        moves = self._transitions.usual[:, self.states[1:]].T
+        for step, matrix in self._transitions.special.items():
+            moves[step] = matrix[:, self.states[step + 1]]
+        return moves
+
+    @cached_property
+    def has_tie(self) -> bool:
+        """Whether another path is as good: at some step, two states serve equally."""
+        scores = np.vstack([self.chain.ring.times(self.messages[:-1], self._moves), self.messages[-1:]])
+        best = scores.max(axis=1, keepdims=True)
+        good_enough = best if self.chain.exact else best - _TIED_LOGARITHMS
+        return bool(((scores >= good_enough).sum(axis=1) > 1).any())
+
+    @cached_property
+    def probability(self) -> Number:
+        """P(path | evidence) = Πₜ P(xₜ | xₜ₋₁) P(eₜ | xₜ) / P(eₜ | e₁:ₜ₋₁)."""
+        ring, path, steps = self.chain.ring, np.array(self.states), np.arange(self.length)
+        before, after = ring.plus.reduce(self._predicted, axis=1), ring.plus.reduce(self._filtered, axis=1)
+        first = ring.divide(self._predicted[0, path[:1]], before[:1])
+        moves = np.concatenate([first, self._moves[steps[:-1], path[:-1]]])
+        factors = ring.divide(ring.times(moves, self._likelihoods[steps, path]), ring.divide(after, before))
+        return product(factors) if self.chain.exact else from_log(math.fsum(factors.tolist()))
+
+    @property
+    def prior(self) -> Array:
+        return self.chain.predicted[self.skipped] if self.skipped else self.chain.prior
+
+    @cached_property
+    def weights(self) -> Array:
+        """The messages unscaled: P(best path to the state, evidence so far). Only a short path keeps them in range."""
+        chain = self.chain
+        rows = [self.prior * chain.chances_at(self.skipped)]
+        for step in range(self.skipped + 1, chain.length):
+            best_arrivals = (rows[-1][:, None] * chain.transitions.after(step - 1)).max(axis=0)
+            rows.append(best_arrivals * chain.chances_at(step))
+        return np.array(rows)
+
+    def disagreements(self) -> list[int]:
+        """The steps at which some state is likelier, on its own, than the path's."""
+        smoothed = self.chain.smoothed[self.skipped :]
+        on_path = smoothed[np.arange(self.length), self.states]
+        return list(np.flatnonzero(smoothed.max(axis=1) > on_path).tolist())

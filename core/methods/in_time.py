@@ -1,0 +1,143 @@
+"""The four tasks of inference in time (Russell & Norvig, section 14.2), each with its working.
+
+Prediction is filtering at times after the last observation.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from probtui.core.base import limits, progress
+from probtui.core.base.numbers import Array
+from probtui.core.base.words import counted
+from probtui.core.derivation import conditions
+from probtui.core.derivation.maximising import best_assignment
+from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis, ViterbiTrellis, given_text
+from probtui.core.document.answers import Display, Numbers, Working
+from probtui.core.document.step import Step
+from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference.grounding import ground
+from probtui.core.inference.timeline import SHORT_SEQUENCE, Timeline
+from probtui.core.inference.viterbi import BestPath
+from probtui.core.models.temporal import at
+from probtui.core.probability.conditional import Row
+from probtui.core.probability.observations import UNKNOWN
+
+_SHOWN_ROWS = 200  # a few screens; the JSON has them all
+_NAMED_DISAGREEMENTS = 3
+_REFITTED = "Jeffrey's rule is fitted afresh for each time, to the evidence up to that time."
+
+
+def filtered(
+    timeline: Timeline, name: str, times: range, digits: int, command: str = "filter", typed: str = ""
+) -> Numbers:
+    """P(Xₜ | e₁:ₜ) at these times. The title has `command`, and `typed` in place of the name."""
+    title = f"{command} {typed or name}{given_text(timeline)}"
+    trellis = FilteringTrellis(timeline.chain([name], times[-1]), f"{command} {name}", digits)
+    chain = trellis.chain
+    beliefs = chain.marginal(chain.filtered, name)
+    earlier = _refitted(timeline, name, times)
+    if not earlier:
+        return _by_time(title, chain, name, times, beliefs, _working(timeline, trellis))
+
+    for time, other in earlier.items():
+        (beliefs[time - chain.start],) = chain.marginal(other.filtered[time - chain.start], name)
+
+    def steps() -> list[Step]:
+        trellises = {time: FilteringTrellis(other, trellis.title, digits) for time, other in earlier.items()}
+        return [trellises.get(time, trellis).folded(time - chain.start) for time in times]
+
+    return _by_time(title, chain, name, times, beliefs, Working(steps), [_REFITTED])
+
+
+def _refitted(timeline: Timeline, name: str, times: range) -> dict[int, Chain]:
+    """Jeffrey's likelihoods depend on the other evidence, so a time that has seen only part of it needs its own chain."""
+    if not timeline.jeffrey_times:
+        return {}
+    refitted = range(max(times.start, min(timeline.jeffrey_times)), min(times.stop, timeline.last_evidence))
+    limits.CASE_QUERIES.check(len(refitted), f"name fewer times, as in {name}[{refitted.start}]")
+    chains = {}
+    for done, time in enumerate(refitted):
+        progress.report("fitting the soft evidence to each time", done, len(refitted))
+        chains[time] = timeline.until(time).chain([name], time)
+    return chains
+
+
+def smoothed(timeline: Timeline, name: str, times: range, digits: int, typed: str = "") -> Numbers:
+    """P(Xₖ | e₁:ₜ) at these times. Unless they were typed, the notes compare them with the best path."""
+    chain = timeline.chain([name], times[-1])
+    beliefs = chain.marginal(chain.smoothed, name)
+    compares = not typed and chain.hidden == [name] and chain.length <= SHORT_SEQUENCE
+    notes = _disagreements(BestPath(chain, timeline.first)) if compares else []
+    working = _working(timeline, SmoothingTrellis(chain, f"smooth {name}", digits))
+    return _by_time(f"smooth {typed or name}{given_text(timeline)}", chain, name, times, beliefs, working, notes)
+
+
+def _by_time(
+    title: str, chain: Chain, name: str, times: range, beliefs: Array, working: Working, notes: Sequence[str] = ()
+) -> Numbers:
+    keys = product(map(str, times), chain.template.steps[name].variable.states)
+    values = beliefs[times.start - chain.start : times.stop - chain.start].ravel().tolist()
+    rows = list(map(Row, keys, values))
+    display = Display(most_rows=_SHOWN_ROWS)
+    return Numbers(title=title, columns=["t", name], rows=rows, notes=notes, working=working, display=display)
+
+
+def most_likely_sequence(timeline: Timeline, names: Sequence[str], first: int) -> Numbers:
+    """From that time on, with earlier times summed out."""
+    chain, subject = timeline.chain(names), ", ".join(names)
+    if _has_other_unknowns(chain, names, first):  # summing them out leaves no chain, so this is a general MAP
+        steps = timeline.model.steps
+        variables = [at(steps[name].variable, time) for time in range(first, timeline.last + 1) for name in names]
+        return best_assignment(timeline.model, f"viterbi {subject}", variables, timeline.query, timeline.mode)
+
+    path = BestPath(chain, first)
+    states = dict(zip(chain.hidden, np.unravel_index(path.states, chain.shape)))
+    labels = (np.array(chain.template.steps[name].variable.states, dtype=object)[states[name]] for name in names)
+    key = tuple(map(", ".join, zip(*(column.tolist() for column in labels))))
+
+    shown = " → ".join(key[:_SHOWN_ROWS])
+    ties = ["Another path is just as probable."] if path.has_tie else []
+    return Numbers(
+        title=f"viterbi {subject}{given_text(timeline)}",
+        columns=[f"{subject}[{time}]" for time in range(first, first + path.length)],
+        rows=[Row(key, path.probability)],
+        figures=[f"{shown} …" if len(key) > _SHOWN_ROWS else shown],
+        notes=[*ties, *_disagreements(path)],
+        display=Display(keyless=True),
+        working=_working(timeline, ViterbiTrellis(path, f"viterbi {subject}")),
+    )
+
+
+def _has_other_unknowns(chain: Chain, names: Sequence[str], first: int) -> bool:
+    skipped = first - chain.start
+    always_seen = [
+        name for name, states in chain.series.items() if len(states) == chain.length and UNKNOWN not in states[skipped:]
+    ]
+    has_static = len(chain.variables) > len(chain.hidden)
+    return has_static or any(name not in names and name not in always_seen for name in chain.hidden)
+
+
+def _disagreements(path: BestPath) -> list[str]:
+    chain, steps = path.chain, path.disagreements()
+    notes = []
+    for step in steps[:_NAMED_DISAGREEMENTS]:
+        belief = chain.smoothed[path.skipped + step]
+        notes.append(
+            f"At time {path.start + step} the likeliest state on its own is {chain.state_names[belief.argmax()]} "
+            f"({float(belief.max()):.3f}), but the best whole path has {chain.state_names[path.states[step]]}."
+        )
+    if len(steps) > _NAMED_DISAGREEMENTS:
+        notes.append(f"They differ at {counted(len(steps), 'time')} in all.")
+    return notes
+
+
+def _working(timeline: Timeline, trellis: Trellis) -> Working:
+    def steps() -> list[Step]:
+        if not timeline.jeffrey_times:
+            return trellis.derivation()
+        grounded = ground(timeline.model, timeline.query, timeline.mode)  # to show where the likelihoods come from
+        return [*conditions.opening(grounded, timeline.mode), *trellis.derivation()]
+
+    return Working(steps, {"trellis": lambda _: trellis}, opens_walk=True)

@@ -1,0 +1,92 @@
+"""Whole samples of a model. Those that disagree with the evidence are rejected."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ImpossibleError, ProbError
+from probtui.core.base.words import counted, listed
+from probtui.core.derivation.board import names_of
+from probtui.core.derivation.sampling import DrawingWalk
+from probtui.core.document.answers import Display, Item, Listing, Working
+from probtui.core.formats.tables.delimited import csv_text
+from probtui.core.inference.sampling import Sampler
+from probtui.core.methods.derived import with_opening
+from probtui.core.methods.estimating import Randomness, sampled_tables
+from probtui.core.methods.method import Task
+from probtui.core.models.temporal import TemporalModel, at
+
+_DEFAULT_COUNT = 10
+_SHOWN_ROWS = 200  # a few screens; the JSON has them all
+_VARIABLES_PER_ROW = 20  # a sample of more counts as several rows, against the limit on an answer
+_TRIES_PER_SAMPLE, _LEAST_TRIES = 200, 10**6  # before the evidence is called too rare
+
+
+class Samples:
+    """The task's options are those of the sampling methods, and for a model in time `steps`, the length of a run."""
+
+    def __init__(self, task: Task) -> None:
+        model, steps = task.model, task.number("steps")
+        if isinstance(model, TemporalModel) and steps:
+            last = model.start + steps - 1
+            at_last = tuple(at(table.variable, last) for table in model.steps.values())  # so it is unrolled that far
+            task = Task(model, task.query._replace(targets=at_last), task.mode, task.options)
+            self.variables = [
+                variable for variable in task.grounded.variables if (model.time_of(variable) or 0) <= last
+            ]
+        else:
+            self.variables = list(task.grounded.variables)
+        self.randomness = Randomness.of(task, _DEFAULT_COUNT)
+        self._task, self._evidence = task, task.grounded.evidence
+        try:
+            self._tables = sampled_tables(task.grounded.network, self.variables, self._evidence)
+        except ImpossibleError as error:
+            raise task.grounded.explained(error) from None
+        limits.SAMPLED_CELLS.check(self.randomness.count * len(self._tables))
+
+    def _sampler(self) -> Sampler:
+        return Sampler(self._tables, self._evidence, weighting=False, chance=self.randomness.chance.afresh())
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        """As many as were asked for, or as many as the user's draws give."""
+        labels = {variable.name: np.array(variable.states, dtype=object) for variable in self.variables}
+        wanted = self.randomness.count
+        tries = max(_TRIES_PER_SAMPLE * wanted, _LEAST_TRIES) if self._evidence else wanted
+        for world, log_weights, _ in self._sampler().batches(tries):
+            kept = np.flatnonzero(log_weights == 0)[:wanted]
+            if kept.size:
+                yield from zip(*(states[world[name][kept]].tolist() for name, states in labels.items()))
+            wanted -= kept.size
+            if wanted == 0:
+                return
+        if not self.randomness.chance.exact:
+            raise ProbError("too few samples agree with the evidence", "estimate with weighting instead, or `retract`")
+
+    def as_csv(self) -> str:
+        shortest_line = sum(min(map(len, variable.states)) + 1 for variable in self.variables)
+        limits.FILE_BYTES.check(self.randomness.count * shortest_line)
+        return csv_text(names_of(self.variables), self)
+
+    def as_answer(self) -> Listing:
+        limits.ANSWER_ROWS.check(self.randomness.count * max(len(self.variables) // _VARIABLES_PER_ROW, 1))
+        rows = [Item(sample) for sample in self]
+        if not rows:
+            raise ProbError(
+                f"one sample needs {counted(len(self._tables), 'draw')}, "
+                "and these give none that is whole and agrees with the evidence"
+            )
+        summary = f"{counted(len(rows), 'sample')} ({self.randomness.source})"
+        if self._evidence:
+            summary += ", by rejection, given the evidence"
+        if self._task.query.interventions:
+            summary += f", under {listed(map(str, self._task.query.interventions))}"
+        walk = DrawingWalk(self._task.board, self._sampler(), len(rows))
+        return Listing(
+            title="sample",
+            columns=names_of(self.variables),
+            rows=rows,
+            notes=[f"{summary}.", *self.randomness.shortfall(len(rows))],
+            display=Display(most_rows=_SHOWN_ROWS),
+            working=Working(lambda: with_opening(self._task, walk.derivation()), {"samples": lambda _: walk}),
+        )
