@@ -117,16 +117,11 @@ class EstimateWalk(Walk):
         drawn = {table.name: table for table in tables if self._is_models_own(table.name)}
         if len(drawn) > WHOLE_DIAGRAM:
             return None
-        fixed = self.board.network.fixed
         boxes = {}
         parents = {}
         for name, table in drawn.items():
-            variable = table.variable
-            if variable in fixed:
-                boxes[name] = Box(f"do({name})", observed=True, lines=[variable.states[fixed[variable]]])
-            else:
-                state = variable.states[world[name]] if name in world else "—"
-                boxes[name] = Box(name, observed=name in observed, lines=[state])
+            state = table.variable.states[world[name]] if name in world else "—"
+            boxes[name] = Box(name, observed=name in observed, lines=[state])
             parents[name] = [parent.name for parent in table.parents if parent.name in drawn]
         return Drawing(boxes, parents, lit=[name for name in lit if name in drawn])
 

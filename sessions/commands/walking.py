@@ -46,7 +46,7 @@ class StartWalk(NamedTuple):
             return _shown(Cursor(cursor.modes, self.word, focus=cursor.focus), context.state)
         if self.refusal:
             raise self.refusal
-        if self.line:
+        if self.line is not None:
             return _walk_line(context, self.line)
         return _walk_last_answer(context)
 

@@ -6,7 +6,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import decimal_text
 from probtui.core.base.words import spelled
-from probtui.core.document.figures import Box, Drawing, Grid, Marked
+from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import Frame, Scene, Shortcut, Walk
@@ -156,9 +156,9 @@ class FamilyWalk(Walk):
         if len(names) > _LISTED_PEOPLE:
             names = [self.selected(focus), *names[1:_LISTED_PEOPLE]]
         digits = self.scene.digits
-        rows = []
+        rows: list[list[Cell]] = []
         for name in names:
             copies = [decimal_text(value, digits) for value in self.posteriors[gene(name).name]]
             has_trait = decimal_text(self.posteriors[trait(name).name][HAS_TRAIT], digits)
-            rows.append((Marked(name, "name"), *copies, Marked(has_trait, "answer")))
+            rows.append([Marked(name, "name"), *copies, Marked(has_trait, "answer")])
         return Grid(["", *COPIES, "trait"], rows, len(self.focusable) - len(names))
