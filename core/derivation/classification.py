@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from probtui.core.base.words import counted
 from probtui.core.document.answers import Display, Item, Listing
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.learning.classifying import NO_CLASS, Accuracy, Predictions
 from probtui.core.probability.variable import Variable
 
@@ -49,5 +49,5 @@ def _rows(predictions: Predictions) -> list[Item]:
 def _confusion_grid(label: Variable, accuracy: Accuracy) -> Grid:
     states = label.states[:_CLASSES_SHOWN]
     counts = accuracy.confusion[:_CLASSES_SHOWN, :_CLASSES_SHOWN].tolist()
-    rows = [(Marked(state, "name"), *map(str, row)) for state, row in zip(states, counts)]
+    rows: list[Sequence[Cell]] = [(Marked(state, "name"), *map(str, row)) for state, row in zip(states, counts)]
     return Grid(["is ↓ called →", *states], rows)

@@ -25,12 +25,16 @@ def derive(board: Board, query: Conditional) -> list[Step]:
     observed, compound = separate(query.evidence)
     tables = [board.network[variable.name] for variable in observed]
     measurements = [found for found in map(_measurement, tables) if found]
-    if not measurements or compound or query.contexts or len(query.asked) > 1:
+    if not measurements or compound or query.contexts or len(query.asked) != 1:
         return []
     (label,) = query.asked
     if board.network[label.name].parents or any(table.parents != (label,) for table in tables):
         return []
-    steps, weights = zip(*(_class_step(board, Is.state(label, state), tables, observed) for state in range(label.size)))
+    steps, weights = [], []
+    for state in range(label.size):
+        step, weight = _class_step(board, Is.state(label, state), tables, observed)
+        steps.append(step)
+        weights.append(weight)
     shares = vector(quotient(weight, total(weights)) for weight in weights)
     posterior = equation(board.p([label], query.evidence), over(vector(weights), plus(weights)), shares)
     return [_densities(label, measurements), *steps, Step("Normalise", [posterior])]
@@ -43,23 +47,27 @@ def _measurement(table: CPD) -> Measurement | None:
 def _densities(label: Variable, measurements: Sequence[Measurement]) -> Step:
     rows: list[Sequence[Cell]] = []
     for measurement in measurements:
-        feature, value = measurement.feature, f"{measurement.name}={measurement.numeral}"
-        columns = (feature.means.tolist(), feature.variances.tolist(), np.exp(measurement.log_densities).tolist())
-        rows += [(value, *cells) for cells in zip(label.states, *columns)]
+        value = f"{measurement.name}={measurement.numeral}"
+        means, variances = measurement.feature.means.tolist(), measurement.feature.variances.tolist()
+        densities = np.exp(measurement.log_densities).tolist()
+        rows += [(value, *cells) for cells in zip(label.states, means, variances, densities)]
     grid = Grid(["", label.name, "mean", "variance", "density"], rows)
     return Step("Densities", [_DENSITY, grid], opens_at=Detail.BRIEF)
 
 
 def _class_step(board: Board, case: Is, tables: Sequence[CPD], observed: Observed) -> tuple[Step, Number]:
+    """The prior of one class times the likelihood of each feature, and the value of that product."""
     (state,) = case.states
     symbols: list[Term] = []
     numbers: list[Number] = [board.network[case.variable.name].cell((state,)) or 0]
     for table in tables:
-        symbol, measurement = board.p([Is.state(table.variable, observed[table.variable])], [case]), _measurement(table)
-        symbols.append(symbol._replace(name="p") if measurement else symbol)
+        symbol = board.p([Is.state(table.variable, observed[table.variable])], [case])
+        measurement = _measurement(table)
         if measurement:
+            symbols.append(symbol._replace(name="p"))  # a density, not a probability
             numbers.append(from_log(measurement.log_densities[state]))
         else:
+            symbols.append(symbol)
             numbers.append(table.cell((state, observed[table.variable])) or 0)
     weight = product(numbers)
     claim = equation(times((board.p([case]), *symbols)), times(numbers), weight)

@@ -49,11 +49,7 @@ class CountedTable(CPD):
         if counts.dtype == float:
             cells: Cells = FloatCells(counts + self._smoothed * float(smoothing))
         else:
-            most = (int(counts.sum()) + 1) * smoothing.denominator + smoothing.numerator * counts.shape[-1]
-            kind = int if most < _MACHINE_INTEGERS else object
-            cells = Cells.of(
-                counts.astype(kind) * smoothing.denominator + self._smoothed.astype(kind) * smoothing.numerator
-            )
+            cells = Cells.of(_whole_weights(counts, self._smoothed, smoothing))
         super().__init__(family[-1], family[:-1], cells)
 
     def origin(self, index: Index) -> tuple[str, Equation] | None:
@@ -64,6 +60,13 @@ class CountedTable(CPD):
         extra = self.smoothing * int(self._smoothed[index])
         share = over(plus((top, extra)), plus((bottom, extra * self.shape[-1]))) if extra else over(top, bottom)
         return "Expected counts" if self.cells.inexact else "Counts", equation(share, cell)
+
+
+def _whole_weights(counts: Array, smoothed: Array, smoothing: Fraction) -> Array:
+    """count + smoothing, times the smoothing's denominator so that each is a whole number."""
+    largest_total = (int(counts.sum()) + 1) * smoothing.denominator + smoothing.numerator * counts.shape[-1]
+    kind = int if largest_total < _MACHINE_INTEGERS else object
+    return np.asarray(counts.astype(kind) * smoothing.denominator + smoothed.astype(kind) * smoothing.numerator)
 
 
 def _counts(data: Data, scope: Sequence[str], expected: Expected) -> Array:
@@ -87,27 +90,38 @@ def one_dependence(label: str, superparent: str, features: Sequence[str]) -> Gra
 
 
 def averaged_network(data: Data, prior: CPD, smoothing: Fraction, members: Mapping[str, Expected]) -> BayesNet:
-    """AODE as one network. A hidden variable says which feature is the parent of the others, and what state it has.
+    """Averaged one-dependence estimators (AODE), as one network.
 
-    `members` has each feature, with the expected counts of the model in which it is that parent.
+    A hidden variable says which feature is the parent of the others, and what state it has. `members` has each
+    feature, with the expected counts of the model in which it is that parent.
     """
-    label, variables = prior.variable, [data.columns[name].variable for name in members]
+    label = prior.variable
+    features = [data.columns[name].variable for name in members]
+    superparent = _superparent(data, features)
+
+    given_class = [counted_table(data, [label.name, name], smoothing, expected) for name, expected in members.items()]
+    shares = np.hstack([Factor.of(table).values for table in given_class])
+    is_inexact = any(table.cells.inexact for table in given_class)
+    cells = FloatCells(shares.astype(float)) if is_inexact else Cells.of(shares)
+
+    tables = [prior, CPD(superparent, [label], cells)]
+    for feature in features:
+        counts, smoothed = [], []
+        for parent in features:
+            if parent == feature:  # it just takes the state that the superparent names
+                counts.append(np.tile(np.identity(feature.size, dtype=int), (label.size, 1, 1)))
+                smoothed.append(np.zeros((parent.size, 1), dtype=int))
+            else:
+                counts.append(_counts(data, [label.name, parent.name, feature.name], members[parent.name]))
+                smoothed.append(np.ones((parent.size, 1), dtype=int))
+        family = [label, superparent, feature]
+        tables.append(CountedTable(family, np.concatenate(counts, axis=1), smoothing, np.concatenate(smoothed)))
+    return BayesNet(tables)
+
+
+def _superparent(data: Data, features: Sequence[Variable]) -> Variable:
+    """It has a state for each state of each feature, and a name that no column has."""
     name = "Superparent"
     while any(column.lower() == name.lower() for column in data.columns):
         name += "_"
-    chooser = Variable(name, tuple(f"{variable.name}: {state}" for variable in variables for state in variable.states))
-    own = [counted_table(data, [label.name, feature], smoothing, expected) for feature, expected in members.items()]
-    shares = np.hstack([Factor.of(table).values for table in own])
-    is_inexact = any(table.cells.inexact for table in own)
-    tables = [prior, CPD(chooser, [label], FloatCells(shares.astype(float)) if is_inexact else Cells.of(shares))]
-    for variable in variables:
-        counts, smoothed = [], []
-        for parent in variables:
-            if parent == variable:  # it just takes the state that the chooser names
-                counts.append(np.tile(np.identity(variable.size, dtype=int), (label.size, 1, 1)))
-            else:
-                counts.append(_counts(data, [label.name, parent.name, variable.name], members[parent.name]))
-            smoothed.append(np.full((parent.size, 1), int(parent != variable)))
-        family = [label, chooser, variable]
-        tables.append(CountedTable(family, np.concatenate(counts, axis=1), smoothing, np.concatenate(smoothed)))
-    return BayesNet(tables)
+    return Variable(name, tuple(f"{feature.name}: {state}" for feature in features for state in feature.states))

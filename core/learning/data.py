@@ -15,6 +15,7 @@ from probtui.core.probability.names import choose, folded, matching
 from probtui.core.probability.variable import Variable
 
 MISSING = -1
+_WORD_BYTES = 8
 _BITSET_CELLS = 100  # in a smaller table, counting 64 rows at a time for each cell beats one pass over the rows
 
 
@@ -28,7 +29,8 @@ class Column:
     def bitsets(self) -> Array:
         """For each state, a bit for each row."""
         bits = np.packbits(self.codes == np.arange(self.variable.size)[:, None], axis=1)
-        return np.ascontiguousarray(np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8)))).view(np.uint64)
+        padding = -bits.shape[1] % _WORD_BYTES
+        return np.ascontiguousarray(np.pad(bits, ((0, 0), (0, padding)))).view(np.uint64)
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -72,15 +74,14 @@ class Data:
         columns = [self.columns[name] for name in names]
         shape = [column.variable.size for column in columns]
         if self.weights is None and math.prod(shape) <= _BITSET_CELLS:
-            bits = columns[0].bitsets
-            for column in columns[1:]:
-                bits = bits[..., None, :] & column.bitsets
-            return np.asarray(np.bitwise_count(bits).sum(axis=-1, dtype=np.int32), dtype=int)
+            return _counts_by_bitsets(columns)
         check_size([column.variable for column in columns])
-        cells, weights = np.zeros(self.rows, dtype=np.min_scalar_type(-2 * math.prod(shape))), self.weights
+        # Each row's place in the flattened table. The type has room for that of a row with gaps, which is dropped.
+        cells = np.zeros(self.rows, dtype=np.min_scalar_type(-2 * math.prod(shape)))
         for column in columns:
             cells *= column.variable.size
             cells += column.codes
+        weights = self.weights
         known = [column.codes != MISSING for column in columns if column.has_gaps]
         if known:
             complete = np.logical_and.reduce(known)
@@ -117,7 +118,16 @@ class Data:
         return Data(columns, np.concatenate([self.row_weights, more.row_weights]))
 
 
+def _counts_by_bitsets(columns: Sequence[Column]) -> Array:
+    """A cell's count is the number of bits that the bitsets of its states have in common."""
+    bits = columns[0].bitsets
+    for column in columns[1:]:
+        bits = bits[..., None, :] & column.bitsets
+    return np.asarray(np.bitwise_count(bits).sum(axis=-1, dtype=np.int32), dtype=int)
+
+
 def code_type(states: int) -> np.dtype[np.generic]:
+    """The smallest signed integer that holds so many states."""
     return np.min_scalar_type(-states - 1)
 
 

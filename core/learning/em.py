@@ -153,7 +153,7 @@ class _Problem:
             for name, expected in found.counts.items():
                 counts[name] += expected
             if soft:
-                shares = found.posteriors * batch.weights * (batch.codes[self.label] == MISSING)
+                shares = found.posteriors * np.where(batch.codes[self.label] == MISSING, batch.weights, 0)
                 moments = {
                     name: moments[name].plus(values[batch.rows], shares) for name, values in self.measured.items()
                 }

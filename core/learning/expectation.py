@@ -80,7 +80,7 @@ class Batch:
         outside = _downward(self.plan, inside, scales, [*range(len(places)), *softened])
         counts = {}
         for node, (name, place) in enumerate(zip(self.families, places)):
-            weights = self.weights * self.informative[name]
+            weights = np.where(self.informative[name], self.weights, 0)
             if place.shape[-1] == 1:
                 shares = inside[node] * np.einsum("...c,c->...", outside[node], weights)[..., None]
             else:

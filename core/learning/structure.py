@@ -19,7 +19,7 @@ Parents = dict[str, tuple[str, ...]]
 _LARGEST_FAMILY = 100_000  # cells; BIC would never pay for more
 _LEAST_GAIN = 1e-6  # in BIC; less is rounding error, and could go round in circles
 _GAIN_DIGITS = 5  # scores are compared to so many places, so that rounding error never breaks a tie
-_WEIGHT_DIGITS = 12
+_WEIGHT_DIGITS = 12  # the same for mutual information
 _RELATIVE_ERROR = 1e-13  # of a log-likelihood, which matters when there are billions of cases
 
 

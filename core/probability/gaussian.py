@@ -13,8 +13,8 @@ LARGEST_VALUE = 1e100  # so that a sum of squares cannot overflow
 
 class Gaussian(NamedTuple):
     name: str
-    label: Variable
-    means: Array
+    label: Variable  # the class
+    means: Array  # one for each of its states
     variances: Array
 
     def log_densities(self, values: Array) -> Array:

@@ -121,9 +121,9 @@ def _column_name(data: Data, node: Node) -> str:
 
 
 def _typed_arrows(model: Model) -> BayesNet:
-    if isinstance(model, NetworkModel) and model.network:
-        if not isinstance(model, TemporalModel) and not model.has_propositions:
-            return model.network
+    has_plain_tables = not isinstance(model, TemporalModel) and not model.has_propositions
+    if has_plain_tables and isinstance(model, NetworkModel) and model.network:
+        return model.network
     raise ProbError("counting needs the arrows first", "type them, as in `A -> B`, or learn them: … using chow-liu")
 
 

@@ -87,6 +87,12 @@ def test_a_count_that_is_not_whole(count):
         "2024-05-01,Ann\n2024-05-02,Bo\n",
         "NA,short\n4.9,short\n6.4,tall\n",
         "Country,2019,2020\nPeru,1,2\nChad,2,3\n",
+        "sunny,hot,no\nrain,cool,yes\nrain,mild,yes\novercast,mild,yes\n",
+        "Sunny;Hot;FALSE\nRain;Cool;TRUE\nRain;Mild;?\nFog;Mild;TRUE\n",
+        "sunny,hot,no\n" + "rain,cool,yes\nfog,mild,yes\n" * 10,
+        "sunny,hot,play\nrain,cool,play\nrain,mild,stay\novercast,mild,stay\n",
+        "sunny,hot,low\nrain,cool,high\nrain,mild,high\novercast,mild,medium\n",
+        "sunny,hot,85\nrain,cool,70\nrain,mild,65\novercast,mild,64\n",
     ],
 )
 def test_data_is_never_taken_for_names(text):
@@ -114,6 +120,28 @@ def test_real_headers(text, name):
     session, notes = learned(text)
     assert name in session.state.network
     assert "from 2 rows" in notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "outlook,temp,play\nrain,cool,yes\nrain,mild,yes\novercast,mild,no\n",
+        "Outlook,Temp,Play\nRain,Cool,Yes\nRain,Mild,Yes\nFog,Mild,No\n",
+        "Outlook,Temp,Yes\nrain,cool,yes\nrain,mild,yes\novercast,mild,no\n",
+        "score,true\n1,true\n2,false\n2,false\n",
+        "X,Y,Z\nY,N,N\nY,Y,N\nN,N,Y\n",
+        "male,low,ill\nyes,no,no\nyes,yes,no\nno,no,yes\n",
+        "sky,road,late\n" + "rain,wet,late\nsun,dry,early\n" * 4,
+    ],
+)
+def test_headers_above_words(text):
+    assert set(learned(text)[0].state.network.tables) == set(text.split()[0].split(","))
+
+
+def test_rows_of_words_are_all_counted_once_the_columns_are_named():
+    text = "sunny,hot,no\nrain,cool,yes\nrain,mild,yes\novercast,mild,yes\n"
+    assert marginal(text, "Play", "header=[Sky, Temp, Play]")["no"] == Fraction(1, 4)
+    assert marginal(f"# Sky,Temp,Play\n{text}", "Play")["no"] == Fraction(1, 4)
 
 
 def test_saying_where_the_header_is():

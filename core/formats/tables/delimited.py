@@ -22,6 +22,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = "\t;,|"  # in order of preference, since a decimal comma may be part of a cell
 _SAMPLE_LINES = 60  # enough to outnumber a title and its notes
 _SAMPLE_WIDTH = 100_000  # characters of a line; the csv module refuses a much longer cell
+_FEWEST_CELLS = 2  # of a full row, since a title has one
 _CHUNK = 2**20  # characters split into lines at once, so that a million rows are never all in memory as strings
 
 
@@ -65,7 +66,7 @@ class Sheet:
         rows = [split(line.text, self.separator) for line in self.sample]
         fullest = min(max(map(_filled, rows), default=0), self.width)
         most_of_them = (fullest + 1) // 2 + 1
-        enough = min(fullest, max(2, most_of_them))
+        enough = min(fullest, max(_FEWEST_CELLS, most_of_them))
         self.numbered = False
         self.start = Line(len(self.text), 1, "")
         for line, row in zip(self.sample, rows):

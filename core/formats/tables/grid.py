@@ -43,7 +43,8 @@ class Grid:
         rows, which = sheet.distinct_rows()
         self._which = which
         number: dict[str, int] = defaultdict(count(1).__next__, {"": BLANK})
-        chunks, lengths = [np.empty((width, 0), dtype=np.uint8)], list[int]()
+        chunks = [np.empty((width, 0), dtype=np.uint8)]
+        lengths: list[int] = []
         for chunk in self._chunks(rows, lengths):
             ids = np.fromiter(map(number.__getitem__, chain.from_iterable(chunk)), np.uint32, len(chunk) * width)
             chunks.append(ids.astype(np.min_scalar_type(len(number))).reshape(-1, width).T)
@@ -60,7 +61,10 @@ class Grid:
     def _chunks(self, rows: Iterator[list[str]], lengths: list[int]) -> Iterator[list[list[str]]]:
         """The rows, padded or cut to the table's width. Their true lengths are added to `lengths`."""
         total = self.sheet.text.count("\n") if self._which is None else int(self._which.max())
-        while chunk := list(islice(rows, _CHUNK_ROWS)):
+        while True:
+            chunk = list(islice(rows, _CHUNK_ROWS))
+            if not chunk:
+                return
             progress.report(f"reading {self.sheet.path.name}", len(lengths), total)
             done, widths = len(lengths), list(map(len, chunk))
             lengths += widths

@@ -1,7 +1,7 @@
 """Where a table of data starts, and what its columns are called. A row of data is never taken for the names."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from string import ascii_uppercase
 
@@ -12,17 +12,13 @@ from probtui.core.base.table_text import COMMENT_MARKS, clean, is_comment, unmar
 from probtui.core.base.words import counted, listed
 from probtui.core.formats.tables.delimited import SEPARATORS, Line, Sheet, split
 from probtui.core.formats.tables.grid import Grid, is_number_like, is_rule
+from probtui.core.formats.tables.header_votes import Votes, aligned_first_row
 from probtui.core.learning.data_format import Header
 from probtui.core.probability.names import folded
 
-_VALUE_WORDS = frozenset(
-    {"yes", "no", "true", "false", "?", "na", "n/a", "nan", "null", "none", "unknown", "#n/a", "-"}
-)
-_CLEAR = 2  # the votes of a word above numbers, which outweighs one name that recurs below itself
-_ROWS_COMPARED = 5000  # distinct rows: plenty to show what a column holds
 _NAMES_SHOWN = 6
-_MANY_ROWS = 8  # with fewer, a value may well occur just once
-
+_FEWEST_NAMES_FOUND = 2  # of those looked for, since one alone may be a value as well
+_TWO_WAY_HEADINGS = (["yes", "no"], ["no", "yes"], ["true", "false"], ["false", "true"])
 
 LONG_FORM = "give each combination a row of its own, and its number in a column called count"
 
@@ -67,8 +63,10 @@ def _find_names(grid: Grid, above: list[Line], header: Header, expected: Collect
     marked = _marked_header(grid, above[-1], header, expected) if above else None
     if marked:
         above.pop()
-    if marked or header.names:
-        names = marked or _given_names(grid, header.names)
+        grid.kept[0] = True
+        return marked
+    if header.names:
+        names = _given_names(grid, header.names)
         grid.kept[0] = True
         return names
     if not header.first:
@@ -108,7 +106,7 @@ def _is_expected(row: Sequence[str], expected: Collection[str]) -> bool:
     shared = [name for name in names if name in wanted and not is_number_like(name)]
     if not shared or len(set(names)) < len(names):
         return False
-    return len(shared) >= min(2, len(wanted), len(names))
+    return len(shared) >= min(_FEWEST_NAMES_FOUND, len(wanted), len(names))
 
 
 def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[str]) -> list[str] | None:
@@ -125,8 +123,8 @@ def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[
         return names
     if header.names:
         return None
-    first = _Votes(grid)
-    if first.looks_like_data:
+    first = Votes(grid)
+    if first.is_surely_data:
         return names
     is_prose = sheet.separator == " " or (", " in line.text and ", " not in sheet.start.text) or grid.width == 1
     if is_prose or first.looks_like_names:
@@ -138,62 +136,12 @@ def _marked_header(grid: Grid, line: Line, header: Header, expected: Collection[
     )
 
 
-class _Votes:
-    """The evidence on whether a row is of a kind with those below it, or names them. Each column has a say."""
-
-    def __init__(self, grid: Grid, row: int = 0) -> None:
-        rows = np.zeros_like(grid.kept)
-        rows[row + 1 : _ROWS_COMPARED] = grid.kept[row + 1 : _ROWS_COMPARED]
-        copies = rows & (grid.ids == grid.ids[:, [row]]).all(axis=0)
-        self.for_data = self.for_names = 0
-        self.words_above_numbers: list[str] = []
-        stands_out = []
-        for column, cell in enumerate(grid.row(row) if row else _aligned(grid)):
-            if cell:
-                below = grid.values(column, rows & ~copies)
-                self._vote(cell, below)
-                all_recur = sum(below.values()) >= _MANY_ROWS and min(below.values()) > 1
-                stands_out.append(all_recur and cell not in below)
-        self.looks_like_names = not _VALUE_WORDS.issuperset(self.words_above_numbers)
-        # A copy of the row makes it data, unless it is clearly the header of files that were joined end to end.
-        if (copies.any() or grid.repeats[row] > 1) and not self.looks_like_names:
-            self.for_data = grid.width
-        if len(stands_out) > 1 and all(stands_out) and not self.for_data:
-            self.looks_like_names = True
-
-    def _vote(self, cell: str, below: Mapping[str, int]) -> None:
-        numbers = sum(times for text, times in below.items() if is_number_like(text))
-        words = sum(times for text, times in below.items() if folded(text) not in _VALUE_WORDS) - numbers
-        if numbers > words and not is_number_like(cell) and cell not in below:
-            self.words_above_numbers.append(folded(cell))
-            if folded(cell) not in _VALUE_WORDS:
-                self.for_names += _CLEAR
-        elif is_number_like(cell) and below and not numbers:
-            self.for_names += _CLEAR
-        elif cell in below or is_number_like(cell) or folded(cell) in _VALUE_WORDS:
-            self.for_data += 1
-        elif sum(below.values()) > len(below):
-            self.for_names += 1
-
-    @property
-    def looks_like_data(self) -> bool:
-        return self.for_data > 0 and self.for_data >= self.for_names
-
-
-def _aligned(grid: Grid) -> list[str]:
-    """The first row, moved one along if it is R's header, which leaves out the column of row numbers."""
-    cells = grid.row(0)
-    if grid.sheet.numbered and grid.lengths[0] < grid.width:
-        return ["", *cells[:-1]]
-    return cells
-
-
 def _refuse_data(grid: Grid) -> None:
     cells = [cell for cell in grid.row(0) if cell]
-    votes = _Votes(grid)
-    if votes.words_above_numbers in (["yes", "no"], ["no", "yes"], ["true", "false"], ["false", "true"]):
+    votes = Votes(grid)
+    if votes.words_above_numbers in _TWO_WAY_HEADINGS:
         raise grid.error(0, "this looks like a two-way table of counts", f"{LONG_FORM}; or else add header=first")
-    if votes.looks_like_data:
+    if votes.could_be_data:
         letters = ", ".join(ascii_uppercase[: min(len(cells), _NAMES_SHOWN)])
         raise grid.error(
             0,
@@ -208,11 +156,11 @@ def _refuse_title(grid: Grid) -> None:
     if not grid.kept.any():
         return
     second = int(grid.kept.argmax())
-    cells, votes = grid.row(second), _Votes(grid, second)
+    cells, votes = grid.row(second), Votes(grid, second)
     if votes.for_data or cells[0].startswith(COMMENT_MARKS) or not all(cells) or any(map(is_rule, cells)):
         return
     is_set_apart = grid.line(second) > grid.line(0) + 1 or (grid.lengths[0] < grid.width and not _labels_rows(grid))
-    if votes.looks_like_names or (is_set_apart and votes.for_names == grid.width):
+    if votes.looks_like_names or (is_set_apart and votes.for_names + votes.new_words == grid.width):
         raise grid.error(
             second,
             f"this row ({listed(cells, most=_NAMES_SHOWN)}) could be the header, and the one above it a title",
@@ -235,7 +183,7 @@ def _given_names(grid: Grid, names: Sequence[str]) -> list[str]:
             f"the header has {counted(len(names), 'name')}, and {grid.sheet.path.name} has {counted(filled, 'column')}",
             "give each column one name in header=[…]",
         )
-    first = _Votes(grid)
+    first = Votes(grid)
     if first.looks_like_names and not first.for_data and all(grid.row(0)[:filled]):
         raise grid.error(
             0,
@@ -246,7 +194,7 @@ def _given_names(grid: Grid, names: Sequence[str]) -> list[str]:
 
 
 def _first_row(grid: Grid) -> list[str]:
-    names = _aligned(grid)
+    names = aligned_first_row(grid)
     if grid.sheet.separator == " " and grid.row(0)[0] in COMMENT_MARKS:
         return names[1:]
     names[0] = names[0].removeprefix("?")  # what a byte-order mark becomes in a legacy encoding

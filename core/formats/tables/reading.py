@@ -23,7 +23,8 @@ from probtui.core.probability.names import folded
 from probtui.core.probability.variable import Variable
 
 _COUNT_NAMES = ("count", "n", "freq", "frequency")
-_RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows
+_VALUES_SHOWN = 6
+_NUMBERING_RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows
 
 
 class Roles(NamedTuple):
@@ -167,8 +168,8 @@ class _Reader:
         return column
 
     def _numbers_rows(self, lines: Array) -> bool:
-        first = [self.grid.texts[cell_id] for cell_id in self.grid.ids[0][lines[:_RUN]]]
-        return any(first == [str(start + step) for step in range(_RUN)] for start in (0, 1))
+        first = [self.grid.texts[cell_id] for cell_id in self.grid.ids[0][lines[:_NUMBERING_RUN]]]
+        return any(first == [str(start + step) for step in range(_NUMBERING_RUN)] for start in (0, 1))
 
     def _weights(self, column: int, lines: Array) -> Array:
         grid = self.grid
@@ -209,7 +210,7 @@ class _Reader:
         else:
             plain = {text: text[:-1] for text in values if text.endswith(".") and text[:-1] in values}
             if plain:
-                self.grid.notes.append(f"In {name}, the full stop was taken off {listed(plain, most=6)}")
+                self.grid.notes.append(f"In {name}, the full stop was taken off {listed(plain, most=_VALUES_SHOWN)}")
         commonest_first = sorted(values, key=values.__getitem__, reverse=True)
         spellings = dict.fromkeys(plain.get(text, text) for text in commonest_first)
         place = {spelling: at for at, spelling in enumerate(spellings)}

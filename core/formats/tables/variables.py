@@ -82,9 +82,8 @@ class Table:
             self._note_merged(column, states)
             return column.recoded(variable, states)
         if states and variable.states != BOOLEAN:  # true and false are only what an arrow gives a new variable
-            self.notes.append(
-                f"The declared states of {variable.name} lack {listed(undeclared)}, so it has the data's states instead."
-            )
+            lacking = f"The declared states of {variable.name} lack {listed(undeclared)}"
+            self.notes.append(f"{lacking}, so it has the data's states instead.")
         return self._as_new_variable(column, variable.name)
 
     def _without_empty_rows(self, data: Data) -> Data:

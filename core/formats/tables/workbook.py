@@ -15,6 +15,7 @@ from probtui.core.base.words import listed, printable, spelled
 from probtui.core.probability.names import choose
 
 _READER = Path(__file__).with_name("workbook_reader.py")
+_CAUSE_LENGTH = 100  # characters of the reader's complaint, which may quote the file
 
 
 def workbook_text(path: Path, sheet: str | None) -> str:
@@ -53,6 +54,6 @@ def _sheets(path: Path, sheet: str | None) -> dict[str, str]:
         raise ProbError(f"{path.name} is protected by a password", "save a copy without one")
     cause = printable(complaint.rpartition("\n")[2].rpartition("Error: ")[2])
     raise ProbError(
-        f"{path.name} is damaged, or is not a workbook ({cause[:100]})",
+        f"{path.name} is damaged, or is not a workbook ({cause[:_CAUSE_LENGTH]})",
         "save it again from the spreadsheet; if it is plain text, end its name in .csv",
     )
