@@ -9,7 +9,7 @@ import lea
 import numpy as np
 
 import probtui
-from benchmarks.posteriors import evidence_sets
+from benchmarks.posteriors import bayes_net, evidence_sets
 from benchmarks.timing import header, network_file, output, row, seconds
 
 DENSE = """
@@ -36,28 +36,35 @@ def with_lea(network, target, evidence):
     return made[target].given(*(made[name] == state for name, state in evidence.items())).pmf_dict()
 
 
+def one_fraction(path):
+    """A row of the table: milliseconds here and, for `child`, Lea's and the ratio."""
+    session = probtui.Session()
+    session.load(path)
+    session.run("set arithmetic exact")
+    network = session.state.network
+    (evidence,) = evidence_sets(network, 1)
+    target = [name for name in network.tables if name not in evidence][len(network) // 4]
+    given = ", ".join(f'"{name}"="{state}"' for name, state in evidence.items())
+
+    results = []
+    mine = seconds(lambda: results.append(session.run(f'P("{target}" | {given})')), 1)
+    if not results[0].ok:
+        return mine * 1e3, "refused", ""
+    if path.name != "child.bif.gz":
+        return mine * 1e3, "", ""
+    theirs = seconds(lambda: results.append(with_lea(network, target, evidence)), 1)
+    assert all(results[0][state] == Fraction(value) for state, value in results[1].items())
+    return mine * 1e3, theirs * 1e3, theirs / mine
+
+
 def main(scratch):
     header("network", "exact ms", "Lea ms", "ratio")
     for path in sorted(Path(os.environ["NETWORKS"]).glob("*.bif.gz")):
-        session = probtui.Session()
-        session.load(path)
-        session.run("set arithmetic exact")
-        network, results = session.state.network, []
-        (evidence,) = evidence_sets(network, 1)
-        target = [name for name in network.tables if name not in evidence][len(network) // 4]
-        line = f'P("{target}" | ' + ", ".join(f'"{name}"="{state}"' for name, state in evidence.items()) + ")"
-        mine = seconds(lambda: results.append(session.run(line)), 1)  # noqa: B023 (called at once)
-        peer = ["", ""] if results[0].ok else ["refused", ""]
-        if path.name == "child.bif.gz":
-            theirs = seconds(lambda: results.append(with_lea(network, target, evidence)), 1)  # noqa: B023
-            assert all(results[0][state] == Fraction(value) for state, value in results[1].items())
-            peer = [theirs * 1e3, theirs / mine]
-        row(path.name.partition(".")[0], mine * 1e3, *peer)
+        row(path.name.partition(".")[0], *one_fraction(path))
     header("every posterior of", "seconds, with planning", "peak MB")
     for name in ("link", "munin1"):
         path = network_file(name, scratch)
-        (evidence,) = evidence_sets(probtui.load(path), 1)
-        took, peak = output(
-            sys.executable, "-c", DENSE, path, *(word for pair in evidence.items() for word in pair)
-        ).split()
+        (evidence,) = evidence_sets(bayes_net(path), 1)
+        arguments = [word for observation in evidence.items() for word in observation]
+        took, peak = output(sys.executable, "-c", DENSE, path, *arguments).split()
         row(name, float(took), peak)

@@ -21,8 +21,12 @@ def network_lines(size, window):
     yield f"var {', '.join(f'V{n}' for n in range(size))}"
     for n in range(size):
         parents = rng.sample(range(max(n - window, 0), n), min(n, 2, window))
-        cells = [x for _ in range(2 ** len(parents)) for p in [rng.randint(1, 9)] for x in (f"0.{p}", f"0.{10 - p}")]
-        yield f"P(V{n}{' | ' * bool(parents)}{', '.join(f'V{p}' for p in parents)}) = <{', '.join(cells)}>"
+        cells = []
+        for _ in range(2 ** len(parents)):
+            tenths = rng.randint(1, 9)
+            cells += [f"0.{tenths}", f"0.{10 - tenths}"]
+        given = " | " + ", ".join(f"V{parent}" for parent in parents) if parents else ""
+        yield f"P(V{n}{given}) = <{', '.join(cells)}>"
 
 
 def features(folder, scale):
@@ -31,11 +35,12 @@ def features(folder, scale):
     net, chain = folder / f"net{scale}.prob", folder / f"chain{scale}.prob"
     net.write_text("\n".join(network_lines(size, 4)))
     chain.write_text("\n".join(network_lines(size, 1)))
-    (people := folder / f"people{scale}.csv").write_text(family(200 * scale))
-    (links := folder / f"links{scale}.txt").write_text(
+    people, links, seen = folder / f"people{scale}.csv", folder / f"links{scale}.txt", folder / f"seen{scale}.txt"
+    people.write_text(family(200 * scale))
+    links.write_text(
         "".join(f"{rng.randrange(2000 * scale)} {rng.randrange(2000 * scale)}\n" for _ in range(10_000 * scale))
     )
-    (seen := folder / f"seen{scale}.txt").write_text("\n".join(rng.choices(["yes", "no"], k=1000 * scale)))
+    seen.write_text("\n".join(rng.choices(["yes", "no"], k=1000 * scale)))
     rows, bif = folder / f"rows{scale}.csv", folder / f"net{scale}.bif"
     output(PROBTUI, "ask", str(folder / "net1.prob"), f"sample n={5000 * scale} seed=1 to {rows}")
     output(PROBTUI, "ask", str(net), f"write {bif}")
@@ -112,7 +117,5 @@ def main(scratch):
     usual, large = features(scratch, 1), features(scratch, 10)
     header("usual → tenfold", "Python", "app", "ask", "REPL", "replay")
     for name in usual:
-        row(
-            name,
-            *(f"{a:.2f} → {b:.2f}" for a, b in zip(timings(scratch, *usual[name]), timings(scratch, *large[name]))),
-        )
+        pairs = zip(timings(scratch, *usual[name]), timings(scratch, *large[name]))
+        row(name, *(f"{before:.2f} → {after:.2f}" for before, after in pairs))

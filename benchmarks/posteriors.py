@@ -19,22 +19,34 @@ NETWORKS = (
 )
 GENERATED = {"random100": (100, 140), "random300": (300, 330)}
 ENGINES = (gum.LazyPropagation, gum.ShaferShenoyInference)
+OBSERVED_LEAVES = 5
+# Slow cases are repeated less often.
+LARGE_FILE_BYTES = 400_000
+SLOW_SECONDS = 0.2
+
+
+def bayes_net(path):
+    """The network with its tables, which the benchmarks read to make their evidence."""
+    session = probtui.Session()
+    session.load(path).raise_if_failed()
+    return session.state.network
 
 
 def evidence_sets(network, count, seed=0):
     """The leaves' states in worlds drawn from the network, so that the evidence is possible."""
-    rng, leaves = random.Random(seed), [name for name, children in network.children.items() if not children]
+    rng = random.Random(seed)
+    leaves = [name for name, children in network.children.items() if not children]
     for _ in range(count):
         world = {}
         for table in network.ancestral(network.tables):
             chances = table.cells.floats[tuple(world[parent] for parent in table.scope[:-1])]
             world[table.name] = rng.choices(range(len(chances)), chances)[0]
-        yield {name: network[name].variable.states[world[name]] for name in rng.sample(leaves, min(5, len(leaves)))}
+        observed = rng.sample(leaves, min(OBSERVED_LEAVES, len(leaves)))
+        yield {name: network[name].variable.states[world[name]] for name in observed}
 
 
 def ours(network, evidence):
-    found = network.posteriors(evidence)
-    return [list(found[name].values()) for name in network.tables]
+    return [list(posterior.values()) for posterior in network.posteriors(evidence).values()]
 
 
 def theirs(engine, network, evidence):
@@ -46,13 +58,14 @@ def theirs(engine, network, evidence):
 def generated(name, scratch):
     gum.initRandom(1)
     nodes, arcs = GENERATED[name]
-    gum.saveBN(gum.randomBN(n=nodes, ratio_arc=arcs / nodes, domain_size=3), path := str(scratch / f"{name}.bif"))
+    path = str(scratch / f"{name}.bif")
+    gum.saveBN(gum.randomBN(n=nodes, ratio_arc=arcs / nodes, domain_size=3), path)
     return path
 
 
 def compare(path):
-    network, model = probtui.load(path), gum.loadBN(path)
-    first, *rest = evidence_sets(network, 4 if os.path.getsize(path) > 400_000 else 21)
+    network, our_model, their_model = bayes_net(path), probtui.load(path), gum.loadBN(path)
+    first, *rest = evidence_sets(network, 4 if os.path.getsize(path) > LARGE_FILE_BYTES else 21)
 
     def warm(answer):
         answer(first)
@@ -63,13 +76,13 @@ def compare(path):
         make_plan.cache_clear()
         ours(probtui.load(path), first)
 
-    engines = [kind(model) for kind in ENGINES]
+    engines = [kind(their_model) for kind in ENGINES]
     peers = [warm(lambda evidence, engine=engine: theirs(engine, network, evidence)) for engine in engines]
-    mine = warm(lambda evidence: ours(network, evidence))
+    mine = warm(lambda evidence: ours(our_model, evidence))
     # pyAgrum reads a file's numbers in single precision.
     expected = np.concatenate(theirs(engines[0], network, rest[-1]))
-    assert np.allclose(np.concatenate(ours(network, rest[-1])), expected, rtol=0, atol=1e-4)
-    repeats = 1 if min(peers) > 0.2 else 5
+    assert np.allclose(np.concatenate(ours(our_model, rest[-1])), expected, rtol=0, atol=1e-4)
+    repeats = 1 if min(peers) > SLOW_SECONDS else 5
     cold = min(seconds(lambda kind=kind: theirs(kind(gum.loadBN(path)), network, first), repeats) for kind in ENGINES)
     return mine, min(peers), seconds(our_start, repeats), cold
 
@@ -78,9 +91,8 @@ def main(scratch):
     header("network", "warm ms", "pyAgrum ms", "ratio", "cold ms", "pyAgrum ms", "ratio")
     ratios = []
     for name in os.environ.get("ONLY_NETWORKS", "").split() or [*NETWORKS.split(), *GENERATED]:
-        mine, peer, my_start, peer_start = compare(
-            generated(name, scratch) if name in GENERATED else network_file(name, scratch)
-        )
+        path = generated(name, scratch) if name in GENERATED else network_file(name, scratch)
+        mine, peer, my_start, peer_start = compare(path)
         ratios.append((peer / mine, peer_start / my_start))
         row(name, mine * 1e3, peer * 1e3, ratios[-1][0], my_start * 1e3, peer_start * 1e3, ratios[-1][1])
     warm, cold = (geometric_mean(column) for column in zip(*ratios))

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 PROBTUI = str(Path(sys.executable).with_name("probtui"))
+LEAST_WHOLE = 1000  # from here on, three significant digits would need an exponent
 
 
 def seconds(work, repeats=5):
@@ -38,19 +39,13 @@ def header(*columns):
 
 
 def row(*cells):
-    print(
-        "| "
-        + " | ".join(
-            f"{cell:.3g}"
-            if isinstance(cell, float) and cell < 1000
-            else f"{cell:,.0f}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in cells
-        )
-        + " |",
-        flush=True,
-    )
+    print(f"| {' | '.join(map(cell_text, cells))} |", flush=True)
+
+
+def cell_text(cell):
+    if not isinstance(cell, float):
+        return str(cell)
+    return f"{cell:.3g}" if cell < LEAST_WHOLE else f"{cell:,.0f}"
 
 
 def network_file(name, scratch):

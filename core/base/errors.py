@@ -1,8 +1,11 @@
 """The errors that users see: a cause, a place and a hint."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 Span = tuple[int, int]
+
+_COMPARED_CHARACTERS = 100  # of a misspelt word; the time to compare grows with the square of its length
 
 
 class ProbError(Exception):
@@ -34,8 +37,6 @@ class TooLargeError(ProbError):
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
     spellings = {candidate.casefold(): candidate for candidate in candidates}
-    close = get_close_matches(word.casefold()[:100], spellings, n=1)
+    close = get_close_matches(word.casefold()[:_COMPARED_CHARACTERS], spellings, n=1)
     return f"did you mean {spellings[close[0]]}?" if close and not word.isdigit() else None

@@ -55,7 +55,7 @@ def _decompressed(packed: bytes) -> bytes:
     """A chunk at a time, so that a small file cannot fill the memory."""
     data = bytearray()
     with gzip.open(io.BytesIO(packed)) as stream:
-        while chunk := stream.read(_CHUNK_BYTES):
+        for chunk in iter(lambda: stream.read(_CHUNK_BYTES), b""):
             data += chunk
             limits.FILE_BYTES.check(len(data))
     return bytes(data)
@@ -63,7 +63,7 @@ def _decompressed(packed: bytes) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a newline character."""
-    import chardet
+    import chardet  # it takes 60 ms, which a bundled example does not need
 
     data = read_bytes(path)
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]

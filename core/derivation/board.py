@@ -7,6 +7,8 @@ from functools import cached_property
 from probtui.core.base.expression import Term
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, is_numeral
+from probtui.core.document.figures import Drawing
+from probtui.core.document.pictures import with_interventions
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import BayesNet
@@ -106,6 +108,10 @@ class Board:
             self.state(variable, world[variable]) if variable in world else variable.name for variable in table.family
         )
         return Term("P", (child,), tuple(parents))
+
+    def marked(self, drawing: Drawing | None) -> Drawing | None:
+        """A drawing of the network, with do(…) on each variable that an intervention has set."""
+        return with_interventions(drawing, self.network.fixed) if drawing else None
 
 
 class Work:

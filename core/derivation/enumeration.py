@@ -60,13 +60,14 @@ class _Enumeration:
     def _marginalisation(self) -> Step:
         work, names = self.work, names_of(self.hidden)
         everything = self.board.p((*work.targets, *self.hidden, *work.evidence))
-        term = Term(work.goal().name, everything.arguments)
+        term = everything._replace(name=work.goal().name)
         return Step("Marginalisation", [equation(work.goal(), summed(names, term))], variables=names)
 
     def _chain_rule(self) -> Step:
         work = self.work
         entries = times(self.board.entry(table, work.observed) for table in work.tables)
-        rule = "Product rule" if len(work.tables) == 2 else "Chain rule"
+        multiplications = len(work.tables) - 1
+        rule = "Product rule" if multiplications == 1 else "Chain rule"
         if self.hidden:
             return Step(rule, [continued(summed(names_of(self.hidden), entries))], variables=self.table_names)
         claims: list[Claim] = [equation(work.goal(), entries)]

@@ -6,7 +6,7 @@ from itertools import islice
 from probtui.core.base.expression import Expression, Term, equation, over, plus, times
 from probtui.core.base.numbers import board_text
 from probtui.core.derivation.board import Board, names_of
-from probtui.core.document.figures import Grid
+from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.models.facts import Facts, Range
 from probtui.core.probability.conditional import Conditional
@@ -17,6 +17,8 @@ _LISTED_WORLDS = 16  # those of four propositions
 
 
 def derive(board: Board, facts: Facts, query: Conditional, bounds: Range) -> list[Step]:
+    """The working that always applies: the unknowns, the equations, and the bounds that they give."""
+
     def weight(events: Sequence[Event]) -> Expression:
         if not events:
             return 1
@@ -28,9 +30,10 @@ def derive(board: Board, facts: Facts, query: Conditional, bounds: Range) -> lis
             yield Step("", [equation(weight((*known.events, *known.evidence)), right)])
 
     listed = enumerate(islice(worlds(facts.variables), _LISTED_WORLDS))
-    rows = [(_unknown(place), *labels(facts.variables, world)) for place, world in listed]
+    rows: list[list[Cell]] = [[_unknown(place), *labels(facts.variables, world)] for place, world in listed]
     grid = Grid(["", *names_of(facts.variables)], rows, facts.count - len(rows))
-    goal, inside = board.p(query.left, query.right), weight((*query.events, *query.evidence))
+    goal = board.p(query.left, query.right)
+    inside = weight((*query.events, *query.evidence))
     low, high = bounds
     outcome: Claim = equation(goal, low)
     if low < high:

@@ -19,6 +19,7 @@ from probtui.core.document.step import Step
 from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, Not, Or, mentioned
+from probtui.core.probability.variable import BOOLEAN
 
 Worlds = int
 Quantity = tuple[Worlds, Worlds]  # P(A | B) is known by the worlds of A ∧ B and of B
@@ -131,7 +132,7 @@ class Chain:
         p = self._p
         yield Rule("Negation", p(a), [p(self._not(a))], _complement)
         for states in self.partitions:
-            if len(states) <= 2:  # an event and its negation, which the rules for two events cover
+            if len(states) <= len(BOOLEAN):  # an event and its negation, which the rules for two events cover
                 continue
             if a in states:
                 yield Rule("Negation", p(a), [p(b) for b in states if b != a], _complement)

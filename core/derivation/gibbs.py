@@ -36,6 +36,8 @@ class GibbsWalk(EstimateWalk):
         sweeps = estimate.drawn // self.gibbs.chains
         self.watched = min(sweeps * len(self.gibbs.blocks), _WATCHED_REDRAWS)
         self.last = self.watched + 1
+        if board.network.fixed:
+            self.method += " A variable that is set is never redrawn."
 
     @cached_property
     def _moves(self) -> list[Move]:
@@ -50,14 +52,14 @@ class GibbsWalk(EstimateWalk):
             f"Redraw {listed(names)}",
             [self._full_conditional(move, names), _choices(move), f"The draw is {move.draw:.4g}."],
         )
-        step.picture = self.picture(problem.tables, move.world, problem.observed, names)
+        step.picture = self.board.marked(self.picture(problem.cpds, move.world, problem.observed, names))
         return step, self._history_up_to(number)
 
     def _full_conditional(self, move: Move, names: Sequence[str]) -> Equation:
         """P(X | all else) is proportional to the product of the tables that mention X."""
         others = {
             table.variable: move.world[table.name]
-            for table in self.gibbs.problem.tables
+            for table in self.gibbs.problem.cpds
             if table.variable not in move.block.variables
         }
         entries = [self.board.entry(table, others) for table in move.block.tables]

@@ -31,9 +31,10 @@ class JunctionTree:
     """Cliques are numbered from the root, which holds the targets, so each comes after its parent."""
 
     def __init__(self, work: Work) -> None:
-        variables = list(dict.fromkeys(variable for table in work.tables for variable in table.family))
+        members = [_family(table, work) for table in work.tables]
+        variables = list(dict.fromkeys(variable for family in members for variable in family))
         number = {variable: index for index, variable in enumerate(variables)}
-        families = [[number[variable] for variable in table.family] for table in work.tables]
+        families = [[number[variable] for variable in family] for family in members]
         targets = [number[variable] for variable in work.targets]
         scopes = [*families, targets]  # as if the targets had a factor, so that one clique holds them all
 
@@ -65,6 +66,11 @@ class JunctionTree:
         names = [_clique_name(index) for index in lit]
         edges = [(names[0], names[-1])] if names else ()
         return Drawing(boxes, parents, directed=False, lit=names, lit_edges=edges)
+
+
+def _family(table: CPD, work: Work) -> list[Variable]:
+    """The parents and the variable. A parent that an intervention has set is a constant, and no node of the graph."""
+    return [variable for variable in table.family if variable not in work.fixed]
 
 
 def _clique_name(index: int) -> str:
@@ -175,11 +181,12 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
 
 
 def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
-    graph: dict[str, list[str]] = {name: [] for table in work.tables for name in table.scope}
-    for table in work.tables:
-        graph[table.name] = names_of(table.parents)
+    families = [names_of(_family(table, work)) for table in work.tables]
+    graph: dict[str, list[str]] = {name: [] for family in families for name in family}
+    for *parents, child in families:
+        graph[child] = parents
 
-    marriages = _marriages(work.tables, graph)
+    marriages = _marriages(families, graph)
     text = "Drop the arrowheads. Parents who share a child are joined already."
     if marriages:
         text = f"Drop the arrowheads, and join parents who share a child: {_listed_edges(marriages)}."
@@ -192,11 +199,11 @@ def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
     yield _add_edges("Triangulate", text, graph, chords)
 
 
-def _marriages(tables: Sequence[CPD], graph: Graph) -> list[_Edge]:
+def _marriages(families: Sequence[Sequence[str]], graph: Graph) -> list[_Edge]:
     """The pairs of parents that share a child and have no arrow between them."""
     pairs = {}
-    for table in tables:
-        for first, second in combinations(names_of(table.parents), 2):
+    for *parents, _ in families:
+        for first, second in combinations(parents, 2):
             if first not in graph[second] and second not in graph[first]:
                 pairs[frozenset((first, second))] = (first, second)
     return list(pairs.values())

@@ -36,18 +36,18 @@ class LoopyWalk(EstimateWalk):
     def watch(self, number: int) -> tuple[Step, History]:
         this_round = self.rounds[number - 1]
         step = Step(f"Round {number}", [self._messages(this_round), f"The largest change is {this_round.change:.2g}."])
-        step.picture = self._beliefs(this_round)
+        step.picture = self.board.marked(self._beliefs(this_round))
         return step, self.history[:number]
 
     def _messages(self, this_round: Round) -> Grid:
         """What each table sends to each of its unobserved variables."""
         problem = self.problem
         observed = {
-            table.variable: problem.observed[table.name] for table in problem.tables if table.name in problem.observed
+            table.variable: problem.observed[table.name] for table in problem.cpds if table.name in problem.observed
         }
         lines = []
         for (table_number, variable_number), message in islice(this_round.messages.items(), MOST_ROWS):
-            sender = self.board.entry(problem.tables[table_number], observed)
+            sender = self.board.entry(problem.cpds[table_number], observed)
             receiver = problem.free[variable_number].name
             numbers = ", ".join(f"{number:.4f}" for number in message[:MOST_STATES])
             lines.append((sender, receiver, f"⟨{numbers}⟩"))
@@ -56,7 +56,7 @@ class LoopyWalk(EstimateWalk):
     def _beliefs(self, this_round: Round) -> Drawing | None:
         """The network, with each unobserved variable's belief as bars."""
         problem = self.problem
-        drawing = self.picture(problem.tables, world=problem.observed, observed=problem.observed, lit=())
+        drawing = self.picture(problem.cpds, world=problem.observed, observed=problem.observed, lit=())
         if drawing is None:
             return None
         boxes = dict(drawing.boxes)

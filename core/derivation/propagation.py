@@ -15,6 +15,7 @@ from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.factors import Named, grouped, weights_of
 from probtui.core.document.step import Detail, Step
+from probtui.core.inference.grounding import Report
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed, as_events
 from probtui.core.probability.factor import Factor
@@ -82,7 +83,10 @@ class _Passing:
     def visit(self, table: CPD, receiver: str | None) -> None:
         """Send a node's one message, once it has heard from all its other neighbours. A root forms its belief."""
         name, variable = table.name, table.variable
-        conditional = self._conditional(table)
+        if isinstance(table, Report) and receiver is not None and receiver in self.polytree[name]:
+            self._send_likelihood(table, receiver)
+            return
+        conditional = self._conditional(table, self._cut_parents(table))
         causes = [conditional, *self.from_parents[name]]
         effects = list(self.from_children[name])
         if variable in self.observed:
@@ -106,14 +110,24 @@ class _Passing:
             self.beliefs.append(belief)
             self._record(belief, f"π · λ at {name}")
 
+    def _send_likelihood(self, report: Report, receiver: str) -> None:
+        """Virtual evidence is Pearl's dummy child, whose λ message is simply the likelihood."""
+        likelihood = self._conditional(report, {report.variable: self.observed[report.variable]})
+        message = Named(f"λ {report.name}→{receiver}", [likelihood])
+        self.from_children[receiver].append(message)
+        self._record(message, message.name)
+
     def _record(self, factor: Named, rule: str) -> None:
         self.made.append(factor)
         self.steps.append(factor.step(rule))
 
-    def _conditional(self, table: CPD) -> Named:
-        """A node's table, reduced by the parents whose arrows are cut."""
+    def _cut_parents(self, table: CPD) -> Observed:
+        """The states of the parents whose arrows are absorbed."""
         linked = self.polytree[table.name]
-        known = {parent: self.observed[parent] for parent in table.parents if parent.name not in linked}
+        return {parent: self.observed[parent] for parent in table.parents if parent.name not in linked}
+
+    def _conditional(self, table: CPD, known: Observed) -> Named:
+        """A node's table, reduced by what is known."""
         free = [variable for variable in table.family if variable not in known]
         factor = Named.given("P", free, lambda: Factor.of(table, self.work.shows_exactly).reduced(known))
         factor.label = self.work.board.entry(table, known)

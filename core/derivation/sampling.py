@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.expression import Term, equation, times
-from probtui.core.base.numbers import Number, product
+from probtui.core.base.numbers import Number, as_float, product
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, WRITTEN_FRAMES, EstimateWalk, History
@@ -16,9 +16,11 @@ from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import Frame
 from probtui.core.inference.estimates import Estimate, cells
+from probtui.core.inference.grounding import Report
 from probtui.core.inference.sampling import Sampler
 from probtui.core.probability.conditional import Conditional, Row
-from probtui.core.probability.cpd import CPD
+from probtui.core.probability.cpd import CPD, Fixed
+from probtui.core.probability.evidence import Measurement
 
 _WATCHED_SAMPLES = 2000  # these are drawn again and kept in memory; the rest show only in the result
 
@@ -33,6 +35,10 @@ class _Sample(NamedTuple):
         """The cell of the table that this sample picks: the parents' states, then the variable's own."""
         return tuple(self.world[name] for name in table.scope)
 
+    def obeys(self, table: CPD) -> bool:
+        """Whether the variable has its state from an intervention."""
+        return isinstance(table, Fixed) and self.world[table.name] == table.fixed_state
+
 
 class SampleWalk(EstimateWalk):
     unit = "sample"
@@ -44,14 +50,7 @@ class SampleWalk(EstimateWalk):
         self.sampler = make()
         self.watched = min(estimate.drawn, _WATCHED_SAMPLES)
         self.last = self.watched + 1
-        self.method = (
-            "Draw each variable from its table, parents first: "
-            "a random number takes the first state whose cumulative probability exceeds it."
-        )
-        if self.sampler.weighting:
-            self.method += " Observed variables are fixed instead, and the sample is weighted by how likely they were."
-        elif query.evidence:
-            self.method += " A sample that disagrees with the evidence is rejected."
+        self.method = _method(self.sampler, has_evidence=bool(query.evidence))
 
     @cached_property
     def _samples(self) -> list[_Sample]:
@@ -77,12 +76,13 @@ class SampleWalk(EstimateWalk):
         lines = [_draw_line(table, sample, table.name in disagreeing) for table in tables[:MOST_ROWS]]
         draws = Grid(["", "row used", "draw", "state"], lines, len(tables) - len(lines))
         step = Step(f"Sample {number}", [draws, self._verdict(sample, tables, disagreeing)])
-        step.picture = self.picture(self.sampler.tables, sample.world, observed, disagreeing)
+        step.picture = self.board.marked(self.picture(self.sampler.tables, sample.world, observed, disagreeing))
         return step, self._history_up_to(number)
 
     def _verdict(self, sample: _Sample, tables: Sequence[CPD], disagreeing: Sequence[str]) -> Claim:
         """Whether the sample is kept or rejected, or what it weighs."""
-        likelihoods = [table.cell(sample.index_in(table)) for table in tables if table.name not in sample.draws]
+        weighing = [table for table in tables if table.name not in sample.draws and not sample.obeys(table)]
+        likelihoods = [table.cell(sample.index_in(table)) or 0 for table in weighing]
         weight = product(likelihoods)
         if sample.log_weight == -np.inf and weight != 0:
             return Marked(f"Rejected: {listed(disagreeing) or 'it'} disagrees with the evidence.", "bad")
@@ -100,11 +100,34 @@ class SampleWalk(EstimateWalk):
         return self.running_estimates(answer_rows, np.exp(log_weights - heaviest))  # relative, against underflow
 
 
+def _method(sampler: Sampler, has_evidence: bool) -> str:
+    sentences = [
+        "Draw each variable from its table, parents first: "
+        "a random number takes the first state whose cumulative probability exceeds it."
+    ]
+    if sampler.weighting:
+        sentences.append("Observed variables are fixed instead, and the sample is weighted by how likely they were.")
+    elif has_evidence:
+        sentences.append("A sample that disagrees with the evidence is rejected.")
+
+    if any(isinstance(table, Report) and not isinstance(table.source, Measurement) for table in sampler.tables):
+        if sampler.weighting:
+            sentences.append("A report is observed to be true, so its likelihood joins the weight.")
+        else:
+            sentences.append("A report is drawn like any other variable, and has to come out true.")
+    if any(isinstance(table, Fixed) for table in sampler.tables):
+        weight = " and adds no weight" if sampler.weighting else ""
+        sentences.append(f"A variable that is set takes no draw{weight}.")
+    return " ".join(sentences)
+
+
 def _draw_line(table: CPD, sample: _Sample, disagrees: bool) -> tuple[Marked, str, str, Marked]:
     """How one variable got its state: the row of its table, the random number, and the state that this picks."""
     *parent_states, state = sample.index_in(table)
+    if sample.obeys(table):
+        return Marked(table.name, "name"), "—", "set", Marked(table.variable.states[state], "answer")
     distribution = table.cells.row(tuple(parent_states))[:MOST_STATES]
-    draw = f"{float(sample.draws[table.name]):.4g}" if table.name in sample.draws else "fixed"
+    draw = f"{as_float(sample.draws[table.name]):.4g}" if table.name in sample.draws else "fixed"
     return (
         Marked(table.name, "name"),
         "⟨" + ", ".join(map(cell_text, distribution)) + "⟩",

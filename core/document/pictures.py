@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice
 
 from probtui.core.base.numbers import Number, board_text, terminating_text
-from probtui.core.document.figures import Box, Drawing, Grid, Marked
+from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
@@ -58,10 +58,10 @@ def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS,
 
     first_rows = set(islice(worlds(table.parents), most))
     lit_rows = {index[:-1] for index in lit}
-    rows = []
+    rows: list[list[Cell]] = []
     for parent_states in sorted(first_rows | lit_rows):
         cells = [shown((*parent_states, state), cell) for state, cell in enumerate(table.cells.row(parent_states))]
-        rows.append((*labels(table.parents, parent_states), *cells))
+        rows.append([*labels(table.parents, parent_states), *cells])
     parent_names = [parent.name for parent in table.parents]
     states = [Marked(state, "name") for state in table.variable.states]
     row_count = math.prod(parent.size for parent in table.parents)

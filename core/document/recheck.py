@@ -24,7 +24,7 @@ def recheck(outlines: Iterable[Outline]) -> tuple[int, list[Equation]]:
     checked, wrong = 0, []
     for equation in _shown_equations(outlines):
         values = _known_values(equation.sides)
-        if len(values) < 2:
+        if len(values) <= 1:
             continue
         checked += 1
         first, *others = values

@@ -1,4 +1,8 @@
-"""Gibbs sampling, on many independent chains at once. Their spread gives an honest standard error."""
+"""Gibbs sampling (Russell and Norvig, 4th edition, 13.4.2).
+
+Start from a world that agrees with the evidence, redraw each other variable in turn given its Markov blanket, and count
+the world after each sweep. Many independent chains run at once, and their spread gives an honest standard error.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,30 +13,24 @@ import numpy as np
 
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ProbError
-from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Array
-from probtui.core.base.words import listed
-from probtui.core.inference.estimates import Estimate, cell_count, cells, never_zero
+from probtui.core.inference.estimates import TRACKED_ROWS, Estimate, cell_count, cells, never_zero
+from probtui.core.inference.gibbs_blocks import Block, blocks_of
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, OutOfDrawsError, Sampler, World, pick
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is
-from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.variable import Variable
 
+_FEWEST_CHAINS = 8  # with fewer, their spread says little
+_MOST_CHAINS = 1000  # more would be no faster for each sample, and each needs its own burn-in
 _LEAST_BURN_IN = 50  # sweeps
 _CANDIDATES = 50  # weighted samples from which each chain picks its start
-_CHECKED_WORLDS, _BLOCK_WORLDS = 2**20, 1024
-_OTHERWISE = "use weighting, or an exact method"
-
-
-class Block(NamedTuple):
-    """Variables that are redrawn together: usually just one."""
-
-    variables: Sequence[Variable]
-    choices: Array  # a row of states for each assignment that is possible
-    tables: Sequence[CPD]  # those that mention it, and so span its Markov blanket
+_PATIENCE = 20  # times as many are tried, for a chain whose candidates were all impossible
+_BOUND_DIGITS = 13  # cumulative chances are rounded, so that a user's 0.3 meets a bound of 0.3
+_HISTORY_POINTS = 60  # about one for each column of a plot
+_LEAST_JUDGED_SWEEPS = 20  # a shorter run cannot show whether the chains mix
+_LEAST_EFFECTIVE_PER_CHAIN = 5  # a chain that is worth fewer independent samples has hardly left its start
 
 
 class Move(NamedTuple):
@@ -45,149 +43,129 @@ class Move(NamedTuple):
 
 
 class Gibbs:
+    """Chains that together give `count` samples. A world holds each variable's state in every chain."""
+
     def __init__(self, tables: Sequence[CPD], evidence: Sequence[Event], count: int, chance: Chance) -> None:
-        self.problem, self.chance, self.count = Problem(tables, evidence), chance, count
-        # More samples make the chains longer as well as more, so that what is left of their start keeps shrinking.
-        self.chains = 1 if chance.exact else min(max(math.isqrt(count) // 2, 8), 1000, count)
-        self.burn_in = 0 if chance.exact else max(count // self.chains // 2, _LEAST_BURN_IN)
-        self._touching: dict[Variable, list[CPD]] = {variable: [] for variable in self.problem.free}
-        for table in self.problem.tables:
-            for variable in self._free(table):
-                self._touching[variable].append(table)
-        self.blocks = list(self._blocks())
+        self.problem = Problem(tables, evidence)
+        self.blocks = blocks_of(self.problem)
+        self.chance = chance
+        self.count = count
+        if chance.exact:  # the user's own numbers drive one chain, as on paper
+            self.chains = 1
+            self.burn_in = 0
+        else:
+            # More samples make the chains longer as well as more, so that what is left of their start keeps shrinking.
+            self.chains = min(max(math.isqrt(count) // 2, _FEWEST_CHAINS), _MOST_CHAINS, count)
+            self.burn_in = max(count // self.chains // 2, _LEAST_BURN_IN)
 
-    def _free(self, table: CPD) -> list[Variable]:
-        return [variable for variable in table.family if variable.name not in self.problem.observed]
+    def estimate(self, query: Conditional) -> Estimate:
+        """The book's GIBBS-ASK: each row's share of the worlds that the chains visit."""
+        row_count = cell_count(query) + 1  # the last is for worlds in which the event does not hold
+        limits.TABLE_CELLS.check(row_count * self.chains)
+        planned_sweeps = math.ceil(self.count / self.chains)
+        history_interval = max(planned_sweeps // _HISTORY_POINTS, 1)
 
-    def _blocks(self) -> Iterator[Block]:
-        """Zeros can cut the possible worlds into islands that no single redraw joins. Such variables move as one."""
-        zeroed = {
-            table: self._free(table)
-            for table in self.problem.tables
-            if not self.problem.cut(table, table.cells.floats).all()
-        }
-        by_name, seen = {variable.name: variable for variable in self.problem.free}, set[str]()
-
-        def tied(name: str) -> list[str]:
-            return [other.name for table in self._touching[by_name[name]] for other in zeroed.get(table, ())]
-
-        for name in (name for name in by_name if name not in seen):
-            group = [by_name[member] for member in reach([name], tied)]
-            seen.update(variable.name for variable in group)
-            tables = list(dict.fromkeys(table for variable in group for table in self._touching[variable]))
-            if len(group) > 1:
-                named = listed((variable.name.strip("\0") for variable in group), most=6)
-                refusal = ProbError(
-                    f"zeros in the tables of {named} can trap Gibbs sampling, which would then be confidently wrong",
-                    _OTHERWISE,
-                )
-                if math.prod(variable.size for variable in group) > _CHECKED_WORLDS:
-                    raise refusal
-                masks = (
-                    Factor(zeroed[table], self.problem.cut(table, table.cells.floats) > 0)
-                    for table in tables
-                    if table in zeroed
-                )
-                allowed = multiplied(masks).aligned(group)
-                if not _is_one_island(allowed):
-                    if allowed.sum() > _BLOCK_WORLDS:
-                        raise refusal
-                    yield Block(group, np.argwhere(allowed), tables)
-                    continue
-            yield from (
-                Block([variable], np.arange(variable.size)[:, None], self._touching[variable]) for variable in group
+        counts = np.zeros((self.chains, row_count))
+        each_chain = np.arange(self.chains)
+        history = []
+        sweeps = 0
+        for sweeps, world in enumerate(self._samples(planned_sweeps), start=1):
+            counts[each_chain, cells(query, world, self.chains)] += 1
+            if (sweeps - 1) % history_interval == 0:
+                tracked = counts[:, :-1][:, :TRACKED_ROWS]
+                history.append((sweeps * self.chains, tracked.mean(axis=0) / sweeps))
+        if sweeps == 0:
+            raise ProbError(
+                "the draws ran out before one whole sweep",
+                "Gibbs needs one for each unobserved variable to start, and again for each sweep",
             )
 
-    def _start(self) -> World:
-        problem = self.problem
-        fixed = [
-            Is.state(table.variable, problem.observed[table.name])
-            for table in problem.tables
-            if table.name in problem.observed
-        ]
-        sampler, tries = Sampler(problem.tables, fixed, True, self.chance), 1 if self.chance.exact else _CANDIDATES
-        world, best = (
-            {table.name: np.zeros(self.chains, dtype=np.intp) for table in problem.tables},
-            np.full(self.chains, -np.inf),
-        )
-        for attempt in range(20 * tries):
-            batch = sampler.draw(self.chains)
-            # Adding Gumbel noise and keeping the best picks a candidate in proportion to its weight.
-            scores = batch.log_weights - (
-                0 if self.chance.exact else np.log(-np.log(self.chance.uniform("\0start", self.chains)))
-            )
-            better = scores > best
-            world, best = (
-                {name: np.where(better, batch.world[name], states) for name, states in world.items()},
-                np.maximum(scores, best),
-            )
-            if attempt + 1 >= tries and (best > -np.inf).all():
-                return world
-        raise ProbError("Gibbs sampling found no starting world that agrees with the evidence", "use an exact method")
-
-    def _redraw(self, block: Block, world: World) -> tuple[Array, Array]:
-        """From P(block | all else), which is proportional to the product of the tables that mention it."""
-        own = {variable.name: block.choices[:, at, None] for at, variable in enumerate(block.variables)}
-        logs = np.zeros((len(block.choices), self.chains))
-        for table in block.tables:
-            logs += table.cells.logs[tuple(own[name] if name in own else world[name] for name in table.scope)]
-        chances = np.exp(logs - logs.max(axis=0))
-        chances /= chances.sum(axis=0)
-        draws = self.chance.uniform(block.variables[0].name, self.chains)
-        bounds = chances.cumsum(axis=0).round(13)  # so that a user's 0.3 meets a bound of 0.3
-        chosen = block.choices[pick(bounds, np.arange(self.chains), draws.astype(float))]
-        world |= {variable.name: chosen[:, at] for at, variable in enumerate(block.variables)}
-        return chances, draws
+        values = counts.mean(axis=0) / sweeps
+        errors, effective = self._precision(counts / sweeps, values, sweeps)
+        return Estimate(values[:-1], errors[:-1], sweeps * self.chains, effective, history)
 
     def moves(self) -> Iterator[Move]:
+        """The first chain's redraws from its very start, for as long as there are random numbers."""
         with suppress(OutOfDrawsError):
             world = self._start()
             while self.blocks:
                 for block in self.blocks:
                     chances, draws = self._redraw(block, world)
-                    yield Move(
-                        block, chances[:, 0], float(draws[0]), {name: int(states[0]) for name, states in world.items()}
-                    )
+                    first_chain = {name: int(states[0]) for name, states in world.items()}
+                    yield Move(block, chances[:, 0], float(draws[0]), first_chain)
 
-    def estimate(self, query: Conditional) -> Estimate:
-        size, sweeps, done = cell_count(query) + 1, -(-self.count // self.chains), 0
-        limits.TABLE_CELLS.check(size * self.chains)
-        counts, history = np.zeros((self.chains, size)), []
+    def _samples(self, sweeps: int) -> Iterator[World]:
+        """The world after each sweep that follows the burn-in. The user's numbers may run out sooner."""
         with suppress(OutOfDrawsError):
             world = self._start()
-            for sweep in range(-self.burn_in, sweeps):
+            for sweep in range(self.burn_in + sweeps):
                 for block in self.blocks:
                     self._redraw(block, world)
-                if sweep >= 0:
-                    counts[np.arange(self.chains), cells(query, world, self.chains)] += 1
-                    done += 1
-                    history += (
-                        [(done * self.chains, counts[:, :-1][:, :6].mean(axis=0) / done)]
-                        if sweep % max(sweeps // 60, 1) == 0
-                        else []
-                    )
-                progress.report("sampling", sweep + self.burn_in, sweeps + self.burn_in)
-        if not done:
-            raise ProbError(
-                "the draws ran out before one whole sweep",
-                "Gibbs needs one for each unobserved variable to start, and again for each sweep",
-            )
-        values, drawn = counts.mean(axis=0) / done, done * self.chains
-        spread = values * (1 - values)
-        errors = np.sqrt((counts / done).var(axis=0, ddof=1) / self.chains if self.chains > 1 else spread / drawn)
-        effective = min((spread[errors > 0] / errors[errors > 0] ** 2).min(initial=drawn), drawn)
-        if done >= 20 and self.chains > 1 and effective < 5 * self.chains:
+                self.chance.finish_sample()
+                if sweep >= self.burn_in:
+                    yield world
+                progress.report("sampling", sweep, self.burn_in + sweeps)
+
+    def _redraw(self, block: Block, world: World) -> tuple[Array, Array]:
+        """Give the block new states in every chain. Returns the chances of its choices, and the random numbers."""
+        chances = self._full_conditional(block, world)
+        draws = self.chance.uniform(block.variables[0].name, self.chains)
+        bounds = chances.cumsum(axis=0).round(_BOUND_DIGITS)
+        chosen = block.choices[pick(bounds, np.arange(self.chains), draws.astype(float))]
+        for column, variable in enumerate(block.variables):
+            world[variable.name] = chosen[:, column]
+        return chances, draws
+
+    def _full_conditional(self, block: Block, world: World) -> Array:
+        """P(block | all else), by choice and chain. It is proportional to the product of the tables that mention it."""
+        own = {variable.name: block.choices[:, column, None] for column, variable in enumerate(block.variables)}
+        logs = np.zeros((len(block.choices), self.chains))
+        for table in block.tables:
+            logs += table.cells.logs[tuple(own[name] if name in own else world[name] for name in table.scope)]
+        weights = np.exp(logs - logs.max(axis=0))
+        return np.asarray(weights / weights.sum(axis=0))
+
+    def _start(self) -> World:
+        """For each chain a possible world, picked from several by likelihood weighting so that it is also likely."""
+        tables, observed = self.problem.cpds, self.problem.observed
+        evidence = [Is.state(table.variable, observed[table.name]) for table in tables if table.name in observed]
+        sampler = Sampler(tables, evidence, weighting=True, chance=self.chance)
+        candidates = 1 if self.chance.exact else _CANDIDATES
+
+        world = {table.name: np.zeros(self.chains, dtype=np.intp) for table in tables}
+        best_scores = np.full(self.chains, -np.inf)
+        for tried in range(1, _PATIENCE * candidates + 1):
+            batch = sampler.draw(self.chains)
+            scores = batch.log_weights + self._gumbel_noise()
+            is_better = scores > best_scores
+            world = {name: np.where(is_better, batch.world[name], states) for name, states in world.items()}
+            best_scores = np.maximum(scores, best_scores)
+            if tried >= candidates and (best_scores > -np.inf).all():
+                return world
+        raise ProbError("Gibbs sampling found no starting world that agrees with the evidence", "use an exact method")
+
+    def _gumbel_noise(self) -> Array:
+        """The Gumbel-max trick: to add this to log weights and keep the best is to pick in proportion to the weights."""
+        if self.chance.exact:
+            return np.zeros(self.chains)
+        return np.asarray(-np.log(-np.log(self.chance.uniform("\0start", self.chains))))
+
+    def _precision(self, by_chain: Array, values: Array, sweeps: int) -> tuple[Array, float]:
+        """The standard errors and the effective sample size, from each chain's own estimate and their mean."""
+        drawn = sweeps * self.chains
+        variances = values * (1 - values)  # of a single independent sample
+        if self.chains > 1:
+            errors = np.sqrt(by_chain.var(axis=0, ddof=1) / self.chains)
+        else:
+            errors = np.sqrt(variances / drawn)
+
+        # So many independent samples would give the same error, in the row where the chains do worst.
+        has_error = errors > 0
+        effective = float((variances[has_error] / errors[has_error] ** 2).min(initial=drawn))
+        can_be_judged = self.chains > 1 and sweeps >= _LEAST_JUDGED_SWEEPS
+        if can_be_judged and effective < _LEAST_EFFECTIVE_PER_CHAIN * self.chains:
             raise ProbError(
                 "the chains hardly move, since the tables are nearly certain, so Gibbs sampling cannot be trusted here",
                 "try a far larger n, or an exact method",
             )
-        return Estimate(values[:-1], never_zero(errors, values, effective)[:-1], drawn, effective, history)
-
-
-def _is_one_island(allowed: Array) -> bool:
-    reached, size = np.zeros_like(allowed), 0
-    reached.flat[allowed.argmax()] = True
-    while size < (size := int(reached.sum())):
-        for axis in range(allowed.ndim):
-            reached |= allowed & reached.any(axis=axis, keepdims=True)
-    return size >= int(allowed.sum())
+        return never_zero(errors, values, effective), effective

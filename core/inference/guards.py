@@ -18,11 +18,17 @@ from probtui.core.probability.events import And, Event, conjuncts, mentioned, se
 from probtui.core.probability.observations import Observations
 from probtui.core.probability.potential import Potential
 
-_SUBSETS_TRIED = 500
+_MOST_SUBSETS_TRIED = 500  # of each size, in the search for a smaller conflict; each costs an inference
+_NAMED_IN_A_CONFLICT = 30
 
 
 def is_possible(network: Factorised, events: Sequence[Event]) -> bool:
-    return bool(Problem.on(network, events).solve("float").item() != 0)
+    """Whether the events together have a probability above zero."""
+    return _has_weight(Problem.on(network, events))
+
+
+def _has_weight(problem: Problem) -> bool:
+    return bool(problem.solve("float").item() != 0)
 
 
 def stays_possible(network: BayesNet, evidence: Observations, new: Event) -> bool:
@@ -31,30 +37,37 @@ def stays_possible(network: BayesNet, evidence: Observations, new: Event) -> boo
     Only a table with a zero can rule a world out. So it is enough to look at those that are linked to the event's
     variable by unobserved ones, which spares thousands of observations an inference for each.
     """
-    if not evidence.is_simple or not is_possible_alone(evidence.about(new.variables[0])):
+    variable = new.variables[0]
+    if not evidence.is_simple or not is_possible_alone(evidence.about(variable)):
         return is_possible(network, evidence)
-    start = new.variables[0].name
-
-    def with_zeros(name: str) -> list[CPD]:
-        around = (network[member] for member in (name, *network.children_of(name)))
-        return [table for table in around if any(part.cells.has_zero for part in table.parts())]
-
-    if not with_zeros(start):
+    if not _tables_with_zeros(network, variable.name):
         return True
-    relevant = reach((variable.name for variable in mentioned(evidence)), network.parents)
+    tables = _linked_constraints(network, evidence, variable.name)
+    events = [event for table in tables for event in evidence.about(table.variable)]
+    return _has_weight(Problem(tables, events))
+
+
+def _tables_with_zeros(network: BayesNet, name: str) -> list[CPD]:
+    """Of those that mention the variable: its own, and its children's."""
+    tables = (network[member] for member in (name, *network.children_of(name)))
+    return [table for table in tables if any(part.cells.has_zero for part in table.parts())]
+
+
+def _linked_constraints(network: BayesNet, evidence: Observations, start: str) -> list[CPD]:
+    """A table for each variable that zeros link to the start. It is blank, and allows anything, unless it is a link."""
+    ancestral = reach((variable.name for variable in mentioned(evidence)), network.parents)  # the rest sum to 1
     constraints: dict[str, CPD] = {}
 
-    def linked(name: str) -> list[str]:
-        if name != start and separate(evidence.about(network[name].variable))[0]:
+    def linked_to(name: str) -> list[str]:
+        is_observed = bool(separate(evidence.about(network[name].variable))[0])
+        if is_observed and name != start:
             return []
-        tables = [table for table in with_zeros(name) if table.name in relevant]
+        tables = [table for table in _tables_with_zeros(network, name) if table.name in ancestral]
         constraints.update((table.name, table) for table in tables)
         return [member for table in tables for member in table.scope]
 
-    variables = [network[name].variable for name in reach([start], linked)]
-    tables = [constraints.get(variable.name) or CPD(variable) for variable in variables]
-    events = [event for variable in variables for event in evidence.about(variable)]
-    return bool(Problem(tables, events).solve("float").item() != 0)
+    linked = reach([start], linked_to)
+    return [constraints.get(name) or CPD(network[name].variable) for name in linked]
 
 
 def is_possible_alone(events: Sequence[Event]) -> bool:
@@ -68,33 +81,45 @@ def impossible(network: Factorised, evidence: Sequence[Event]) -> ImpossibleErro
     if len(conflict) == 1:
         return ImpossibleError(f"the evidence is impossible: {conflict[0]} has probability 0", "drop or retract it")
     return ImpossibleError(
-        f"the evidence is impossible: {listed(map(str, conflict), most=30)} cannot hold together",
+        f"the evidence is impossible: {listed(map(str, conflict), most=_NAMED_IN_A_CONFLICT)} cannot hold together",
         "drop or retract one of them",
     )
 
 
 def smallest_conflict(network: Factorised, events: Sequence[Event]) -> list[Event]:
-    # Bisect for the first event that tips the rest into conflict, keep it, and repeat on those before it.
-    conflict: list[Event] = []
-    candidates = list(events)
-    while candidates and is_possible(network, conflict):
-        low, high = 0, len(candidates) - 1
-        while low < high:
-            middle = (low + high) // 2
-            if is_possible(network, [*conflict, *candidates[: middle + 1]]):
-                low = middle + 1
-            else:
-                high = middle
-        conflict.insert(0, candidates[low])
-        del candidates[low:]
+    """Of events that cannot all hold, a few that cannot: the fewest, where there are not too many sets to try."""
+    conflict = _minimal_conflict(network, events)
     # No part of that set can go, but an unrelated set may be smaller still.
     for size in range(1, len(conflict)):
-        if math.comb(len(events), size) > _SUBSETS_TRIED:
+        if math.comb(len(events), size) > _MOST_SUBSETS_TRIED:
             break
         for subset in combinations(events, size):
             if not is_possible(network, subset):
                 return list(subset)
     return conflict
+
+
+def _minimal_conflict(network: Factorised, events: Sequence[Event]) -> list[Event]:
+    """Keep the first event that tips those before it into conflict, and look among those for the rest."""
+    conflict: list[Event] = []
+    candidates = list(events)
+    while candidates and is_possible(network, conflict):
+        culprit = _first_impossible(network, conflict, candidates)
+        conflict.insert(0, candidates[culprit])
+        candidates = candidates[:culprit]
+    return conflict
+
+
+def _first_impossible(network: Factorised, given: Sequence[Event], candidates: Sequence[Event]) -> int:
+    """By bisection, the first candidate that cannot hold with what is given and all the candidates before it."""
+    low, high = 0, len(candidates) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if is_possible(network, [*given, *candidates[: middle + 1]]):
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 def needed_holes(

@@ -26,6 +26,7 @@ from probtui.core.inference.ordering import (
 
 Scope = tuple[int, ...]
 
+_OPERANDS = 2  # of each contraction
 _MOST_PAIRED = 6  # among more tables than this, trying every pair costs more than it saves
 _REMEMBERED_PLANS = 32  # a derivation asks again and again about the same few shapes
 
@@ -93,7 +94,7 @@ class Plan:
 
     def _contract_all(self, nodes: list[int]) -> None:
         """Contract the nodes into one: the two smallest while there are many, then the cheapest pair."""
-        if len(nodes) < 2:
+        if len(nodes) <= 1:
             return
         queue = [(self.cells[node], node) for node in nodes]
         heapify(queue)
@@ -103,7 +104,7 @@ class Plan:
             made = self._contract(smallest, next_smallest)
             heappush(queue, (self.cells[made], made))
         nodes = [node for _, node in queue]
-        while len(nodes) > 2:
+        while len(nodes) > _OPERANDS:
             left, right = min(combinations(nodes, 2), key=lambda pair: self.products(*pair))
             nodes.remove(left)
             nodes.remove(right)
@@ -116,7 +117,7 @@ class Plan:
         first, second = self.scopes[left], self.scopes[right]
         scope = []
         for variable in first:
-            if variable in second and (len(holders[variable]) > 2 or variable in self._kept):
+            if variable in second and (len(holders[variable]) > _OPERANDS or variable in self._kept):
                 scope.append(variable)
         scope += [variable for variable in first if variable not in second]
         scope += [variable for variable in second if variable not in first]

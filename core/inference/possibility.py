@@ -50,7 +50,8 @@ def _refuse_in_general(model: Model, evidence: Standing) -> None:
 
 
 def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
-    if others := (*evidence.interventions, *evidence.soft):
+    others = (*evidence.interventions, *evidence.soft)
+    if others:
         raise ProbError(f"{others[0]} needs a network, and there are only facts", "observe events, or type `new`")
     facts.answer(Conditional((), tuple(evidence.observed)))
 

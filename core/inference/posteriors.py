@@ -1,4 +1,4 @@
-"""Every variable's posterior at once."""
+"""Every variable's posterior at once: one pass up the plan and one down, as in a junction tree."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,12 +16,14 @@ from probtui.core.inference.contraction import marginals
 from probtui.core.inference.guards import impossible, is_possible, needed_holes, require_rows
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.cpd import refuse_parameters
-from probtui.core.probability.events import Event, Observed, as_events, separate
+from probtui.core.probability.cpd import CPD, refuse_parameters
+from probtui.core.probability.events import Event, Observed, as_events, mentioned, separate
+from probtui.core.probability.variable import Variable
 
 Posteriors = dict[str, list[Number]]
 
-_KEPT_CELLS = 80_000_000
+_MOST_KEPT_CELLS = 80_000_000  # floats that a compiled program may hold on to between queries: 640 MB
+_PASSES = 3  # the way down costs twice as much as the way up
 
 
 class Compiled:
@@ -29,21 +31,31 @@ class Compiled:
 
     def __init__(self, network: BayesNet) -> None:
         self.program: Program | None = None
-        if all(t.cells.holes is None and not t.cells.symbolic and t.shape[-1] > 1 for t in network) and network:
-            # The network's own variables come first in the results, and any helpers after them.
-            tables = [
-                *(table.parts()[-1] for table in network),
-                *(part for table in network for part in table.parts()[:-1]),
-            ]
-            problem = Problem(tables, ())
-            self.number = problem.number
-            with suppress(TooLargeError):  # evidence may yet cut it down to size
-                self.program = Program(problem) if 2 * sum(problem.plan.cells) < _KEPT_CELLS else None
+        self.number: dict[str, int] = {}
+        if not network or not all(map(_can_be_compiled, network)):
+            return
+        # The network's own variables come first in the results, and any helpers after them.
+        own_tables = [table.parts()[-1] for table in network]
+        helper_tables = [part for table in network for part in table.parts()[:-1]]
+        problem = Problem([*own_tables, *helper_tables], ())
+        self.number = problem.number
+        with suppress(TooLargeError):  # evidence may yet cut it down to size
+            if _cells_of_both_passes(problem) < _MOST_KEPT_CELLS:
+                self.program = Program(problem)
 
     def run(self, observed: Observed) -> Sequence[float] | None:
+        """None if there is no program, or if it cannot answer for this evidence."""
         if not self.program:
             return None
         return self.program.run({self.number[variable.name]: state for variable, state in observed.items()})
+
+
+def _can_be_compiled(table: CPD) -> bool:
+    return table.cells.holes is None and not table.cells.symbolic and table.fixed_state is None
+
+
+def _cells_of_both_passes(problem: Problem) -> int:
+    return 2 * sum(problem.plan.cells)
 
 
 _compiled: WeakKeyDictionary[BayesNet, Compiled] = WeakKeyDictionary()
@@ -51,14 +63,19 @@ _compiled: WeakKeyDictionary[BayesNet, Compiled] = WeakKeyDictionary()
 
 def float_posteriors(network: BayesNet, observed: Observed) -> Sequence[float]:
     """All the posteriors end to end. The network is compiled the first time."""
-    compiled = _compiled.get(network) or _compiled.setdefault(network, Compiled(network))
-    if found := compiled.run(observed):
-        return found
+    compiled = _compiled.get(network)
+    if compiled is None:
+        compiled = _compiled[network] = Compiled(network)
+    values = compiled.run(observed)
+    if values:
+        return values
     refuse_parameters(network, "floating point")
-    return [as_float(value) for values in _planned(network, as_events(observed), "float").values() for value in values]
+    planned = _planned(network, as_events(observed), "float")
+    return [as_float(value) for posterior in planned.values() for value in posterior]
 
 
 def posteriors(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Posteriors:
+    """P(X | evidence) for each variable X, by its name."""
     observed, compound = separate(evidence)
     if mode != "float" or compound or any(table.cells.symbolic for table in network):
         return _planned(network, evidence, mode)
@@ -72,17 +89,27 @@ def _planned(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Poster
     if any(table.cells.holes is not None for table in network):
         linked = problem.connected(network.variables)
         require_rows(network, evidence, [table for table in network.factors(network.variables) if table.name in linked])
-    found = _solve(problem, mode)
-    if found is None or (not found and not is_possible(network, evidence)):
+
+    unobserved: Posteriors | None
+    if problem.free:
+        unobserved = _marginals(problem, mode)
+    else:
+        unobserved = {} if is_possible(network, evidence) else None
+    if unobserved is None:
         raise impossible(network, evidence)
-    return {
-        variable.name: found.get(variable.name)
-        or [
-            (float if mode == "float" else Fraction)(state == problem.observed[variable.name])
-            for state in range(variable.size)
-        ]
-        for variable in network.variables
-    }
+
+    found = {}
+    for variable in network.variables:
+        if variable.name in unobserved:
+            found[variable.name] = unobserved[variable.name]
+        else:
+            found[variable.name] = _point_mass(variable, problem.observed[variable.name], mode)
+    return found
+
+
+def _point_mass(variable: Variable, observed_state: int, mode: Mode) -> list[Number]:
+    number_type = float if mode == "float" else Fraction
+    return [number_type(1 if state == observed_state else 0) for state in range(variable.size)]
 
 
 def answerable(network: BayesNet, evidence: Sequence[Event]) -> BayesNet:
@@ -90,29 +117,27 @@ def answerable(network: BayesNet, evidence: Sequence[Event]) -> BayesNet:
     lacking = [table.name for table, _ in needed_holes(network, evidence, list(network))]
     if not lacking:
         return network
-    lost = reach(lacking, network.children.__getitem__)
-    if any(variable.name in lost for event in evidence for variable in event.variables):
+    lost = reach(lacking, network.children.__getitem__)  # they and their descendants
+    if any(variable.name in lost for variable in mentioned(evidence)):
         return BayesNet()
     return BayesNet(table for table in network if table.name not in lost)
 
 
-def _solve(problem: Problem, mode: Mode) -> Posteriors | None:
+def _marginals(problem: Problem, mode: Mode) -> Posteriors | None:
     """The posteriors of the unobserved variables, or None if the evidence is impossible."""
-    if not problem.free:
-        return {}
     plan = problem.plan
-    plan.check(2 * sum(plan.cells))
+    plan.check(_cells_of_both_passes(problem))
 
-    def run(arithmetic: Arithmetic) -> dict[int, Array]:
-        return marginals(
-            plan, problem.leaves(arithmetic), arithmetic.ones([]), arithmetic.matmul, problem.number.values()
-        )
+    def weights_in(arithmetic: Arithmetic) -> dict[int, Array]:
+        """P(X, evidence) for each variable, by its number. Any one of them sums to P(evidence)."""
+        leaves = problem.leaves(arithmetic)
+        return marginals(plan, leaves, arithmetic.ones([]), arithmetic.matmul, problem.number.values())
 
-    arithmetic = problem.arithmetic(mode, passes=3)
-    weights = run(arithmetic)
-    if arithmetic is FLOATS and weights[0].sum() < SAFE_FLOAT:
+    arithmetic = problem.arithmetic(mode, _PASSES)
+    weights = weights_in(arithmetic)
+    if arithmetic is FLOATS and weights[0].sum() < SAFE_FLOAT:  # it may have underflowed
         arithmetic = LOGARITHMS
-        weights = run(arithmetic)
+        weights = weights_in(arithmetic)
     if not any(arithmetic.numbers(weights[0], [])):
         return None
     return {name: arithmetic.normalised(weights[number]) for name, number in problem.number.items()}

@@ -1,11 +1,13 @@
 """A sum of products, ready to run: the tables that matter, cut down by the evidence, with a plan."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
+from types import EllipsisType
 
 import numpy as np
 
 from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
@@ -13,13 +15,22 @@ from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.plan import Plan, make_plan
 from probtui.core.models.model import Factorised
-from probtui.core.probability.cpd import function_table
+from probtui.core.probability.cpd import CPD, function_table
 from probtui.core.probability.events import And, Event, Not, Or, mentioned, separate, truth_table
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
 AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
-_HOLDS = 0  # the state of a gate whose event is true
+
+_HOLDS, _FAILS = 0, 1  # the states of a gate
+_MOST_GATE_INPUTS = 2  # its table doubles with each
+
+# What exact arithmetic costs. Python keeps a long integer as a list of limbs, and multiplies them pair by pair.
+_LIMB_BITS = 30
+_SECONDS_PER_PRODUCT = 4e-8  # however short the integers are
+_SECONDS_PER_LIMB = 1e-9
+
+_MOST_DOUBLINGS = 8  # each further table with a parameter about doubles a polynomial's terms, until they begin to merge
 
 
 class Problem:
@@ -27,6 +38,9 @@ class Problem:
 
     def __init__(self, tables: Iterable[Potential], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
         self.tables = [part for table in tables for part in table.parts()]
+        self.keep = tuple(keep)
+
+        # All evidence becomes observed variables: a compound event is a gate that is seen to hold.
         fixed, compound = separate(events)
         self.observed = {variable.name: state for variable, state in fixed.items()}
         for event in compound:
@@ -34,7 +48,8 @@ class Problem:
         for table in self.tables:
             if table.fixed_state is not None:
                 self.observed.setdefault(table.name, table.fixed_state)
-        self.keep = tuple(keep)
+
+        # A plan knows the unobserved variables only by their numbers.
         variables = dict.fromkeys(variable for table in self.tables for variable in table.own_variables)
         self.free = [variable for variable in variables if variable.name not in self.observed]
         self.number = {variable.name: number for number, variable in enumerate(self.free)}
@@ -50,17 +65,30 @@ class Problem:
 
     def _gate(self, event: Event) -> Variable:
         """A new variable whose first state says that the event holds. A long `or` becomes a chain of small tables."""
-        if len(event.variables) > 2 and isinstance(event, Not):
+        is_wide = len(event.variables) > _MOST_GATE_INPUTS
+        if is_wide and isinstance(event, Not):
             return self._add_gate([self._gate(event.part)], np.array([False, True]))
-        if len(event.variables) > 2 and isinstance(event, And | Or):
+        if is_wide and isinstance(event, And | Or):
             truth = event.operation.outer([True, False], [True, False])
-            return reduce(lambda left, right: self._add_gate([left, right], truth), map(self._gate, event.parts))
+            first, *others = event.parts
+            gate = self._gate(first)
+            for part in others:
+                gate = self._add_gate([gate, self._gate(part)], truth)
+            return gate
         return self._add_gate(event.variables, truth_table(event, event.variables))
 
     def _add_gate(self, inputs: Sequence[Variable], truth: Array) -> Variable:
-        gate = Variable(f"\0gate {len(self.tables)}")
-        self.tables.append(function_table(gate, inputs, np.where(truth, 0, 1)))
+        gate = Variable(f"\0gate {len(self.tables)}")  # no user's name can hold a NUL
+        self.tables.append(function_table(gate, inputs, np.where(truth, _HOLDS, _FAILS)))
         return gate
+
+    @cached_property
+    def cpds(self) -> list[CPD]:
+        """The tables, for a method that needs each to be one variable's conditional distribution."""
+        conditional = [table for table in self.tables if isinstance(table, CPD)]
+        if len(conditional) < len(self.tables):
+            raise ProbError("that needs a Bayesian network, and some of these factors are no conditional tables")
+        return conditional
 
     @cached_property
     def plan(self) -> Plan:
@@ -69,68 +97,101 @@ class Problem:
 
     def connected(self, variables: Iterable[Variable]) -> set[str]:
         """The tables linked to these variables by unobserved ones. The others cancel when one normalises."""
-        touching: dict[str, list[str]] = {}
+        touching: dict[str, list[str]] = {}  # the tables that mention each unobserved variable
+        free_scope: dict[str, list[str]] = {}  # and the unobserved variables of each table
         for table in self.tables:
-            for name in table.scope:
-                if name not in self.observed:
-                    touching.setdefault(name, []).append(table.name)
-        free_scope = {table.name: [name for name in table.scope if name in touching] for table in self.tables}
-        names = [variable.name for variable in variables if variable.name in touching]
-        linked = reach(names, lambda name: [other for table in touching[name] for other in free_scope[table]])
-        return {table for name in linked for table in touching[name]}
+            free_scope[table.name] = [name for name in table.scope if name not in self.observed]
+            for name in free_scope[table.name]:
+                touching.setdefault(name, []).append(table.name)
+
+        def neighbours(name: str) -> list[str]:
+            return [other for table in touching[name] for other in free_scope[table]]
+
+        starts = [variable.name for variable in variables if variable.name in touching]
+        return {table for name in reach(starts, neighbours) for table in touching[name]}
 
     def cut(self, table: Potential, array: Array) -> Array:
-        """The part of a table's array that agrees with the evidence."""
-        return array[(*[self.observed.get(name, slice(None)) for name in table.scope], ...)]
+        """The part of a table's array that agrees with the evidence: the reduced factor."""
+        return array[self._agreeing(table.scope)]
+
+    def _agreeing(self, names: Iterable[str]) -> tuple[int | slice | EllipsisType, ...]:
+        """The index of the observed states. Its ellipsis keeps the result an array where every variable is observed."""
+        return (*[self.observed.get(name, slice(None)) for name in names], ...)
 
     def leaves(self, arithmetic: Arithmetic, plan: Plan | None = None) -> list[Array]:
-        inputs = [self.cut(table, arithmetic.array(table.cells)) for table in self.tables]
-        return inputs + [arithmetic.ones([self.free[variable].size]) for variable in (plan or self.plan).padding]
+        """The plan's inputs: the reduced factors, and then a factor of ones for each variable that it pads."""
+        reduced = [self.cut(table, arithmetic.array(table.cells)) for table in self.tables]
+        padding = [arithmetic.ones([self.free[variable].size]) for variable in (plan or self.plan).padding]
+        return reduced + padding
 
     def exact_seconds(self, passes: int = 1) -> float:
         """An estimate from the plan and the lengths of the integers. It depends on no clock, so answers repeat."""
         plan = self.plan
-        seconds = plan.cost * passes * 4e-8
+        seconds = self._least_exact_seconds(passes)
         if seconds > limits.EXACT_SECONDS.most:
             return seconds
-        limbs = [table.cells.scaled[1].bit_length() / 30 for table in self.tables] + [0.0] * len(plan.padding)
+
+        # The length of the integers at each node of the plan. A product is as long as its two factors together.
+        limbs = [table.cells.scaled[1].bit_length() / _LIMB_BITS for table in self.tables]
+        limbs += [0.0 for _ in plan.padding]
+        upward_pass = 0.0
         for left, right in plan.operands.values():
-            limbs.append(limbs[left] + limbs[right])
-            seconds += plan.products(left, right) * (limbs[left] * limbs[right] + 2 * limbs[-1]) * 1e-9
+            product_limbs = limbs[left] + limbs[right]
+            limbs.append(product_limbs)
+            upward_pass += plan.products(left, right) * (limbs[left] * limbs[right] + 2 * product_limbs)
+
+        longest = limbs[-1]
+        downward_passes = (passes - 1) * plan.cost * 2 * longest
         results = sum(plan.sizes) if passes > 1 else plan.cells[-1]
-        return seconds + (plan.cost * (passes - 1) * limbs[-1] * 2 + results * limbs[-1] ** 2 * 2) * 1e-9
+        lowest_terms = results * 2 * longest**2  # Euclid's algorithm is quadratic
+        return seconds + (upward_pass + downward_passes + lowest_terms) * _SECONDS_PER_LIMB
+
+    def _least_exact_seconds(self, passes: int) -> float:
+        """A bound that needs no table's integers, which are dear to make."""
+        return self.plan.cost * passes * _SECONDS_PER_PRODUCT
 
     def arithmetic(self, mode: Mode, passes: int = 1) -> Arithmetic:
-        if symbolic := sum(table.cells.symbolic for table in self.tables):
-            limits.SYMBOLIC_TABLES.check(symbolic)
-            limits.FORMULA_PRODUCTS.check(
-                self.plan.cost * passes * 2 ** min(symbolic - 1, 8), "give some parameters values"
-            )
-            return Polynomials([table.cells for table in self.tables])
-        floats = LOGARITHMS if any(table.cells.exceeds_one for table in self.tables) else FLOATS
-        if any(table.cells.inexact for table in self.tables):
-            return floats
+        """Polynomials for parameters, integers where they are asked for or are quick, and otherwise floating point."""
+        cells = [table.cells for table in self.tables]
+        symbolic_count = sum(table.symbolic for table in cells)
+        if symbolic_count:
+            limits.SYMBOLIC_TABLES.check(symbolic_count)
+            terms = 2 ** min(symbolic_count - 1, _MOST_DOUBLINGS)
+            limits.FORMULA_PRODUCTS.check(self.plan.cost * passes * terms, "give some parameters values")
+            return Polynomials(cells)
+
+        floating_point = LOGARITHMS if any(table.exceeds_one for table in cells) else FLOATS
+        if mode == "float" or any(table.inexact for table in cells):
+            return floating_point
         if mode == "exact":
             hint = "`set arithmetic float` answers in floating point"
             limits.EXACT_SECONDS.check(int(self.exact_seconds(passes)), hint)
             return INTEGERS
-        affordable = mode == "auto" and self.plan.cost * passes * 4e-8 < AUTO_SECONDS
-        return INTEGERS if affordable and self.exact_seconds(passes) < AUTO_SECONDS else floats
+        is_quick = self._least_exact_seconds(passes) < AUTO_SECONDS and self.exact_seconds(passes) < AUTO_SECONDS
+        return INTEGERS if is_quick else floating_point
 
     def solve(self, mode: Mode) -> Array:
-        """An array of Numbers, with an axis for each variable kept."""
+        """Variable elimination, in the plan's order. An array of Numbers, with an axis for each variable kept."""
         if not self.tables:
             return np.array(1, dtype=object)
         plan = self.plan
-        plan.check(3 * max(plan.cells))
+        plan.check(3 * max(plan.cells))  # two factors and their product are in memory at once
+
         arithmetic = self.arithmetic(mode)
-        root = upward(plan, self.leaves(arithmetic), arithmetic.matmul)[plan.root]
-        if arithmetic is FLOATS and root.sum() < SAFE_FLOAT:
+        root = self._eliminated(arithmetic)
+        if arithmetic is FLOATS and root.sum() < SAFE_FLOAT:  # it may have underflowed
             arithmetic = LOGARITHMS
-            root = upward(plan, self.leaves(arithmetic), arithmetic.matmul)[plan.root]
-        root = root.transpose([plan.scopes[-1].index(variable) for variable in plan.keep])
+            root = self._eliminated(arithmetic)
         numbers: list[Number] = arithmetic.numbers(root, [table.cells for table in self.tables])
+
+        # A variable that is both kept and observed has probability 0 in its other states.
         result = np.zeros([variable.size for variable in self.keep], dtype=object)
-        place = (*[self.observed.get(variable.name, slice(None)) for variable in self.keep], ...)
+        place = self._agreeing(variable.name for variable in self.keep)
         result[place] = np.array(numbers, dtype=object).reshape(root.shape)
         return result
+
+    def _eliminated(self, arithmetic: Arithmetic) -> Array:
+        """The factor that is left at the end, with its axes in the order of `keep`."""
+        plan = self.plan
+        root = upward(plan, self.leaves(arithmetic), arithmetic.matmul)[plan.root]
+        return root.transpose([plan.scopes[-1].index(variable) for variable in plan.keep])

@@ -1,7 +1,7 @@
 """Answering P(… | …) exactly: the joint probability over the probability of the evidence."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -19,11 +19,16 @@ from probtui.core.probability.variable import Variable, labels, worlds
 
 def joint(model: Factorised, keep: Sequence[Variable], events: Sequence[Event], mode: Mode) -> Array:
     """P(keep, events), with no check for missing rows."""
-    limits.ANSWER_ROWS.check(math.prod(variable.size for variable in keep), "ask about fewer variables at once")
+    _check_size(keep)
     return Problem.on(model, events, keep).solve(mode)
 
 
+def _check_size(variables: Iterable[Variable]) -> None:
+    limits.ANSWER_ROWS.check(math.prod(variable.size for variable in variables), "ask about fewer variables at once")
+
+
 def probability(model: Factorised, events: Sequence[Event], mode: Mode, given: Sequence[Event] = ()) -> Number:
+    """P(events | given), as a single number."""
     return answer(model, Conditional(tuple(events), tuple(given)), mode)[0].value
 
 
@@ -32,35 +37,48 @@ def check_rows(model: Factorised, query: Conditional) -> None:
     kept = (*query.asked, *query.contexts)
     if all(table.cells.holes is None for table in model.factors((*kept, *mentioned(query.evidence)))):
         return
+    # Which state a context has makes no difference to which tables are linked.
     conditions = (*query.evidence, *as_events(dict.fromkeys(query.contexts, 0)))
     linked = Problem.on(model, conditions, query.asked).connected(query.asked)
-    for events, keep in ((query.evidence, query.contexts), ((*query.events, *query.evidence), kept)):
+
+    def check_joint(keep: Sequence[Variable], events: Sequence[Event]) -> None:
         used = model.factors((*keep, *mentioned(events)))
         require_rows(model, events, [table for table in used if table.name in linked])
 
+    check_joint(query.contexts, query.evidence)  # the denominator
+    check_joint(kept, (*query.events, *query.evidence))  # the numerator
+
 
 def answer(model: Factorised, query: Conditional, mode: Mode) -> list[Row]:
-    """A row for each state of the bare variables. Contexts of probability zero have none."""
-    targets, contexts = query.targets, query.contexts
-    if twice := [variable.name for variable in targets if variable in contexts]:
-        raise ProbError(f"{twice[0]} is on both sides of the bar", "give it a state on one side, or drop one")
-    fixed, _ = separate(query.events)
-    limits.ANSWER_ROWS.check(
-        math.prod(v.size for v in (*targets, *contexts) if v not in fixed), "ask about fewer variables at once"
-    )
+    """P(targets, events | contexts, evidence), with a row for each state of the targets and the contexts.
+
+    Contexts of probability zero have no rows.
+    """
+    _check_query(query)
     check_rows(model, query)
+    targets, contexts = query.targets, query.contexts
     numerators = joint(model, (*contexts, *targets), (*query.events, *query.evidence), mode)
+    # With no event on the left, the targets cover every case, and to normalise is enough.
     denominators = joint(model, contexts, query.evidence, mode) if query.events else None
+
     rows = []
     for context in worlds(contexts):
-        block = np.ravel(numerators[context])
-        weight = total(block) if denominators is None else denominators[context]
-        if weight != 0:
-            given = labels(contexts, context)
-            rows += [
-                Row((*labels(targets, world), *given), quotient(value, weight))
-                for world, value in zip(worlds(targets), block)
-            ]
+        weights = np.ravel(numerators[context])
+        denominator = total(weights) if denominators is None else denominators[context]
+        if denominator == 0:
+            continue
+        context_labels = labels(contexts, context)
+        for world, weight in zip(worlds(targets), weights):
+            rows.append(Row((*labels(targets, world), *context_labels), quotient(weight, denominator)))
     if not rows:
         raise impossible(model, query.evidence)
     return rows
+
+
+def _check_query(query: Conditional) -> None:
+    targets, contexts = query.targets, query.contexts
+    for variable in targets:
+        if variable in contexts:
+            raise ProbError(f"{variable.name} is on both sides of the bar", "give it a state on one side, or drop one")
+    fixed, _ = separate(query.events)
+    _check_size(variable for variable in (*targets, *contexts) if variable not in fixed)

@@ -44,6 +44,14 @@ class Chance:
             self._streams[name] = np.random.default_rng([self.seed, *name.encode()])
         return self._streams[name].random(count)
 
+    def finish_sample(self) -> None:
+        """Note that the numbers taken so far have made whole samples."""
+
+    @property
+    def unused(self) -> int:
+        """How many of the user's own numbers went into no whole sample."""
+        return 0
+
 
 class OutOfDrawsError(Exception):
     """The user's numbers are used up."""
@@ -57,6 +65,7 @@ class Draws(Chance):
     def __init__(self, numbers: Sequence[Fraction]) -> None:
         self.numbers = numbers
         self.used = 0
+        self._in_whole_samples = 0
 
     def afresh(self) -> "Draws":
         return Draws(self.numbers)
@@ -67,6 +76,13 @@ class Draws(Chance):
         number = self.numbers[self.used]
         self.used += 1
         return np.array([number], dtype=object)
+
+    def finish_sample(self) -> None:
+        self._in_whole_samples = self.used
+
+    @property
+    def unused(self) -> int:
+        return len(self.numbers) - self._in_whole_samples
 
 
 class Batch(NamedTuple):
@@ -145,9 +161,11 @@ class Sampler:
         while done < count:
             size = min(max(done, _SMALLEST_BATCH), self.most, count - done)
             try:
-                yield self.draw(size)
+                batch = self.draw(size)
             except OutOfDrawsError:
                 return
+            self.chance.finish_sample()
+            yield batch
             done += size
             progress.report("sampling", done, count)
 

@@ -1,7 +1,7 @@
 """What the approximate methods share: their refusals, their random numbers, and how an estimate is reported."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,7 +33,7 @@ _SAMPLED_WHOLE = 50  # variables; of a larger network, only those that the query
 _CHEAP_REFUSAL = 10**8  # multiplications that it is worth to learn that the evidence is impossible
 _CHEAP_CHECK = 10**6  # and to compare an estimate with the exact answer
 _FEW_SAMPLES = 30  # with fewer, the normal approximation behind a standard error fails
-_LISTED_ERRORS = 8
+_LISTED_ERRORS = 8  # about a line of them
 _TOLERATED_ERRORS, _TOLERATED_SAMPLES = 6, 10  # an honest estimate is within so many of both
 
 
@@ -69,7 +69,8 @@ def _costs_less(network: BayesNet, evidence: Sequence[Event], keep: Sequence[Var
         return False
 
 
-class Randomness(NamedTuple):
+@dataclass(frozen=True)
+class Randomness:
     """Where the random numbers come from, and how many samples to take."""
 
     chance: Chance
@@ -89,7 +90,21 @@ class Randomness(NamedTuple):
         return Randomness(Draws(draws), count or len(draws), "your draws", count is not None)
 
     def shortfall(self, drawn: int) -> list[str]:
-        return [f"The draws ran out before n={self.count}."] if self.was_counted and drawn < self.count else []
+        if self.was_counted and drawn < self.count:
+            return [f"The draws ran out before n={self.count}."]
+        return []
+
+    def surplus(self, drawn: int) -> list[str]:
+        """A note for draws that were given and went into no sample. Ask once `chance` itself has made the samples."""
+        unused = self.chance.unused
+        if not unused:
+            return []
+        last = "The last draw was" if unused == 1 else f"The last {unused:,} draws were"
+        if drawn < self.count:
+            return [f"{last} not used: too few for another whole sample."]
+        if self.was_counted:
+            return [f"{last} not used: n={self.count} was reached."]
+        return [f"{last} not used."]
 
 
 def rows_of(query: Conditional, values: Array) -> list[Row]:
@@ -107,6 +122,7 @@ def is_far_off(task: Task, found: Estimate) -> bool:
 
 
 def watched(task: Task, name: str, walk: EstimateWalk) -> Working:
+    """The working of an estimate: its first frames written out, and the walk through them all."""
     walk.title = str(task.query)
     return Working(lambda: with_opening(task, walk.derivation()), {name: lambda _: walk})
 
@@ -120,9 +136,10 @@ def reported(
     quality: str,
     notes: Sequence[str],
 ) -> Numbers:
+    """The estimate with its standard errors. `quality` says how many of the samples count."""
     errors = ", ".join(f"{error:.2g}" for error in found.errors[:_LISTED_ERRORS])
     summary = f"An estimate from {counted(found.drawn, 'sample')} ({randomness.source}), {quality}."
-    cautions = randomness.shortfall(found.drawn)
+    cautions = [*randomness.shortfall(found.drawn), *randomness.surplus(found.drawn)]
     if found.effective < _FEW_SAMPLES and not randomness.chance.exact:
         cautions.append("So few effective samples make both the estimate and its error unreliable.")
     return Numbers(
@@ -138,11 +155,14 @@ def forward_sampled(task: Task, name: str, weighting: bool) -> Numbers:
     query, tables, randomness = task.conditional, tables_for(task), Randomness.of(task)
     limits.SAMPLED_CELLS.check(randomness.count * len(tables))
 
-    def sampler() -> Sampler:
-        return Sampler(tables, query.evidence, weighting, randomness.chance.afresh())
+    def sampler(chance: Chance) -> Sampler:
+        return Sampler(tables, query.evidence, weighting, chance)
 
-    found = weighted_estimate(query, sampler().batches(randomness.count), weighting)
-    walk = SampleWalk(task.board, query, rows_of(query, found.values), found, sampler)
+    found = weighted_estimate(query, sampler(randomness.chance).batches(randomness.count), weighting)
+    rows = rows_of(query, found.values)
+    walk = SampleWalk(task.board, query, rows, found, lambda: sampler(randomness.chance.afresh()))
     quality = f"about {found.effective:,.0f} effective" if weighting else f"{found.effective:,.0f} accepted"
-    notes = [f"Do not trust it: {FAR_OFF}."] if not randomness.chance.exact and is_far_off(task, found) else []
+    notes = []
+    if not randomness.chance.exact and is_far_off(task, found):
+        notes.append(f"Do not trust it: {FAR_OFF}.")
     return reported(task, name, walk, found, randomness, quality, notes)

@@ -10,6 +10,7 @@ from probtui.core.derivation.gibbs import GibbsWalk
 from probtui.core.document.answers import Numbers
 from probtui.core.inference.gibbs import Gibbs
 from probtui.core.inference.problem import Problem
+from probtui.core.inference.sampling import Chance
 from probtui.core.methods import estimating
 from probtui.core.methods.method import Method, Task
 from probtui.core.probability.cpd import CPD
@@ -22,14 +23,15 @@ def _answer(task: Task) -> Numbers:
     limits.SAMPLED_CELLS.check(randomness.count * len(tables))
     needed = _needed(task, tables)
 
-    def chains() -> Gibbs:
-        return Gibbs(needed, query.evidence, randomness.count, randomness.chance.afresh())
+    def chains(chance: Chance) -> Gibbs:
+        return Gibbs(needed, query.evidence, randomness.count, chance)
 
-    gibbs = chains()
+    gibbs = chains(randomness.chance)
     found = gibbs.estimate(query)
     if not randomness.chance.exact and estimating.is_far_off(task, found):
         raise ProbError(estimating.FAR_OFF, "use an exact method")
-    walk = GibbsWalk(task.board, query, estimating.rows_of(query, found.values), found, chains)
+    rows = estimating.rows_of(query, found.values)
+    walk = GibbsWalk(task.board, query, rows, found, lambda: chains(randomness.chance.afresh()))
     quality = (
         f"about {found.effective:,.0f} effective, from {counted(gibbs.chains, 'chain')} "
         f"after {counted(gibbs.burn_in, 'sweep')} of burn-in"
@@ -40,6 +42,7 @@ def _answer(task: Task) -> Numbers:
 
 
 def _needed(task: Task, tables: Sequence[CPD]) -> Sequence[CPD]:
+    """Without the variables that cannot bear on the answer."""
     if len(tables) <= _WATCHED_WHOLE:
         return tables
     query = task.conditional

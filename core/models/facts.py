@@ -1,4 +1,7 @@
-"""Facts: a few probabilities, with no independence assumed. Each is a linear equation over the possible worlds."""
+"""Facts: a few probabilities, with no independence assumed. This is Nilsson's probabilistic logic.
+
+Each fact is a linear equation in the weights of the possible worlds, so linear programming bounds any other probability.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,6 +25,11 @@ from probtui.core.probability.variable import Variable
 
 Range = tuple[Fraction, Fraction]
 
+# Each fact that might settle a question costs several linear programs to try.
+_MOST_SEARCHED_WORLDS = 256
+_MOST_SEARCHED_VARIABLES = 4
+_TRIAL_SHARES = (Fraction(3, 17), Fraction(13, 17))  # of the way through a range; no textbook's number falls on these
+
 
 class Fact(NamedTuple):
     """P(events | evidence) = value, which also says that the evidence is possible."""
@@ -43,7 +51,7 @@ class Facts(NetworkModel):
     def __init__(self, facts: Sequence[Fact], network: BayesNet) -> None:
         self.facts = tuple(facts)
         self.network = network
-        self.count = math.prod(variable.size for variable in network.variables)
+        self.count = math.prod(variable.size for variable in network.variables)  # of possible worlds
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")
         limits.FACTS.check(len(facts))
         self._polytopes: dict[tuple[Event, ...], Polytope] = {}
@@ -73,77 +81,110 @@ class Facts(NetworkModel):
     @cached_property
     def _equations(self) -> Array:
         """P(a, b) − value · P(b) = 0 for each fact, in integers."""
-        rows = [
-            self.worlds(query.evidence).astype(object)
-            * (self.worlds(query.events).astype(object) * value.denominator - value.numerator)
-            for query, value in self.facts
-        ]
+        rows = []
+        for query, value in self.facts:
+            a = self.worlds(query.events).astype(object)
+            b = self.worlds(query.evidence).astype(object)
+            rows.append(a * b * value.denominator - b * value.numerator)
         return np.array(rows, dtype=object).reshape(-1, self.count)
 
     def _given(self, evidence: Sequence[Event]) -> Polytope:
-        """The facts have no constant term, so the worlds can be scaled until the evidence weighs 1 (Charnes and
-        Cooper).
+        """The weights of the worlds that meet the facts, scaled so that the evidence weighs 1.
+
+        The equations have no constant term, so they allow that, and it makes a conditional probability linear in the
+        weights: the Charnes–Cooper transformation.
         """
         key = tuple(evidence)
         if key not in self._polytopes:
-            rows = np.vstack([self._equations, self.worlds(evidence).astype(int)])
-            self._polytopes[key] = Polytope(rows, np.array([0] * len(self.facts) + [1]))
+            left_sides = np.vstack([self._equations, self.worlds(evidence).astype(int)])
+            right_sides = np.array([*(0 for _ in self.facts), 1])
+            self._polytopes[key] = Polytope(left_sides, right_sides)
         return self._polytopes[key]
 
     def range(self, query: Conditional) -> Range | None:
         """The least and the greatest value that the facts allow, or None if they rule the evidence out."""
-        polytope, inside = self._given(query.evidence), self.worlds((*query.events, *query.evidence)).astype(int)
-        return None if polytope.is_empty else (polytope.least(inside), -polytope.least(-inside))
+        polytope = self._given(query.evidence)
+        if polytope.is_empty:
+            return None
+        objective = self.worlds((*query.events, *query.evidence)).astype(int)
+        return polytope.least(objective), -polytope.least(-objective)
 
     def is_open(self, query: Conditional) -> bool:
+        """Whether the facts leave it more than one value."""
         low, high = self.answer(query)
         return low < high
 
     def answer(self, query: Conditional) -> Range:
-        if found := self.range(query):
-            return found
-        culprits = self._fewest(lambda facts: facts.range(query) is None)
+        """The range, or an error that names the facts that rule the evidence out."""
+        bounds = self.range(query)
+        if bounds:
+            return bounds
+        culprits = self._minimal_subset(lambda facts: facts.range(query) is None)
         reason = f", given {listed(map(str, culprits))}" if culprits else ""
         raise ImpossibleError(f"the evidence is impossible: {listed(map(str, query.evidence))} cannot hold{reason}")
 
     @property
     def is_consistent(self) -> bool:
         # Distributions that each make one condition possible can be mixed into one that makes them all so.
-        return not any(self._given(evidence).is_empty for evidence in {fact.query.evidence for fact in self.facts})
+        conditions = {fact.query.evidence for fact in self.facts}
+        return not any(self._given(evidence).is_empty for evidence in conditions)
 
     def with_fact(self, fact: Fact) -> "Facts":
+        """With one more fact, or an error that names those that it contradicts."""
         more = self.plus(fact)
         if more.is_consistent:
             return more
-        others = self._fewest(lambda facts: not facts.plus(fact).is_consistent)
-        allowed = self.range(fact.query)
-        hint = None
-        if allowed and not allowed[0] <= fact.value <= allowed[1]:
-            low, high = map(board_text, allowed)
-            hint = (
-                f"it has to be {low}; `undo` takes back a fact"
-                if low == high
-                else f"it has to lie between {low} and {high}"
-            )
-        raise ProbError(f"{fact} contradicts {listed(map(str, others)) or 'logic itself'}", hint)
+        culprits = self._minimal_subset(lambda facts: not facts.plus(fact).is_consistent)
+        contradicted = listed(map(str, culprits)) or "logic itself"
+        raise ProbError(f"{fact} contradicts {contradicted}", self._allowed_values(fact))
 
-    def _fewest(self, holds: Callable[["Facts"], bool]) -> list[Fact]:
-        """Facts of which something holds, and none of which can go."""
+    def _allowed_values(self, fact: Fact) -> str | None:
+        """A hint, if the fact's value is what is wrong with it."""
+        bounds = self.range(fact.query)
+        if not bounds or bounds[0] <= fact.value <= bounds[1]:
+            return None
+        low, high = map(board_text, bounds)
+        if low == high:
+            return f"it has to be {low}; `undo` takes back a fact"
+        return f"it has to lie between {low} and {high}"
+
+    def _minimal_subset(self, holds: Callable[["Facts"], bool]) -> list[Fact]:
+        """Facts of which something holds, and none of which can go. Each in turn is dropped if it is not needed."""
         kept = list(self.facts)
         for fact in self.facts:
-            if holds(Facts(rest := [other for other in kept if other is not fact], self.network)):
-                kept = rest
+            without = [other for other in kept if other is not fact]
+            if holds(Facts(without, self.network)):
+                kept = without
         return kept
 
     def settling(self, query: Conditional) -> Iterator[Conditional]:
         """Simple probabilities, not yet known, any one of which would fix the answer."""
-        nearby = dict.fromkeys((*mentioned((*query.events, *query.evidence)), *self.variables))
-        atoms = [Is.state(variable, variable.truth or 0) for variable in nearby][:4]
-        candidates = [Conditional((a,)) for a in atoms] + [Conditional((a,), (b,)) for a, b in permutations(atoms, 2)]
-        candidates += [Conditional((a,), (b.complement(),)) for a, b in permutations(atoms, 2) if b.variable.size == 2]
-        for candidate in candidates if self.count <= 256 else ():
-            if candidate != query and (bounds := self.range(candidate)) and bounds[0] < bounds[1]:
-                trials = (Fact(candidate, bounds[0] + (bounds[1] - bounds[0]) * Fraction(part, 17)) for part in (3, 13))
-                after = (self.plus(trial).range(query) for trial in trials)
-                if all(found and found[0] == found[1] for found in after):
-                    yield candidate
+        if self.count > _MOST_SEARCHED_WORLDS:
+            return
+        for candidate in self._simple_probabilities(query):
+            if candidate != query and self._would_settle(candidate, query):
+                yield candidate
+
+    def _simple_probabilities(self, query: Conditional) -> Iterator[Conditional]:
+        """Each P(a), P(a | b) and P(a | ¬b) of a few variables, the query's own first."""
+        variables = dict.fromkeys((*mentioned((*query.events, *query.evidence)), *self.variables))
+        atoms = [Is.state(variable, variable.truth or 0) for variable in variables][:_MOST_SEARCHED_VARIABLES]
+        for a in atoms:
+            yield Conditional((a,))
+        for a, b in permutations(atoms, 2):
+            yield Conditional((a,), (b,))
+        for a, b in permutations(atoms, 2):
+            if b.variable.is_binary:
+                yield Conditional((a,), (b.complement(),))
+
+    def _would_settle(self, candidate: Conditional, query: Conditional) -> bool:
+        """Whether the candidate is open, and each trial value for it leaves the query just one."""
+        bounds = self.range(candidate)
+        if not bounds or bounds[0] == bounds[1]:
+            return False
+        low, high = bounds
+        for share in _TRIAL_SHARES:
+            after = self.plus(Fact(candidate, low + (high - low) * share)).range(query)
+            if not after or after[0] != after[1]:
+                return False
+        return True

@@ -8,13 +8,15 @@ import numpy as np
 
 from probtui.core.base.errors import MissingRowError
 from probtui.core.base.numbers import Array, Number, quotient, total
-from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
+from probtui.core.probability.cells import Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, with_cell
 from probtui.core.probability.events import as_events
 from probtui.core.probability.variable import Variable, labels, worlds
 
 
 class Joint:
+    """The full joint distribution of some variables."""
+
     def __init__(self, variables: Sequence[Variable], typed: TypedRow) -> None:
         """`typed` has a cell for each world, the last variable varying fastest. The last free cell is the remainder."""
         self.variables = tuple(variables)
@@ -31,8 +33,9 @@ class Joint:
     def behind(tables: Sequence[CPD]) -> "Joint | None":
         """The joint table whose parts are exactly these, if there is one."""
         joints = [table.source for table in tables if isinstance(table, JointPart)]
-        is_whole = len(joints) == len(tables) == len(joints[0].variables) if joints else False
-        return joints[0] if is_whole and all(joint is joints[0] for joint in joints) else None
+        if not joints or not len(joints) == len(tables) == len(joints[0].variables):
+            return None
+        return joints[0] if all(joint is joints[0] for joint in joints) else None
 
     @property
     def missing_count(self) -> int:
@@ -66,12 +69,11 @@ class _PartCells(TypedCells):
     """Worked out when first needed, since the next line will often just add another cell."""
 
     def __init__(self, source: Joint, position: int) -> None:
-        Cells.__init__(self, source.shape[: position + 1], self._stack)
-        self.singles = {}
+        super().__init__(source.shape[: position + 1], {})
         self._source = source
 
     @cached_property
-    def rows(self) -> Mapping[Index, Row]:  # type: ignore[override]
+    def rows(self) -> Mapping[Index, Row]:
         rows = {}
         for index in np.ndindex(self.shape[:-1]):
             weight = self._source.marginal(index) if index else 1
@@ -96,9 +98,8 @@ class JointPart(CPD):
         return self.source.array
 
     def missing(self, index: Index) -> MissingRowError:
-        lacking = (world for world in worlds(self.variables) if self.joint[world] is None)
-        world = next((world for world in lacking if world[: len(index)] == index), None)
-        if world is None:
-            return super().missing(index)
-        cell = self.source.cell_name(world)
-        return MissingRowError(f"the cell {cell} is missing, and this answer needs it", f"type {cell} = …")
+        for world in worlds(self.variables):
+            if self.joint[world] is None and world[: len(index)] == index:
+                cell = self.source.cell_name(world)
+                return MissingRowError(f"the cell {cell} is missing, and this answer needs it", f"type {cell} = …")
+        return super().missing(index)

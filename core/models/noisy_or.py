@@ -78,7 +78,8 @@ class NoisyOr(CPD):
             elif world[1] == previous.truth:
                 chances.append(1)  # once brought about, the effect stays
             rows[world] = self.row(chances)
-        return CPD(variable, inputs, TypedCells((2,) * (len(inputs) + 1), rows))
+        shape = tuple(member.size for member in (*inputs, variable))
+        return CPD(variable, inputs, TypedCells(shape, rows))
 
 
 class _NoisyOrCells(Cells):

@@ -17,11 +17,12 @@ from probtui.core.base.numbers import Array, Number, difference, is_formula, quo
 Index = tuple[int, ...]
 Row = tuple[Number | None, ...]
 
+_LARGEST_MACHINE_WEIGHT = 2**40  # a row of these can be added up in 64 bits
+
 
 class Cells:
     """Rows of weights. A row stands for its weights divided by their sum, and a row of zeros is missing."""
 
-    symbolic = False
     exceeds_one = False  # then a product can overflow, and an underflow need not be harmless
     inexact = False  # the numbers are only known as floats
 
@@ -32,6 +33,11 @@ class Cells:
     @staticmethod
     def of(weights: Array) -> "Cells":
         return Cells(weights.shape, lambda: weights)
+
+    @cached_property
+    def symbolic(self) -> bool:
+        """Whether some cell holds a parameter."""
+        return False
 
     @cached_property
     def weights(self) -> Array:
@@ -103,7 +109,7 @@ class TextCells(Cells):
             texts = numerals()
             distinct = list(dict.fromkeys(texts))
             integers = dict(zip(distinct, _times_common_denominator([read_number(text) for text in distinct])))
-            fits = max(integers.values()) < 2**40
+            fits = max(integers.values()) < _LARGEST_MACHINE_WEIGHT
             return np.array([integers[text] for text in texts], dtype=int if fits else object).reshape(floats.shape)
 
         super().__init__(floats.shape, weights)
@@ -146,8 +152,13 @@ class TypedCells(Cells):
         self, shape: Index, rows: Mapping[Index, Row], singles: Mapping[Index, TypedRow] | None = None
     ) -> None:
         super().__init__(shape, self._stack)
-        self.rows = rows
+        self._rows = rows
         self.singles = singles or {}  # for rows typed cell by cell, the cells that were typed
+
+    @cached_property
+    def rows(self) -> Mapping[Index, Row]:
+        """By the parents' states. A subclass may work them out when they are first needed."""
+        return self._rows
 
     def row(self, index: Index) -> Row:
         return self.rows.get(index, (None,) * self.shape[-1])
@@ -174,7 +185,7 @@ class TypedCells(Cells):
         return self.weights
 
     @cached_property
-    def symbolic(self) -> bool:  # type: ignore[override]
+    def symbolic(self) -> bool:
         return any(cell is not None and is_formula(cell) for row in self.rows.values() for cell in row)
 
     @cached_property

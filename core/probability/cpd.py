@@ -164,10 +164,15 @@ def proportions(counts: Sequence[Number], name: str) -> list[Number]:
 def with_cell(typed: TypedRow, state: int, number: Number, name: str) -> TypedRow:
     """The typed cells of a row, with one more or one changed."""
     check_probability(number)
-    if not typed.free and len(typed.cells) == 2:  # changing one of two cells can only mean that the other follows
+    other_cells = len(typed.cells) - 1
+    if not typed.free and other_cells == 1:  # changing one of two cells can only mean that the other follows
         typed = TypedRow.of((None, None))
     row = typed.with_cell(state, number)
-    if not is_formula(row.weight) and (row.weight > 1 + ROUNDING or (not row.free and row.weight < 1 - ROUNDING)):
+    if is_formula(row.weight):
+        return row
+    is_over = row.weight > 1 + ROUNDING
+    is_under = not row.free and row.weight < 1 - ROUNDING
+    if is_over or is_under:
         raise ProbError(
             f"the cells of {name} would sum to {approximate(row.weight):.6g}, not 1",
             f"type the whole row again: {name} = <…>",

@@ -39,10 +39,11 @@ class Is(Event):
         self.variable = variable
         self.variables = (variable,)
         self.states = tuple(sorted(set(states)))
-        self.text = text
+        self.text = text  # as it was typed, if that was a comparison
 
     @staticmethod
     def state(variable: Variable, state: int) -> "Is":
+        """The variable is in this one state."""
         return Is(variable, (state,))
 
     def complement(self) -> "Is":
@@ -52,8 +53,13 @@ class Is(Event):
         return np.isin(world[self.variable.name], self.states)
 
     def __str__(self) -> str:
-        name, states = spelled(self.variable.name), [spelled(self.variable.states[state]) for state in self.states]
-        return self.text or (f"{name}={states[0]}" if len(states) == 1 else f"{name} in {{{', '.join(states)}}}")
+        if self.text:
+            return self.text
+        name = spelled(self.variable.name)
+        states = [spelled(self.variable.states[state]) for state in self.states]
+        if len(states) == 1:
+            return f"{name}={states[0]}"
+        return f"{name} in {{{', '.join(states)}}}"
 
 
 class Relation(Event):
@@ -72,6 +78,8 @@ class Relation(Event):
 
 
 class Not(Event):
+    """The complement of an event."""
+
     def __init__(self, part: Event) -> None:
         self.part = part
         self.variables = part.variables
@@ -80,15 +88,17 @@ class Not(Event):
         return np.asarray(~self.part.holds(world))
 
     def __str__(self) -> str:
-        if isinstance(self.part, Is) and len(self.part.states) == 1:
-            variable = self.part.variable
-            if variable.size == 2:
-                return str(self.part.complement())
-            return f"{spelled(variable.name)} != {spelled(variable.states[self.part.states[0]])}"
-        return f"not ({self.part})"
+        part = self.part
+        if not isinstance(part, Is) or len(part.states) != 1:
+            return f"not ({part})"
+        if part.variable.is_binary:
+            return str(part.complement())
+        return f"{spelled(part.variable.name)} != {spelled(part.variable.states[part.states[0]])}"
 
 
-class _Junction(Event):
+class _Connective(Event):
+    """Several events, joined by one logical operation."""
+
     word: str
     operation: np.ufunc
 
@@ -100,23 +110,38 @@ class _Junction(Event):
         return np.asarray(reduce(self.operation, (part.holds(world) for part in self.parts)))
 
     def __str__(self) -> str:
-        return f" {self.word} ".join(f"({part})" if isinstance(part, _Junction) else str(part) for part in self.parts)
+        operands = (f"({part})" if isinstance(part, _Connective) else str(part) for part in self.parts)
+        return f" {self.word} ".join(operands)
 
 
-class And(_Junction):
-    word, operation = "and", np.logical_and
+class And(_Connective):
+    """The conjunction, or intersection, of events."""
+
+    word = "and"
+    operation = np.logical_and
 
 
-class Or(_Junction):
-    word, operation = "or", np.logical_or
+class Or(_Connective):
+    """The disjunction, or union, of events."""
+
+    word = "or"
+    operation = np.logical_or
 
 
 def mentioned(events: Iterable[Event]) -> tuple[Variable, ...]:
+    """Each variable once, in the order of first mention."""
     return tuple(dict.fromkeys(variable for event in events for variable in event.variables))
 
 
 def conjuncts(events: Iterable[Event]) -> list[Event]:
-    return [part for event in events for part in (conjuncts(event.parts) if isinstance(event, And) else [event])]
+    """The same events, with every `and` taken apart."""
+    parts = []
+    for event in events:
+        if isinstance(event, And):
+            parts += conjuncts(event.parts)
+        else:
+            parts.append(event)
+    return parts
 
 
 def as_membership(event: Event) -> Is | None:
@@ -125,7 +150,8 @@ def as_membership(event: Event) -> Is | None:
         return event
     if len(event.variables) != 1:
         return None
-    return Is(event.variables[0], np.flatnonzero(truth_table(event, event.variables)).tolist())
+    states = np.flatnonzero(truth_table(event, event.variables))
+    return Is(event.variables[0], states.tolist())
 
 
 def separate(events: Iterable[Event]) -> tuple[dict[Variable, int], list[Event]]:
@@ -134,11 +160,12 @@ def separate(events: Iterable[Event]) -> tuple[dict[Variable, int], list[Event]]
     rest = []
     for event in conjuncts(events):
         membership = as_membership(event)
-        single = membership and len(membership.states) == 1
-        if not (membership and single) or (
-            observed.setdefault(membership.variable, membership.states[0]) != membership.states[0]
-        ):
+        if membership is None or len(membership.states) != 1:
             rest.append(event)
+        elif membership.variable not in observed:
+            observed[membership.variable] = membership.states[0]
+        elif observed[membership.variable] != membership.states[0]:
+            rest.append(event)  # a contradiction, which has to stay so that the whole has probability 0
     return observed, rest
 
 
@@ -147,6 +174,7 @@ def as_events(observed: Observed) -> tuple[Event, ...]:
 
 
 def truth_table(event: Event, variables: Sequence[Variable]) -> Array:
+    """Whether the event holds in each world of the variables, with an axis for each."""
     shape = [variable.size for variable in variables]
     world = {variable.name: axis for variable, axis in zip(variables, np.indices(shape, sparse=True))}
     return np.broadcast_to(event.holds(world), shape)

@@ -23,6 +23,10 @@ class Variable(NamedTuple):
         return len(self.states)
 
     @property
+    def is_binary(self) -> bool:
+        return len(self.states) == len(BOOLEAN)
+
+    @property
     def truth(self) -> int | None:
         """The state that stands for "true", if the variable is a proposition."""
         return _truth(self.states)
@@ -44,7 +48,7 @@ class Variable(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _truth(states: tuple[str, ...]) -> int | None:
-    if len(states) != 2:
+    if len(states) != len(BOOLEAN):
         return None
     first, second = (state.lower() for state in states)
     is_signed_name = first.startswith("+") and not first[1:2].isdigit()  # +r and -r, but +1 and -1 are numbers

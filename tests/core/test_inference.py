@@ -11,7 +11,8 @@ def test_every_method_agrees_with_brute_force(seed):
     model = RandomModel(seed)
     session, evidence = model.session(), model.evidence(seed % 4)
     expected = model.posterior("V0", evidence)
-    for method in METHODS + ["using bayes"] * bool(evidence):
+    methods = [*METHODS, "using bayes"] if evidence else METHODS
+    for method in methods:
         result = run(session, f"P(V0{given(evidence)}) {method}")
         assert values(result) == expected
         assert list(result.steps[-1].claims[-1].sides[-1].items) == expected
@@ -28,7 +29,7 @@ def test_every_posterior_agrees_with_brute_force(seed):
     expected = [value for name in model.names for value in model.posterior(name, evidence)]
     assert values(run(session, f"posterior{given(evidence)}")) == expected
     for _ in range(3):
-        floats = session.state.network.posteriors({name: f"s{state}" for name, state in evidence.items()})
+        floats = session.network.posteriors({name: f"s{state}" for name, state in evidence.items()})
         assert [value for row in floats.values() for value in row.values()] == pytest.approx(expected, abs=1e-12)
         evidence = model.evidence(2)
         expected = [value for name in model.names for value in model.posterior(name, evidence)]

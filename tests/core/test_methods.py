@@ -57,8 +57,8 @@ def test_a_hopeless_plan_is_refused_before_it_starts():
     lines = [f"var {', '.join(f'G{r}_{c}' for r in range(side) for c in range(side))}"]
     for r in range(side):
         for c in range(side):
-            parents = ", ".join([f"G{r - 1}_{c}"] * (r > 0) + [f"G{r}_{c - 1}"] * (c > 0))
-            lines.append(f"P(G{r}_{c}{' | ' * bool(parents)}{parents}) = uniform")
+            parents = ", ".join(f"G{row}_{column}" for row, column in ((r - 1, c), (r, c - 1)) if min(row, column) >= 0)
+            lines.append(f"P(G{r}_{c} | {parents}) = uniform" if parents else f"P(G{r}_{c}) = uniform")
     assert "using weighting" in refusal(started(*lines), "posterior")
 
 
@@ -66,7 +66,7 @@ def test_a_hopeless_plan_is_refused_before_it_starts():
 def test_the_compiled_program_follows_changing_evidence(seed, monkeypatch):
     monkeypatch.setattr("probtui.core.inference.compiled._MOST_FUSED_PRODUCTS", 3 * seed)
     model = RandomModel(seed, size=7)
-    network = model.session().state.network
+    network = model.session().network
     for count in (0, 2, 2, 6, 1, 0):
         evidence = model.evidence(count)
         found = network.posteriors({name: f"s{state}" for name, state in evidence.items()})
