@@ -9,31 +9,36 @@ from probtui.core.base.expression import Term, equation, plus, times
 from probtui.core.base.numbers import Array, Number, quotient
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.heredity import Family, child_copies, gene
+from probtui.core.models.heredity import COPIES, Family, child_copies, gene
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
 from probtui.core.probability.cells import Weights
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import separate
 from probtui.core.probability.factor import Factor
-from probtui.core.tutor.cs50_figures import MOST_ROUNDS
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.cs50_figures import MOST_ROUNDS, SMALL_WEB
+from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake
 
-Step = Callable[[Array], Array]
+Update = Callable[[Array], Array]  # one round of the ranks
 
-_SMALL_WEB = 300  # pages; updating in place takes a whole round for each page
 _BUGGY_ROUNDS = 150  # by then a buggy iteration has settled too
 _EARLY_ROUNDS = 12  # a program that stops too soon does so within these
+_EARLY_DIGITS = 4  # the rounds lie close together, so fewer digits would match one by chance
 _HALF = Fraction(1, 2)
 
 
-def heredity_mistakes(family: Family, query: Conditional, is_joint: bool) -> Iterator[Mistake]:
-    """`is_joint` if the number is the product that the program finds before it normalises.
+def is_assignment(family: Family, query: Conditional) -> bool:
+    """Whether the query gives every variable a state."""
+    fixed, compound = separate((*query.events, *query.evidence))
+    return not query.targets and not compound and len(fixed) == len(family.network)
 
-    A student's program sums over everyone and normalises last, even when a row does not sum to 1.
-    """
+
+def heredity_mistakes(family: Family, query: Conditional) -> Iterator[Mistake]:
+    """A student's program sums over everyone and normalises last, even when a row does not sum to 1."""
+    is_joint = not query.evidence and is_assignment(family, query)  # the product, before any normalising
 
     def printed(network: BayesNet) -> Number:
-        both = Problem(network, (*query.events, *query.evidence)).solve("auto").item()
+        both: Number = Problem(network, (*query.events, *query.evidence)).solve("auto").item()
         return both if is_joint else quotient(both, Problem(network, query.evidence).solve("auto").item())
 
     def with_inheritance(passing: Sequence[Fraction], copies: Callable[[Fraction, Fraction], list[Fraction]]) -> Number:
@@ -41,7 +46,7 @@ def heredity_mistakes(family: Family, query: Conditional, is_joint: bool) -> Ite
         return printed(family.network_with(np.array(table, dtype=object), Weights))
 
     mutation = family.genetics.mutation
-    passing = [family.genetics.passing(copies) for copies in range(3)]
+    passing = [family.genetics.passing(copies) for copies in range(len(COPIES))]
     kept, flipped = times((_HALF, 1 - mutation)), times((_HALF, mutation))
     yield Mistake(
         "one-copy-parent",
@@ -98,20 +103,19 @@ def pagerank_mistakes(ranking: Ranking, page: int, rounds: int | None) -> Iterat
         said = f"That is round {rounds - 1}: the ranks from before the last round were returned."
         yield Mistake("stopped-early", ranking.after(rounds - 1).item(page), said, "Each page")
     elif rounds is None:
-        for number in range(1, ranking.stopping_round(CS50_TOLERANCE, MOST_ROUNDS) or 0):
+        stop = ranking.stopping_round(CS50_TOLERANCE, MOST_ROUNDS) or 0
+        for number in range(1, min(stop, _EARLY_ROUNDS + 1)):
             said = f"That is round {number}, when the ranks still change by more than 0.001."
-            yield Mistake("not-converged", ranking.after(number).item(page), said, "Each page", digits=4)
-            if number == _EARLY_ROUNDS:
-                break
-    if len(ranking.web) > _SMALL_WEB:
+            yield Mistake("not-converged", ranking.after(number).item(page), said, "Each page", digits=_EARLY_DIGITS)
+    if len(ranking.web) > SMALL_WEB:  # updating in place takes a whole round for each page
         return
     for name, said, step in _buggy_steps(ranking):
         for ranks in _outputs(ranking.uniform(exact=False), step, rounds):
-            yield Mistake(name, float(ranks[page]), said, "Rule", digits=3)
-            yield Mistake(name, float(ranks[page] / ranks.sum()), said, "Rule", digits=3)
+            yield Mistake(name, float(ranks[page]), said, "Rule", digits=NEAR_MISS_DIGITS)
+            yield Mistake(name, float(ranks[page] / ranks.sum()), said, "Rule", digits=NEAR_MISS_DIGITS)
 
 
-def _buggy_steps(ranking: Ranking) -> Iterator[tuple[str, str, Step]]:
+def _buggy_steps(ranking: Ranking) -> Iterator[tuple[str, str, Update]]:
     web, damping = ranking.web, float(ranking.damping)
 
     def leaking(ranks: Array) -> Array:
@@ -129,7 +133,7 @@ def _buggy_steps(ranking: Ranking) -> Iterator[tuple[str, str, Step]]:
     yield "updated-in-place", "Each round must use only the round before, not ranks already updated in it.", in_place
 
 
-def _outputs(ranks: Array, step: Step, rounds: int | None) -> Iterator[Array]:
+def _outputs(ranks: Array, step: Update, rounds: int | None) -> Iterator[Array]:
     """The ranks after so many rounds. With no count: where CS50's rule stops, the round before, and the limit."""
     has_stopped = rounds is not None
     for _ in range(_BUGGY_ROUNDS if rounds is None else min(rounds, _BUGGY_ROUNDS)):

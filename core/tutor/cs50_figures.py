@@ -1,22 +1,39 @@
 """What CS50 AI's own programs should print. A student who has that number is right, even where it is not the limit."""
 
-from probtui.core.base.numbers import Number
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from probtui.core.base.numbers import Number, as_float, as_fraction, close, is_formula
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
 from probtui.core.tutor.marking import Attempt
 
-PRINTED_PLACES = 4
-_LEAST_PLACES = 3  # with fewer, the typed digits cannot show that a rank is within the tolerance
 MOST_ROUNDS = 1000  # to look for the round in which the course's rule stops
+SMALL_WEB = 300  # pages; on a larger one, whatever takes hundreds of further rounds is not tried
 
-JOINT = (
-    "That is what CS50's joint_probability should return for this assignment, and joint(…) asks for it. "
-    "P(…) also conditions on the known traits."
-)
+_PRINTED_PLACES = 4
+_LEAST_PLACES = 3  # with fewer, the typed digits cannot show that a rank is within the tolerance
+_LEAST_TELLING_RANK = 10 * CS50_TOLERANCE  # of a smaller rank, the tolerance says nothing
+
+_SAMPLES = 10_000  # as in the course's program
+_PLAUSIBLE_ERRORS = 3  # standard errors; about one honest sample in 370 is further off
+_CORRELATED_CLICKS = 100  # by then the surfer has all but surely jumped, and forgotten where they were
 
 
-def printed_by_heredity(attempt: Attempt, posterior: Number) -> str | None:
-    if attempt.places == PRINTED_PLACES and attempt.matches(posterior):
+def printed_by_heredity(attempts: Sequence[Attempt], posteriors: Sequence[Number]) -> str | None:
+    pairs = zip(attempts, posteriors)
+    if all(attempt.places == _PRINTED_PLACES and attempt.matches(posterior) for attempt, posterior in pairs):
         return "That is what CS50's heredity.py should print."
+    return None
+
+
+def returned_as_joint(attempt: Attempt, joint: Number) -> str | None:
+    if attempt.matches(joint) and not attempt.is_too_coarse(joint):
+        return (
+            "That is what CS50's joint_probability should return for this assignment, and joint(…) asks for it. "
+            "P(…) also conditions on the known traits."
+        )
     return None
 
 
@@ -29,7 +46,41 @@ def printed_by_pagerank(attempt: Attempt, ranking: Ranking, page: int, rounds: i
     for number in (stop, stop - 1):
         if attempt.matches(ranking.after(number).item(page)):
             return f"{said}: it is round {number}, and the course's rule stops in round {stop}."
-    limit = ranking.converged.item(page)
-    if abs(attempt.value - limit) <= CS50_TOLERANCE < limit / 10:  # for a smaller rank the tolerance says nothing
+    limit = as_fraction(ranking.converged.item(page))
+    if limit > _LEAST_TELLING_RANK and abs(as_fraction(attempt.value) - limit) <= CS50_TOLERANCE:
         return f"{said}: it is within the course's tolerance, 0.001, of the limit."
     return None
+
+
+def sampled_by_surfer(attempt: Attempt, ranking: Ranking, page: int, rounds: int | None) -> str | None:
+    """Whether the course's random surfer might give the number. That does not make it the rank."""
+    if is_formula(attempt.value) or attempt.places < _LEAST_PLACES:
+        return None
+    visits = as_float(attempt.value) * _SAMPLES
+    if visits < 0 or not close(visits, round(visits)):
+        return None
+    if rounds is not None and rounds != ranking.stopping_round(CS50_TOLERANCE, MOST_ROUNDS):
+        return None  # a surfer estimates the limit, and no round on the way
+    error = sampling_error(ranking, page)
+    if abs(as_float(attempt.value) - as_float(ranking.converged.item(page))) > _PLAUSIBLE_ERRORS * error:
+        return None
+    return (
+        f"It may be a sampled figure: CS50's surfer, with {_SAMPLES:,} samples, "
+        f"has a standard error of about {error:.2g} here."
+    )
+
+
+def sampling_error(ranking: Ranking, page: int) -> float:
+    """The standard error of the surfer's share of visits, by the central limit theorem for Markov chains.
+
+    The variance of one visit is π(1 − π), and visits k clicks apart have the covariance π(Pᵏ(page, page) − π).
+    """
+    rank = as_float(ranking.converged.item(page))
+    variance = rank * (1 - rank)
+    if len(ranking.web) <= SMALL_WEB:  # on a large web the surfer seldom comes straight back
+        whereabouts = np.zeros(len(ranking.web))
+        whereabouts[page] = 1
+        for _ in range(_CORRELATED_CLICKS):
+            whereabouts = ranking.step(whereabouts)
+            variance += 2 * rank * (whereabouts[page] - rank)
+    return math.sqrt(max(variance, 0) / _SAMPLES)

@@ -5,11 +5,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, close, is_approximate, is_formula
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.base.numbers import Number, as_fraction, close, is_approximate, is_formula
+from probtui.core.tutor.mistakes import LEAST_DIGITS, Mistake
 
-_LEAST_DIGITS = 2  # with fewer significant digits, a wrong method rounds to the same number too often
 _FLOAT_ERROR = Fraction(1, 10**13)  # the share by which the last digits that a program prints may be off
+_BORDER = Fraction(1, 10**9)  # a float within this share of the border between two roundings may have either
 _EXACT = 10**6  # the significant digits of a number that claims to be exact
 
 
@@ -20,7 +20,7 @@ class Attempt(NamedTuple):
 
     @staticmethod
     def of_numeral(text: str, percent: bool) -> "Attempt":
-        """A bare 0 or 1 claims to be exact."""
+        """A whole number, such as a bare 0 or 1, claims to be exact."""
         value = Fraction(Decimal(text))
         if not percent and text.lstrip("-").isdigit():
             return Attempt(value)
@@ -37,17 +37,25 @@ class Attempt(NamedTuple):
         """Whether this is the value, rounded to the digits typed."""
         if not self.margin or is_formula(value):
             return close(self.value, value)
-        margin = max(self.margin, abs(self.value) * _FLOAT_ERROR)
+        typed = as_fraction(self.value)
+        margin = max(self.margin, abs(typed) * _FLOAT_ERROR)
         if is_approximate(value):
-            margin *= 1 + Fraction(1, 10**9)
-        return bool(abs(Fraction(value) - self.value) <= margin)
+            margin *= 1 + _BORDER
+        return abs(Fraction(value) - typed) <= margin
 
     def is_too_coarse(self, value: Number) -> bool:
-        return self.digits < _LEAST_DIGITS and not close(self.value, value)
+        return self.digits < LEAST_DIGITS and not close(self.value, value)
 
-    def betrays(self, mistake: Mistake) -> bool:
+    def shows(self, mistake: Mistake) -> bool:
         """A match on too few digits may be chance, unless it is exact."""
         return self.matches(mistake.value) and (self.digits >= mistake.digits or close(self.value, mistake.value))
+
+
+class Submission(NamedTuple):
+    """An answer as it was typed, with an attempt for each row of the right one."""
+
+    text: str
+    attempts: Sequence[Attempt]
 
 
 def diagnose(attempts: Sequence[Attempt], candidates: Sequence[Iterable[Mistake]]) -> Mistake | None:
@@ -58,6 +66,6 @@ def diagnose(attempts: Sequence[Attempt], candidates: Sequence[Iterable[Mistake]
         for attempt, mistakes in others
     ]
     for mistake in first_candidates:
-        if first.betrays(mistake) and all((mistake.name, mistake.said) in found for found in explanations):
+        if first.shows(mistake) and all((mistake.name, mistake.said) in found for found in explanations):
             return mistake
     return None

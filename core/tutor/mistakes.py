@@ -7,14 +7,24 @@ from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, minus, over, plus, times
-from probtui.core.base.numbers import Number, difference, is_rational, product, quotient, total
+from probtui.core.base.numbers import Number, Rational, difference, is_rational, product, quotient, total
 from probtui.core.derivation.board import Board, Work
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Not, Or, separate
 from probtui.core.probability.factor import Factor, multiplied
 
-Probability = Callable[[Sequence[Event], Sequence[Event]], Number]
-_SMALL_WORK = 5000
+Probability = Callable[[Sequence[Event], Sequence[Event]], Number]  # of some events, given others
+
+LEAST_DIGITS = 2  # with fewer significant digits, a wrong method rounds to the same number too often
+NEAR_MISS_DIGITS = 3  # for a mistake with many variants, or one that moves the answer only a little
+
+# Nobody works a larger problem by hand, and each part of it costs a query.
+_MOST_CONDITIONS = 8
+_MOST_FACTORS = 12
+_MOST_TERMS = 5000
+
+_EARLY_ROUNDINGS = (2, 3, 4)  # decimal places
+_NOT_INDEPENDENT = "That multiplies as if they were independent, and they are not."
 
 
 class Mistake(NamedTuple):
@@ -22,159 +32,202 @@ class Mistake(NamedTuple):
     value: Number
     said: str
     rule: str  # the step at which the two ways part
-    wrong: Expression = None
-    right: Expression = None
-    digits: int = 2  # how many must be typed before a match means something
+    wrong: Expression | None = None
+    right: Expression | None = None
+    digits: int = LEAST_DIGITS  # how many must be typed before a match means something
 
 
 class Mistakes:
     """For the query P(events | evidence), in order of how usual they are."""
 
-    def __init__(self, board: Board, query: Conditional, probability: Probability) -> None:
-        self.board, self.query, self.p, self.term = board, query, probability, board.p
-        self.events, self.evidence = query.events, query.evidence
+    def __init__(
+        self, board: Board, query: Conditional, probability: Probability, describe: Callable[[Event], str] = str
+    ) -> None:
+        self.board = board
+        self.events = query.events
+        self.evidence = query.evidence
+        self.probability = probability
+        self.describe = describe  # a piece of evidence, as the user gave it
+        self.term = board.p
 
     def __iter__(self) -> Iterator[Mistake]:
-        for kind in (self._conditional, self._logical, self._independent, self._dropped, self._rounded):
+        kinds = (
+            self._not_normalised,
+            self._reversed,
+            self._ignored_evidence,
+            self._complement,
+            self._double_counted,
+            self._independent_events,
+            self._independent_alternatives,
+            self._independent_evidence,
+            self._naive_bayes,
+            self._dropped_factor,
+            self._rounded_early,
+        )
+        for kind in kinds:
             with suppress(ProbError):  # a slip whose own result is not defined cannot be the one that was made
                 yield from kind()
 
-    def _conditional(self) -> Iterator[Mistake]:
-        events, evidence, term = self.events, self.evidence, self.term
-        if not evidence:
+    @property
+    def _alternatives(self) -> Sequence[Event]:
+        """The parts of `a or b`, if that is what is asked."""
+        if len(self.events) == 1 and isinstance(self.events[0], Or):
+            return self.events[0].parts
+        return ()
+
+    @property
+    def _has_several_conditions(self) -> bool:
+        return 1 < len(self.evidence) <= _MOST_CONDITIONS
+
+    # Conditioning
+
+    def _not_normalised(self) -> Iterator[Mistake]:
+        if not self.evidence:
             return
-        both, goal = (*events, *evidence), term(events, evidence)
-        with suppress(ProbError):
-            said = "That is the joint probability. It still has to be divided by the probability of the evidence."
-            yield Mistake(
-                "not-normalised", self.p(both, ()), said, "Normalise", term(both), over(term(both), term(evidence))
-            )
-        with suppress(ProbError):
-            said = "That is the conditional the other way round. Bayes' rule turns one into the other."
-            right = over(times((term(evidence, events), term(events))), term(evidence))
-            yield Mistake("reversed", self.p(evidence, events), said, "Bayes' rule", term(evidence, events), right)
-        yield Mistake(
-            "ignored-evidence",
-            self.p(events, ()),
-            "That is the prior: the evidence was not used.",
-            "Conditioning",
-            term(events),
-            goal,
-        )
-        for ignored in evidence if 1 < len(evidence) <= 8 else ():
-            rest = [event for event in evidence if event != ignored]
-            yield Mistake(
-                "ignored-evidence",
-                self.p(events, rest),
-                f"That leaves out {ignored}.",
-                "Conditioning",
-                term(events, rest),
-                goal,
-            )
+        both = (*self.events, *self.evidence)
+        yield not_normalised(self.board, Conditional(self.events, self.evidence), self.probability(both, ()))
 
-    def _logical(self) -> Iterator[Mistake]:
-        events, evidence, term = self.events, self.evidence, self.term
-        goal, opposite = term(events, evidence), term([Not(And(events) if events[1:] else events[0])], evidence)
-        yield Mistake(
-            "complement",
-            difference(1, self.p(events, evidence)),
-            "That is the probability of the opposite.",
-            "Result",
-            opposite,
-            minus(1, opposite),
-        )
-        if len(events) == 1 and isinstance(events[0], Or):
-            parts = events[0].parts
-            added = plus(term([part], evidence) for part in parts)
-            said = "Adding counts twice the worlds where both hold. Take those away once."
-            right = minus(added, term(parts, evidence)) if len(parts) == 2 else goal
-            yield Mistake(
-                "double-counted",
-                total(self.p([part], evidence) for part in parts),
-                said,
-                "Inclusion–exclusion",
-                added,
-                right,
-            )
-
-    def _independent(self) -> Iterator[Mistake]:
-        events, evidence, term = self.events, self.evidence, self.term
-        said, name = "That multiplies as if they were independent, and they are not.", "assumed-independent"
-        if 1 < len(events) <= 12:
-            right = times(term([event], (*events[:at], *evidence)) for at, event in enumerate(events))
-            yield Mistake(
-                name,
-                product(self.p([e], evidence) for e in events),
-                said,
-                "Product rule",
-                times(term([e], evidence) for e in events),
-                right,
-            )
-        if len(events) == 1 and isinstance(events[0], Or):
-            parts = events[0].parts
-            wrong = minus(1, times(term([Not(part)], evidence) for part in parts))
-            value = difference(1, product(difference(1, self.p([part], evidence)) for part in parts))
-            yield Mistake(
-                name, value, said, "Inclusion–exclusion", wrong, minus(1, term([Not(part) for part in parts], evidence))
-            )
-        if 1 < len(evidence) <= 8:
-            apart = product(self.p([event], ()) for event in evidence)
-            yield Mistake(
-                name,
-                quotient(self.p((*events, *evidence), ()), apart),
-                said,
-                "Total probability",
-                times(term([e]) for e in evidence),
-                term(evidence),
-            )
-            cases = (events, (Not(And(events)),))
-            scores = [product([self.p(case, ()), *(self.p([event], case) for event in evidence)]) for case in cases]
-            if total(scores) != 0:
-                yield Mistake(
-                    name,
-                    quotient(scores[0], total(scores)),
-                    said,
-                    "Likelihood",
-                    times(term([e], events) for e in evidence),
-                    term(evidence, events),
-                )
-
-    def _dropped(self) -> Iterator[Mistake]:
-        (fixed, rest), (observed, compound) = separate(self.events), separate(self.evidence)
-        work = Work(self.board, list(fixed), observed, conditional=False)
-        if (
-            rest
-            or compound
-            or work.has_holes
-            or work.term_count > _SMALL_WORK
-            or not 1 < len(work.tables) <= 12
-            or fixed.keys() & observed.keys()
-        ):
+    def _reversed(self) -> Iterator[Mistake]:
+        if not self.evidence:
             return
-        factors = [Factor.of(table).reduced(observed) for table in work.tables]
-        terms = [self.board.entry(table, {**observed, **fixed}) for table in work.tables]
+        likelihood = self.term(self.evidence, self.events)
+        yield Mistake(
+            "reversed",
+            self.probability(self.evidence, self.events),
+            "That is the conditional the other way round. Bayes' rule turns one into the other.",
+            "Bayes' rule",
+            likelihood,
+            over(times((likelihood, self.term(self.events))), self.term(self.evidence)),
+        )
+
+    def _ignored_evidence(self) -> Iterator[Mistake]:
+        def given_only(kept: Sequence[Event], said: str) -> Mistake:
+            wrong, right = self.term(self.events, kept), self.term(self.events, self.evidence)
+            return Mistake("ignored-evidence", self.probability(self.events, kept), said, "Conditioning", wrong, right)
+
+        if self.evidence:
+            yield given_only((), "That is the prior: the evidence was not used.")
+        if self._has_several_conditions:
+            for ignored in self.evidence:
+                rest = [event for event in self.evidence if event != ignored]
+                yield given_only(rest, f"That leaves out {self.describe(ignored)}.")
+
+    # Logic
+
+    def _complement(self) -> Iterator[Mistake]:
+        asked = And(self.events) if len(self.events) > 1 else self.events[0]
+        opposite = self.term([Not(asked)], self.evidence)
+        value = difference(1, self.probability(self.events, self.evidence))
+        yield Mistake(
+            "complement", value, "That is the probability of the opposite.", "Result", opposite, minus(1, opposite)
+        )
+
+    def _double_counted(self) -> Iterator[Mistake]:
+        parts = self._alternatives
+        if not parts:
+            return
+        added = plus(self.term([part], self.evidence) for part in parts)
+        right: Expression = self.term(self.events, self.evidence)
+        if len(parts) == 2:
+            right = minus(added, self.term(parts, self.evidence))
+        yield Mistake(
+            "double-counted",
+            total(self.probability([part], self.evidence) for part in parts),
+            "Adding counts twice the worlds where both hold. Take those away once.",
+            "Inclusion–exclusion",
+            added,
+            right,
+        )
+
+    # Independence that does not hold
+
+    def _independent_events(self) -> Iterator[Mistake]:
+        events, evidence = self.events, self.evidence
+        if not 1 < len(events) <= _MOST_FACTORS:
+            return
+        value = product(self.probability([event], evidence) for event in events)
+        wrong = times(self.term([event], evidence) for event in events)
+        right = times(self.term([event], (*events[:at], *evidence)) for at, event in enumerate(events))
+        yield _assumed_independent(value, "Product rule", wrong, right)
+
+    def _independent_alternatives(self) -> Iterator[Mistake]:
+        parts, evidence = self._alternatives, self.evidence
+        if not parts:
+            return
+        none_holds = product(difference(1, self.probability([part], evidence)) for part in parts)
+        wrong = minus(1, times(self.term([Not(part)], evidence) for part in parts))
+        right = minus(1, self.term([Not(part) for part in parts], evidence))
+        yield _assumed_independent(difference(1, none_holds), "Inclusion–exclusion", wrong, right)
+
+    def _independent_evidence(self) -> Iterator[Mistake]:
+        """P(e₁) P(e₂) for the denominator."""
+        if not self._has_several_conditions:
+            return
+        apart = product(self.probability([event], ()) for event in self.evidence)
+        value = quotient(self.probability((*self.events, *self.evidence), ()), apart)
+        wrong = times(self.term([event]) for event in self.evidence)
+        yield _assumed_independent(value, "Total probability", wrong, self.term(self.evidence))
+
+    def _naive_bayes(self) -> Iterator[Mistake]:
+        """P(e₁ | x) P(e₂ | x) for the likelihood."""
+        if not self._has_several_conditions:
+            return
+
+        def score(case: Sequence[Event]) -> Number:
+            likelihoods = [self.probability([event], case) for event in self.evidence]
+            return product([self.probability(case, ()), *likelihoods])
+
+        scores = [score(self.events), score([Not(And(self.events))])]
+        if total(scores) != 0:
+            wrong = times(self.term([event], self.events) for event in self.evidence)
+            right = self.term(self.evidence, self.events)
+            yield _assumed_independent(quotient(scores[0], total(scores)), "Likelihood", wrong, right)
+
+    # Arithmetic
+
+    def _dropped_factor(self) -> Iterator[Mistake]:
+        (asked, compound), (observed, compound_evidence) = separate(self.events), separate(self.evidence)
+        if compound or compound_evidence or asked.keys() & observed.keys():
+            return
+        work = Work(self.board, list(asked), observed, conditional=False)
+        if work.has_holes or work.term_count > _MOST_TERMS or not 1 < len(work.tables) <= _MOST_FACTORS:
+            return
+        factors = [Factor.of(table).reduced(work.observed) for table in work.tables]
+        terms = [self.board.entry(table, {**work.observed, **asked}) for table in work.tables]
         for at, table in enumerate(work.tables):
-            ones = Factor(factors[at].variables, factors[at].values * 0 + 1)
+            ones = Factor(factors[at].variables, factors[at].values * 0 + 1)  # its variables are still summed over
             weights = multiplied([*factors[:at], ones, *factors[at + 1 :]]).onto(work.targets)
-            value = quotient(weights.at(fixed), total(weights.values.flat)) if observed else weights.at(fixed)
+            value = quotient(weights.at(asked), total(weights.values.flat)) if observed else weights.at(asked)
             said = f"The product is missing the factor of {table.name}."
-            yield Mistake(
-                "dropped-factor", value, said, "Chain rule", times(terms[:at] + terms[at + 1 :]), times(terms), digits=3
-            )
+            wrong = times(terms[:at] + terms[at + 1 :])
+            yield Mistake("dropped-factor", value, said, "Chain rule", wrong, times(terms), NEAR_MISS_DIGITS)
 
-    def _rounded(self) -> Iterator[Mistake]:
-        top, bottom = self.p((*self.events, *self.evidence), ()), self.p(self.evidence, ())
-        for places in (2, 3, 4) if self.evidence and is_rational(top) and is_rational(bottom) else ():
-            for a, b in (
-                (_round(top, places), _round(bottom, places)),
-                (_round(top, places), _round(top, places) + _round(bottom - top, places)),
-            ):
-                if a and b:
-                    said = f"The numbers were rounded to {places} places before dividing. Round only the result."
-                    yield Mistake(
-                        "rounded-early", a / b, said, "Normalise", over(float(a), float(b)), over(top, bottom), digits=3
-                    )
+    def _rounded_early(self) -> Iterator[Mistake]:
+        if not self.evidence:
+            return
+        top, bottom = self.probability((*self.events, *self.evidence), ()), self.probability(self.evidence, ())
+        if not is_rational(top) or not is_rational(bottom):
+            return
+        for places in _EARLY_ROUNDINGS:
+            said = f"The numbers were rounded to {places} places before dividing. Round only the result."
+            numerator = _rounded(top, places)
+            # The denominator was rounded whole, or added up from its rounded terms.
+            for denominator in (_rounded(bottom, places), numerator + _rounded(bottom - top, places)):
+                if numerator and denominator:
+                    value, wrong = numerator / denominator, over(float(numerator), float(denominator))
+                    yield Mistake("rounded-early", value, said, "Normalise", wrong, over(top, bottom), NEAR_MISS_DIGITS)
 
 
-def _round(number: Fraction, places: int) -> Fraction:
+def not_normalised(board: Board, query: Conditional, value: Number) -> Mistake:
+    joint = board.p((*query.events, *query.evidence))
+    said = "That is the joint probability. It still has to be divided by the probability of the evidence."
+    return Mistake("not-normalised", value, said, "Normalise", joint, over(joint, board.p(query.evidence)))
+
+
+def _assumed_independent(value: Number, rule: str, wrong: Expression, right: Expression) -> Mistake:
+    return Mistake("assumed-independent", value, _NOT_INDEPENDENT, rule, wrong, right)
+
+
+def _rounded(number: Rational, places: int) -> Fraction:
+    """Halves go up, as by hand."""
     return Fraction(int(number * 10**places + Fraction(1, 2)), 10**places)

@@ -9,52 +9,75 @@ from probtui.core.base.graph import reach
 from probtui.core.base.numbers import is_formula
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Conditional, written
 from probtui.core.probability.events import Is
 from probtui.core.probability.variable import Variable
 
 TOPICS = ("joint", "conditional", "bayes", "independence")
+
+# A question is on variables near one another, and with few ancestors, so that it can be worked by hand.
+_EARLY_VARIABLES = 40  # its centre is among the first so many, parents first
 _NEIGHBOURHOOD = 6
+_MOST_ANCESTORS = 8
+# How many variables a question names. A number that is listed twice is twice as likely.
+_PROBABILITY_SIZES = (2, 2, 3)
+_INDEPENDENCE_SIZES = (2, 3, 3, 4)
+_TRIES_A_QUESTION = 60  # many draws repeat a question, or make a trivial one
 
 Item = TypeVar("Item")
 
 
-class Question(NamedTuple):
+class QuizQuestion(NamedTuple):
     """For independence, the query holds the two variables and then those observed."""
 
     topic: str
     query: Conditional
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.topic == "independence"
+
     def __str__(self) -> str:
-        if self.topic != "independence":
+        if not self.is_yes_or_no:
             return f"What is {self.query}?"
         first, second = self.query.left
-        return (
-            f"Does the graph guarantee {written([first])} ⊥ "
-            f"{written([second])}{' | ' * bool(self.query.right)}{written(self.query.right)}?"
-        )
+        given = f" | {written(self.query.right)}" if self.query.right else ""
+        return f"Does the graph guarantee {written([first])} ⊥ {written([second])}{given}?"
 
 
 class Quiz(NamedTuple):
-    network: BayesNet
-    waiting: Sequence[Question] = ()
+    model: Model  # the questions lapse when it changes
+    waiting: Sequence[QuizQuestion] = ()
     hints: int = 0  # given for the first of them
     right: int = 0
     answered: int = 0
 
+    def after_answer(self, is_right: bool) -> "Quiz":
+        right = self.right + 1 if is_right else self.right
+        return self._replace(waiting=self.waiting[1:], hints=0, right=right, answered=self.answered + 1)
 
-def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> list[Question]:
-    chance = random.Random(seed)
-    topics = [topic] if topic else TOPICS[-1:] if all(table.is_blank for table in network) else TOPICS
-    questions: dict[Question, None] = {}
-    for _ in range(60 * count):
-        if (question := _attempt(network, _pick(chance, topics), chance)) is not None:
-            questions[question] = None
+
+def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> list[QuizQuestion]:
+    """So many different questions, or as many as the network allows."""
+    chance, topics = random.Random(seed), _topics(network, topic)
+    questions: list[QuizQuestion] = []
+    for _ in range(_TRIES_A_QUESTION * count):
+        question = _draw_question(network, _pick(chance, topics), chance)
+        if question is not None and question not in questions:
+            questions.append(question)
         if len(questions) == count:
             break
     if not questions:
         raise ProbError(f"this model is too small for a question on {topic or 'anything'}", "try `load train`")
-    return list(questions)
+    return questions
+
+
+def _topics(network: BayesNet, topic: str | None) -> Sequence[str]:
+    if topic:
+        return [topic]
+    has_numbers = not all(table.is_blank for table in network)
+    return TOPICS if has_numbers else ["independence"]
 
 
 def _pick(chance: random.Random, options: Sequence[Item]) -> Item:
@@ -65,26 +88,36 @@ def _some(chance: random.Random, variables: Sequence[Variable], count: int) -> l
     return sorted(variables, key=lambda _: chance.random())[:count]
 
 
-def _attempt(network: BayesNet, topic: str, chance: random.Random) -> Question | None:
-    """On variables near one another, and with few ancestors, so that it can be worked by hand."""
-    early = sorted(network.tables, key=network.position.__getitem__)[:40]
-    centre = _pick(chance, early)
-    near = [network[name].variable for name in list(reach([centre], network.neighbours))[:_NEIGHBOURHOOD]]
+def _draw_question(network: BayesNet, topic: str, chance: random.Random) -> QuizQuestion | None:
+    """None if the draw makes a poor question."""
+    early = sorted(network.tables, key=network.position.__getitem__)[:_EARLY_VARIABLES]
+    nearest = list(reach([_pick(chance, early)], network.neighbours))[:_NEIGHBOURHOOD]
+    near = [network[name].variable for name in nearest]
     if topic == "independence":
-        first, *rest = _some(chance, near if len(near) > 2 else network.variables, _pick(chance, (2, 3, 3, 4)))
-        return (
-            Question(topic, Conditional((first, rest[0]), tuple(rest[1:])))
-            if rest and rest[0].name not in network.neighbours(first.name)
-            else None
-        )
-    variables = sorted(
-        _some(chance, near, _pick(chance, (2, 2, 3))), key=lambda variable: network.position[variable.name]
-    )
-    if len(variables) < 2 or len(network.ancestral(variable.name for variable in variables)) > 8:
+        query = _independence_query(network, near, chance)
+    else:
+        query = _probability_query(network, topic, near, chance)
+    return None if query is None else QuizQuestion(topic, query)
+
+
+def _independence_query(network: BayesNet, near: Sequence[Variable], chance: random.Random) -> Conditional | None:
+    has_strangers = len(near) > 2  # a part with only two variables has an arrow between them
+    first, *others = _some(chance, near if has_strangers else network.variables, _pick(chance, _INDEPENDENCE_SIZES))
+    if not others or others[0].name in network.neighbours(first.name):
+        return None
+    return Conditional((first, others[0]), tuple(others[1:]))
+
+
+def _probability_query(
+    network: BayesNet, topic: str, near: Sequence[Variable], chance: random.Random
+) -> Conditional | None:
+    variables = _some(chance, near, _pick(chance, _PROBABILITY_SIZES))
+    variables.sort(key=lambda variable: network.position[variable.name])
+    if len(variables) == 1 or len(network.factors(variables)) > _MOST_ANCESTORS:
         return None
     events = tuple(Is.state(variable, _pick(chance, range(variable.size))) for variable in variables)
     if topic == "bayes" and variables[0].name not in reach([variables[-1].name], network.parents):
-        return None
+        return None  # Bayes' rule reasons from an effect to its cause
     query = {
         "joint": Conditional(events),
         "conditional": Conditional(events[-1:], events[:-1]),
@@ -93,4 +126,4 @@ def _attempt(network: BayesNet, topic: str, chance: random.Random) -> Question |
     if probability(network, events, "auto") == 0:
         return None
     value = probability(network, query.events, "auto", query.evidence)
-    return None if is_formula(value) or value == 1 else Question(topic, query)
+    return None if is_formula(value) or value == 1 else query

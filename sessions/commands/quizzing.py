@@ -1,92 +1,124 @@
-"""`quiz`, `hint` and `answer`."""
+"""`quiz`, `hint` and `answer`. A question says all that it is given, so the standing evidence is left out."""
 
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.words import listed
+from probtui.core.document.answers import Message, Question, Questions, Verdict, said
 from probtui.core.document.figures import Marked
-from probtui.core.document.step import Claim, Detail
+from probtui.core.document.step import Claim
+from probtui.core.models.bayes_net import as_network
 from probtui.core.probability.names import choose
-from probtui.core.tutor.quiz import TOPICS, Question, Quiz, generate
-from probtui.sessions.commands import checking, methods, queries
-from probtui.sessions.commands.independence import by_graph
+from probtui.core.probability.query import Query
+from probtui.core.tutor.quiz import TOPICS, Quiz, QuizQuestion, generate
+from probtui.core.tutor.solutions import mark_yes_or_no, solution
+from probtui.sessions.commands.checking import marked
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import whole
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
 
-_MOST = 100
-_VERDICTS = {"yes": True, "true": True, "y": True, "independent": True, "no": False, "false": False, "n": False}
-
-
-def quiz(turn: Turn) -> Result:
-    parser, topic = turn.parser, None
-    if not parser.at_end and parser.ahead().sign != "=":
-        node = parser.word("a topic")
-        with node.blamed():
-            topic = TOPICS[choose(node.text, TOPICS, "quiz topic")]
-    options = parser.options(["n", "seed"])
-    parser.finish()
-    count = whole(options["n"], "n", 1) if "n" in options else 1
-    if count > _MOST:
-        raise options["n"].error(f"a quiz has at most {_MOST} questions")
-    network = turn.numeric_network()
-    questions = generate(network, topic, count, turn.seed(options))
-    turn.update(quiz=(turn.state.quiz or Quiz(network))._replace(network=network, waiting=questions, hints=0))
-    keys = [(str(question), partial(_solution, turn, question)) for question in questions]
-    return Result(str(questions[0]), figures=_asking(questions[0]), set_questions=keys)
+_MOST_QUESTIONS = 100  # more than any worksheet needs, and each takes some queries to find
+_SAYS_YES = {"yes": True, "true": True, "y": True, "independent": True, "no": False, "false": False, "n": False}
 
 
-def _asking(question: Question) -> list[Claim]:
-    example = "`answer yes` or `answer no`" if question.topic == "independence" else "`answer 0.24` or `answer 6/25`"
+class StartQuiz(NamedTuple):
+    topic: str | None
+    length: int
+    seed: Node | None
+
+    @staticmethod
+    def parse(parser: Parser) -> "StartQuiz":
+        topic = None
+        if not parser.at_end and parser.ahead().sign != "=":
+            node = parser.word("a topic")
+            with node.blamed():
+                topic = TOPICS[choose(node.text, TOPICS, "quiz topic")]
+        options = parser.options(["n", "seed"])
+        length = whole(options["n"], "n", 1) if "n" in options else 1
+        if length > _MOST_QUESTIONS:
+            raise options["n"].error(f"a quiz has at most {_MOST_QUESTIONS} questions")
+        return StartQuiz(topic, length, options.get("seed"))
+
+    def run(self, context: CommandContext) -> Outcome:
+        state, model = context.state, context.required_model()
+        network = as_network(model.factorised(state.evidence.horizon()))
+        questions = generate(network, self.topic, self.length, context.seed(self.seed))
+        left_out = [str(condition) for condition in (*state.evidence.interventions, *state.evidence.soft)]
+        answer = Questions(
+            title=str(questions[0]),
+            figures=_asking(questions[0]),
+            notes=[f"The questions leave out {listed(left_out)}, like all standing evidence."] if left_out else [],
+            questions=[Question(str(each), partial(solution, model, each, context.mode)) for each in questions],
+        )
+        earlier = state.notebook.quiz or Quiz(model)  # its score carries on
+        return Outcome(answer, _with_quiz(state, earlier._replace(model=model, waiting=questions, hints=0)))
+
+
+class Hint(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "Hint":
+        return Hint()
+
+    def run(self, context: CommandContext) -> Outcome:
+        quiz = _open_quiz(context.state)
+        working = solution(quiz.model, quiz.waiting[0], context.mode).working
+        steps = working.steps[:-1] if working else []  # the last step is the answer
+        if not steps:
+            return Outcome(said("It can be read straight from the model: try `show`."))
+        if quiz.hints >= len(steps):
+            return Outcome(said("That was the last hint."))
+        step = steps[quiz.hints]
+        heading = Marked(f"Hint {quiz.hints + 1} of {len(steps)}: {step.rule}", "heading")
+        hinted = quiz._replace(hints=quiz.hints + 1)
+        return Outcome(Message(figures=[heading, *step.claims], lit=step), _with_quiz(context.state, hinted))
+
+
+class AnswerQuiz(NamedTuple):
+    typed: Node
+
+    @staticmethod
+    def parse(parser: Parser) -> "AnswerQuiz":
+        return AnswerQuiz(parser.arithmetic())
+
+    def run(self, context: CommandContext) -> Outcome:
+        quiz = _open_quiz(context.state)
+        verdict = self._verdict(context, quiz.waiting[0])
+        scored = quiz.after_answer(verdict.holds)
+        next_question = _asking(scored.waiting[0]) if scored.waiting else []
+        answer = replace(
+            verdict,
+            notes=[*verdict.notes, f"Score: {scored.right} of {scored.answered}."],
+            closing=[*verdict.closing, *next_question],
+        )
+        return Outcome(answer, _with_quiz(context.state, scored), repeats=True)
+
+    def _verdict(self, context: CommandContext, question: QuizQuestion) -> Verdict:
+        if not question.is_yes_or_no:
+            return marked(context, Query.of(question.query), self.typed)
+        word = self.typed.text.lower()
+        if word not in _SAYS_YES:
+            raise self.typed.error("the answer to this question is yes or no")
+        return mark_yes_or_no(context.state.model, question, _SAYS_YES[word])
+
+
+def _asking(question: QuizQuestion) -> list[Claim]:
+    example = "`answer yes` or `answer no`" if question.is_yes_or_no else "`answer 0.24` or `answer 6/25`"
     return [Marked(str(question), "heading"), Marked(f"Type {example}; `hint` gives one step.", "note")]
 
 
-def _solution(turn: Turn, question: Question) -> Result:
-    query = question.query
-    if question.topic == "independence":
-        return by_graph(turn.network, query.targets[:1], query.targets[1:], query.contexts)
-    return queries.ask(turn, query, methods.Using("bayes" if question.topic == "bayes" else ""))
+def _open_quiz(state: State) -> Quiz:
+    quiz = state.notebook.quiz
+    if not quiz or not quiz.waiting:
+        raise ProbError("no question is waiting", "`quiz` sets one")
+    if quiz.model is not state.model:
+        raise ProbError("no question is waiting on this model", "`quiz` sets one")
+    return quiz
 
 
-def _current(turn: Turn) -> Quiz:
-    current = turn.state.quiz
-    if not current or not current.waiting or current.network is not turn.network:
-        raise ProbError(
-            "no question is waiting" + " on this model" * bool(current and current.waiting), "`quiz` sets one"
-        )
-    return current
-
-
-def hint(turn: Turn) -> Result:
-    current = _current(turn)
-    steps = _solution(turn, current.waiting[0]).steps[:-1]  # the last step is the answer
-    if current.hints >= len(steps):
-        return Result(
-            notes=["That was the last hint." if steps else "It can be read straight from the model: try `show`."]
-        )
-    turn.update(quiz=current._replace(hints=current.hints + 1))
-    step = steps[current.hints]
-    return Result(
-        figures=[Marked(f"Hint {current.hints + 1} of {len(steps)}: {step.rule}", "heading"), *step.claims], lit=step
-    )
-
-
-def answer(turn: Turn) -> Result:
-    current, body = _current(turn), turn.parser.arithmetic()
-    turn.parser.finish()
-    question, *rest = current.waiting
-    if question.topic != "independence":
-        result = checking.mark(turn, question.query, body)
-    elif body.text.lower() in _VERDICTS:
-        result = _solution(turn, question)
-        result.holds, result.extra = result.holds == _VERDICTS[body.text.lower()], {}
-        result.notes.insert(0, "Right." if result.holds else "Not right.")
-    else:
-        raise body.error("the answer to this question is yes or no")
-    scored = current._replace(
-        waiting=rest, hints=0, right=current.right + bool(result.holds), answered=current.answered + 1
-    )
-    turn.update(quiz=scored)
-    result.notes.append(f"Score: {scored.right} of {scored.answered}.")
-    result.closing = [*result.closing, *(_asking(rest[0]) if rest else ())]
-    result.repeats, result.least = True, Detail.NONE
-    return result
+def _with_quiz(state: State, quiz: Quiz) -> State:
+    return state.with_notebook(state.notebook._replace(quiz=quiz))

@@ -1,170 +1,158 @@
-"""Parameters: declaring them, solving for them, and plotting an answer against one."""
+"""Parameters: declaring them, solving for one, and plotting an answer against one."""
 
 import keyword
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
+from probtui.core.analysis.parameters import Domain, solve, with_free_cell
 from probtui.core.base import symbols
-from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Term, equation
-from probtui.core.base.numbers import Number, board_text, difference, is_formula, product, quotient
-from probtui.core.document.figures import Plot
-from probtui.core.document.step import Step
-from probtui.core.inference.queries import probability
-from probtui.core.probability.conditional import Row
+from probtui.core.base.errors import ProbError, Span
+from probtui.core.base.numbers import Number, Parameter, board_text, is_formula
+from probtui.core.derivation.parameters import solution_answer, sweep_plot
+from probtui.core.document.answers import Numbers, said
+from probtui.core.models.bayes_net import NetworkModel, shown_network
+from probtui.core.models.model import Model
+from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import separate
-from probtui.sessions.commands import methods, queries
-from probtui.sessions.commands.models import put
-from probtui.sessions.language.constants import constant, parameter
+from probtui.core.probability.query import Query
+from probtui.sessions.commands.calculating import calculated, single
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.constants import exact, parameter
+from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.turn import Turn
-from probtui.sessions.views.result import Result
 
-_POINTS = 60
-
-
-def declare(turn: Turn) -> Result:
-    nodes = turn.parser.separated(lambda: turn.parser.label("a parameter's name"))
-    for node in nodes:
-        if not node.text.isidentifier() or keyword.iskeyword(node.text):
-            raise node.error(
-                f"{node.text} cannot name a parameter", "use one word of letters and digits, such as p or theta"
-            )
-    turn.update(parameters={**turn.state.parameters, **{node.text: symbols.parameter(node.text) for node in nodes}})
-    return Result(
-        notes=[f"{', '.join(node.text for node in nodes)} may now stand for a number, as in P(a) = {nodes[0].text}."]
-    )
+_CELL_PARAMETER = "x"  # what a cell is called while it varies
+_EVERY_PROBABILITY = (Fraction(0), Fraction(1))
 
 
-def solve(turn: Turn) -> Result:
-    parser, known = turn.parser, turn.state.parameters
-    sides = [parser.arithmetic()]
-    parser.expect("=")
-    sides.append(parser.arithmetic())
-    if parser.accept("for"):
-        symbol = parameter(parser.arithmetic(), known)
-    elif len(known) == 1:
-        (symbol,) = known.values()
-    else:
-        raise parser.unexpected("`for` and a parameter", "declare one with `param p`")
-    parser.finish()
-    left, right = (
-        (queries.single if side.is_query else queries.calculated)(turn, side, methods.Using()) for side in sides
-    )
-    gap = difference(left.value, right.value)
-    if not is_formula(gap) or symbol not in gap.free_symbols:
-        raise ProbError(
-            f"that holds for every {symbol}"
-            if gap == 0
-            else f"{symbol} makes no difference, and the sides are not equal"
-        )
-    roots = symbols.roots(gap, symbol)
-    conditions = [queries.understood(turn, node).evidence for side in sides for node in _probabilities(side)]
-    weights = [probability(turn.network, evidence, "exact") for evidence in conditions if evidence]
+class Param(NamedTuple):
+    names: Sequence[str]
 
-    def is_valid(root: Fraction) -> bool:
-        return _allowed(turn, symbol, root) and all(symbols.at(weight, symbol, root) != 0 for weight in weights)
+    @staticmethod
+    def parse(parser: Parser) -> "Param":
+        nodes = parser.separated(lambda: parser.label("a parameter's name"))
+        for node in nodes:
+            if not node.text.isidentifier() or keyword.iskeyword(node.text):
+                raise node.error(
+                    f"{node.text} cannot name a parameter", "use one word of letters and digits, such as p or theta"
+                )
+        return Param([node.text for node in nodes])
 
-    valid = [(root, form) for root, form in roots if is_formula(root) or is_valid(Fraction(root))]
-    if not valid:
-        outside = (
-            f"{', '.join(board_text(root) for root, _ in roots)} would make a cell or the evidence impossible"
-            if roots
-            else None
-        )
-        raise ProbError(f"no value of {symbol} makes that hold", outside)
-    steps = [
-        Step("Formula", [equation(Term(str(left.query)), left.value)], left.derive),
-        Step(
-            "Equation",
-            [f"{board_text(left.value)} = {board_text(right.value)}", f"so {board_text(gap.as_numer_denom()[0])} = 0"],
-        ),
-        Step("Solution", [equation(Term(str(symbol)), root) for root, _ in valid]),
-    ]
-    rows = [Row((str(number),) if valid[1:] else (), root) for number, (root, _) in enumerate(valid, 1)]
-    notes = [
-        f"{left.query} = {board_text(right.value)} there.",
-        *(f"Exactly, {symbol} = {form}." for _, form in valid if form),
-    ]
-    return Result(str(symbol), rows=rows, notes=notes, derive=lambda: steps, bars=False, question=parser.line.strip())
+    def run(self, context: CommandContext) -> Outcome:
+        notebook = context.state.notebook
+        declared = {name: symbols.parameter(name) for name in self.names}
+        state = context.state.with_notebook(notebook._replace(parameters={**notebook.parameters, **declared}))
+        note = f"{', '.join(self.names)} may now stand for a number, as in P(a) = {self.names[0]}."
+        return Outcome(said(note), state)
 
 
-def _probabilities(node: Node) -> list[Node]:
-    return [node] if node.is_query else [found for part in node.parts for found in _probabilities(part)]
+class Solve(NamedTuple):
+    left: Node
+    right: Node
+    unknown: Node | None  # it may be left out if there is only one parameter
+    question: str  # the whole line, for a worksheet
+    end: Span  # where the unknown would stand
 
+    @staticmethod
+    def parse(parser: Parser) -> "Solve":
+        left = parser.arithmetic()
+        parser.expect("=")
+        right = parser.arithmetic()
+        end = (parser.next.start, parser.next.end)
+        unknown = parser.arithmetic() if parser.accept("for") else None
+        return Solve(left, right, unknown, parser.line.strip(), end)
 
-def _allowed(turn: Turn, symbol: Number, value: Fraction) -> bool:
-    """Whether every cell is still a probability."""
-    cells = {
-        cell
-        for table in turn.network
-        for part in table.parts()
-        if part.cells.symbolic
-        for cell in part.cells.filled.flat
-    }
-    values = (symbols.at(cell, symbol, value) for cell in cells)
-    return all(number is not None and (is_formula(number) or -1e-12 <= number <= 1 + 1e-12) for number in values)
+    def run(self, context: CommandContext) -> Outcome:
+        unknown = self._unknown(context)
+        left, right = single(context, self.left), single(context, self.right)
+        queries = _queries(context, self.left, self.right)
+        solution = solve(context.state.model, left.value, right.value, unknown, queries)
+        return Outcome(solution_answer(solution, left, right.value, self.question))
 
-
-def plot(turn: Turn) -> Result:
-    parser, before = turn.parser, turn.state
-    node = parser.arithmetic()
-    if not parser.accept("against", "for", "vs"):
-        raise parser.unexpected("`against`", "as in plot P(heavy | delayed) against P(heavy)")
-    axis = parser.arithmetic()
-    low, high = Fraction(0), Fraction(1)
-    if parser.accept("from", "in"):
-        bounds = parser.arithmetic()
-        if (
-            bounds.kind != "range"
-            or len(bounds.parts) != 2
-            or (low := constant(bounds.parts[0])) >= (high := constant(bounds.parts[1]))
-        ):
-            raise bounds.error("expected a range", "such as 0..0.1")
-    parser.finish()
-    symbol, now = (
-        _freed_cell(turn, axis) if axis.kind == "probability" else (parameter(axis, turn.state.parameters), None)
-    )
-    result = queries.calculated(turn, node, methods.Using())
-    xs = [x for step in range(_POINTS + 1) if _allowed(turn, symbol, x := low + (high - low) * Fraction(step, _POINTS))]
-    turn.state = before
-    series = {}
-    for key, formula in result.rows[:6]:
-        if is_formula(formula) and formula.free_symbols != {symbol}:
+    def _unknown(self, context: CommandContext) -> Parameter:
+        if self.unknown:
+            return _declared(context, self.unknown)
+        declared = list(context.state.notebook.parameters.values())
+        if len(declared) != 1:
             raise ProbError(
-                f"the answer depends on {next(iter(formula.free_symbols - {symbol}))} too",
-                "give it a number in the table",
+                "expected `for` and a parameter, but the line ended", "declare one with `param p`", self.end
             )
-        series[", ".join(key) or str(result.query)] = [
-            (float(x), float(y)) for x in xs if (y := symbols.at(formula, symbol, x)) is not None
-        ]
-    marked = None if now is None or not low <= now <= high else float(now)
-    result.figures = [Plot("", axis.text, series, mark=marked, x_range=(float(low), float(high)))]
-    result.derive = None
-    if now is not None:
-        result.notes.append(f"x is {axis.text}, now {board_text(now)}. The rest of its row keeps its proportions.")
-    return result
+        return declared[0]
 
 
-def _freed_cell(turn: Turn, node: Node) -> tuple[Number, Number]:
-    """Make one cell of a table the parameter x. Returns that, and what the cell held."""
-    query = turn.resolver.query(node)
-    (cell, rest), (parents, more) = separate(query.events), separate(query.evidence)
-    table = turn.network[query.asked[0].name]
-    if len(cell) != 1 or rest or more or query.targets or query.contexts or set(parents) != set(table.parents):
-        raise node.error(
-            f"{node.text} is not a cell of a table",
-            f"give one state of {table.name}, and a state for each of its parents",
-        )
-    index, state, x = tuple(parents[parent] for parent in table.parents), cell[table.variable], symbols.parameter("x")
-    row = table.cells.row(index)
-    if any(number is None or is_formula(number) for number in row) or "x" in turn.state.parameters:
-        raise node.error("that row must hold only numbers, and no parameter may be called x")
-    others = difference(1, row[state])
-    shares = [quotient(number, others) if others else Fraction(1, max(len(row) - 1, 1)) for number in row]
-    put(
-        turn,
-        table.with_rows(
-            {index: tuple(x if at == state else product((share, 1 - x)) for at, share in enumerate(shares))}
-        ),
-    )
-    return x, row[state]
+class PlotAgainst(NamedTuple):
+    expression: Node
+    axis: Node  # a parameter, or a cell of a table
+    bounds: tuple[Fraction, Fraction]
+
+    @staticmethod
+    def parse(parser: Parser) -> "PlotAgainst":
+        expression = parser.arithmetic()
+        if not parser.accept("against", "for", "vs"):
+            raise parser.unexpected("`against`", "as in plot P(heavy | delayed) against P(heavy)")
+        axis = parser.arithmetic()
+        bounds = _bounds(parser.arithmetic()) if parser.accept("from", "in") else _EVERY_PROBABILITY
+        return PlotAgainst(expression, axis, bounds)
+
+    def run(self, context: CommandContext) -> Outcome:
+        if self.axis.kind != "probability":
+            return Outcome(self._plotted(context, _declared(context, self.axis)))
+        varying = symbols.parameter(_CELL_PARAMETER)
+        model, now = self._with_free_cell(context, varying)
+        numbers = self._plotted(context.supposing(context.state._replace(model=model)), varying, now)
+        note = f"{varying} is {self.axis.text}, now {board_text(now)}. The rest of its row keeps its proportions."
+        return Outcome(replace(numbers, notes=[*numbers.notes, note]))
+
+    def _plotted(self, context: CommandContext, varying: Parameter, now: Number | None = None) -> Numbers:
+        numbers = calculated(context, self.expression)
+        domain = Domain(context.state.model, _queries(context, self.expression), varying)
+        return replace(numbers, figures=[sweep_plot(numbers, domain, self.bounds, self.axis.text, now)], working=None)
+
+    def _with_free_cell(self, context: CommandContext, varying: Parameter) -> tuple[Model, Number]:
+        """The model in which the cell on the axis is that parameter, and what the cell held."""
+        model, node = context.state.model, self.axis
+        named = context.conditions.query(node)
+        queries = [named, *_queries(context, self.expression)]
+        network = shown_network(model, [variable for query in queries for variable in query.horizon()])
+        cell = named.own_part
+        table = network[cell.asked[0].name]
+        (own, compound), (parents, compound_conditions) = separate(cell.events), separate(cell.evidence)
+        has_only_states = named.is_plain and not (named.columns or compound or compound_conditions)
+        if not has_only_states or len(own) != 1 or set(parents) != set(table.parents):
+            raise node.error(
+                f"{node.text} is not a cell of a table",
+                f"give one state of {table.name}, and a state for each of its parents",
+            )
+        row, state = tuple(parents[parent] for parent in table.parents), own[table.variable]
+        numbers = [number for number in table.cells.row(row) if number is not None and not is_formula(number)]
+        if len(numbers) < table.variable.size or varying.name in context.state.notebook.parameters:
+            raise node.error(f"that row must hold only numbers, and no parameter may be called {varying}")
+        network = network.with_table(with_free_cell(table, row, state, varying))
+        if isinstance(model, TemporalModel) or not isinstance(model, NetworkModel):
+            return network, numbers[state]  # in time, the cell varies at its own time alone
+        return model.with_network(network), numbers[state]
+
+
+def _bounds(node: Node) -> tuple[Fraction, Fraction]:
+    if node.kind == "range" and len(node.parts) > 1:
+        low, high = map(exact, node.parts)
+        if low < high:
+            return low, high
+    raise node.error("expected a range", "such as 0..0.1")
+
+
+def _declared(context: CommandContext, node: Node) -> Parameter:
+    declared = context.state.notebook.parameters
+    parameter(node, declared)  # it refuses any other name
+    return declared[node.text]
+
+
+def _queries(context: CommandContext, *expressions: Node) -> list[Query]:
+    """Those that the expressions ask. A P(…) within one of them is soft evidence, and no query."""
+    queries = []
+    for node in expressions:
+        queries += [context.query(node)] if node.is_query else _queries(context, *node.parts)
+    return queries

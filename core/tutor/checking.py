@@ -1,0 +1,92 @@
+"""Marking the answer to a query, or a page's rank."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.number_types import Mode
+from probtui.core.derivation.board import assignments
+from probtui.core.document.answers import Numbers, Verdict
+from probtui.core.methods.asking import ask
+from probtui.core.models.heredity import Family
+from probtui.core.models.model import Model
+from probtui.core.models.pagerank import Ranking
+from probtui.core.probability.conditional import Conditional, Row
+from probtui.core.probability.events import as_events
+from probtui.core.probability.evidence import Intervention
+from probtui.core.probability.query import Query
+from probtui.core.tutor import cs50_figures
+from probtui.core.tutor.cs50_bugs import heredity_mistakes, is_assignment, pagerank_mistakes
+from probtui.core.tutor.diagnosis import possible_mistakes
+from probtui.core.tutor.marking import Submission
+from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.verdicts import UNEXPLAINED, mark
+
+_DIAGNOSED_CELLS = 12  # of a distribution; a mistake that explains so many explains them all
+
+
+def read_as_events(query: Query) -> Query | None:
+    """With each bare variable true, as a word problem means P(D | T). None unless all of them are true/false."""
+    if not query.columns or not all(variable.is_boolean for variable in query.columns):
+        return None
+    interventions = tuple(
+        Intervention(old.variable, old.variable.truth) if old.state is None else old for old in query.interventions
+    )
+    return query.as_propositions()._replace(interventions=interventions)
+
+
+def right_answer(model: Model, query: Query, mode: Mode = "auto") -> Numbers:
+    """One number or one distribution. Nothing else can be marked."""
+    right, targets = ask(model, query, mode), query.own_part.targets
+    if len(query.columns) > len(targets):
+        raise ProbError(f"{query} has no single answer to check", "give each condition a state")
+    if len(right.rows[0].key) > len(targets):
+        raise ProbError(f"{query} has no single answer to check", "the facts leave it open")
+    return right
+
+
+def mark_query(model: Model, query: Query, right: Numbers, submission: Submission, mode: Mode = "auto") -> Verdict:
+    """`right` is the query's `right_answer`."""
+    asked = query.own_part
+    candidates: list[Iterable[Mistake]] = []
+    for world in islice(assignments(asked.targets), _DIAGNOSED_CELLS):
+        cell = query._replace(targets=(*as_events(world), *asked.events))
+        candidates.append(possible_mistakes(model, cell, mode))
+    if not isinstance(model, Family) or model.is_edited or not query.is_plain:
+        return mark(right, submission, candidates)
+
+    # The model and the query are such as CS50's heredity.py takes.
+    printed = cs50_figures.printed_by_heredity(submission.attempts, [row.value for row in right.rows])
+    conditional = query.hard_part
+    if conditional.evidence and is_assignment(model, conditional):  # the program never conditions one on the traits
+        joint = Conditional((*conditional.events, *conditional.evidence))
+        product = ask(model, Query.of(joint), mode).value
+        printed = cs50_figures.returned_as_joint(submission.attempts[0], product) or printed
+        candidates = [chain(_joint_mistakes(model, joint), candidates[0])]
+    return mark(right, submission, candidates, printed)
+
+
+def _joint_mistakes(family: Family, joint: Conditional) -> Iterator[Mistake]:
+    with suppress(ProbError):
+        yield from heredity_mistakes(family, joint)
+
+
+def right_rank(ranking: Ranking, page: int, rounds: int | None) -> Numbers:
+    """After so many rounds, or in the limit."""
+    name = ranking.web.pages[page]
+    if rounds is None:
+        return Numbers(title=f"PR({name})", rows=[Row((), ranking.converged.item(page))])
+    limits.ROUNDS.check(rounds)
+    return Numbers(title=f"PR{rounds}({name})", rows=[Row((), ranking.after(rounds).item(page))])
+
+
+def mark_rank(ranking: Ranking, page: int, rounds: int | None, right: Numbers, submission: Submission) -> Verdict:
+    """`right` is the page's `right_rank`."""
+    (attempt,) = submission.attempts
+    printed = cs50_figures.printed_by_pagerank(attempt, ranking, page, rounds)
+    sampled = None
+    if not printed and not attempt.matches(right.value):
+        sampled = cs50_figures.sampled_by_surfer(attempt, ranking, page, rounds)
+    return mark(right, submission, [pagerank_mistakes(ranking, page, rounds)], printed, sampled or UNEXPLAINED)

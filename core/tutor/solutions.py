@@ -1,0 +1,38 @@
+"""The solution of a quiz's question, and the verdict on a yes or a no."""
+
+from dataclasses import replace
+
+from probtui.core.base.number_types import Mode
+from probtui.core.derivation.independence import by_graph
+from probtui.core.document.answers import Answer, Verdict
+from probtui.core.methods import registry
+from probtui.core.methods.asking import ask
+from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.query import Query
+from probtui.core.tutor.quiz import QuizQuestion
+
+
+def solution(model: Model, question: QuizQuestion, mode: Mode = "auto") -> Answer:
+    if question.is_yes_or_no:
+        return _separation(model, question.query)
+    method = registry.method("bayes") if question.topic == "bayes" else None
+    return ask(model, Query.of(question.query), mode, method)
+
+
+def mark_yes_or_no(model: Model, question: QuizQuestion, says_yes: bool) -> Verdict:
+    truth = _separation(model, question.query)
+    is_right = truth.holds == says_yes
+    return replace(
+        truth,
+        holds=is_right,
+        notes=["Right." if is_right else "Not right.", *truth.notes],
+        working=replace(truth.working, always_shown=False) if truth.working else None,
+        fields={},
+    )
+
+
+def _separation(model: Model, query: Conditional) -> Verdict:
+    first, second = query.targets
+    return by_graph(shown_network(model, (first, second, *query.contexts)), [first], [second], query.contexts)

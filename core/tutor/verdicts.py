@@ -1,0 +1,79 @@
+"""The verdict on an answer: right, too coarse or wrong, and where a wrong one parts from the working."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from probtui.core.document.answers import Numbers, Verdict
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import Claim, Step
+from probtui.core.tutor.marking import Submission, diagnose
+from probtui.core.tutor.mistakes import Mistake
+
+UNEXPLAINED = "None of the usual mistakes gives it; `steps` shows the working."
+
+
+def mark(
+    right: Numbers,
+    submission: Submission,
+    candidates: Sequence[Iterable[Mistake]] = ((),),
+    printed: str | None = None,
+    unexplained: str = UNEXPLAINED,
+) -> Verdict:
+    """`candidates` are the mistakes that each of the first rows could show.
+
+    `printed` says why the answer is what a course's program should give, if it is.
+    """
+    attempts = submission.attempts
+    pairs = [(attempt, row.value) for attempt, row in zip(attempts, right.rows, strict=True)]
+    matches = all(attempt.matches(value) for attempt, value in pairs)
+    if matches and not any(attempt.is_too_coarse(value) for attempt, value in pairs):
+        is_rounded = any(attempt.margin for attempt in attempts)
+        return _verdict(right, "Right, to the digits typed." if is_rounded else "Right.", holds=True)
+    if printed:
+        return replace(_verdict(right, printed, holds=True), by_course=True)
+    if matches:
+        said = f"{submission.text} is too coarse to tell: give more digits, at least two significant ones."
+        return _wrong(right, said, "too-coarse")
+    mistake = diagnose(attempts, candidates)
+    if mistake is None:
+        return _wrong(right, f"{submission.text} is not right. {unexplained}", None)
+    return _with_parting(_wrong(right, f"{submission.text} is not right. {mistake.said}", mistake.name), mistake)
+
+
+def _verdict(right: Numbers, said: str, holds: bool) -> Verdict:
+    return Verdict(
+        title=right.title,
+        working=right.working,
+        figures=right.figures,
+        notes=[said, *right.notes],
+        closing=right.closing,
+        lit=right.lit,
+        holds=holds,
+        numbers=right,
+    )
+
+
+def _wrong(right: Numbers, said: str, mistake: str | None) -> Verdict:
+    return replace(_verdict(right, said, holds=False), fields={"mistake": mistake})
+
+
+def _with_parting(verdict: Verdict, mistake: Mistake) -> Verdict:
+    """With the place where the two ways part, both under the verdict and in the working."""
+    if mistake.wrong is not None and mistake.right is not None:
+        ways = Grid([], [(Marked("you took", "bad"), mistake.wrong), (Marked("it needs", "good"), mistake.right)])
+        verdict = replace(verdict, closing=[Marked(f"Where the two part: {mistake.rule}", "heading"), ways])
+    working = verdict.working
+    if working is None or working.derive is None:
+        return verdict
+    return replace(verdict, working=replace(working, derive=lambda: _parted_steps(working.steps, mistake)))
+
+
+def _parted_steps(steps: Sequence[Step], mistake: Mistake) -> list[Step]:
+    """The parting comes before the step with the mistake's rule, or else before the last."""
+    rules = [step.rule for step in steps]
+    place = rules.index(mistake.rule) if mistake.rule in rules else len(steps) - 1
+    claims: list[Claim] = [Marked(mistake.said, "bad")]
+    if mistake.wrong is not None:
+        claims.append(f"You took {TEXT.write(mistake.wrong)}.")
+    return [*steps[:place], Step("You part here", claims), *steps[place:]]
