@@ -1,6 +1,7 @@
 """How each condition in turn moves an answer, and by which pattern of reasoning (Koller and Friedman, 3.2.1)."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.analysis.independence import Separation, graph_under
@@ -39,7 +40,7 @@ def stages(network: BayesNet, query: Query, mode: Mode) -> list[Stage]:
     counts = [*range(min(len(conditions), _MOST_STAGES)), len(conditions)]
     prior = Query(query.targets)
     found = [Stage(prior, _rows(network, prior, mode))]
-    for known, count in zip(counts, counts[1:]):
+    for known, count in pairwise(counts):
         current = with_conditions(prior, conditions[:count])
         stage = Stage(current, _rows(network, current, mode), conditions[known:count])
         separation = Separation.given(graph_under(network, current), found[-1].query)

@@ -11,7 +11,7 @@ from probtui.core.base.numbers import is_formula, total
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import names_of
 from probtui.core.derivation.factors import Named
-from probtui.core.document.figures import Grid
+from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import Observed
@@ -49,9 +49,9 @@ class FactorAlgebra:
         if weight == 0:
             raise ProbError("this factor is 0 everywhere, so it cannot be normalised")
         made = Named.of(self._next_name, before.normalised())
-        rows = []
+        rows: list[list[Cell]] = []
         for old, new in islice(zip(before.rows(), made.factor().rows()), _MOST_NORMALISED_ROWS):
-            rows.append((*old.key, equation(over(old.value, weight), new.value)))
+            rows.append([*old.key, equation(over(old.value, weight), new.value)])
         grid = Grid([*names_of(made.variables), made.term], rows, made.size - len(rows))
         self.steps.append(Step("Normalise", [equation(Term("Z"), plus(before.values.flat), weight), grid]))
         return made

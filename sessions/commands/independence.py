@@ -18,7 +18,7 @@ from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
 from probtui.core.probability.events import Event, separate
-from probtui.core.probability.evidence import Likelihood, Measurement
+from probtui.core.probability.evidence import Evidence, Intervention, Likelihood
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
@@ -50,7 +50,7 @@ class Independence(NamedTuple):
         given = typed.under(context.state.evidence)
         network = shown_network(model, given._replace(targets=(*left, *right)).horizon())
         _, compound = separate(given.observed)
-        names_values = any(isinstance(term, Event | Measurement) for term in (*left, *right, *typed.evidence))
+        names_values = any(isinstance(term, Event) for term in (*left, *right, *typed.evidence))
         if not (isinstance(model, Facts) or compound or names_values):
             return Outcome(_in_graph(network, Conditional(left).targets, Conditional(right).targets, given))
         source = model if isinstance(model, Facts) else network
@@ -92,15 +92,16 @@ class _Reader:
         return tuple(terms)
 
     def conditions(self, nodes: Sequence[Node]) -> Query:
-        given = Query()
+        evidence: list[Variable | Evidence] = []
+        interventions: list[Intervention] = []
         for node in _list_items(nodes):
             variable = self._variable(node)
-            more = Query((), (variable,)) if variable else self.context.conditions.given([node], bare=True)
-            # Anything else says nothing new the second time, but a second report does.
-            evidence = (item for item in more.evidence if isinstance(item, Likelihood) or item not in given.evidence)
-            interventions = dict.fromkeys((*given.interventions, *more.interventions))
-            given = Query((), (*given.evidence, *evidence), tuple(interventions))
-        return given
+            part = Query((), (variable,)) if variable else self.context.conditions.given([node], bare=True)
+            evidence += part.evidence
+            interventions += part.interventions
+        reports = [item for item in evidence if isinstance(item, Likelihood)]  # only these count a second time
+        others = dict.fromkeys(item for item in evidence if not isinstance(item, Likelihood))
+        return Query((), (*others, *reports), tuple(dict.fromkeys(interventions)))
 
     def _variable(self, node: Node) -> Variable | None:
         variable = self.context.resolver.find_variable(node)

@@ -6,7 +6,7 @@ from itertools import islice
 from probtui.core.analysis.possible_worlds import SampleSpace, World, fact_space
 from probtui.core.base.numbers import board_text
 from probtui.core.derivation.board import Board, names_of
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.probability.events import Event
@@ -21,7 +21,7 @@ def world_grid(network: BayesNet, space: SampleSpace) -> Grid:
     board = Board(network, "auto")
     headings = [Marked(f" {board.state(across, state)}", "name") for state in range(across.size)]
     cells = map(_cell, space.worlds)
-    rows = [(*labels(down, states), *islice(cells, across.size)) for states in worlds(down)]
+    rows: list[list[Cell]] = [[*labels(down, states), *islice(cells, across.size)] for states in worlds(down)]
     return Grid([*names_of(down), *headings], rows)
 
 

@@ -112,7 +112,7 @@ def test_noisy_or_with_many_causes():
     result = run(session, "P(¬e)")
     assert result.value == Fraction(4, 5) * Fraction(19, 20) ** 80
     working(run(session, "P(C0 | e)"))
-    assert session.state.network.posteriors()["E"]["false"] == pytest.approx(float(result.value))
+    assert session.network.posteriors()["E"]["false"] == pytest.approx(float(result.value))
 
 
 def test_explaining_and_informing():
@@ -133,7 +133,7 @@ def test_symbols():
     assert run(session, "posterior | positive")["Disease", "true"] == result.value
     assert run(session, "solve P(disease | positive) = 1/2 for E").value == Fraction(1, 10)
     assert "no value" in refusal(session, "solve P(positive) = 0.95 for E")
-    curve = answer("load train", "plot P(heavy | delayed) against P(heavy)").figures[0].series.popitem()[1]
+    curve = answer("load train", "plot P(heavy | delayed) against P(heavy)").answer.figures[0].series.popitem()[1]
     assert dict(curve)[0.1] == pytest.approx(17 / 71)
 
 
