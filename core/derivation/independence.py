@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from probtui.core.analysis.independence import Separation, Triple, graph_under
-from probtui.core.analysis.product_test import Case
+from probtui.core.analysis.numerical_independence import Case
 from probtui.core.base.expression import Term as Symbol
 from probtui.core.base.expression import equation, times
 from probtui.core.base.numbers import product

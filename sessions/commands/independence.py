@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from probtui.core.analysis.product_test import product_cases
+from probtui.core.analysis.numerical_independence import product_cases
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed
 from probtui.core.derivation.blanket import blanket_listing
