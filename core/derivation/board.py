@@ -188,7 +188,8 @@ def _truncated(tables: Sequence[CPD], targets: Sequence[Variable], observed: Obs
     """The variables whose tables leave the product: one that is set is as good as observed, and has no factor."""
     fixed = {}
     for table in tables:
-        if isinstance(table, Fixed) and table.variable not in targets:
-            if observed.get(table.variable, table.fixed_state) == table.fixed_state:
-                fixed[table.variable] = table.fixed_state
+        if not isinstance(table, Fixed) or table.variable in targets:
+            continue
+        if observed.get(table.variable, table.fixed_state) == table.fixed_state:
+            fixed[table.variable] = table.fixed_state
     return fixed if len(fixed) < len(tables) else {}  # a product needs at least one factor to be written

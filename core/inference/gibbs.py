@@ -145,7 +145,7 @@ class Gibbs:
         raise ProbError("Gibbs sampling found no starting world that agrees with the evidence", "use an exact method")
 
     def _gumbel_noise(self) -> Array:
-        """The Gumbel-max trick: to add this to log weights and keep the best is to pick in proportion to the weights."""
+        """The Gumbel-max trick: add this to log weights, and the best is picked in proportion to its weight."""
         if self.chance.exact:
             return np.zeros(self.chains)
         return np.asarray(-np.log(-np.log(self.chance.uniform("\0start", self.chains))))
@@ -154,10 +154,9 @@ class Gibbs:
         """The standard errors and the effective sample size, from each chain's own estimate and their mean."""
         drawn = sweeps * self.chains
         variances = values * (1 - values)  # of a single independent sample
-        if self.chains > 1:
+        errors = np.sqrt(variances / drawn)
+        if self.chains > 1:  # a chain's samples are correlated, but the chains are independent of each other
             errors = np.sqrt(by_chain.var(axis=0, ddof=1) / self.chains)
-        else:
-            errors = np.sqrt(variances / drawn)
 
         # So many independent samples would give the same error, in the row where the chains do worst.
         has_error = errors > 0

@@ -90,11 +90,9 @@ def _planned(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Poster
         linked = problem.connected(network.variables)
         require_rows(network, evidence, [table for table in network.factors(network.variables) if table.name in linked])
 
-    unobserved: Posteriors | None
-    if problem.free:
-        unobserved = _marginals(problem, mode)
-    else:
-        unobserved = {} if is_possible(network, evidence) else None
+    if not problem.free and not is_possible(network, evidence):
+        raise impossible(network, evidence)
+    unobserved = _marginals(problem, mode) if problem.free else {}
     if unobserved is None:
         raise impossible(network, evidence)
 

@@ -1,6 +1,6 @@
 """Facts: a few probabilities, with no independence assumed. This is Nilsson's probabilistic logic.
 
-Each fact is a linear equation in the weights of the possible worlds, so linear programming bounds any other probability.
+Each fact is a linear equation in the weights of the possible worlds, so linear programming bounds any query.
 """
 
 import math
