@@ -24,7 +24,8 @@ class ConditionReader:
     def query(self, node: Node) -> Query:
         """From `P(… | …)`."""
         left, right = node.parts
-        return self.given(right.parts, bare=True)._replace(targets=self._resolver.terms(left.parts))
+        targets = self._resolver.terms(left.parts)
+        return self.given(right.parts, bare=True)._replace(targets=targets)
 
     def given(self, nodes: Iterable[Node], bare: bool = False) -> Query:
         """A query with only its conditions. Unless `bare`, a true/false variable alone is true, and no other may be."""
