@@ -38,7 +38,7 @@ class Overview(NamedTuple):
         """With no numbers yet. Of a long sequence, only the beginning is shown."""
         model, evidence = state.model, state.evidence
         observed = evidence.observed
-        if not isinstance(model, TemporalModel) or observed.last_time < model.start + SHOWN_STEPS:
+        if not isinstance(model, TemporalModel) or not _is_long(model, evidence):
             return Overview(state, state.network, evidence)
         stop = model.start + SHOWN_STEPS
         shown = Standing(observed.between(0, stop), evidence.soft, evidence.interventions)
@@ -51,7 +51,7 @@ def overview(state: State, mode: Mode) -> Overview:
     blank = Overview.blank(state)
     model = state.model
     try:
-        if isinstance(model, TemporalModel) and blank.later:
+        if isinstance(model, TemporalModel) and _is_long(model, state.evidence):
             return blank._replace(posteriors=_smoothed(model, state.evidence), priors=_priors(blank.network))
         if isinstance(model, Facts):
             return blank._replace(worlds=_worlds(model, state.evidence))
@@ -62,6 +62,12 @@ def overview(state: State, mode: Mode) -> Overview:
             raise grounded.explained(error) from None
     except ProbError as error:
         return blank._replace(problem=f"{error.message[0].upper()}{error.message[1:]}.")
+
+
+def _is_long(model: TemporalModel, evidence: Standing) -> bool:
+    """Whether any condition is on a time beyond those that are shown."""
+    latest = max((model.time_of(variable) or 0 for variable in evidence.horizon()), default=0)
+    return latest >= model.start + SHOWN_STEPS
 
 
 def _with_posteriors(blank: Overview, grounded: Grounded, mode: Mode) -> Overview:

@@ -32,6 +32,7 @@ _JOINT_SIZE = (5, 1)
 _FRAME_WIDTH = len("│  │")
 _FRAME_HEIGHT = 3  # the top, the title and the bottom
 _SHORTEST_TITLE = 3  # so that a box has room for its edges
+_SHORTEST_NAME = 8  # beside a state; with less, names could not be told apart
 _LONGEST_LABEL = 10  # of a bar
 _PERCENT_WIDTH = len(" 99.9%")
 _BAR_EXTRAS = 1 + _PERCENT_WIDTH  # the space after the label, and the percentage
@@ -102,7 +103,7 @@ class _Canvas:
         border_role, title_role = _roles(box, is_lit=name in self.drawing.lit)
         room = rectangle.width - _FRAME_WIDTH
 
-        contents = [[span(fitted(box.title, room), title_role)]]
+        contents = [[span(_title(box, room), title_role)]]
         for text in box.lines:
             contents.append([span(fitted(text, room), "name")])
         if self.with_bars and box.bars:
@@ -132,6 +133,15 @@ class _Canvas:
                 used = x + width(parts)
             lines.append(line)
         return lines
+
+
+def _title(box: Box, room: int) -> str:
+    """Of `Name = state`, the name gives way first, since the state is what the box has to tell."""
+    name, equals, state = box.title.rpartition(" = ")
+    name_room = room - cleaned_width(equals + state)
+    if box.observed and equals and _SHORTEST_NAME <= name_room < cleaned_width(name):
+        return span(fitted(name, name_room) + equals + state).text
+    return fitted(box.title, room)
 
 
 def _roles(box: Box, is_lit: bool) -> tuple[str, str]:

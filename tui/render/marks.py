@@ -14,7 +14,7 @@ class Mark(NamedTuple):
 
 OBSERVED = Mark("observed", "observed")
 _MARKS: dict[type, Mark] = {
-    Intervention: Mark("set by do", "set"),
+    Intervention: Mark("set by do", "observed"),
     Likelihood: Mark("likelihood", "soft"),
     Jeffrey: Mark("Jeffrey", "soft"),
     Measurement: Mark("measured", "soft"),

@@ -113,7 +113,7 @@ class PosteriorLines(Sequence[Line]):
 
     def _state_line(self, variable: Variable, state: int) -> Line:
         if variable in self.fixed and self.fixed[variable].state == state:
-            bullet, role = "◆", "set"
+            bullet, role = "◆", "observed"
         elif self.observed.get(variable) == state:
             bullet, role = "●", "observed"
         else:
