@@ -25,6 +25,7 @@ from probtui.core.base.symbols import Root
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
@@ -118,6 +119,8 @@ class _Divisor(NamedTuple):
 def _divisors(model: Model, query: Query) -> list[_Divisor]:
     """The probability of the evidence, and under Jeffrey's rule that of each case along with it."""
     if not query.evidence and not query.observed:
+        return []
+    if isinstance(model, Facts):  # they hold no parameter
         return []
     jeffreys = [item for item in query.soft if isinstance(item, Jeffrey)]
     others = tuple(item for item in query.evidence if item not in jeffreys)

@@ -44,11 +44,11 @@ class _Diagnosis:
         self.model = model
         self.query = query.hard_part
         self.sources: dict[Event, SoftEvidence] = {}
-        if not isinstance(model, Facts):
+        if not query.is_plain:
             grounded = ground(model, query, mode)
             self.model, self.query = grounded.model, grounded.conditional
             self.sources = {report.event: report.source for report in grounded.reports}
-        self.board = Board(shown_network(self.model), mode)
+        self.board = Board(shown_network(self.model, query.horizon()), mode)
 
     def __iter__(self) -> Iterator[Mistake]:
         usual = Mistakes(self.board, self.query, self._probability, self._describe)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Expression, minus, over, plus, times
+from probtui.core.base.expression import Equation, Expression, minus, over, plus, times
 from probtui.core.base.numbers import Number, Rational, difference, is_rational, product, quotient, total
 from probtui.core.derivation.board import Board, Work
 from probtui.core.probability.conditional import Conditional
@@ -22,7 +22,9 @@ NEAR_MISS_DIGITS = 3  # for a mistake with many variants, or one that moves the 
 _MOST_CONDITIONS = 8
 _MOST_FACTORS = 12
 _MOST_TERMS = 5000
+_MOST_VARIABLES = 5000  # in a network, such as one unrolled far in time; merely finding its factors takes long
 
+_PAIR = 2  # with more alternatives, inclusion–exclusion is too long to write out
 _EARLY_ROUNDINGS = (2, 3, 4)  # decimal places
 _NOT_INDEPENDENT = "That multiplies as if they were independent, and they are not."
 
@@ -32,8 +34,8 @@ class Mistake(NamedTuple):
     value: Number
     said: str
     rule: str  # the step at which the two ways part
-    wrong: Expression | None = None
-    right: Expression | None = None
+    wrong: Expression | Equation | None = None
+    right: Expression | Equation | None = None
     digits: int = LEAST_DIGITS  # how many must be typed before a match means something
 
 
@@ -128,7 +130,7 @@ class Mistakes:
             return
         added = plus(self.term([part], self.evidence) for part in parts)
         right: Expression = self.term(self.events, self.evidence)
-        if len(parts) == 2:
+        if len(parts) == _PAIR:
             right = minus(added, self.term(parts, self.evidence))
         yield Mistake(
             "double-counted",
@@ -187,7 +189,8 @@ class Mistakes:
 
     def _dropped_factor(self) -> Iterator[Mistake]:
         (asked, compound), (observed, compound_evidence) = separate(self.events), separate(self.evidence)
-        if compound or compound_evidence or asked.keys() & observed.keys():
+        is_assignment = not compound and not compound_evidence and asked.keys().isdisjoint(observed)
+        if not is_assignment or len(self.board.network) > _MOST_VARIABLES:
             return
         work = Work(self.board, list(asked), observed, conditional=False)
         if work.has_holes or work.term_count > _MOST_TERMS or not 1 < len(work.tables) <= _MOST_FACTORS:

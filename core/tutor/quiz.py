@@ -23,6 +23,7 @@ _MOST_ANCESTORS = 8
 # How many variables a question names. A number that is listed twice is twice as likely.
 _PROBABILITY_SIZES = (2, 2, 3)
 _INDEPENDENCE_SIZES = (2, 3, 3, 4)
+_SHORTEST_TRAIL = 3  # variables; among fewer that are connected, every two are neighbours
 _TRIES_A_QUESTION = 60  # many draws repeat a question, or make a trivial one
 
 Item = TypeVar("Item")
@@ -101,8 +102,8 @@ def _draw_question(network: BayesNet, topic: str, chance: random.Random) -> Quiz
 
 
 def _independence_query(network: BayesNet, near: Sequence[Variable], chance: random.Random) -> Conditional | None:
-    has_strangers = len(near) > 2  # a part with only two variables has an arrow between them
-    first, *others = _some(chance, near if has_strangers else network.variables, _pick(chance, _INDEPENDENCE_SIZES))
+    candidates = near if len(near) >= _SHORTEST_TRAIL else network.variables
+    first, *others = _some(chance, candidates, _pick(chance, _INDEPENDENCE_SIZES))
     if not others or others[0].name in network.neighbours(first.name):
         return None
     return Conditional((first, others[0]), tuple(others[1:]))

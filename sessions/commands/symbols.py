@@ -77,9 +77,7 @@ class Solve(NamedTuple):
             return _declared(context, self.unknown)
         declared = list(context.state.notebook.parameters.values())
         if len(declared) != 1:
-            raise ProbError(
-                "expected `for` and a parameter, but the line ended", "declare one with `param p`", self.end
-            )
+            raise ProbError("expected `for` and a parameter, but the line ends", "declare one with `param p`", self.end)
         return declared[0]
 
 

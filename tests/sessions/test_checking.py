@@ -1,5 +1,7 @@
 import itertools
 import math
+import random
+import statistics
 from fractions import Fraction
 from pathlib import Path
 
@@ -85,3 +87,50 @@ def test_a_rank_that_the_first_release_marked_wrong_still_replays():
     assert cli("replay", "old.prob").returncode == 0
     started("load old.prob", "save new.prob")
     assert "#> holds for CS50's program" in Path("new.prob").read_text()
+
+
+SCREENING = ["var D, T", "P(d) = 0.01", "P(T | D) = <0.9, 0.1, 0.1, 0.9>"]
+
+
+def test_bare_true_false_variables_and_one_number_are_events():
+    result = answer(*SCREENING, "check P(D|T) = 0.083")
+    assert (result.holds, result.query) == (True, "P(D=true | T=true)")
+    assert "takes D and T to be true" in result.notes[-1]
+    assert verdict(*SCREENING, "check P(D|T) = 0.90") == "reversed"
+    assert verdict(*SCREENING, "check P(D | do(T)) = 0.083") == "conditioned-not-intervened"
+
+
+def test_other_bare_variables_still_range_over_their_states():
+    result = answer(*SCREENING, "check P(D | t) = <0.083, 0.917>")
+    assert (result.holds, len(result.notes)) == (True, 1)
+    assert "give each condition a state" in refusal(started(*SCREENING), "check P(D|T) = <0.083, 0.917>")
+    assert "3 numbers, not 1" in refusal(started("load train"), "check P(Rain) = 0.7")
+    assert "give each condition a state" in refusal(started("load train"), "check P(heavy | do(Train)) = 0.1")
+
+
+@pytest.mark.parametrize(
+    ("claim", "may_be_sampled"),
+    [("0.2223", True), ("0.2400", False), ("0.22234", False), ("0.2223 rounds=2", False), ("0.23", False)],
+)
+def test_a_rank_within_the_surfers_error_may_be_sampled(claim, may_be_sampled):
+    result = answer("pagerank corpus0", f"check PR(1.html) = {claim}")
+    assert not result.holds
+    assert ("may be a sampled figure" in result.notes[0]) == may_be_sampled
+
+
+def test_the_surfers_standard_error_is_that_of_a_simulation():
+    links, chance, clicks = {1: [2], 2: [1, 3], 3: [2, 4], 4: [2]}, random.Random(1), 400
+    page, shares = 1, []
+    for _ in range(300):
+        visits = 0
+        for _ in range(clicks):
+            page = chance.choice(links[page] if chance.random() < 0.85 else list(links))
+            visits += page == 2
+        shares.append(visits / clicks)
+    note = answer("pagerank corpus0", "check PR(2.html) = 0.4303").notes[0]
+    simulated = statistics.stdev(shares) * math.sqrt(clicks / 10_000)
+    assert float(note.split()[-2]) == pytest.approx(simulated, rel=0.15)
+
+
+def test_rounds_are_only_for_a_rank():
+    assert "only for a page's rank" in refusal(started("load train"), "check P(heavy) = 0.1 rounds=2")
