@@ -7,6 +7,7 @@ from probtui.core.base.words import printable
 COMMENT_MARKS = ("#", "%", "//", "```")
 FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts with one
 COMMENT_STARTS = ("# ", "#\t", "##", "% ", "%\t", "%%", "// ", "```")
+COUNT_NAMES = ("count", "n", "freq", "frequency")  # a column with such a name counts its rows
 
 
 def clean(cell: str) -> str:

@@ -63,7 +63,7 @@ class Trellis(Walk):
 
     def _grid(self, window: range, cell: Callable[[int, int], Marked], footer: Sequence[Sequence[Cell]] = ()) -> Grid:
         corner = "time" if len(window) == self.length else f"time (to {self.start + self.length - 1:,})"
-        seen = ("seen", *(Marked(self._seen_text(step), "observed") for step in window))
+        seen: list[Cell] = ["seen", *(Marked(self._seen_text(step), "observed") for step in window)]
         rows = [
             (Marked(name, "state"), *(cell(step, state) for step in window))
             for state, name in enumerate(self.chain.state_names[:_SHOWN_STATES])
@@ -173,7 +173,7 @@ class SmoothingTrellis(FilteringTrellis):
             return Marked(self._rounded(self.chain.smoothed, step, state), "lit" if step == now else "plain")
 
         window = self._window(now)
-        passes = ("", *(Marked("filter" if step < now else "smooth", "dim") for step in window))
+        passes: list[Cell] = ["", *(Marked("filter" if step < now else "smooth", "dim") for step in window)]
         return self._grid(window, cell, [passes])
 
     def _backward(self, step: int) -> list[Step]:

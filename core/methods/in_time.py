@@ -52,7 +52,7 @@ def filtered(
 
 
 def _refitted(timeline: Timeline, name: str, times: range) -> dict[int, Chain]:
-    """Jeffrey's likelihoods depend on the other evidence, so a time that has seen only part of it needs its own chain."""
+    """Jeffrey's likelihoods depend on the other evidence, so a time that has seen only part needs its own chain."""
     if not timeline.jeffrey_times:
         return {}
     refitted = range(max(times.start, min(timeline.jeffrey_times)), min(times.stop, timeline.last_evidence))

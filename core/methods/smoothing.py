@@ -1,4 +1,4 @@
-"""One variable at one time, by the forward–backward algorithm. It needs no unrolled network, however long the series."""
+"""One variable at one time, by the forward–backward algorithm. However long the series, nothing is unrolled."""
 
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.numbers import is_formula, total

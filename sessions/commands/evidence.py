@@ -61,14 +61,15 @@ def _added(context: CommandContext, news: Sequence[Condition], verb: str, runs: 
     notes = []
     for run in runs:
         evidence, note = run.observed_in(evidence)
-        notes.append(note)
+        notes += [note, *run.file_notes]
     evidence = evidence.updated(news)
     refuse_impossible(context.state.model, evidence, news)
     if news:
         replaced = dict.fromkeys(old for new in news for old in before.replaced_by(new) if old not in news)
         instead = f", in place of {listed(map(str, replaced))}" if replaced else ""
         notes.append(f"{verb} {listed(map(str, news))}{instead}.")
-    return Outcome(said(*notes), context.state._replace(evidence=evidence))
+    file_notes = [note for run in runs for note in run.file_notes]
+    return Outcome(said(*notes), context.state._replace(evidence=evidence), file_notes=file_notes)
 
 
 class Retract(NamedTuple):

@@ -11,6 +11,8 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
 from probtui.core.formats.series import read_series
+from probtui.core.formats.series_table import SeriesFormat
+from probtui.core.formats.times import DATE_ORDERS
 from probtui.core.models.temporal import TemporalModel, as_temporal
 from probtui.core.probability.events import Event, mentioned
 from probtui.core.probability.names import choose, matching
@@ -54,6 +56,7 @@ class Run(NamedTuple):
 
     span: Span
     states: Array
+    file_notes: Sequence[str] = ()  # how its file was read
 
     def observed_in(self, evidence: Standing) -> tuple[Standing, str]:
         variable, start, stop = self.span.variable, self.span.start, self.span.start + len(self.states)
@@ -72,7 +75,7 @@ class RunSyntax(NamedTuple):
     head: Node
     states: Sequence[Node] = ()
     file: Node | None = None
-    sheet: Node | None = None
+    form: SeriesFormat = SeriesFormat()
 
     @staticmethod
     def parse(node: Node, parser: Parser) -> "RunSyntax":
@@ -82,18 +85,28 @@ class RunSyntax(NamedTuple):
                 raise node.error("the sequence names no state")
             return RunSyntax(head, items(states))
         parser.expect("from", "give the states, as in = [yes, no], or `from FILE`")
-        return RunSyntax(node, file=parser.path(), sheet=parser.options(["sheet"]).get("sheet"))
+        return RunSyntax(node, file=parser.path(), form=_series_format(parser))
 
     def read(self, context: CommandContext) -> Run:
         span, resolver = _span(context, self.head), context.resolver
+        notes: Sequence[str] = ()
         if self.file:
-            state_of, sheet = partial(resolver.state_named, span.variable), self.sheet.text if self.sheet else None
+            state_of = partial(resolver.state_named, span.variable)
             with self.file.blamed():
-                states = read_series(context.source(self.file), span.variable, state_of, sheet)
+                states, notes = read_series(context.source(self.file), span.variable, state_of, self.form)
         else:
             states = [UNKNOWN if item.kind == "?" else resolver.state(span.variable, item) for item in self.states]
         sequence_times(self.head, len(states))
-        return Run(span, np.array(states))
+        return Run(span, np.array(states), notes)
+
+
+def _series_format(parser: Parser) -> SeriesFormat:
+    options = parser.options(["sheet", "time", "count", "dates"])
+    texts = {name: node.text for name, node in options.items()}
+    if "dates" in options:
+        with options["dates"].blamed():
+            texts["dates"] = DATE_ORDERS[choose(texts["dates"], DATE_ORDERS, "order of a date")]
+    return SeriesFormat(texts.get("sheet"), texts.get("time"), texts.get("count"), texts.get("dates"))
 
 
 def timed_variable(context: CommandContext, node: Node) -> Variable:
@@ -124,7 +137,7 @@ def _span(context: CommandContext, head: Node) -> Span:
 
 def refuse_overlap(runs: Sequence[Run], events: Sequence[Event]) -> None:
     """One line may give each time once."""
-    for number, (span, states) in enumerate(runs):
+    for number, (span, states, _) in enumerate(runs):
         others = [at_time(run.span.variable, run.span.start) for at, run in enumerate(runs) if at != number]
         others += mentioned(event for event in events if len(event.variables) == 1)
         for variable in filter(span.includes, others):

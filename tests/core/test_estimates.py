@@ -11,7 +11,9 @@ def test_estimates_lie_within_their_standard_errors(method, seed):
     model = RandomModel(seed)
     evidence = model.evidence(seed % 3)
     result = run(model.session(), f"P(V0{given(evidence)}) using {method} n=20000 seed={seed}")
-    for found, error, right in zip(values(result), result.extra["standard_errors"], model.posterior("V0", evidence)):
+    for found, error, right in zip(
+        values(result), result.to_json()["standard_errors"], model.posterior("V0", evidence)
+    ):
         assert abs(found - right) <= 4.5 * error + 1e-3
     working(result)
 

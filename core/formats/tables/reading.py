@@ -11,7 +11,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, is_numeral, read_number
-from probtui.core.base.table_text import clean
+from probtui.core.base.table_text import COUNT_NAMES, clean
 from probtui.core.base.words import listed, spelled
 from probtui.core.formats.tables import numerals, screening, totals
 from probtui.core.formats.tables.delimited import Sheet
@@ -22,7 +22,6 @@ from probtui.core.learning.data_format import DataFormat
 from probtui.core.probability.names import folded
 from probtui.core.probability.variable import Variable
 
-_COUNT_NAMES = ("count", "n", "freq", "frequency")
 _VALUES_SHOWN = 6
 _NUMBERING_RUN = 6  # so many counts that go up by one from the first row are more likely to number the rows
 
@@ -146,7 +145,7 @@ class _Reader:
         candidates = []
         for column, name in enumerate(self.names):
             values = self.values[column]
-            if folded(name) not in _COUNT_NAMES or column in self.ignored or not values:
+            if folded(name) not in COUNT_NAMES or column in self.ignored or not values:
                 continue
             if column in self.wanted and numerals.is_numeric(values):
                 self.grid.notes.append(f"{name} is a variable here, so it does not count the rows.")
