@@ -7,6 +7,7 @@ import pytest
 from support import answer, refusal, run, started, working
 
 F = Fraction
+OLD = F(3, 10)  # P(age)
 MODEL = [
     "var Age, Drug, Well",
     "P(age) = 0.3",
@@ -21,7 +22,7 @@ def chance(probability, holds):
     return probability if holds else 1 - probability
 
 
-def weights(condition, old=F(3, 10)):
+def weights(condition, old=OLD):
     """Of each world (age, drug, well), not normalised."""
     taking = {True: F(4, 5), False: F(1, 4)}
     healing = {(True, True): F(1, 2), (True, False): F(1, 5), (False, True): F(9, 10), (False, False): F(7, 10)}
@@ -40,7 +41,7 @@ def weights(condition, old=F(3, 10)):
     return found
 
 
-def recovery(condition, old=F(3, 10)):
+def recovery(condition, old=OLD):
     found = weights(condition, old)
     return sum(weight for (_, _, well), weight in found.items() if well) / sum(found.values())
 
