@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from probtui.core.analysis.independence import Separation, graph_under
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, close, is_formula
-from probtui.core.inference.grounded_errors import grounding
+from probtui.core.inference.grounding import grounding
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.conditional import Row

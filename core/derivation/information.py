@@ -8,7 +8,7 @@ from probtui.core.base.number_types import Mode
 from probtui.core.derivation import conditions
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Detail, Step
-from probtui.core.inference.grounded_errors import grounding
+from probtui.core.inference.grounding import grounding
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row, written
 from probtui.core.probability.query import Query

@@ -15,7 +15,7 @@ from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Step
 from probtui.core.inference.explanations import MOST_TIES, Explanation, most_probable, unexplained
-from probtui.core.inference.grounded_errors import grounding
+from probtui.core.inference.grounding import grounding
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event, Observed, as_events, separate

@@ -5,7 +5,8 @@ definition of virtual evidence. After that no method needs to know of either.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -92,6 +93,16 @@ def ground(model: Model, query: Query, mode: Mode) -> Grounded:
         reports = _fitted(grounded, conditional.evidence, reports, mode)
     events = [report.event for report in reports]
     return Grounded(_with_reports(grounded, reports), conditional.given(events), original, tuple(reports))
+
+
+@contextmanager
+def grounding(model: Model, query: Query, mode: Mode) -> Iterator[Grounded]:
+    """As `ground`. Within it, impossible evidence is named as it was given, not by the reports that stand for it."""
+    grounded = ground(model, query, mode)
+    try:
+        yield grounded
+    except ImpossibleError as error:
+        raise grounded.explained(error) from None
 
 
 def _with_reports(model: Factorised, reports: Sequence[Report]) -> Factorised:
@@ -182,7 +193,9 @@ def _fitted(model: Factorised, events: Sequence[Event], reports: Sequence[Report
         if len(wanted) == 1 or all(is_met(jeffrey, mode) for jeffrey in wanted.values()):
             return reports
         if any(report.cells.symbolic for report in reports):
-            break
+            raise ProbError(
+                "fitting several of Jeffrey's findings needs numbers, not parameters", "retract all but one"
+            )
         mode = "float"
     raise ImpossibleError(f"{listed(map(str, wanted.values()))} cannot all be met in this model", "retract one of them")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
+from probtui.core.base.errors import MissingRowError, TooLargeError
 from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
@@ -50,9 +50,7 @@ def _refuse_in_general(model: Model, evidence: Standing) -> None:
 
 
 def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
-    others = (*evidence.interventions, *evidence.soft)
-    if others:
-        raise ProbError(f"{others[0]} needs a network, and there are only facts", "observe events, or type `new`")
+    facts.require_events_alone(Query().under(evidence))
     facts.answer(Conditional((), tuple(evidence.observed)))
 
 

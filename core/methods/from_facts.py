@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from itertools import islice
 
-from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import board_text
 from probtui.core.base.words import listed
 from probtui.core.derivation import fact_equations
@@ -23,9 +22,7 @@ _SUGGESTED_FACTS = 3
 def _answer(task: Task) -> Numbers:
     facts = task.model
     assert isinstance(facts, Facts)
-    if not task.query.is_plain:
-        condition = (*task.query.interventions, *task.query.soft)[0]
-        raise ProbError(f"{condition} needs a network, and there are only facts", "give events, or type `new`")
+    facts.require_events_alone(task.query)
     cases = _cases(task.query.hard_part)
     ranges = {key: facts.answer(case) for key, case in cases.items()}
 

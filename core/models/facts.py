@@ -21,6 +21,7 @@ from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.model import Factorised
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, mentioned, truth_table
+from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
 Range = tuple[Fraction, Fraction]
@@ -60,6 +61,12 @@ class Facts(NetworkModel):
         raise ProbError(
             "that needs a network, and there are only facts", "ask P(…), `worlds` or `check`, or type `new`"
         )
+
+    def require_events_alone(self, query: Query) -> None:
+        """Soft evidence has no prior to weigh here, and an intervention no arrows to cut."""
+        if not query.is_plain:
+            condition = (*query.interventions, *query.soft)[0]
+            raise ProbError(f"{condition} needs a network, and there are only facts", "give events, or type `new`")
 
     def with_network(self, network: BayesNet) -> "Facts":
         """The only edit that facts allow is a new variable."""

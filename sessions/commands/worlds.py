@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from probtui.core.analysis.possible_worlds import network_space
-from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Answer, Message
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Claim
-from probtui.core.inference.grounded_errors import grounding
+from probtui.core.inference.grounding import grounding
 from probtui.core.methods.asking import ask
 from probtui.core.models.bayes_net import as_network
 from probtui.core.models.facts import Facts
@@ -49,9 +48,7 @@ def _grid(model: Model, query: Query, mode: Mode) -> Grid:
     if not isinstance(model, Facts):
         with grounding(model, query, mode) as grounded:
             return world_grid(as_network(grounded.original), network_space(grounded))
-    if not query.is_plain:
-        condition = (*query.interventions, *query.soft)[0]
-        raise ProbError(f"{condition} needs a network, and there are only facts", "give events, or type `new`")
+    model.require_events_alone(query)
     hard = query.hard_part
     return fact_worlds(model.network, model, hard.events, hard.evidence)
 
