@@ -133,12 +133,13 @@ class FilteringTrellis(Trellis):
         evidence += [f"the report on {weighing.source.variable.name}" for weighing in chain.soft_at(step)]
         if not evidence:
             return []
+        measure = "likelihood" if chain.soft_at(step) else "chance"  # a ratio may exceed 1
         predicted, chances = chain.predicted[step], chain.chances_at(step)
         weights = predicted * chances
         products = map(times, zip(predicted.tolist(), chances.tolist()))
         normalising = times((_alpha(weights), vector(weights.tolist())))
         return [
-            Step("Update", [f"Times the chance of {', '.join(evidence)}:", *self._by_state(products, weights)]),
+            Step("Update", [f"Times the {measure} of {', '.join(evidence)}:", *self._by_state(products, weights)]),
             Step("Normalise", [equation(normalising, vector(chain.filtered[step].tolist()))]),
         ]
 

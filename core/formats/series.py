@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.table_text import clean
+from probtui.core.base.table_text import COMMENT_STARTS, clean
 from probtui.core.base.words import counted, listed
 from probtui.core.formats.series_table import SeriesFormat, SeriesTable
 from probtui.core.formats.tables.delimited import Sheet
@@ -46,7 +46,7 @@ class _Reader:
             is_marked_gap = self.marks_gaps and row == [""]
             if not is_marked_gap and not "".join(row).strip():
                 self.blank.append(place)
-            elif not row[0].startswith("# "):
+            elif not row[0].startswith(COMMENT_STARTS):
                 self.filled.append(place)
 
     def read(self) -> list[int]:

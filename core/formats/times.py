@@ -20,7 +20,7 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _ABBREVIATED = 3  # letters
-_NUMBER = re.compile(r"(?:[^\W\d_]+ ?[#_=]?)?(-?[0-9]{1,18}(?:\.[0-9]{1,18})?)")  # also `Day 3` and `t3`
+_NUMBER = re.compile(r"(?:[^\W\d_]+ ?[#_=]?)?(-?\d{1,18}(?:\.\d{1,18})?(?:[eE][-+]?\d{1,2})?)")  # also `Day 3` and `t3`
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 _PLAIN_DATES = ("%Y-%m-%d", "%Y-%m", "%d-%b-%Y", "%d-%B-%Y", "%d-%b-%y", "%b-%d-%Y", "%B-%d-%Y", "%b-%Y", "%B-%Y")
 _ORDERED_DATES = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y")}
@@ -86,7 +86,7 @@ def _number(text: str) -> int | Fraction:
     match = _NUMBER.fullmatch(text)
     if not match:
         raise ValueError(text)
-    return Fraction(match[1]) if "." in match[1] else int(match[1])
+    return int(match[1]) if match[1].isdecimal() else Fraction(match[1])
 
 
 def _from_numbers(numbers: Sequence[int | Fraction]) -> Steps:

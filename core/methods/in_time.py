@@ -44,11 +44,16 @@ def filtered(
     for time, other in earlier.items():
         (beliefs[time - chain.start],) = chain.marginal(other.filtered[time - chain.start], name)
 
-    def steps() -> list[Step]:
-        trellises = {time: FilteringTrellis(other, trellis.title, digits) for time, other in earlier.items()}
-        return [trellises.get(time, trellis).folded(time - chain.start) for time in times]
+    def step(time: int) -> Step:
+        """With the times since the first of Jeffrey's reports worked again, as its likelihoods have changed."""
+        own = FilteringTrellis(earlier.get(time, chain), trellis.title, digits)
+        result = own.folded(time - chain.start)
+        reworked = range(min(timeline.jeffrey_times) - chain.start, time - chain.start + 1)
+        if len(reworked) <= 1:
+            return result
+        return Step(result.rule, result.claims, lambda: map(own.folded, reworked))
 
-    return _by_time(title, chain, name, times, beliefs, Working(steps), [_REFITTED])
+    return _by_time(title, chain, name, times, beliefs, Working(lambda: list(map(step, times))), [_REFITTED])
 
 
 def _refitted(timeline: Timeline, name: str, times: range) -> dict[int, Chain]:

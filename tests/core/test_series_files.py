@@ -54,6 +54,7 @@ def test_a_column_of_times_places_the_rows_in_either_order(name, times):
         ("yes\n\nno\nno\n\n", "", "yes ? no no", "1 blank row (from line 2)"),
         ("Umbrella,Wind\nyes,low\n,\nno,high\n", "", "yes ? no", "the column Wind"),
         ("Umbrella\n\nyes\n\nno\n", "", "yes no", "as spacing"),
+        ("```\nday,Umbrella\n1E+00,yes\n２,no\n```\n", "", "yes no", "from day"),
         ('""\nyes\nno\n', "", "? yes no", ""),
         ("day,Umbrella\n1,yes\n\n2,no\n", "", "yes no", "1 is the first"),
         ("Seen in May\nday,Umbrella\nSun,yes\nMon,NA\nTue,no\n", "", "yes ? no", "1 line above line 2"),
