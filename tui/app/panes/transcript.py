@@ -109,7 +109,8 @@ class Transcript(LineView):
             return
         if self.entries and self.entries[-1].reads_from_top:
             latest = self.entries[-1].lines(self.room)
-            self.scroll_to(y=len(lines) - len(latest), animate=False)
+            # Forced, since a pane that has only now overflowed has no scrollbar yet, and would refuse.
+            self.scroll_to(y=len(lines) - len(latest), animate=False, force=True)
         else:
             self.scroll_end(animate=False, immediate=False, x_axis=False)
 
