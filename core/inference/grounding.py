@@ -30,7 +30,7 @@ from probtui.core.base.words import listed
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet, as_network
 from probtui.core.models.model import Factorised, Model
-from probtui.core.probability.cells import Cells, TypedCells
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is, separate
@@ -150,10 +150,10 @@ def _report(item: SoftEvidence, variable: Variable) -> Report:
 def _likelihood_cells(ratios: Sequence[Number]) -> Cells:
     """The ratios as chances: as they stand if they can be, and otherwise over their sum."""
     is_inexact = any(map(is_approximate, ratios))
-    chances = [ratio if is_formula(ratio) else as_fraction(ratio) for ratio in ratios]
+    chances: list[Number] = [ratio if is_formula(ratio) else as_fraction(ratio) for ratio in ratios]
     if any(not is_formula(chance) and chance > 1 for chance in chances):
         chances = [quotient(chance, total(chances)) for chance in chances]
-    rows = {(state,): (chance, difference(1, chance)) for state, chance in enumerate(chances)}
+    rows: dict[Index, Row] = {(state,): (chance, difference(1, chance)) for state, chance in enumerate(chances)}
     cells = TypedCells((len(ratios), 2), rows)
     cells.inexact = is_inexact
     return cells

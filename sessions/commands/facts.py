@@ -27,6 +27,7 @@ from probtui.sessions.language.syntax import Node
 _CONNECTIVES = frozenset(
     {"u", "v", "n", "xor", "nor", "neither", "either", "both", "but", "not", "no", "non", "without"}
 )
+_SET_OPERATION = re.compile(r"[A-Z]( [Uunv] [A-Z])+")  # typed for ∪, ∩ and ∨
 
 
 class Given(NamedTuple):
@@ -110,6 +111,8 @@ def _refuse_compounds(network: BayesNet, known: int) -> None:
 
 
 def _is_made_of(name: str, names: Collection[str]) -> bool:
+    if _SET_OPERATION.fullmatch(name):
+        return True
     words = re.split(r"[ _-]", name.lower())
     if len(words) == 1:  # capitals side by side, or one with a c for its complement
         letters = name.removesuffix("c") if len(name) == 2 else name

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.errors import ImpossibleError, ProbError, did_you_mean
 from probtui.core.base.files import suffix
 from probtui.core.base.words import counted, listed, printable
 from probtui.core.document.answers import Message, said
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.formats.networks import read_network
-from probtui.core.inference.guards import impossible, is_possible
+from probtui.core.inference.possibility import refuse_impossible
 from probtui.core.probability.standing import Standing
 from probtui.sessions import examples as bundled
 from probtui.sessions.commands.command import Outcome
@@ -55,12 +55,15 @@ def _load_network(state: State, path: Path) -> Outcome:
     contents = read_network(path)
     network, findings = contents.network, contents.findings
     notes = list(contents.notes)
+    evidence = Standing().updated(findings)
     if findings:
-        if not is_possible(network, findings):
-            reason = impossible(network, findings).message
-            raise ProbError(f"{path.name} has saved findings, and {reason}", "remove the wrong finding from the file")
+        try:
+            refuse_impossible(network, evidence, ())
+        except ImpossibleError as error:
+            hint = "remove the wrong finding from the file"
+            raise ProbError(f"{path.name} has saved findings, and {error.message}", hint) from None
         notes.append(f"Observed {listed(map(str, findings))}, from the saved findings. `retract` drops them.")
-    return Outcome(said(*notes), state.starting_over(network)._replace(evidence=Standing.of(findings)))
+    return Outcome(said(*notes), state.starting_over(network)._replace(evidence=evidence))
 
 
 class Examples(NamedTuple):

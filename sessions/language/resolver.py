@@ -203,7 +203,7 @@ class Resolver(Namer):
             truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
         else:
             _refuse_interval(right, subject)
-            truth = np.frompyfunc(set(numbers).__contains__, 1, 1)(subject.values)
+            truth = np.vectorize(set(numbers).__contains__, otypes=[bool])(subject.values)
         return _event_of(node, subject.variables, np.asarray(truth, dtype=bool), node.text)
 
     # Quantities

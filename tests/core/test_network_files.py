@@ -78,6 +78,13 @@ def test_findings_become_standing_evidence(suffix, finding):
     assert values(run(session, "retract", "P(Sky)")) == PRIOR
 
 
+def test_a_likelihood_finding_is_soft_evidence():
+    session = started()
+    assert "Wet likelihood <0.8, 0.2>" in notes(session, saved("dne", "@", "likelihood = (0.8, 0.2);"))
+    weights = [20 * (72 + 2), 30 * (40 + 10), 50 * (8 + 18)]
+    assert values(run(session, "P(Sky)")) == [Fraction(weight, sum(weights)) for weight in weights]
+
+
 def test_a_negative_finding_is_a_set_of_states():
     line = saved("dne", "parents = ();", "likelihood = (1, 1, 0);")
     assert answer(line, "P(Wet=y)").value == Fraction(18 + 15, 50)
@@ -110,7 +117,6 @@ def test_impossible_findings():
 @pytest.mark.parametrize(
     ("suffix", "old", "new", "said"),
     [
-        ("dne", "@", "likelihood = (0.8, 0.2);", "Wet has a likelihood finding"),
         ("dne", "@", "evidence = maybe;", "no state of Wet is called maybe"),
         ("dne", "@", "evidnce = y;", "did you mean evidence"),
         ("dne", "@", "evidence = y; evidence = n;", "`evidence` twice"),

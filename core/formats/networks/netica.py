@@ -153,11 +153,8 @@ class _Reader:
             raise ProbError(f"the likelihood of {name} needs {counted(size, 'number')}, none of them negative")
         weights = [read_number(word) for word in words]
         if len(set(weights) - {0}) > 1:
-            raise ProbError(
-                f"{name} has a likelihood finding, and only findings that rule states out can be read",
-                "remove the finding in Netica, or its `likelihood` line here",
-            )
-        if 0 in weights:
+            self.builder.weigh(name, weights)
+        elif 0 in weights:
             self.builder.observe(name, [state for state, weight in enumerate(weights) if weight])
 
     def _states_named(self, name: str, block: Block, words: list[str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from probtui.core.formats.networks.network_file import NetworkFile
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD, function_table
 from probtui.core.probability.events import Is
+from probtui.core.probability.evidence import Likelihood
 from probtui.core.probability.names import state_of
 from probtui.core.probability.variable import Variable
 
@@ -37,6 +39,7 @@ class NetworkBuilder:
         self._declared_at: dict[str, int] = {}
         self._faults: list[tuple[int, ProbError]] = []
         self._findings: dict[str, Is] = {}
+        self._likelihoods: list[Likelihood] = []
         self._notes: dict[str, list[str]] = {}
 
     @staticmethod
@@ -124,11 +127,15 @@ class NetworkBuilder:
             raise ProbError(f"the findings saved for {variable.name} rule out all its states", "remove the wrong one")
         self._findings[identifier] = Is(variable, allowed)
 
+    def weigh(self, identifier: str, ratios: Iterable[Fraction]) -> None:
+        """A saved likelihood finding."""
+        self._likelihoods.append(Likelihood(self.variable(identifier), tuple(ratios)))
+
     def finish(self) -> NetworkFile:
         if self._faults:
             raise self._faults[0][1]
         notes = [sentence.format(listed(dict.fromkeys(subjects))) for sentence, subjects in self._notes.items()]
-        return NetworkFile(self._network(), tuple(self._findings.values()), tuple(notes))
+        return NetworkFile(self._network(), (*self._findings.values(), *self._likelihoods), tuple(notes))
 
     def _network(self) -> BayesNet:
         if not self.variables:
