@@ -18,6 +18,11 @@ from probtui.core.probability.evidence import Measurement
 from probtui.core.probability.variable import Variable
 
 _DENSITY = "p(x) = exp(−(x − μ)² / 2σ²) / sqrt(2πσ²), with the sample variance:"
+_SMALLEST_LOG_DENSITY = -10_000  # arithmetic on a smaller density would take thousands of digits
+_IN_LOGARITHMS = (
+    "Some densities are too small to multiply. Add the logarithms of each class's prior and likelihoods instead, "
+    "and subtract the largest sum before going back to probabilities:"
+)
 
 
 def derive(board: Board, query: Conditional) -> list[Step]:
@@ -30,6 +35,8 @@ def derive(board: Board, query: Conditional) -> list[Step]:
     (label,) = query.asked
     if board.network[label.name].parents or any(table.parents != (label,) for table in tables):
         return []
+    if min(measurement.log_densities.min() for measurement in measurements) < _SMALLEST_LOG_DENSITY:
+        return [_densities(label, measurements), _logarithms(board.network[label.name], tables, observed)]
     steps, weights = [], []
     for state in range(label.size):
         step, weight = _class_step(board, Is.state(label, state), tables, observed)
@@ -53,6 +60,20 @@ def _densities(label: Variable, measurements: Sequence[Measurement]) -> Step:
         rows += [(value, *cells) for cells in zip(label.states, means, variances, densities)]
     grid = Grid(["", label.name, "mean", "variance", "density"], rows)
     return Step("Densities", [_DENSITY, grid], opens_at=Detail.BRIEF)
+
+
+def _logarithms(prior: CPD, tables: Sequence[CPD], observed: Observed) -> Step:
+    sums = prior.cells.logs
+    for table in tables:
+        measurement = _measurement(table)
+        sums = sums + (measurement.log_densities if measurement else table.cells.logs[:, observed[table.variable]])
+    weights = np.exp(sums - sums.max())
+    posteriors = weights / weights.sum()
+    rows = [
+        (state, f"{log_sum:.6g}".replace("-", "−"), posterior)
+        for state, log_sum, posterior in zip(prior.variable.states, sums.tolist(), posteriors.tolist())
+    ]
+    return Step("Logarithms", [_IN_LOGARITHMS, Grid([prior.name, "sum of logarithms", "posterior"], rows)])
 
 
 def _class_step(board: Board, case: Is, tables: Sequence[CPD], observed: Observed) -> tuple[Step, Number]:

@@ -52,6 +52,12 @@ def test_a_standing_measurement():
     assert run(session, "retract Height", "P(f)").value == Fraction(1, 2)
 
 
+def test_a_measurement_far_from_every_mean():
+    result = run(people(), "P(Sex | Height=1,200, long)")
+    assert [value for _, value in result.rows] == [pytest.approx(0), pytest.approx(1)]
+    assert "−7.18081e+07" in working(result)  # about −(1200 − 1.6)² / (2 · 0.01)
+
+
 def test_a_measurement_with_soft_evidence_and_interventions():
     session = people()
     likelihood = run(session, "P(f | Height=1.7, Hair likelihood <4, 1>)")
