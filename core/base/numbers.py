@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from operator import add, mul, sub, truediv
 from typing import Protocol, overload
@@ -34,6 +34,7 @@ _SMALLEST_FLOAT, _LARGEST_FLOAT = 1e-300, 1e300
 _LARGEST_BINARY_EXPONENT = 1000
 _SMALLEST_LOGARITHM = -690
 _WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float's digits, with any exponent
+_LONGEST_FRACTION = 100_000  # digits; a Decimal with a larger exponent would take too long to make a fraction
 
 _TRUSTED_DIGITS = 9  # of a float that has been through a long calculation
 
@@ -55,6 +56,8 @@ class BinaryOperation(Protocol):
 
     @overload
     def __call__(self, left: float, right: float, /) -> float: ...
+    @overload
+    def __call__(self, left: Decimal, right: Decimal, /) -> Decimal: ...
 
 
 # Reading
@@ -122,10 +125,18 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
         result = operation(left, right)
         if _SMALLEST_FLOAT < abs(result) < _LARGEST_FLOAT:
             return result
+    if _is_remote(left) or _is_remote(right):
+        with localcontext(_WIDE_RANGE):
+            wide = operation(Decimal(approximate(left)), Decimal(approximate(right)))
+        return wide if _is_remote(wide) else approximate(Fraction(wide))
     if isinstance(left, (float, Decimal)) or isinstance(right, (float, Decimal)):
         # Through fractions, which cannot underflow.
         return approximate(operation(Fraction(left), Fraction(right)))
     return operation(Fraction(left), right)
+
+
+def _is_remote(number: Number) -> bool:
+    return isinstance(number, Decimal) and number != 0 and abs(number.adjusted()) > _LONGEST_FRACTION
 
 
 def total(numbers: Iterable[Number]) -> Number:
@@ -154,6 +165,8 @@ def close(left: Number, right: Number) -> bool:
     """Equal, if both are exact; otherwise equal to nine digits."""
     if is_formula(left) or is_formula(right) or (is_rational(left) and is_rational(right)):
         return difference(left, right) == 0
+    if _is_remote(left) or _is_remote(right):
+        return right != 0 and abs(as_float(quotient(left, right)) - 1) * 10**_TRUSTED_DIGITS <= 1
     first, second = Fraction(left), Fraction(right)
     return bool(abs(first - second) * 10**_TRUSTED_DIGITS <= max(abs(first), abs(second)))
 

@@ -111,3 +111,9 @@ def test_every_reader_knows_the_same_comments(comment):
     Path("t.csv").write_text(f"x,y\n{comment}\nz,w\n")
     sheet = Sheet(Path("t.csv"))
     assert [line for line, _ in sheet.rows()] == [line for line, _ in split_rows(sheet, sheet.text, ",")] == [1, 3]
+
+
+def test_bayes_rule_with_a_density_of_millions_of_digits():
+    result = run(people(), "P(m | Height=1200) using bayes")
+    assert result.value == pytest.approx(1)
+    assert working(result)
