@@ -11,7 +11,7 @@ from probtui.core.derivation.board import names_of
 from probtui.core.derivation.sampling import DrawingWalk
 from probtui.core.document.answers import Display, Item, Listing, Working
 from probtui.core.formats.tables.delimited import csv_text
-from probtui.core.inference.sampling import Sampler
+from probtui.core.inference.sampling import Chance, Sampler
 from probtui.core.methods.derived import with_opening
 from probtui.core.methods.estimating import Randomness, sampled_tables
 from probtui.core.methods.method import Task
@@ -45,15 +45,15 @@ class Samples:
             raise task.grounded.explained(error) from None
         limits.SAMPLED_CELLS.check(self.randomness.count * len(self._tables))
 
-    def _sampler(self) -> Sampler:
-        return Sampler(self._tables, self._evidence, weighting=False, chance=self.randomness.chance.afresh())
+    def _sampler(self, chance: Chance) -> Sampler:
+        return Sampler(self._tables, self._evidence, weighting=False, chance=chance)
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         """As many as were asked for, or as many as the user's draws give."""
         labels = {variable.name: np.array(variable.states, dtype=object) for variable in self.variables}
         wanted = self.randomness.count
         tries = max(_TRIES_PER_SAMPLE * wanted, _LEAST_TRIES) if self._evidence else wanted
-        for world, log_weights, _ in self._sampler().batches(tries):
+        for world, log_weights, _ in self._sampler(self.randomness.chance).batches(tries):
             kept = np.flatnonzero(log_weights == 0)[:wanted]
             if kept.size:
                 yield from zip(*(states[world[name][kept]].tolist() for name, states in labels.items()))
@@ -81,12 +81,12 @@ class Samples:
             summary += ", by rejection, given the evidence"
         if self._task.query.interventions:
             summary += f", under {listed(map(str, self._task.query.interventions))}"
-        walk = DrawingWalk(self._task.board, self._sampler(), len(rows))
+        walk = DrawingWalk(self._task.board, self._sampler(self.randomness.chance.afresh()), len(rows))
         return Listing(
             title="sample",
             columns=names_of(self.variables),
             rows=rows,
-            notes=[f"{summary}.", *self.randomness.shortfall(len(rows))],
+            notes=[f"{summary}.", *self.randomness.shortfall(len(rows)), *self.randomness.surplus(len(rows))],
             display=Display(most_rows=_SHOWN_ROWS),
             working=Working(lambda: with_opening(self._task, walk.derivation()), {"samples": lambda _: walk}),
         )

@@ -22,7 +22,8 @@ TOPICS: dict[str, list[Command]] = {
         Command("observe", "observe EVENT, …", "Add standing evidence, which joins every later query.", "evidence.Observe",
                 ["observe train=delayed", "observe Rain != none", "observe Train likelihood <1, 4>", "observe P(Train) = <0.2, 0.8>"], takes="event",
                 details="A state replaces what was known of its variable, and a set of states narrows it. In time, "
-                        "U[1..2] = [no, yes] replaces those times alone, and U[1..] = […] all from time 1 on. Soft evidence is "
+                        "U[1..2] = [no, yes] replaces those times alone, and U[1..] = […] all from time 1 on. "
+                        "U[1..] from FILE reads a series; time=, count= and dates= settle its columns. Soft evidence is "
                         "Pearl's (the likelihood of a report in each state) or Jeffrey's (what the variable's posterior is to be)."),
         Command("do", "do VARIABLE=STATE, …", "Set variables by intervention, in every later query.", "evidence.Do",
                 ["do Maintenance=yes", "P(Rain | delayed)", "retract Maintenance"], takes="event",

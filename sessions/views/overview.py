@@ -7,7 +7,7 @@ from typing import NamedTuple
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode, Number
 from probtui.core.document.figures import Grid
-from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference.timeline import Timeline
 from probtui.core.inference.grounding import Grounded, ground
 from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability
@@ -85,20 +85,16 @@ def _with_posteriors(blank: Overview, grounded: Grounded, mode: Mode) -> Overvie
 
 
 def _worlds(facts: Facts, evidence: Standing) -> Grid:
-    if evidence.soft or evidence.interventions:
-        raise ProbError("soft evidence and do() need a network, and there are only facts")
+    facts.require_events_alone(Query().under(evidence))
     return fact_worlds(facts.network, facts, (), evidence.observed)
 
 
 def _smoothed(model: TemporalModel, evidence: Standing) -> Posteriors:
     """The posteriors at the times shown, given the whole of a long sequence."""
-    observed = evidence.observed
-    if observed.others or evidence.soft or evidence.interventions:
-        raise ProbError("with so long a sequence and other evidence besides, ask with P(…)")
-    series = {variable.name: states for variable, states in observed.series.items()}
+    timeline = Timeline(model, Query().under(evidence), "float")
     found: Posteriors = {}
     for name in model.steps:
-        chain = Chain(model, [name], series, observed.last_time, exact=False)
+        chain = timeline.chain([name])
         beliefs = chain.marginal(chain.smoothed[:SHOWN_STEPS], name).tolist()
         for time, belief in enumerate(beliefs, model.start):
             found[f"{name}[{time}]"] = belief

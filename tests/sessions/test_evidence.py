@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 from support import RandomModel, answer, fractions, refusal, run, started, values, working
 
-from probtui.sessions.views.surveying import overview
+from probtui.sessions.views.overview import overview
 
 MOVES = {"sun": fractions("0.7 0.3"), "rain": fractions("0.2 0.8")}
 SEEN = {"sun": {"yes": Fraction(1, 10), "no": Fraction(9, 10)}, "rain": {"yes": Fraction(4, 5), "no": Fraction(1, 5)}}

@@ -130,10 +130,12 @@ def test_the_panes_numbers(line, chance_of_a, chance_of_b, mode):
 
 
 def test_a_condition_far_in_time_does_not_unroll_the_model_that_far():
-    shown = overview(started("load weather", "observe Weather[500] likelihood <1, 2>").state, "float")
+    shown = overview(started("load weather", "observe Weather[400] likelihood <1, 4>").state, "float")
     assert "Weather[399]" in shown.network
     assert "Weather[400]" not in shown.network
-    assert "ask with P(…)" in shown.problem
+    # By then the chain is stationary at 3/5, and sun stays with chance 0.8 and follows rain with chance 0.3.
+    sun, rain = 0.6 * (0.8 + 0.2 * 4), 0.4 * (0.3 + 0.7 * 4)
+    assert shown.posteriors["Weather[399]"][0] == pytest.approx(sun / (sun + rain))
 
 
 def test_a_cut_edge_is_dashed_where_it_runs_alone(snapshot):

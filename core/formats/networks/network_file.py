@@ -6,8 +6,10 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.events import Is
 from probtui.core.probability.evidence import Likelihood
 
+Findings = tuple[Is | Likelihood, ...]
+
 
 class NetworkFile(NamedTuple):
     network: BayesNet
-    findings: tuple[Is | Likelihood, ...] = ()  # saved with the network: at most one of a kind for each variable
+    findings: Findings = ()  # saved with the network: at most one of a kind for each variable
     notes: tuple[str, ...] = ()  # what the user should know of how the file was read

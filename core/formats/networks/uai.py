@@ -10,9 +10,8 @@ from probtui.core.base.files import read_text
 from probtui.core.base.words import counted
 from probtui.core.formats.networks.agrum import reversed_parents
 from probtui.core.formats.networks.network_builder import NetworkBuilder, excerpt
-from probtui.core.formats.networks.network_file import NetworkFile
+from probtui.core.formats.networks.network_file import Findings, NetworkFile
 from probtui.core.formats.networks.table_numerals import probability_table
-from probtui.core.probability.events import Is
 
 _COMMENT = re.compile(r"#[^\n]*")
 _COMMENTED_NUMBERS = re.compile(r"^(?P<numbers>[\d \t]++)#", re.MULTILINE)
@@ -120,7 +119,7 @@ def _with_evidence(contents: NetworkFile, path: Path) -> NetworkFile:
     return contents._replace(findings=findings[0], notes=(*contents.notes, f"Read {beside[0].name} too."))
 
 
-def _read_evidence(path: Path, contents: NetworkFile) -> tuple[Is, ...]:
+def _read_evidence(path: Path, contents: NetworkFile) -> Findings:
     """A count, and that many pairs of a variable and a state. Files before 2014 start with a count of such sets."""
     words = _Words(path, read_text(path))
     with words.builder as builder:
