@@ -1,15 +1,15 @@
 """The Python interface: a thin layer over the same calls that a typed line makes."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self
 
 from probtui import cases, values
 from probtui.core.base.errors import ProbError
-from probtui.core.base.number_types import Mode
+from probtui.core.base.number_types import MODES, Mode
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, listed, quoted
 from probtui.core.document.pictures import network_drawing
@@ -18,7 +18,6 @@ from probtui.core.methods.registry import find_method
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
 from probtui.core.probability.events import separate
-from probtui.core.probability.names import choose
 from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.questions import Given, Targets, method_options, question
 from probtui.results import Result
@@ -120,11 +119,11 @@ class Network:
         """
         query = question(self._model, variables, given or {}, do or {}, likelihood or {}, jeffrey or {})
         method = find_method(using) if using else None
-        modes: Sequence[Mode] = get_args(Mode)
-        mode = modes[choose(arithmetic, modes, "arithmetic")]
-        numbers = ask(self._model, query, mode, method, method_options(self._model, method, options))
+        if arithmetic not in MODES:
+            raise ProbError(f"no arithmetic is called {arithmetic}", f"choose from {listed(MODES, 'or')}")
+        numbers = ask(self._model, query, arithmetic, method, method_options(self._model, method, options))
         if method is None or method.is_exact:
-            reasons = why_approximate(self._model, [query], numbers.rows, mode)
+            reasons = why_approximate(self._model, [query], numbers.rows, arithmetic)
             numbers = replace(numbers, notes=[*numbers.notes, *reasons])
         return Result(numbers)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from probtui.core.base.number_types import Mode, Parameter
+from probtui.core.base.number_types import MODES, Mode, Parameter
 from probtui.core.document.step import Detail
 from probtui.core.document.walk import Scene
 from probtui.core.models.bayes_net import BayesNet, shown_network
@@ -16,8 +16,8 @@ if TYPE_CHECKING:  # few sessions need these, so start-up does not wait for them
     from probtui.core.tutor.quiz import Quiz
 
 
-SETTINGS = {
-    "arithmetic": ["auto", "exact", "float"],
+SETTINGS: Mapping[str, list[str]] = {
+    "arithmetic": list(MODES),
     "digits": [str(digits) for digits in range(1, 16)],  # a float has no more
     "steps": ["auto", "on", "off"],
 }
@@ -30,7 +30,9 @@ class Settings(NamedTuple):
 
     def changed(self, name: str, value: str) -> "Settings":
         """The value is one of those in `SETTINGS`."""
-        return self._replace(**{name: int(value) if value.isdigit() else value})  # type: ignore[arg-type]
+        if name == "arithmetic":
+            return self._replace(arithmetic=MODES[value])
+        return self._replace(digits=int(value)) if name == "digits" else self._replace(steps=value)
 
     def detail(self, interactive: bool) -> Detail:
         if self.steps == "on":

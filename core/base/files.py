@@ -63,7 +63,7 @@ def _decompressed(packed: bytes) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a newline character."""
-    import chardet  # it takes 60 ms, which a bundled example does not need
+    import chardet  # noqa: PLC0415 - it takes 60 ms, which a bundled example does not need
 
     data = read_bytes(path)
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
@@ -94,7 +94,7 @@ def write_text(path: Path, text: str) -> None:
 
 def digest_of(data: bytes) -> str:
     """A short SHA-256."""
-    import hashlib  # it loads OpenSSL, which a bundled example does not need
+    import hashlib  # noqa: PLC0415 - it loads OpenSSL, which a bundled example does not need
 
     return hashlib.sha256(data).hexdigest()[:_DIGEST_LENGTH]
 

@@ -39,6 +39,7 @@ Real: TypeAlias = Rational | Approximate  # these have an order, which formulas 
 Number: TypeAlias = Real | Formula
 
 Mode: TypeAlias = Literal["auto", "exact", "float"]  # which kind an answer is to have
+MODES: dict[str, Mode] = {"auto": "auto", "exact": "exact", "float": "float"}  # by their typed names
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 

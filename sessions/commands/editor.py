@@ -23,7 +23,7 @@ class Editor:
     """One line's edits, made one at a time. `outcome` gives the state with them all."""
 
     def __init__(self, state: State, nodes: Iterable[Node] = ()) -> None:
-        """`nodes` are those of a table's line: the times that they name say where time starts, and which way it looks."""
+        """The times that the line's `nodes` name say where time starts, and which way it looks."""
         if not isinstance(state.model, NetworkModel):
             raise ProbError(f"that edits a Bayesian network, and this is {state.model.kind}", "type `new` first")
         indexes = {index for node in nodes for index in _indexes(node)}

@@ -28,7 +28,7 @@ class Content:
                 self._stored = self._on_disk(data)
 
     def _on_disk(self, data: bytes) -> IO[bytes]:
-        from tempfile import TemporaryFile  # here, since start-up would wait for it and few files are so large
+        from tempfile import TemporaryFile  # noqa: PLC0415 - few files are so large, and start-up would wait
 
         file = TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
         finalize(self, file.close)

@@ -116,7 +116,7 @@ def resumable() -> list[Summary]:
 
 
 def lock_of(journal: Path) -> "BaseFileLock":
-    from filelock import FileLock
+    from filelock import FileLock  # noqa: PLC0415 - `ask` keeps no journal, and need not wait
 
     return FileLock(journal.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
 

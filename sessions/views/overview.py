@@ -7,10 +7,10 @@ from typing import NamedTuple
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode, Number
 from probtui.core.document.figures import Grid
-from probtui.core.inference.timeline import Timeline
 from probtui.core.inference.grounding import Grounded, ground
 from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability
+from probtui.core.inference.timeline import Timeline
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel

@@ -51,7 +51,7 @@ def sheet_text(sheet: CalamineSheet) -> str:
 
 def limit_resources() -> None:
     if sys.platform != "win32":
-        import resource
+        import resource  # noqa: PLC0415 - Windows has none
 
         for kind, most in (
             (resource.RLIMIT_AS, _MOST_BYTES),
