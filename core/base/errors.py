@@ -1,7 +1,6 @@
 """The errors that users see: a cause, a place and a hint."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 Span = tuple[int, int]
 
@@ -37,6 +36,8 @@ class TooLargeError(ProbError):
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
+    from difflib import get_close_matches  # noqa: PLC0415 - only a mistake needs it
+
     spellings = {candidate.casefold(): candidate for candidate in candidates}
     close = get_close_matches(word.casefold()[:_COMPARED_CHARACTERS], spellings, n=1)
     return f"did you mean {spellings[close[0]]}?" if close and not word.isdigit() else None

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 KEYWORDS = frozenset({"and", "or", "not", "in", "given", "using", "for", "from", "against"})
 # Letters of every script with their combining marks, but no punctuation, arrows or operators.
-LETTER = r"[\w\u0300-\u036f\u0590-\u1dff\u20d0-\u20ff\u3099\u309a\ufe00-\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
-WORD = rf"{LETTER}+(?:\.{LETTER}+)*['′]*"
-_PLAIN = re.compile(rf"{WORD}(?: {WORD})*(?:\[(?:\d+|t|t-1)\])?")
+_ANY_LETTER = r"[\w\u0300-\u036f\u0590-\u1dff\u20d0-\u20ff\u3099\u309a\ufe00-\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
+_ASCII_LETTER = r"\w"
 _FULL_WIDTH = re.compile("[\uff01-\uff5e𝑃ℙ𝐏]")  # unquoted, these read as their plain forms
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -16,13 +16,29 @@ _LARGEST_WRITTEN = 10**15  # the digits of a larger count say less than its powe
 _MOST_LISTED = 12  # about a line of names
 
 
+def letter_pattern(for_ascii: bool) -> str:
+    """The pattern for every script takes milliseconds to compile, and most lines need none of it."""
+    return _ASCII_LETTER if for_ascii else _ANY_LETTER
+
+
+def word_pattern(for_ascii: bool) -> str:
+    letter = letter_pattern(for_ascii)
+    return rf"{letter}+(?:\.{letter}+)*['′]*"
+
+
+@cache
+def _plain_name(for_ascii: bool) -> re.Pattern[str]:
+    word = word_pattern(for_ascii)
+    return re.compile(rf"{word}(?: {word})*(?:\[(?:\d+|t|t-1)\])?")
+
+
 def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def spelled(name: str) -> str:
     """A name as one would type it: in quotes, unless it is plain words."""
-    if not _PLAIN.fullmatch(name) or _FULL_WIDTH.search(name):
+    if not _plain_name(name.isascii()).fullmatch(name) or _FULL_WIDTH.search(name):
         return quoted(name)
     if KEYWORDS.intersection(name.lower().split()):
         return quoted(name)

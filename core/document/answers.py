@@ -16,7 +16,7 @@ Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json
 _EVERY_STEP = 10**9
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Working:
     """How an answer was found. Nothing of it is worked out until someone looks."""
 
@@ -30,7 +30,7 @@ class Working:
         return Step("", [], self.derive).substeps(_EVERY_STEP)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Answer:
     """What every kind has. It is shown in this order: working, figures, whatever the kind adds, notes, closing."""
 
@@ -53,7 +53,7 @@ class Display(NamedTuple):
     keyless: bool = False  # the figures show the keys, so the text gives only the first value
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Numbers(Answer):
     """One number, a distribution or a table."""
 
@@ -74,7 +74,7 @@ class Item(NamedTuple):
     value: Number | None = None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Listing(Answer):
     """Rows that need have no number: samples, names, predictions."""
 
@@ -83,7 +83,7 @@ class Listing(Answer):
     display: Display = field(default_factory=Display)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Verdict(Answer):
     """Yes or no. The first note says which, and why."""
 
@@ -97,22 +97,24 @@ class Question(NamedTuple):
     solve: Callable[[], Answer]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Questions(Answer):
     """Set for the user, as by a quiz."""
 
     questions: Sequence[Question]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Shown(Answer):
     """One frame of a walk."""
 
     view: View
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Failure(Answer):
+    """The line was refused."""
+
     error: ProbError
 
 

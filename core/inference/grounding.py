@@ -27,6 +27,7 @@ from probtui.core.base.numbers import (
     total,
 )
 from probtui.core.base.words import listed
+from probtui.core.inference.guards import impossible, is_possible
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet, as_network
 from probtui.core.models.model import Factorised, Model
@@ -36,6 +37,7 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is, separate
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, SoftEvidence
 from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
 
 _MOST_FITTING_ROUNDS = 1000
@@ -103,6 +105,12 @@ def grounding(model: Model, query: Query, mode: Mode) -> Iterator[Grounded]:
         yield grounded
     except ImpossibleError as error:
         raise grounded.explained(error) from None
+
+
+def require_possible(model: Model, evidence: Standing) -> None:
+    with grounding(model, Query().under(evidence), "float") as grounded:
+        if not is_possible(grounded.model, grounded.evidence):
+            raise impossible(grounded.model, grounded.evidence)
 
 
 def _with_reports(model: Factorised, reports: Sequence[Report]) -> Factorised:

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from probtui.core.base.errors import MissingRowError, TooLargeError
 from probtui.core.inference.forward_backward import Chain
-from probtui.core.inference.grounding import ground
-from probtui.core.inference.guards import impossible, is_possible, is_possible_alone, stays_possible
+from probtui.core.inference.grounding import require_possible
+from probtui.core.inference.guards import impossible, is_possible_alone, stays_possible
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
@@ -34,19 +34,13 @@ def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition
     if isinstance(model, Facts):
         _refuse_for_facts(model, evidence)
     elif evidence.soft or evidence.interventions or not isinstance(model, NetworkModel):
-        _refuse_in_general(model, evidence)
+        require_possible(model, evidence)
     elif isinstance(model, TemporalModel):
         _refuse_in_time(model, evidence)
     elif len(news) != 1 or not isinstance(news[0], Event):
-        _refuse_in_general(model, evidence)
+        require_possible(model, evidence)
     elif not stays_possible(model.network, observed, news[0]):
         raise impossible(model.network, observed)
-
-
-def _refuse_in_general(model: Model, evidence: Standing) -> None:
-    grounded = ground(model, Query().under(evidence), "float")
-    if not is_possible(grounded.model, grounded.evidence):
-        raise grounded.explained(impossible(grounded.model, grounded.evidence))
 
 
 def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
@@ -67,4 +61,4 @@ def _refuse_in_time(model: TemporalModel, evidence: Standing) -> None:
             Chain(model, (), series, observed.last_time, exact=False).refuse_impossible()
             return
     with suppress(TooLargeError):
-        _refuse_in_general(model, evidence)
+        require_possible(model, evidence)

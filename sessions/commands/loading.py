@@ -9,7 +9,7 @@ from probtui.core.base.words import counted, listed, printable
 from probtui.core.document.answers import Message, said
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.formats.networks import read_network
-from probtui.core.inference.possibility import refuse_impossible
+from probtui.core.inference.grounding import require_possible
 from probtui.core.probability.standing import Standing
 from probtui.sessions import examples as bundled
 from probtui.sessions.commands.command import Outcome
@@ -58,7 +58,7 @@ def _load_network(state: State, path: Path) -> Outcome:
     evidence = Standing().updated(findings)
     if findings:
         try:
-            refuse_impossible(network, evidence, ())
+            require_possible(network, evidence)
         except ImpossibleError as error:
             hint = "remove the wrong finding from the file"
             raise ProbError(f"{path.name} has saved findings, and {error.message}", hint) from None

@@ -1,31 +1,20 @@
 """Cutting a line into tokens. This never fails, so half-typed lines can be coloured and completed."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from probtui.core.base.numbers import NUMERAL
-from probtui.core.base.words import KEYWORDS, LETTER, WORD
+from probtui.core.base.words import KEYWORDS, letter_pattern, word_pattern
 
 # One character for one, so that places in the plain line are places in the typed one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–—‐‑⟨⟩〈〉〈〉×·⋅∗÷⁄∣│“”„‘’、。\u00a0\u2009\u202f\u3000\u200b\ufeff𝑃ℙ𝐏",
     '-----<><><>****//||"""\'\',.      PPP',
 )
-_TOKEN = re.compile(
-    rf"""\s*(?:
-        (?P<comment>\#.*)
-      | (?P<string>"(?:[^"\\]|\\.)*"|(?<!\))'[^']*')
-      | (?P<unclosed>".*)
-      | (?P<symbol>_\|_)
-      | (?P<number>{NUMERAL})(?!{LETTER}|\.{LETTER}|['′])
-      | (?P<word>{WORD})
-      | (?P<mark>:=|->|\.\.|\*\*|//|&&|\|\||[!<>=]=|\S)
-    )""",
-    re.VERBOSE | re.DOTALL,
-)
 _SYNONYMS = {
-    spelling: resolver
-    for resolver, spellings in {
+    spelling: sign
+    for sign, spellings in {
         "and": "∧ & && ∩ ⋀",
         "or": "∨ ∪ || ⋁",
         "not": "¬ ~ ! ∼",
@@ -52,6 +41,23 @@ class Token(NamedTuple):
     end: int
 
 
+@cache
+def _token_pattern(for_ascii: bool) -> re.Pattern[str]:
+    letter = letter_pattern(for_ascii)
+    return re.compile(
+        rf"""\s*(?:
+            (?P<comment>\#.*)
+          | (?P<string>"(?:[^"\\]|\\.)*"|(?<!\))'[^']*')
+          | (?P<unclosed>".*)
+          | (?P<symbol>_\|_)
+          | (?P<number>{NUMERAL})(?!{letter}|\.{letter}|['′])
+          | (?P<word>{word_pattern(for_ascii)})
+          | (?P<mark>:=|->|\.\.|\*\*|//|&&|\|\||[!<>=]=|\S)
+        )""",
+        re.VERBOSE | re.DOTALL,
+    )
+
+
 def plain(line: str) -> str:
     """Text pasted from slides, in the characters that a keyboard has."""
     return line if line.isascii() else line.translate(_PLAIN)
@@ -59,7 +65,7 @@ def plain(line: str) -> str:
 
 def tokenize(line: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(plain(line).rstrip()):
+    for match in _token_pattern(line.isascii()).finditer(plain(line).rstrip()):
         kind = match.lastgroup or ""
         text, sign, (start, end) = match[kind], "", match.span(kind)
         if kind == "word":

@@ -1,6 +1,5 @@
 """What a line gives back: its answer, and how to show it."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
@@ -103,6 +102,8 @@ class Result:
         return {"input": self.input, "ok": True, **answer_json(self.answer, max(detail, self.detail))}
 
     def json(self, detail: Detail = Detail.NONE, ascii_only: bool = False) -> str:
+        import json  # noqa: PLC0415 - an answer in text need not wait for it
+
         fields = self.to_json(detail)
         text = json.dumps(fields, ensure_ascii=ascii_only)
         # JSON allows some control characters raw, but a terminal or a reader of lines would act on them.

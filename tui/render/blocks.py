@@ -7,7 +7,8 @@ from probtui.core.base.expression import Equation
 from probtui.core.document.figures import Drawing, Grid, Marked, Plot
 from probtui.core.document.step import Claim, Outline
 from probtui.sessions.views.document import Block
-from probtui.tui.render import diagram, grid, plot
+from probtui.tui.lazy import front_end
+from probtui.tui.render import grid
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, gap, span, width, wrapped
 
 # All in cells.
@@ -44,9 +45,9 @@ def _claim(claim: Claim, room: int) -> Iterable[Line]:
     if isinstance(claim, Grid):
         return grid.draw(claim, room)
     if isinstance(claim, Drawing):
-        return diagram.draw(claim, room)
+        return _picture("diagram", claim, room)
     if isinstance(claim, Plot):
-        return plot.draw(claim, room)
+        return _picture("plot", claim, room)
     if isinstance(claim, Equation):
         return _equation(claim, room)
     return wrapped(grid.spans_of(claim), room)
@@ -156,3 +157,9 @@ def caret(line: str, error: ProbError, room: int) -> Iterator[Line]:
     marked = span(line[start : min(end, last)], "bad")
     yield [gap(_INDENT), before, marked, span(line[end:last])]
     yield [gap(_INDENT + cells(before.text)), span("^" * max(cells(marked.text), 1), "bad")]
+
+
+def _picture(kind: str, figure: Drawing | Plot, room: int) -> list[Line]:
+    """Most answers have none, so they do not wait for the code that lays pictures out."""
+    lines: list[Line] = front_end(f"render.{kind}").draw(figure, room)
+    return lines
