@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Self
@@ -13,20 +12,19 @@ from probtui.core.base.number_types import MODES, Mode
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, listed, quoted
 from probtui.core.document.pictures import network_drawing
-from probtui.core.methods.asking import ask, why_approximate
+from probtui.core.methods.asking import ask, with_reason_for_floats
 from probtui.core.methods.registry import find_method
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
-from probtui.core.probability.events import separate
 from probtui.core.probability.variable import BOOLEAN, Variable
-from probtui.questions import Given, Targets, method_options, question
+from probtui.questions import Given, Targets, findings, method_options, question
 from probtui.results import Result
 from probtui.sessions import session
 from probtui.sessions.commands.registry import find_command
 from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.state import State
-from probtui.values import Chance, Chances, StateName
+from probtui.values import Probabilities, Probability, StateName
 
 _MOST_DRAWN = 100  # variables; the picture of a larger network could not be read
 
@@ -38,8 +36,12 @@ class Network:
     """
 
     def __init__(self, model: Model | None = None) -> None:
+        if not isinstance(model, Model | None):
+            raise ProbError("a Network starts empty", "build it with add(name, states, parents, rows), or use load")
         self._model = BayesNet() if model is None else model
-        self.findings: dict[str, str] = {}  # the observations that were saved with it, to pass as `given`
+        self.findings: dict[
+            str, str | frozenset[str]
+        ] = {}  # the observations that were saved with it, to pass as `given`
 
     @property
     def _shown(self) -> BayesNet:
@@ -70,8 +72,12 @@ class Network:
         self,
         name: str,
         states: Iterable[StateName] = BOOLEAN,
-        parents: Iterable[str] = (),
-        rows: Chance | Chances | Iterable[Chances] | Mapping[StateName | tuple[StateName, ...], object] | None = None,
+        parents: Iterable[str] | None = None,
+        rows: Probability
+        | Probabilities
+        | Iterable[Probabilities]
+        | Mapping[StateName | tuple[StateName, ...], object]
+        | None = None,
     ) -> Self:
         """Add a variable whose parents are here already, and return the network.
 
@@ -82,12 +88,15 @@ class Network:
         model = self._model
         if not isinstance(model, BayesNet):
             raise ProbError(f"a variable can be added to a Bayesian network, and this is {model.kind}", "use a Session")
-        if isinstance(states, str | set | frozenset) or not isinstance(states, Iterable):
-            raise ProbError(f"the states of {name} must be a list", 'such as ["low", "high"]')
         if name in model:
             raise ProbError(f"the network has a variable called {name} already")
-        variable = Variable(str(name), tuple(map(values.state_name, states))).checked()
-        family = [model.variable(parent) for parent in ([parents] if isinstance(parents, str) else parents or ())]
+        names = values.in_order(states, f"the states of {name}")
+        variable = Variable(str(name), tuple(map(values.state_name, names))).checked()
+        family, parents = [], () if parents is None else parents
+        for parent in [parents] if isinstance(parents, str) else values.in_order(parents, f"the parents of {name}"):
+            if not isinstance(parent, str):
+                raise ProbError(f"{parent!r} is no name of a parent", "for a variable with no parents, write rows=[…]")
+            family.append(model.variable(parent))
         if len(set(family)) < len(family):
             raise ProbError(f"{name} has the same parent twice")
         self._model = model.with_table(values.table(variable, family, rows))
@@ -105,11 +114,11 @@ class Network:
         given: Given | None = None,
         *,
         do: Mapping[str, StateName] | None = None,
-        likelihood: Mapping[str, Chances] | None = None,
-        jeffrey: Mapping[str, Chance | Chances] | None = None,
+        likelihood: Mapping[str, Probabilities] | None = None,
+        jeffrey: Mapping[str, Probability | Probabilities] | None = None,
         using: str | None = None,
         arithmetic: Mode = "auto",
-        **options: int | Iterable[Chance] | Iterable[str],
+        **options: int | Iterable[Probability] | Iterable[str],
     ) -> Result:
         """P(variables | given, do(…)), as a mapping of `Fraction`s with its `steps`.
 
@@ -117,19 +126,18 @@ class Network:
         to a state, a set of states, or the value of a continuous feature. `likelihood` (Pearl's) and `jeffrey` are soft
         evidence, with a number for each state. `using` names a method, whose own `options` include `n` and `seed`.
         """
-        query = question(self._model, variables, given or {}, do or {}, likelihood or {}, jeffrey or {})
-        method = find_method(using) if using else None
+        query = question(self._model, variables, *map(values.by_name, (given, do, likelihood, jeffrey)))
+        method = find_method(str(using)) if using else None
         if arithmetic not in MODES:
             raise ProbError(f"no arithmetic is called {arithmetic}", f"choose from {listed(MODES, 'or')}")
         numbers = ask(self._model, query, arithmetic, method, method_options(self._model, method, options))
         if method is None or method.is_exact:
-            reasons = why_approximate(self._model, [query], numbers.rows, arithmetic)
-            numbers = replace(numbers, notes=[*numbers.notes, *reasons])
+            numbers = with_reason_for_floats(numbers, self._model, [query], arithmetic)
         return Result(numbers)
 
-    def posteriors(self, evidence: Mapping[str, StateName] | None = None) -> dict[str, dict[str, float]]:
+    def posteriors(self, evidence: Given | None = None) -> dict[str, dict[str, float]]:
         """Every variable's posterior in floating point, as `result[variable][state]`. This is the fast way."""
-        return cases.posteriors(self._model, evidence or {})
+        return cases.posteriors(self._model, values.by_name(evidence))
 
     def batch(self, evidence: cases.Cases) -> dict[str, Array]:
         """For each variable, its posteriors in many cases: an array with a row for each case, and a column a state.
@@ -171,10 +179,9 @@ class Session(session.Session):
 
     @property
     def network(self) -> Network:
-        """The model as it is now. Of the standing evidence, the observed states are its `findings`."""
+        """The model as it is now. The standing observations of single variables are its `findings`."""
         network = Network(self.state.model)
-        observed, _ = separate(self.state.evidence.observed)
-        network.findings = {variable.name: variable.states[state] for variable, state in observed.items()}
+        network.findings = findings(self.state.evidence)
         return network
 
 
@@ -185,6 +192,8 @@ def load(source: str | PathLike[str]) -> Network:
     if reader.state.evidence and Path(source).is_file():
         saved = listed(reader.state.evidence.summary())
         warnings.warn(
-            f"{Path(source).name} has evidence ({saved}), which a Network applies only if given", stacklevel=2
+            f"{Path(source).name} has evidence ({saved}), which a Network does not apply. Its `findings` has the "
+            "observed states alone, and Session().load applies it all.",
+            stacklevel=2,
         )
     return reader.network

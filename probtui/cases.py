@@ -53,7 +53,10 @@ def _columns(cases: Cases) -> dict[str, list[object]]:
     for name, column in cases.items():
         if name in columns:
             raise ProbError(f"two columns are called {name}")
-        columns[name] = list(column)
+        columns[name] = list(column.values()) if isinstance(column, Mapping) else values.in_order(column, name)
+    labels = {tuple(column) for _, column in cases.items() if isinstance(column, Mapping)}  # from DataFrame.to_dict()
+    if len(labels) > 1:
+        raise ProbError("the columns do not have the same labels in the same order")
     if len({len(column) for column in columns.values()}) > 1:
         lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
         raise ProbError(f"the columns differ in length: {lengths}")

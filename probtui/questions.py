@@ -9,9 +9,11 @@ from probtui.core.base.words import listed
 from probtui.core.methods.method import Method, Option, OptionValue, checked_draw, new_seed
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Term
+from probtui.core.probability.events import as_membership, conjuncts
 from probtui.core.probability.evidence import Evidence, Intervention, Jeffrey, Likelihood, Measurement
 from probtui.core.probability.names import matching
 from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
 from probtui.values import StateName
 
@@ -22,13 +24,11 @@ Targets: TypeAlias = str | Iterable[str] | Mapping[str, StateName | Collection[S
 def question(
     model: Model,
     targets: Targets,
-    given: Given,
-    do: Mapping[str, StateName],
+    given: Mapping[str, object],
+    do: Mapping[str, object],
     likelihood: Mapping[str, object],
     jeffrey: Mapping[str, object],
 ) -> Query:
-    if not all(hasattr(argument, "items") for argument in (given, do, likelihood, jeffrey)):
-        raise ProbError("evidence maps names to states", 'as in given={"Train": "delayed"}; `ask` takes a typed line')
     evidence = [observation(model, name, value) for name, value in given.items() if not values.is_missing(value)]
     for name, ratios in likelihood.items():
         variable = variable_of(model, name)
@@ -43,6 +43,16 @@ def question(
     query = Query(_targets(model, targets), tuple(evidence), tuple(interventions))
     query.refuse_rivals()
     return query
+
+
+def findings(evidence: Standing) -> dict[str, str | frozenset[str]]:
+    """The observations of single variables, as `given` takes them."""
+    allowed: dict[Variable, frozenset[str]] = {}
+    for membership in filter(None, map(as_membership, conjuncts(evidence.observed))):
+        variable = membership.variable
+        states = frozenset(variable.states[state] for state in membership.states)
+        allowed[variable] = allowed.get(variable, states) & states
+    return {variable.name: min(states) if len(states) == 1 else states for variable, states in allowed.items()}
 
 
 def variable_of(model: Model, name: str) -> Variable:
@@ -66,7 +76,8 @@ def _targets(model: Model, targets: Targets) -> tuple[Term, ...]:
     if isinstance(targets, Mapping):
         terms = [values.event(variable_of(model, name), value) for name, value in targets.items()]
     else:
-        terms = [variable_of(model, name) for name in ([targets] if isinstance(targets, str) else targets)]
+        names = [targets] if isinstance(targets, str) else values.in_order(targets, "the variables")
+        terms = [variable_of(model, str(name)) for name in names]
     if not terms or len(set(terms)) < len(terms):
         raise ProbError("a query names at least one variable, and none twice")
     return tuple(terms)

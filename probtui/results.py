@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Number, is_formula, is_rational
 from probtui.core.base.numbers import as_float
 from probtui.core.base.words import listed
-from probtui.core.document.answers import Listing
+from probtui.core.document.answers import Listing, without_working
 from probtui.core.document.step import Detail, Outline, Step, outline
 from probtui.core.probability.names import matching
+from probtui.core.probability.variable import Variable
 from probtui.sessions.export.markdown import Markdown, notebook_markdown
 from probtui.sessions.views import result
 from probtui.values import StateName, state_name
@@ -20,13 +21,14 @@ if TYPE_CHECKING:
     import pandas
 
 Key: TypeAlias = StateName | tuple[StateName, ...]
-Value: TypeAlias = "Number | Mapping[Key, Value] | None"
+Value: TypeAlias = Any  # a Fraction, a float, a formula or a dict: only the caller knows what it asked for
 
 _INDENT = "  "
+_NUMBER_COLUMNS = ("value", "exact")
 
 
 class Steps(list[Step]):
-    """A derivation. Each step has a `rule`, its `text`, and `substeps(count)`."""
+    """A derivation. Each step has a `rule`, its `text`, and `substeps(most)`."""
 
     def __repr__(self) -> str:
         return "\n".join(_lines(outline(self, Detail.FULL)))
@@ -57,7 +59,7 @@ class Result(result.Result, Mapping[Key, Value]):
         return Steps(super().steps)
 
     @property
-    def value(self) -> Number | None:
+    def value(self) -> Value:
         """The answer, where it is a single number."""
         self.raise_if_failed()
         if len(self.rows) != 1:
@@ -80,7 +82,20 @@ class Result(result.Result, Mapping[Key, Value]):
         return True
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (self.ok and isinstance(other, Mapping) and dict(self) == dict(other))
+        """By the rows. With none, there is nothing to compare."""
+        if self is other or not self.rows or not isinstance(other, Mapping):
+            return self is other
+        return (not isinstance(other, Result) or self.holds == other.holds) and dict(self) == dict(other)
+
+    def __copy__(self) -> Self:
+        return self  # it never changes
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The working is made on demand, by code that cannot be pickled, so a pickle has the answer alone."""
+        return Result, (without_working(self.answer), self.input, self.settings)
 
     def __getitem__(self, key: Key) -> Value:
         parts = key if isinstance(key, tuple) else (key,)
@@ -112,7 +127,8 @@ class Result(result.Result, Mapping[Key, Value]):
         if isinstance(self.answer, Listing) and all(row.value is None for row in self.rows):
             return frame_type([row.key for row in self.rows], columns=columns)
         rows = [(*key, *_float_and_exact(value)) for key, value in self.rows]
-        return frame_type(rows, columns=[*columns, "value", "exact"])
+        columns = [f"{name}_state" if name in _NUMBER_COLUMNS else name for name in columns]
+        return frame_type(rows, columns=[*columns, *_NUMBER_COLUMNS])
 
     def _repr_markdown_(self) -> str:
         return notebook_markdown(self.answer, self.settings.digits)
@@ -127,6 +143,9 @@ def _starting_with(
 ) -> dict[tuple[str, ...], Number | None]:
     """The rest of each key that starts so. Case is ignored where that is unambiguous."""
     names = list(dict.fromkeys(key[0] for key in rows if key))
+    truth = Variable("", tuple(names)).truth
+    if isinstance(first, bool) and truth is not None:
+        first = names[truth if first else 1 - truth]
     found = matching(state_name(first), names)
     if len(found) != 1:
         return {}

@@ -3,7 +3,7 @@
 import math
 import numbers
 import warnings
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
@@ -20,8 +20,10 @@ from probtui.core.probability.names import state_of
 from probtui.core.probability.variable import Variable, worlds
 
 StateName: TypeAlias = str | bool | int | float
-Chance: TypeAlias = Fraction | Decimal | float | str  # such as Fraction(7, 10), 0.7, "7/10" or "70%"
-Chances: TypeAlias = Iterable[Chance] | Mapping[str, Chance]  # in the order of the states, or by their names
+Probability: TypeAlias = Fraction | Decimal | float | str  # such as Fraction(7, 10), 0.7, "7/10" or "70%"
+Probabilities: TypeAlias = (
+    Iterable[Probability] | Mapping[str, Probability]
+)  # in the order of the states, or by their names
 
 _SIMPLE_DENOMINATOR = 10**6
 _FLOAT_NOISE = 2e-16  # what a sum or a quotient of probabilities can lose in floating point
@@ -50,6 +52,31 @@ def _from_text(text: str) -> Fraction:
     return read_number(top) / read_number(bottom) if slash else read_number(top)
 
 
+def from_pandas(value: object) -> object:
+    """A Series or a DataFrame as a dict by its labels, or as a list if it has none. Anything else as it is."""
+    if not (hasattr(value, "iloc") and hasattr(value, "index")):
+        return value
+    members = [from_pandas(value.iloc[position]) for position in range(len(value.index))]
+    if not value.index.is_unique:
+        raise ProbError(f"the label {value.index[value.index.duplicated()][0]} stands twice")
+    has_labels = type(value.index).__name__ != "RangeIndex" or value.index.start != 0 or value.index.step != 1
+    return dict(zip(value.index, members)) if has_labels else members
+
+
+def by_name(value: object) -> Mapping[str, object]:
+    """Evidence of any kind."""
+    found = {} if value is None else from_pandas(value)
+    if not isinstance(found, Mapping):
+        raise ProbError("evidence maps names to states", 'as in {"Train": "delayed"}; `ask` takes a typed line')
+    return found
+
+
+def in_order(value: object, what: str) -> list[object]:
+    if isinstance(value, str | set | frozenset) or not isinstance(value, Iterable):
+        raise ProbError(f"{what} must be a list", 'such as ["low", "high"]')
+    return list(value)
+
+
 def is_missing(value: object) -> bool:
     """None, NaN, or pandas' NA, which is known by its name so that pandas need not be imported."""
     is_nan = isinstance(value, float | np.floating) and math.isnan(value)
@@ -59,7 +86,7 @@ def is_missing(value: object) -> bool:
 def state_name(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():  # pandas makes floats of a column of integers that has gaps
+    if isinstance(value, float | np.floating) and value.is_integer():  # as in a column of integers that has gaps
         return str(int(value))
     return str(value)
 
@@ -84,6 +111,7 @@ def event(variable: Variable, value: object) -> Is:
 
 def per_state(variable: Variable, values: object) -> tuple[Fraction, ...]:
     """A number for each state, in order or by name. For a proposition, its chance of being true will do."""
+    values = from_pandas(values)
     if isinstance(values, Mapping):
         by_state = {state(variable, name): exact(value) for name, value in values.items()}
         if not len(values) == len(by_state) == variable.size:
@@ -100,7 +128,7 @@ def per_state(variable: Variable, values: object) -> tuple[Fraction, ...]:
 
 
 def row(variable: Variable, values: object, name: str) -> tuple[Number, ...]:
-    """Chances that sum to exactly 1."""
+    """Probabilities that sum to exactly 1."""
     chances = per_state(variable, values)
     rescaled, note = distribution(chances, variable.states, name)
     if note and abs(float(sum(chances)) - 1) > _SILENT_RESCALING:
@@ -113,6 +141,7 @@ def table(variable: Variable, parents: Sequence[Variable], rows: object) -> CPD:
     if rows is None:
         return blank
     check_size(blank.family)
+    rows = from_pandas(rows)
     given = _by_parent_states(blank, rows) if parents and isinstance(rows, Mapping) else _in_order(blank, rows)
     return blank.with_rows({index: row(variable, values, blank.row_name(index)) for index, values in given.items()})
 
@@ -149,6 +178,7 @@ def _in_order(blank: CPD, rows: object) -> dict[Index, object]:
 
 
 def _innermost_lists(value: object) -> list[object]:
+    value = from_pandas(value)
     members = _members(value)
     if members is None:
         return [value]
@@ -163,6 +193,6 @@ def _is_flat(members: Sequence[object]) -> bool:
 
 def _members(value: object) -> list[object] | None:
     """Of a list, a tuple or an array."""
-    if isinstance(value, Set):
+    if isinstance(value, set | frozenset):
         raise ProbError("a set has no order", "give the numbers as a list")
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else None

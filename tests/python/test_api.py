@@ -1,5 +1,7 @@
+import pickle
 import subprocess
 import sys
+from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
 from xml.etree import ElementTree
@@ -70,6 +72,25 @@ def test_every_way_to_give_rows_builds_the_books_network(rows):
     assert network.query("B", {"J": True, "M": True})[True] == Fraction(592242590, 2084100239)
 
 
+def test_pandas_objects_are_read_by_their_labels(train):
+    shares = pd.Series([False, False, True]).value_counts(normalize=True)
+    network = Network().add("A", rows=shares).add("B", parents=["A"], rows=pd.DataFrame([[0.1, 0.9], [0.4, 0.6]]))
+    network.add("C", ["x", "y"], ["A"], pd.DataFrame({"y": [0.6, 0.9], "x": [0.4, 0.1]}, index=[False, True]))
+    assert network.query("B")[True] == network.query("C")["x"] == Fraction(3, 10)
+    assert train.query("Rain", pd.Series({"Train": "delayed"})) == POSTERIOR
+    assert train.query("Rain", likelihood={"Train": pd.Series({"delayed": 1, "on time": 0})}) == POSTERIOR
+    found = Network().add("X", [0, 1], rows=[0.5, 0.5]).batch(pd.DataFrame({"X": [1, 0]}).to_dict())
+    assert found["X"].tolist() == [[0, 1], [1, 0]]
+
+
+def test_a_result_is_copied_pickled_and_compared(train):
+    found = train.query("Rain", {"Train": "delayed"})
+    assert found.steps
+    assert pickle.loads(pickle.dumps(found)) == deepcopy(found) == POSTERIOR
+    assert train.ask("Rain ⊥ Train") != train.ask("Rain ⊥ Appointment | Train")
+    assert train.query("Maintenance")[True] == Fraction(33, 100)
+
+
 def test_floats_are_read_as_they_were_meant():
     network = Network().add("X", range(3), rows=[1 / 3, 1 - 0.9, 17 / 30]).add("Y", rows=1e-20)
     assert list(network.query("X").values()) == [Fraction(1, 3), Fraction(1, 10), Fraction(17, 30)]
@@ -83,6 +104,8 @@ def test_floats_are_read_as_they_were_meant():
     [
         (("Rain",), "already"),
         (("X", "ab"), "must be a list"),
+        (("X", ["a", "b"], {"Rain", "Train"}), "must be a list"),
+        (("X", ["a", "b"], [0.3, 0.7]), "rows="),
         (("X", ["a", "a"]), "twice"),
         (("X", ["a", "b"], ["Snow"]), "no variable is called Snow"),
         (("X", ["yes", "no"], ["Train"], [[0.5, 0.5]]), "needs 2 rows"),
@@ -159,11 +182,11 @@ def test_a_network_is_written_and_read_back(train, tmp_path):
 
 
 def test_saved_evidence_is_offered_but_not_applied(tmp_path):
-    (tmp_path / "late.prob").write_text("load train\nobserve delayed\n")
+    (tmp_path / "late.prob").write_text("load train\nobserve delayed, Rain != light\n")
     with pytest.warns(UserWarning, match="Train=delayed"):
         network = probtui.load(tmp_path / "late.prob")
     assert network.query("Rain")["none"] == Fraction(7, 10)
-    assert network.query("Rain", network.findings) == POSTERIOR
+    assert network.query("Rain", network.findings)["none"] == Fraction(98, 98 + 51)
 
 
 def test_a_network_draws_its_names_as_text():
