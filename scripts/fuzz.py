@@ -18,7 +18,6 @@ from probtui import Session
 from probtui.core.document.step import Detail
 from probtui.sessions import examples
 from probtui.sessions.commands.registry import COMMANDS
-from probtui.sessions.views.document import document
 from probtui.tui.render import blocks
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "core"))
@@ -88,7 +87,11 @@ def fault(session, line):
         if result.error and result.error.__cause__:
             raise result.error.__cause__
         assert result.ok or session.state is before, "a failed line changed the state"
-        shown = document(result, Detail.FULL) + (document(session.run("walk")) if result.walks else [])
+        shown = result.document(Detail.FULL)
+        if result.answer.working:
+            walked = session.run("walk")
+            assert not (walked.error and walked.error.__cause__), "an internal error in a walk"
+            shown += walked.document()
         text = result.json(Detail.FULL) + "".join(part.text for row in blocks.draw(shown, 60) for part in row)
         assert "\x1b" not in text, "an escape character got through"
         assert "fault in probtui" not in text, "a step does not hold"

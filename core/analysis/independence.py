@@ -45,7 +45,7 @@ def graph_under(network: BayesNet, given: Query) -> BayesNet:
     """
     for intervention in given.interventions:
         if intervention.variable.name in network:
-            network = network.intervened(intervention.variable, intervention.state or 0)
+            network = network.intervened(intervention.variable, state=0)  # any state cuts the same arrows
     for item in given.soft:
         if isinstance(item, Measurement):
             network = network.with_table(CPD(Variable(item.name), [item.variable]))
@@ -66,11 +66,15 @@ class Separation:
     def given(graph: BayesNet, given: Query, apart_from: Collection[Variable] = ()) -> "Separation":
         """On a `graph_under` the query. Its bare conditions count as observed, and so do those that it fixes."""
         hard = given.hard_part
-        fixed, _ = separate(hard.evidence)
+        fixed, compound = separate(hard.evidence)
         known = [*hard.contexts, *fixed, *(intervention.variable for intervention in given.interventions)]
         observed = [variable.name for variable in known if variable not in apart_from]
         observed += [item.name for item in given.soft if isinstance(item, Measurement)]
         softly_observed = [item.variable.name for item in given.soft if not isinstance(item, Measurement)]
+        for event in compound:  # such as `a or b`: it is an observed child of its variables
+            child = Variable(f"({event})")
+            graph = graph.with_table(CPD(child, event.variables))
+            observed.append(child.name)
         return Separation(graph, observed, softly_observed)
 
     def active_path(self, sources: Sequence[str], targets: Collection[str]) -> list[str]:

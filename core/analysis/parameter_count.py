@@ -1,10 +1,10 @@
 """How many free numbers a network has, against the joint table that it stands for."""
 
-import math
 from typing import NamedTuple
 
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import world_count
 
 
 class ParameterCount(NamedTuple):
@@ -14,7 +14,7 @@ class ParameterCount(NamedTuple):
 
 def count_parameters(network: BayesNet) -> ParameterCount:
     """The joint table's cells sum to 1, so one of them is not free."""
-    cells = math.prod(variable.size for variable in network.variables)
+    cells = world_count(network.variables)
     return ParameterCount(network=sum(map(_free_numbers, network)), joint=cells - 1)
 
 

@@ -24,7 +24,7 @@ from probtui.core.base.numbers import (
 from probtui.core.base.symbols import Root
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.queries import probability
-from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
 from probtui.core.probability.cells import Index
@@ -44,7 +44,7 @@ class Domain:
         self.parameter = parameter
         self._probabilities: set[Number] = set()
         self._likelihoods: set[Number] = set()
-        for table in shown_network(model):
+        for table in network_of(model):
             for part in table.parts():
                 if part.cells.symbolic:
                     self._probabilities.update(part.cells.filled.flat)

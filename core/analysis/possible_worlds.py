@@ -1,6 +1,5 @@
 """The possible worlds of a small model: what each weighs, which the evidence rules out, and which make up an event."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, as_events
-from probtui.core.probability.variable import Variable, worlds
+from probtui.core.probability.variable import Variable, world_count, worlds
 
 
 class World(NamedTuple):
@@ -74,5 +73,5 @@ def _is_deterministic(table: CPD) -> bool:
 
 
 def _check_world_count(variables: Sequence[Variable]) -> None:
-    count = math.prod(variable.size for variable in variables)
+    count = world_count(variables)
     limits.WORLDS.check(count, "ask for a joint distribution, such as P(A, B)")

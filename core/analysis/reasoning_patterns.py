@@ -32,6 +32,7 @@ class Stage(NamedTuple):
     pattern: Pattern = "prior"
     path: Sequence[str] = ()  # a shortest open one, from the news to what is asked
     collider: str | None = None  # the first on that path
+    graph: BayesNet = BayesNet()  # in which the path lies
 
 
 def stages(network: BayesNet, query: Query, mode: Mode) -> list[Stage]:
@@ -91,7 +92,8 @@ def _with_pattern(stage: Stage, separation: Separation) -> Stage:
         pattern = "causal"
     else:
         pattern = "evidential"
-    return stage._replace(pattern=pattern, path=path, collider=colliders[0] if colliders else None)
+    collider = colliders[0] if colliders else None
+    return stage._replace(pattern=pattern, path=path, collider=collider, graph=separation.network)
 
 
 def _subjects(condition: Condition) -> list[str]:

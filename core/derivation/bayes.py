@@ -9,11 +9,11 @@ from functools import partial
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, equation, over, plus, summed, times, vector
 from probtui.core.base.numbers import Number, product, total
-from probtui.core.derivation.board import Board, assignment_count, assignments, names_of
+from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Not, as_events, separate
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 Hypothesis = tuple[Event, ...]
 Explain = Callable[[str, Conditional, Number], Step]  # a probability as one step that opens into its own derivation
@@ -111,7 +111,7 @@ def _hypotheses(query: Conditional) -> tuple[tuple[Variable, ...], list[Hypothes
     fixed, compound = separate(query.events)
     if query.targets or (len(fixed) == 1 and not compound):
         variables = query.targets or tuple(fixed)
-        if assignment_count(variables) <= _MOST_HYPOTHESES:
+        if world_count(variables) <= _MOST_HYPOTHESES:
             return variables, [as_events(world) for world in assignments(variables)]
     if query.targets:
         raise ProbError(f"Bayes' rule would list more than {_MOST_HYPOTHESES} hypotheses", "ask about one state")

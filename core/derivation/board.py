@@ -1,6 +1,5 @@
 """What every derivation needs at hand: the network, short names for events, and probabilities from the engine."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -14,7 +13,7 @@ from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
-from probtui.core.probability.variable import Variable, worlds
+from probtui.core.probability.variable import Variable, world_count, worlds
 
 # The factors that a derivation shows are worked out in Fractions, which are far slower than the engine's integers.
 MOST_EXACT_PRODUCTS = 200_000
@@ -32,10 +31,6 @@ def assignments(variables: Sequence[Variable]) -> Iterator[dict[Variable, int]]:
     """Every way to give the variables states, the last varying fastest."""
     for states in worlds(variables):
         yield dict(zip(variables, states))
-
-
-def assignment_count(variables: Iterable[Variable]) -> int:
-    return math.prod(variable.size for variable in variables)
 
 
 class Board:
@@ -157,7 +152,7 @@ class Work:
     @property
     def term_count(self) -> int:
         """How many products enumeration writes out."""
-        return assignment_count((*self.targets, *self.hidden))
+        return world_count((*self.targets, *self.hidden))
 
     @cached_property
     def problem(self) -> Problem:

@@ -125,6 +125,8 @@ def _jeffrey(grounded: Grounded, board: Board, report: Report, jeffrey: Jeffrey)
         claims.append(
             Marked(f"Pearl's rule, {name} likelihood <…>, would weigh the old belief by the same numbers.", "dim")
         )
+        if any(isinstance(other.source, Jeffrey) for other in grounded.reports if other is not report):
+            claims.append(Marked("The reports are fitted together: “before” is given all the others as fitted.", "dim"))
     return Step("Soft evidence", claims, variables=[name])
 
 

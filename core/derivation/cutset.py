@@ -10,13 +10,13 @@ from probtui.core.base.graph import Graph, cyclic_core
 from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import propagation
-from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
+from probtui.core.derivation.board import Work, assignments, names_of
 from probtui.core.derivation.factors import grouped, weights_of
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.step import Step
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.events import Observed, as_events
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 _MOST_ADDED_CASES = 12  # a longer sum is not written out
 _MOST_DRAWN = 16  # variables that fit beside a step
@@ -65,7 +65,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     def cases() -> Iterator[Step]:
         return (_case_step(work, case, picture) for case in assignments(cutset))
 
-    count = assignment_count(cutset)
+    count = world_count(cutset)
     summary = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
     steps = [
         Step("Loop cutset", [summary], variables=names, picture=picture),
@@ -108,6 +108,6 @@ def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
     others = [variable for variable in cutset if variable not in work.targets]
     symbols = summed(names, work.board.p((*work.targets, *others, *work.evidence)))
     numbers = None
-    if assignment_count(cutset) <= _MOST_ADDED_CASES:
+    if world_count(cutset) <= _MOST_ADDED_CASES:
         numbers = plus(vector(_case_weights(work, case)) for case in assignments(cutset))
     return Step("Weighted sum", [equation(work.goal(), symbols, numbers, vector(work.weights))], variables=names)

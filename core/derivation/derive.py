@@ -12,7 +12,7 @@ from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.base.words import listed
 from probtui.core.derivation import bayes, elimination, enumeration, logic, lookup
-from probtui.core.derivation.board import Board, Work, assignment_count, assignments, names_of
+from probtui.core.derivation.board import Board, Work, assignments, names_of
 from probtui.core.derivation.lookup import answered, has_observed_descendant
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
@@ -20,7 +20,7 @@ from probtui.core.models.joint import JointPart
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is, Observed, as_events, mentioned, separate, truth_table
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 Method = Callable[[Work], tuple[list[Step], list[Number]]]  # the steps to P(targets, observed), and its values
 
@@ -191,7 +191,7 @@ class Deriver:
 
     def _is_small_prediction(self, table: CPD, observed: Observed) -> bool:
         """Whether this is reasoning from causes to an effect, and the evidence leaves few rows of its table."""
-        rows_left = assignment_count(parent for parent in table.parents if parent not in observed)
+        rows_left = world_count(parent for parent in table.parents if parent not in observed)
         if rows_left > _MOST_TERMS_ON_A_LINE:
             return False
         return not has_observed_descendant(self.board.network, table.name, observed)

@@ -11,11 +11,11 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import equation
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, magnitude
-from probtui.core.derivation.board import Work, assignment_count, names_of
+from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.factors import Named, initial_factors, weights_of
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Claim, Detail, Step
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 _MOST_TABLES_ON_A_BOARD = 3  # with more eliminations, their tables stay folded in a brief derivation
 _MOST_NAMED_IN_ORDER = 60  # a paragraph of names
@@ -114,7 +114,7 @@ def _cost(work: Work, factors: Sequence[Named]) -> str:
     multiplications = sum(factor.joined_size * (len(factor.inputs) - 1) for factor in factors)
     additions = sum(factor.joined_size - factor.size for factor in factors)
     enumerated_multiplications = work.term_count * (len(work.tables) - 1)
-    enumerated_additions = work.term_count - assignment_count(work.targets)
+    enumerated_additions = work.term_count - world_count(work.targets)
     largest = max(factors, key=lambda factor: factor.joined_size)
     return (
         f"{counted(multiplications, 'multiplication')} and {counted(additions, 'addition')}, against enumeration's "

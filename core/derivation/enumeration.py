@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from probtui.core.base.expression import Expression, Term, continued, equation, plus, summed, times
 from probtui.core.base.numbers import Number, product
 from probtui.core.base.words import counted
-from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
+from probtui.core.derivation.board import Work, assignments, names_of
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.models.joint import JointPart
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.variable import world_count
 
 _MOST_NUMBERS_ON_A_LINE = 16  # a longer sum shows its terms only as substeps
 _MOST_HIGHLIGHTED_TERMS = 64  # more would light up whole tables, and be slow to list
@@ -48,7 +49,7 @@ class _Enumeration:
         if self.joint:
             named = {*work.observed, *work.targets}
             self.hidden = [variable for variable in self.joint.variables if variable not in named]
-        self.term_count = assignment_count(self.hidden)  # in each sum
+        self.term_count = world_count(self.hidden)  # in each sum
         self.table_names = names_of(work.tables)
 
     def in_symbols(self) -> Iterator[Step]:

@@ -47,7 +47,7 @@ class _Known(NamedTuple):
     cost: int  # how many rules lead to it
 
 
-class Chain:
+class Proof:
     def __init__(self, board: Board, facts: Facts, query: Conditional) -> None:
         self.board = board
         self.facts = facts

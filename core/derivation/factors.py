@@ -9,12 +9,12 @@ import numpy as np
 from probtui.core.base.expression import Expression, Over, Term, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Number, combine, product
 from probtui.core.base.words import magnitude
-from probtui.core.derivation.board import Work, assignment_count, assignments, names_of
+from probtui.core.derivation.board import Work, assignments, names_of
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.variable import Variable, labels, worlds
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 _MOST_UNGROUPED_STEPS = 24  # more would bury the rest of the derivation
 _MOST_OPEN_TABLES = 8  # the same goes for the tables that it starts from
@@ -76,11 +76,11 @@ class Named:
 
     @property
     def size(self) -> int:
-        return assignment_count(self.variables)
+        return world_count(self.variables)
 
     @property
     def joined_size(self) -> int:
-        return assignment_count(self.joined)
+        return world_count(self.joined)
 
     @property
     def definition(self) -> Expression:
@@ -131,7 +131,7 @@ class Named:
 
     def _cell_working(self, world: dict[Variable, int]) -> Cell:
         value = self.factor().at(world)
-        term_count = assignment_count(variable for variable in self.joined if variable in self.gone)
+        term_count = world_count(variable for variable in self.joined if variable in self.gone)
         if not self.inputs or term_count > _MOST_TERMS or len(self.inputs) > _MOST_FACTORS:
             return Marked(value, "answer")
         is_short = term_count * len(self.inputs) <= _MOST_NUMBERS

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
-from probtui.core.analysis.independence import graph_under
 from probtui.core.analysis.reasoning_patterns import Stage, explains_away, movement, with_conditions
 from probtui.core.derivation.arrows import cut_notes, path_text
 from probtui.core.derivation.board import names_of
@@ -49,10 +48,10 @@ def _sentences(network: BayesNet, history: Sequence[Stage]) -> list[str]:
     if stage.pattern == "prior":
         return ["Before anything is observed."]
     cuts = cut_notes(network, (item for item in stage.news if isinstance(item, Intervention)))
-    return [*cuts, _route(graph_under(network, stage.query), stage), *_movement(history)]
+    return [*cuts, _route(stage), *_movement(history)]
 
 
-def _route(graph: BayesNet, stage: Stage) -> str:
+def _route(stage: Stage) -> str:
     news = with_conditions(Query(), stage.news).given_text
     if stage.pattern == "irrelevant":
         return f"No open path leads from {news}."
@@ -64,7 +63,7 @@ def _route(graph: BayesNet, stage: Stage) -> str:
         "evidential, then causal": "Up to a common cause and down again",
         "intercausal": f"Between causes of one effect, {stage.collider}",
     }
-    return f"{directions[stage.pattern]}: {path_text(graph, stage.path)}."
+    return f"{directions[stage.pattern]}: {path_text(stage.graph, stage.path)}."
 
 
 def _movement(history: Sequence[Stage]) -> list[str]:

@@ -13,6 +13,7 @@ from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.timeline import Timeline
 from probtui.core.inference.viterbi import BestPath
 from probtui.core.probability.evidence import Intervention, Jeffrey, as_list
+from probtui.core.probability.observations import UNKNOWN
 
 _SHOWN_TIMES, _SHOWN_STATES = 9, 12  # what fits on a screen
 _SHOWN_PATH = 60  # states
@@ -246,8 +247,10 @@ def _alpha(weights: Array) -> Term:
 
 def given_text(timeline: Timeline) -> str:
     """The bar and all that follows it, with each series as it would be typed. With nothing given, nothing."""
-    start, series = timeline.model.start, []
+    series = []
     for variable, states in timeline.observed.series.items():
+        first = int((states != UNKNOWN).argmax())
+        start = first if first >= timeline.model.start + _ECHOED_STATES else timeline.model.start
         names = (*variable.states, "?")  # UNKNOWN picks the last
         shown = [names[state] for state in states[start : start + _ECHOED_STATES].tolist()]
         if len(states) > start + _ECHOED_STATES:

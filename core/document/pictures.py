@@ -1,6 +1,5 @@
 """The model as figures: its tables, and its graph with live bars."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -11,7 +10,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Observed, separate
-from probtui.core.probability.variable import Variable, labels, worlds
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 # More than these would not fit in a pane.
 WHOLE_DIAGRAM = 16  # variables; a larger network is drawn around one of them
@@ -64,7 +63,7 @@ def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS,
         rows.append([*labels(table.parents, parent_states), *cells])
     parent_names = [parent.name for parent in table.parents]
     states = [Marked(state, "name") for state in table.variable.states]
-    row_count = math.prod(parent.size for parent in table.parents)
+    row_count = world_count(table.parents)
     return Grid([*parent_names, *states], rows, row_count - len(rows))
 
 

@@ -28,7 +28,7 @@ class Detail(IntEnum):
     BY_HAND = 4  # only when it is opened in the app
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Step:
     rule: str
     claims: Sequence[Claim]
@@ -40,9 +40,9 @@ class Step:
     picture: Drawing | None = None  # what a walk shows beside the step, in place of the network
     eliminates: Variable | None = None
     fixes: Sequence[tuple[Variable, int]] = ()  # by do(); a walk cuts the arrows into these in every picture
-    _made: list["Step"] = field(default_factory=list, repr=False)
-    _source: Iterator["Step"] | None = field(default=None, repr=False)
-    _lock: Lock = field(default_factory=Lock, repr=False, init=False)
+    _made: list["Step"] = field(default_factory=list)
+    _source: Iterator["Step"] | None = None
+    _lock: Lock = field(default_factory=Lock, init=False)
 
     def substeps(self, most: int) -> list["Step"]:
         """The first few, made when first asked for: a sum of a million terms costs nothing until then.
@@ -69,6 +69,9 @@ class Step:
     @property
     def text(self) -> str:
         return _joined("\n", self.claims)
+
+    def __repr__(self) -> str:
+        return _joined("\n", [self.rule, *self.claims])
 
 
 @dataclass

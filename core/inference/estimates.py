@@ -11,6 +11,7 @@ from probtui.core.base.numbers import Array
 from probtui.core.inference.sampling import Batch, World
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And
+from probtui.core.probability.variable import world_count
 
 TRACKED_ROWS = 6  # of an answer, whose estimates are kept along the way; more could not be plotted
 _ROUNDING_ERROR = 1e-7  # an error below this share of its estimate is only the square root of rounding
@@ -26,7 +27,7 @@ class Estimate(NamedTuple):
 
 def cell_count(query: Conditional) -> int:
     """How many rows the answer has."""
-    return math.prod(variable.size for variable in query.targets)
+    return world_count(query.targets)
 
 
 def cells(query: Conditional, world: World, count: int) -> Array:

@@ -50,7 +50,7 @@ class Gibbs:
         self.blocks = blocks_of(self.problem)
         self.chance = chance
         self.count = count
-        if chance.exact:  # the user's own numbers drive one chain, as on paper
+        if chance.is_given:  # the user's own numbers drive one chain, as on paper
             self.chains = 1
             self.burn_in = 0
         else:
@@ -130,7 +130,7 @@ class Gibbs:
         tables, observed = self.problem.cpds, self.problem.observed
         evidence = [Is.state(table.variable, observed[table.name]) for table in tables if table.name in observed]
         sampler = Sampler(tables, evidence, weighting=True, chance=self.chance)
-        candidates = 1 if self.chance.exact else _CANDIDATES
+        candidates = 1 if self.chance.is_given else _CANDIDATES
 
         world = {table.name: np.zeros(self.chains, dtype=np.intp) for table in tables}
         best_scores = np.full(self.chains, -np.inf)
@@ -146,7 +146,7 @@ class Gibbs:
 
     def _gumbel_noise(self) -> Array:
         """The Gumbel-max trick: add this to log weights, and the best is picked in proportion to its weight."""
-        if self.chance.exact:
+        if self.chance.is_given:
             return np.zeros(self.chains)
         return np.asarray(-np.log(-np.log(self.chance.uniform("\0start", self.chains))))
 

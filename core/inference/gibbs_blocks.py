@@ -4,7 +4,6 @@ Zeros can cut the possible worlds into islands that no redraw of a single variab
 island where it began, so such variables are redrawn as one block.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from probtui.core.base.words import listed
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 _MOST_SEARCHED_WORLDS = 2**20  # of a group of variables; the search for islands holds them all in memory
 _MOST_CHOICES = 1024  # of a block; each redraw weighs them all, in every chain
@@ -77,7 +76,7 @@ def _joint_choices(group: Sequence[Variable], constraints: Sequence[Factor]) -> 
     """The group's possible assignments, or None if redrawing one variable at a time can reach them all."""
     if len(group) == 1:
         return None
-    if math.prod(variable.size for variable in group) > _MOST_SEARCHED_WORLDS:
+    if world_count(group) > _MOST_SEARCHED_WORLDS:
         raise _trapped(group)
     allowed = multiplied(constraints).aligned(group)
     if _is_one_island(allowed):

@@ -1,6 +1,5 @@
 """Answering P(… | …) exactly: the joint probability over the probability of the evidence."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -14,7 +13,7 @@ from probtui.core.inference.problem import Problem
 from probtui.core.models.model import Factorised
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.events import Event, as_events, mentioned, separate
-from probtui.core.probability.variable import Variable, labels, worlds
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 
 def joint(model: Factorised, keep: Sequence[Variable], events: Sequence[Event], mode: Mode) -> Array:
@@ -24,7 +23,7 @@ def joint(model: Factorised, keep: Sequence[Variable], events: Sequence[Event], 
 
 
 def _check_size(variables: Iterable[Variable]) -> None:
-    limits.ANSWER_ROWS.check(math.prod(variable.size for variable in variables), "ask about fewer variables at once")
+    limits.ANSWER_ROWS.check(world_count(variables), "ask about fewer variables at once")
 
 
 def probability(model: Factorised, events: Sequence[Event], mode: Mode, given: Sequence[Event] = ()) -> Number:

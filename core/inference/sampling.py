@@ -29,7 +29,7 @@ class Chance:
     Each variable has a stream of its own, so its numbers do not depend on how many are drawn at once.
     """
 
-    exact = False
+    is_given = False  # the numbers are the user's own, and are compared exactly
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -60,7 +60,7 @@ class OutOfDrawsError(Exception):
 class Draws(Chance):
     """The user's own numbers, as exams give them. They are taken in order and compared exactly."""
 
-    exact = True
+    is_given = True
 
     def __init__(self, numbers: Sequence[Fraction]) -> None:
         self.numbers = numbers
@@ -128,8 +128,8 @@ class Sampler:
         self.chance = chance
         observed, self.compound = separate(evidence)
         self.observed = {variable.name: state for variable, state in observed.items()}
-        self._cumulative = [_cumulative(table, chance.exact) for table in tables]
-        self.most = 1 if chance.exact else _largest_batch(tables)  # the user's numbers go sample by sample
+        self._cumulative = [_cumulative(table, chance.is_given) for table in tables]
+        self.most = 1 if chance.is_given else _largest_batch(tables)  # the user's numbers go sample by sample
 
     def draw(self, count: int) -> Batch:
         batch = Batch({}, np.zeros(count), {})
@@ -149,7 +149,9 @@ class Sampler:
             world[table.name] = pick(cumulative, rows, draws[table.name])
             if observed_state is not None:
                 log_weights[world[table.name] != observed_state] = -np.inf
-                if self.chance.exact and log_weights[0] < 0:  # a rejected sample uses up no more of the user's numbers
+                if (
+                    self.chance.is_given and log_weights[0] < 0
+                ):  # a rejected sample uses up no more of the user's numbers
                     return batch
         for event in self.compound:
             log_weights[~event.holds(world)] = -np.inf

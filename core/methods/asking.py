@@ -7,8 +7,8 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import is_approximate
-from probtui.core.derivation.board import assignment_count, assignments, names_of
-from probtui.core.document.answers import Numbers, Working
+from probtui.core.derivation.board import assignments, names_of
+from probtui.core.document.answers import Json, Numbers, Working
 from probtui.core.document.step import Detail, Step
 from probtui.core.methods import registry
 from probtui.core.methods.method import Method, OptionValue, Task
@@ -18,9 +18,10 @@ from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Is
 from probtui.core.probability.evidence import Intervention, Jeffrey, Measurement
 from probtui.core.probability.query import Query
-from probtui.core.probability.variable import Variable, labels
+from probtui.core.probability.variable import Variable, labels, world_count
 
 _NO_ROWS = "Conditions of probability 0 have no rows: nothing is defined given them."
+_JEFFREY_LAST = "Jeffrey's belief holds given all the other evidence. To condition after it, ask P(a, b) / P(b)."
 
 
 def ask(
@@ -37,12 +38,17 @@ def ask(
         numbers = _answered(Task(model, query, mode, options), method)
     asked = query.own_part
     conditions = {row.key[len(asked.targets) : len(query.columns)] for row in numbers.rows}
-    lacks_rows = 0 < len(conditions) < assignment_count(query.columns[len(asked.targets) :])
+    lacks_rows = 0 < len(conditions) < world_count(query.columns[len(asked.targets) :])
+    notes = list(numbers.notes)
+    if lacks_rows:
+        notes.append(_NO_ROWS)
+    if asked.right and not cases and any(isinstance(item, Jeffrey) for item in query.soft):
+        notes.append(_JEFFREY_LAST)
     return replace(
         numbers,
         title=numbers.title or str(query),
         columns=names_of(query.columns),
-        notes=[*numbers.notes, _NO_ROWS] if lacks_rows else numbers.notes,
+        notes=notes,
         lit=Step("", [], variables=names_of(asked.asked)),
     )
 
@@ -59,8 +65,12 @@ def _answered(task: Task, method: Method | None) -> Numbers:
         raise (error if task.query.is_plain else task.grounded.explained(error)) from None
 
 
-def why_approximate(model: Model, queries: Iterable[Query], rows: Sequence[Row], mode: Mode) -> list[str]:
-    """A note for an exact method whose answer is in floating point, unless the reason is plain to see."""
+def with_reason_for_floats(numbers: Numbers, model: Model, queries: Iterable[Query], mode: Mode) -> Numbers:
+    """For an exact method: a note if its answer is in floating point, unless the reason is plain to see."""
+    return replace(numbers, notes=[*numbers.notes, *_why_approximate(model, queries, numbers.rows, mode)])
+
+
+def _why_approximate(model: Model, queries: Iterable[Query], rows: Sequence[Row], mode: Mode) -> list[str]:
     if mode == "float" or not any(is_approximate(row.value) for row in rows):
         return []
     soft = [item for query in queries for item in query.soft]
@@ -85,7 +95,7 @@ def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variabl
     query = task.query
     if twice := [variable.name for variable in query.columns if query.columns.count(variable) > 1]:
         raise ProbError(f"{twice[0]} is named twice with no state", "give it a state in one place, or drop one")
-    limits.CASE_QUERIES.check(assignment_count(variables))
+    limits.CASE_QUERIES.check(world_count(variables))
     answers: dict[tuple[str, ...], tuple[Query, Numbers]] = {}
     impossible = None
     for world in assignments(variables):
@@ -103,8 +113,21 @@ def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variabl
             yield Step(case.given_text, [str(case), *numbers.notes], derive, Detail.FULL)
 
     rows = [Row((*row.key, *key), row.value) for key, (_, numbers) in answers.items() for row in numbers.rows]
-    notes = dict.fromkeys(note for _, numbers in answers.values() for note in numbers.notes)
-    return Numbers(rows=rows, notes=list(notes), working=Working(lambda: list(steps())))
+    if method is None or method.is_exact:
+        notes = list(dict.fromkeys(note for _, numbers in answers.values() for note in numbers.notes))
+    else:
+        notes = [f"{case.given_text}: {' '.join(numbers.notes)}" for case, numbers in answers.values()]
+    fields = _joined_fields([numbers for _, numbers in answers.values()])
+    return Numbers(rows=rows, notes=notes, fields=fields, working=Working(lambda: list(steps())))
+
+
+def _joined_fields(parts: Sequence[Numbers]) -> dict[str, Json]:
+    """A field with an item for each row is joined as the rows are. Any other gets an item for each case."""
+    joined: dict[str, list[Json]] = {}
+    for part in parts:
+        for name, value in part.fields.items():
+            joined.setdefault(name, []).extend(value if isinstance(value, list) else [value])
+    return dict(joined)
 
 
 def _in_case(query: Query, world: Mapping[Variable, int]) -> Query:

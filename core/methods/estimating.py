@@ -140,7 +140,7 @@ def reported(
     errors = ", ".join(f"{error:.2g}" for error in found.errors[:_LISTED_ERRORS])
     summary = f"An estimate from {counted(found.drawn, 'sample')} ({randomness.source}), {quality}."
     cautions = [*randomness.shortfall(found.drawn), *randomness.surplus(found.drawn)]
-    if found.effective < _FEW_SAMPLES and not randomness.chance.exact:
+    if found.effective < _FEW_SAMPLES and not randomness.chance.is_given:
         cautions.append("So few effective samples make both the estimate and its error unreliable.")
     return Numbers(
         rows=walk.rows,
@@ -163,6 +163,6 @@ def forward_sampled(task: Task, name: str, weighting: bool) -> Numbers:
     walk = SampleWalk(task.board, query, rows, found, lambda: sampler(randomness.chance.afresh()))
     quality = f"about {found.effective:,.0f} effective" if weighting else f"{found.effective:,.0f} accepted"
     notes = []
-    if not randomness.chance.exact and is_far_off(task, found):
+    if not randomness.chance.is_given and is_far_off(task, found):
         notes.append(f"Do not trust it: {FAR_OFF}.")
     return reported(task, name, walk, found, randomness, quality, notes)

@@ -7,7 +7,7 @@ from probtui.core.base.numbers import board_text
 from probtui.core.base.words import listed
 from probtui.core.derivation import fact_equations
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.fact_proofs import Chain
+from probtui.core.derivation.fact_proofs import Proof
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.method import Method, Task
@@ -49,7 +49,7 @@ def _cases(query: Conditional) -> Mapping[tuple[str, ...], Conditional]:
 def _derivation(facts: Facts, query: Conditional, bounds: Range) -> list[Step]:
     """A chain of named rules where one reaches the answer, and otherwise the facts as equations."""
     board, (low, high) = Board(facts.network, "exact"), bounds
-    proof = Chain(board, facts, query).steps() if low == high else None
+    proof = Proof(board, facts, query).steps() if low == high else None
     return proof or fact_equations.derive(board, facts, query, bounds)
 
 

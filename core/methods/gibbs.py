@@ -28,7 +28,7 @@ def _answer(task: Task) -> Numbers:
 
     gibbs = chains(randomness.chance)
     found = gibbs.estimate(query)
-    if not randomness.chance.exact and estimating.is_far_off(task, found):
+    if not randomness.chance.is_given and estimating.is_far_off(task, found):
         raise ProbError(estimating.FAR_OFF, "use an exact method")
     rows = estimating.rows_of(query, found.values)
     walk = GibbsWalk(task.board, query, rows, found, lambda: chains(randomness.chance.afresh()))

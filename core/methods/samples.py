@@ -60,7 +60,7 @@ class Samples:
             wanted -= kept.size
             if wanted == 0:
                 return
-        if not self.randomness.chance.exact:
+        if not self.randomness.chance.is_given:
             raise ProbError("too few samples agree with the evidence", "estimate with weighting instead, or `retract`")
 
     def as_csv(self) -> str:

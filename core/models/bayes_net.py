@@ -186,6 +186,13 @@ def as_network(model: Model) -> BayesNet:
     return model
 
 
+def network_of(model: Model, variables: Iterable[Variable] = ()) -> BayesNet:
+    """For work that reads the arrows or the tables that a model stands on, with at least these variables."""
+    if not isinstance(model, NetworkModel):
+        raise ProbError(f"that needs a Bayesian network, and this is {model.kind}")
+    return model.network_for(variables)
+
+
 def shown_network(model: Model, variables: Iterable[Variable] = ()) -> BayesNet:
-    """What the panes and listings show of any model: its network, or else its variables alone."""
+    """What the panes and listings show of any model: its network, or else its variables alone. Not to reason on."""
     return model.network_for(variables) if isinstance(model, NetworkModel) else BayesNet.of_blanks(model.variables)

@@ -3,7 +3,6 @@
 Each fact is a linear equation in the weights of the possible worlds, so linear programming bounds any query.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -22,7 +21,7 @@ from probtui.core.models.model import Factorised
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, mentioned, truth_table
 from probtui.core.probability.query import Query
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 Range = tuple[Fraction, Fraction]
 
@@ -52,7 +51,7 @@ class Facts(NetworkModel):
     def __init__(self, facts: Sequence[Fact], network: BayesNet) -> None:
         self.facts = tuple(facts)
         self.network = network
-        self.count = math.prod(variable.size for variable in network.variables)  # of possible worlds
+        self.count = world_count(network.variables)  # of possible worlds
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")
         limits.FACTS.check(len(facts))
         self._polytopes: dict[tuple[Event, ...], Polytope] = {}

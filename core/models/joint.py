@@ -1,6 +1,5 @@
 """A joint table, typed whole or cell by cell. The chain rule makes a network of it."""
 
-import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from probtui.core.base.numbers import Array, Number, quotient, total
 from probtui.core.probability.cells import Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, with_cell
 from probtui.core.probability.events import as_events
-from probtui.core.probability.variable import Variable, labels, worlds
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 
 class Joint:
@@ -27,7 +26,7 @@ class Joint:
 
     @staticmethod
     def blank(variables: Sequence[Variable]) -> "Joint":
-        return Joint(variables, TypedRow.of((None,) * math.prod(variable.size for variable in variables)))
+        return Joint(variables, TypedRow.of((None,) * world_count(variables)))
 
     @staticmethod
     def behind(tables: Sequence[CPD]) -> "Joint | None":

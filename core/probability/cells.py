@@ -90,6 +90,8 @@ class Weights(Cells):
     """Exact numbers that are used as they stand, as in a potential: no row need sum to 1."""
 
     def __init__(self, values: Array) -> None:
+        # As Python's own numbers, which cannot overflow.
+        values = np.frompyfunc(Fraction, 1, 1)(values.astype(object))
         super().__init__(values.shape, lambda: values)
         denominator = math.lcm(*(value.denominator for value in values.flat))
         self.holes = None

@@ -23,7 +23,7 @@ from probtui.core.base.persistent import extended
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
 from probtui.core.probability.potential import Potential
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 _HINTED_CELLS = 6  # of a row, in the hint that says how to type it
 _MOST_SHOWN_PARENTS = 6  # a table with more has too many rows to read
@@ -120,7 +120,7 @@ def refuse_parameters(tables: Iterable[Potential], purpose: str) -> None:
 
 
 def check_size(variables: Sequence[Variable]) -> None:
-    limits.TABLE_CELLS.check(math.prod(variable.size for variable in variables))
+    limits.TABLE_CELLS.check(world_count(variables))
 
 
 def function_table(variable: Variable, parents: Sequence[Variable], outcomes: Array) -> CPD:

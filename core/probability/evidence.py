@@ -1,5 +1,6 @@
 """What a query can be given, besides events: soft evidence, measurements and interventions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -7,7 +8,16 @@ from typing import TypeAlias
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Array, Number, board_text, is_formula, is_rational, terminating_text
+from probtui.core.base.numbers import (
+    Array,
+    Number,
+    board_text,
+    difference,
+    is_formula,
+    is_rational,
+    terminating_text,
+    total,
+)
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.gaussian import LARGEST_VALUE, Gaussian
@@ -43,7 +53,7 @@ class Likelihood:
 class Jeffrey:
     """Jeffrey's rule: with all the other evidence, each of these cases is to have this probability.
 
-    The cases divide up the variable's states: one state each, or an event and its opposite.
+    The cases divide up the variable's states: one state each, or some events and what they leave.
     """
 
     cases: tuple[Is, ...]
@@ -52,6 +62,22 @@ class Jeffrey:
     @staticmethod
     def of(variable: Variable, chances: tuple[Number, ...]) -> "Jeffrey":
         return Jeffrey(tuple(Is.state(variable, state) for state in range(variable.size)), chances)
+
+    @staticmethod
+    def of_events(variable: Variable, chances: Mapping[Is, Number]) -> "Jeffrey":
+        """From the chances of some events on one variable. Any states that they leave share what remains."""
+        named = [state for case in chances for state in case.states]
+        typed = listed(f"P({case}) = {_as_typed(chance)}" for case, chance in chances.items())
+        if len(set(named)) < len(named):
+            raise ProbError(f"{typed} overlap", f"give each state its chance: P({spelled(variable.name)}) = <…>")
+        rest, remainder = Is(variable, named).complement(), difference(1, total(chances.values()))
+        is_too_much = not is_formula(remainder) and remainder < 0
+        if is_too_much or (remainder != 0 and not rest.states):
+            raise ProbError(f"{typed} cannot hold together: the chances of {variable.name} must sum to 1")
+        pairs = [*chances.items(), (rest, remainder)] if rest.states else list(chances.items())
+        if len(chances) > 1 and len(pairs) == variable.size:
+            pairs.sort(key=lambda pair: pair[0].states)
+        return Jeffrey(tuple(case for case, _ in pairs), tuple(chance for _, chance in pairs))
 
     @property
     def variable(self) -> Variable:
@@ -64,7 +90,8 @@ class Jeffrey:
     def __str__(self) -> str:
         if self.is_by_state:
             return f"P({spelled(self.variable.name)}) = {as_list(self.chances)}"
-        return f"P({self.cases[0]}) = {_as_typed(self.chances[0])}"
+        stated = list(zip(self.cases, self.chances))[: max(len(self.cases) - 1, 1)]  # the last is what remains
+        return ", ".join(f"P({case}) = {_as_typed(chance)}" for case, chance in stated)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A discrete random variable."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -66,6 +67,10 @@ def split_time(name: str) -> tuple[str, int] | None:
 def worlds(variables: Iterable[Variable]) -> Iterator[tuple[int, ...]]:
     """Every assignment of states, the last variable varying fastest."""
     return product(*(range(variable.size) for variable in variables))
+
+
+def world_count(variables: Iterable[Variable]) -> int:
+    return math.prod(variable.size for variable in variables)
 
 
 def labels(variables: Iterable[Variable], world: Iterable[int]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from probtui.core.derivation.independence import by_graph
 from probtui.core.document.answers import Answer, Verdict
 from probtui.core.methods import registry
 from probtui.core.methods.asking import ask
-from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.bayes_net import network_of
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.query import Query
@@ -35,4 +35,4 @@ def mark_yes_or_no(model: Model, question: QuizQuestion, says_yes: bool) -> Verd
 
 def _separation(model: Model, query: Conditional) -> Verdict:
     first, second = query.targets
-    return by_graph(shown_network(model, (first, second, *query.contexts)), [first], [second], query.contexts)
+    return by_graph(network_of(model, (first, second, *query.contexts)), [first], [second], query.contexts)

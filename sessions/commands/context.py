@@ -7,6 +7,7 @@ from pathlib import Path
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.methods.method import new_seed
+from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.model import Model
 from probtui.core.probability.query import Query
 from probtui.sessions import examples
@@ -41,6 +42,11 @@ class CommandContext:
         if not self.state.model.names:
             raise ProbError("there is no model yet", "start from an example: `load train`")
         return self.state.model
+
+    @property
+    def network(self) -> BayesNet:
+        """For a command that reads arrows or tables. One in time is unrolled as far as the evidence goes."""
+        return network_of(self.state.model, self.state.evidence.horizon())
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -9,7 +9,7 @@ from probtui.core.document.answers import Message
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing, table_grid, table_title
 from probtui.core.document.step import Claim
-from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
@@ -51,7 +51,7 @@ def _table(context: CommandContext, node: Node) -> CPD:
         if repeated:
             return model.network[repeated[0].name]
     variable = context.resolver.variable(node)
-    return shown_network(model, [variable])[variable.name]
+    return network_of(model, [variable])[variable.name]
 
 
 def _tables(state: State, tables: Sequence[CPD]) -> Message:
@@ -67,7 +67,7 @@ def _tables(state: State, tables: Sequence[CPD]) -> Message:
 
 
 def _overview(state: State) -> Message:
-    network, interventions = state.network, state.evidence.interventions
+    network, interventions = network_of(state.model, state.evidence.horizon()), state.evidence.interventions
     fixed = {item.variable: item.state for item in interventions if item.state is not None}
     rows = []
     for table in network:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Item, Listing, said
 from probtui.core.inference.possibility import refuse_contradiction, refuse_impossible
@@ -15,9 +16,12 @@ from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.sequences import Run, RunSyntax, named_span, refuse_overlap
 from probtui.sessions.commands.using import Using
+from probtui.sessions.language.constants import exact, is_constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import is_intervention, is_sequence
 from probtui.sessions.language.syntax import Node
+
+_MOST_LISTED = 60  # conditions, one by one; of more, a series is named by its times
 
 
 class Observe(NamedTuple):
@@ -32,7 +36,18 @@ class Observe(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         runs = [run.read(context) for run in self.runs]
-        return _added(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
+        try:
+            return _added(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
+        except ImpossibleError as error:
+            for node in filter(_gives_a_chance, self.conditions):
+                subject, chance = (part.text for part in node.parts)
+                error.hint = f"to give it that probability, type `observe P({subject}) = {chance}`"
+            raise
+
+
+def _gives_a_chance(node: Node) -> bool:
+    """As in `green=0.7`, which compares an event with a number."""
+    return node.kind == "=" and is_constant(node.parts[1]) and 0 < exact(node.parts[1]) < 1
 
 
 class Do(NamedTuple):
@@ -141,7 +156,8 @@ class ShowEvidence(NamedTuple):
         if not evidence:
             return Outcome(said("Nothing is observed."))
         if evidence.soft or not evidence.observed:
-            rows = [Item((text,)) for text in evidence.summary()]
+            texts = map(str, evidence) if len(evidence) <= _MOST_LISTED else evidence.summary()
+            rows = [Item((text,)) for text in texts]
             notes = ["Soft evidence and interventions have no probability of their own."]
             return Outcome(Listing(title="evidence", columns=["condition"], rows=rows, notes=notes))
         return Outcome(Using().ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions)))

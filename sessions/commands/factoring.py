@@ -15,7 +15,7 @@ from probtui.core.derivation.factors import Named
 from probtui.core.document.answers import Display, Message, Numbers, Working, said
 from probtui.core.document.step import Step
 from probtui.core.methods.asking import ask
-from probtui.core.models.bayes_net import BayesNet, shown_network
+from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.probability.conditional import written
 from probtui.core.probability.events import separate
 from probtui.core.probability.factor import Factor
@@ -123,7 +123,7 @@ class _Evaluator:
     def _probability(self, node: Node) -> Named:
         """Standing evidence stays out of it: `reduce` is one of the operations being practised."""
         query = self.context.conditions.query(node)
-        named = Named.of("P", _as_factor(shown_network(self.context.state.model, query.horizon()), query))
+        named = Named.of("P", _as_factor(network_of(self.context.state.model, query.horizon()), query))
         named.label = Term("P", (written(query.targets),), (query.given_text,) if query.given_text else ())
         return named
 

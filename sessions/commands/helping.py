@@ -61,12 +61,12 @@ def _short_usage(command: Command) -> str:
 
 
 def _subject_page(subject: str) -> list[Claim]:
+    if subject in methods.NAMES:
+        return _method_page(methods.method(subject))
     if subject in _COMMANDS:
         return _command_page(_COMMANDS[subject])
     if subject == "methods":
         return _methods_page()
-    if subject in methods.NAMES:
-        return _method_page(methods.method(subject))
     if subject in _SOFT_EVIDENCE:
         return _soft_evidence_page()
     return [claim for command in TOPICS[subject.capitalize()] for claim in _command_page(command)]

@@ -13,7 +13,7 @@ from probtui.core.derivation.independence import by_graph, by_numbers
 from probtui.core.derivation.parameter_count import counted_parameters
 from probtui.core.document.answers import Verdict
 from probtui.core.methods.asking import ask
-from probtui.core.models.bayes_net import BayesNet, shown_network
+from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
@@ -48,7 +48,7 @@ class Independence(NamedTuple):
         reader, model = _Reader(context), context.state.model
         left, right, typed = reader.terms(self.left), reader.terms(self.right), reader.conditions(self.given)
         given = typed.under(context.state.evidence)
-        network = shown_network(model, given._replace(targets=(*left, *right)).horizon())
+        network = network_of(model, given._replace(targets=(*left, *right)).horizon())
         _, compound = separate(given.observed)
         names_values = any(isinstance(term, Event) for term in (*left, *right, *typed.evidence))
         if not (isinstance(model, Facts) or compound or names_values):
@@ -122,7 +122,7 @@ class Blanket(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         variable, model = context.resolver.variable(self.variable), context.state.model
-        network = context.state.network
+        network = context.network
         if isinstance(model, TemporalModel):
             time = model.time_of(variable)
             if time is not None:
@@ -141,4 +141,4 @@ class Parameters(NamedTuple):
             raise ProbError(f"{features[0]} is a measurement, so there is no joint table to count")
         standing = listed(map(str, context.state.evidence.interventions))
         notes = [f"These are the model's own numbers, without {standing}."] if standing else []
-        return Outcome(counted_parameters(context.state.network, notes))
+        return Outcome(counted_parameters(context.network, notes))

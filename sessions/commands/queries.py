@@ -1,11 +1,10 @@
 """Asking for probabilities."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.document.step import Detail
-from probtui.core.methods.asking import why_approximate
+from probtui.core.methods.asking import with_reason_for_floats
 from probtui.sessions.commands.calculating import calculated
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -31,8 +30,7 @@ class Evaluate(NamedTuple):
         if not self.using.is_exact:
             return Outcome(numbers)
         queries = (context.query(node) for node in self.expression.descendants() if node.is_query)
-        reasons = why_approximate(context.state.model, queries, numbers.rows, context.mode)
-        return Outcome(replace(numbers, notes=[*numbers.notes, *reasons]))
+        return Outcome(with_reason_for_floats(numbers, context.state.model, queries, context.mode))
 
 
 class Steps(NamedTuple):

@@ -12,7 +12,7 @@ from probtui.core.base.errors import ProbError, Span
 from probtui.core.base.numbers import Number, Parameter, board_text, is_formula
 from probtui.core.derivation.parameters import solution_answer, sweep_plot
 from probtui.core.document.answers import Numbers, said
-from probtui.core.models.bayes_net import NetworkModel, shown_network
+from probtui.core.models.bayes_net import NetworkModel, network_of
 from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import separate
@@ -114,7 +114,7 @@ class PlotAgainst(NamedTuple):
         model, node = context.state.model, self.axis
         named = context.conditions.query(node)
         queries = [named, *_queries(context, self.expression)]
-        network = shown_network(model, [variable for query in queries for variable in query.horizon()])
+        network = network_of(model, [variable for query in queries for variable in query.horizon()])
         cell = named.own_part
         table = network[cell.asked[0].name]
         (own, compound), (parents, compound_conditions) = separate(cell.events), separate(cell.evidence)

@@ -25,11 +25,12 @@ from probtui.core.probability.cpd import (
 )
 from probtui.core.probability.events import as_membership
 from probtui.core.probability.names import choose
-from probtui.core.probability.variable import Variable, worlds
+from probtui.core.probability.variable import Variable, world_count, worlds
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import is_intervention
 from probtui.sessions.language.syntax import Node
 
 Condition = dict[Variable, int | None]  # each parent's state; None where the line covers them all
@@ -56,6 +57,8 @@ class Define(NamedTuple):
             raise head.error(
                 "only a single P(…) can be given a value", "to mark an answer, begin the line with `check`"
             )
+        if any(node.kind in ("likelihood", "jeffrey") or is_intervention(node) for node in head.descendants()):
+            raise head.error(f"{head.text} is no part of a table", "to mark an answer, begin the line with `check`")
         parser.expect("=")
         return Define(head, _body(parser))
 
@@ -205,7 +208,7 @@ def _row(numbers: Sequence[Number], body: Body, labels: Sequence[str], name: str
 
 
 def _miscounted(table: CPD, bare: Sequence[Variable], count: int) -> ProbError:
-    rows = math.prod(parent.size for parent in bare)
+    rows = world_count(bare)
     hint = f"to give one row, add a state for {listed(parent.name for parent in bare)}"
     if count == rows:
         hint += f"; to give one column, name its state, as in {spelled(table.name)}={spelled(table.variable.states[0])}"
@@ -231,7 +234,7 @@ def _is_flat(node: Node) -> bool:
 def _numbers(editor: Editor, body: Body, variables: Sequence[Variable]) -> list[Number]:
     """The numbers for every world of the variables, the last varying fastest."""
     if body.kind == "uniform":
-        return [Fraction(1, variables[-1].size)] * math.prod(variable.size for variable in variables)
+        return [Fraction(1, variables[-1].size)] * world_count(variables)
     return [editor.number(node) for node in flattened(body.node, variables)]
 
 
@@ -240,7 +243,7 @@ def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
     if node.kind != "list" or _is_flat(node):
         return list(node.parts) if node.kind == "list" else [node]
     inner = [flattened(part, variables) for part in node.parts]
-    sizes = {math.prod(variable.size for variable in variables[first:]) for first in range(len(variables))}
+    sizes = {world_count(variables[first:]) for first in range(len(variables))}
     for part, items in zip(node.parts, inner):
         if len(items) not in sizes or len(items) != len(inner[0]):
             last = variables[-1] if variables else None

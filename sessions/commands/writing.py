@@ -57,7 +57,7 @@ def _write_network(context: CommandContext, path: Path) -> list[str]:
     state = context.state
     if isinstance(state.model, Facts):
         raise ProbError("only a .prob file can hold facts")
-    network, what = state.network, "the model"
+    network, what = context.network, "the model"
     if isinstance(state.model, TemporalModel):
         what = f"the model as far as {network.variables[-1].name}"
     written = store(context, path, network_text(network, path), what)

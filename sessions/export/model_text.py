@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from probtui.core.base.numbers import Number, exact_text, is_rational, terminating_text
 from probtui.core.base.words import quoted, spelled
-from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import Family, trait
 from probtui.core.models.joint import JointPart
@@ -26,8 +26,9 @@ def model_lines(state: State) -> Iterator[str]:
         yield from _declarations_in_time(model)
         yield from _tables(model.network)
     else:
-        yield from map(_declaration, state.network.variables)
-        yield from _tables(state.network)
+        network = network_of(model)
+        yield from map(_declaration, network.variables)
+        yield from _tables(network)
     if isinstance(model, Facts):
         for fact in model.facts:
             yield f"given {fact.query} = {_number(fact.value)}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from probtui.core.base.numbers import Number, difference
+from probtui.core.base.numbers import Number
 from probtui.core.base.words import printable, spelled
 from probtui.core.probability.cpd import check_probability, distribution
-from probtui.core.probability.events import as_membership
+from probtui.core.probability.events import Is, as_membership
 from probtui.core.probability.evidence import Evidence, Intervention, Jeffrey, Likelihood, Measurement
 from probtui.core.probability.names import matching
 from probtui.core.probability.query import Query
@@ -31,11 +31,17 @@ class ConditionReader:
         """A query with only its conditions. Unless `bare`, a true/false variable alone is true, and no other may be."""
         evidence: list[Variable | Evidence] = []
         interventions: list[Intervention] = []
+        beliefs: dict[Variable, dict[Is, Number]] = {}  # Jeffrey's evidence that is typed an event at a time
         for node in self._resolver.conjuncts(nodes):
             if is_intervention(node):
-                interventions += self.interventions(node.parts[1:], bare)
+                interventions += self._set_by(node, bare)
+            elif node.kind == "jeffrey" and node.parts[1].kind != "list":
+                case, chance = self._belief(*node.parts)
+                if beliefs.setdefault(case.variable, {}).setdefault(case, chance) != chance:
+                    raise node.error(f"P({case}) is given two values", "drop one of them")
             else:
                 evidence.append(self._evidence(node, bare))
+        evidence += [Jeffrey.of_events(variable, chances) for variable, chances in beliefs.items()]
         query = Query((), _without_repeats(evidence), tuple(dict.fromkeys(interventions)))
         query.refuse_rivals()
         return query
@@ -46,6 +52,14 @@ class ConditionReader:
 
     def interventions(self, nodes: Iterable[Node], bare: bool = False) -> list[Intervention]:
         return [self._intervention(node, bare) for node in self._resolver.conjuncts(nodes)]
+
+    def _set_by(self, node: Node, bare: bool) -> list[Intervention]:
+        """What `do(…)` sets. A variable with no state stands for each in turn, which needs rows to tell them apart."""
+        found = self.interventions(node.parts[1:], bare=True)
+        for unset in found:
+            if unset.state is None and not bare:
+                raise node.error(f"{unset} needs a state here", f"such as do({Is.state(unset.variable, 0)})")
+        return found
 
     def _intervention(self, node: Node, bare: bool) -> Intervention:
         term = self._resolver.term(node) if bare else self._resolver.event(node)
@@ -64,6 +78,9 @@ class ConditionReader:
                 return self._jeffrey(*node.parts)
             if node.kind == "=" and matching(node.parts[0].text, list(self._resolver.features)):
                 return self._measurement(*node.parts)
+        first = node.parts[0] if node.kind == "=" else node
+        if first.kind == "name" and first.text.lower().startswith("do ") and not self._resolver.find_variable(first):
+            raise node.error("do needs brackets here", f"write do({node.text[len('do ') :].strip()})")
         return self._resolver.term(node) if bare else self._resolver.event(node)
 
     def _numbers(self, node: Node) -> tuple[Number, ...]:
@@ -74,21 +91,25 @@ class ConditionReader:
         return Likelihood(variable, self._numbers(numbers))
 
     def _jeffrey(self, head: Node, numbers: Node) -> Jeffrey:
-        left, right = head.parts
-        terms = self._resolver.terms(left.parts)
-        if right.parts or len(terms) > 1:
-            raise head.error("soft evidence gives the probabilities of one variable, with no condition")
-        (term,) = terms
-        if numbers.kind == "list":
-            variable = term if isinstance(term, Variable) else self._resolver.variable(left.parts[0])
-            chances, _ = distribution(self._numbers(numbers), variable.states, f"P({spelled(variable.name)})")
-            return Jeffrey.of(variable, tuple(chance or 0 for chance in chances))
-        case = as_membership(self._resolver.event(left.parts[0]))
+        subject = self._subject_of_belief(head)
+        variable = self._resolver.any_variable(subject) or self._resolver.variable(subject)
+        chances, _ = distribution(self._numbers(numbers), variable.states, f"P({spelled(variable.name)})")
+        return Jeffrey.of(variable, tuple(chance or 0 for chance in chances))
+
+    def _belief(self, head: Node, number: Node) -> tuple[Is, Number]:
+        case = as_membership(self._resolver.event(self._subject_of_belief(head)))
         if not case:
             raise head.error("soft evidence gives the probabilities of one variable", "name the event with :=")
-        (chance,) = self._numbers(numbers)
-        check_probability(chance)
-        return Jeffrey((case, case.complement()), (chance, difference(1, chance)))
+        chance = constant(number, self._parameters)
+        with number.blamed():
+            check_probability(chance)
+        return case, chance
+
+    def _subject_of_belief(self, head: Node) -> Node:
+        left, right = head.parts
+        if right.parts or len(self._resolver.terms(left.parts)) > 1:
+            raise head.error("soft evidence gives the probabilities of one variable, with no condition")
+        return left.parts[0]
 
     def _measurement(self, name: Node, value: Node) -> Measurement:
         features = list(self._resolver.features.values())

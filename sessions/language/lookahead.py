@@ -108,7 +108,8 @@ class Lookahead(TokenReader):
 
     def _at_probability(self) -> bool:
         token = self.next
-        if token.kind != "word" or token.text not in _PROBABILITY or self.ahead().sign != "(":
+        is_new_belief = self._context.in_event and token.text in ("P'", "P′")  # as Jeffrey's rule is written
+        if token.kind != "word" or not (token.text in _PROBABILITY or is_new_belief) or self.ahead().sign != "(":
             return False
         return token.text not in self._parameters or not self._brackets_hold_arithmetic()
 

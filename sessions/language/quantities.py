@@ -14,7 +14,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, is_numeral, read_number
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor import Factor
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 Value = int | Fraction
 Operation = Callable[[Value, Value], Value]
@@ -75,7 +75,7 @@ def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
         digits = left.digits * math.ceil(abs(right.values).max() if right.variables else abs(right.values.item()))
     else:
         digits = left.digits + right.digits
-    worlds = math.prod(variable.size for variable in {*left.variables, *right.variables})
+    worlds = world_count({*left.variables, *right.variables})
     limits.QUANTITY_DIGITS.check(worlds * digits, "use smaller powers, or variables with fewer states")
     if sign == "power":
         limits.DIGITS.check(digits)

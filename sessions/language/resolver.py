@@ -72,7 +72,7 @@ class Resolver(Namer):
         if node.kind == "in":
             return self._membership(node)
         if node.kind in ("likelihood", "jeffrey") or is_intervention(node):
-            raise node.error(f"{node.text} is no event", "give it after the bar, on its own")
+            raise node.error(f"{node.text} is no event", "it can stand only after the bar of a query, on its own")
         return self._named(node) or self._marked(node)
 
     def _marked(self, node: Node) -> Event:
@@ -262,7 +262,7 @@ def is_sequence(node: Node) -> bool:
 
 
 def is_intervention(node: Node) -> bool:
-    return node.kind == "call" and node.parts[0].text == "do"
+    return node.kind == "call" and node.parts[0].text.lower() == "do"
 
 
 def sequence_times(head: Node, count: int) -> range:

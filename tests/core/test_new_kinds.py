@@ -1,6 +1,7 @@
 """A kind of model that is no Bayesian network needs only its factors. This one is Koller & Friedman's Misconception."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -69,6 +70,25 @@ def test_evidence_of_each_kind_reaches_it(session):
     assert round(run(session, "retract", "observe C=0", "P(B=1)").value, 2) == Fraction(6, 100)
 
 
-@pytest.mark.parametrize("line", ["P(A | do(B=0))", "P(A) using propagation", "P(A) using weighting"])
+def test_large_products_do_not_overflow():
+    variables = [Variable(f"X{number}", ("0", "1")) for number in range(12)]
+    table = Weights(np.array([[1000, 7], [3, 900]]))
+    session = Session()
+    session.state = session.state.starting_over(
+        MarkovNet([Potential(b.name, [a, b], table) for a, b in pairwise(variables)])
+    )
+    weights = np.linalg.matrix_power(np.array([[1000, 7], [3, 900]], dtype=object), 11).sum(axis=1)
+    result = run(session, "P(X0)")
+    assert result["0"] == Fraction(weights[0], weights.sum())
+    assert "0.7" in repr(result)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("P(A | do(B=0))", "P(A) using propagation", "P(A) using weighting", "A ⊥ B", "blanket A", "parameters"),
+        *("write m.prob", "write m.dot", "show", "show A", "factor f = P(A)"),
+    ],
+)
 def test_what_needs_arrows_is_refused(session, line):
     assert "Markov network" in refusal(session, line)

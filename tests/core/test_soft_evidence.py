@@ -93,6 +93,45 @@ def test_two_findings_by_jeffreys_rule_both_hold():
     assert values(run(session, "P(Maintenance)")) == pytest.approx([0.5, 0.5])
 
 
+@pytest.mark.parametrize(
+    "belief",
+    [
+        "P(green)=0.7, P(blue)=0.25, P(violet)=0.05",
+        "P(violet)=0.05, P(green)=0.7",
+        "P'(Colour) = <0.7, 0.25, 0.05>",
+    ],
+)
+def test_jeffreys_cloth_by_candlelight(belief):
+    cloth = ["var Colour in {green, blue, violet}", "var Sold", "P(Colour) = <0.3, 0.3, 0.4>"]
+    session = started(*cloth, "P(sold | Colour) = <0.4, 0.4, 0.8>", f"observe {belief}")
+    assert run(session, "P(sold)").value == Fraction(42, 100)
+    assert "observe P(green) = 0.7" in refusal(session, "observe green=0.7")
+
+
+def test_states_that_a_belief_leaves_keep_their_ratio():
+    session = started("load dice", "observe P(Red=1) = 0.5, P(Red=2) = 0.3")
+    assert values(run(session, "P(Red)")) == fractions("1/2 3/10 1/20 1/20 1/20 1/20")
+    assert run(session, "retract Red").notes == ("Retracted P(Red=1) = 0.5, P(Red=2) = 0.3.",)
+
+
+def test_a_belief_holds_given_the_querys_own_evidence_and_the_answer_says_so():
+    session = started("load train", "observe P(delayed) = 0.8")
+    result = run(session, "P(delayed | heavy)")
+    assert result.value == Fraction(4, 5)
+    assert "P(a, b) / P(b)" in result.notes[0]
+
+
+def test_estimates_for_each_intervention_keep_their_errors():
+    result = answer("load train", "P(Train | do(Rain)) using weighting n=100 seed=1")
+    assert len(result.to_json()["standard_errors"]) == len(result) == 6
+    assert [note.partition(":")[0] for note in result.notes] == ["do(Rain=none)", "do(Rain=light)", "do(Rain=heavy)"]
+
+
+def test_an_earlier_compound_event_opens_a_path():
+    result = answer("var A, B", "P(a) = 0.3", "P(b) = 0.4", "explain P(a | a or b, b)")
+    assert "Irrelevant" not in working(result)
+
+
 def test_only_the_ratios_of_a_likelihood_count():
     first, second = (answer("load train", f"P(Rain | Train likelihood {row})") for row in ("<1, 4>", "<0.05, 0.2>"))
     assert values(first) == values(second) == fractions("994/1639 392/1639 23/149")
@@ -129,6 +168,11 @@ def test_prior_sampling_takes_an_intervention():
         ("P(Rain | do(Maintenance=yes), do(Maintenance=no))", "cannot hold together"),
         ("P(Rain | do(Maintenance=yes), Maintenance=no)", "impossible"),
         ("do Rain != none", "one state"),
+        ("posterior | do(Maintenance)", "needs a state"),
+        ("P(delayed | do Maintenance=yes)", "do(Maintenance=yes)"),
+        ("P(delayed | do(Maintenance=yes)) = 0.28", "check"),
+        ("observe P(none) = 0.7, P(light) = 0.5", "sum to 1"),
+        ("observe P(none) = 0.2, P(Rain != heavy) = 0.5", "overlap"),
     ],
 )
 def test_bad_conditions_are_refused_with_their_cause(line, cause):

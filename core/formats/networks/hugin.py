@@ -1,6 +1,5 @@
 """Hugin's NET language, which SamIam and bnlearn write too."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -24,7 +23,7 @@ from probtui.core.formats.networks.vocabulary import Vocabulary
 from probtui.core.formats.networks.writing import numerals
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 _OTHER_KINDS = ("decision", "utility", "continuous", "function", "instance", "class", "temporal")
 _KEYWORDS = ("net", "node", "potential", "data", "states", "label", "discrete", *_OTHER_KINDS)
@@ -180,7 +179,7 @@ class _Reader:
             if not _POTENTIAL.knows(key):
                 self.builder.place = place
                 raise ProbError(f"the potential of {name} has `{key}`, but no `data`", "write: data = ( 0.2 0.8 );")
-        table, _ = weighted_table(family, "1 " * math.prod(variable.size for variable in family))
+        table, _ = weighted_table(family, "1 " * world_count(family))
         self.builder.add(table)
         self.builder.note("The file has no data for {}. As in Hugin, such a table is uniform.", name)
 

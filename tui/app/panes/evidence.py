@@ -140,6 +140,8 @@ def _pieces(condition: Condition, room: int) -> list[str]:
         numbers = as_list(condition.ratios)
     elif isinstance(condition, Jeffrey) and condition.is_by_state:
         numbers = as_list(condition.chances)
+    elif isinstance(condition, Jeffrey):
+        return text.replace(", P(", "\nP(").replace(") = ", ")\n= ").splitlines()
     else:
         return [text]
     subject = text.removesuffix(f" {numbers}")
