@@ -1,13 +1,14 @@
 """Reading files within the size limit, and writing them whole or not at all."""
 
-import gzip
 import io
 import os
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError, did_you_mean
@@ -51,10 +52,15 @@ def _is_compressed(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def _gzip() -> ModuleType:
+    """Few files need it, so start-up does not wait for it."""
+    return import_module("gzip")
+
+
 def _decompressed(packed: bytes) -> bytes:
     """A chunk at a time, so that a small file cannot fill the memory."""
     data = bytearray()
-    with gzip.open(io.BytesIO(packed)) as stream:
+    with _gzip().open(io.BytesIO(packed)) as stream:
         for chunk in iter(lambda: stream.read(_CHUNK_BYTES), b""):
             data += chunk
             limits.FILE_BYTES.check(len(data))
@@ -80,7 +86,7 @@ def write_text(path: Path, text: str) -> None:
         with partial.open("xb") as file:
             if target.exists():
                 partial.chmod(target.stat().st_mode)
-            file.write(gzip.compress(data, mtime=0) if _is_compressed(path) else data)
+            file.write(_gzip().compress(data, mtime=0) if _is_compressed(path) else data)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)

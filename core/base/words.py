@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 KEYWORDS = frozenset({"and", "or", "not", "in", "given", "using", "for", "from", "against"})
 # Letters of every script with their combining marks, but no punctuation, arrows or operators.
@@ -13,6 +13,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 DIGITS_PER_BIT = 0.30103  # log₁₀ 2
 _LARGEST_WRITTEN = 10**15  # the digits of a larger count say less than its power of ten
+_REMEMBERED_NAMES = 4096  # every event and every row spells its names, and mostly the same ones
 _MOST_LISTED = 12  # about a line of names
 
 
@@ -36,6 +37,7 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def spelled(name: str) -> str:
     """A name as one would type it: in quotes, unless it is plain words."""
     if not _plain_name(name.isascii()).fullmatch(name) or _FULL_WIDTH.search(name):

@@ -30,6 +30,8 @@ class Detail(IntEnum):
 
 @dataclass(eq=False, repr=False)
 class Step:
+    """A rule, and what it claims."""
+
     rule: str
     claims: Sequence[Claim]
     expand: Callable[[], Iterable["Step"]] | None = None  # makes the substeps
@@ -74,7 +76,7 @@ class Step:
         return _joined("\n", [self.rule, *self.claims])
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Outline:
     """A step with as many of its substeps as are shown."""
 

@@ -26,7 +26,7 @@ from probtui.core.probability.variable import Variable
 _LONGEST_DECIMAL = 11  # characters; a number that needs more is written as a fraction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Likelihood:
     """Pearl's virtual evidence: the chance of some report in each state. Only the ratios count."""
 
@@ -49,7 +49,7 @@ class Likelihood:
         return f"{spelled(self.variable.name)} likelihood {as_list(self.ratios)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Jeffrey:
     """Jeffrey's rule: with all the other evidence, each of these cases is to have this probability.
 
@@ -94,7 +94,7 @@ class Jeffrey:
         return ", ".join(f"P({case}) = {_as_typed(chance)}" for case, chance in stated)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Measurement:
     """The value of a continuous feature. It weighs each class by its density there."""
 
@@ -119,7 +119,7 @@ class Measurement:
         return f"{spelled(self.name)}={spelled(self.numeral)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Intervention:
     """Pearl's do(X=x): the variable is set, whatever its causes. With no state, it is set to each in turn."""
 

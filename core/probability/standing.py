@@ -12,8 +12,10 @@ from probtui.core.probability.variable import Variable
 Condition: TypeAlias = Evidence | Intervention
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Standing:
+    """It never changes: `updated` and `without` make another."""
+
     observed: Observations = field(default_factory=Observations)
     soft: tuple[SoftEvidence, ...] = ()
     interventions: tuple[Intervention, ...] = ()

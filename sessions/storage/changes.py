@@ -12,6 +12,8 @@ UNDO_DEPTH = 500
 
 @dataclass(eq=False, repr=False, slots=True)
 class _Link:
+    """One change, on top of those before it."""
+
     entry: Entry
     earlier: "_Link | None"
 

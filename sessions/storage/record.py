@@ -15,8 +15,10 @@ from probtui.sessions.views.result import Result
 WORKING_DEPTH = 100  # the latest states whose lines keep their working; an export runs older lines again
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Entry:
+    """A line that succeeded."""
+
     line: str
     result: Result
     command: str = ""

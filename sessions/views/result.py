@@ -18,6 +18,8 @@ Action: TypeAlias = Literal["quit", "app", "repl", "clear", "end"]  # what a fro
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
+    """An answer, with the line and the settings that gave it."""
+
     answer: Answer = field(default_factory=Message)
     input: str = ""
     settings: Settings = field(default_factory=Settings)

@@ -1,5 +1,6 @@
 """What the commands of the command line do: open a session, and then run lines or hand over to a front end."""
 
+import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
@@ -31,7 +32,10 @@ def repl(source: str | None, resume: bool, as_json: bool, with_steps: bool) -> N
 
 def ask(source: str, lines: Sequence[str], as_json: bool, with_steps: bool) -> NoReturn:
     printer = Printer(as_json, with_steps)
-    _run_lines(_opened(source, printer), lines, printer)
+    status = _run_lines(_opened(source, printer), lines, printer)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)  # nothing is left open, and taking the interpreter apart would take longer than the answer did
 
 
 def export(source: str, file: str, **flags: bool) -> NoReturn:
@@ -81,10 +85,11 @@ def _go_on(source: str | None, resume: bool, front: str, printer: Printer) -> No
     if at_terminal():
         front_end("cli.interacting").interact(start, front, printer._replace(interactive=True))
     else:
-        _run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer)
+        sys.exit(_run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer))
 
 
-def _run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> NoReturn:
+def _run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> int:
+    """Returns the exit status."""
     show_notices(start.notices, printer)
     status = 0
     for line in lines:
@@ -94,4 +99,4 @@ def _run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> NoRetur
             status = 1
         if result.action == "quit":
             break
-    sys.exit(status)
+    return status

@@ -5,9 +5,10 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
-
-from rich.cells import cell_len, chop_cells
 
 from probtui.core.base.words import printable
 from probtui.tui.render.ascii import ascii_only, in_ascii
@@ -16,6 +17,7 @@ _WIDEST_CHARACTER = 2  # cells
 _LEAST_ROOM = 8  # cells after the indent; with fewer, a wrapped line could not be read
 _PHRASE = re.compile(r"(?:[^\s(]|\([^()]*\)|\()+\s*|\s+")  # a word, counting all within brackets as part of it
 _WORD = re.compile(r"\S+\s*|\s+")
+_NARROW = re.compile("[ -~≈\u2500-\u259f]*")  # ASCII, and what bars and boxes are drawn with
 _EIGHTHS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 
 
@@ -38,16 +40,22 @@ def span(text: str, role: str = "plain", link: Hashable = None) -> Span:
 
 def cells(text: str) -> int:
     """How many cells of a terminal the text takes."""
-    if text.isascii():
+    if text.isascii() or _NARROW.fullmatch(text):
         return len(text)
-    return cell_len(text)
+    return int(_unicode_widths().cell_len(text))
+
+
+@cache
+def _unicode_widths() -> ModuleType:
+    """Most answers need only the narrow characters, so start-up does not wait for these tables."""
+    return import_module("rich.cells")
 
 
 def _chopped(text: str, room: int) -> list[str]:
     """The text in pieces that each fit the room."""
     if text.isascii():
         return [text[start : start + room] for start in range(0, len(text), room)] or [""]
-    return chop_cells(text, max(room, _WIDEST_CHARACTER))
+    return list(_unicode_widths().chop_cells(text, max(room, _WIDEST_CHARACTER)))
 
 
 def cleaned_width(text: str) -> int:
