@@ -48,6 +48,9 @@ def features(folder, scale):
     on_net = {
         "query": query,
         "posterior": f"posterior | v{size - 1}",
+        "likelihood": f"P(V0 | V{size - 1} likelihood <1, 4>, v{size // 2})",
+        "Jeffrey": f"P(V0 | P(v{size - 1}) = 0.8, P(v{size // 2}) = 0.3)",
+        "do": f"posterior | do(v{size // 2}), v{size - 1}",
         **{method: f"{query} using {method}" for method in ("elimination", "junction", "cutset", "loopy")},
         **{method: f"{query} using {method} seed=1" for method in ("weighting", "gibbs")},
         "mpe": f"mpe | v{size - 1}",

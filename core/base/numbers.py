@@ -119,6 +119,8 @@ def from_log(logarithm: float) -> Approximate:
 
 def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
     """Arithmetic on any two numbers. The result is exact only if both are."""
+    if type(left) is Fraction and type(right) is Fraction:
+        return operation(left, right)
     if is_formula(left) or is_formula(right):
         return symbols.combine(operation, left, right)
     if isinstance(left, float) and isinstance(right, float):

@@ -283,6 +283,8 @@ class Parser(Lookahead):
         return node
 
     def _list_item(self) -> Node:
+        if self.next.kind == "number" and self.ahead().sign in (",", ">"):  # most of a model is these
+            return self._atom()
         with self._within():
             return self._sum()
 
