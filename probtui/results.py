@@ -131,7 +131,7 @@ class Result(result.Result, Mapping[Key, Value]):
         return frame_type(rows, columns=[*columns, *_NUMBER_COLUMNS])
 
     def _repr_markdown_(self) -> str:
-        return notebook_markdown(self.answer, self.settings.digits)
+        return notebook_markdown(self.answer, self.settings)
 
 
 def _plain_key(key: tuple[str, ...]) -> Key:

@@ -20,6 +20,7 @@ SETTINGS: Mapping[str, list[str]] = {
     "arithmetic": list(MODES),
     "digits": [str(digits) for digits in range(1, 16)],  # a float has no more
     "steps": ["auto", "on", "off"],
+    "numbers": ["auto", "fraction", "decimal"],
 }
 
 
@@ -27,12 +28,15 @@ class Settings(NamedTuple):
     arithmetic: Mode = "auto"
     digits: int = 4
     steps: str = "auto"  # whether answers come with their working: auto, on or off
+    numbers: str = "auto"  # the notation of the working: auto, fraction or decimal
 
     def changed(self, name: str, value: str) -> "Settings":
         """The value is one of those in `SETTINGS`."""
         if name == "arithmetic":
             return self._replace(arithmetic=MODES[value])
-        return self._replace(digits=int(value)) if name == "digits" else self._replace(steps=value)
+        if name == "digits":
+            return self._replace(digits=int(value))
+        return self._replace(steps=value) if name == "steps" else self._replace(numbers=value)
 
     def detail(self, interactive: bool) -> Detail:
         if self.steps == "on":

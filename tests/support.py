@@ -57,7 +57,7 @@ def fractions(text):
 def working(result, detail=Detail.FULL):
     """All the text of a derivation, after sympy has confirmed each of its equations."""
     outlines = outline(result.steps, detail)
-    assert recheck(outlines)[1] == []
+    assert recheck(outlines).wrong == []
 
     def texts(nodes):
         return [text for node in nodes for text in (f"{node.step.rule}: {node.step.text}", *texts(node.children))]

@@ -1,18 +1,51 @@
 """Mathematics as it is written on a board. Expressions keep their order and are never simplified."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from probtui.core.base.numbers import Number
+from probtui.core.base.numbers import Number, Real
+
+Axis: TypeAlias = tuple[str, int]  # a variable's name as it is written, and how many states it has
+
+
+class Meaning(NamedTuple):
+    """What a symbol stands for: a number for each state of its variables, or None where it is not defined.
+
+    Only a recheck calls `at`, so it may be slow.
+    """
+
+    axes: tuple[Axis, ...]
+    at: Callable[[tuple[int, ...]], Number | None]
 
 
 class Term(NamedTuple):
-    """`P(a, b | c)`, `f2(A)`, or with no arguments a symbol such as α. `value` lets a recheck use it."""
+    """`P(a, b | c)`, `f₂(A)`, or with no arguments a symbol such as α. Its `value` is for a recheck to use."""
 
-    name: str
+    name: str  # closing digits are written as a subscript
     arguments: tuple[str, ...] = ()
     given: tuple[str, ...] = ()
-    value: Number | None = None
+    value: Number | Meaning | None = None
+    subscript: str = ""
+
+
+class Ratio(NamedTuple):
+    """A fraction as it is written, which need not be in lowest terms."""
+
+    top: int
+    bottom: int
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(self.top, self.bottom)
+
+
+class Digits(NamedTuple):
+    """A decimal as it is written."""
+
+    text: str
+    value: Real
+    is_rounded: bool = False
 
 
 class Operation(NamedTuple):
@@ -32,7 +65,7 @@ class Vector(NamedTuple):
     items: tuple["Expression", ...]
 
 
-Expression: TypeAlias = Number | Term | Operation | Over | Vector
+Expression: TypeAlias = Number | Ratio | Digits | Term | Operation | Over | Vector
 
 
 class Equation(NamedTuple):
@@ -40,6 +73,7 @@ class Equation(NamedTuple):
 
     sides: tuple[Expression, ...]
     continued: bool = False
+    concludes: bool = False  # its last side is an answer, so it is given in lowest terms and as a decimal
 
 
 def _operation(sign: str, operands: Iterable[Expression], identity: int) -> Expression:
@@ -94,8 +128,14 @@ def continued(*sides: Expression | None) -> Equation:
     return Equation(equation(*sides).sides, continued=True)
 
 
+def concluding(claim: Equation) -> Equation:
+    return claim._replace(concludes=True)
+
+
 def _same(left: object, right: object) -> bool:
     """Equal, and of the same kind throughout: `==` on named tuples looks only at their fields."""
+    if isinstance(left, Term) and isinstance(right, Term):
+        return left._replace(value=None) == right._replace(value=None)
     if isinstance(left, tuple) and isinstance(right, tuple):
         return type(left) is type(right) and len(left) == len(right) and all(map(_same, left, right))
     if isinstance(left, tuple) or isinstance(right, tuple):

@@ -3,7 +3,7 @@
 No other module touches sympy. This one imports it when first asked to, since that takes longer than all of start-up.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -118,7 +118,7 @@ class PolynomialRing:
 
 
 class Evaluated:
-    """A number or a vector in sympy's own arithmetic, which shares no code with the engine's and so can check it."""
+    """A number in sympy's own arithmetic, which shares no code with the engine's and so can check it."""
 
     def __init__(self, value: _Untyped) -> None:
         self._value = value
@@ -127,9 +127,9 @@ class Evaluated:
     def number(number: Number) -> "Evaluated":
         return Evaluated(_to_sympy(number))
 
-    @staticmethod
-    def vector(items: Sequence["Evaluated"]) -> "Evaluated":
-        return Evaluated(_sympy().Matrix([item._value for item in items]))
+    @property
+    def is_zero(self) -> bool:
+        return bool(self._value.is_zero)
 
     def __add__(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(self._value + other._value)
@@ -138,9 +138,6 @@ class Evaluated:
         return Evaluated(self._value - other._value)
 
     def __mul__(self, other: "Evaluated") -> "Evaluated":
-        """Two vectors multiply pointwise."""
-        if _is_vector(self._value) and _is_vector(other._value):
-            return Evaluated(self._value.multiply_elementwise(other._value))
         return Evaluated(self._value * other._value)
 
     def __truediv__(self, other: "Evaluated") -> "Evaluated":
@@ -149,20 +146,16 @@ class Evaluated:
     def __pow__(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(self._value**other._value)
 
+    def larger(self, other: "Evaluated") -> "Evaluated":
+        return Evaluated(_sympy().Max(self._value, other._value))
+
+    def smaller(self, other: "Evaluated") -> "Evaluated":
+        return Evaluated(_sympy().Min(self._value, other._value))
+
     def agrees_with(self, other: "Evaluated") -> bool:
         """Exactly, unless either holds a float."""
-        return _agree(self._value, other._value)
-
-
-def _is_vector(value: _Untyped) -> bool:
-    return isinstance(value, _sympy().MatrixBase)
-
-
-def _agree(left: _Untyped, right: _Untyped) -> bool:
-    sympy = _sympy()
-    if _is_vector(left):
-        return len(left) == len(right) and all(map(_agree, left, right))
-    if left.has(sympy.Float) or right.has(sympy.Float):
-        gap = abs(left - right)
-        return bool(gap <= _RELATIVE_TOLERANCE * max(abs(left), abs(right)) or gap < _ABSOLUTE_TOLERANCE)
-    return bool(left == right or sympy.cancel(left - right) == 0)
+        sympy, left, right = _sympy(), self._value, other._value
+        if left.has(sympy.Float) or right.has(sympy.Float):
+            gap = abs(left - right)
+            return bool(gap <= _RELATIVE_TOLERANCE * max(abs(left), abs(right)) or gap < _ABSOLUTE_TOLERANCE)
+        return bool(left == right or sympy.cancel(left - right) == 0)

@@ -1,19 +1,21 @@
 """What every derivation needs at hand: the network, short names for events, and probabilities from the engine."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
 
-from probtui.core.base.expression import Term
+from probtui.core.base.expression import Axis, Meaning, Term
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, is_numeral
 from probtui.core.document.figures import Drawing
 from probtui.core.document.pictures import with_interventions
 from probtui.core.inference.problem import Problem
-from probtui.core.inference.queries import probability
+from probtui.core.inference.queries import answer, probability
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
-from probtui.core.probability.variable import Variable, world_count, worlds
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 # The factors that a derivation shows are worked out in Fractions, which are far slower than the engine's integers.
 MOST_EXACT_PRODUCTS = 200_000
@@ -21,6 +23,17 @@ _MOST_EXACT_SECONDS = 0.05  # by the engine's estimate for itself
 
 _VAGUE_STATES = frozenset({"true", "false", "yes", "no"})
 _MOST_FAMILIAR_VARIABLES = 12  # among more, a reader no longer remembers which variable a state belongs to
+_MOST_CELLS_AT_ONCE = 512  # of a table that a recheck asks the engine for; of a larger one it asks for single cells
+
+
+class Dummy(NamedTuple):
+    """The letter that runs over a variable's states in a sum, as m does in Σₘ P(m | Rain)."""
+
+    letter: str
+    variable: Variable
+
+
+Argument = Variable | Dummy | Event  # of a P(…)
 
 
 def names_of(variables: Iterable[Variable | CPD]) -> list[str]:
@@ -39,6 +52,7 @@ class Board:
     def __init__(self, network: BayesNet, mode: Mode) -> None:
         self.network = network
         self.mode = mode
+        self._answers: dict[Conditional, dict[tuple[str, ...], Number]] = {}
 
     def probability(self, events: Sequence[Event], given: Sequence[Event] = ()) -> Number:
         return probability(self.network, events, self.mode, given)
@@ -62,8 +76,21 @@ class Board:
         """`heavy, delayed`."""
         return ", ".join(self.state(variable, state) for variable, state in world.items())
 
-    def name(self, term: Variable | Event) -> str:
+    def dummies(self, variables: Sequence[Variable]) -> dict[Variable, Dummy]:
+        """A letter for each variable to be summed: its initial or, where that would be unclear, its whole name."""
+        initials = [variable.name[0].lower() for variable in variables]
+        dummies = {}
+        for variable, initial in zip(variables, initials):
+            names = self.network.names
+            means_another = any(other is not variable for other in names.find_variables(initial))
+            is_clear = initial.isalpha() and initials.count(initial) == 1 and not names.find_states(initial)
+            dummies[variable] = Dummy(initial if is_clear and not means_another else variable.name, variable)
+        return dummies
+
+    def name(self, term: Argument) -> str:
         """A variable or an event, in the notation of logic."""
+        if isinstance(term, Dummy):
+            return term.letter
         if isinstance(term, Variable):
             return term.name
         if isinstance(term, (And, Or)):
@@ -87,26 +114,64 @@ class Board:
         inner = self.name(event.part)
         return f"¬{inner}" if inner.isalnum() else f"¬({inner})"
 
-    def p(
-        self, left: Iterable[Variable | Event], right: Iterable[Variable | Event] = (), value: Number | None = None
-    ) -> Term:
-        """P(left | right), as a symbol. Under an intervention it is P(left | right, do(…))."""
+    def p(self, left: Iterable[Argument], right: Iterable[Argument] = ()) -> Term:
+        """P(left | right), as a symbol that means the engine's answer. Under do() it is P(left | right, do(…))."""
         done = as_events(self.network.fixed)
-        left = list(left)
+        left, right = list(left), list(right)
         asked = [term for term in left if term not in done] or left
         given = [self.name(term) for term in right if term not in done]
-        return Term("P", tuple(map(self.name, asked)), (*given, *(f"do({self.name(event)})" for event in done)), value)
+        meaning = Meaning(_axes([*left, *right]), partial(self._asked_of_engine, left, right))
+        return Term("P", tuple(map(self.name, asked)), (*given, *(f"do({self.name(e)})" for e in done)), meaning)
 
-    def entry(self, table: CPD, world: Observed) -> Term:
-        """The table as a factor of a product, with the states that are known filled in."""
+    def _asked_of_engine(self, left: list[Argument], right: list[Argument], states: tuple[int, ...]) -> Number | None:
+        query = Conditional(tuple(map(_undummied, left)), tuple(map(_undummied, right)))
+        world = dict(zip(_ranging([*left, *right]), states))
+        if world_count(world) > _MOST_CELLS_AT_ONCE:
+            events = as_events({variable: world[variable] for variable in query.targets})
+            context = as_events({variable: world[variable] for variable in query.contexts})
+            return self.probability((*events, *query.events), (*context, *query.evidence))
+        if query not in self._answers:
+            self._answers[query] = {row.key: row.value for row in answer(self.network, query, self.mode)}
+        keyed = (*query.targets, *query.contexts)
+        return self._answers[query].get(labels(keyed, tuple(world[variable] for variable in keyed)))
+
+    def entry(self, table: CPD, world: Observed, dummies: Mapping[Variable, Dummy] | None = None) -> Term:
+        """The table as a factor of a product, with the states that are known filled in. It means its own cells."""
+        dummies = dummies or {}
+        ranging = [dummies.get(variable, variable) for variable in table.family if variable not in world]
         *parents, child = (
-            self.state(variable, world[variable]) if variable in world else variable.name for variable in table.family
+            self.state(variable, world[variable]) if variable in world else self.name(dummies.get(variable, variable))
+            for variable in table.family
         )
-        return Term("P", (child,), tuple(parents))
+
+        def cell(states: tuple[int, ...]) -> Number | None:
+            known = {**world, **dict(zip(_ranging(ranging), states))}
+            return table.cell(tuple(known[variable] for variable in table.family))
+
+        return Term("P", (child,), tuple(parents), Meaning(_axes(ranging), cell))
 
     def marked(self, drawing: Drawing | None) -> Drawing | None:
         """A drawing of the network, with do(…) on each variable that an intervention has set."""
         return with_interventions(drawing, self.network.fixed) if drawing else None
+
+
+def _undummied(argument: Argument) -> Variable | Event:
+    return argument.variable if isinstance(argument, Dummy) else argument
+
+
+def _ranging(arguments: Iterable[Argument]) -> list[Variable]:
+    """The variables that have no state yet."""
+    return [term for term in map(_undummied, arguments) if isinstance(term, Variable)]
+
+
+def _axes(arguments: Iterable[Argument]) -> tuple[Axis, ...]:
+    axes = []
+    for argument in arguments:
+        if isinstance(argument, Dummy):
+            axes.append((argument.letter, argument.variable.size))
+        elif isinstance(argument, Variable):
+            axes.append((argument.name, argument.size))
+    return tuple(axes)
 
 
 class Work:
@@ -176,7 +241,12 @@ class Work:
         """P(targets, observed), or its value's name in one world. Without the tables that cancel it is just some f."""
         asked = as_events(world) if world else self.targets
         term = self.board.p((*asked, *self.evidence))
-        return term._replace(name="f") if self.cancelled else term
+        if not self.cancelled:
+            return term
+        weights = dict(zip(worlds(self.targets), self.weights))
+        if world:
+            return term._replace(name="f", value=weights[tuple(world[target] for target in self.targets)])
+        return term._replace(name="f", value=Meaning(_axes(self.targets), weights.get))
 
 
 def _truncated(tables: Sequence[CPD], targets: Sequence[Variable], observed: Observed) -> dict[Variable, int]:

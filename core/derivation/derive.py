@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from probtui.core.base.expression import Expression, Term, equation, over, plus, times, vector
+from probtui.core.base.expression import Expression, Term, concluding, equation, over, plus, times, vector
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.base.words import listed
@@ -78,7 +78,7 @@ class Deriver:
         return step
 
     def _result(self, query: Conditional, values: Sequence[Number], working: Expression | None = None) -> Step:
-        return Step("Result", [answered(self.board, query, values, working)])
+        return Step("Result", [concluding(answered(self.board, query, values, working))])
 
     def _run_method(self, work: Work) -> tuple[list[Step], list[Number]]:
         return (self.method or _by_size)(work)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number
@@ -27,6 +27,7 @@ class Working:
 
     @cached_property
     def steps(self) -> Sequence[Step]:
+        """With their numbers as they are. `numerals.written` gives them one notation."""
         return Step("", [], self.derive).substeps(_EVERY_STEP)
 
 
@@ -61,6 +62,8 @@ class Numbers(Answer):
     columns: Sequence[str] = ()
     display: Display = field(default_factory=Display)
     question: str | None = None  # how to put it on a worksheet, if not by its title
+    # What answers it: all the numbers, the first number, or the key of the first row, which is the best.
+    gist: Literal["all", "first", "best"] = "all"
 
     @property
     def value(self) -> Number:

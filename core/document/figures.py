@@ -21,7 +21,13 @@ class Marked(NamedTuple):
     role: str
 
 
-Cell: TypeAlias = str | Expression | Equation | Bar | Marked
+class Sentence(NamedTuple):
+    """Words and mathematics that follow one another on a line. The words bring their own spaces."""
+
+    parts: Sequence["Cell"]
+
+
+Cell: TypeAlias = str | Expression | Equation | Bar | Marked | Sentence
 
 
 class Grid(NamedTuple):
@@ -30,6 +36,35 @@ class Grid(NamedTuple):
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     omitted: int = 0  # rows left out
+
+
+class Branch(NamedTuple):
+    """An edge of a tree, and all that grows from its far end."""
+
+    label: Cell  # what happens there
+    weight: Cell = ""  # its chance
+    result: Cell = ""  # what the branch, or the path to it, comes to
+    branches: Sequence["Branch"] = ()
+
+
+class Tree(NamedTuple):
+    """A probability tree, or the evaluation tree of a sum."""
+
+    root: Branch
+
+    def as_grid(self) -> Grid:
+        """A row for each branch, with the tree drawn in its first column."""
+        rows: list[list[Cell]] = []
+
+        def add(branch: Branch, lead: str, lead_below: str) -> None:
+            rows.append([Sentence([Marked(lead, "dim"), branch.label]), branch.weight, branch.result])
+            for inner in branch.branches[:-1]:
+                add(inner, f"{lead_below}├─ ", f"{lead_below}│  ")
+            if branch.branches:
+                add(branch.branches[-1], f"{lead_below}└─ ", f"{lead_below}   ")
+
+        add(self.root, "", "")
+        return Grid((), rows)
 
 
 class Plot(NamedTuple):
@@ -66,4 +101,4 @@ class Drawing(NamedTuple):
     cut_edges: Collection[tuple[str, str]] = ()  # by an intervention
 
 
-Figure: TypeAlias = Grid | Plot | Drawing
+Figure: TypeAlias = Grid | Tree | Plot | Drawing

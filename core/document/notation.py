@@ -1,15 +1,20 @@
 """Writing expressions as text. Other notations (LaTeX, HTML) override only the pieces."""
 
+import re
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Equation, Expression, Operation, Over, Term, Vector
-from probtui.core.base.numbers import Number, board_text, is_formula
+from probtui.core.base.expression import Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.numbers import Formula, Number, board_text, is_formula
 
 _MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
 
 # Precedence, from the loosest to the tightest.
 _SUM, _PRODUCT, _QUOTIENT, _POWER, _ATOM = range(5)
 _PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POWER}
+
+_NUMBERED = re.compile(r"([^\W\d_]+)([0-9]+)")  # f2 is written f₂
+# Unicode has no more subscripts than these. A colon is low enough as it is.
+SUBSCRIPTS = dict(zip("0123456789+-:aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋:ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
 
 
 class Notation:
@@ -28,8 +33,16 @@ class Notation:
     def symbol(self, text: str) -> str:
         return text
 
-    def number(self, number: Number) -> str:
-        return board_text(number)
+    def formula(self, formula: Formula) -> str:
+        return board_text(formula)
+
+    def ratio(self, top: str, bottom: str) -> str:
+        """A fraction of two whole numbers."""
+        return f"{top}/{bottom}"
+
+    def decimal(self, text: str) -> str:
+        """Digits, which may end in an exponent such as e-7."""
+        return text
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"{top} / {bottom}"
@@ -37,8 +50,14 @@ class Notation:
     def power(self, base: str, exponent: str) -> str:
         return f"{base}^{exponent}"
 
-    def operator(self, operator: str, variables: str) -> str:
-        return f"{operator}[{variables}]" if variables else operator
+    def subscripted(self, base: str, subscript: str) -> str:
+        """The base is already written, and the subscript is not."""
+        if all(character in SUBSCRIPTS for character in subscript):
+            return base + "".join(SUBSCRIPTS[character] for character in subscript)
+        return f"{base}_{subscript}" if len(subscript) == 1 else f"{base}[{subscript}]"
+
+    def operator(self, operator: str) -> str:
+        return operator
 
     # Putting them together
 
@@ -50,12 +69,29 @@ class Notation:
         if isinstance(expression, Operation):
             return self._operation(expression)
         if isinstance(expression, Over):
-            operator = self.operator(expression.operator, self._names(expression.variables))
+            operator = self.operator(expression.operator)
+            if expression.variables:
+                operator = self.subscripted(operator, TEXT._names(expression.variables))
             return operator + self.symbol(" ") + self._operand(expression.body, _PRODUCT)
         if isinstance(expression, Vector):
             items = [self.write(item) for item in expression.items[:_MOST_ITEMS]]
             return self.symbol("⟨") + self._joined(items, len(expression.items), ", ") + self.symbol("⟩")
         return self.number(expression)
+
+    def number(self, number: Number | Ratio | Digits) -> str:
+        if isinstance(number, Ratio):
+            return self.ratio(str(number.top), str(number.bottom))
+        if isinstance(number, Digits):
+            text = f"≈{number.text}" if number.is_rounded else number.text
+        elif is_formula(number):
+            return self.formula(number)
+        else:
+            text = board_text(number)
+        top, _, bottom = text.partition("/")
+        if bottom:
+            return self.ratio(top, bottom)
+        sign = self.symbol("≈") if text.startswith("≈") else ""
+        return sign + self.decimal(text.removeprefix("≈"))
 
     def sides(self, equation: Equation) -> list[str]:
         """Each side with the sign before it, so that a line can break there.
@@ -80,7 +116,11 @@ class Notation:
 
     def _term(self, term: Term) -> str:
         inside = self.symbol(" | ").join(self._names(names) for names in (term.arguments, term.given) if names)
-        name = self.term_name(term.name)
+        numbered = None if term.subscript else _NUMBERED.fullmatch(term.name)
+        letters, subscript = numbered.groups() if numbered else (term.name, term.subscript)
+        name = self.term_name(letters)
+        if subscript:
+            name = self.subscripted(name, subscript)
         return f"{name}({inside})" if inside else name
 
     def _names(self, names: Sequence[str]) -> str:
@@ -126,6 +166,10 @@ def _precedence(expression: Expression) -> int:
         return _PRODUCT
     if isinstance(expression, (Term, Vector)):
         return _ATOM
+    if isinstance(expression, Ratio):
+        return _SUM if expression.top < 0 else _QUOTIENT
+    if isinstance(expression, Digits):
+        return _SUM if expression.value < 0 else _ATOM
     if is_formula(expression):
         if expression.is_Add:
             return _SUM

@@ -1,14 +1,25 @@
-"""Checking a derivation: the sides of each equation are evaluated again, apart from the engine, and compared."""
+"""Checking a derivation: the sides of each equation are evaluated again by sympy, and compared.
 
-from collections.abc import Callable, Iterable, Iterator
+Numbers count as they are written. A symbol counts as its `value`, so an equation in symbols is tried for the states of
+its variables, and a sum is really added up.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import reduce
+from itertools import product
 from operator import add, mul, pow, sub, truediv
+from time import thread_time
 
-from probtui.core.base.expression import Equation, Expression, Operation, Over, Term, Vector
+import numpy as np
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Digits, Equation, Expression, Meaning, Operation, Over, Ratio, Term, Vector
 from probtui.core.base.symbols import Evaluated
-from probtui.core.base.symbols import latex as latex
-from probtui.core.document.figures import Cell, Grid, Marked
-from probtui.core.document.step import Claim, Outline
+from probtui.core.document.contents import mathematics_in
+from probtui.core.document.step import Outline
 
 _OPERATIONS: dict[str, Callable[[Evaluated, Evaluated], Evaluated]] = {
     "+": add,
@@ -16,55 +27,170 @@ _OPERATIONS: dict[str, Callable[[Evaluated, Evaluated], Evaluated]] = {
     "·": mul,
     "/": truediv,
     "^": pow,
+    "Σ": add,
+    "Π": mul,
+    "max": Evaluated.larger,
+    "min": Evaluated.smaller,
 }
+_MOST_CASES = 64  # of an equation's variables; of more, so many are tried, evenly spread
+_MOST_TERMS = 20_000  # that one equation's sums may take, in all its cases
 
 
-def recheck(outlines: Iterable[Outline]) -> tuple[int, list[Equation]]:
-    """How many of the equations shown have two sides to compare, and those whose sides differ."""
-    checked, wrong = 0, []
-    for equation in _shown_equations(outlines):
-        values = _known_values(equation.sides)
-        if len(values) <= 1:
+@dataclass
+class Report:
+    checked: int = 0
+    unchecked: list[Equation] = field(default_factory=list)  # too large, or there was no time left
+    wrong: list[Equation] = field(default_factory=list)
+
+
+def recheck(outlines: Sequence[Outline], seconds: float = math.inf) -> Report:
+    """Every equation that shows, for as long as the seconds last."""
+    report = Report()
+    equations = list(_equations(outlines))
+    if equations:
+        Evaluated.number(0)  # loading sympy is not to count
+    deadline = thread_time() + seconds
+    for equation, sides in equations:
+        holds = _holds(sides) if thread_time() < deadline else None
+        if holds is None:
+            report.unchecked.append(equation)
             continue
-        checked += 1
-        first, *others = values
-        if not all(first.agrees_with(other) for other in others):
-            wrong.append(equation)
-    return checked, wrong
+        report.checked += 1
+        if not holds:
+            report.wrong.append(equation)
+    return report
 
 
-def _shown_equations(outlines: Iterable[Outline]) -> Iterator[Equation]:
+def _equations(
+    outlines: Iterable[Outline], above: Sequence[Expression] = ()
+) -> Iterator[tuple[Equation, list[Expression]]]:
+    """Each with its sides. One that goes on from the line above starts with that line's first side."""
     for node in outlines:
         for claim in node.step.claims:
-            yield from _equations_in(claim)
-        yield from _shown_equations(node.children)
+            for equation in mathematics_in(claim):
+                if not isinstance(equation, Equation):
+                    continue
+                sides = [*above, *equation.sides] if equation.continued else list(equation.sides)
+                if len(sides) > 1:
+                    yield equation, sides
+                above = sides[:1]
+        yield from _equations(node.children, above)
 
 
-def _equations_in(content: Claim | Cell) -> Iterator[Equation]:
-    if isinstance(content, Equation):
-        yield content
-    elif isinstance(content, Marked):
-        yield from _equations_in(content.content)
-    elif isinstance(content, Grid):
-        for row in content.rows:
-            for cell in row:
-                yield from _equations_in(cell)
+def _holds(sides: Sequence[Expression]) -> bool | None:
+    """None, if there is no case in which every side has a value."""
+    axes = _free_axes(sides)
+    lengths = {length for side in sides for length in _vector_lengths(side)}
+    if axes:
+        lengths.add(math.prod(axes.values()))  # a vector has an item for each case, the last variable varying fastest
+    if len(lengths) > 1:
+        return False
+    case_count = max(lengths, default=1)
+    tried = min(case_count, _MOST_CASES, _MOST_TERMS // sum(map(_term_count, sides)))
+    holds = None
+    for number in range(tried):
+        case = number * case_count // tried
+        values = [_value(side, _states(axes, case), case) for side in sides]
+        known = [value for value in values if value is not None]
+        if not all(known[0].agrees_with(other) for other in known[1:]):
+            return False
+        if len(known) == len(sides):
+            holds = True
+    return holds
 
 
-def _evaluate(expression: Expression) -> Evaluated | None:
-    """The expression's value, or None if it holds a symbol that has none."""
-    if isinstance(expression, Term):
-        return None if expression.value is None else _evaluate(expression.value)
-    if isinstance(expression, Over):
-        return None
-    if isinstance(expression, Vector):
-        items = _known_values(expression.items)
-        return Evaluated.vector(items) if len(items) == len(expression.items) else None
+def _states(axes: Mapping[str, int], case: int) -> dict[str, int]:
+    states = {}
+    for name, size in reversed(list(axes.items())):
+        case, states[name] = divmod(case, size)
+    return states
+
+
+def _parts(expression: Expression) -> Sequence[Expression]:
     if isinstance(expression, Operation):
-        operands = _known_values(expression.operands)
-        return reduce(_OPERATIONS[expression.sign], operands) if len(operands) == len(expression.operands) else None
+        return expression.operands
+    if isinstance(expression, Vector):
+        return expression.items
+    return [expression.body] if isinstance(expression, Over) else []
+
+
+def _free_axes(expressions: Iterable[Expression]) -> dict[str, int]:
+    """The variables that nothing sums over, with their sizes, in the order in which they first appear."""
+    axes: dict[str, int] = {}
+    for expression in expressions:
+        if isinstance(expression, Term) and isinstance(expression.value, Meaning):
+            axes.update(expression.value.axes)
+        bound = expression.variables if isinstance(expression, Over) else ()
+        axes.update({name: size for name, size in _free_axes(_parts(expression)).items() if name not in bound})
+    return axes
+
+
+def _vector_lengths(expression: Expression) -> Iterator[int]:
+    if isinstance(expression, Vector):
+        yield len(expression.items)
+    elif not _reduces_a_vector(expression):
+        for part in _parts(expression):
+            yield from _vector_lengths(part)
+
+
+def _reduces_a_vector(expression: Expression) -> bool:
+    """As max ⟨a, b⟩ does."""
+    return isinstance(expression, Over) and not expression.variables
+
+
+def _term_count(expression: Expression) -> int:
+    """How many sums' terms one evaluation takes."""
+    inner = max(map(_term_count, _parts(expression)), default=1)
+    if not isinstance(expression, Over):
+        return inner
+    sizes = _free_axes([expression.body])
+    return inner * math.prod(sizes.get(name, 1) for name in expression.variables)
+
+
+def _value(expression: Expression, states: Mapping[str, int], case: int) -> Evaluated | None:
+    """None, where it is not defined."""
+    if isinstance(expression, Term):
+        return _meant(expression, states)
+    if isinstance(expression, Vector):
+        return _value(expression.items[case], states, case)
+    if isinstance(expression, Operation):
+        return _combined(expression.sign, [_value(operand, states, case) for operand in expression.operands])
+    if isinstance(expression, Over):
+        return _combined(expression.operator, list(_terms(expression, states, case)))
+    if isinstance(expression, Ratio):
+        return Evaluated.number(expression.top) / Evaluated.number(expression.bottom)
+    if isinstance(expression, Digits):
+        is_exact = not expression.is_rounded and isinstance(expression.value, int | Fraction)
+        return Evaluated.number(Fraction(expression.text) if is_exact else expression.value)
     return Evaluated.number(expression)
 
 
-def _known_values(expressions: Iterable[Expression]) -> list[Evaluated]:
-    return [value for value in map(_evaluate, expressions) if value is not None]
+def _meant(term: Term, states: Mapping[str, int]) -> Evaluated | None:
+    value = term.value
+    if isinstance(value, Meaning):
+        try:
+            value = value.at(tuple(states[name] for name, _ in value.axes))
+        except ProbError:  # such as a probability given what is impossible
+            return None
+    return None if value is None else Evaluated.number(value.item() if isinstance(value, np.generic) else value)
+
+
+def _terms(over: Over, states: Mapping[str, int], case: int) -> Iterator[Evaluated | None]:
+    if _reduces_a_vector(over):
+        yield from (_value(item, states, case) for item in _parts(over.body))
+        return
+    sizes = _free_axes([over.body])
+    if not all(name in sizes for name in over.variables):
+        yield None
+        return
+    for chosen in product(*(range(sizes[name]) for name in over.variables)):
+        yield _value(over.body, {**states, **dict(zip(over.variables, chosen))}, case)
+
+
+def _combined(sign: str, values: Sequence[Evaluated | None]) -> Evaluated | None:
+    known = [value for value in values if value is not None]
+    if sign == "·" and any(value.is_zero for value in known):  # what cannot happen needs no probability given it
+        return Evaluated.number(0)
+    if not known or len(known) < len(values) or (sign == "/" and known[-1].is_zero):
+        return None
+    return reduce(_OPERATIONS[sign], known)

@@ -4,18 +4,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import islice
+from itertools import count, islice
 from threading import Lock
 from typing import NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Equation
-from probtui.core.document.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot
+from probtui.core.document.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.notation import TEXT
 from probtui.core.probability.cells import Index
 from probtui.core.probability.variable import Variable
 
-Claim: TypeAlias = str | Marked | Equation | Figure
+Claim: TypeAlias = str | Marked | Sentence | Equation | Figure
 
 
 class Detail(IntEnum):
@@ -23,9 +23,10 @@ class Detail(IntEnum):
 
     NONE = 0
     BRIEF = 1  # what fits on a board
-    FULL = 2  # `steps`
-    ALL = 3  # `steps all`, and exports
-    BY_HAND = 4  # only when it is opened in the app
+    KEY = 2  # a model answer: all that earns a mark, and no more
+    FULL = 3  # `steps`
+    ALL = 4  # `steps all`
+    BY_HAND = 5  # only when it is opened in the app
 
 
 @dataclass(eq=False, repr=False)
@@ -42,8 +43,9 @@ class Step:
     picture: Drawing | None = None  # what a walk shows beside the step, in place of the network
     eliminates: Variable | None = None
     fixes: Sequence[tuple[Variable, int]] = ()  # by do(); a walk cuts the arrows into these in every picture
-    _made: list["Step"] = field(default_factory=list)
-    _source: Iterator["Step"] | None = None
+    is_aside: bool = False  # another view of the same answer, for `steps` alone; never shown as a substep
+    _made: list["Step"] = field(default_factory=list, init=False)
+    _source: Iterator["Step"] | None = field(default=None, init=False)
     _lock: Lock = field(default_factory=Lock, init=False)
 
     def substeps(self, most: int) -> list["Step"]:
@@ -51,10 +53,20 @@ class Step:
 
         Any thread may ask, and each gets the very same steps.
         """
+        self._make_up_to(most)
+        return self._made[:most]
+
+    def each_substep(self) -> Iterator["Step"]:
+        for position in count():
+            self._make_up_to(position + 1)
+            if position == len(self._made):
+                return
+            yield self._made[position]
+
+    def _make_up_to(self, most: int) -> None:
         if self.expand and len(self._made) < most:
             with self._lock:
                 self._make(self.expand, most)
-        return self._made[:most]
 
     def _make(self, expand: Callable[[], Iterable["Step"]], most: int) -> None:
         # An interrupted generator cannot go on, so the source is put back only if all goes well.
@@ -90,10 +102,11 @@ class _Allowance(NamedTuple):
     in_all: int
 
 
-# Enough for a board, a few screens and a long document.
+# Enough for a board, a few pages, a few screens and a long document.
 _ALLOWANCES = {
     Detail.NONE: _Allowance(per_step=0, in_all=0),
     Detail.BRIEF: _Allowance(per_step=12, in_all=40),
+    Detail.KEY: _Allowance(per_step=40, in_all=120),
     Detail.FULL: _Allowance(per_step=64, in_all=600),
     Detail.ALL: _Allowance(per_step=1000, in_all=5000),
 }
@@ -102,7 +115,7 @@ _ALLOWANCES = {
 def outline(steps: Sequence[Step], detail: Detail) -> list[Outline]:
     """Unfold breadth-first, within an allowance, so that what is left folded is the finest detail."""
     allowance = _ALLOWANCES[detail]
-    roots = [Outline(step, []) for step in steps]
+    roots = [Outline(step, []) for step in steps if detail >= Detail.FULL or not step.is_aside]
     queue, shown = deque(roots), 0
     while queue and shown < allowance.in_all:
         node = queue.popleft()
@@ -122,6 +135,10 @@ def plain(content: Claim | Cell) -> str:
         return content
     if isinstance(content, Marked):
         return plain(content.content)
+    if isinstance(content, Sentence):
+        return "".join(map(plain, content.parts))
+    if isinstance(content, Tree):
+        return _plain_grid(content.as_grid())
     if isinstance(content, Grid):
         return _plain_grid(content)
     if isinstance(content, Drawing):

@@ -33,6 +33,7 @@ class Walk:
     unit = "round"
     first, last = 0, 0
     focusable: Sequence[str] = ()
+    typical: Sequence[Step | Claim] = ()  # by these all the frames' notation is chosen; with none, each chooses its own
 
     def frame(self, number: int, focus: str | None) -> Frame:
         raise NotImplementedError

@@ -167,10 +167,11 @@ TOPICS: dict[str, list[Command]] = {
         Command("examples", "examples", "List the bundled examples.", "loading.Examples", ["examples"]),
         Command("new", "new", "Start again with no model.", "control.New", ["new"]),
         Command("undo", "undo [COUNT]", "Take back the last change, or up to 500.", "control.Undo", ["observe delayed", "undo"]),
-        Command("set", "set [NAME VALUE]", "Change a setting: arithmetic, digits or steps.", "control.Set",
-                ["set arithmetic float", "set digits 6", "set steps off", "set"], takes="setting",
+        Command("set", "set [NAME VALUE]", "Change a setting: arithmetic, digits, steps or numbers.", "control.Set",
+                ["set arithmetic float", "set digits 6", "set steps off", "set numbers decimal", "set"], takes="setting",
                 details="arithmetic: auto (exact when the plan takes about a second or less), exact or float. "
-                        "digits: 1 to 15 decimal places. steps: auto (a short derivation in the app and the REPL), on or off."),
+                        "digits: 1 to 15 decimal places. steps: auto (a short derivation in the app and the REPL), on or off. "
+                        "numbers: the working is in fractions, in decimals, or (auto) in fractions while they stay short."),
         Command("help", "help [TOPIC]", "This list, or one command with examples.", "helping.Help",
                 ["help", "help observe"], takes="topic", aliases=["?"]),
         Command("app", "app", "Go on in the full-screen app.", "control.App", in_files=False, aliases=["tui"]),

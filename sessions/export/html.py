@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from string import digits
 
-from probtui.core.base.numbers import Number, board_text, is_rational
+from probtui.core.base.numbers import Formula, board_text
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.notation import Notation
 from probtui.core.document.step import Claim, Detail, Outline, plain
 from probtui.sessions.export.common import MORE_STEPS, more_rows, plot_table, shown_claims, with_step_numbers
@@ -41,20 +40,13 @@ class _Mathematics(Notation):
         return text(content)
 
     def term_name(self, name: str) -> str:
-        """In italics, with closing digits as a subscript: f2 becomes f₂."""
-        if not (name.isalnum() and name[0].isalpha()):
-            return text(name)
-        letters = name.rstrip(digits)
-        subscript = name.removeprefix(letters)
-        italic = f"<i>{text(letters)}</i>"
-        return f"{italic}<sub>{subscript}</sub>" if subscript else italic
+        return f"<i>{text(name)}</i>" if name.isalpha() else text(name)
 
-    def number(self, number: Number) -> str:
-        written = board_text(number)
-        top, _, bottom = written.partition("/")
-        if bottom and is_rational(number):
-            return self.fraction(top, bottom)
-        return text(written)
+    def formula(self, formula: Formula) -> str:
+        return text(board_text(formula))
+
+    def ratio(self, top: str, bottom: str) -> str:
+        return self.fraction(top, bottom)
 
     def fraction(self, top: str, bottom: str) -> str:
         return f'<span class="fraction" role="math"><span>{top}</span><span hidden>/</span><span>{bottom}</span></span>'
@@ -62,8 +54,8 @@ class _Mathematics(Notation):
     def power(self, base: str, exponent: str) -> str:
         return f"{base}<sup>{exponent}</sup>"
 
-    def operator(self, operator: str, variables: str) -> str:
-        return f"{operator}<sub>{variables}</sub>"
+    def subscripted(self, base: str, subscript: str) -> str:
+        return f"{base}<sub>{text(subscript)}</sub>"
 
 
 def page(title: str, blocks: Sequence[Block]) -> str:
@@ -101,6 +93,8 @@ def _step(node: Outline, number: str = "") -> Iterator[str]:
 
 def _claim(claim: Claim) -> Iterator[str]:
     match claim:
+        case Tree():
+            yield from _table(claim.as_grid())
         case Grid():
             yield from _table(claim)
         case Plot():
@@ -127,6 +121,8 @@ def _inline(content: Cell) -> str:
         return text(content)
     if isinstance(content, Marked):
         return f'<span class="{content.role}">{_inline(content.content)}</span>'
+    if isinstance(content, Sentence):
+        return "".join(map(_inline, content.parts))
     if isinstance(content, Bar):
         return f'<meter value="{content.share:.4f}"></meter>'
     return _Mathematics().write(content)

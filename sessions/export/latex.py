@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.layout import Route, lay_out
 from probtui.core.document.step import Claim, Outline, plain
 from probtui.sessions.export.common import (
@@ -120,6 +120,8 @@ def _step(node: Outline, depth: int, number: str = "") -> Iterator[str]:
 
 def _claim(claim: Claim) -> Iterator[str]:
     match claim:
+        case Tree():
+            yield from _table(claim.as_grid())
         case Grid():
             yield from _table(claim)
         case Plot():
@@ -141,6 +143,8 @@ def _inline(content: Cell) -> str:
         inner = _inline(content.content)
         style = _ROLE_STYLES.get(content.role)
         return rf"\{style}{{{inner}}}" if style else inner
+    if isinstance(content, Sentence):
+        return "".join(map(_inline, content.parts))
     if isinstance(content, Bar):
         return rf"\makebox[{_BAR_CM}cm][l]{{\rule{{{_BAR_CM * content.share:.3f}cm}}{{1.2ex}}}}"
     return f"${_Mathematics().write(content)}$"

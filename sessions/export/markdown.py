@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Answer
-from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot
+from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.step import Claim, Detail, Outline, plain
 from probtui.sessions.export.common import more_rows, shown_claims
 from probtui.sessions.export.tex import TeX
+from probtui.sessions.state import Settings
 from probtui.sessions.views.document import Block, document
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
@@ -49,6 +50,8 @@ class Markdown:
     def _paragraph(self, claim: Claim) -> Iterator[str]:
         """A claim's lines, and the empty line that ends them."""
         match claim:
+            case Tree():
+                yield from self._table(claim.as_grid())
             case Grid():
                 yield from self._table(claim)
             case Marked(role="section"):
@@ -95,6 +98,8 @@ class Markdown:
             text = self.inline(content.content)
             is_bold = content.role in _BOLD_ROLES and isinstance(content.content, str)
             return f"**{text}**" if is_bold and text else text
+        if isinstance(content, Sentence):
+            return " ".join(map(self.inline, content.parts))
         if isinstance(content, Bar):
             return "█" * round(content.share * _BAR_BLOCKS)
         return f"${self.notation.write(content).strip()}$"
@@ -104,6 +109,6 @@ def page(title: str, blocks: Sequence[Block]) -> str:
     return f"# {escaped(title)}\n\n{Markdown().blocks(blocks)}"
 
 
-def notebook_markdown(answer: Answer, digits: int) -> str:
+def notebook_markdown(answer: Answer, settings: Settings) -> str:
     """An answer after its short working, as a notebook shows it."""
-    return Markdown().blocks(document(answer, digits, Detail.BRIEF))
+    return Markdown().blocks(document(answer, settings, Detail.BRIEF))

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from probtui.core.base.numbers import Number, board_text, is_formula
+from probtui.core.base.expression import Term
+from probtui.core.base.numbers import Formula
 from probtui.core.base.symbols import latex
 from probtui.core.base.words import printable
 from probtui.core.document.notation import Notation
@@ -17,7 +18,7 @@ SYMBOLS = {
     "²": "{}^2", "′": r"{}^\prime", "●": r"\bullet",
     "_": r"\_", "%": r"\%", "$": r"\$", "#": r"\#", "&": r"\&", "{": r"\{", "}": r"\}", "`": r"\grave{}",
 }  # fmt: skip
-_OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max"}
+_OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max", "min": r"\min"}
 # In characters of TeX. Neither a stacked fraction nor a subscript can break across lines, so longer ones go inline.
 _LONGEST_STACKED = 400
 _LONGEST_SUBSCRIPT = 160
@@ -43,14 +44,8 @@ class TeX(Notation):
         return run
 
     def term_name(self, name: str) -> str:
-        """A single letter is set as mathematics, with any digits as its subscript."""
-        letter, digits = name[:1], name[1:]
-        if letter.isascii() and letter.isalpha():
-            if not digits:
-                return letter
-            if digits.isdigit():
-                return f"{letter}_{{{digits}}}"
-        return self.name(name)
+        """A single letter is set as mathematics."""
+        return name if len(name) == 1 and name.isascii() and name.isalpha() else self.name(name)
 
     def symbol(self, text: str) -> str:
         if text == " ":
@@ -59,18 +54,16 @@ class TeX(Notation):
             return r",\allowbreak "
         return "".join(f"{SYMBOLS[character]} " if character in SYMBOLS else character for character in text)
 
-    def number(self, number: Number) -> str:
-        text = board_text(number)
-        if is_formula(number) or "/" in text:
-            return self._typeset_by_sympy(number)
-        mantissa, _, exponent = text.partition("e")
-        if exponent:
-            return rf"{self.symbol(mantissa)} \times 10^{{{int(exponent)}}}"
-        return self.symbol(mantissa)
+    def formula(self, formula: Formula) -> str:
+        return latex(formula, {parameter: self.write(Term(parameter.name)) for parameter in formula.free_symbols})
 
-    def _typeset_by_sympy(self, number: Number) -> str:
-        parameters = number.free_symbols if is_formula(number) else set()
-        return latex(number, {parameter: self.term_name(parameter.name) for parameter in parameters})
+    def ratio(self, top: str, bottom: str) -> str:
+        sign = "-" if top.startswith("-") else ""
+        return rf"{sign}\frac{{{top.removeprefix('-')}}}{{{bottom}}}"
+
+    def decimal(self, text: str) -> str:
+        mantissa, _, exponent = text.partition("e")
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
     def fraction(self, top: str, bottom: str) -> str:
         if len(top) + len(bottom) > _LONGEST_STACKED:
@@ -80,10 +73,9 @@ class TeX(Notation):
     def power(self, base: str, exponent: str) -> str:
         return f"{{{base}}}^{{{exponent}}}"
 
-    def operator(self, operator: str, variables: str) -> str:
-        name = _OPERATORS[operator]
-        if not variables:
-            return name
-        if len(variables) > _LONGEST_SUBSCRIPT:
-            return f"{name}[{variables}]"
-        return f"{name}_{{{variables}}}"
+    def subscripted(self, base: str, subscript: str) -> str:
+        written = subscript if subscript.isdigit() else self.term_name(subscript)
+        return f"{base}[{written}]" if len(written) > _LONGEST_SUBSCRIPT else f"{base}_{{{written}}}"
+
+    def operator(self, operator: str) -> str:
+        return _OPERATORS[operator]

@@ -8,6 +8,8 @@ from probtui.core.document.answers import Answer, Item, Json, Listing, Numbers, 
 from probtui.core.document.step import Detail, Outline, Step, outline, plain
 from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
+from probtui.sessions.state import Settings
+from probtui.sessions.views.notation import frame_content, written_claims, written_steps
 
 _LARGEST_FLOAT = 1e308
 
@@ -19,9 +21,9 @@ def tabular(answer: Answer) -> Numbers | Listing | None:
     return answer if isinstance(answer, Numbers | Listing) else None
 
 
-def answer_json(answer: Answer, detail: Detail) -> dict[str, Json]:
+def answer_json(answer: Answer, settings: Settings, detail: Detail) -> dict[str, Json]:
     table = tabular(answer)
-    texts = map(plain, (*answer.figures, *answer.notes, *answer.closing))
+    texts = map(plain, written_claims((*answer.figures, *answer.notes, *answer.closing), settings))
     fields: dict[str, Json] = {
         "query": answer.title,
         "columns": list(table.columns) if table else [],
@@ -32,9 +34,9 @@ def answer_json(answer: Answer, detail: Detail) -> dict[str, Json]:
         fields["holds"] = answer.holds
     fields |= answer.fields
     if isinstance(answer, Shown):
-        fields |= _frame(answer.view)
+        fields |= _frame(answer.view, settings)
     if answer.working and answer.working.derive and detail:
-        fields["steps"] = _steps(answer.working.steps, detail)
+        fields["steps"] = _steps(written_steps(answer.working, settings), detail)
     return fields
 
 
@@ -57,8 +59,8 @@ def _float(value: Number | None) -> float | None:
     return float(approximate(value))
 
 
-def _frame(view: View) -> dict[str, Json]:
-    parts = view.frame.content
+def _frame(view: View, settings: Settings) -> dict[str, Json]:
+    parts = frame_content(view, settings)
     texts = (plain(part) for part in parts if not isinstance(part, Step))
     return {
         "query": f"{view.walk.title}: {view.place}",

@@ -11,51 +11,62 @@ from probtui.core.document.notation import TEXT
 from probtui.core.document.recheck import recheck
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 from probtui.core.document.values import decimal_cell, exact_cell, single_value
-from probtui.core.document.walk import Frame
+from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
+from probtui.sessions.state import Settings
+from probtui.sessions.views.notation import frame_content, written_claims, written_steps
 
 Block = Claim | Outline
 
 _SHORT_DERIVATION = 10  # steps; a longer one stays folded unless it is asked for
-_FOLDED_DIGITS = {Detail.BRIEF: 500, Detail.FULL: 20_000}  # of long fractions, that each level of detail shows
+_RECHECK_SECONDS = 2.0  # of the processor; only the working of a large network needs more
 
 
-def document(answer: Answer, digits: int, detail: Detail = Detail.NONE) -> list[Block]:
+def document(answer: Answer, settings: Settings, detail: Detail = Detail.NONE) -> list[Block]:
     """The working, then the answer, so that the answer is what stays on the screen."""
     if isinstance(answer, Shown):
         view = answer.view
         heading = Marked(f"{view.walk.title}: {view.place}. {view.frame.title}", "heading")
         pictures = [view.frame.picture] if view.frame.picture and view.number == view.walk.first else []
-        return [heading, *pictures, *frame_blocks(view.frame)]
+        return [heading, *pictures, *frame_blocks(view, settings)]
     if answer.working and answer.working.always_shown:
         detail = max(detail, Detail.BRIEF)
-    working = _working_blocks(answer.working, detail) if answer.working else []
-    return [*working, *answer_blocks(answer, digits, detail)]
+    working = _working_blocks(answer.working, settings, detail) if answer.working else []
+    return [*working, *answer_blocks(answer, settings, detail)]
 
 
-def frame_blocks(frame: Frame) -> list[Block]:
-    return [outline([part], Detail.BRIEF)[0] if isinstance(part, Step) else part for part in frame.content]
+def frame_blocks(view: View, settings: Settings) -> list[Block]:
+    parts = frame_content(view, settings)
+    return [outline([part], Detail.BRIEF)[0] if isinstance(part, Step) else part for part in parts]
 
 
-def _working_blocks(working: Working, detail: Detail) -> list[Block]:
+def _working_blocks(working: Working, settings: Settings, detail: Detail) -> list[Block]:
     if not working.derive or not detail:
         return []
-    steps = working.steps
-    if detail == Detail.BRIEF and len(steps) > _SHORT_DERIVATION and not working.always_shown:
-        steps = [Step("Working", [f"{len(steps)} steps; `steps` shows them all"], lambda: working.steps)]
+    steps = written_steps(working, settings)
+    essential = [step for step in steps if not step.is_aside]
+    if detail == Detail.BRIEF and len(essential) > _SHORT_DERIVATION and not working.always_shown:
+        steps = [Step("Working", [f"{len(essential)} steps; `steps` shows them all"], lambda: essential)]
     outlines = outline(steps, detail)
     return [*outlines, *_rechecked(outlines)] if detail > Detail.BRIEF else [*outlines]
 
 
 def _rechecked(outlines: Sequence[Outline]) -> list[Block]:
-    checked, wrong = recheck(outlines)
-    if wrong:
-        return [Marked(f"This does not hold, which is a fault in probtui: {TEXT.write(line)}", "bad") for line in wrong]
-    return [Marked(f"✓ sympy re-evaluated {counted(checked, 'equation')}, and agrees.", "dim")] if checked else []
+    report = recheck(outlines, _RECHECK_SECONDS)
+    if report.wrong:
+        fault = "This does not hold, which is a fault in probtui"
+        return [Marked(f"{fault}: {TEXT.write(line)}", "bad") for line in report.wrong]
+    if not report.checked:
+        return []
+    amount = counted(report.checked + len(report.unchecked), "equation")
+    if report.unchecked:
+        return [Marked(f"✓ sympy re-evaluated {report.checked:,} of the {amount}, and agrees.", "dim")]
+    return [Marked(f"✓ sympy re-evaluated {'all ' if report.checked > 1 else 'the '}{amount}, and agrees.", "dim")]
 
 
-def answer_blocks(answer: Answer, digits: int, detail: Detail = Detail.NONE) -> list[Block]:
+def answer_blocks(answer: Answer, settings: Settings, detail: Detail = Detail.NONE) -> list[Block]:
     """All but the working."""
+    digits = settings.digits
     notes: list[Block] = [Marked(note, "note") for note in answer.notes]
     match answer:
         case Failure(error=error):
@@ -67,7 +78,7 @@ def answer_blocks(answer: Answer, digits: int, detail: Detail = Detail.NONE) -> 
             body = _verdict_blocks(answer, digits, detail)
         case _:
             body = notes
-    return [*answer.figures, *body, *answer.closing]
+    return [*written_claims(answer.figures, settings), *body, *written_claims(answer.closing, settings)]
 
 
 def _verdict_blocks(answer: Verdict, digits: int, detail: Detail) -> list[Block]:
@@ -139,11 +150,10 @@ def _long_fractions(rows: Sequence[Row | Item], detail: Detail) -> list[Outline]
     if not long:
         return []
     widest = max(fraction_width(value) for _, value in long)
-    opens_at = next((level for level, most in _FOLDED_DIGITS.items() if len(long) * widest <= most), Detail.ALL)
     step = Step(
         "Exact",
-        [f"{counted(len(long), 'fraction')} of up to about {widest:,} digits"],
+        [f"{counted(len(long), 'fraction')} of up to about {widest:,} digits; `steps all` shows every digit"],
         lambda: (Step(", ".join(key), [exact_text(value) or ""]) for key, value in long),
-        opens_at,
+        Detail.ALL,
     )
     return outline([step], max(detail, Detail.BRIEF))

@@ -12,6 +12,7 @@ from probtui.core.probability.conditional import Row
 from probtui.sessions.state import Settings
 from probtui.sessions.views.as_json import answer_json, error_json, tabular
 from probtui.sessions.views.document import Block, answer_blocks, document
+from probtui.sessions.views.notation import written_steps
 
 Action: TypeAlias = Literal["quit", "app", "repl", "clear", "end"]  # what a front end should do next
 
@@ -83,7 +84,7 @@ class Result:
     @property
     def steps(self) -> Sequence[Step]:
         """The derivation, made when first asked for."""
-        return self.answer.working.steps if self.answer.working else ()
+        return written_steps(self.answer.working, self.settings) if self.answer.working else ()
 
     @property
     def opens_walk(self) -> bool:
@@ -96,12 +97,12 @@ class Result:
         return bool(self.rows) or has_steps or isinstance(self.answer, Verdict | Questions)
 
     def document(self, detail: Detail = Detail.NONE) -> list[Block]:
-        return document(self.answer, self.settings.digits, max(detail, self.detail))
+        return document(self.answer, self.settings, max(detail, self.detail))
 
     def to_json(self, detail: Detail = Detail.NONE) -> dict[str, Json]:
         if self.error:
             return {"input": self.input, "ok": False, "error": error_json(self.error, self.input)}
-        return {"input": self.input, "ok": True, **answer_json(self.answer, max(detail, self.detail))}
+        return {"input": self.input, "ok": True, **answer_json(self.answer, self.settings, max(detail, self.detail))}
 
     def json(self, detail: Detail = Detail.NONE, ascii_only: bool = False) -> str:
         import json  # noqa: PLC0415 - an answer in text need not wait for it
@@ -112,7 +113,7 @@ class Result:
         return text if text.isprintable() else json.dumps(fields)
 
     def __repr__(self) -> str:
-        blocks = answer_blocks(self.answer, self.settings.digits)
+        blocks = answer_blocks(self.answer, self.settings)
         return "\n".join(plain(block) for block in blocks if not isinstance(block, Outline))
 
 

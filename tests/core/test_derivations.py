@@ -51,4 +51,4 @@ def test_a_huge_sum_is_made_only_as_far_as_it_is_read():
 
 def test_the_recheck_catches_a_wrong_step():
     wrong = equation(plus([Fraction(1, 2), Fraction(1, 3)]), Fraction(2, 5))
-    assert recheck(outline([Step("Addition", [wrong])], Detail.FULL)) == (1, [wrong])
+    assert recheck(outline([Step("Addition", [wrong])], Detail.FULL)).wrong == [wrong]

@@ -72,4 +72,4 @@ def test_every_round_holds_with_a_marriage_of_relatives(mode):
     for _ in range(session.view().walk.last):
         steps = [part for part in run(session, "next").view.frame.content if isinstance(part, Step)]
         assert steps
-        assert recheck(outline(steps, Detail.FULL))[1] == []
+        assert recheck(outline(steps, Detail.FULL)).wrong == []

@@ -82,7 +82,7 @@ def test_a_family_walk_ends_in_the_brute_force_answer(mode, lines):
     session = started("heredity family0", f"walk {mode}", *lines)
     *earlier, last = frames(session)
     for frame in [*earlier[:8], last]:
-        assert recheck(outline(steps_of(frame), Detail.FULL))[1] == []
+        assert recheck(outline(steps_of(frame), Detail.FULL)).wrong == []
         assert [name for name, box in frame.picture.boxes.items() if not box.joint] == PEOPLE
     for person, row in enumerate(last.content[-1].rows):
         assert [float(cell) for cell in row[1:4]] == pytest.approx(copies(CASES[lines], person), abs=1e-4)

@@ -2,6 +2,8 @@
 
 from contextvars import ContextVar
 
+from probtui.core.document.notation import SUBSCRIPTS
+
 ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
 
 _LOOK_ALIKES = {
@@ -26,6 +28,7 @@ _LOOK_ALIKES = {
     "o": "○⭘",
     "'": "′’",
 }
+_RAISED = {low: plain for plain, low in SUBSCRIPTS.items()}
 _SPELLINGS = {
     "α": "alpha",
     "δ": "delta",
@@ -51,8 +54,12 @@ _SPELLINGS = {
 }
 
 # For text that is already laid out, where each character must keep its width.
-ASCII_CELLS = str.maketrans({character: plain for plain, fancy in _LOOK_ALIKES.items() for character in fancy})
-_ASCII_WORDS = ASCII_CELLS | str.maketrans(_SPELLINGS)
+ASCII_CELLS = str.maketrans(
+    {character: plain for plain, fancy in _LOOK_ALIKES.items() for character in fancy} | _RAISED
+)
+_ASCII_WORDS = ASCII_CELLS | str.maketrans(
+    _SPELLINGS | {low: f"_{plain}" for low, plain in _RAISED.items() if plain.isalpha()}
+)
 
 
 def in_ascii(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Equation
-from probtui.core.document.figures import Drawing, Grid, Marked, Plot
+from probtui.core.document.figures import Drawing, Grid, Marked, Plot, Tree
 from probtui.core.document.step import Claim, Outline
 from probtui.sessions.views.document import Block
 from probtui.tui.lazy import front_end
@@ -44,6 +44,8 @@ def draw(blocks: Iterable[Block], room: int, interactive: bool = False) -> Itera
 def _claim(claim: Claim, room: int) -> Iterable[Line]:
     if isinstance(claim, Grid):
         return grid.draw(claim, room)
+    if isinstance(claim, Tree):
+        return grid.draw(claim.as_grid(), room)
     if isinstance(claim, Drawing):
         return _picture("diagram", claim, room)
     if isinstance(claim, Plot):

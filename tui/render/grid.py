@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from probtui.core.base.expression import Equation, Operation, Over, Term
-from probtui.core.document.figures import Bar, Cell, Grid, Marked
+from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import plain
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
@@ -29,6 +29,8 @@ def spans_of(content: Cell, role: str = "plain") -> list[Span]:
     """Text or mathematics on one line. An equation's last side stands out if it is a value, being the result."""
     if isinstance(content, Marked):
         return spans_of(content.content, content.role)
+    if isinstance(content, Sentence):
+        return [piece for part in content.parts for piece in spans_of(part, role)]
     if not isinstance(content, Equation):
         return [span(plain(content), role)]
     result = content.sides[-1]

@@ -1,0 +1,222 @@
+"""One notation for all the numbers of a derivation, as a teacher would keep to on a board.
+
+A derivation works with plain numbers, and they are given their form here. Fractions keep the denominators that their
+arithmetic gives them, so that the digits of the tables stay in sight, and only an answer is put in lowest terms. Where
+fractions would grow long, every number is a decimal.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from probtui.core.base.expression import Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.numbers import (
+    Real,
+    approximate,
+    close,
+    fraction_width,
+    is_formula,
+    is_rational,
+    terminating_text,
+)
+from probtui.core.document.contents import mathematics_in, rewritten
+from probtui.core.document.denominators import (
+    natural_denominator,
+    sharing_a_denominator,
+    sum_sharing_a_denominator,
+    written_over,
+)
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import Claim, Detail, Outline, Step, outline
+
+# Past these denominators a derivation turns to decimals. It holds out longer where those would have to be rounded.
+_LARGEST_POWER_OF_TEN = 10**4
+_LARGEST_DENOMINATOR = 10**7
+_WIDEST_FRACTION = 40  # characters; a wider one is rounded, even when fractions are asked for
+
+_MOST_EXACT_DIGITS = 12  # significant ones; R&N's burglary needs ten
+_LEAST_DIGITS = 4  # of a rounded number, so that a line can be followed whatever `digits` is
+_MOST_PLACES = 14  # on either side of the point; a number with more gets an exponent
+
+
+class Numerals(NamedTuple):
+    """A notation."""
+
+    in_decimals: bool
+    in_tenths: bool  # the tables hold decimals, so 0.4 is 4/10 and not 2/5
+    digits: int  # significant ones, of what must be rounded
+
+    @staticmethod
+    def suiting(parts: Iterable[Step | Claim], wish: str, digits: int) -> "Numerals":
+        """The notation for these steps or claims. The user's `wish` is auto, fraction or decimal."""
+        numbers = [number for number in _numbers_of(parts) if not _is_whole(number)]
+        fractions = [number for number in numbers if is_rational(number)]
+        terminating = [number.denominator for number in fractions if _power_of_ten(number.denominator)]
+        in_tenths = 2 * len(terminating) >= len(fractions) and any(bottom % 5 == 0 for bottom in terminating)
+        too_long = any(_is_too_long(number, in_tenths) for number in numbers)
+        in_decimals = wish == "decimal" or (wish == "auto" and too_long)
+        return Numerals(in_decimals, in_tenths, max(digits, _LEAST_DIGITS))
+
+    def step(self, step: Step) -> Step:
+        """The same step in this notation, and so are its substeps when they are made."""
+
+        def substeps() -> Iterator[Step]:
+            return (self.step(substep) for substep in step.each_substep() if not substep.is_aside)
+
+        claims = [self.claim(claim) for claim in step.claims]
+        return replace(step, claims=claims, expand=substeps if step.expand else None)
+
+    def claim(self, claim: Claim) -> Claim:
+        return rewritten(claim, self)
+
+    def equation(self, equation: Equation) -> Equation:
+        sides: list[Expression] = []
+        for side in equation.sides:
+            sides.append(self._result(side, sides[-1]) if sides else self._expression(side))
+        if equation.concludes and not self.in_decimals:
+            answer = equation.sides[-1]
+            if not _is_worked_out(sides[-2:-1]):
+                sides.pop()
+            sides += [_each_item(answer, self._lowest_terms), _each_item(answer, self._rounded)]
+        # Two forms of a number may now be written alike.
+        distinct = [next(alike) for _, alike in groupby(sides, TEXT.write)]
+        return equation._replace(sides=tuple(distinct))
+
+    def _result(self, side: Expression, working: Expression) -> Expression:
+        """A side that follows from the one before, over the denominator that its arithmetic gives."""
+        if isinstance(side, Vector) and isinstance(working, Vector) and len(side.items) == len(working.items):
+            return Vector(tuple(self.side_by_side(list(map(self._result, side.items, working.items)))))
+        bottom = natural_denominator(working) if isinstance(working, Operation) else None
+        if self.in_decimals or not isinstance(side, Fraction) or bottom is None or _is_whole(side):
+            return self._expression(side)
+        if bottom % side.denominator or bottom > max(_LARGEST_POWER_OF_TEN, side.denominator):
+            return self._expression(side)
+        return written_over(side, bottom)
+
+    def _expression(self, expression: Expression) -> Expression:
+        if isinstance(expression, Term | Digits):
+            return expression
+        if isinstance(expression, Ratio):
+            return self._decimal(expression.value) if self.in_decimals else expression
+        if isinstance(expression, Over):
+            return expression._replace(body=self._expression(expression.body))
+        if isinstance(expression, Vector):
+            return Vector(tuple(self.side_by_side(expression.items)))
+        if isinstance(expression, Operation):
+            written = Operation(expression.sign, tuple(map(self._expression, expression.operands)))
+            return sum_sharing_a_denominator(written)
+        return expression if is_formula(expression) else self._number(expression)
+
+    def side_by_side(self, expressions: Sequence[Expression]) -> list[Expression]:
+        """The items of a vector or a column, whose fractions share a denominator."""
+        return sharing_a_denominator([self._expression(expression) for expression in expressions])
+
+    def _lowest_terms(self, number: Real) -> Expression:
+        return self._replace(in_tenths=False)._number(number)
+
+    def _number(self, number: Real) -> Expression:
+        if not is_rational(number) or self.in_decimals or fraction_width(number) > _WIDEST_FRACTION:
+            return self._decimal(number)
+        if number.denominator == 1:
+            return number
+        power = _power_of_ten(number.denominator) if self.in_tenths else None
+        return written_over(number, power or number.denominator)
+
+    def _decimal(self, number: Real) -> Digits:
+        """Exact, if that is short."""
+        if is_rational(number) and fraction_width(number) <= _WIDEST_FRACTION:
+            exact = terminating_text(number)
+            if exact and (number.denominator == 1 or len(exact.lstrip("-0.")) <= _MOST_EXACT_DIGITS):
+                return Digits(exact if number.denominator == 1 else _decimal_text(Decimal(exact)), number)
+        elif not is_rational(number):
+            short = _significant(number, _MOST_EXACT_DIGITS).normalize()
+            if len(short.as_tuple().digits) <= _MOST_EXACT_DIGITS // 2:  # a float that only looks inexact
+                return Digits(_decimal_text(short), number)
+        return self._rounded(number)
+
+    def _rounded(self, number: Real) -> Digits:
+        rounded = _significant(number, self.digits)
+        is_exact = Fraction(rounded) == number if is_rational(number) else close(rounded, number)
+        return Digits(_decimal_text(rounded.normalize() if is_exact else rounded), number, not is_exact)
+
+
+def _numbers_of(parts: Iterable[Step | Claim]) -> Iterator[Real]:
+    """Those that show at a first look."""
+
+    def claims(nodes: Iterable[Outline]) -> Iterator[Claim]:
+        for node in nodes:
+            yield from node.step.claims
+            yield from claims(node.children)
+
+    parts = list(parts)
+    steps = [part for part in parts if isinstance(part, Step)]
+    contents = [part for part in parts if not isinstance(part, Step)]
+    for content in (*contents, *claims(outline(steps, Detail.BRIEF))):
+        for expression in mathematics_in(content):
+            yield from _numbers_in(expression)
+
+
+def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
+    inner: Sequence[Expression] = ()
+    if isinstance(expression, Equation):
+        inner = expression.sides[:-1] if expression.concludes else expression.sides
+    elif isinstance(expression, Operation):
+        inner = expression.operands
+    elif isinstance(expression, Vector):
+        inner = expression.items
+    elif isinstance(expression, Over):
+        inner = [expression.body]
+    elif not isinstance(expression, Term | Ratio | Digits) and not is_formula(expression):
+        yield expression
+    for part in inner:
+        yield from _numbers_in(part)
+
+
+def _is_whole(number: Real) -> bool:
+    return number.denominator == 1 if is_rational(number) else number in (0, 1)
+
+
+def _is_too_long(number: Real, in_tenths: bool) -> bool:
+    if not is_rational(number):
+        return True
+    power = _power_of_ten(number.denominator) if in_tenths else None
+    return power > _LARGEST_POWER_OF_TEN if power else number.denominator > _LARGEST_DENOMINATOR
+
+
+def _power_of_ten(denominator: int) -> int | None:
+    """The least one that the denominator divides, if it is not far too long to write."""
+    for places in range(_WIDEST_FRACTION):
+        power: int = 10**places
+        if power % denominator == 0:
+            return power
+    return None
+
+
+def _is_worked_out(sides: Sequence[Expression]) -> bool:
+    """Whether the last but one side is arithmetic, whose result deserves to be seen before it is reduced."""
+    return bool(sides) and isinstance(sides[0], Operation) and natural_denominator(sides[0]) is not None
+
+
+def _each_item(answer: Expression, form: Callable[[Real], Expression]) -> Expression:
+    if isinstance(answer, Vector):
+        return Vector(tuple(_each_item(item, form) for item in answer.items))
+    if isinstance(answer, Ratio | Digits):
+        return form(answer.value)
+    return answer if isinstance(answer, Term | Operation | Over) or is_formula(answer) else form(answer)
+
+
+def _significant(number: Real, digits: int) -> Decimal:
+    """Halves round up, as by hand."""
+    context = Context(prec=digits, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    if is_rational(number) and fraction_width(number) <= _WIDEST_FRACTION:
+        return context.divide(number.numerator, number.denominator)
+    return context.plus(Decimal(approximate(number)))
+
+
+def _decimal_text(number: Decimal) -> str:
+    last_place = number.adjusted() - len(number.as_tuple().digits) + 1
+    is_plain = number == 0 or (-_MOST_PLACES <= last_place and number.adjusted() < _MOST_PLACES)
+    return f"{number:f}" if is_plain else f"{number:e}"

@@ -1,0 +1,45 @@
+"""An answer's working and figures, in the notation that the settings ask for."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from probtui.core.document.answers import Working
+from probtui.core.document.figures import Drawing, Grid, Plot
+from probtui.core.document.numerals import Numerals
+from probtui.core.document.step import Claim, Step
+from probtui.core.document.walk import View
+from probtui.sessions.state import Settings
+
+_MOST_REWRITTEN_ROWS = 1000  # a longer table is a listing, whose rows are made only as they are read
+
+# Whoever asks again gets the very same steps, with whatever substeps have been made.
+_WRITTEN: WeakKeyDictionary[Working, dict[tuple[str, int], list[Step]]] = WeakKeyDictionary()
+
+
+def written_steps(working: Working, settings: Settings) -> list[Step]:
+    notations = _WRITTEN.setdefault(working, {})
+    wish = (settings.numbers, settings.digits)
+    if wish not in notations:
+        numerals = Numerals.suiting(working.steps, *wish)
+        notations[wish] = [numerals.step(step) for step in working.steps]
+    return notations[wish]
+
+
+def written_claims(claims: Sequence[Claim], settings: Settings) -> Sequence[Claim]:
+    with_working = [claim for claim in claims if _has_working(claim)]
+    if not with_working:
+        return claims
+    numerals = Numerals.suiting(with_working, settings.numbers, settings.digits)
+    return [numerals.claim(claim) if _has_working(claim) else claim for claim in claims]
+
+
+def frame_content(view: View, settings: Settings) -> list[Claim | Step]:
+    content = view.frame.content
+    numerals = Numerals.suiting(view.walk.typical or content, settings.numbers, settings.digits)
+    return [numerals.step(part) if isinstance(part, Step) else numerals.claim(part) for part in content]
+
+
+def _has_working(claim: Claim) -> bool:
+    if isinstance(claim, Grid):
+        return len(claim.rows) <= _MOST_REWRITTEN_ROWS
+    return not isinstance(claim, str | Plot | Drawing)
