@@ -21,6 +21,7 @@ def decision_answer(title: str, decision: Decision, mode: Mode) -> Numbers:
     return Numbers(
         title=title,
         columns=["action"],
+        gist="best",
         rows=[Row((loss.action,), loss.value) for loss in decision.ranked()],
         notes=[verdict],
         working=Working(lambda: _steps(decision, mode)),

@@ -23,6 +23,7 @@ def most_informative(model: Model, target: Variable, given: Query, mode: Mode) -
     return Numbers(
         title=given.titled(f"inform {written([target])}"),
         columns=["variable"],
+        gist="best",
         rows=[Row((name,), gain) for name, gain in found.gains.items()],
         notes=[f"Mutual information in bits, out of the {found.entropy:.4f} in doubt."],
         display=Display(bars=found.entropy <= 1, most_rows=_MOST_SHOWN_ROWS),  # a bar is full at 1

@@ -47,6 +47,7 @@ def best_assignment(model: Model, name: str, variables: Sequence[Variable] | Non
         notes=_tie_notes(len(rows)),
         figures=[_upright(chosen, rows[:_MOST_UPRIGHT_TIES])] if is_upright else [],
         display=Display(keyless=is_upright),
+        gist="best",
         working=Working(steps),
     )
 

@@ -23,6 +23,7 @@ def counted_parameters(network: BayesNet, notes: Sequence[str] = ()) -> Numbers:
     return Numbers(
         title="parameters",
         columns=["in the"],
+        gist="first",
         rows=[Row(("network",), count.network), Row(("joint",), count.joint)],
         notes=notes,
         display=Display(bars=False),

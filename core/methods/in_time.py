@@ -111,6 +111,7 @@ def most_likely_sequence(timeline: Timeline, names: Sequence[str], first: int) -
         figures=[f"{shown} …" if len(key) > _SHOWN_ROWS else shown],
         notes=[*ties, *_disagreements(path)],
         display=Display(keyless=True),
+        gist="best",
         working=_working(timeline, ViterbiTrellis(path, f"viterbi {subject}")),
     )
 

@@ -1,8 +1,8 @@
 """Marking the answer to a query, or a page's rank."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
@@ -38,22 +38,47 @@ def read_as_events(query: Query) -> Query | None:
 
 
 def right_answer(model: Model, query: Query, mode: Mode = "auto") -> Numbers:
-    """One number or one distribution. Nothing else can be marked."""
-    right, targets = ask(model, query, mode), query.own_part.targets
-    if len(query.columns) > len(targets):
-        raise ProbError(f"{query} has no single answer to check", "give each condition a state")
-    if len(right.rows[0].key) > len(targets):
+    return settled(query, ask(model, query, mode))
+
+
+def settled(query: Query, right: Numbers) -> Numbers:
+    """The query's answer, unless that is a range, which cannot be marked."""
+    if len(right.rows[0].key) > len(query.columns):
         raise ProbError(f"{query} has no single answer to check", "the facts leave it open")
     return right
 
 
-def mark_query(model: Model, query: Query, right: Numbers, submission: Submission, mode: Mode = "auto") -> Verdict:
-    """`right` is the query's `right_answer`."""
+class _Remembered:
+    """Mistakes that are worked out when first needed, and only once, however many answers are marked."""
+
+    def __init__(self, mistakes: Iterator[Mistake]) -> None:
+        self._unread = mistakes
+
+    def __iter__(self) -> Iterator[Mistake]:
+        self._unread, copy = tee(self._unread)
+        return copy
+
+
+def query_mistakes(model: Model, query: Query, mode: Mode) -> list[Iterable[Mistake]]:
+    """What the usual mistakes give for each of the answer's first rows."""
     asked = query.own_part
-    candidates: list[Iterable[Mistake]] = []
-    for world in islice(assignments(asked.targets), _DIAGNOSED_CELLS):
-        cell = query._replace(targets=(*as_events(world), *asked.events))
-        candidates.append(possible_mistakes(model, cell, mode))
+    if len(query.columns) > len(asked.targets):  # a table, whose rows answer different questions
+        return [()]
+    worlds = islice(assignments(asked.targets), _DIAGNOSED_CELLS)
+    cells = (query._replace(targets=(*as_events(world), *asked.events)) for world in worlds)
+    return [_Remembered(possible_mistakes(model, cell, mode)) for cell in cells]
+
+
+def mark_query(
+    model: Model,
+    query: Query,
+    right: Numbers,
+    submission: Submission,
+    mode: Mode = "auto",
+    mistakes: Sequence[Iterable[Mistake]] = (),
+) -> Verdict:
+    """`right` is the query's `right_answer`. To mark many answers, pass the same `query_mistakes` each time."""
+    candidates = mistakes or query_mistakes(model, query, mode)
     if not isinstance(model, Family) or model.is_edited or not query.is_plain:
         return mark(right, submission, candidates)
 

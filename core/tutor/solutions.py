@@ -1,7 +1,5 @@
 """The solution of a quiz's question, and the verdict on a yes or a no."""
 
-from dataclasses import replace
-
 from probtui.core.base.number_types import Mode
 from probtui.core.derivation.independence import by_graph
 from probtui.core.document.answers import Answer, Verdict
@@ -11,6 +9,7 @@ from probtui.core.models.bayes_net import network_of
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.query import Query
+from probtui.core.tutor.choices import mark_statement
 from probtui.core.tutor.quiz import QuizQuestion
 
 
@@ -22,15 +21,7 @@ def solution(model: Model, question: QuizQuestion, mode: Mode = "auto") -> Answe
 
 
 def mark_yes_or_no(model: Model, question: QuizQuestion, says_yes: bool) -> Verdict:
-    truth = _separation(model, question.query)
-    is_right = truth.holds == says_yes
-    return replace(
-        truth,
-        holds=is_right,
-        notes=["Right." if is_right else "Not right.", *truth.notes],
-        working=replace(truth.working, always_shown=False) if truth.working else None,
-        fields={},
-    )
+    return mark_statement(_separation(model, question.query), says_yes)
 
 
 def _separation(model: Model, query: Conditional) -> Verdict:

@@ -10,6 +10,7 @@ from probtui.core.document.step import Claim, Step
 from probtui.core.tutor.marking import Submission, diagnose
 from probtui.core.tutor.mistakes import Mistake
 
+UNANSWERED = "unanswered"  # in place of a mistake's name, for `= ?`
 UNEXPLAINED = "None of the usual mistakes gives it; `steps` shows the working."
 
 
@@ -29,19 +30,19 @@ def mark(
     matches = all(attempt.matches(value) for attempt, value in pairs)
     if matches and not any(attempt.is_too_coarse(value) for attempt, value in pairs):
         is_rounded = any(attempt.margin for attempt in attempts)
-        return _verdict(right, "Right, to the digits typed." if is_rounded else "Right.", holds=True)
+        return right_verdict(right, "Right, to the digits typed." if is_rounded else "Right.")
     if printed:
-        return replace(_verdict(right, printed, holds=True), by_course=True)
+        return replace(right_verdict(right, printed), by_course=True)
     if matches:
         said = f"{submission.text} is too coarse to tell: give more digits, at least two significant ones."
-        return _wrong(right, said, "too-coarse")
+        return wrong_verdict(right, said, "too-coarse")
     mistake = diagnose(attempts, candidates)
     if mistake is None:
-        return _wrong(right, f"{submission.text} is not right. {unexplained}", None)
-    return _with_parting(_wrong(right, f"{submission.text} is not right. {mistake.said}", mistake.name), mistake)
+        return wrong_verdict(right, f"{submission.text} is not right. {unexplained}", None)
+    return _with_parting(wrong_verdict(right, f"{submission.text} is not right. {mistake.said}", mistake.name), mistake)
 
 
-def _verdict(right: Numbers, said: str, holds: bool) -> Verdict:
+def right_verdict(right: Numbers, said: str) -> Verdict:
     return Verdict(
         title=right.title,
         working=right.working,
@@ -49,13 +50,13 @@ def _verdict(right: Numbers, said: str, holds: bool) -> Verdict:
         notes=[said, *right.notes],
         closing=right.closing,
         lit=right.lit,
-        holds=holds,
+        holds=True,
         numbers=right,
     )
 
 
-def _wrong(right: Numbers, said: str, mistake: str | None) -> Verdict:
-    return replace(_verdict(right, said, holds=False), fields={"mistake": mistake})
+def wrong_verdict(right: Numbers, said: str, mistake: str | None) -> Verdict:
+    return replace(right_verdict(right, said), holds=False, fields={"mistake": mistake})
 
 
 def _with_parting(verdict: Verdict, mistake: Mistake) -> Verdict:

@@ -29,6 +29,10 @@ class Parser(Lookahead):
         super().__init__(line, parameters)
         self._options_seen: set[str] = set()
 
+    def part(self, start: int, end: int) -> "Parser":
+        """For a stretch of the line, as if it were a line of its own. Its places are still those of the whole."""
+        return Parser(" " * start + self.line[start:end], self._parameters)
+
     def options(self, allowed: Collection[str]) -> dict[str, Node]:
         """Any number of `name=value`."""
         found = {}

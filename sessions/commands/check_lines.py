@@ -1,0 +1,158 @@
+"""Parsing `check QUESTION = ANSWER`.
+
+Both sides may hold an `=` of their own, as in `check mpe | Letter=l0 = Difficulty=d1, Intelligence=i0`. So a line may
+have several readings, and only the model can tell which of them makes sense.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from probtui.core.base.errors import ProbError
+from probtui.sessions.commands.command import Request
+from probtui.sessions.commands.queries import Evaluate
+from probtui.sessions.commands.registry import find_command
+from probtui.sessions.language.lookahead import CLOSERS
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+
+_EXAMPLE = "give your answer, as in check P(heavy | delayed) = 0.24"
+_MOST_READINGS = 24  # each parses the line again, and the `=` that has spaces round it is tried first
+_DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+
+
+class Asked(NamedTuple):
+    """The question of a check: any line that has an answer."""
+
+    node: Node  # all of its text
+    request: Request
+    rounds: Node | None = None  # for a page's rank
+
+
+class TypedAnswer(NamedTuple):
+    """An answer, parsed both as numbers and as names. The kind of the right answer decides which is meant."""
+
+    node: Node  # all of its text
+    numbers: Sequence[Sequence[Node]]  # a list for each way that it is written, as in 17/71 ≈ 0.24
+    names: Sequence[Node] | None  # events, such as `taxi`, `not b` or `Difficulty=d1`
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether there are only question marks."""
+        return bool(self.numbers) and all(node.kind == "?" for form in self.numbers for node in form)
+
+    @property
+    def is_one_number(self) -> bool:
+        return bool(self.numbers) and all(len(form) == 1 for form in self.numbers) and not self.is_blank
+
+
+class Reading(NamedTuple):
+    question: Asked
+    answer: TypedAnswer
+
+
+def readings(parser: Parser) -> list[Reading]:
+    """Each way to cut the rest of the line into a question and an answer, the likeliest first."""
+    start, end = parser.next.start, parser.tokens[-1].start
+    found, errors = [], []
+    for left_end, right_start in _cuts(parser)[:_MOST_READINGS]:
+        try:
+            question = parse_question(parser.part(start, left_end))
+            answer, rounds = _answer(parser, right_start, end)
+            found.append(Reading(question._replace(rounds=rounds), answer))
+        except ProbError as error:
+            errors.append(error)
+    if errors and not found:
+        raise max(errors, key=lambda error: error.span or (0, 0))  # that of the reading which got furthest
+    if not found:
+        parse_question(parser.part(start, end))  # it may have a fault of its own
+        parser.skip_rest()
+        raise parser.unexpected("`=`", _EXAMPLE)
+    parser.skip_rest()
+    return found
+
+
+def _cuts(parser: Parser) -> list[tuple[int, int]]:
+    """The place of each `=` outside brackets: first those with spaces round them, and from the right."""
+    spaced, others = [], []
+    depth = 0
+    for distance, token in enumerate(parser.tokens[parser.position :]):
+        depth += _DEPTH_CHANGE.get(token.sign, 0)
+        if token.sign == "=" and depth == 0:
+            is_spaced = not parser.touches(distance) or not parser.touches(distance + 1)
+            (spaced if is_spaced else others).append((token.start, token.end))
+    return [*reversed(spaced), *reversed(others)]
+
+
+def parse_question(parser: Parser) -> Asked:
+    """All that is left of the line."""
+    first = parser.next
+    if parser.at_end:
+        raise parser.unexpected("a question", _EXAMPLE)
+    request = _request(parser)
+    return Asked(parser.node("question", first.start), request)
+
+
+def _request(parser: Parser) -> Request:
+    first = parser.next
+    try:
+        command = find_command(parser)
+    except ProbError:
+        if parser.ahead().kind != "end":
+            raise
+        return Evaluate.parse(parser)  # a parameter, or a page
+    if command.name == "check" or not command.in_files:
+        raise ProbError(f"`{command.name}` has no answer that can be checked", _EXAMPLE, (first.start, first.end))
+    request = command.parse(parser)
+    if parser.names_output:
+        raise ProbError("a check writes no file", "leave out `to` and the file's name")
+    return request
+
+
+def _answer(line: Parser, start: int, end: int) -> tuple[TypedAnswer, Node | None]:
+    """The answer, and the value of any `rounds=` after it."""
+    names = None
+    with suppress(ProbError):
+        names = _names(line.part(start, end))
+    parser = line.part(start, end)
+    start = parser.next.start
+    if parser.at_end:
+        raise parser.unexpected("an answer", "or write ? to leave it open")
+    try:
+        numbers = [_numbers(parser)]
+        while parser.accept("="):
+            numbers.append(_numbers(parser))
+        node = parser.node("answer", start)
+        rounds = parser.options(["rounds"]).get("rounds")
+        parser.finish()
+    except ProbError:
+        if names is None:
+            raise
+        parser.skip_rest()
+        return TypedAnswer(parser.node("answer", start), [], names), None
+    return TypedAnswer(node, numbers, names), rounds
+
+
+def _numbers(parser: Parser) -> list[Node]:
+    return [cell for node in parser.separated(parser.arithmetic) for cell in _cells(node)]
+
+
+def _cells(node: Node) -> list[Node]:
+    """A table may be typed as a list of lists."""
+    if node.kind != "list":
+        return [node]
+    return [cell for part in node.parts for cell in _cells(part)]
+
+
+def _names(parser: Parser) -> list[Node]:
+    """With commas or arrows between them, and perhaps brackets round them."""
+    first, last = parser.next, parser.tokens[-2:][0]
+    if CLOSERS.get(first.sign) == last.sign:
+        parser = parser.part(first.end, last.start)
+        if parser.at_end:
+            return []
+    names = [parser.event()]
+    while parser.accept(",", "->"):
+        names.append(parser.event())
+    parser.finish()
+    return names
