@@ -218,5 +218,5 @@ def _significant(number: Real, digits: int) -> Decimal:
 
 def _decimal_text(number: Decimal) -> str:
     last_place = number.adjusted() - len(number.as_tuple().digits) + 1
-    is_plain = number == 0 or (-_MOST_PLACES <= last_place and number.adjusted() < _MOST_PLACES)
+    is_plain = number == 0 or (last_place >= -_MOST_PLACES and number.adjusted() < _MOST_PLACES)
     return f"{number:f}" if is_plain else f"{number:e}"

@@ -8,7 +8,6 @@ from probtui.core.base.words import counted, magnitude
 from probtui.core.document.answers import Answer, Failure, Item, Listing, Numbers, Shown, Verdict, Working
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.notation import TEXT
-from probtui.core.document.recheck import recheck
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 from probtui.core.document.values import decimal_cell, exact_cell, single_value
 from probtui.core.document.walk import View
@@ -52,6 +51,8 @@ def _working_blocks(working: Working, settings: Settings, detail: Detail) -> lis
 
 
 def _rechecked(outlines: Sequence[Outline]) -> list[Block]:
+    from probtui.core.document.recheck import recheck  # noqa: PLC0415 - only `steps` and keys need it
+
     report = recheck(outlines, _RECHECK_SECONDS)
     if report.wrong:
         fault = "This does not hold, which is a fault in probtui"

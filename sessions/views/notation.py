@@ -1,14 +1,17 @@
 """An answer's working and figures, in the notation that the settings ask for."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from probtui.core.document.answers import Working
 from probtui.core.document.figures import Drawing, Grid, Plot
-from probtui.core.document.numerals import Numerals
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import View
 from probtui.sessions.state import Settings
+
+if TYPE_CHECKING:
+    from probtui.core.document.numerals import Numerals
 
 _MOST_REWRITTEN_ROWS = 1000  # a longer table is a listing, whose rows are made only as they are read
 
@@ -20,7 +23,7 @@ def written_steps(working: Working, settings: Settings) -> list[Step]:
     notations = _WRITTEN.setdefault(working, {})
     wish = (settings.numbers, settings.digits)
     if wish not in notations:
-        numerals = Numerals.suiting(working.steps, *wish)
+        numerals = _numerals(working.steps, settings)
         notations[wish] = [numerals.step(step) for step in working.steps]
     return notations[wish]
 
@@ -29,14 +32,20 @@ def written_claims(claims: Sequence[Claim], settings: Settings) -> Sequence[Clai
     with_working = [claim for claim in claims if _has_working(claim)]
     if not with_working:
         return claims
-    numerals = Numerals.suiting(with_working, settings.numbers, settings.digits)
+    numerals = _numerals(with_working, settings)
     return [numerals.claim(claim) if _has_working(claim) else claim for claim in claims]
 
 
 def frame_content(view: View, settings: Settings) -> list[Claim | Step]:
     content = view.frame.content
-    numerals = Numerals.suiting(view.walk.typical or content, settings.numbers, settings.digits)
+    numerals = _numerals(view.walk.typical or content, settings)
     return [numerals.step(part) if isinstance(part, Step) else numerals.claim(part) for part in content]
+
+
+def _numerals(parts: Sequence[Step | Claim], settings: Settings) -> "Numerals":
+    from probtui.core.document.numerals import Numerals  # noqa: PLC0415 - an answer without working need not wait
+
+    return Numerals.suiting(parts, settings.numbers, settings.digits)
 
 
 def _has_working(claim: Claim) -> bool:
