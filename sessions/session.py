@@ -8,9 +8,10 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
 from probtui.core.document.answers import Message, said
 from probtui.core.document.walk import View
-from probtui.sessions.commands.command import Outcome, Request
+from probtui.sessions.commands.command import Command, Outcome, Request
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.registry import find_command
+from probtui.sessions.commands.registry import BY_WORD, find_command
+from probtui.sessions.language.bare_answers import is_bare_answer
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.storage.history import History
 from probtui.sessions.storage.inputs import keeping_reads
@@ -24,16 +25,24 @@ _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it
 class _Line:
     """A line, parsed whole. Nothing has run yet."""
 
-    def __init__(self, parser: Parser, is_from_file: bool) -> None:
+    def __init__(self, parser: Parser, is_from_file: bool, takes_answer: bool) -> None:
         self.text = parser.line
         self.end = parser.tokens[-1].start  # before any comment
         self.request: Request | None = None
-        self.command = None if parser.at_end else find_command(parser)
+        self.is_bare_answer = takes_answer and is_bare_answer(parser.tokens)
+        self.command: Command | None = None
+        if not parser.at_end:
+            self.command = BY_WORD["answer"] if self.is_bare_answer else find_command(parser)
         self.is_confined = self.command is not None and not self.command.in_files  # it writes a file, or leaves
         if self.command and not (self.is_confined and is_from_file):
             self.request = self.command.parse(parser)
             self.is_confined |= parser.names_output
         self.is_skipped = self.is_confined and is_from_file
+
+    def spelled_out(self, suffix: str) -> str:
+        """As it is saved: with all that it left unsaid, so that it replays the same."""
+        text = self.text[: self.end] + suffix + self.text[self.end :]
+        return f"answer {text.lstrip()}" if self.is_bare_answer else text
 
 
 def load_line(source: str | PathLike[str]) -> str:
@@ -45,8 +54,9 @@ class Session(History):
     def run(self, line: str) -> Result:
         """Run one line. A line that fails changes nothing, and its result holds the error."""
         context = CommandContext(self)
+        takes_answer = self.state.awaits_answer and not self.is_recorded  # a saved answer always says `answer`
         try:
-            parsed = _Line(Parser(line, self.state.notebook.parameters), bool(self.reading))
+            parsed = _Line(Parser(line, self.state.notebook.parameters), bool(self.reading), takes_answer)
             outcome = self._outcome(parsed, context)
         except ProbError as error:
             return Result.failed(error, line)
@@ -91,7 +101,7 @@ class Session(History):
         )
         recorded = Result(outcome.walked, line.text, state.settings) if outcome.walked else result
         entry = Entry(
-            line.text[: line.end] + context.suffix + line.text[line.end :],
+            line.spelled_out(context.suffix),
             recorded,
             command=line.command.name if line.command else "",
             is_question=recorded.is_question,
@@ -100,7 +110,7 @@ class Session(History):
             loaded=outcome.loaded,
             changed=state is not self.state and not outcome.undoing,
             undone=outcome.undoing.undone if outcome.undoing else (),
-            added_seed=bool(context.suffix),
+            added_seed=bool(context.suffix) or line.is_bare_answer,
         )
         self._adopt(outcome, entry, result)
         # Every line of a file is kept, so that saving loses nothing that its author wrote.

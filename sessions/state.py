@@ -71,6 +71,12 @@ class State(NamedTuple):
     def scene(self) -> Scene:
         return Scene(self.model, self.evidence, self.settings.arithmetic, self.settings.digits)
 
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether a quiz has a question open on this model."""
+        quiz = self.notebook.quiz
+        return quiz is not None and quiz.is_open and quiz.model is self.model
+
     def starting_over(self, model: Model | None = None, title: str = "") -> "State":
         """With another model, or none. Only the settings stay."""
         return State(BayesNet() if model is None else model, settings=self.settings, notebook=Notebook(title))

@@ -44,5 +44,6 @@ STRUCTURE_COLUMNS = Limit(500, "columns for learning a structure")
 CASES = Limit(10**15, "cases in the counts of a table")  # up to here, floats add whole numbers exactly
 VERTICES = Limit(5_000_000, "vertices in a Pajek file")  # one short line can ask for any number
 FILE_BYTES = Limit(300_000_000, "bytes in a file, before or after decompression")
+OUTPUT_LINES = Limit(1_000_000, "lines in a program's output")
 LOADS = Limit(1000, "files loaded by one line")
 LOAD_DEPTH = Limit(16, "files loading one another")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from probtui.core.base.numbers import Number, as_float, as_fraction, close, is_formula
+from probtui.core.base.numbers import Array, Number, as_float, as_fraction, close, is_formula
+from probtui.core.formats.program_output import COURSE_SAMPLES
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
 from probtui.core.tutor.marking import Attempt
 
@@ -16,9 +17,9 @@ _PRINTED_PLACES = 4
 _LEAST_PLACES = 3  # with fewer, the typed digits cannot show that a rank is within the tolerance
 _LEAST_TELLING_RANK = 10 * CS50_TOLERANCE  # of a smaller rank, the tolerance says nothing
 
-_SAMPLES = 10_000  # as in the course's program
 _PLAUSIBLE_ERRORS = 3  # standard errors; about one honest sample in 370 is further off
-_CORRELATED_CLICKS = 100  # by then the surfer has all but surely jumped, and forgotten where they were
+_SETTLING_CLICKS = 4096  # by then the surfer has all but surely forgotten where they began
+_MOST_DAMPING = 0.99  # at 1, the bound on the variance would be infinite
 
 
 def printed_by_heredity(attempts: Sequence[Attempt], posteriors: Sequence[Number]) -> str | None:
@@ -56,7 +57,7 @@ def sampled_by_surfer(attempt: Attempt, ranking: Ranking, page: int, rounds: int
     """Whether the course's random surfer might give the number. That does not make it the rank."""
     if is_formula(attempt.value) or attempt.places < _LEAST_PLACES:
         return None
-    visits = as_float(attempt.value) * _SAMPLES
+    visits = as_float(attempt.value) * COURSE_SAMPLES
     if visits < 0 or not close(visits, round(visits)):
         return None
     if rounds is not None and rounds != ranking.stopping_round(CS50_TOLERANCE, MOST_ROUNDS):
@@ -65,22 +66,33 @@ def sampled_by_surfer(attempt: Attempt, ranking: Ranking, page: int, rounds: int
     if abs(as_float(attempt.value) - as_float(ranking.converged.item(page))) > _PLAUSIBLE_ERRORS * error:
         return None
     return (
-        f"It may be a sampled figure: CS50's surfer, with {_SAMPLES:,} samples, "
+        f"It may be a sampled figure: CS50's surfer, with {COURSE_SAMPLES:,} samples, "
         f"has a standard error of about {error:.2g} here."
     )
 
 
 def sampling_error(ranking: Ranking, page: int) -> float:
-    """The standard error of the surfer's share of visits, by the central limit theorem for Markov chains.
+    """The standard error of the surfer's share of visits."""
+    return math.sqrt(visit_variances(ranking)[page] / COURSE_SAMPLES)
 
-    The variance of one visit is π(1 − π), and visits k clicks apart have the covariance π(Pᵏ(page, page) − π).
+
+def visit_variances(ranking: Ranking) -> Array:
+    """For each page, n times the variance of its share of n visits."""
+    size = len(ranking.web)
+    if size <= SMALL_WEB:
+        return long_run_shares(np.array([ranking.transition(page, exact=False) for page in range(size)]))[1]
+    # A bound: each click forgets the past with 1 − d, so visits k clicks apart are correlated by dᵏ at most.
+    ranks, damping = ranking.converged.astype(float), min(float(ranking.damping), _MOST_DAMPING)
+    return np.asarray(ranks * (1 - ranks) * (1 + damping) / (1 - damping))
+
+
+def long_run_shares(moves: Array) -> tuple[Array, Array]:
+    """A chain's shares of visits π, and their variances by the central limit theorem for Markov chains.
+
+    The variance is π(2Z − 1 − π), where Z is the diagonal of the fundamental matrix (I − P + 1π)⁻¹.
     """
-    rank = as_float(ranking.converged.item(page))
-    variance = rank * (1 - rank)
-    if len(ranking.web) <= SMALL_WEB:  # on a large web the surfer seldom comes straight back
-        whereabouts = np.zeros(len(ranking.web))
-        whereabouts[page] = 1
-        for _ in range(_CORRELATED_CLICKS):
-            whereabouts = ranking.step(whereabouts)
-            variance += 2 * rank * (whereabouts[page] - rank)
-    return math.sqrt(max(variance, 0) / _SAMPLES)
+    identity = np.eye(len(moves))
+    lazy = (identity + moves) / 2  # it has the same shares, and cannot go round in a cycle
+    shares = np.linalg.matrix_power(lazy, _SETTLING_CLICKS).mean(axis=0)
+    fundamental = np.linalg.pinv(identity - moves + shares).diagonal()
+    return shares, np.maximum(shares * (2 * fundamental - 1 - shares), 0)

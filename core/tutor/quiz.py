@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 from probtui.core.base.errors import ProbError
@@ -47,16 +48,44 @@ class QuizQuestion(NamedTuple):
         return f"Does the graph guarantee {written([first])} ⊥ {written([second])}{given}?"
 
 
+class Grade(Enum):
+    FIRST_TRY = auto()
+    WITH_HELP = auto()  # right, after a wrong answer or a hint
+    MISSED = auto()
+
+
 class Quiz(NamedTuple):
     model: Model  # the questions lapse when it changes
-    waiting: Sequence[QuizQuestion] = ()
-    hints: int = 0  # given for the first of them
-    right: int = 0
-    answered: int = 0
+    questions: Sequence[QuizQuestion]
+    tries: int  # at each question
+    grades: tuple[Grade, ...] = ()  # of the questions so far
+    mistakes: tuple[str, ...] = ()  # all that were named
+    hints: int = 0  # given for the open question
+    wrong_answers: int = 0  # to the open question
 
-    def after_answer(self, is_right: bool) -> "Quiz":
-        right = self.right + 1 if is_right else self.right
-        return self._replace(waiting=self.waiting[1:], hints=0, right=right, answered=self.answered + 1)
+    @property
+    def is_open(self) -> bool:
+        return len(self.grades) < len(self.questions)
+
+    @property
+    def question(self) -> QuizQuestion:
+        return self.questions[len(self.grades)]
+
+    @property
+    def tries_left(self) -> int:
+        allowed = 1 if self.question.is_yes_or_no else self.tries  # a second try at yes or no could not fail
+        return allowed - self.wrong_answers
+
+    def after_wrong_answer(self, mistake: str | None) -> "Quiz":
+        mistakes = (*self.mistakes, mistake) if mistake else self.mistakes
+        return self._replace(wrong_answers=self.wrong_answers + 1, mistakes=mistakes)
+
+    def after_right_answer(self) -> "Quiz":
+        return self.graded(Grade.WITH_HELP if self.hints or self.wrong_answers else Grade.FIRST_TRY)
+
+    def graded(self, grade: Grade) -> "Quiz":
+        """On to the next question."""
+        return self._replace(grades=(*self.grades, grade), hints=0, wrong_answers=0)
 
 
 def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> list[QuizQuestion]:

@@ -26,6 +26,7 @@ class CommandContext:
         self.state = session.state
         self.used: list[Used] = []  # the files that the line has named for reading
         self._seed: int | None = None
+        self._defaults: dict[str, int] = {}
 
     def supposing(self, state: State) -> "CommandContext":
         """The same line in another state, such as one with a cell made a parameter."""
@@ -93,7 +94,13 @@ class CommandContext:
             self._seed = new_seed()
         return self._seed
 
+    def default(self, option: str, usual: int, when_recorded: int) -> int:
+        """For an option that was not typed, and is saved with the line. Older sessions lack it, and mean another."""
+        self._defaults[option] = when_recorded if self.session.is_recorded else usual
+        return self._defaults[option]
+
     @property
     def suffix(self) -> str:
         """What the line needs added so that it replays the same."""
-        return "" if self._seed is None else f" seed={self._seed}"
+        options = self._defaults if self._seed is None else {**self._defaults, "seed": self._seed}
+        return "".join(f" {option}={value}" for option, value in options.items())

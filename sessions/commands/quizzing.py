@@ -1,34 +1,38 @@
-"""`quiz`, `hint` and `answer`. A question says all that it is given, so the standing evidence is left out."""
+"""`quiz`, `hint`, `answer` and `skip`. A question says all that it is given, so the standing evidence is left out."""
 
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.words import listed
-from probtui.core.document.answers import Message, Question, Questions, Verdict, said
+from probtui.core.base.words import counted, listed
+from probtui.core.document.answers import Answer, Json, Message, Question, Questions, Verdict, said
 from probtui.core.document.figures import Marked
-from probtui.core.document.step import Claim
+from probtui.core.document.step import Claim, Detail
 from probtui.core.models.bayes_net import as_network
 from probtui.core.probability.names import choose
 from probtui.core.probability.query import Query
-from probtui.core.tutor.quiz import TOPICS, Quiz, QuizQuestion, generate
+from probtui.core.tutor.quiz import TOPICS, Grade, Quiz, QuizQuestion, generate
+from probtui.core.tutor.quiz_feedback import hints, report, score_line, without_solution
 from probtui.core.tutor.solutions import mark_yes_or_no, solution
 from probtui.sessions.commands.checking import marked
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.bare_answers import NO_WORDS, YES_WORDS
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 
 _MOST_QUESTIONS = 100  # more than any worksheet needs, and each takes some queries to find
-_SAYS_YES = {"yes": True, "true": True, "y": True, "independent": True, "no": False, "false": False, "n": False}
+_USUAL_LENGTH = 5  # about ten minutes' work
+_USUAL_TRIES = 3
 
 
 class StartQuiz(NamedTuple):
     topic: str | None
-    length: int
+    length: int | None
+    tries: int | None
     seed: Node | None
 
     @staticmethod
@@ -38,25 +42,34 @@ class StartQuiz(NamedTuple):
             node = parser.word("a topic")
             with node.blamed():
                 topic = TOPICS[choose(node.text, TOPICS, "quiz topic")]
-        options = parser.options(["n", "seed"])
-        length = whole(options["n"], "n", 1) if "n" in options else 1
-        if length > _MOST_QUESTIONS:
+        options = parser.options(["n", "tries", "seed"])
+        length = whole(options["n"], "n", 1) if "n" in options else None
+        if length and length > _MOST_QUESTIONS:
             raise options["n"].error(f"a quiz has at most {_MOST_QUESTIONS} questions")
-        return StartQuiz(topic, length, options.get("seed"))
+        tries = whole(options["tries"], "tries", 1) if "tries" in options else None
+        return StartQuiz(topic, length, tries, options.get("seed"))
 
     def run(self, context: CommandContext) -> Outcome:
         state, model = context.state, context.required_model()
         network = as_network(model.factorised(state.evidence.horizon()))
-        questions = generate(network, self.topic, self.length, context.seed(self.seed))
+        length = self.length or context.default("n", _USUAL_LENGTH, when_recorded=1)
+        tries = self.tries or context.default("tries", _USUAL_TRIES, when_recorded=1)
+        questions = generate(network, self.topic, length, context.seed(self.seed))
+        quiz = Quiz(model, questions, tries)
+        notes = []
+        if self.length and len(questions) < self.length:
+            notes.append(f"This model gives only {counted(len(questions), 'different question')}.")
         left_out = [str(condition) for condition in (*state.evidence.interventions, *state.evidence.soft)]
+        if left_out:
+            notes.append(f"The questions leave out {listed(left_out)}, like all standing evidence.")
         answer = Questions(
             title=str(questions[0]),
-            figures=_asking(questions[0]),
-            notes=[f"The questions leave out {listed(left_out)}, like all standing evidence."] if left_out else [],
+            figures=_asking(quiz),
+            notes=notes,
+            fields=_fields(quiz),
             questions=[Question(str(each), partial(solution, model, each, context.mode)) for each in questions],
         )
-        earlier = state.notebook.quiz or Quiz(model)  # its score carries on
-        return Outcome(answer, _with_quiz(state, earlier._replace(model=model, waiting=questions, hints=0)))
+        return Outcome(answer, _with_quiz(state, quiz))
 
 
 class Hint(NamedTuple):
@@ -66,14 +79,13 @@ class Hint(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         quiz = _open_quiz(context.state)
-        working = solution(quiz.model, quiz.waiting[0], context.mode).working
-        steps = working.steps[:-1] if working else []  # the last step is the answer
+        steps = hints(solution(quiz.model, quiz.question, context.mode))
         if not steps:
             return Outcome(said("It can be read straight from the model: try `show`."))
         if quiz.hints >= len(steps):
-            return Outcome(said("That was the last hint."))
+            return Outcome(said("That was the last hint; `skip` shows the solution."))
         step = steps[quiz.hints]
-        heading = Marked(f"Hint {quiz.hints + 1} of {len(steps)}: {step.rule}", "heading")
+        heading = Marked(f"Hint {quiz.hints + 1} of {len(steps)}: {step.rule}".removesuffix(": "), "heading")
         hinted = quiz._replace(hints=quiz.hints + 1)
         return Outcome(Message(figures=[heading, *step.claims], lit=step), _with_quiz(context.state, hinted))
 
@@ -87,35 +99,81 @@ class AnswerQuiz(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         quiz = _open_quiz(context.state)
-        verdict = self._verdict(context, quiz.waiting[0])
-        scored = quiz.after_answer(verdict.holds)
-        next_question = _asking(scored.waiting[0]) if scored.waiting else []
-        answer = replace(
-            verdict,
-            notes=[*verdict.notes, f"Score: {scored.right} of {scored.answered}."],
-            closing=[*verdict.closing, *next_question],
-        )
-        return Outcome(answer, _with_quiz(context.state, scored), repeats=True)
+        verdict = self._verdict(context, quiz.question)
+        if verdict.holds:
+            return _settled(context.state, verdict, quiz.after_right_answer())
+        mistake = verdict.fields.get("mistake")
+        if mistake == "too-coarse" and quiz.tries > 1:  # it may well be right, so it costs no try
+            tried = quiz
+        else:
+            tried = quiz.after_wrong_answer(mistake if isinstance(mistake, str) else None)
+        if not tried.tries_left:
+            return _settled(context.state, verdict, tried.graded(Grade.MISSED))
+        again = f"Try again ({counted(tried.tries_left, 'try', 'tries')} left), or type `hint` or `skip`."
+        hidden = without_solution(verdict, quiz.question)
+        answer = replace(hidden, notes=[*hidden.notes, again], fields={**hidden.fields, **_fields(tried)})
+        return Outcome(answer, _with_quiz(context.state, tried), repeats=True)
 
     def _verdict(self, context: CommandContext, question: QuizQuestion) -> Verdict:
-        if not question.is_yes_or_no:
-            return marked(context, Query.of(question.query), self.typed)
         word = self.typed.text.lower()
-        if word not in _SAYS_YES:
-            raise self.typed.error("the answer to this question is yes or no")
-        return mark_yes_or_no(context.state.model, question, _SAYS_YES[word])
+        is_yes_or_no = word in (*YES_WORDS, *NO_WORDS)
+        if question.is_yes_or_no:
+            if not is_yes_or_no:
+                raise self.typed.error("the answer to this question is yes or no", str(question))
+            return mark_yes_or_no(context.state.model, question, word in YES_WORDS)
+        if is_yes_or_no and word not in context.state.notebook.parameters:
+            raise self.typed.error("the answer to this question is a number", str(question))
+        return marked(context, Query.of(question.query), self.typed)
 
 
-def _asking(question: QuizQuestion) -> list[Claim]:
-    example = "`answer yes` or `answer no`" if question.is_yes_or_no else "`answer 0.24` or `answer 6/25`"
-    return [Marked(str(question), "heading"), Marked(f"Type {example}; `hint` gives one step.", "note")]
+class Skip(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "Skip":
+        return Skip()
+
+    def run(self, context: CommandContext) -> Outcome:
+        quiz = _open_quiz(context.state)
+        solved = solution(quiz.model, quiz.question, context.mode)
+        if isinstance(solved, Verdict):  # its tick or cross would read as a mark
+            word = "yes" if solved.holds else "no"
+            solved = Message(title=solved.title, working=solved.working, notes=[f"It is {word}.", *solved.notes])
+        return _settled(context.state, solved, quiz.graded(Grade.MISSED))
+
+
+def _settled(state: State, answer: Answer, quiz: Quiz) -> Outcome:
+    """The last question's solution, with its working if it was missed; the score; and what comes next."""
+    following = _asking(quiz) if quiz.is_open else report(quiz)
+    answer = replace(
+        answer,
+        closing=[*answer.closing, Marked(score_line(quiz), "note"), *following],
+        fields={**answer.fields, **_fields(quiz)},
+    )
+    detail = Detail.BRIEF if quiz.grades[-1] is Grade.MISSED else Detail.NONE
+    return Outcome(answer, _with_quiz(state, quiz), detail=detail, repeats=True)
+
+
+def _asking(quiz: Quiz) -> list[Claim]:
+    example = "yes or no (one try)" if quiz.question.is_yes_or_no else "a number, such as 0.35 or 7/20"
+    return [
+        Marked(f"Question {len(quiz.grades) + 1} of {len(quiz.questions)}. {quiz.question}", "heading"),
+        Marked(f"Type {example}. `hint` gives a step, and `skip` the solution.", "note"),
+    ]
+
+
+def _fields(quiz: Quiz) -> dict[str, Json]:
+    score = {grade.name.lower(): quiz.grades.count(grade) for grade in Grade}
+    return {
+        "question": str(quiz.question) if quiz.is_open else None,
+        "tries_left": quiz.tries_left if quiz.is_open else 0,
+        "score": {**score, "questions": len(quiz.questions)},
+    }
 
 
 def _open_quiz(state: State) -> Quiz:
     quiz = state.notebook.quiz
-    if not quiz or not quiz.waiting:
+    if not quiz or not quiz.is_open:
         raise ProbError("no question is waiting", "`quiz` sets one")
-    if quiz.model is not state.model:
+    if not state.awaits_answer:
         raise ProbError("no question is waiting on this model", "`quiz` sets one")
     return quiz
 

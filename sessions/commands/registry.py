@@ -96,10 +96,14 @@ TOPICS: dict[str, list[Command]] = {
                  "check P(Rain) = ?", "pagerank corpus0", "check PR(1.html) = 0.2202"], takes="event",
                 details="The question is any line with an answer: numbers, names, or yes or no. A tie is right, and ? leaves it unanswered. "
                         "A rounded answer needs two significant digits. What CS50's programs should print is right."),
-        Command("quiz", "quiz [TOPIC] [n=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.StartQuiz",
-                ["quiz bayes seed=1", "hint", "answer 0.24"], details="Standing evidence is left out. `export` writes the questions with their key."),
+        Command("check output", "check output FILE", "Mark what your heredity.py or pagerank.py printed, and name the likely bug.", "program_output.CheckOutput",
+                takes="file", details="It is marked against the family or corpus that is loaded, or else the bundled one with those names."),
+        Command("quiz", "quiz [TOPIC] [n=] [tries=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.StartQuiz",
+                ["quiz bayes seed=1", "hint", "answer 0.24", "skip"],
+                details="Five questions, with three tries at each. Type an answer by itself. Standing evidence is left out. `export` writes the questions with their key."),
         Command("hint", "hint", "The next step towards the quiz's answer.", "quizzing.Hint"),
-        Command("answer", "answer NUMBER or yes or no", "Answer the quiz's question.", "quizzing.AnswerQuiz"),
+        Command("answer", "answer NUMBER or yes or no", "Answer the quiz's question. The word `answer` may be left out.", "quizzing.AnswerQuiz"),
+        Command("skip", "skip", "Give up the quiz's question, and see its solution.", "quizzing.Skip"),
     ],
     "Chance and time": [
         Command("sample", "sample [n=] [seed=] [draws=] [steps=] [to FILE.csv]", "Samples of every variable, a row each.", "sampling.Sample",
@@ -198,7 +202,10 @@ def find_command(parser: Parser) -> Command:
     # or if that word has a capital.
     is_name = signs[1] in (*_BY_MARK, ",", "=") or (bool(marks) and not first.text.islower())
     if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
-        return BY_WORD[parser.advance().text.lower()]
+        word = parser.advance().text.lower()
+        if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer
+            word = "check output"
+        return BY_WORD[word]
     if marks:
         return _BY_MARK[marks[0]]
     if "(" not in signs and ("<-" in signs or ("<", "-") in pairwise(signs)):

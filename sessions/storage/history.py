@@ -25,6 +25,7 @@ class History(ABC):
         self.cursor: Cursor | None = None  # the place in the current walk
         self.is_inner = False  # it serves one line of another session
         self.reading: tuple[Path, ...] = ()  # the files that the lines come from, outermost first
+        self.is_recorded = False  # the line is from a saved session, and means what it did then
         self.stand_ins: Mapping[Path, Path] = {}  # copies to read in place of these files
         self.loads = count(1)  # shared with the sessions of the files that one line loads
         self.written: dict[Path, str] = {}  # the models and exports that this run wrote, with their digests
@@ -36,15 +37,18 @@ class History(ABC):
     @abstractmethod
     def run(self, line: str) -> Result: ...
 
-    def run_from(self, path: Path, line: str, stand_ins: Mapping[Path, Path] | None = None) -> Result:
+    def run_from(
+        self, path: Path, line: str, stand_ins: Mapping[Path, Path] | None = None, is_recorded: bool = False
+    ) -> Result:
         """Run a line of a file. Its paths are relative to the file, and it may neither write nor leave."""
-        before = self.reading, self.stand_ins
+        before = self.reading, self.stand_ins, self.is_recorded
+        self.is_recorded |= is_recorded
         self.reading = (*self.reading, path)
         self.stand_ins = stand_ins or self.stand_ins
         try:
             return self.run(line)
         finally:
-            self.reading, self.stand_ins = before
+            self.reading, self.stand_ins, self.is_recorded = before
 
     def update_journal(self) -> Sequence[str]:
         """After a new entry, or a file written. Returns what the user should know."""
@@ -61,6 +65,7 @@ class History(ABC):
         other = type(self)()
         other.state = other.first_state = state
         other.is_inner, other.reading, other.stand_ins = True, self.reading, self.stand_ins
+        other.is_recorded = self.is_recorded
         if self.is_inner:
             other.loads = self.loads
         return other

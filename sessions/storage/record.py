@@ -28,7 +28,7 @@ class Entry:
     loaded: "Loaded | None" = None
     changed: bool = False
     undone: tuple["Entry", ...] = ()
-    added_seed: bool = False  # the line came with no seed, and `line` has the one that was drawn
+    added_seed: bool = False  # `line` has what was left unsaid, such as the seed that was drawn
     differs_from: Path | None = None  # a file that records another answer for this line
 
     def inputs(self) -> Iterator[Used]:

@@ -66,7 +66,7 @@ def replay_line(
     session: History, line: ScriptLine, path: Path, stand_ins: Mapping[Path, Path] | None = None
 ) -> Replayed:
     """Run a line of a file, and compare it with its record. A line that fails stays in the session as a comment."""
-    result = session.run_from(path, line.text, stand_ins)
+    result = session.run_from(path, line.text, stand_ins, line.is_recorded)
     if result.error:
         session.run(f"# Failed: {line.text.strip()}")
         return Replayed(line, result, None, [], [])

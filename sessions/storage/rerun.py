@@ -40,5 +40,6 @@ def _run_again(inner: History, entries: Sequence[Entry]) -> Iterator[Entry]:
                 folder = Path(scratch, used.copy_name)
                 stand_ins[used.path] = folder / used.name if folder.exists() else write_copy(used, folder)
             inner.loads = count(1)
-            inner.run_from(Path(scratch, "lines"), line_text(entry), stand_ins).raise_if_failed()
+            is_recorded = entry.loaded is None  # a loaded file says for itself
+            inner.run_from(Path(scratch, "lines"), line_text(entry), stand_ins, is_recorded).raise_if_failed()
             yield replace(entry, result=inner.entries[-1].result, state=inner.entries[-1].state)

@@ -30,6 +30,7 @@ class ScriptLine(NamedTuple):
     text: str
     answer: list[str]
     digests: list[str]
+    is_recorded: bool = False  # it was saved, rather than written by hand
 
 
 class Script(NamedTuple):
@@ -58,7 +59,7 @@ def parse_script(text: str, name: str) -> Script:
         elif owner and bare.startswith(_DIGEST):
             owner.digests.append(bare.removeprefix(_DIGEST).split()[0])
         else:
-            lines.append(ScriptLine(number, line, [], []))
+            lines.append(ScriptLine(number, line, [], [], is_session))
             if bare and not bare.startswith("#"):
                 owner = lines[-1]
     return Script(lines, is_session)

@@ -182,8 +182,8 @@ def test_a_quiz_is_seeded_scored_and_exported():
     assert "Bayes' rule" in repr(run(session, "hint"))
     right = answer("load train", first.query.removeprefix("What is ").removesuffix("?")).value
     assert run(session, f"answer {right}").holds
-    assert "Score: 1 of 2." in run(session, "answer 2").notes
-    run(session, "quiz independence seed=1", "answer yes", "export key.md", "export sheet.md questions")
+    assert "Final score: 1 of 2" in repr(run(session, "answer 2", "skip"))
+    run(session, "quiz independence n=1 seed=1", "answer yes", "export key.md", "export sheet.md questions")
     assert Path("sheet.md").read_text().count("?") == 3
     assert "Bayes" in Path("key.md").read_text()
     assert "Bayes" not in Path("sheet.md").read_text()
