@@ -72,6 +72,16 @@ def readings(parser: Parser) -> list[Reading]:
     return found
 
 
+def possible_questions(parser: Parser) -> list[Asked]:
+    """Those that the line could ask, whatever is wrong with its answer."""
+    ends = [end for end, _ in _cuts(parser)[:_MOST_READINGS]]
+    questions = []
+    for end in [*ends, parser.tokens[-1].start]:
+        with suppress(ProbError):
+            questions.append(parse_question(parser.part(parser.next.start, end)))
+    return questions
+
+
 def _cuts(parser: Parser) -> list[tuple[int, int]]:
     """The place of each `=` outside brackets: first those with spaces round them, and from the right."""
     spaced, others = [], []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from probtui.core.base.words import listed
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
 from probtui.core.document.answers import Verdict
 from probtui.core.models.pagerank import Ranking
@@ -47,6 +47,8 @@ def marker(context: CommandContext, question: Asked, is_one_number: bool) -> Mar
 def asked_rank(context: CommandContext, question: Asked) -> Rank | None:
     ranking = context.state.notebook.ranking
     name = _page_name(context, ranking, question) if ranking else None
+    if name and isinstance(question.request, Evaluate) and question.request.using.method:
+        raise question.node.error("a rank is checked with no method", _RANK_EXAMPLE)
     if not ranking or not name:
         if question.rounds:
             raise question.rounds.error("rounds= is only for a page's rank", f"after `pagerank`, {_RANK_EXAMPLE}")
@@ -90,6 +92,10 @@ def _query_marker(context: CommandContext, asked: Query, using: Using, is_one_nu
     mistakes = query_mistakes(model, query, mode)
 
     def mark(typed: TypedAnswer) -> Verdict:
+        is_table = query.columns != query.own_part.targets
+        if is_table and any(len(form) != len(right.rows) for form in typed.numbers):
+            hint = "give each condition a state, or give every row, in the order that the query shows them"
+            raise typed.node.error(f"{query} is a table of {counted(len(right.rows), 'number')}", hint)
         verdict = mark_numbers(
             context, right, typed, lambda submission: mark_query(model, query, right, submission, mode, mistakes)
         )

@@ -16,6 +16,7 @@ from probtui.sessions.storage.history import History
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.script import (
     BY_COURSE,
+    DOES_NOT_HOLD,
     Script,
     ScriptLine,
     answer_lines,
@@ -45,6 +46,27 @@ class Replayed(NamedTuple):
     entry: Entry | None  # None if the line failed
     differences: list[Difference]
     changed: list[str]  # the names of the inputs that are not as recorded
+
+
+class Checks(NamedTuple):
+    """A file's `check` lines so far. One that is recorded as failing, as a lesson's may be, is no fault of the file."""
+
+    count: int = 0
+    failed: int = 0
+    failed_as_recorded: int = 0
+    unanswered: int = 0
+
+    def after(self, line: Replayed) -> "Checks":
+        if not line.entry or line.entry.command != "check":
+            return self
+        checks = self._replace(count=self.count + 1)
+        if line.result.holds is None:
+            return checks._replace(unanswered=self.unanswered + 1)
+        if line.result.holds:
+            return checks
+        if line.line.answer[:1] == [DOES_NOT_HOLD]:
+            checks = checks._replace(failed_as_recorded=self.failed_as_recorded + 1)
+        return checks._replace(failed=self.failed + 1)
 
 
 class _Row(NamedTuple):
@@ -103,7 +125,7 @@ def differences(recorded: Sequence[str], now: Sequence[str]) -> list[Difference]
     """Exact answers must be equal, and floats close. A line with no recorded answer cannot differ."""
     if not recorded or list(recorded) == list(now):
         return []
-    if recorded[0] == "does not hold" and now[:1] == [BY_COURSE]:
+    if recorded[0] == DOES_NOT_HOLD and now[:1] == [BY_COURSE]:
         # Format 1 began with no word for this. Both say that the number typed is not the one recorded below.
         recorded = [BY_COURSE, *recorded[1:]]
     old_rows, new_rows = _by_key(recorded), _by_key(now)

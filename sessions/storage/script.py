@@ -22,6 +22,7 @@ _VERSION = re.compile(r"#\s*probtui session, format (\S+)", re.IGNORECASE)
 _NEEDS_NO_QUOTES = re.compile(r"[\w./-]+")
 _ANSWER, _DIGEST = "#>", "#@ sha256 "
 BY_COURSE = "holds for CS50's program"
+DOES_NOT_HOLD = "does not hold"
 _RECORDED_ROWS = 20_000  # of one answer, so that a large sample does not swamp the file
 
 
@@ -78,7 +79,7 @@ def answer_lines(result: Result) -> list[str]:
     if isinstance(result.answer, Verdict) and result.answer.by_course:
         lines.append(BY_COURSE)
     elif result.holds is not None:
-        lines.append("holds" if result.holds else "does not hold")
+        lines.append("holds" if result.holds else DOES_NOT_HOLD)
     for key, value in result.rows[:_RECORDED_ROWS]:
         lines.append(f"{', '.join(map(spelled, key))} {_value_text(value)}".strip())
     if len(result.rows) > _RECORDED_ROWS:

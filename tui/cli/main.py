@@ -147,11 +147,26 @@ def replay(**arguments: object) -> None:
 @click.argument("source", type=click.Path(readable=False))
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--questions", is_flag=True, help="Leave the answers out, for a worksheet.")
+@click.option("--steps", type=click.Choice(["none", "key", "full", "all"]), help="How much working a key shows.")
+@click.option("--variants", type=int, help="Write so many worksheets with other numbers into the folder FILE.")
+@click.option("--seed", type=int, help="The same seed gives the same variants.")
+@click.option("--format", type=click.Choice(["html", "md", "tex", "json", "prob"]), help="Of the variants' pages.")
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 @click.option("--update", is_flag=True, help="Write today's answers even where they differ from the recorded ones.")
 def export(**arguments: object) -> None:
-    """Write a saved session's questions and derivations as .md, .tex, .html or .json."""
+    """Write a saved session as a key or a worksheet: .md, .tex, .html, .json or .prob."""
     front_end("cli.running").export(**arguments)
+
+
+@main.command()
+@click.argument("key", type=click.Path(readable=False))
+@click.argument("submissions", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--csv", "gradebook", metavar="FILE", type=click.Path(readable=False), help="Write a gradebook.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each submission.")
+@_ascii
+def mark(**arguments: object) -> None:
+    """Mark the `check` lines of SUBMISSIONS, files or folders, against KEY: a session, or a folder of variants' keys."""
+    front_end("cli.marking").mark(**arguments)
 
 
 @main.command()

@@ -11,7 +11,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Grid, Marked
 from probtui.sessions.session import Session
-from probtui.sessions.storage.replay import Replayed, replayed, session_files
+from probtui.sessions.storage.replay import Checks, Replayed, replayed, session_files
 from probtui.sessions.storage.replay import update as record_afresh
 from probtui.sessions.storage.script import read_script
 from probtui.sessions.views.result import Result
@@ -58,20 +58,39 @@ def _replay(path: Path, updating: bool, printer: Printer) -> _Verdict:
     session = Session()
     script = read_script(path)
     failed = differing = 0
+    checks = Checks()
     for line in replayed(session, script, path):
         _show(line, path, printer)
         if not line.result.ok:
             failed += 1
         if line.differences:
             differing += 1
+        checks = checks.after(line)
     if failed:
-        text = f"{path}: {counted(failed, 'line')} failed, {differing} differ"
+        text = f"{path}: {counted(failed, 'line')} failed, {differing} differ{_said_of(checks)}"
         return _Verdict(False, f"{text}; not updated" if updating else text)
     if updating:
         record_afresh(path, session.entries)
-        return _Verdict(True, f"{path}: recorded afresh; {counted(differing, 'answer')} changed")
+        return _Verdict(True, f"{path}: recorded afresh; {counted(differing, 'answer')} changed{_said_of(checks)}")
     recorded = [line for line in script.lines if line.answer]
-    return _Verdict(differing == 0, f"{path}: {counted(len(recorded), 'recorded answer')}, {differing} differ")
+    text = f"{path}: {counted(len(recorded), 'recorded answer')}, {differing} differ{_said_of(checks)}"
+    return _Verdict(differing == 0 and checks.failed == checks.failed_as_recorded, text)
+
+
+def _said_of(checks: Checks) -> str:
+    """The end of a file's verdict. Nothing, if every check holds."""
+    text = ""
+    if checks.failed:
+        text += f"; {checks.failed} of {counted(checks.count, 'check')} failed"
+    if checks.failed_as_recorded:
+        text += (
+            ", as recorded"
+            if checks.failed_as_recorded == checks.failed
+            else f", {checks.failed_as_recorded} as recorded"
+        )
+    if checks.unanswered:
+        text += f"; {counted(checks.unanswered, 'check')} unanswered"
+    return text
 
 
 def _placed(line: Replayed, path: Path) -> Result:

@@ -1,0 +1,1 @@
+"""Marking a class: a key, the students' files, and the gradebook."""

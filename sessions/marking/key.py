@@ -1,0 +1,192 @@
+"""A key: the questions of a session file, each with the state in which it was asked."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from probtui.core.base.errors import ProbError
+from probtui.core.document.answers import Verdict
+from probtui.sessions import examples
+from probtui.sessions.commands.check_lines import Asked, Reading, TypedAnswer, parse_question, readings
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.markers import Marker, marker
+from probtui.sessions.commands.queries import Evaluate
+from probtui.sessions.commands.typed_answers import is_markable
+from probtui.sessions.commands.using import Using
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.tokens import tokenize
+from probtui.sessions.marking.meaning import Meaning, meanings
+from probtui.sessions.session import Session
+from probtui.sessions.storage.record import Entry
+from probtui.sessions.storage.replay import replay_line
+from probtui.sessions.storage.script import read_script
+
+_VARIANT = re.compile(r"\s*#.*?\bvariant\W+(?:0*)(\d{1,9})\b", re.IGNORECASE)
+_HEADING_LINES = 10  # a variant is named at the top, though a student may put their own name above it
+
+
+def variant_of(lines: Sequence[str]) -> str | None:
+    """The number in a comment such as `# Variant 7`."""
+    return next((found[1] for found in map(_VARIANT.match, lines[:_HEADING_LINES]) if found), None)
+
+
+def wording(line: str) -> str:
+    """A line without its spaces, its comment and its capitals."""
+    return " ".join(token.sign or token.text.lower() for token in tokenize(line) if token.kind != "comment")
+
+
+class KeyQuestion:
+    """It is solved once, or once for each order in which students list its variables."""
+
+    def __init__(self, context: CommandContext, asked: Asked, is_one_number: bool, follows: str) -> None:
+        self.context = context
+        self.follows = follows  # the wording of the last line before it that changed the state
+        self.meanings = meanings(context, asked, is_one_number)
+        self._asked = asked
+        self._markers = {(self.meanings[0], is_one_number): marker(context, asked, is_one_number)}
+        self.title = self._markers[self.meanings[0], is_one_number].title
+
+    def mark(self, asked: Asked, meaning: Meaning, typed: TypedAnswer) -> Verdict:
+        """`asked` is a student's spelling of this question, and `meaning` is its plain meaning."""
+        return self._marker(asked, meaning, typed.is_one_number).mark(typed)
+
+    def _marker(self, asked: Asked, meaning: Meaning, is_one_number: bool) -> Marker:
+        if (meaning, is_one_number) not in self._markers:
+            if meaning == self.meanings[0]:
+                asked = self._asked
+            elif isinstance(asked.request, Evaluate) and asked.request.using.is_exact:
+                asked = _by_default_method(asked)  # a student's own choice might take for ever
+            self._markers[meaning, is_one_number] = marker(self.context, asked, is_one_number)
+        return self._markers[meaning, is_one_number]
+
+
+def _by_default_method(asked: Asked) -> Asked:
+    if not isinstance(asked.request, Evaluate):
+        return asked
+    return asked._replace(request=asked.request._replace(using=Using()))
+
+
+class Key(NamedTuple):
+    path: Path
+    variant: str | None
+    questions: Sequence[KeyQuestion]
+    notes: Sequence[str]  # what the teacher should know of it
+
+    @property
+    def parameters(self) -> set[str]:
+        return {name for question in self.questions for name in question.context.state.notebook.parameters}
+
+
+def read_key(path: Path) -> Key:
+    """The file runs as in a replay, so it writes nothing. Its own answers are not trusted: the model decides."""
+    script, session = read_script(path), Session()
+    questions: list[KeyQuestion] = []
+    notes: list[str] = []
+    follows = ""
+    for line in script.lines:
+        place = f"{path.name}, line {line.number}"
+        done = replay_line(session, line, path)
+        if done.result.error:
+            raise done.result.error.within(place)
+        assert done.entry
+        if done.entry.changed or done.entry.undone:
+            follows = wording(line.text)
+            continue
+        try:
+            question = _question(_context_of(session, path), done.entry, follows)
+        except ProbError as error:
+            notes.append(f"{place} is left out: {error.message}.")
+            continue
+        if done.entry.command == "check" and done.result.holds is False:
+            notes.append(f"{place}: the key's own answer is not right. The model's answer is the one that counts.")
+        if question and not any(_is_repeat(question, earlier) for earlier in questions):
+            questions.append(question)
+    if not questions:
+        raise ProbError(f"{path.name} asks no question", "a key is a session with lines such as P(Rain | delayed)")
+    return Key(path, variant_of([line.text for line in script.lines]), questions, notes)
+
+
+def _context_of(session: Session, path: Path) -> CommandContext:
+    """In the session's state as it is now, with paths relative to the key."""
+    frozen = session.inner(session.state)
+    frozen.reading = (path,)
+    return CommandContext(frozen)
+
+
+def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestion | None:
+    parser = Parser(entry.line, context.state.notebook.parameters)
+    if entry.command == "check":
+        parser.advance()
+        return _checked_question(context, readings(parser), follows)
+    if not entry.is_question or entry.result.repeats or entry.command in ("walk", "quiz", "sample"):
+        return None
+    asked = parse_question(parser)
+    if isinstance(asked.request, Evaluate) and "draws" not in asked.request.using.options:
+        asked = _by_default_method(asked)  # nobody can work out by hand what a seed gives
+    return KeyQuestion(context, asked, False, follows) if is_markable(entry.result.answer) else None
+
+
+def _checked_question(context: CommandContext, candidates: Sequence[Reading], follows: str) -> KeyQuestion:
+    errors = []
+    for asked, typed in candidates:
+        try:
+            return KeyQuestion(context, asked, typed.is_one_number, follows)
+        except ProbError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _is_repeat(question: KeyQuestion, earlier: KeyQuestion) -> bool:
+    """As when a key asks, and then checks; or asks again, by another method."""
+    now, then = question.context.state, earlier.context.state
+    is_same_state = now.model is then.model and now.evidence is then.evidence and now.notebook is then.notebook
+    return is_same_state and question.meanings[0].question == earlier.meanings[0].question
+
+
+class Keys:
+    """One key, or a folder with a key for each variant. Those are read when a submission first needs them."""
+
+    def __init__(self, name: str) -> None:
+        path = Path(name)
+        self._paths: dict[str | None, Path] = {}
+        self.read: dict[Path, Key] = {}
+        if path.is_dir():
+            self._paths = _keys_in(path)
+        else:
+            self._paths = {None: path if path.exists() else examples.find(name, ".prob") or path}
+        self.first = self._key(next(iter(self._paths.values())))
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._paths.values())
+
+    def for_variant(self, variant: str | None) -> Key:
+        if None in self._paths:
+            return self.first
+        if variant is None:
+            raise ProbError(
+                "it does not say which variant it answers", "its first lines need `# Variant 7`, or the like"
+            )
+        if variant not in self._paths:
+            raise ProbError(f"there is no key for variant {variant}")
+        return self._key(self._paths[variant])
+
+    def _key(self, path: Path) -> Key:
+        if path not in self.read:
+            self.read[path] = read_key(path)
+        return self.read[path]
+
+
+def _keys_in(folder: Path) -> dict[str | None, Path]:
+    """Where worksheets lie beside their keys, the keys are those with `key` in their names."""
+    files = sorted(folder.rglob("*.prob"))
+    named = [file for file in files if "key" in str(file.relative_to(folder)).lower()]
+    paths: dict[str | None, Path] = {}
+    for file in named or files:
+        variant = variant_of([line.text for line in read_script(file).lines])
+        if variant is not None and paths.setdefault(variant, file) != file:
+            raise ProbError(f"{paths[variant]} and {file} are both keys of variant {variant}", "move one away")
+    if not paths:
+        raise ProbError(f"{folder} holds no key of a variant", "`export sheets/ variants=30` writes such keys")
+    return paths

@@ -1,0 +1,220 @@
+"""Marking each submission against its key."""
+
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import printable
+from probtui.core.document.answers import Json
+from probtui.core.tutor.verdicts import UNANSWERED
+from probtui.sessions.commands.check_lines import TypedAnswer
+from probtui.sessions.marking import submission
+from probtui.sessions.marking.key import Key, KeyQuestion, Keys, variant_of, wording
+from probtui.sessions.marking.matching import Candidate, match
+from probtui.sessions.marking.meaning import Meaning, meanings
+from probtui.sessions.marking.submission import Parsed
+from probtui.sessions.views.result import internal_error
+
+MISSING, UNREADABLE, ENGINE = "missing", "unreadable", "asked-the-engine"
+CONTRADICTORY, UNEXPLAINED = "contradictory", "unexplained"
+_QUOTED_CHARACTERS = 300  # of a message, which may quote what a student typed
+
+
+class Mark(NamedTuple):
+    """For one question."""
+
+    mistake: str | None  # None if it is right
+    said: str
+    line: int | None = None
+    typed: str = ""
+
+    @property
+    def is_right(self) -> bool:
+        return self.mistake is None
+
+
+class Report(NamedTuple):
+    """For one submission."""
+
+    path: Path
+    key: Key
+    marks: Sequence[Mark]
+    variant: str | None = None
+    notes: Sequence[str] = ()  # on lines that answer no question
+    error: str | None = None  # why the file could not be marked at all
+
+    @property
+    def score(self) -> int:
+        return sum(mark.is_right for mark in self.marks)
+
+    def to_json(self) -> dict[str, Json]:
+        questions: list[Json] = [
+            {
+                "query": question.title,
+                "holds": mark.is_right,
+                "mistake": mark.mistake,
+                "message": mark.said,
+                "line": mark.line,
+                "answer": mark.typed or None,
+            }
+            for question, mark in zip(self.key.questions, self.marks)
+        ]
+        return {
+            "file": str(self.path),
+            "score": self.score,
+            "out_of": len(self.marks),
+            "mistakes": [mark.mistake for mark in self.marks if mark.mistake],
+            "variant": self.variant,
+            "questions": questions,
+            "notes": list(self.notes),
+            "error": self.error,
+        }
+
+
+class _Fit(NamedTuple):
+    """A reading of a line, under which it asks one of the key's questions."""
+
+    parsed: Parsed
+    meaning: Meaning
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    fits: Mapping[int, _Fit]  # by the question's place in the key
+    follows: str
+
+
+class Examiner:
+    """Many students type the very same line, so each is read once and marked once."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        self._fits: dict[tuple[Path, str], Mapping[int, _Fit]] = {}
+        self._marks: dict[tuple[KeyQuestion, str], Mark] = {}
+
+    def report(self, path: Path) -> Report:
+        variant, key = None, self._keys.first
+        try:
+            lines = submission.read_lines(path)
+            variant = variant_of(lines)
+            key = self._keys.for_variant(variant)
+            return self._marked(path, key, lines, variant)
+        except Exception as error:  # whatever is wrong with one file, the others are still marked
+            reason = _reason(error)
+            return Report(path, key, [Mark(UNREADABLE, reason)] * len(key.questions), variant, error=reason)
+
+    def _marked(self, path: Path, key: Key, texts: Sequence[str], variant: str | None) -> Report:
+        lines, notes = self._read(key, texts)
+        if variant and key.variant and variant != key.variant:
+            notes.insert(0, f"it answers variant {variant}, and the key is that of variant {key.variant}")
+        marks: list[list[Mark]] = [[] for _ in key.questions]
+        for line, place in zip(lines, match([_candidate(key, line) for line in lines])):
+            question = key.questions[place]
+            if (question, line.text) not in self._marks:
+                self._marks[question, line.text] = _mark(question, line.fits[place])
+            marks[place].append(self._marks[question, line.text]._replace(line=line.number))
+        return Report(path, key, list(map(_combined, marks)), variant, notes)
+
+    def _read(self, key: Key, texts: Sequence[str]) -> tuple[list[_Line], list[str]]:
+        """The lines that ask one of the key's questions, and a note on each other check."""
+        landmarks = {question.follows for question in key.questions if question.follows}
+        lines, notes, follows = [], [], ""
+        started = time.process_time()
+        for number, text in enumerate(texts, 1):
+            limits.SUBMISSION_SECONDS.check(int(time.process_time() - started))
+            if not submission.is_check(text):
+                if len(text) <= limits.SUBMISSION_LINE.most and wording(text) in landmarks:
+                    follows = wording(text)
+                continue
+            try:
+                if (key.path, text) not in self._fits:
+                    self._fits[key.path, text] = _fits(key, text)
+                lines.append(_Line(number, text, self._fits[key.path, text], follows))
+            except Exception as error:  # nor does one line spoil the others
+                notes.append(f"line {number}: {_reason(error)}")
+        return lines, notes
+
+
+def _reason(error: Exception) -> str:
+    return _quotable((error if isinstance(error, ProbError) else internal_error(error)).message)
+
+
+def _quotable(text: str) -> str:
+    return printable(text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…")
+
+
+def _fits(key: Key, text: str) -> dict[int, _Fit]:
+    """By the first reading that asks any of the key's questions."""
+    errors = []
+    for parsed in submission.parse_check(text, key.parameters):
+        try:
+            fits = _fits_of_reading(key, parsed)
+        except ProbError as error:
+            errors.append(error)
+            continue
+        if fits:
+            return fits
+        errors.append(ProbError(f"the key does not ask {parsed.asked.node.text}"))
+    raise errors[0]
+
+
+def _fits_of_reading(key: Key, parsed: Parsed) -> dict[int, _Fit]:
+    """The questions that it asks in so many words, or else those that it asks loosely."""
+    submission.refuse_long_question(parsed.asked)
+    is_one_number = isinstance(parsed.typed, TypedAnswer) and parsed.typed.is_one_number
+    by_state: dict[int, list[Meaning]] = {}
+    for state, context in {id(each.context.state): each.context for each in key.questions}.items():
+        with suppress(ProbError):  # the key may have another model there
+            by_state[state] = meanings(context, parsed.asked, is_one_number)
+    if not by_state:
+        meanings(key.questions[0].context, parsed.asked, is_one_number)  # it raises the reason
+    plain, loose = {}, {}
+    for place, question in enumerate(key.questions):
+        own = by_state.get(id(question.context.state), [])
+        if own and own[0].question == question.meanings[0].question:
+            plain[place] = _Fit(parsed, own[0])
+        elif {meaning.question for meaning in own} & {meaning.question for meaning in question.meanings}:
+            loose[place] = _Fit(parsed, own[0])
+    return plain or loose
+
+
+def _candidate(key: Key, line: _Line) -> Candidate:
+    likely = [place for place in line.fits if key.questions[place].follows == line.follows]
+    return Candidate(list(line.fits), likely, all(fit.parsed.typed is None for fit in line.fits.values()))
+
+
+def _mark(question: KeyQuestion, fit: _Fit) -> Mark:
+    asked, typed = fit.parsed
+    if typed is None:
+        return Mark(UNANSWERED, "It is left open.")
+    if isinstance(typed, ProbError):
+        return Mark(UNREADABLE, _reason(typed))
+    text = _quotable(typed.node.text)
+    if submission.asks_the_engine(typed):
+        return Mark(ENGINE, "The answer has P(…) in it, and leaves the work to probtui.", typed=text)
+    try:
+        submission.refuse_long_arithmetic(typed)
+        verdict = question.mark(asked, fit.meaning, typed)
+    except Exception as error:
+        return Mark(UNREADABLE, _reason(error), typed=text)
+    mistake = None if verdict.holds else str(verdict.fields.get("mistake") or UNEXPLAINED)
+    return Mark(mistake, _quotable(verdict.notes[0]), typed=text)
+
+
+def _combined(marks: Sequence[Mark]) -> Mark:
+    """Of all the lines that answer one question. It is right only if every answer that can be read is."""
+    if not marks:
+        return Mark(MISSING, "No line asks it.")
+    filled = [mark for mark in marks if mark.mistake != UNANSWERED] or marks
+    judged = [mark for mark in filled if mark.mistake not in (UNREADABLE, ENGINE)] or filled
+    right = [mark for mark in judged if mark.is_right]
+    wrong = [mark for mark in judged if not mark.is_right]
+    if right and wrong:
+        said = f"Lines {right[0].line} and {wrong[0].line} give different answers."
+        return wrong[0]._replace(mistake=CONTRADICTORY, said=said)
+    return judged[-1]
