@@ -100,12 +100,14 @@ class Session(History):
             file_notes=outcome.file_notes,
         )
         recorded = Result(outcome.walked, line.text, state.settings) if outcome.walked else result
+        command = line.command.name if line.command else ""
+        is_question = recorded.is_question or command == "check"  # one that is left open has no answer
         entry = Entry(
             line.spelled_out(context.suffix),
             recorded,
-            command=line.command.name if line.command else "",
-            is_question=recorded.is_question,
-            state=state if recorded.is_question else None,
+            command=command,
+            is_question=is_question,
+            state=state if is_question else None,
             used=tuple(context.used),
             loaded=outcome.loaded,
             changed=state is not self.state and not outcome.undoing,

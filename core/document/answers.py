@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number
+from probtui.core.document.figures import Grid
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import View, WalkMaker
 from probtui.core.probability.conditional import Row
@@ -82,6 +83,7 @@ class Listing(Answer):
     """Rows that need have no number: samples, names, predictions."""
 
     rows: Sequence[Item]
+    cases: Callable[[int], Grid] | None = None  # up to so many of the rows that were classified, for a worksheet
     columns: Sequence[str] = ()
     display: Display = field(default_factory=Display)
 
@@ -130,6 +132,8 @@ def without_working(answer: Answer) -> Answer:
     if isinstance(answer, Questions | Shown):
         return Message(title=answer.title, notes=answer.notes)
     bare = replace(answer, working=None, figures=(), closing=(), lit=None)
+    if isinstance(bare, Listing):
+        return replace(bare, cases=None)
     if isinstance(bare, Verdict) and bare.numbers:
         return replace(bare, numbers=replace(bare.numbers, working=None, figures=(), closing=(), lit=None))
     return bare

@@ -32,6 +32,8 @@ _MOST_SHOWN_PARENTS = 6  # a table with more has too many rows to read
 class CPD(Potential):
     """P(variable | parents), a conditional probability distribution. With no cells given it has only its arrows."""
 
+    formula = ""  # of the parents, as it was typed, if they determine the variable
+
     def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:
         self.variable = variable
         self.parents = tuple(parents)
@@ -123,10 +125,12 @@ def check_size(variables: Sequence[Variable]) -> None:
     limits.TABLE_CELLS.check(world_count(variables))
 
 
-def function_table(variable: Variable, parents: Sequence[Variable], outcomes: Array) -> CPD:
+def function_table(variable: Variable, parents: Sequence[Variable], outcomes: Array, formula: str = "") -> CPD:
     """A variable that its parents determine. `outcomes` holds its state for each of their assignments."""
     check_size([*parents, variable])
-    return CPD(variable, parents, Cells.of((outcomes[..., None] == np.arange(variable.size)).astype(int)))
+    table = CPD(variable, parents, Cells.of((outcomes[..., None] == np.arange(variable.size)).astype(int)))
+    table.formula = formula
+    return table
 
 
 def check_probability(number: Number) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
@@ -9,6 +10,7 @@ from probtui.core.base.numbers import as_float
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.classification import prediction_listing
 from probtui.core.document.answers import Listing
+from probtui.core.document.data_grid import data_grid
 from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.formats.tables.reading import Roles, read_data
 from probtui.core.formats.tables.variables import Table
@@ -54,7 +56,9 @@ class Classify(NamedTuple):
         notes = [*listing.notes, *_left_aside(context.state.evidence)]
         if target:
             notes += store(context, target, _as_csv(listing), counted(len(listing.rows), "row")).notes
-        return Outcome(replace(listing, notes=notes))
+        known = [name for name in (*network.tables, *model.features) if table.data.has_column(name)]
+        cases = partial(data_grid, table.data, [name for name in known if name != label.name])
+        return Outcome(replace(listing, notes=notes, cases=cases))
 
     def _network_and_class(self, context: CommandContext) -> tuple[BayesNet, Variable]:
         model = context.state.model

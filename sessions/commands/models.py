@@ -161,12 +161,15 @@ class _Values(NamedTuple):
 class Function(NamedTuple):
     name: Node
     expression: Node
+    formula: str  # the expression as it was typed, quotes and all
 
     @staticmethod
     def parse(parser: Parser) -> "Function":
         name = _name(parser)
         parser.expect(":=")
-        return Function(name, parser.event())
+        start = parser.next.start
+        expression = parser.event()
+        return Function(name, expression, parser.line[start : parser.ahead(-1).end])
 
     def run(self, context: CommandContext) -> Outcome:
         editor, name = Editor(context.state, [self.name, self.expression]), self.name
@@ -179,7 +182,8 @@ class Function(NamedTuple):
             variable = declared if declared and places else Variable(printable(name.text), states).checked()
             for each in editor.names_over_time(name):
                 editor.declare(variable._replace(name=each))
-            editor.put(function_table(variable, parents, np.array(places or range(len(states)))[outcomes]))
+            own_states = np.array(places or range(len(states)))[outcomes]
+            editor.put(function_table(variable, parents, own_states, printable(self.formula)))
         source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
         return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")
 

@@ -167,9 +167,13 @@ TOPICS: dict[str, list[Command]] = {
         Command("write", "write FILE [overwrite]", "Write the model, in the format that the suffix names.", "writing.Write",
                 ["write model.prob", "write model.bif"], takes="file", in_files=False,
                 details="Formats: .prob, .bif, .xml, .net, .xdsl, and for the graph alone .dot and .mmd. For pyAgrum, write .bif: it misreads .xdsl."),
-        Command("export", "export FILE [questions] [overwrite] [update]", "Write the questions and derivations as .md, .tex, .html or .json.", "exporting.Export",
-                ["P(Rain | delayed)", "export key.html", "export worksheet.tex questions"], takes="file", in_files=False,
-                details="With `questions` the answers are left out, for a worksheet. Answers that differ from the recorded ones need `update`."),
+        Command("export", "export FILE [questions] [steps=] [variants=] [OPTIONS]", "Write a key or a worksheet as .md, .tex, .html, .json or .prob.", "exporting.Export",
+                ["P(Rain | delayed)", "export key.html", "export worksheet.tex questions", "export homework.prob questions", "export sheets/ variants=3 seed=1"],
+                takes="file", in_files=False,
+                details="With `questions` it is a worksheet: the whole problem, and no answer. A .prob worksheet is a file to fill in, and a .prob key is for `probtui mark`. "
+                        "The comment above a question is its wording. steps=none, full or all gives a key less or more working. "
+                        "variants= fills a folder with worksheets that have other numbers, and their keys; seed= repeats them, and format= is html unless given. "
+                        "Also `overwrite`, and `update` for answers that differ from the recorded ones."),
         Command("examples", "examples", "List the bundled examples.", "loading.Examples", ["examples"]),
         Command("new", "new", "Start again with no model.", "control.New", ["new"]),
         Command("undo", "undo [COUNT]", "Take back the last change, or up to 500.", "control.Undo", ["observe delayed", "undo"]),

@@ -1,12 +1,13 @@
 """`save`, and the care that every line takes when it writes a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import digest, suffix, write_text
+from probtui.core.base.folders import write_together
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Message, said
 from probtui.sessions.commands.command import Outcome
@@ -74,6 +75,19 @@ def store(context: CommandContext, path: Path, text: str, what: str) -> Message:
         session.opened.pop(path.resolve(), None)
         notes += session.update_journal()
     return said(f"Wrote {what} to {path}.", *notes)
+
+
+def store_all(context: CommandContext, texts: Mapping[Path, str]) -> list[str]:
+    """Write all of these files or none, making their folders. Returns what the user should know."""
+    session = context.session
+    dependants = [file for path in texts if path.exists() for file in _dependants(session, path)]
+    with progress.committing():
+        notes = _write_sessions(session, dependants)
+        write_together(texts)
+        for path in texts:
+            session.written[path.resolve()] = digest(path)
+            session.opened.pop(path.resolve(), None)
+        return [*notes, *session.update_journal()]
 
 
 def refuse_new_answers(entries: Sequence[Entry], asked_for: Path | None = None) -> None:

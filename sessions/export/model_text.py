@@ -1,41 +1,80 @@
 """A model as the lines that would type it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
 
 from probtui.core.base.numbers import Number, exact_text, is_rational, terminating_text
 from probtui.core.base.words import quoted, spelled
+from probtui.core.learning.model import Learned
 from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import Family, trait
 from probtui.core.models.joint import JointPart
+from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.observations import UNKNOWN, Observations
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import BOOLEAN, Variable, worlds
 from probtui.sessions.state import State
 
 
 def model_lines(state: State) -> Iterator[str]:
-    model = state.model
+    yield from parameter_lines(state)
+    yield from table_lines(state.model)
+    yield from loss_lines(state)
+    yield from factor_lines(state, state.notebook.factors)
+    for event in known_traits(state):
+        yield f"observe {event}"
+
+
+def parameter_lines(state: State) -> Iterator[str]:
     for name in state.notebook.parameters:
         yield f"param {name}"
+
+
+def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
+    """A formula is easier to read than its table, but a later variable can make a name in it ambiguous."""
     if isinstance(model, TemporalModel):
         yield from _declarations_in_time(model)
-        yield from _tables(model.network)
+        yield from _tables(model.network, with_formulas)
     else:
         network = network_of(model)
         yield from map(_declaration, network.variables)
-        yield from _tables(network)
+        yield from _tables(network, with_formulas)
     if isinstance(model, Facts):
         for fact in model.facts:
             yield f"given {fact.query} = {_number(fact.value)}"
-    yield from _losses(state)
-    yield from _factors(state)
-    for event in known_traits(state):
-        yield f"observe {event}"
+
+
+def learning_lines(model: Learned, readers: Iterable[str], parameters: Iterable[str]) -> Iterator[str]:
+    """A learned model without its numbers: any arrows that were typed, the lines that read the data, later edits."""
+    if model.method.needs_arrows:
+        yield from table_lines(BayesNet(CPD(table.variable, table.parents) for table in model.estimated))
+    yield from readers
+    yield from parameters
+    for table in edited_tables(model):
+        yield f"forget {_name(table.name)}" if table.name in model.estimated else _declaration(table.variable)
+    for table in edited_tables(model):
+        yield from _table(table, model.network)
+
+
+def edited_tables(model: Learned) -> list[CPD]:
+    return [table for table in model.network if model.estimated.tables.get(table.name) is not table]
+
+
+def observation_texts(observed: Observations) -> Iterator[str]:
+    """Each as `observe` takes it, and a series as one list."""
+    yield from map(str, observed.others)
+    for variable, series in observed.series.items():
+        start = int(np.argmax(series != UNKNOWN))
+        states = ("?" if state == UNKNOWN else spelled(variable.states[state]) for state in series[start:].tolist())
+        yield f"{spelled(variable.name)}[{start}..] = [{', '.join(states)}]"
 
 
 def known_traits(state: State) -> list[Event]:
@@ -58,30 +97,33 @@ def _declaration(variable: Variable, index: str = "") -> str:
     return f"var {_name(variable.name)}{index}{states}"
 
 
-def _tables(network: BayesNet) -> Iterator[str]:
+def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
     for table in network:
-        lines = list(_table(table, network))
+        is_formula = with_formulas and table.formula
+        lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(_table(table, network))
         if lines:
             yield ""
             yield from lines
 
 
 def _table(table: CPD, network: BayesNet) -> Iterator[str]:
-    if isinstance(table, JointPart) and _is_whole_joint(table, network):
+    if isinstance(table, JointPart) and is_whole_joint(table, network):
         if not table.parents:  # the first part speaks for them all
             yield from _joint_table(table)
     elif isinstance(table, NoisyOr):
-        head = f"P({quoted(table.name)} | {_names(table.parents)})"
+        head = f"P({_guarded(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"
     elif not table.is_blank:
         for index in worlds(table.parents):
             yield from _row(table, index)
     elif table.parents:
-        yield f"{_names(table.parents)} -> {quoted(table.name)}"
+        yield f"{_names(table.parents)} -> {_guarded(table.name)}"
 
 
-def _is_whole_joint(table: JointPart, network: BayesNet) -> bool:
-    """Whether no part of the joint table has been replaced since it was typed."""
+def is_whole_joint(table: CPD, network: BayesNet) -> bool:
+    """Whether it is part of a joint table, of which no part has been replaced since it was typed."""
+    if not isinstance(table, JointPart):
+        return False
     parts = (network[variable.name] for variable in table.variables)
     return all(isinstance(part, JointPart) and part.joint is table.joint for part in parts)
 
@@ -107,26 +149,31 @@ def _row(table: CPD, index: Index) -> Iterator[str]:
         yield f"P({Is.state(table.variable, state)}{conditions} = {_number(cell)}"
 
 
-def _losses(state: State) -> Iterator[str]:
+def loss_lines(state: State) -> Iterator[str]:
     for action, typed in state.notebook.losses.items():
         loss = up_to_date(typed, state.network.names, f"the loss of {action}")
         scope = f" | {_names(loss.variables)}" if loss.variables else ""
-        yield f"loss {quoted(action)}{scope} = <{_numbers(loss.values.flat)}>"
+        yield f"loss {spelled(action)}{scope} = <{_numbers(loss.values.flat)}>"
 
 
-def _factors(state: State) -> Iterator[str]:
-    for name, typed in state.notebook.factors.items():
+def factor_lines(state: State, factors: Mapping[str, Factor]) -> Iterator[str]:
+    for name, typed in factors.items():
         if typed.variables:
             factor = up_to_date(typed, state.network.names, f"the factor {name}")
-            yield f"factor {quoted(name)}({_names(factor.variables)}) = <{_numbers(factor.values.flat)}>"
+            yield f"factor {spelled(name)}({_names(factor.variables)}) = <{_numbers(factor.values.flat)}>"
 
 
 def _name(name: str) -> str:
     return quoted(name) if "[" in name else spelled(name)
 
 
+def _guarded(name: str) -> str:
+    """In quotes, unless it is one capitalised word: that can be taken for no command, number or event."""
+    return spelled(name) if name.isidentifier() and name[0].isupper() else quoted(name)
+
+
 def _names(variables: Iterable[Variable]) -> str:
-    return ", ".join(quoted(variable.name) for variable in variables)
+    return ", ".join(_guarded(variable.name) for variable in variables)
 
 
 def _number(number: Number) -> str:

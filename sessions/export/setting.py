@@ -1,59 +1,225 @@
-"""What a worksheet states before its questions: the model, and the soft evidence and interventions that stand."""
+"""What a sheet states before its questions: the model, the data, the losses and the evidence that stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from probtui.core.base.words import counted
-from probtui.core.document.figures import Marked
-from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing, network_drawing, table_grid, table_title
+from probtui.core.base.numbers import Number, exact_text
+from probtui.core.base.words import counted, listed
+from probtui.core.document.data_grid import data_grid
+from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.pictures import WHOLE_DIAGRAM, cell_text, cut_drawing, network_drawing, table_title
+from probtui.core.document.step import Claim
+from probtui.core.learning.model import Learned
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
+from probtui.core.models.heredity import COPIES, Family
+from probtui.core.models.joint import JointPart
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.models.pagerank import Ranking
+from probtui.core.models.temporal import BEFORE, TemporalModel
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
+from probtui.core.probability.variable import Variable, labels, world_count, worlds
+from probtui.sessions.export.model_text import edited_tables, is_whole_joint, observation_texts
+from probtui.sessions.export.problem import Problem
 from probtui.sessions.state import State
-from probtui.sessions.views.document import Block
 
 _LARGEST_DRAWN = 4 * WHOLE_DIAGRAM  # variables; a larger diagram does not fit a page
+MOST_CELLS = 20_000  # of tables; about a hundred pages
+MOST_ROWS = 1000  # of data, pages or people; about twenty pages
+_MOST_NAMED_STATES = 40  # more are in the variable's table
 
-Condition = Intervention | SoftEvidence
-
-
-def model_blocks(state: State) -> Iterator[Block]:
-    network = state.network
-    if not network:
-        return
-    yield Marked("The model", "section")
-    if isinstance(state.model, Facts):
-        yield from map(str, state.model.facts)
-        return
-    if len(network) > _LARGEST_DRAWN:
-        yield f"{state.notebook.title}, with {counted(len(network), 'variable')}."
-        return
-    yield network_drawing(network, (), {}, list(network.tables))
-    if len(network) > WHOLE_DIAGRAM:
-        return
-    for table in network:
-        if not table.is_blank:
-            yield Marked(table_title(table), "heading")
-            yield table_grid(table)
+Parts = Mapping[tuple[str, str], Sequence[Claim]]  # by kind and name, so that a change restates only its own part
 
 
-def standing_conditions(state: State) -> list[Condition]:
-    """Those whose notation needs a word of explanation, as events and measurements do not."""
-    soft = [item for item in state.evidence.soft if isinstance(item, Likelihood | Jeffrey)]
-    return [*state.evidence.interventions, *soft]
+def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
+    """All that the problem is given, apart from the evidence. A key leaves out what only a large model has."""
+    state = problem.state
+    if problem.is_on_corpus and state.notebook.ranking:
+        return {("corpus", ""): list(_corpus(state.notebook.ranking))}
+    parts = dict(_model_parts(problem, for_key))
+    if state.notebook.parameters:
+        parts["parameters", ""] = [f"Leave {listed(state.notebook.parameters)} as a symbol, unless told to solve."]
+    for action, loss in state.notebook.losses.items():
+        parts["loss", action] = _by_world(f"The loss of {action}", "loss", loss.variables, list(loss.values.flat))
+    for name, factor in problem.given_factors.items():
+        parts["factor", name] = _by_world(f"The factor {name}", name, factor.variables, list(factor.values.flat))
+    return parts
 
 
-def condition_blocks(state: State, conditions: Sequence[Condition]) -> Iterator[Block]:
+def left_out(problem: Problem) -> str | None:
+    """What is too large for a page, if anything is."""
+    model, ranking = problem.state.model, problem.state.notebook.ranking
+    if problem.is_on_corpus and ranking:
+        return f"the corpus of {counted(len(ranking.web), 'page')}" if len(ranking.web) > MOST_ROWS else None
+    if problem.command == "classify" and len(problem.result.rows) > MOST_ROWS:
+        return f"the {counted(len(problem.result.rows), 'row')} to classify"
+    if isinstance(model, Learned) and problem.sources:
+        return f"the {counted(model.data.rows, 'row')} of data" if model.data.rows > MOST_ROWS else None
+    cells = _cell_count(_typed_network(problem.state))
+    return f"the model of {counted(cells, 'cell')}" if cells > MOST_CELLS else None
+
+
+def _typed_network(state: State) -> BayesNet:
+    return state.model.network if isinstance(state.model, TemporalModel) else state.network
+
+
+def _cell_count(network: BayesNet) -> int:
+    typed = (table for table in network if not (isinstance(table, NoisyOr) or table.formula or table.is_blank))
+    return sum(world_count(table.family) for table in typed)
+
+
+def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, str], Sequence[Claim]]]:
+    state, model = problem.state, problem.state.model
+    network = _typed_network(state)
+    if isinstance(model, Learned) and problem.sources:  # its tables are an answer, and so may its arrows be
+        yield ("variables", ""), list(_variables(network.variables))
+        if model.method.needs_arrows:
+            yield ("graph", ""), _graph(network)
+        yield ("data", ""), [Marked("The data", "heading"), data_grid(model.data, model.data.columns, MOST_ROWS)]
+        for table in edited_tables(model):
+            yield ("table", table.name), ["This table takes the place of the one learned.", *_table(table, network)]
+    elif _cell_count(network) > MOST_CELLS or (for_key and len(network) > WHOLE_DIAGRAM):
+        size = counted(len(network), "variable")
+        yield ("variables", ""), [f"{state.notebook.title or 'The model'} has {size}. Its tables are not on this page."]
+    elif isinstance(model, Family) and not model.is_edited:
+        yield ("graph", ""), _graph(network)
+        yield ("family", ""), list(_family(model))
+    elif isinstance(model, TemporalModel):
+        yield ("variables", ""), list(_variables_in_time(model))
+        yield ("graph", ""), _graph(model.unrolled(model.start))
+        yield from ((("table", table.name), _table(table, network)) for table in network if not table.is_blank)
+    elif network:
+        yield ("variables", ""), list(_variables(network.variables))
+        yield ("graph", ""), _graph(network)
+        yield from ((("table", table.name), _table(table, network)) for table in network)
+    if isinstance(model, Facts):
+        facts = [f"{fact.query} = {_number(fact.value)}" for fact in model.facts]
+        yield ("facts", ""), ["These facts are all that is known. Assume no independence.", *facts]
+
+
+def _variables(variables: Sequence[Variable]) -> Iterator[str]:
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for variable in variables:
+        alike.setdefault(variable.states, []).append(variable.name)
+    sentences = []
+    for states, names in alike.items():
+        most = max(_MOST_NAMED_STATES, len(names))
+        sentences.append(f"{listed(names, most=most)} can be {listed(states, 'or', _MOST_NAMED_STATES)}.")
+    yield " ".join(sentences)
+
+
+def _variables_in_time(model: TemporalModel) -> Iterator[str]:
+    yield from _variables([table.variable for table in (*model.static, *model.steps.values())])
+    yield f"Time starts at t = {model.start}. A table for [t] holds at every time that has no table of its own."
+
+
+def _graph(network: BayesNet) -> list[Claim]:
+    """The arrows that were typed. Those that the chain rule gives a joint table were not."""
+    typed = BayesNet(CPD(table.variable) if is_whole_joint(table, network) else table for table in network)
+    if not typed.arrow_count:
+        return []
+    if len(typed) <= _LARGEST_DRAWN:
+        return [network_drawing(typed, (), {}, list(typed.tables))]
+    return [Grid(["variable", "parents"], [(name, ", ".join(parents)) for name, parents in typed.graph.items()])]
+
+
+def _table(table: CPD, network: BayesNet) -> list[Claim]:
+    """A table as it was given: no cell that the student is to work out."""
+    if isinstance(table, JointPart) and is_whole_joint(table, network):
+        if table.parents:  # the first part speaks for them all
+            return []
+        joint = table.source
+        return _by_world(joint.name, "probability", joint.variables, joint.typed.cells)
+    if isinstance(table, NoisyOr):
+        return _noisy_or(table)
+    if table.formula:
+        return [f"{table.name} is determined by the others: {table.name} := {table.formula}"]
+    if table.is_blank or table.name.endswith(BEFORE):
+        return []
+    rows = [[*labels(table.parents, index), *map(_cell, table.cells.row(index))] for index in worlds(table.parents)]
+    header: list[Cell] = [parent.name for parent in table.parents]
+    header += [Marked(state, "name") for state in table.variable.states]
+    return [Marked(table_title(table), "heading"), Grid(header, rows)]
+
+
+def _noisy_or(table: NoisyOr) -> list[Claim]:
+    rows = [(cause.name, _cell(strength)) for cause, strength in zip(table.parents, table.strengths)]
+    if table.leak != 0:
+        rows.append(("leak (always present)", _cell(table.leak)))
+    grid = Grid(["cause", "chance that it alone suffices"], rows)
+    return [Marked(f"{table_title(table)} is a noisy-OR", "heading"), grid]
+
+
+def _by_world(title: str, column: str, variables: Sequence[Variable], cells: Sequence[Number | None]) -> list[Claim]:
+    if not variables:
+        return [f"{title} is {_number(cells[0])}."]
+    rows = [[*labels(variables, world), _cell(cell)] for world, cell in zip(worlds(variables), cells)]
+    return [Marked(title, "heading"), Grid([*(variable.name for variable in variables), column], rows)]
+
+
+def _number(number: Number | None) -> str:
+    """In full, since a rounded table would give another answer."""
+    text = cell_text(number)
+    return (exact_text(number) or text) if text.startswith("≈") else text
+
+
+def _cell(number: Number | None) -> Marked:
+    return Marked(_number(number), "number")
+
+
+def _family(family: Family) -> Iterator[Claim]:
+    genetics = family.genetics
+    people = [(person.name, person.mother or "", person.father or "") for person in family.people.values()]
+    yield Marked("The family", "heading")
+    yield Grid(["name", "mother", "father"], people)
+    yield "Each person has 0, 1 or 2 copies of the gene (Name.gene), and has the trait or not (Name.trait)."
+    rows = list(zip(COPIES, map(_cell, genetics.gene), map(_cell, genetics.trait)))
+    yield Grid(["copies", "P(copies), with no known parent", "P(trait | copies)"], rows)
+    yield (
+        "Each parent hands on one of their two alleles at random, which then mutates into the other kind with "
+        f"probability {_number(genetics.mutation)}. A parent who is not listed is an unrelated person with no parents."
+    )
+
+
+def _corpus(ranking: Ranking) -> Iterator[Claim]:
+    web = ranking.web
+    shown = web.sources < MOST_ROWS
+    links: list[list[str]] = [[] for _ in web.pages[:MOST_ROWS]]
+    weights = None if web.weights is None else web.weights[shown].tolist()
+    for place, (source, target) in enumerate(zip(web.sources[shown].tolist(), web.targets[shown].tolist())):
+        weight = f" (weight {_number(weights[place])})" if weights else ""
+        links[source].append(f"{web.pages[target]}{weight}")
+    rows = [(page, ", ".join(targets) or "none") for page, targets in zip(web.pages, links)]
+    yield Marked(f"The links of {web.title}", "heading")
+    yield Grid(["page", "links to"], rows, len(web) - len(rows))
+    yield (
+        f"The damping is {_number(ranking.damping)}: with that probability the surfer follows a link, and otherwise "
+        "jumps to any page. A page with no links counts as linking to every page."
+    )
+
+
+def standing_texts(state: State) -> list[str]:
+    evidence = state.evidence
+    observed = observation_texts(evidence.observed)
+    return [*map(str, evidence.interventions), *observed, *map(str, evidence.soft)]
+
+
+def evidence_blocks(state: State) -> Iterator[Claim]:
+    evidence = state.evidence
     yield Marked("From here on", "section")
-    if not conditions:
-        yield "No intervention and no soft evidence stands."
+    if not evidence:
+        yield "No intervention stands, and nothing is observed."
         return
-    yield from map(_explained, conditions)
-    fixed = {item.variable: item.state for item in state.evidence.interventions if item.state is not None}
-    if fixed and len(state.network) <= _LARGEST_DRAWN:
+    if evidence.observed:
+        yield f"Observed: {'; '.join(observation_texts(evidence.observed))}."
+    yield from map(_explained, (*evidence.interventions, *evidence.soft))
+    fixed = {item.variable: item.state for item in evidence.interventions if item.state is not None}
+    if fixed and len(state.network) <= _LARGEST_DRAWN and not isinstance(state.model, Learned):
         yield cut_drawing(state.network, fixed)
     yield Marked("A probability is under only the conditions that are written in it.", "note")
 
 
-def _explained(condition: Condition) -> str:
+def _explained(condition: Intervention | SoftEvidence) -> str:
     variable = condition.variable
     if isinstance(condition, Intervention):
         return f"{condition}: {variable.name} is set by intervention, which cuts any arrows into it."
@@ -61,4 +227,6 @@ def _explained(condition: Condition) -> str:
     if isinstance(condition, Jeffrey):
         order = f" for {states}" if condition.is_by_state else ""
         return f"{condition}: by Jeffrey's rule, this is to be the posterior{order}."
-    return f"{condition}: a report has come, whose chances are in these ratios for {states} (virtual evidence)."
+    if isinstance(condition, Likelihood):
+        return f"{condition}: a report has come, whose chances are in these ratios for {states} (virtual evidence)."
+    return f"Measured: {condition}."

@@ -1,128 +1,116 @@
-"""A session as a worksheet or its key: the user's comments, each model when it is first used, and the questions."""
+"""An assignment as a worksheet or its key: the author's prose, each model when it is first used, and the questions."""
 
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
-from pathlib import Path
-from typing import NamedTuple
 
 from probtui.core.base import progress
-from probtui.core.base.errors import ProbError
-from probtui.core.base.files import suffix
-from probtui.core.document.answers import Json, Numbers, Question, Questions
-from probtui.core.document.figures import Marked, Plot
-from probtui.core.document.step import Detail
-from probtui.core.models.facts import Facts
+from probtui.core.document.answers import Json, Listing
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.step import Claim, Detail, plain
 from probtui.sessions.export import html, latex, markdown
-from probtui.sessions.export.common import plot_table
-from probtui.sessions.export.setting import Condition, condition_blocks, model_blocks, standing_conditions
-from probtui.sessions.state import State
-from probtui.sessions.views.as_json import tabular
-from probtui.sessions.views.document import Block, document
-from probtui.sessions.views.result import Result
+from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
+from probtui.sessions.export.setting import MOST_ROWS, Parts, evidence_blocks, setting_parts, standing_texts
+from probtui.sessions.export.tasks import directions, statement
+from probtui.sessions.views.document import Block
 
 _PAGES = {".md": markdown.page, ".markdown": markdown.page, ".tex": latex.page, ".html": html.page, ".htm": html.page}
+SUFFIXES = (*_PAGES, ".json")
+_LONGEST_HEADING = 140  # characters, or two lines; a longer wording is a paragraph
 
 
-class Line(NamedTuple):
-    """A line of the session, with its working."""
-
-    text: str
-    result: Result
-    state: State | None  # in which it was asked, if it is a question
-
-    @property
-    def is_comment(self) -> bool:
-        return self.text.lstrip().startswith("#")
-
-    @property
-    def questions(self) -> Sequence[Question]:
-        answer = self.result.answer
-        if not self.state or self.result.repeats:
-            return []
-        if isinstance(answer, Questions):
-            return answer.questions
-        table = tabular(answer)
-        wording = table.question if isinstance(table, Numbers) else None
-        return [Question(wording or answer.title or self.text.strip(), lambda: answer)]
-
-    @property
-    def conditions(self) -> list[Condition]:
-        """A quiz is on the model alone."""
-        if not self.state or isinstance(self.result.answer, Questions):
-            return []
-        return standing_conditions(self.state)
+def page_text(items: Sequence[Item], suffix: str, title: str, working: Detail | None) -> str:
+    """The key with so much working or, with None, the worksheet."""
+    if suffix == ".json":
+        return json.dumps(list(_objects(problems_in(items), working)), ensure_ascii=False, indent=1) + "\n"
+    heading = f"{title}: {'worksheet' if working is None else 'answer key'}"
+    return _PAGES[suffix](heading, list(_blocks(items, working)))
 
 
-def check_format(path: Path) -> None:
-    if suffix(path) not in (*_PAGES, ".json"):
-        raise ProbError(f"cannot export to {path.name}", "use .md, .tex, .html or .json")
-
-
-def exported(lines: Sequence[Line], path: Path, with_answers: bool) -> tuple[str, int]:
-    """The file's text, and how many questions it holds."""
-    count = sum(len(line.questions) for line in lines)
-    if suffix(path) == ".json":
-        objects = [_json(line, question, with_answers) for line in lines for question in line.questions]
-        return json.dumps(objects, ensure_ascii=False, indent=1) + "\n", count
-    heading = f"{_model_title(lines) or path.stem}: {'answer key' if with_answers else 'worksheet'}"
-    blocks = [plot_table(block) if isinstance(block, Plot) else block for block in _blocks(lines, with_answers)]
-    return _PAGES[suffix(path)](heading, blocks), count
-
-
-def _model_title(lines: Sequence[Line]) -> str:
-    """Of the first model that has one and is asked about."""
-    for line in lines:
-        if line.state and line.questions and line.state.notebook.title:
-            return line.state.notebook.title
-    return ""
-
-
-def _json(line: Line, question: Question, with_answer: bool) -> Json:
-    fields: dict[str, Json] = {"query": question.text}
-    if with_answer:
-        fields = replace(line.result, answer=question.solve(), input=line.text).to_json(Detail.ALL)
-    if line.conditions:
-        fields["standing"] = [str(condition) for condition in line.conditions]
-    return fields
-
-
-def _blocks(lines: Sequence[Line], with_answers: bool) -> Iterator[Block]:
-    sheet = _Sheet(with_answers)
-    for are_comments, group in groupby(progress.tracked("exporting", lines), lambda line: line.is_comment):
-        if are_comments:
-            yield " ".join(line.text.strip().lstrip("#").strip() for line in group)
-            continue
-        for line in group:
-            if line.state and line.questions:
-                yield from sheet.setting(line.state, line.conditions)
-                yield from sheet.questions(line)
-
-
-class _Sheet:
+class _Stated:
     """Remembers what has been stated so far, so that it is stated again only when it changes."""
 
-    def __init__(self, with_answers: bool) -> None:
-        self._with_answers = with_answers
-        self._model: object = None
-        self._conditions: Sequence[Condition] = []
-        self._number = 0
+    def __init__(self, for_key: bool) -> None:
+        self._for_key = for_key
+        self._parts: Parts = {}
+        self._standing: Sequence[str] = []
 
-    def setting(self, state: State, conditions: Sequence[Condition]) -> Iterator[Block]:
-        facts = state.model.facts if isinstance(state.model, Facts) else ()
-        is_new_model = (state.network, facts) != self._model
-        if is_new_model:
-            yield from model_blocks(state)
-        if conditions != self._conditions or (conditions and is_new_model):
-            yield from condition_blocks(state, conditions)
-        self._model, self._conditions = (state.network, facts), conditions
+    def news(self, problem: Problem) -> Iterator[Claim]:
+        parts = {name: part for name, part in setting_parts(problem, self._for_key).items() if part}
+        changed = {name: part for name, part in parts.items() if self._parts.get(name) != part}
+        is_new = bool(self._parts.keys() - parts.keys()) or len(changed) == len(parts)
+        if is_new and parts:
+            yield Marked("The model", "section")
+            changed = parts
+        elif changed:
+            yield Marked("Changes to the model", "section")
+        for part in changed.values():
+            yield from part
+        standing = [] if problem.is_on_corpus else standing_texts(problem.state)
+        if not problem.is_on_corpus and (standing != self._standing or (standing and is_new)):
+            yield from evidence_blocks(problem.state)
+        self._parts, self._standing = parts, standing
 
-    def questions(self, line: Line) -> Iterator[Block]:
-        for question in line.questions:
-            self._number += 1
-            yield Marked(f"{self._number}. {question.text}", "section")
-            if self._with_answers:
-                yield from document(question.solve(), line.result.settings.digits, Detail.ALL)
-            else:
-                yield Marked("", "blank")
+
+def _blocks(items: Sequence[Item], working: Detail | None) -> Iterator[Block]:
+    stated = _Stated(for_key=working is not None)
+    number = 0
+    for item in progress.tracked("exporting", items):
+        if isinstance(item, Prose):
+            if working is not None or not item.is_for_key:
+                yield item.text
+            continue
+        number += 1
+        yield from stated.news(item)
+        yield from _question(number, item)
+        if working is None:
+            yield from _instructions(item)
+            yield Marked("", "blank")
+        else:
+            yield from replace(item.result, detail=Detail.NONE).document(working)
+
+
+def _question(number: int, problem: Problem) -> Iterator[Claim]:
+    if not problem.wording:
+        yield Marked(f"{number}. {statement(problem)}", "section")
+    elif len(problem.wording) > _LONGEST_HEADING:
+        yield Marked(f"{number}. {statement(problem)}", "section")
+        yield problem.wording
+    else:
+        yield Marked(f"{number}. {problem.wording}", "section")
+        yield f"In symbols: {statement(problem)}"
+
+
+def _instructions(problem: Problem) -> Iterator[Claim]:
+    text = directions(problem)
+    if text:
+        yield text
+    yield from cases_to_classify(problem)
+
+
+def cases_to_classify(problem: Problem) -> list[Grid]:
+    answer = problem.answer
+    return [answer.cases(MOST_ROWS)] if isinstance(answer, Listing) and answer.cases else []
+
+
+def _objects(problems: Sequence[Problem], working: Detail | None) -> Iterator[Json]:
+    for problem in progress.tracked("exporting", problems):
+        fields: dict[str, Json]
+        if working is None:
+            parts = [*setting_parts(problem).values(), cases_to_classify(problem)]
+            given = [_claim_json(claim) for part in parts for claim in part]
+            fields = {"query": statement(problem), "directions": directions(problem), "given": given}
+        else:
+            fields = replace(problem.result, input=problem.line, detail=Detail.NONE).to_json(working)
+        if problem.wording:
+            fields["wording"] = problem.wording
+        if problem.state.evidence and not problem.is_on_corpus:
+            fields["standing"] = standing_texts(problem.state)
+        yield fields
+
+
+def _claim_json(claim: Claim) -> Json:
+    if not isinstance(claim, Grid):
+        return plain(claim)
+    rows = [[plain(cell) for cell in row] for row in claim.rows]
+    return {"header": [plain(cell) for cell in claim.header], "rows": rows, "omitted": claim.omitted}

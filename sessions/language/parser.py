@@ -33,8 +33,8 @@ class Parser(Lookahead):
         """For a stretch of the line, as if it were a line of its own. Its places are still those of the whole."""
         return Parser(" " * start + self.line[start:end], self._parameters)
 
-    def options(self, allowed: Collection[str]) -> dict[str, Node]:
-        """Any number of `name=value`."""
+    def options(self, allowed: Collection[str], stops: Collection[str] = ()) -> dict[str, Node]:
+        """Any number of `name=value`. `stops` are bare words that may follow a value."""
         found = {}
         while self.next.kind == "word" and self.ahead().sign == "=":
             token = self.advance()
@@ -46,7 +46,7 @@ class Parser(Lookahead):
                 raise ProbError(f"{name}= is given twice", "keep one of them", span)
             self._options_seen.add(name)
             self.advance()
-            with self._within(endings=("to", *allowed)):
+            with self._within(endings=("to", *allowed, *stops)):
                 found[name] = self._sum()
             self.accept(",")
         return found

@@ -38,9 +38,10 @@ def ask(source: str, lines: Sequence[str], as_json: bool, with_steps: bool) -> N
     os._exit(status)  # nothing is left open, and taking the interpreter apart would take longer than the answer did
 
 
-def export(source: str, file: str, **flags: bool) -> NoReturn:
-    words = " ".join(flag for flag, is_given in flags.items() if is_given)
-    ask(source, [line_for("export", file, {}, words)], as_json=False, with_steps=False)
+def export(source: str, file: str, **arguments: object) -> NoReturn:
+    words = " ".join(flag for flag, value in arguments.items() if value is True)
+    options = {name: value for name, value in arguments.items() if not isinstance(value, bool)}
+    ask(source, [line_for("export", file, options, words)], as_json=False, with_steps=False)
 
 
 def line_for(command: str, source: str | None, options: Mapping[str, object], words: str = "") -> str:

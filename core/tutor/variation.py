@@ -1,0 +1,219 @@
+"""Other numbers for the same problem: as tidy as the original's, near them, and with the same zeros and ones."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number, is_rational, terminating_text
+from probtui.core.learning.model import Learned
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.facts import Fact, Facts
+from probtui.core.models.heredity import Family, Genetics
+from probtui.core.models.joint import Joint, JointPart
+from probtui.core.models.model import Model
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.probability.cells import Row, TypedCells, TypedRow
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.variable import worlds
+
+_SPREAD = 2  # a probability stays within this factor of the original, so that what is rare stays rare
+_LEAST_ROOM = 2  # but it may always rise by so many units of its last digit, or 0.01 could hardly move
+_LOSS_SPREAD = Fraction(3, 10)  # of a loss, either way
+_TRIES = 20  # for numbers that must meet a further condition; most do at the first
+
+Chances = tuple[Fraction, ...]
+
+
+class Variation:
+    """One variant's numbers. Equal rows get equal rows, so two like dice or tests stay alike, in every question."""
+
+    def __init__(self, generator: random.Random, fineness: int = 1) -> None:
+        """`fineness` multiplies every denominator, for a model that has too few variants with its own."""
+        self._random = generator
+        self._fineness = fineness
+        self._rows: dict[Chances, Chances] = {}
+        self._amounts: dict[Fraction, Fraction] = {}
+        self._models: dict[Model, Model] = {}
+        self._joints: dict[Joint, list[JointPart]] = {}
+        self.changes: dict[Fraction, set[Fraction]] = {}  # for each original number, those that stand in its places
+        self.unvaried: dict[str, None] = {}  # what had to stay as it was, in the order met
+
+    # Numbers
+
+    def _record(self, old: Sequence[Fraction], new: Sequence[Fraction]) -> None:
+        for before, after in zip(old, new):
+            self.changes.setdefault(before, set()).add(after)
+
+    def _drawn(self, chances: Chances) -> Chances:
+        """Each cell in turn trades some units of the last digit with another, so that the sum stays."""
+        denominator = _grid(chances) * self._fineness
+        original = [int(chance * denominator) for chance in chances]
+        least = [math.ceil(Fraction(units, _SPREAD)) for units in original]
+        most = [max(units * _SPREAD, units + _LEAST_ROOM) for units in original]
+        new = list(original)
+        possible = [place for place, units in enumerate(original) if units]
+        if len(possible) < 2:
+            return chances
+        self._random.shuffle(possible)
+        largest = max(possible, key=original.__getitem__)
+        for taker in possible:
+            if taker != largest:
+                lowest = max(least[taker] - new[taker], new[largest] - most[largest])
+                highest = min(most[taker] - new[taker], new[largest] - least[largest])
+                amount = self._random.randint(lowest, highest)
+                new[taker] += amount
+                new[largest] -= amount
+        return tuple(Fraction(units, denominator) for units in new)
+
+    def chances(self, chances: Chances) -> Chances:
+        """Unlike rows stay unlike where they can, or a variable might become independent of its parent."""
+        if chances not in self._rows:
+            for _ in range(_TRIES):
+                new = self._drawn(chances)
+                if new not in self._rows.values() or len(self._rows) > _TRIES:
+                    break
+            self._rows[chances] = new
+            self._record(chances, new)
+        return self._rows[chances]
+
+    def chance(self, chance: Fraction) -> Fraction:
+        return self.chances((chance, 1 - chance))[0]
+
+    def _row(self, row: Row, name: str) -> Row:
+        """What the known cells leave stays unknown. A row with a parameter, or of floats, stays as it is."""
+        known = [Fraction(cell) for cell in row if cell is not None and is_rational(cell)]
+        if len(known) != len(row) - row.count(None):
+            self.unvaried[f"the rows of {name} that are not plain numbers"] = None
+            return row
+        rest = 1 - sum(known, Fraction(0))
+        if rest < 0:  # typed cells that were rescaled
+            known, rest = [cell / (1 - rest) for cell in known], Fraction(0)
+        varied = iter(self.chances((*known, rest) if rest else tuple(known)))
+        return tuple(None if cell is None else next(varied) for cell in row)
+
+    def _amount(self, number: Number) -> Number:
+        """A loss or a weight, with as many digits. Its sign stays, and so do 0 and 1."""
+        if not is_rational(number) or abs(number) in (0, 1):
+            return number
+        old = Fraction(number)
+        if old not in self._amounts:
+            unit = _last_digit(old) / self._fineness
+            units = int(abs(old) / unit)
+            room = max(int(units * _LOSS_SPREAD), 1)
+            new = self._random.randint(max(units - room, 1), units + room) * unit
+            self._amounts[old] = new if old > 0 else -new
+            self._record([old], [self._amounts[old]])
+        return self._amounts[old]
+
+    def factor(self, factor: Factor) -> Factor:
+        values = np.array([self._amount(number) for number in factor.values.flat], dtype=object)
+        return Factor(factor.variables, values.reshape(factor.values.shape))
+
+    # Models
+
+    def model(self, model: Model) -> Model:
+        if model not in self._models:
+            self._models[model] = self._varied(model)
+        return self._models[model]
+
+    def _varied(self, model: Model) -> Model:
+        if isinstance(model, Facts):
+            return self._facts(model)
+        if isinstance(model, Family) and not model.is_edited:
+            return Family(list(model.people.values()), self._genetics(model.genetics), model.title)
+        if isinstance(model, Learned):
+            self.unvaried["the data"] = None
+            return model
+        if not isinstance(model, NetworkModel):
+            self.unvaried[model.kind] = None
+            return model
+        return model.with_network(BayesNet(map(self._table, model.network)))
+
+    def _table(self, table: CPD) -> CPD:
+        if isinstance(table, JointPart):
+            return self._joint_parts(table.source)[len(table.parents)]
+        if isinstance(table, NoisyOr):
+            *strengths, leak = (self._strength(number) for number in (*table.strengths, table.leak))
+            return NoisyOr(table.variable, table.parents, strengths, leak)
+        if table.is_blank or table.formula:
+            return table
+        given = {index: table.cells.row(index) for index in worlds(table.parents)}
+        rows = {index: self._row(row, table.name) for index, row in given.items() if row.count(None) < len(row)}
+        return CPD(table.variable, table.parents, TypedCells(table.shape, rows))
+
+    def _strength(self, number: Number) -> Number:
+        return self.chance(Fraction(number)) if is_rational(number) else number
+
+    def _joint_parts(self, joint: Joint) -> list[JointPart]:
+        if joint not in self._joints:
+            cells = self._row(joint.typed.cells, joint.name)
+            self._joints[joint] = Joint(joint.variables, TypedRow.of(cells)).chain_rule()
+        return self._joints[joint]
+
+    def _genetics(self, genetics: Genetics) -> Genetics:
+        trait = tuple(map(self.chance, genetics.trait))
+        return Genetics(self.chances(tuple(genetics.gene)), trait, self.chance(genetics.mutation))
+
+    def _facts(self, facts: Facts) -> Facts:
+        """Each takes a value that those before it allow, so that some joint distribution has them all."""
+        certain_first = sorted(facts.facts, key=lambda fact: fact.value not in (0, 1))
+        varied = Facts((), facts.network)
+        for fact in certain_first:
+            low, high = varied.answer(fact.query)
+            is_kept = fact.value in (0, 1) and low <= fact.value <= high
+            value = fact.value if is_kept else self._within(fact.value, low, high)
+            varied = varied.with_fact(Fact(fact.query, value))
+            self._record([fact.value], [value])
+        values = {fact.query: fact.value for fact in varied.facts}
+        return Facts([Fact(fact.query, values[fact.query]) for fact in facts.facts], facts.network)
+
+    def _within(self, chance: Fraction, low: Fraction, high: Fraction) -> Fraction:
+        """A fact that the others settle has no choice."""
+        if low == high:
+            return low
+        for candidate in self._candidates(chance):
+            if low < candidate < high:
+                return candidate
+        raise ProbError("the facts leave no tidy value")
+
+    def _candidates(self, chance: Fraction) -> Iterator[Fraction]:
+        """First the value that its equals have, since equal facts are how independence is stated."""
+        yield self.chance(chance)
+        for _ in range(_TRIES):
+            yield self._drawn((chance, 1 - chance))[0]
+
+
+def _grid(chances: Chances) -> int:
+    """The common denominator; for decimals, the power of ten that has all their digits."""
+    denominator = math.lcm(*(chance.denominator for chance in chances))
+    decimal = terminating_text(Fraction(1, denominator))
+    is_binary_fraction = denominator % 5 and denominator > 4  # eighths are typed as such, and not as 0.125
+    if decimal is None or is_binary_fraction:
+        return denominator
+    return int(10 ** len(decimal.partition(".")[2]))
+
+
+def _last_digit(number: Fraction) -> Fraction:
+    """The unit that a number is a tidy multiple of: 10 for 170 and for 100, 0.1 for 2.5, 1/3 for 2/3."""
+    if number.denominator > 1:
+        return Fraction(1, _grid((number,)))
+    unit = 1
+    while number % (unit * 10) == 0 and abs(number) >= unit * 100:
+        unit *= 10
+    return Fraction(unit)
+
+
+def given_numbers(model: Model, factors: Sequence[Factor]) -> set[Fraction]:
+    """The numbers that a problem states, and that a variant would replace."""
+    variation = Variation(random.Random(0))
+    if isinstance(model, Facts):
+        return {fact.value for fact in model.facts}
+    variation.model(model)
+    for factor in factors:
+        variation.factor(factor)
+    return set(variation.changes)

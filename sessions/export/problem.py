@@ -1,0 +1,55 @@
+"""An assignment as data: prose, and problems that each have their setting and their answer."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from probtui.core.document.answers import Answer
+from probtui.core.probability.factor import Factor
+from probtui.sessions.language.tokens import tokenize
+from probtui.sessions.state import State
+from probtui.sessions.views.result import Result
+
+
+class Prose(NamedTuple):
+    text: str
+    is_for_key: bool = False  # it may give an answer away
+
+
+class Problem(NamedTuple):
+    command: str
+    line: str  # asks it again in `state`; it has no comment, and no `walk` or `check` around it
+    state: State
+    result: Result
+    wording: str = ""  # the author's, from a comment
+    heading: str = ""  # a quiz puts its questions in its own words
+    factor_name: str = ""  # of the factor that it works out
+    worked_factors: frozenset[str] = frozenset()  # the named factors that are answers to earlier problems
+    sources: Sequence[str] = ()  # the lines that read its data or its corpus
+    files: Sequence[str] = ()  # what those lines read, unless it is bundled
+
+    @property
+    def answer(self) -> Answer:
+        return self.result.answer
+
+    @property
+    def is_on_corpus(self) -> bool:
+        return self.command in ("pagerank", "transition", "rank")
+
+    @property
+    def given_factors(self) -> Mapping[str, Factor]:
+        factors = self.state.notebook.factors
+        return {name: factor for name, factor in factors.items() if name not in self.worked_factors}
+
+    def split_at_method(self) -> tuple[str, str]:
+        """The line before `using`, and what follows that word."""
+        for token in tokenize(self.line):
+            if token.sign == "using":
+                return self.line[: token.start].strip(), self.line[token.end :].strip()
+        return self.line, ""
+
+
+Item: TypeAlias = Prose | Problem
+
+
+def problems_in(items: Sequence[Item]) -> list[Problem]:
+    return [item for item in items if isinstance(item, Problem)]

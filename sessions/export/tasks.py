@@ -1,0 +1,165 @@
+"""What a problem asks, in words that leave no doubt and say nothing of the answer.
+
+Many answers have their rows sorted by value, or have the answer for a row's key. So rows are read only where they are
+in the order of declaration.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from probtui.core.base.words import counted, listed
+from probtui.core.learning.model import Learned
+from probtui.core.models.facts import Facts
+from probtui.sessions.export.problem import Problem
+
+_MOST_NAMED_ROWS = 12  # more would not read as a sentence
+_BY_TIME = "Take the times in order, and at each the states in the order of the model."
+_EVERY_POSTERIOR = "Give the distribution of every variable, with its states in the order of the model."
+_DRAWS = (
+    "Use the draws in turn, for parents first and otherwise in the order of the model. "
+    "A draw takes the first state whose cumulative probability exceeds it."
+)
+
+_DIRECTIONS = {
+    "posterior": _EVERY_POSTERIOR,
+    "blanket": "Name the variables of the Markov blanket.",
+    "parameters": "Count the free numbers in the network, and then those in its full joint table.",
+    "inform": "Give its mutual information with each other unobserved variable, in bits, and name the best to observe.",
+    "solve": "Give every value of the parameter for which this holds.",
+    "plot": "Give it as a formula, and sketch that.",
+    "filter": f"Give the distribution at each time, given the observations up to that time. {_BY_TIME}",
+    "smooth": f"Give the distribution at each time, given all the observations. {_BY_TIME}",
+    "transition": "Give the probability of each page, in the order of the table.",
+    "classify": "Give the most probable class of each of these rows, with its probability.",
+    "sample": "Give the state of every variable in each sample.",
+}
+
+
+def statement(problem: Problem) -> str:
+    """The question in symbols, with the standing evidence written into it."""
+    if problem.heading:
+        return problem.heading
+    if problem.command in ("solve", "plot", "factor", "sample"):  # their titles leave out a part of the question
+        return problem.line
+    return problem.answer.title or problem.line
+
+
+def directions(problem: Problem) -> str:
+    """What to give, in which order, and by which method."""
+    if problem.command in _DIRECTIONS:
+        sentences = [_DIRECTIONS[problem.command]]
+    else:
+        sentences = list(_WRITERS.get(problem.command, _distribution)(problem))
+    _, method = problem.split_at_method()
+    if method and problem.command not in ("learn", "pagerank"):
+        sentences.append(f"Use {method}.")
+    if "draws=" in problem.line.replace(" ", ""):
+        sentences.append(_DRAWS)
+    return " ".join(sentences)
+
+
+def _distribution(problem: Problem) -> Iterator[str]:
+    if isinstance(problem.state.model, Facts):  # its rows would tell which of the two it is
+        yield "Give its value or, if the facts leave it open, its least and its greatest."
+        return
+    columns, rows = problem.result.columns, problem.result.rows
+    if not columns:
+        return
+    if len(columns) == 1:
+        states = [row.key[0] for row in rows]
+        order = ", ".join(states) if len(states) <= _MOST_NAMED_ROWS else f"from {states[0]} to {states[-1]}"
+        yield f"Give a number for each state of {columns[0]}, in this order: {order}."
+        return
+    cases = [f"({', '.join(row.key)})" for row in rows[:_MOST_NAMED_ROWS]]
+    rest = f", and so on: {counted(len(rows), 'number')}" if len(rows) > len(cases) else ""
+    yield f"Give a number for each ({', '.join(columns)}), in this order: {', '.join(cases)}{rest}."
+
+
+def _explanation(problem: Problem) -> Iterator[str]:
+    names = ", ".join(problem.result.columns)
+    yield f"Give the most probable joint assignment of {names}, in that order, and its probability given the evidence."
+
+
+def _path(problem: Problem) -> Iterator[str]:
+    first, last = problem.result.columns[0], problem.result.columns[-1]
+    yield f"Give the most probable sequence of states from {first} to {last}, and its probability given the evidence."
+
+
+def _prediction(problem: Problem) -> Iterator[str]:
+    times = dict.fromkeys(row.key[0] for row in problem.result.rows)
+    yield f"Give the distribution at time {listed(times)}. {_BY_TIME}"
+
+
+def _stationary(problem: Problem) -> Iterator[str]:
+    yield "Find the distribution that one step leaves unchanged."
+    yield from _distribution(problem)
+
+
+def _decision(problem: Problem) -> Iterator[str]:
+    actions = list(problem.state.notebook.losses)
+    yield f"Give the expected loss of {listed(actions, most=len(actions))}, and name the action to take."
+
+
+def _independence(problem: Problem) -> Iterator[str]:
+    if problem.heading:
+        yield "Answer yes or no, and say why."
+    else:
+        yield "Must this independence hold? Answer yes or no, and say why."
+
+
+def _worlds(problem: Problem) -> Iterator[str]:
+    yield "List the possible worlds, and mark those that count."
+
+
+def _reasons(problem: Problem) -> Iterator[str]:
+    yield "Take in the observations one at a time, and say how each moves the probability, and why."
+    yield from _distribution(problem)
+
+
+def _learning(problem: Problem) -> Iterator[str]:
+    model = problem.state.model
+    if not isinstance(model, Learned):
+        return
+    choices = model.choices
+    finds_arrows = model.structure.search is not None and problem.command == "learn"
+    yield "Find the arrows, and estimate every table." if finds_arrows else "Estimate every table from the data."
+    if choices.label:
+        yield f"The class is {choices.label}."
+    if model.method.name == "hill-climb":
+        yield f"A variable has at most {counted(choices.most_parents, 'parent')}."
+    yield f"Add {choices.smoothing} to every count." if choices.smoothing else "Use no smoothing."
+    if choices.continuous:
+        yield f"Take {listed(choices.continuous)} to be normal within each class."
+
+
+def _ranks(problem: Problem) -> Iterator[str]:
+    _, method = problem.split_at_method()
+    if method.lower().startswith("sampl"):
+        yield f"Estimate the rank of each page with a random surfer: {method}."
+        return
+    rounds = problem.state.notebook.rounds
+    subject = "the rank of each page" if problem.command == "pagerank" else "this page's rank"
+    tolerance = [word for word in problem.line.split() if word.startswith("tolerance=")]
+    if tolerance:  # the number of rounds is then a part of the answer
+        yield f"From equal ranks, iterate until no rank changes by more than {tolerance[0].partition('=')[2]}."
+        yield f"Give {subject}."
+    elif rounds is None:
+        yield f"Give {subject}, once the ranks have converged."
+    else:
+        yield f"Start from equal ranks, and give {subject} after {counted(rounds, 'round')}."
+
+
+_WRITERS: Mapping[str, Callable[[Problem], Iterator[str]]] = {
+    "mpe": _explanation,
+    "map": _explanation,
+    "viterbi": _path,
+    "predict": _prediction,
+    "stationary": _stationary,
+    "decide": _decision,
+    "independence": _independence,
+    "worlds": _worlds,
+    "explain": _reasons,
+    "learn": _learning,
+    "update": _learning,
+    "pagerank": _ranks,
+    "rank": _ranks,
+}
