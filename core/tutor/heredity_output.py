@@ -44,7 +44,9 @@ def mark_heredity(family: Family, people: Mapping[str, Figures]) -> Findings:
     off = [each for each in findings.comparisons if each.printed and not each.holds]
     if off:
         if not findings.blame(coarseness(printed) or _fitting_bugs(family, known, margin), "Likely bug: "):
-            findings.faults += ["No single usual bug gives these figures.", *_symptoms(family, known, off, margin)]
+            was_tried = len(family.people) <= _MOST_DIAGNOSED_PEOPLE
+            why = "No single usual bug gives these figures." if was_tried else "The family is too large to try bugs on."
+            findings.faults += [why, *_symptoms(family, known, off, margin)]
         findings.advice.append(_advice(family))
     return findings
 

@@ -28,6 +28,7 @@ from probtui.core.tutor.pagerank_bugs import buggy_rounds, buggy_surfers, output
 
 _FALSE_ALARMS = 1 / 2000  # the share of a right program's runs that may fail by chance, over all pages together
 _STRAY_VISITS = 5  # the first page is not typical, and small counts have a longer tail than the normal curve
+_TELLING_VISITS = 100  # to a page; with fewer, its share may be off by a third
 _MISFIT_PLACES = 6  # bugs that give the same shares then tie, and the more usual comes first
 _LATER_ROUNDS = 100  # after the course's rule stops; a stricter rule has stopped by then
 _RANK_SHARE = 0.1  # of a small rank, the course's tolerance says nothing, so it may be off by this share at most
@@ -106,9 +107,12 @@ class _Section:
             return
         limit = self.ranking.converged
         is_off = ~self.within(limit, allowed) & self.is_printed
-        symptoms = [f"{self.method}: no single usual bug gives these figures."]
+        why = (
+            "no single usual bug gives these figures" if is_small else "there are too many pages to try the usual bugs"
+        )
+        symptoms = [f"{self.method}: {why}."]
         for how, is_so in (("high", self.values > limit), ("low", self.values < limit)):
-            pages = [self.pages[at] for at in np.flatnonzero(is_off & is_so)]
+            pages = [self.pages[at] for at in np.flatnonzero(is_off & is_so).tolist()]
             if pages:
                 symptoms.append(f"Too {how}: {listed(pages)}.")
         if np.isfinite(self.total) and not self.sums_to_one(allowed_in_sum):
@@ -123,6 +127,8 @@ def _mark_sampling(section: _Section, samples: int) -> None:
     ranking = section.ranking
     allowed = _sampling_allowance(visit_variances(ranking), samples)
     section.compare(f"Sampling (n = {samples})", allowed)
+    if samples < _TELLING_VISITS * len(section.pages):
+        section.findings.remarks.append("With so few samples for each page, only a gross bug in sampling would show.")
     one_visit = 1 / samples  # the first page may or may not be counted
     if section.fits(ranking.converged, allowed) and section.sums_to_one(one_visit):
         return

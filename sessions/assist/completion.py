@@ -46,6 +46,8 @@ def complete(typed: str, network: BayesNet, features: Collection[str] = ()) -> l
         return []
     is_past_first_word = len(typed) > tokens[0].end
     command = BY_WORD.get(tokens[0].text.lower()) if is_past_first_word else None
+    if len(tokens) > 1 and len(typed) > tokens[1].end and f"{tokens[0].text} {tokens[1].text}" in BY_WORD:
+        command, tokens = BY_WORD[f"{tokens[0].text} {tokens[1].text}"], tokens[1:]  # a command of two words
     if command and command.takes in ("source", "file") and not any(token.sign == "using" for token in tokens):
         start = tokens[1].start if len(tokens) > 1 else len(typed)
         return _complete_file(typed[start:].strip('"'), start, command)

@@ -36,6 +36,8 @@ class Help(NamedTuple):
         subjects = list(dict.fromkeys([*SUBJECTS, *_SOFT_EVIDENCE, *methods.NAMES, *_COMMANDS]))
         with node.blamed():
             subject = subjects[choose(node.text, subjects, "help topic")]
+        if subject == "check" and parser.accept("output"):
+            return Help("check output")
         if subject in _SOFT_EVIDENCE:
             parser.accept("evidence", "rule")
         return Help(subject)

@@ -6,6 +6,8 @@ import pytest
 from student_programs import heredity, iteration, sampling
 from support import cli, refusal, run, started
 
+from probtui.sessions.assist.completion import complete
+
 HEREDITY_BUGS = """no-mutation mutation-misapplied one-copy-parent one-way-only one-copy-child same-parent-twice
 prior-for-children prior-twice trait-ignored trait-misread update-assigns not-normalised normalised-in-place"""
 SHARED_BUGS = "dead-end-self-link damping-swapped damping-forgotten"
@@ -58,7 +60,7 @@ def test_other_bugs_get_symptoms_and_lines_that_run():
     assert "Off: Harry." in checked(heredity("family0", "unheard-of"))[2]
     holds, mistake, notes = checked(iteration("corpus0", "unheard-of"))
     assert (holds, mistake) == (False, None)
-    assert "Too low: 2.html" in notes
+    assert "Too low: 1.html, 2.html and 3.html." in notes
 
 
 def test_the_loaded_numbers_are_used():
@@ -118,3 +120,10 @@ def test_the_file_is_remembered():
     Path("mine.txt").unlink()
     run(session, "save kept.prob")
     assert cli("replay", "kept.prob").returncode == 0
+
+
+def test_help_and_completion_know_the_two_words():
+    Path("mine.txt").write_text("")
+    session = started()
+    assert "check output FILE" in repr(run(session, "help check output"))
+    assert "mine.txt" in [found.text for found in complete("check output mi", session.state.network)]

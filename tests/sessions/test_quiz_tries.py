@@ -30,7 +30,7 @@ def test_other_lines_keep_their_meaning():
 
 def test_a_wrong_answer_names_the_mistake_and_keeps_the_solution_back():
     session = started(*QUIZ)
-    wrong = run(session, "0.049")
+    wrong = run(session, "0.0441")
     assert (wrong.holds, wrong.to_json()["mistake"], wrong.to_json()["tries_left"]) == (False, "not-normalised", 2)
     shown = [wrong, session.run("steps"), *(run(session, "hint") for _ in range(8))]
     for result in shown:
@@ -42,7 +42,7 @@ def test_a_wrong_answer_names_the_mistake_and_keeps_the_solution_back():
 
 def test_the_last_try_shows_the_solution_and_the_end_says_what_to_revise():
     session = started(*QUIZ)
-    assert run(session, "0.049", "0.5", "0.6").rows[0].value == Fraction(49, 787)
+    assert run(session, "0.0441", "0.5", "0.6").rows[0].value == Fraction(49, 787)
     end = repr(run(session, "skip"))
     assert all(text in end for text in ("Final score: 0 of 2", "Revise Bayes' rule", "not-normalised"))
     assert "no question" in refusal(session, "skip")
