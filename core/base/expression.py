@@ -61,11 +61,18 @@ class Over(NamedTuple):
     body: "Expression"
 
 
+class Call(NamedTuple):
+    """A function of one argument."""
+
+    function: str  # log2, ln, exp, sqrt, or − for the negative
+    argument: "Expression"
+
+
 class Vector(NamedTuple):
     items: tuple["Expression", ...]
 
 
-Expression: TypeAlias = Number | Ratio | Digits | Term | Operation | Over | Vector
+Expression: TypeAlias = Number | Ratio | Digits | Term | Operation | Over | Call | Vector
 
 
 class Equation(NamedTuple):

@@ -146,6 +146,21 @@ class Evaluated:
     def __pow__(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(self._value**other._value)
 
+    def under(self, function: str) -> "Evaluated | None":
+        """A `Call`'s function of this number. None for the logarithm of 0."""
+        sympy = _sympy()
+        functions = {
+            "−": lambda x: -x,
+            "log2": lambda x: sympy.log(x, 2),
+            "ln": sympy.log,
+            "exp": sympy.exp,
+            "sqrt": sympy.sqrt,
+        }
+        result = functions[function](self._value)
+        if result.is_number and not result.is_Rational:
+            result = result.evalf(_FLOAT_DIGITS)
+        return None if result.has(sympy.zoo) else Evaluated(result)
+
     def larger(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(_sympy().Max(self._value, other._value))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
 from probtui.core.base.numbers import Formula, Number, board_text, is_formula
 
 _MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
@@ -73,6 +73,8 @@ class Notation:
             if expression.variables:
                 operator = self.subscripted(operator, TEXT._names(expression.variables))
             return operator + self.symbol(" ") + self._operand(expression.body, _PRODUCT)
+        if isinstance(expression, Call):
+            return self._call(expression)
         if isinstance(expression, Vector):
             items = [self.write(item) for item in expression.items[:_MOST_ITEMS]]
             return self.symbol("⟨") + self._joined(items, len(expression.items), ", ") + self.symbol("⟩")
@@ -123,6 +125,14 @@ class Notation:
             name = self.subscripted(name, subscript)
         return f"{name}({inside})" if inside else name
 
+    def _call(self, call: Call) -> str:
+        if call.function == "−":
+            return self.symbol("−") + self._operand(call.argument, _PRODUCT)
+        name = self.subscripted(self.name("log"), "2") if call.function == "log2" else self.name(call.function)
+        if isinstance(call.argument, Term):
+            return name + self.symbol(" ") + self.write(call.argument)
+        return f"{name}({self.write(call.argument)})"
+
     def _names(self, names: Sequence[str]) -> str:
         return self._joined([self.name(name) for name in names[:_MOST_ITEMS]], len(names), ", ")
 
@@ -164,6 +174,8 @@ def _precedence(expression: Expression) -> int:
         return _PRECEDENCE[expression.sign]
     if isinstance(expression, Over):
         return _PRODUCT
+    if isinstance(expression, Call):
+        return _SUM if expression.function == "−" else _ATOM
     if isinstance(expression, (Term, Vector)):
         return _ATOM
     if isinstance(expression, Ratio):
@@ -182,7 +194,7 @@ def _precedence(expression: Expression) -> int:
 def _is_symbolic(expression: Expression) -> bool:
     if isinstance(expression, Term):
         return expression.name[:1].isalpha()
-    return isinstance(expression, (Over, Vector))
+    return isinstance(expression, (Over, Call, Vector))
 
 
 TEXT = Notation()

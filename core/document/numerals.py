@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from probtui.core.base.expression import Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
 from probtui.core.base.numbers import (
     Real,
     approximate,
@@ -103,6 +103,8 @@ class Numerals(NamedTuple):
             return self._decimal(expression.value) if self.in_decimals else expression
         if isinstance(expression, Over):
             return expression._replace(body=self._expression(expression.body))
+        if isinstance(expression, Call):
+            return expression._replace(argument=self._expression(expression.argument))
         if isinstance(expression, Vector):
             return Vector(tuple(self.side_by_side(expression.items)))
         if isinstance(expression, Operation):
@@ -169,6 +171,8 @@ def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
         inner = expression.items
     elif isinstance(expression, Over):
         inner = [expression.body]
+    elif isinstance(expression, Call):
+        inner = [expression.argument]
     elif not isinstance(expression, Term | Ratio | Digits) and not is_formula(expression):
         yield expression
     for part in inner:
@@ -205,7 +209,7 @@ def _each_item(answer: Expression, form: Callable[[Real], Expression]) -> Expres
         return Vector(tuple(_each_item(item, form) for item in answer.items))
     if isinstance(answer, Ratio | Digits):
         return form(answer.value)
-    return answer if isinstance(answer, Term | Operation | Over) or is_formula(answer) else form(answer)
+    return answer if isinstance(answer, Term | Operation | Over | Call) or is_formula(answer) else form(answer)
 
 
 def _significant(number: Real, digits: int) -> Decimal:

@@ -16,7 +16,18 @@ from time import thread_time
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Digits, Equation, Expression, Meaning, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.expression import (
+    Call,
+    Digits,
+    Equation,
+    Expression,
+    Meaning,
+    Operation,
+    Over,
+    Ratio,
+    Term,
+    Vector,
+)
 from probtui.core.base.symbols import Evaluated
 from probtui.core.document.contents import mathematics_in
 from probtui.core.document.step import Outline
@@ -111,6 +122,8 @@ def _parts(expression: Expression) -> Sequence[Expression]:
         return expression.operands
     if isinstance(expression, Vector):
         return expression.items
+    if isinstance(expression, Call):
+        return [expression.argument]
     return [expression.body] if isinstance(expression, Over) else []
 
 
@@ -157,6 +170,9 @@ def _value(expression: Expression, states: Mapping[str, int], case: int) -> Eval
         return _combined(expression.sign, [_value(operand, states, case) for operand in expression.operands])
     if isinstance(expression, Over):
         return _combined(expression.operator, list(_terms(expression, states, case)))
+    if isinstance(expression, Call):
+        argument = _value(expression.argument, states, case)
+        return argument.under(expression.function) if argument else None
     if isinstance(expression, Ratio):
         return Evaluated.number(expression.top) / Evaluated.number(expression.bottom)
     if isinstance(expression, Digits):
