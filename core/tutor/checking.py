@@ -38,14 +38,19 @@ def read_as_events(query: Query) -> Query | None:
 
 
 def right_answer(model: Model, query: Query, mode: Mode = "auto") -> Numbers:
-    return settled(query, ask(model, query, mode))
-
-
-def settled(query: Query, right: Numbers) -> Numbers:
-    """The query's answer, unless that is a range, which cannot be marked."""
-    if len(right.rows[0].key) > len(query.columns):
-        raise ProbError(f"{query} has no single answer to check", "the facts leave it open")
+    right = ask(model, query, mode)
+    if is_range(query, right):
+        raise no_single_answer(query)
     return right
+
+
+def is_range(query: Query, right: Numbers) -> bool:
+    """Whether facts leave the answer open, so that its rows are the least and the greatest that it can be."""
+    return len(right.rows[0].key) > len(query.columns)
+
+
+def no_single_answer(query: Query) -> ProbError:
+    return ProbError(f"{query} has no single answer to check", "the facts leave it open: give its range, as 0.1..0.3")
 
 
 class _Remembered:

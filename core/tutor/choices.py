@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
@@ -11,6 +12,7 @@ from probtui.core.document.answers import Listing, Numbers, Verdict
 from probtui.core.methods.asking import ask
 from probtui.core.models.model import Model
 from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.names import folded
 from probtui.core.probability.query import Query
 from probtui.core.tutor.verdicts import right_verdict, wrong_verdict
 
@@ -30,7 +32,7 @@ def mark_statement(truth: Verdict, says_yes: bool) -> Verdict:
 
 
 def mark_names(right: Listing, typed: Collection[str]) -> Verdict:
-    """Against a listing of one column, in any order."""
+    """Against a listing of variables, in any order."""
     wanted = [row.key[0] for row in right.rows]
     lacking = [name for name in wanted if name not in typed]
     surplus = [name for name in typed if name not in wanted]
@@ -39,14 +41,26 @@ def mark_names(right: Listing, typed: Collection[str]) -> Verdict:
         faults.append(f"It leaves out {listed(lacking)}.")
     if surplus:
         faults.append(f"It should not have {listed(surplus)}.")
-    said = " ".join(["Not right.", *faults]) if faults else "Right."
+    return _on_listing(right, faults, "left-out" if lacking else "too-many")
+
+
+def mark_rows(right: Listing, typed: Sequence[str]) -> Verdict:
+    """Against every cell of a listing, such as of samples, a row at a time."""
+    cells = iter(typed)
+    for number, row in enumerate(right.rows, 1):
+        if list(map(folded, islice(cells, len(row.key)))) != list(map(folded, row.key)):
+            return _on_listing(right, [f"Row {number} should be {', '.join(row.key)}."], None)
+    return _on_listing(right, [], None)
+
+
+def _on_listing(right: Listing, faults: Sequence[str], mistake: str | None) -> Verdict:
     return Verdict(
         title=right.title,
         working=right.working,
-        notes=[said, *right.notes],
+        notes=[" ".join(["Not right.", *faults]) if faults else "Right.", *right.notes],
         lit=right.lit,
         holds=not faults,
-        fields={"mistake": "left-out" if lacking else "too-many"} if faults else {},
+        fields={"mistake": mistake} if faults else {},
     )
 
 

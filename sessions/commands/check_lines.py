@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
+from probtui.core.base.errors import ProbError, Span
 from probtui.sessions.commands.command import Request
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.registry import find_command
@@ -39,7 +39,7 @@ class TypedAnswer(NamedTuple):
     @property
     def is_blank(self) -> bool:
         """Whether there are only question marks."""
-        return bool(self.numbers) and all(node.kind == "?" for form in self.numbers for node in form)
+        return {node.kind for form in self.numbers for node in form} == {"?"}
 
     @property
     def is_one_number(self) -> bool:
@@ -82,9 +82,10 @@ def possible_questions(parser: Parser) -> list[Asked]:
     return questions
 
 
-def _cuts(parser: Parser) -> list[tuple[int, int]]:
+def _cuts(parser: Parser) -> list[Span]:
     """The place of each `=` outside brackets: first those with spaces round them, and from the right."""
-    spaced, others = [], []
+    spaced: list[Span] = []
+    others: list[Span] = []
     depth = 0
     for distance, token in enumerate(parser.tokens[parser.position :]):
         depth += _DEPTH_CHANGE.get(token.sign, 0)
@@ -144,25 +145,31 @@ def _answer(line: Parser, start: int, end: int) -> tuple[TypedAnswer, Node | Non
 
 
 def _numbers(parser: Parser) -> list[Node]:
-    return [cell for node in parser.separated(parser.arithmetic) for cell in _cells(node)]
+    return _cells(parser.separated(parser.arithmetic))
 
 
-def _cells(node: Node) -> list[Node]:
-    """A table may be typed as a list of lists."""
-    if node.kind != "list":
-        return [node]
-    return [cell for part in node.parts for cell in _cells(part)]
+def _cells(nodes: Sequence[Node]) -> list[Node]:
+    """A table may be typed as a list of lists, and what facts leave open as 0.1..0.3."""
+    cells = []
+    for node in nodes:
+        cells += _cells(node.parts) if node.kind in ("list", "range") else [node]
+    return cells
 
 
 def _names(parser: Parser) -> list[Node]:
-    """With commas or arrows between them, and perhaps brackets round them."""
+    """Perhaps with brackets round them."""
     first, last = parser.next, parser.tokens[-2:][0]
     if CLOSERS.get(first.sign) == last.sign:
-        parser = parser.part(first.end, last.start)
-        if parser.at_end:
-            return []
+        inside = parser.part(first.end, last.start)
+        with suppress(ProbError):  # in [a, b], [c, d] the outer brackets are no pair
+            return [] if inside.at_end else _bare_names(inside)
+    return _bare_names(parser)
+
+
+def _bare_names(parser: Parser) -> list[Node]:
+    """With commas or arrows between them."""
     names = [parser.event()]
     while parser.accept(",", "->"):
         names.append(parser.event())
     parser.finish()
-    return names
+    return _cells(names)

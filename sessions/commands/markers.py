@@ -6,11 +6,19 @@ from typing import NamedTuple
 
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
-from probtui.core.document.answers import Verdict
+from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.models.pagerank import Ranking
 from probtui.core.probability.names import choose, matching
 from probtui.core.probability.query import Query
-from probtui.core.tutor.checking import mark_query, mark_rank, query_mistakes, read_as_events, right_rank, settled
+from probtui.core.tutor.checking import (
+    is_range,
+    mark_query,
+    mark_rank,
+    no_single_answer,
+    query_mistakes,
+    read_as_events,
+    right_rank,
+)
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.queries import Evaluate
@@ -88,20 +96,27 @@ def _query_marker(context: CommandContext, asked: Query, using: Using, is_one_nu
     if events is not None:
         bare = listed(dict.fromkeys(names_of(asked.columns)))
         query, notes = events, [f"One number was given, so this takes {bare} to be true: {events}."]
-    right = settled(query, using.ask(context, query))
-    mistakes = query_mistakes(model, query, mode)
+    right = using.ask(context, query)
+    mistakes = [()] if is_range(query, right) else query_mistakes(model, query, mode)
 
     def mark(typed: TypedAnswer) -> Verdict:
-        is_table = query.columns != query.own_part.targets
-        if is_table and any(len(form) != len(right.rows) for form in typed.numbers):
-            hint = "give each condition a state, or give every row, in the order that the query shows them"
-            raise typed.node.error(f"{query} is a table of {counted(len(right.rows), 'number')}", hint)
+        if any(len(form) != len(right.rows) for form in typed.numbers):
+            _refuse_one_of_many(query, right, typed)
         verdict = mark_numbers(
             context, right, typed, lambda submission: mark_query(model, query, right, submission, mode, mistakes)
         )
         return replace(verdict, notes=[*verdict.notes, *notes])
 
     return Marker(str(right.title), mark)
+
+
+def _refuse_one_of_many(query: Query, right: Numbers, typed: TypedAnswer) -> None:
+    """For an answer of the wrong length, where the likely cause is the query."""
+    if is_range(query, right):
+        raise no_single_answer(query)
+    if query.columns != query.own_part.targets:
+        hint = "give each condition a state, or give every row, in the order that the query shows them"
+        raise typed.node.error(f"{query} is a table of {counted(len(right.rows), 'number')}", hint)
 
 
 def _command_marker(context: CommandContext, question: Asked) -> Marker:

@@ -11,7 +11,7 @@ from probtui.core.probability.events import Observed, separate
 from probtui.core.probability.names import choose, matching
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
-from probtui.core.tutor.choices import mark_assignment, mark_choice, mark_names, mark_statement
+from probtui.core.tutor.choices import mark_assignment, mark_choice, mark_names, mark_rows, mark_statement
 from probtui.core.tutor.marking import Attempt, Submission
 from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.calculating import single
@@ -28,7 +28,7 @@ _NAMED_ROWS = 4  # in a hint, enough to show their order
 
 def is_markable(answer: Answer) -> bool:
     if isinstance(answer, Listing):
-        return len(answer.columns) == 1
+        return bool(answer.columns)
     if isinstance(answer, Numbers):
         return bool(answer.rows)
     return isinstance(answer, Verdict)
@@ -38,8 +38,10 @@ def mark_answer(context: CommandContext, right: Answer, typed: TypedAnswer, give
     """`right` is markable, and `given` is the evidence that it rests on."""
     if isinstance(right, Verdict):
         return mark_statement(right, _says_yes(typed.node))
-    if isinstance(right, Listing):
+    if isinstance(right, Listing) and list(right.columns) == ["variable"]:
         return mark_names(right, _names(context, right, typed))
+    if isinstance(right, Listing):
+        return mark_rows(right, _cells(right, typed))
     assert isinstance(right, Numbers)
     verdict = _mark_best(context, right, typed, given) if right.gist == "best" else None
     if verdict:
@@ -122,9 +124,17 @@ def _names(context: CommandContext, right: Listing, typed: TypedAnswer) -> list[
     return list(dict.fromkeys(names))
 
 
+def _cells(right: Listing, typed: TypedAnswer) -> list[str]:
+    count = sum(len(row.key) for row in right.rows)
+    if typed.names is None or len(typed.names) != count:
+        needs = f"the answer is {counted(len(right.rows), 'row')} of {listed(right.columns)}"
+        raise typed.node.error(needs, "put each row in brackets, as in [[a, b], [c, d]]")
+    return [node.text for node in typed.names]
+
+
 def _mark_best(context: CommandContext, right: Numbers, typed: TypedAnswer, given: Query) -> Verdict | None:
     """None if the answer gives numbers, and names no choice."""
-    is_numbers = bool(typed.numbers) and all(_is_number(context, node) for node in typed.numbers[0])
+    is_numbers = any(typed.numbers) and all(_is_number(context, node) for node in typed.numbers[0])
     variables = _variables(context, right.columns)
     if variables:
         try:

@@ -22,7 +22,7 @@ from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.replay import replay_line
 from probtui.sessions.storage.script import read_script
 
-_VARIANT = re.compile(r"\s*#.*?\bvariant\W+(?:0*)(\d{1,9})\b", re.IGNORECASE)
+_VARIANT = re.compile(r"\s*#.*\bvariant\W{1,3}0{0,9}(\d{1,9})\b", re.IGNORECASE)
 _HEADING_LINES = 10  # a variant is named at the top, though a student may put their own name above it
 
 
@@ -82,6 +82,7 @@ def read_key(path: Path) -> Key:
     """The file runs as in a replay, so it writes nothing. Its own answers are not trusted: the model decides."""
     script, session = read_script(path), Session()
     questions: list[KeyQuestion] = []
+    checked: dict[KeyQuestion, bool] = {}  # whether each is a check line
     notes: list[str] = []
     follows = ""
     for line in script.lines:
@@ -100,8 +101,13 @@ def read_key(path: Path) -> Key:
             continue
         if done.entry.command == "check" and done.result.holds is False:
             notes.append(f"{place}: the key's own answer is not right. The model's answer is the one that counts.")
-        if question and not any(_is_repeat(question, earlier) for earlier in questions):
+        if not question:
+            continue
+        is_check = done.entry.command == "check"
+        twins = [earlier for earlier in questions if is_twin(question, earlier)]
+        if all(checked[twin] == is_check for twin in twins):  # to ask and then to check is to ask once
             questions.append(question)
+            checked[question] = is_check
     if not questions:
         raise ProbError(f"{path.name} asks no question", "a key is a session with lines such as P(Rain | delayed)")
     return Key(path, variant_of([line.text for line in script.lines]), questions, notes)
@@ -119,8 +125,14 @@ def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestio
     if entry.command == "check":
         parser.advance()
         return _checked_question(context, readings(parser), follows)
-    if not entry.is_question or entry.result.repeats or entry.command in ("walk", "quiz", "sample"):
+    if not entry.is_question or entry.result.repeats or entry.command == "quiz":
         return None
+    if entry.command == "sample" and "draws" not in wording(entry.line).split():
+        return None
+    if entry.command == "walk":
+        parser.advance()
+        if parser.ahead().kind == "end":  # it walks the last answer
+            return None
     asked = parse_question(parser)
     if isinstance(asked.request, Evaluate) and "draws" not in asked.request.using.options:
         asked = _by_default_method(asked)  # nobody can work out by hand what a seed gives
@@ -137,8 +149,8 @@ def _checked_question(context: CommandContext, candidates: Sequence[Reading], fo
     raise errors[0]
 
 
-def _is_repeat(question: KeyQuestion, earlier: KeyQuestion) -> bool:
-    """As when a key asks, and then checks; or asks again, by another method."""
+def is_twin(question: KeyQuestion, earlier: KeyQuestion) -> bool:
+    """Whether it is the same question in the same state, as when a key asks again by another method."""
     now, then = question.context.state, earlier.context.state
     is_same_state = now.model is then.model and now.evidence is then.evidence and now.notebook is then.notebook
     return is_same_state and question.meanings[0].question == earlier.meanings[0].question

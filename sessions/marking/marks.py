@@ -13,7 +13,7 @@ from probtui.core.document.answers import Json
 from probtui.core.tutor.verdicts import UNANSWERED
 from probtui.sessions.commands.check_lines import TypedAnswer
 from probtui.sessions.marking import submission
-from probtui.sessions.marking.key import Key, KeyQuestion, Keys, variant_of, wording
+from probtui.sessions.marking.key import Key, KeyQuestion, Keys, is_twin, variant_of, wording
 from probtui.sessions.marking.matching import Candidate, match
 from probtui.sessions.marking.meaning import Meaning, meanings
 from probtui.sessions.marking.submission import Parsed
@@ -21,6 +21,7 @@ from probtui.sessions.views.result import internal_error
 
 MISSING, UNREADABLE, ENGINE = "missing", "unreadable", "asked-the-engine"
 CONTRADICTORY, UNEXPLAINED = "contradictory", "unexplained"
+_MOST_ANSWERS = 20  # to one question; more are guesses, and each would take time to diagnose
 _QUOTED_CHARACTERS = 300  # of a message, which may quote what a student typed
 
 
@@ -112,13 +113,20 @@ class Examiner:
         lines, notes = self._read(key, texts)
         if variant and key.variant and variant != key.variant:
             notes.insert(0, f"it answers variant {variant}, and the key is that of variant {key.variant}")
-        marks: list[list[Mark]] = [[] for _ in key.questions]
-        for line, place in zip(lines, match([_candidate(key, line) for line in lines])):
-            question = key.questions[place]
-            if (question, line.text) not in self._marks:
-                self._marks[question, line.text] = _mark(question, line.fits[place])
-            marks[place].append(self._marks[question, line.text]._replace(line=line.number))
-        return Report(path, key, list(map(_combined, marks)), variant, notes)
+        places = match([_candidate(key, line) for line in lines])
+        marks = []
+        for question in key.questions:
+            answers = [(line, at) for line, at in zip(lines, places) if is_twin(question, key.questions[at])]
+            if len({line.text for line, _ in answers}) > _MOST_ANSWERS:
+                marks.append(Mark(CONTRADICTORY, f"It is answered in {len(answers)} lines."))
+            else:
+                marks.append(_combined([self._mark(key.questions[at], line, line.fits[at]) for line, at in answers]))
+        return Report(path, key, marks, variant, notes)
+
+    def _mark(self, question: KeyQuestion, line: _Line, fit: _Fit) -> Mark:
+        if (question, line.text) not in self._marks:
+            self._marks[question, line.text] = _mark(question, fit)
+        return self._marks[question, line.text]._replace(line=line.number)
 
     def _read(self, key: Key, texts: Sequence[str]) -> tuple[list[_Line], list[str]]:
         """The lines that ask one of the key's questions, and a note on each other check."""

@@ -10,7 +10,7 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer, possible_questions, readings
-from probtui.sessions.language.constants import exact, is_constant
+from probtui.sessions.language.constants import ARITHMETIC, exact, is_constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -110,14 +110,11 @@ def _nodes_within(field: object) -> list[Node]:
 
 
 def _refuse_long(nodes: Sequence[Node]) -> None:
-    """Powers are the one way in which a short line can ask for a long calculation."""
-    limits.SUBMISSION_DIGITS.check(sum(_digits(node) for node in nodes if _has_power(node)))
-
-
-def _has_power(node: Node) -> bool:
-    return any(
-        part.kind == "power" or (part.kind == "number" and "e" in part.text.lower()) for part in node.descendants()
-    )
+    for node in nodes:
+        if node.kind in ARITHMETIC:
+            limits.SUBMISSION_DIGITS.check(_digits(node))
+        else:
+            _refuse_long(node.parts)
 
 
 def _digits(node: Node) -> int:
@@ -126,11 +123,12 @@ def _digits(node: Node) -> int:
         _, _, exponent = node.text.lower().partition("e")
         with suppress(ValueError):
             return len(node.text) + abs(int(exponent or 0))
-    if not node.parts:
+    if node.kind not in ARITHMETIC:
+        _refuse_long(node.parts)
         return _NAME_DIGITS
     if node.kind != "power":
         return sum(map(_digits, node.parts))
     base, power = node.parts
     limits.SUBMISSION_DIGITS.check(_digits(power))
-    times = int(abs(exact(power))) + 1 if is_constant(power) else _NAME_DIGITS
+    times = max(int(abs(exact(power))), 1) if is_constant(power) else _NAME_DIGITS
     return _digits(base) * times + _digits(power)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from statistics import mean, median
 
 from probtui.core.base.words import counted
@@ -28,7 +27,7 @@ def summary(reports: Sequence[Report]) -> list[Block]:
 
 def _student_row(report: Report) -> list[Cell]:
     role = "good" if report.score == len(report.marks) else "answer"
-    mistakes = [f"{number}\u00a0{mark.mistake}" for number, mark in enumerate(report.marks, 1) if mark.mistake]
+    mistakes = [f"{number}:{mark.mistake}" for number, mark in enumerate(report.marks, 1) if mark.mistake]
     return [
         Marked(str(report.path), "name"),
         Marked(f"{report.score}/{len(report.marks)}", role),
@@ -52,8 +51,8 @@ def _by_question(titles: Sequence[str], reports: Sequence[Report]) -> list[Block
             continue
         right = sum(mark.is_right for mark in marks)
         counts = Counter(mark.mistake for mark in marks if mark.mistake)
-        commonest = ", ".join(f"{name}\u00a0({count})" for name, count in counts.most_common(_COMMONEST))
-        share = Bar(float(Fraction(right, len(marks))))
+        commonest = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_COMMONEST))
+        share = Bar(right / len(marks))
         rows.append(
             [f"{place + 1}. {title}", share, Marked(f"{right}/{len(marks)}", "answer"), Marked(commonest, "note")]
         )

@@ -51,7 +51,7 @@ class Replayed(NamedTuple):
 class Checks(NamedTuple):
     """A file's `check` lines so far. One that is recorded as failing, as a lesson's may be, is no fault of the file."""
 
-    count: int = 0
+    total: int = 0
     failed: int = 0
     failed_as_recorded: int = 0
     unanswered: int = 0
@@ -59,7 +59,7 @@ class Checks(NamedTuple):
     def after(self, line: Replayed) -> "Checks":
         if not line.entry or line.entry.command != "check":
             return self
-        checks = self._replace(count=self.count + 1)
+        checks = self._replace(total=self.total + 1)
         if line.result.holds is None:
             return checks._replace(unanswered=self.unanswered + 1)
         if line.result.holds:

@@ -165,7 +165,7 @@ def export(**arguments: object) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each submission.")
 @_ascii
 def mark(**arguments: object) -> None:
-    """Mark the `check` lines of SUBMISSIONS, files or folders, against KEY: a session, or a folder of variants' keys."""
+    """Mark the `check` lines of SUBMISSIONS (files or folders) against KEY (a session, or a folder of keys)."""
     front_end("cli.marking").mark(**arguments)
 
 

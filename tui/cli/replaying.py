@@ -81,7 +81,7 @@ def _said_of(checks: Checks) -> str:
     """The end of a file's verdict. Nothing, if every check holds."""
     text = ""
     if checks.failed:
-        text += f"; {checks.failed} of {counted(checks.count, 'check')} failed"
+        text += f"; {checks.failed} of {counted(checks.total, 'check')} failed"
     if checks.failed_as_recorded:
         text += (
             ", as recorded"
