@@ -37,6 +37,7 @@ class Variation:
         self._random = generator
         self._fineness = fineness
         self._rows: dict[Chances, Chances] = {}
+        self._taken: set[Chances] = set()
         self._amounts: dict[Fraction, Fraction] = {}
         self._models: dict[Model, Model] = {}
         self._joints: dict[Joint, list[JointPart]] = {}
@@ -75,9 +76,10 @@ class Variation:
         if chances not in self._rows:
             for _ in range(_TRIES):
                 new = self._drawn(chances)
-                if new not in self._rows.values() or len(self._rows) > _TRIES:
+                if new not in self._taken:
                     break
             self._rows[chances] = new
+            self._taken.add(new)
             self._record(chances, new)
         return self._rows[chances]
 
@@ -210,9 +212,9 @@ def _last_digit(number: Fraction) -> Fraction:
 
 def given_numbers(model: Model, factors: Sequence[Factor]) -> set[Fraction]:
     """The numbers that a problem states, and that a variant would replace."""
-    variation = Variation(random.Random(0))
     if isinstance(model, Facts):
         return {fact.value for fact in model.facts}
+    variation = Variation(random.Random(0))
     variation.model(model)
     for factor in factors:
         variation.factor(factor)

@@ -66,7 +66,7 @@ class _Reader:
         if not line and comment:
             self._paragraph.append(comment)
             return
-        if entry.result.repeats or entry.command in ("hint", "steps"):
+        if entry.result.repeats or entry.command == "hint":
             self.end_paragraph()
             return
         problems = list(self._problems(entry, line)) if entry.state else []
@@ -74,8 +74,12 @@ class _Reader:
             self._add(problems[0], comment)
         else:
             self.end_paragraph()
+            if comment:
+                is_remark = not entry.changed and not problems
+                self.items.append(Prose(_captioned(entry.command, line, comment), is_for_key=is_remark))
             self.items += problems
-        self._follows_question = bool(problems) or entry.command == "check"
+        only_looks = bool(line) and not entry.changed  # as `next` and `show` do, so the answer is still the subject
+        self._follows_question = bool(problems) or entry.command == "check" or (only_looks and self._follows_question)
 
     def _add(self, problem: Problem, comment: str) -> None:
         """The comments are kept apart until it is known which of them give an answer away."""
@@ -192,6 +196,14 @@ def _split(text: str) -> tuple[str, str]:
         if token.kind == "comment":
             return text[: token.start].strip(), text[token.start :].lstrip("#").strip()
     return text.strip(), ""
+
+
+def _captioned(command: str, line: str, comment: str) -> str:
+    """The comment that ends a declaration says what its variable means, and needs that name to be understood."""
+    if command != "var":
+        return comment
+    names = re.split(r"\s+in\b|[={]", line.split(maxsplit=1)[1])[0]
+    return f"{names.strip()}: {comment}"
 
 
 def _factor_request(problem: Problem) -> NameFactor | None:

@@ -13,7 +13,7 @@ _NUMERAL = re.compile(
     r"(?<![\w./])(?P<digits>[0-9]{0,30}\.[0-9]{1,30}|[0-9]{1,30})"
     r"(?:/(?P<below>[1-9][0-9]{0,30})|(?P<percent> ?%| per ?cent))?(?!\w|\.[0-9])"
 )
-_SAYS_ANSWER = re.compile(r"\s*(?:(?:answers?|ans|solution|key|result)\s*(?::|=|is\b)|[=≈→>]|->)", re.IGNORECASE)
+_SAYS_ANSWER = re.compile(r"\s*(?:(?:answers?|ans|solution|key|result)\s*(?::|=|is\b)|[=≈→>]|[-#]>)", re.IGNORECASE)
 _VERDICT = re.compile(r"\s*(?:yes|no|true|false|(?:not )?(?:in)?dependent|(?:not )?d-separated)\s*(?:$|[,.:;!(])", re.I)
 _CHANCE_IN_WORDS = re.compile(
     r"\b(?:half|thirds?|quarters?|fifths?|tenths?|twice|fair|equally|uniform(?:ly)?|per ?cent"
@@ -110,9 +110,7 @@ def _renumbered_sentence(sentence: str, changes: Mapping[Fraction, Collection[Fr
         numeral = Numeral.of(match)
         successors = set(changes.get(numeral.value, ()))
         if numeral.is_whole:  # it may be a loss, but it may as well be a number of marks
-            is_label = (
-                match.end() == len(sentence) - 1 and match.start() == 0 or _LABEL.search(sentence[: match.start()])
-            )
+            is_label = sentence == f"{match[0]}." or _LABEL.search(sentence[: match.start()])
             if successors - {numeral.value} and not is_label:
                 return None
         elif len(successors) != 1:

@@ -93,8 +93,10 @@ class _Writer:
         head = _comment(f"{self._number}. {problem.wording or statement(problem)}")
         if is_marked:
             head += _comment(f"{directions(problem)} {_FORMS.get(problem.command, '')}")
-            self.questions += [*head, f"check {question} = ?", ""]
-            self.key += [*head, f"check {question} = {answer}", ""]
+            rounds = problem.state.notebook.rounds
+            option = f" rounds={rounds}" if problem.command == "rank" and rounds is not None else ""
+            self.questions += [*head, f"check {question} = ?{option}", ""]
+            self.key += [*head, f"check {question} = {answer}{option}", ""]
         else:
             self.unmarked.append(self._number)
             in_symbols = f"{statement(problem)}. " if problem.wording else ""
@@ -161,7 +163,9 @@ def _answer_text(problem: Problem) -> str | None:
         return "yes" if answer.holds else "no"
     if isinstance(answer, Listing):
         return f"{{{', '.join(spelled(row.key[0]) for row in rows)}}}"
-    if not isinstance(answer, Numbers) or not rows or answer.display.most_rows:
+    if not isinstance(answer, Numbers) or not rows:
+        return None
+    if problem.is_on_corpus and answer.display.most_rows:  # a large web is listed by rank, which nobody could know
         return None
     if answer.gist == "best":
         best = ", ".join(map(spelled, rows[0].key))

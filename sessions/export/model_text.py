@@ -152,8 +152,10 @@ def _row(table: CPD, index: Index) -> Iterator[str]:
 def loss_lines(state: State) -> Iterator[str]:
     for action, typed in state.notebook.losses.items():
         loss = up_to_date(typed, state.network.names, f"the loss of {action}")
-        scope = f" | {_names(loss.variables)}" if loss.variables else ""
-        yield f"loss {spelled(action)}{scope} = <{_numbers(loss.values.flat)}>"
+        if loss.variables:
+            yield f"loss {spelled(action)} | {_names(loss.variables)} = <{_numbers(loss.values.flat)}>"
+        else:
+            yield f"loss {spelled(action)} = {_numbers(loss.values.flat)}"
 
 
 def factor_lines(state: State, factors: Mapping[str, Factor]) -> Iterator[str]:

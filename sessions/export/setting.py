@@ -136,7 +136,9 @@ def _table(table: CPD, network: BayesNet) -> list[Claim]:
         return [f"{table.name} is determined by the others: {table.name} := {table.formula}"]
     if table.is_blank or table.name.endswith(BEFORE):
         return []
-    rows = [[*labels(table.parents, index), *map(_cell, table.cells.row(index))] for index in worlds(table.parents)]
+    rows: list[list[Cell]] = [
+        [*labels(table.parents, index), *map(_cell, table.cells.row(index))] for index in worlds(table.parents)
+    ]
     header: list[Cell] = [parent.name for parent in table.parents]
     header += [Marked(state, "name") for state in table.variable.states]
     return [Marked(table_title(table), "heading"), Grid(header, rows)]
@@ -153,7 +155,7 @@ def _noisy_or(table: NoisyOr) -> list[Claim]:
 def _by_world(title: str, column: str, variables: Sequence[Variable], cells: Sequence[Number | None]) -> list[Claim]:
     if not variables:
         return [f"{title} is {_number(cells[0])}."]
-    rows = [[*labels(variables, world), _cell(cell)] for world, cell in zip(worlds(variables), cells)]
+    rows: list[list[Cell]] = [[*labels(variables, world), _cell(cell)] for world, cell in zip(worlds(variables), cells)]
     return [Marked(title, "heading"), Grid([*(variable.name for variable in variables), column], rows)]
 
 

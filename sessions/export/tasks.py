@@ -19,6 +19,17 @@ _DRAWS = (
     "A draw takes the first state whose cumulative probability exceeds it."
 )
 
+_METHOD_NAMES = {
+    "bayes": "Bayes' rule",
+    "enumeration": "enumeration",
+    "elimination": "variable elimination",
+    "junction": "a junction tree",
+    "prior": "prior sampling",
+    "rejection": "rejection sampling",
+    "weighting": "likelihood weighting",
+    "gibbs": "Gibbs sampling",
+}
+
 _DIRECTIONS = {
     "posterior": _EVERY_POSTERIOR,
     "blanket": "Name the variables of the Markov blanket.",
@@ -51,6 +62,9 @@ def directions(problem: Problem) -> str:
         sentences = list(_WRITERS.get(problem.command, _distribution)(problem))
     _, method = problem.split_at_method()
     if method and problem.command not in ("learn", "pagerank"):
+        name, _, options = method.partition(" ")
+        if name in _METHOD_NAMES and (not options or "=" in options.split()[0]):
+            method = _METHOD_NAMES[name] + (f", with {options}" if options else "")
         sentences.append(f"Use {method}.")
     if "draws=" in problem.line.replace(" ", ""):
         sentences.append(_DRAWS)
@@ -86,7 +100,7 @@ def _path(problem: Problem) -> Iterator[str]:
 
 def _prediction(problem: Problem) -> Iterator[str]:
     times = dict.fromkeys(row.key[0] for row in problem.result.rows)
-    yield f"Give the distribution at time {listed(times)}. {_BY_TIME}"
+    yield f"Give the distribution at t = {listed(times)}. {_BY_TIME}"
 
 
 def _stationary(problem: Problem) -> Iterator[str]:

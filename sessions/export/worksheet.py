@@ -47,7 +47,8 @@ class _Stated:
         for part in changed.values():
             yield from part
         standing = [] if problem.is_on_corpus else standing_texts(problem.state)
-        if not problem.is_on_corpus and (standing != self._standing or (standing and is_new)):
+        stated = [] if is_new else self._standing  # a new model starts with no evidence
+        if standing != stated and not problem.is_on_corpus:
             yield from evidence_blocks(problem.state)
         self._parts, self._standing = parts, standing
 

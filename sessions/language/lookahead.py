@@ -15,6 +15,7 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob", "joint")
 _ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
 _LEADING_NUMERAL = re.compile(NUMERAL)
+_BARE_ENDINGS = ("to", "overwrite", "update", "questions")  # words of a command, with no `=` after them
 _LATER_GROUP = re.compile(r"[0-9]{3}(\.[0-9]+)?")
 
 
@@ -130,7 +131,7 @@ class Lookahead(TokenReader):
             return True
         if self.ahead().sign == "=":
             return not context.in_event or token.text.lower() in context.endings
-        return token.text == "to" and "to" in context.endings
+        return token.text in _BARE_ENDINGS and token.text in context.endings
 
     def _at_digit_group(self, distance: int) -> bool:
         comma, digits = self.ahead(distance), self.ahead(distance + 1)
