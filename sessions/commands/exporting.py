@@ -70,7 +70,7 @@ class Export(NamedTuple):
             if not is_key:
                 notes += _left_out_notes(problems)
         if not is_key:
-            notes += _withheld_notes(items, "kept for the key")
+            notes += _withheld_notes(items, "Kept for the key")
         return Outcome(said(*store(context, path, text, counted(len(problems), "question")).notes, *notes))
 
     def _check_format(self, path: Path) -> None:
@@ -114,7 +114,7 @@ class ExportVariants(NamedTuple):
             if number == 1:
                 notes += _fill_in_notes(problems_in(items), files)
             texts |= zip(self._paths(folder, number), self._texts(variant.items, title, files))
-        notes += [*_withheld_notes(items, "left out"), *_leftover_notes(folder, texts), *store_all(context, texts)]
+        notes += [*_withheld_notes(items, "Left out"), *_leftover_notes(folder, texts), *store_all(context, texts)]
         summary = f"Wrote {counted(self.how_many, 'variant')} (seed {seed}) to {folder / _SHEETS}"
         return Outcome(said(summary + ("." if self._is_keyless else f", and their keys to {folder / _KEYS}."), *notes))
 
@@ -204,7 +204,7 @@ def _left_out_notes(problems: Sequence[Problem]) -> Iterator[str]:
 def _withheld_notes(items: Sequence[Item], fate: str) -> Iterator[str]:
     remarks = [f"“{item.text[:_QUOTED_LENGTH]}”" for item in items if isinstance(item, Prose) and item.is_for_key]
     if remarks:
-        yield f"{counted(len(remarks), 'comment')} might give an answer away, so {fate}: {listed(remarks, most=4)}."
+        yield f"{fate}, since a comment might give an answer away: {listed(remarks, most=4)}."
 
 
 def _leftover_notes(folder: Path, texts: Mapping[Path, str]) -> Iterator[str]:

@@ -26,6 +26,7 @@ from probtui.sessions.state import State
 _LARGEST_DRAWN = 4 * WHOLE_DIAGRAM  # variables; a larger diagram does not fit a page
 MOST_CELLS = 20_000  # of tables; about a hundred pages
 MOST_ROWS = 1000  # of data, pages or people; about twenty pages
+_MOST_ROWS_IN_KEY = 30  # of data; the worksheet has the rest
 _MOST_NAMED_STATES = 40  # more are in the variable's table
 
 Parts = Mapping[tuple[str, str], Sequence[Claim]]  # by kind and name, so that a change restates only its own part
@@ -75,7 +76,8 @@ def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, s
         yield ("variables", ""), list(_variables(network.variables))
         if model.method.needs_arrows:
             yield ("graph", ""), _graph(network)
-        yield ("data", ""), [Marked("The data", "heading"), data_grid(model.data, model.data.columns, MOST_ROWS)]
+        grid = data_grid(model.data, model.data.columns, _MOST_ROWS_IN_KEY if for_key else MOST_ROWS)
+        yield ("data", ""), [Marked("The data", "heading"), grid]
         for table in edited_tables(model):
             yield ("table", table.name), ["This table takes the place of the one learned.", *_table(table, network)]
     elif _cell_count(network) > MOST_CELLS or (for_key and len(network) > WHOLE_DIAGRAM):
