@@ -5,20 +5,22 @@ Fix enough variables to break every loop, solve the polytree that each of their 
 
 from collections.abc import Iterator, Sequence
 
-from probtui.core.base.expression import equation, plus, summed, times, vector
+from probtui.core.base.expression import Expression, Meaning, equation, plus, vector
 from probtui.core.base.graph import Graph, cyclic_core
-from probtui.core.base.numbers import Number, quotient, total
+from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import propagation
 from probtui.core.derivation.board import Work, assignments, names_of
-from probtui.core.derivation.factors import grouped, weights_of
+from probtui.core.derivation.factors import grouped
+from probtui.core.derivation.named import nested
 from probtui.core.document.figures import Box, Drawing
-from probtui.core.document.step import Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.events import Observed, as_events
-from probtui.core.probability.variable import Variable, world_count
+from probtui.core.probability.variable import Variable, world_count, worlds
 
 _MOST_ADDED_CASES = 12  # a longer sum is not written out
+_MOST_OPEN_CASES = 3  # of more, only the first shows its messages, as the pattern for the rest
 _MOST_DRAWN = 16  # variables that fit beside a step
 
 
@@ -28,9 +30,7 @@ def loop_cutset(work: Work) -> tuple[list[Variable], Graph]:
     Knowing a variable cuts the arrows out of it, so the evidence breaks some loops for nothing.
     """
     variables = {table.name: table.variable for table in work.tables}
-    graph = {}
-    for table in work.tables:
-        graph[table.name] = [parent.name for parent in table.parents if parent not in work.observed]
+    graph = propagation.cut_graph(work, work.observed)
     cutset = []
     loops = cyclic_core(graph)
     while loops:
@@ -58,14 +58,17 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     if len(polytree) <= _MOST_DRAWN:
         picture = Drawing({name: Box(name) for name in polytree}, polytree, lit=names)
     if not cutset:
-        steps, factors = propagation.messages(work, work.observed, cut=work.observed)
-        return [Step("Loop cutset", ["No loop is left to break."], picture=picture), *steps], weights_of(factors, work)
+        steps, weights = propagation.derive(work)
+        return [Step("Loop cutset", ["There is no loop to break."], picture=picture), *steps], weights
     propagation.check_targets(work)
 
-    def cases() -> Iterator[Step]:
-        return (_case_step(work, case, picture) for case in assignments(cutset))
-
     count = world_count(cutset)
+
+    def cases() -> Iterator[Step]:
+        for number, case in enumerate(assignments(cutset)):
+            opens_at = Detail.KEY if number == 0 or count <= _MOST_OPEN_CASES else Detail.ALL
+            yield _case_step(work, case, opens_at, picture)
+
     summary = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
     steps = [
         Step("Loop cutset", [summary], variables=names, picture=picture),
@@ -81,33 +84,34 @@ def _case_weights(work: Work, case: Observed) -> list[Number]:
     return list(problem.solve(work.board.mode).flat)
 
 
-def _case_step(work: Work, case: Observed, picture: Drawing | None) -> Step:
+def _case_step(work: Work, case: Observed, opens_at: Detail, picture: Drawing | None) -> Step:
     """One assignment of the cutset, which opens into the messages of its polytree."""
     weights = _case_weights(work, case)
     goal = work.board.p((*work.targets, *as_events(case), *work.evidence))
+    if work.cancelled:  # without those tables it is no probability, but just some f
+        axes = tuple((target.name, target.size) for target in work.targets)
+        goal = goal._replace(name="f", value=Meaning(axes, dict(zip(worlds(work.targets), weights)).get))
 
-    def solve() -> Iterator[Step]:
-        known = {**work.observed, **case}
-        steps, factors = propagation.messages(work, known, cut=known)
-        yield from steps
-        yield Step("", [equation(goal, vector(weights_of(factors, work, weights)), vector(weights))])
+    def solve() -> list[Step]:
+        steps, _ = propagation.messages(work, {**work.observed, **case}, goal)
+        return steps
 
-    case_weight = total(weights)
-    if not work.targets:
-        claim = equation(goal, weights[0])
-    elif case_weight == 0:
-        claim = equation(goal, vector(weights))
-    else:
-        posterior = vector(quotient(weight, case_weight) for weight in weights)
-        claim = equation(goal, times((case_weight, posterior)), vector(weights))
-    return Step(work.board.states(case), [claim], solve, variables=names_of(case), picture=picture)
+    claim = equation(goal, _written(work, weights))
+    return Step(work.board.states(case), [claim], solve, opens_at, names_of(case), picture=picture)
+
+
+def _written(work: Work, weights: Sequence[Number]) -> Expression:
+    return vector(weights) if work.targets else weights[0]
 
 
 def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
-    names = names_of(cutset)
-    others = [variable for variable in cutset if variable not in work.targets]
-    symbols = summed(names, work.board.p((*work.targets, *others, *work.evidence)))
+    symbols = None
+    if not work.cancelled:
+        dummies = work.board.dummies([variable for variable in cutset if variable not in work.targets]).values()
+        joint = work.board.p((*work.targets, *dummies, *work.evidence))
+        symbols = nested("Σ", [dummy.letter for dummy in dummies], joint)
     numbers = None
     if world_count(cutset) <= _MOST_ADDED_CASES:
-        numbers = plus(vector(_case_weights(work, case)) for case in assignments(cutset))
-    return Step("Weighted sum", [equation(work.goal(), symbols, numbers, vector(work.weights))], variables=names)
+        numbers = plus(_written(work, _case_weights(work, case)) for case in assignments(cutset))
+    claim = equation(work.goal(), symbols, numbers, _written(work, work.weights))
+    return Step("Add the cases", [claim], variables=names_of(cutset))

@@ -1,9 +1,10 @@
-"""Variable elimination (Russell and Norvig, 4th edition, 13.3.2).
+"""Variable elimination (Russell and Norvig, 4th edition, 13.3.2), in the notation of CS188.
 
 Multiply the factors that mention a variable, sum it out of their product, and repeat for each hidden variable.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -11,48 +12,136 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import equation
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, magnitude
-from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.factors import Named, initial_factors, weights_of
-from probtui.core.document.figures import Marked
-from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.derivation.board import Board, Work, names_of
+from probtui.core.derivation.factors import (
+    MOST_LISTED_FACTORS,
+    factor_step,
+    factors_step,
+    given_factors,
+    listing,
+    opening_level,
+    weights_of,
+)
+from probtui.core.derivation.named import Named
+from probtui.core.document.figures import Cell, Marked, Sentence
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.variable import Variable, world_count
 
-_MOST_TABLES_ON_A_BOARD = 3  # with more eliminations, their tables stay folded in a brief derivation
 _MOST_NAMED_IN_ORDER = 60  # a paragraph of names
+_MOST_REPEATED = 8  # factors that are all named again after each step, as in an exam question
+_MOST_CARRIED = 3  # observations in a factor's name; more would hide its variables
+
+
+class Elimination:
+    """The factors that are left, as one variable after another goes. Each is kept under its place in the product."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.given = given_factors(work)
+        self.made: list[Named] = []
+        self.remaining = dict(enumerate(self.given))
+        self._places: dict[Variable, set[int]] = {}  # of the factors that mention each variable
+        for place, factor in self.remaining.items():
+            for variable in factor.variables:
+                self._places.setdefault(variable, set()).add(place)
+        # What each factor would have on the left and on the right of a bar, observed or not.
+        self._left = {place: [table.variable] for place, table in enumerate(work.tables)}
+        self._right = {place: list(table.parents) for place, table in enumerate(work.tables)}
+
+    def eliminate(self, variable: Variable, operation: np.ufunc = np.add) -> Named:
+        """Join the factors that mention the variable, and sum it out. The result takes the place of the first."""
+        first, *others = places = sorted(self._places.pop(variable))
+        factor = Named(f"f{len(self.made) + 1}", [self.remaining[place] for place in places], [variable], operation)
+        self._name_arguments(factor, places)
+        self.made.append(factor)
+        self.remaining[first] = factor
+        for place in others:
+            del self.remaining[place]
+        for other in factor.variables:
+            self._places[other].difference_update(others)
+            self._places[other].add(first)
+        return factor
+
+    def _name_arguments(self, factor: Named, places: Sequence[int]) -> None:
+        """As in f₂(miss, Rain): what it is a probability of, and then what that depends on, evidence and all."""
+        observed = self.work.observed
+        left = [variable for place in places for variable in self._left.pop(place)]
+        right = [variable for place in places for variable in self._right.pop(place)]
+        mentioned = dict.fromkeys((*left, *right))
+        # One more is kept than is written, to tell that there are more.
+        carried = list(islice((variable for variable in mentioned if variable in observed), _MOST_CARRIED + 1))
+        kept = [variable for variable in mentioned if variable in factor.variables or variable in carried]
+        on_the_left = set(left)
+        self._left[places[0]] = [variable for variable in kept if variable in on_the_left]
+        self._right[places[0]] = [variable for variable in kept if variable not in on_the_left]
+
+        factor.variables = tuple(variable for variable in kept if variable not in observed)
+        if len(carried) > _MOST_CARRIED:
+            arguments = ["evidence", *names_of(factor.variables)]
+        else:
+            state = self.work.board.state
+            arguments = [state(each, observed[each]) if each in observed else each.name for each in kept]
+        factor.symbol = factor.symbol._replace(arguments=tuple(arguments))
+
+    def turn(self, variable: Variable, operation: np.ufunc = np.add) -> tuple[Named, Sentence]:
+        """Eliminate the variable. Returns the new factor, and the line that gives its size and what remains."""
+        factor = self.eliminate(variable, operation)
+        size = Marked(f"{counted(factor.size, 'cell')}; remaining: ", "dim")
+        return factor, Sentence([size, *self._remaining_listed()])
+
+    def _remaining_listed(self) -> list[Cell]:
+        """Among many, the tables that are still untouched are only counted."""
+        remaining = self.remaining.values()
+        if not _MOST_REPEATED < len(remaining) <= MOST_LISTED_FACTORS:
+            return listing(remaining)
+        made = [factor for factor in remaining if factor.inputs]
+        untouched = len(remaining) - len(made)
+        return [*listing(made), f" and {counted(untouched, 'given table')}" if untouched else ""]
+
+    def joined(self) -> Named:
+        """The product of the factors that remain."""
+        return Named("f", list(self.remaining.values()))
 
 
 def derive(work: Work, order: Sequence[Variable] = ()) -> tuple[list[Step], list[Number]]:
-    made: list[Named] = []
-    all_steps = list(steps(work, order, made))
-    return all_steps, weights_of(made, work)
+    elimination = Elimination(work)
+    all_steps = list(steps(elimination, order))
+    return all_steps, weights_of(elimination.joined(), work)
 
 
-def steps(work: Work, order: Sequence[Variable], made: list[Named], numbers: bool = True) -> Iterator[Step]:
-    """The new factors go into `made` as they are named.
-
-    Without numbers, only their scopes show: all that a bare graph can give.
-    """
-    factors, listing = initial_factors(work, numbers)
-    yield listing
+def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = True) -> Iterator[Step]:
+    """Without numbers, only the factors' scopes show: all that a bare graph can give."""
+    work = elimination.work
+    yield factors_step(work, elimination.given, numbers)
 
     whole_order = completed_order(work, order)
-    if len(whole_order) > 1:
-        source = "As asked" if len(order) >= len(whole_order) else "Chosen to keep the factors small"
-        yield Step("Order", [f"{source}: {listed(names_of(whole_order), 'then', _MOST_NAMED_IN_ORDER)}."])
+    if len(whole_order) > max(len(order), 1):
+        names = listed(names_of(whole_order), "then", _MOST_NAMED_IN_ORDER)
+        yield Step("Order", [f"{names}, to keep the factors small."])
 
-    sums, remaining = eliminate(factors, whole_order)
-    made += sums
-    detail = Detail.BRIEF if len(made) <= _MOST_TABLES_ON_A_BOARD else Detail.FULL
-    for factor in made:
-        yield _sum_out_step(factor, detail, numbers)
+    turns = [elimination.turn(variable) for variable in whole_order]
+    last = elimination.joined()
+    level = opening_level([*elimination.made, last]) if numbers else None
+    for factor, remaining in turns:
+        (variable,) = factor.gone
+        step = _step(f"Eliminate {variable.name}", factor, work.board, level)
+        step.claims = [*step.claims, remaining]
+        step.eliminates = variable
+        yield step
+    if turns:
+        yield _largest_factor(elimination.made)
+        yield Step("Cost", [_cost(work, [*elimination.made, last])], is_aside=True)
+    if level is None:
+        yield Step("Join", [equation(work.goal(), last.definition(work.board))], variables=names_of(work.targets))
+    else:
+        yield factor_step("Join", last, work.board, level, work.goal())
 
-    last = Named(f"f{len(factors) + len(made) + 1}", remaining)
-    made.append(last)
-    working = last.working if numbers and len(remaining) > 1 else None
-    claim = equation(work.goal(), last.definition)
-    yield Step("Multiply the rest", [claim], working, Detail.BRIEF, names_of(work.targets))
-    if sums:
-        yield Step("Cost", [_cost(work, made)])
+
+def _step(rule: str, factor: Named, board: Board, level: Detail | None) -> Step:
+    """With no level, there are no numbers to open."""
+    if level is None:
+        return Step(rule, [equation(factor.term, factor.definition(board))], variables=names_of(factor.joined))
+    return factor_step(rule, factor, board, level)
 
 
 def completed_order(work: Work, order: Sequence[Variable]) -> list[Variable]:
@@ -74,40 +163,16 @@ def _not_hidden(work: Work, variable: Variable, role: str) -> ProbError:
     return ProbError(f"{variable.name} is {role}, so it cannot be summed out", hint)
 
 
-def eliminate(
-    factors: Sequence[Named], order: Sequence[Variable], operation: np.ufunc = np.add, named: int = 0
-) -> tuple[list[Named], list[Named]]:
-    """Bucket elimination: the factor that each variable's turn makes, and the factors left at the end.
-
-    A factor waits in the bucket of the first of its variables to go. New factors are numbered on from `named`, or
-    else from those given.
-    """
-    turn = {variable: number for number, variable in enumerate(order)}
-    buckets: list[list[Named]] = [[] for _ in order]
-    remaining: list[Named] = []
-
-    def put_in_bucket(factor: Named) -> None:
-        turns = [turn[variable] for variable in factor.variables if variable in turn]
-        bucket = buckets[min(turns)] if turns else remaining
-        bucket.append(factor)
-
-    for factor in factors:
-        put_in_bucket(factor)
-    made = []
-    first_number = (named or len(factors)) + 1
-    for number, (variable, bucket) in enumerate(zip(order, buckets), first_number):
-        factor = Named(f"f{number}", bucket, [variable], operation)
-        made.append(factor)
-        put_in_bucket(factor)
-    return made, remaining
-
-
-def _sum_out_step(factor: Named, detail: Detail, numbers: bool) -> Step:
-    (variable,) = factor.gone
-    sizes = f"{counted(factor.joined_size, 'cell')} in the product, {magnitude(factor.size)} after"
-    claims: list[Claim] = [equation(factor.term, factor.definition), Marked(sizes, "dim")]
-    working = factor.working if numbers else None
-    return Step(f"Sum out {variable.name}", claims, working, detail, names_of(factor.joined), eliminates=variable)
+def _largest_factor(made: Sequence[Named]) -> Step:
+    """Courses differ in whether they measure a factor before its variable is summed out, or after."""
+    after = max(made, key=lambda factor: factor.size)
+    before = max(made, key=lambda factor: factor.joined_size)
+    generated = Sentence([f"After summing out (CS188): {counted(after.size, 'cell')}, in ", after.term, "."])
+    product = (
+        f"Before it (Koller & Friedman): {counted(before.joined_size, 'cell')}, "
+        f"in the product over {listed(names_of(before.joined))}."
+    )
+    return Step("Largest factor", [generated, product])
 
 
 def _cost(work: Work, factors: Sequence[Named]) -> str:
@@ -115,9 +180,7 @@ def _cost(work: Work, factors: Sequence[Named]) -> str:
     additions = sum(factor.joined_size - factor.size for factor in factors)
     enumerated_multiplications = work.term_count * (len(work.tables) - 1)
     enumerated_additions = work.term_count - world_count(work.targets)
-    largest = max(factors, key=lambda factor: factor.joined_size)
     return (
-        f"{counted(multiplications, 'multiplication')} and {counted(additions, 'addition')}, against enumeration's "
-        f"{magnitude(enumerated_multiplications)} and {magnitude(enumerated_additions)}. The largest factor has "
-        f"{counted(largest.joined_size, 'cell')}, over {listed(names_of(largest.joined))}."
+        f"{counted(multiplications, 'multiplication')} and {counted(additions, 'addition')}, against "
+        f"{magnitude(enumerated_multiplications)} and {magnitude(enumerated_additions)} for enumerating every term."
     )

@@ -1,6 +1,7 @@
 """Factor operations done by hand, with a step for each (Russell and Norvig, 4th edition, 13.3.2)."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -8,11 +9,11 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term, equation, over, plus
 from probtui.core.base.numbers import is_formula, total
-from probtui.core.base.words import listed
-from probtui.core.derivation.board import names_of
-from probtui.core.derivation.factors import Named
+from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation.factors import factor_step, table_steps
+from probtui.core.derivation.named import Named, nested
 from probtui.core.document.figures import Cell, Grid
-from probtui.core.document.step import Detail, Step
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import Observed
 from probtui.core.probability.variable import Variable
@@ -23,7 +24,8 @@ _MOST_NORMALISED_ROWS = 64  # all the rows for six binary variables
 class FactorAlgebra:
     """Each operation adds a step, and names its result τ1, τ2 and so on."""
 
-    def __init__(self) -> None:
+    def __init__(self, board: Board) -> None:
+        self.board = board
         self.steps: list[Step] = []
 
     def multiply(self, factors: Sequence[Named]) -> Named:
@@ -39,8 +41,8 @@ class FactorAlgebra:
 
     def reduce(self, source: Named, observed: Observed) -> Named:
         made = Named.of(self._next_name, source.factor().reduced(observed))
-        kept = listed(f"{variable.name}={variable.states[state]}" for variable, state in observed.items())
-        self.steps.append(Step("Reduce", [f"Keep the rows of {source.name} with {kept}."], made.working, Detail.BRIEF))
+        claim = equation(made.term, source.at(observed, self.board))
+        self.steps.append(Step("Reduce", [claim], partial(table_steps, made, made.term), Detail.BRIEF))
         return made
 
     def normalise(self, source: Named) -> Named:
@@ -53,7 +55,15 @@ class FactorAlgebra:
         for old, new in islice(zip(before.rows(), made.factor().rows()), _MOST_NORMALISED_ROWS):
             rows.append([*old.key, equation(over(old.value, weight), new.value)])
         grid = Grid([*names_of(made.variables), made.term], rows, made.size - len(rows))
-        self.steps.append(Step("Normalise", [equation(Term("Z"), plus(before.values.flat), weight), grid]))
+        letters = {variable: dummy.letter for variable, dummy in self.board.dummies(source.variables).items()}
+        every_cell = nested("Σ", list(letters.values()), source.written(letters))
+        divisor = Term("Z", value=weight)
+        claims: list[Claim] = [
+            equation(divisor, every_cell, plus(before.values.flat), weight),
+            equation(made.term, over(source.term, divisor)),
+            grid,
+        ]
+        self.steps.append(Step("Normalise", claims))
         return made
 
     @property
@@ -62,5 +72,5 @@ class FactorAlgebra:
 
     def _recorded(self, rule: str, made: Named) -> Named:
         check_size(made.joined)
-        self.steps.append(made.step(rule, Detail.BRIEF))
+        self.steps.append(factor_step(rule, made, self.board, Detail.BRIEF))
         return made

@@ -1,24 +1,27 @@
-"""Named factors for derivations: the scope is known at once, and the numbers are worked out when someone looks."""
+"""Factors as steps: each one's definition, which opens into its cells and their arithmetic."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from operator import add
 
 import numpy as np
 
-from probtui.core.base.expression import Expression, Over, Term, equation, plus, summed, times, vector
-from probtui.core.base.numbers import Number, combine, product
-from probtui.core.base.words import magnitude
-from probtui.core.derivation.board import Work, assignments, names_of
-from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.base.expression import Expression, Over, Term, equation, plus, times, vector
+from probtui.core.base.numbers import Number, close, combine, product
+from probtui.core.base.words import counted, listed, magnitude
+from probtui.core.derivation.board import Board, Work, assignments, names_of
+from probtui.core.derivation.named import MOST_OWN_CELLS, Named
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Detail, Step
-from probtui.core.probability.cpd import CPD
-from probtui.core.probability.factor import Factor, multiplied
-from probtui.core.probability.variable import Variable, labels, world_count, worlds
+from probtui.core.probability.events import Observed
+from probtui.core.probability.variable import labels, world_count
 
 _MOST_UNGROUPED_STEPS = 24  # more would bury the rest of the derivation
-_MOST_OPEN_TABLES = 8  # the same goes for the tables that it starts from
-_MOST_OWN_CELLS = 20_000  # a method's own factors are slow, as each cell is a Python object
+MOST_LISTED_FACTORS = 24  # a paragraph; more are only counted
+
+# Rows, in all the tables of a derivation.
+_MOST_ROWS_ON_A_BOARD = 12
+_MOST_ROWS_IN_A_KEY = 64
 
 # A long table shows its first rows, and the others a page at a time.
 _FIRST_ROWS = 12
@@ -26,138 +29,146 @@ _PAGE_ROWS = 100
 
 # How much working fits beside a cell of a table.
 _MOST_TERMS = 8
+_MOST_TERMS_WITH_ZEROS = 4  # a longer sum leaves them out
+_MOST_SIFTED_TERMS = 200  # of more, not even those that are 0 are looked for
 _MOST_FACTORS = 12
-_MOST_NUMBERS = 9  # beyond this, each term is multiplied out first
+_MOST_NUMBERS = 12  # beyond this, each term is multiplied out first
+
+_MOST_CELLS_BEHIND_A_LINE = 200  # numbers on a definition's own line are worked out before anyone looks
 
 
-class Named:
-    """A factor made from `inputs` by multiplying them and summing out (or maximising out) the variables `gone`."""
-
-    def __init__(
-        self,
-        name: str,
-        inputs: Sequence["Named"] = (),
-        gone: Sequence[Variable] = (),
-        operation: np.ufunc = np.add,
-    ) -> None:
-        self.name = name
-        self.inputs = tuple(inputs)
-        self.gone = tuple(gone)
-        self.operation = operation
-        # The variables of the product, and those of the result.
-        self.joined = tuple(dict.fromkeys(variable for factor in inputs for variable in factor.variables))
-        self.variables: tuple[Variable, ...] = tuple(variable for variable in self.joined if variable not in gone)
-        self.label: Term | None = None  # how to write it, if not by its name
-        self._factor: Factor | None = None
-        self._make: Callable[[], Factor] = self._from_inputs
-
-    @staticmethod
-    def given(name: str, variables: Sequence[Variable], make: Callable[[], Factor]) -> "Named":
-        """A factor with no inputs, whose numbers come from `make`."""
-        named = Named(name)
-        named.variables = named.joined = tuple(variables)
-        named._make = make
-        return named
-
-    @staticmethod
-    def of(name: str, factor: Factor) -> "Named":
-        """A factor whose numbers are known already."""
-        return Named.given(name, factor.variables, lambda: factor)
-
-    @staticmethod
-    def of_table(name: str, table: CPD, work: Work) -> "Named":
-        """A table, reduced by the evidence."""
-        free = [variable for variable in table.family if variable not in work.observed]
-        return Named.given(name, free, lambda: Factor.of(table, work.shows_exactly).reduced(work.observed))
-
-    @property
-    def term(self) -> Term:
-        return self.label or Term(self.name, tuple(names_of(self.variables)))
-
-    @property
-    def size(self) -> int:
-        return world_count(self.variables)
-
-    @property
-    def joined_size(self) -> int:
-        return world_count(self.joined)
-
-    @property
-    def definition(self) -> Expression:
-        """Such as Σ[B] f1(A, B) f2(B)."""
-        operator = "Σ" if self.operation is np.add else "max"
-        return summed(names_of(self.gone), times(factor.term for factor in self.inputs), operator)
-
-    def product(self) -> Factor:
-        return multiplied(factor.factor() for factor in self.inputs)
-
-    def _from_inputs(self) -> Factor:
-        return self.product().marginalised(self.gone, self.operation)
-
-    def factor(self) -> Factor:
-        """The numbers, after those of every factor that they depend on."""
-        stack = [self]  # not recursion, since a chain of factors may be thousands deep
-        while self._factor is None:
-            unmade = [factor for factor in stack[-1].inputs if factor._factor is None]
-            if unmade:
-                stack += unmade
-                continue
-            ready = stack.pop()
-            if ready._factor is None:
-                ready._factor = ready._make()
-        return self._factor
-
-    def step(self, rule: str, opens_at: Detail = Detail.FULL) -> Step:
-        """The definition, which opens into the table."""
-        return Step(rule, [equation(self.term, self.definition)], self.working, opens_at, names_of(self.joined))
-
-    def working(self) -> Iterator[Step]:
-        """The table: a row for each cell of the result, showing where it came from."""
-        names = names_of(self.joined)
-        yield Step("", [self.grid()], variables=names)
-        if self.size > _FIRST_ROWS:
-            yield Step("", [f"The other {self.size - _FIRST_ROWS:,} rows"], self._pages, Detail.ALL, names)
-
-    def _pages(self) -> Iterator[Step]:
-        for start in range(_FIRST_ROWS, self.size, _PAGE_ROWS):
-            yield Step("", [self.grid(start, _PAGE_ROWS)])
-
-    def grid(self, start: int = 0, count: int = _FIRST_ROWS) -> Grid:
-        rows = []
-        for states in islice(worlds(self.variables), start, start + count):
-            world = dict(zip(self.variables, states))
-            rows.append((*labels(self.variables, states), self._cell_working(world)))
-        return Grid([*names_of(self.variables), self.term], rows)
-
-    def _cell_working(self, world: dict[Variable, int]) -> Cell:
-        value = self.factor().at(world)
-        term_count = world_count(variable for variable in self.joined if variable in self.gone)
-        if not self.inputs or term_count > _MOST_TERMS or len(self.inputs) > _MOST_FACTORS:
-            return Marked(value, "answer")
-        is_short = term_count * len(self.inputs) <= _MOST_NUMBERS
-        terms = []
-        for gone in assignments(self.gone):
-            numbers = [factor.factor().at(world | gone) for factor in self.inputs]
-            terms.append(times(numbers) if is_short else product(numbers))
-        if self.operation is np.add:
-            return equation(plus(terms), value)
-        return equation(Over("max", (), vector(terms)), value)
+def opening_level(factors: Sequence[Named]) -> Detail:
+    """The least detail at which the tables of these factors all show."""
+    rows = sum(min(factor.size, _FIRST_ROWS) for factor in factors if not _fits_on_its_line(factor))
+    if rows > _MOST_ROWS_IN_A_KEY or not all(factor.is_at_hand for factor in factors):
+        return Detail.ALL
+    return Detail.BRIEF if rows <= _MOST_ROWS_ON_A_BOARD else Detail.KEY
 
 
-def initial_factors(work: Work, numbers: bool = True) -> tuple[list[Named], Step]:
-    """A factor for each table, cut down by the evidence, and the step that lists them."""
-    factors = [Named.of_table(f"f{number}", table, work) for number, table in enumerate(work.tables, 1)]
-    detail = Detail.FULL if len(factors) <= _MOST_OPEN_TABLES else Detail.ALL
+def factor_step(rule: str, factor: Named, board: Board, opens_at: Detail, goal: Term | None = None) -> Step:
+    """The definition and the numbers. A factor that is the `goal` of a derivation goes by that name."""
+    term = goal or factor.term
+    sides = [term, factor.definition(board)]
+    names = names_of(factor.joined)
+    if _fits_on_its_line(factor):
+        return Step(rule, [equation(*sides, *_numbers_on_a_line(factor))], variables=names)
+    if _is_renaming(factor):
+        opens_at = Detail.ALL
+    return Step(rule, [equation(*sides)], partial(table_steps, factor, "" if goal else term), opens_at, names)
 
-    def each_factor() -> Iterator[Step]:
-        for factor, table in zip(factors, work.tables):
-            claim = equation(factor.term, work.board.entry(table, work.observed))
-            yield Step("", [claim], factor.working if numbers else None, detail, table.scope)
 
-    text = "One for each table:"
-    if work.observed:
-        text = "One for each table, keeping only the cells that agree with the evidence:"
-    return factors, Step("Factors", [text], each_factor, Detail.BRIEF, names_of(work.tables))
+def _is_renaming(factor: Named) -> bool:
+    return len(factor.inputs) <= 1 and not factor.gone
+
+
+def _fits_on_its_line(factor: Named) -> bool:
+    """One number with its arithmetic, or a short vector that has none."""
+    if factor.cost > _MOST_CELLS_BEHIND_A_LINE:
+        return False
+    is_short_vector = len(factor.variables) == 1 and factor.size <= _MOST_TERMS
+    return not factor.variables or (is_short_vector and _is_renaming(factor))
+
+
+def _numbers_on_a_line(factor: Named) -> list[Expression | None]:
+    if not factor.variables:
+        return [_arithmetic(factor, {}), factor.factor().at({})]
+    if any(source.inputs for source in factor.inputs):  # they stand in an earlier step
+        return []
+    return [vector(factor.factor().values.flat)]
+
+
+def table_steps(factor: Named, heading: Cell) -> Iterator[Step]:
+    """A row for each cell, showing where it came from. A long table leaves out the cells that are 0."""
+    names = names_of(factor.joined)
+    cells = factor.factor().aligned(factor.variables)
+    places = np.argwhere(cells != 0 if factor.size > _FIRST_ROWS else np.ones(cells.shape))
+
+    def page(start: int, count: int) -> Step:
+        worlds = (dict(zip(factor.variables, place.tolist())) for place in places[start : start + count])
+        return Step("", [_grid(factor, heading, worlds)], variables=names)
+
+    def later_pages() -> Iterator[Step]:
+        return (page(start, _PAGE_ROWS) for start in range(_FIRST_ROWS, len(places), _PAGE_ROWS))
+
+    if len(places):
+        yield page(0, _FIRST_ROWS)
+    if len(places) > _FIRST_ROWS:
+        yield Step("", [f"… {counted(len(places) - _FIRST_ROWS, 'more row')}"], later_pages, Detail.ALL, names)
+    if len(places) < factor.size:
+        yield Step("", [f"Left out, being 0: {counted(factor.size - len(places), 'cell')}."])
+
+
+def _grid(factor: Named, heading: Cell, worlds: Iterable[Observed]) -> Grid:
+    """A maximum over one variable also keeps the state that gave it, for the trace back."""
+    has_pointers = factor.operation is np.maximum and len(factor.gone) == 1
+    header: list[Cell] = [*names_of(factor.variables), heading]
+    if has_pointers:
+        header.append(f"best {factor.gone[0].name}")
+    rows = []
+    for world in worlds:
+        row: list[Cell] = [*labels(factor.variables, tuple(world[variable] for variable in factor.variables))]
+        value, arithmetic = factor.factor().at(world), _arithmetic(factor, world)
+        row.append(Marked(value, "answer") if arithmetic is None else equation(arithmetic, value))
+        if has_pointers:
+            row.append(listed(best_states(factor, world), "or") if value != 0 else "any")
+        rows.append(row)
+    return Grid(header, rows)
+
+
+def _arithmetic(factor: Named, world: Observed) -> Expression | None:
+    """What gives one cell, if that is short enough to write."""
+    if _is_renaming(factor) or len(factor.inputs) > _MOST_FACTORS or world_count(factor.gone) > _MOST_SIFTED_TERMS:
+        return None
+    products = [_multiplicands(factor, {**world, **gone}) for gone in assignments(factor.gone)]
+    if len(products) > _MOST_TERMS_WITH_ZEROS:
+        products = [numbers for numbers in products if 0 not in numbers]
+    if not 0 < len(products) <= _MOST_TERMS:
+        return None
+    is_short = len(products) * len(factor.inputs) <= _MOST_NUMBERS
+    terms = [times(numbers) if is_short else product(numbers) for numbers in products]
+    if factor.operation is np.add or len(terms) == 1:
+        return plus(terms)
+    return Over("max", (), vector(terms))
+
+
+def _multiplicands(factor: Named, world: Observed) -> list[Number]:
+    return [source.factor().at(world) for source in factor.inputs]
+
+
+def best_states(factor: Named, world: Observed) -> list[str]:
+    """The states of the variable that was maximised out that give this cell: more than one in a tie."""
+    (variable,) = factor.gone
+    best = factor.factor().at(world)
+    return [
+        label
+        for state, label in enumerate(variable.states)
+        if close(product(_multiplicands(factor, {**world, variable: state})), best)
+    ]
+
+
+def listing(factors: Collection[Named]) -> list[Cell]:
+    """The parts of a sentence that names the factors."""
+    if len(factors) > MOST_LISTED_FACTORS:
+        return [counted(len(factors), "factor")]
+    parts: list[Cell] = []
+    for factor in factors:
+        parts += [", ", factor.term]
+    return parts[1:]
+
+
+def given_factors(work: Work) -> list[Named]:
+    """A factor for each table, cut down by the evidence."""
+    return [Named.of_table(table, work, work.observed) for table in work.tables]
+
+
+def factors_step(work: Work, factors: Sequence[Named], numbers: bool = True) -> Step:
+    """The given factors on one line. Their tables are the problem's own, so they stay folded."""
+
+    def tables() -> Iterator[Step]:
+        return (step for factor in factors for step in table_steps(factor, factor.term))
+
+    claim = Sentence(listing(factors))
+    return Step("Factors", [claim], tables if numbers else None, Detail.ALL, names_of(work.tables))
 
 
 def grouped(rule: str, summary: str, count: int, steps: Callable[[], Iterable[Step]]) -> list[Step]:
@@ -167,9 +178,9 @@ def grouped(rule: str, summary: str, count: int, steps: Callable[[], Iterable[St
     return [Step(rule, [f"{summary} There are {magnitude(count)}."], steps)]
 
 
-def weights_of(factors: Sequence[Named], work: Work, otherwise: list[Number] | None = None) -> list[Number]:
-    """The method's own result, which the last of its factors holds. Where that would be slow, the engine's."""
-    if not work.shows_exactly or sum(factor.joined_size for factor in factors) > _MOST_OWN_CELLS:
-        return otherwise or work.weights
-    result = factors[-1].factor().onto(work.targets)
+def weights_of(last: Named, work: Work) -> list[Number]:
+    """The method's own result, which its last factor holds. Where that would be slow, the engine's."""
+    if not work.shows_exactly or last.cost > MOST_OWN_CELLS:
+        return work.weights
+    result = last.factor().onto(work.targets)
     return [combine(add, value, 0) for value in result.values.flat]  # adding 0 puts a formula in lowest terms

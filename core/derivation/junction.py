@@ -1,27 +1,26 @@
 """The junction tree algorithm, with Shafer and Shenoy's messages (Koller and Friedman, 10.2).
 
 Moralise the graph, triangulate it, and join its cliques in a tree. Each clique then sends each neighbour the product
-of its own factors and its other messages, summed onto the variables that the two share.
+of its potential ψ and its other messages δ, summed onto the variables that the two share.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from probtui.core.base.expression import equation
 from probtui.core.base.graph import Graph, reach
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.factors import Named, grouped, initial_factors, weights_of
+from probtui.core.derivation.factors import factor_step, given_factors, grouped, opening_level, weights_of
+from probtui.core.derivation.named import Named
 from probtui.core.document.figures import Box, Drawing, Grid
-from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.ordering import Adjacency, greedy_order, interaction_graph, weighted_min_fill
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import Variable
 
 _MOST_DRAWN = 14  # boxes that fit beside a step
 _MOST_LISTED_CLIQUES = 40  # a screen of rows
-_MOST_LISTED_FACTORS = 12  # in one row
 _ROOT = 0
 
 _Edge = tuple[str, str]
@@ -130,54 +129,77 @@ class _CliqueTree:
 
 
 class _Messages:
-    """Each clique's own factors, and the messages that it has had so far."""
+    """Each clique's potential, and the messages that it has had so far."""
 
     def __init__(self, tree: JunctionTree, factors: Sequence[Named]) -> None:
         self.tree = tree
-        self.own: list[list[Named]] = [[] for _ in tree.cliques]
+        assigned: dict[int, list[Named]] = {}
         for factor, home in zip(factors, tree.homes):
-            self.own[home].append(factor)
+            assigned.setdefault(home, []).append(factor)
+        # A clique with no table has the potential 1, which is left out.
+        self.potentials = {clique: Named(f"ψ{clique + 1}", assigned[clique]) for clique in sorted(assigned)}
         self.inboxes: list[dict[int, Named]] = [{} for _ in tree.cliques]
 
-    def product(self, name: str, clique: int, onto: Sequence[Variable], without: int | None = None) -> Named:
-        """All that a clique knows, but for one neighbour's message, summed onto some variables."""
+    def _known(self, clique: int, without: int | None = None) -> list[Named]:
+        """All that a clique knows, but for one neighbour's message."""
         messages = [message for sender, message in self.inboxes[clique].items() if sender != without]
-        inputs = [*self.own[clique], *messages]
-        to_sum = {variable for factor in inputs for variable in factor.variables}.difference(onto)
-        return Named(name, inputs, [variable for variable in self.tree.cliques[clique] if variable in to_sum])
+        return [self.potentials[clique], *messages] if clique in self.potentials else messages
 
-    def send(self, rule: str, sender: int, receiver: int) -> Step:
-        separator = self.tree.separator(child=max(sender, receiver))
-        message = self.product(f"δ{sender + 1}→{receiver + 1}", sender, separator, without=receiver)
+    def _to_sum(self, clique: int, factors: Sequence[Named], onto: Sequence[Variable]) -> list[Variable]:
+        others = {variable for factor in factors for variable in factor.variables}.difference(onto)
+        return [variable for variable in self.tree.cliques[clique] if variable in others]
+
+    def send(self, sender: int, receiver: int) -> Named:
+        known = self._known(sender, without=receiver)
+        gone = self._to_sum(sender, known, self.tree.separator(child=max(sender, receiver)))
+        message = Named("δ", known, gone, subscript=f"{sender + 1}→{receiver + 1}")
         self.inboxes[receiver][sender] = message
-        step = message.step(f"{rule} {_clique_name(sender)} → {_clique_name(receiver)}")
-        step.picture = self.tree.drawing([sender, receiver])
-        return step
+        return message
+
+    def belief(self, targets: Sequence[Variable]) -> Named:
+        """The root's, summed onto the targets."""
+        known = self._known(_ROOT)
+        return Named("β", known, self._to_sum(_ROOT, known, targets))
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    tree = JunctionTree(work)
-    factors, listing = initial_factors(work)
-    messages = _Messages(tree, factors)
+    tree, board = JunctionTree(work), work.board
+    messages = _Messages(tree, given_factors(work))
+    collected = {(child, parent): messages.send(child, parent) for child, parent in reversed(tree.parent.items())}
+    belief = messages.belief(work.targets)
+    level = opening_level([*messages.potentials.values(), *collected.values(), belief])
 
-    collect = [messages.send("Collect", child, parent) for child, parent in reversed(tree.parent.items())]
-    collected = [message for inbox in messages.inboxes for message in inbox.values()]
-    belief = messages.product("β1", _ROOT, work.targets)
+    def pictured(step: Step, *cliques: int) -> Step:
+        step.picture = tree.drawing(cliques)
+        return step
+
+    def potentials() -> Iterator[Step]:
+        return (factor_step("", potential, board, level) for potential in messages.potentials.values())
+
+    def message_step(message: Named, sender: int, receiver: int, opens_at: Detail) -> Step:
+        rule = f"{_clique_name(sender)} → {_clique_name(receiver)}"
+        return pictured(factor_step(rule, message, board, opens_at), sender, receiver)
+
+    def collect() -> Iterator[Step]:
+        return (message_step(message, *edge, level) for edge, message in collected.items())
 
     def distribute() -> Iterator[Step]:
-        return (messages.send("Distribute", parent, child) for child, parent in tree.parent.items())
+        for child, parent in tree.parent.items():
+            yield message_step(messages.send(parent, child), parent, child, Detail.ALL)
 
-    count = len(collect)
-    claim = equation(work.goal(), belief.definition)
+    assigning = "Each table goes to one clique that holds its variables."
     steps = [
         *_graph_steps(work, tree),
-        listing,
-        _cliques_step(tree, messages.own),
-        *grouped("Collect", "Messages go from the leaves to C1.", count, lambda: collect),
-        *grouped("Distribute", "Messages go back out, after which every clique knows its marginal.", count, distribute),
-        Step("Belief", [claim], belief.working, Detail.BRIEF, picture=tree.drawing([_ROOT])),
+        _cliques_step(tree),
+        pictured(Step("Potentials", [assigning], potentials, Detail.BRIEF if tree.drawing() else Detail.ALL)),
+        *grouped("Collect", "Messages go from the leaves to C1.", len(collected), collect),
+        pictured(factor_step("Belief at C1", belief, board, level, work.goal()), _ROOT),
     ]
-    return steps, weights_of([*collected, belief], work)
+    if collected:
+        purpose = "This answer needs no more. Messages back from C1 would give every other marginal:"
+        opens_at = Detail.FULL if tree.drawing() else Detail.ALL
+        steps.append(pictured(Step("Distribute", [purpose], distribute, opens_at, is_aside=True)))
+    return steps, weights_of(belief, work)
 
 
 def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
@@ -224,18 +246,12 @@ def _add_edges(rule: str, text: str, graph: dict[str, list[str]], edges: Sequenc
     return step
 
 
-def _cliques_step(tree: JunctionTree, own: Sequence[Sequence[Named]]) -> Step:
+def _cliques_step(tree: JunctionTree) -> Step:
     rows = []
     for index, clique in enumerate(tree.cliques[:_MOST_LISTED_CLIQUES]):
-        factors = " ".join(factor.name for factor in own[index][:_MOST_LISTED_FACTORS])
-        link = ""
+        row = [_clique_name(index), ", ".join(names_of(clique))]
         if index != _ROOT:
-            shared = ", ".join(names_of(tree.separator(index))) or "nothing"
-            link = f"{_clique_name(tree.parent[index])}: {shared}"
-        rows.append((_clique_name(index), ", ".join(names_of(clique)), factors, link))
-    claims: list[Claim] = ["Joined so that those holding any one variable stay connected."]
-    drawing = tree.drawing()
-    if drawing:
-        claims.append(drawing)
-    claims.append(Grid(["clique", "variables", "factors", "separator to"], rows, len(tree.cliques) - len(rows)))
-    return Step("Cliques", claims)
+            row += [_clique_name(tree.parent[index]), ", ".join(names_of(tree.separator(index))) or "none"]
+        rows.append(row)
+    header = ["clique", "variables", "joins", "separator"] if tree.parent else ["clique", "variables"]
+    return Step("Cliques", [Grid(header, rows, len(tree.cliques) - len(rows))], picture=tree.drawing())

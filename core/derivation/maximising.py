@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from probtui.core.base.expression import Term, equation, over, summed, times
+from probtui.core.base.expression import concluding, equation, over, times
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import close, is_approximate, product
+from probtui.core.base.numbers import is_approximate
+from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
-from probtui.core.derivation.elimination import eliminate
-from probtui.core.derivation.factors import Named, grouped, initial_factors
+from probtui.core.derivation.elimination import Elimination
+from probtui.core.derivation.factors import best_states, factor_step, factors_step, grouped, opening_level
+from probtui.core.derivation.named import Named, nested
 from probtui.core.document.answers import Display, Numbers, Working
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.step import Step
+from probtui.core.document.figures import Grid, Marked, Sentence
+from probtui.core.document.step import Detail, Step
 from probtui.core.inference.explanations import MOST_TIES, Explanation, most_probable, unexplained
 from probtui.core.inference.grounding import grounding
 from probtui.core.models.model import Model
@@ -22,10 +24,8 @@ from probtui.core.probability.events import Event, Observed, as_events, separate
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, labels
 
-_MOST_SHOWN_STATES = 12  # columns that fit on a line
 _MOST_VARIABLES_ACROSS = 6  # an assignment of more is too wide for a row, so it stands on end
 _MOST_UPRIGHT_TIES = 4  # side by side
-_BEST = Term("best")
 
 
 def best_assignment(model: Model, name: str, variables: Sequence[Variable] | None, given: Query, mode: Mode) -> Numbers:
@@ -66,38 +66,56 @@ def _upright(variables: Sequence[Variable], rows: Sequence[Row]) -> Grid:
 
 def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event], found: Explanation) -> list[Step]:
     observed, compound = separate(evidence)
-    result = _result_step(board, evidence, found)
     if compound:
-        return [Step("Max-product", ["The trace is shown only for evidence that fixes variables."]), result]
+        return [
+            Step("Max-product", ["The trace is shown only for evidence that fixes variables."]),
+            _result_step(board, evidence, found),
+        ]
 
     work = Work(board, [variable for variable in variables if variable not in observed], observed, conditional=False)
-    factors, listing = initial_factors(work)
-    sums, remaining = eliminate(factors, _in_order(work.hidden, found.order))
-    maxima, remaining = eliminate(remaining, _in_order(work.targets, found.order), np.maximum, len(factors) + len(sums))
+    elimination = Elimination(work)
+    turns = [elimination.turn(variable) for variable in _in_order(work.hidden, found.order)]
+    turns += [elimination.turn(variable, np.maximum) for variable in _in_order(work.targets, found.order)]
     # The work's own estimate is for a table over all the targets, which is never made here.
-    products = sum(factor.joined_size for factor in (*sums, *maxima))
+    products = sum(factor.joined_size for factor in elimination.made)
     work.shows_exactly = not is_approximate(found.weight) and products < MOST_EXACT_PRODUCTS
+    level = opening_level(elimination.made)
+    best = found.worlds[0]
 
     def eliminations() -> Iterator[Step]:
-        for factor in sums:
-            yield factor.step(f"Sum out {factor.gone[0].name}")
-        for factor in maxima:
-            yield factor.step(f"Maximise out {factor.gone[0].name}")
+        for factor, remaining in turns:
+            verb = "Sum out" if factor.operation is np.add else "Max out"
+            step = factor_step(f"{verb} {factor.gone[0].name}", factor, board, level)
+            step.claims = [*step.claims, remaining]
+            yield step
 
     def trace_back() -> Iterator[Step]:
-        return (_choice_step(factor, found.worlds[0]) for factor in reversed(maxima))
+        maxima = [factor for factor in elimination.made if factor.operation is np.maximum]
+        return (_choice_step(board, factor, best) for factor in reversed(maxima))
 
-    joint = board.p((*work.targets, *work.hidden, *evidence))
-    goal = summed(names_of(work.targets), summed(names_of(work.hidden), joint), "max")
-    count = len(sums) + len(maxima)
-    return [
-        Step("Goal", ["Dividing by P(evidence) does not move the maximum.", equation(_BEST, goal)]),
-        listing,
-        *grouped("Eliminate", "Sums first, since a maximum cannot move past one.", count, eliminations),
-        Step("Maximum", [equation(_BEST, times(factor.term for factor in remaining), found.weight)]),
-        Step("Trace back", ["In reverse, the state that gave each maximum:"], trace_back),
-        result,
+    steps = [
+        _goal_step(work),
+        factors_step(work, elimination.given),
+        *grouped("Eliminate", "Sums first, since a maximum cannot move past one.", len(turns), eliminations),
     ]
+    if work.targets:
+        opens_at = Detail.ALL if level == Detail.ALL else Detail.BRIEF
+        steps.append(Step("Trace back", ["In reverse, the state that gave each maximum:"], trace_back, opens_at))
+    joint = board.p(as_events({**best, **observed}))
+    maximum = equation(joint, times(factor.term for factor in elimination.remaining.values()), found.weight)
+    if not evidence:
+        return [*steps, Step("Result", [concluding(maximum)])]
+    return [*steps, Step("Maximum", [maximum]), _result_step(board, evidence, found)]
+
+
+def _goal_step(work: Work) -> Step:
+    dummies = work.board.dummies([*work.targets, *work.hidden])
+    goal = nested(
+        "Σ", [dummies[each].letter for each in work.hidden], work.board.p((*dummies.values(), *work.evidence))
+    )
+    goal = nested("max", [dummies[each].letter for each in work.targets], goal)
+    reason = ", since dividing by the probability of the evidence does not move the maximum" if work.evidence else ""
+    return Step("Goal", [Sentence([goal, reason])])
 
 
 def _in_order(variables: Sequence[Variable], order: Sequence[Variable]) -> list[Variable]:
@@ -106,25 +124,22 @@ def _in_order(variables: Sequence[Variable], order: Sequence[Variable]) -> list[
     return [variable for variable in dict.fromkeys((*order, *variables)) if variable in wanted]
 
 
-def _choice_step(factor: Named, best: Observed) -> Step:
-    """The score of each state of the variable that was maximised out, with the others at their best."""
+def _choice_step(board: Board, factor: Named, best: Observed) -> Step:
+    """The state of the variable that was maximised out, with the later ones at their best."""
     (variable,) = factor.gone
-    scores = []
-    for state in range(variable.size):
-        world = {**best, variable: state}
-        scores.append(product(part.factor().at(world) for part in factor.inputs))
-    chosen = best[variable]
-    text = f"{variable.name}={variable.states[chosen]}"
-    if any(close(score, scores[chosen]) for state, score in enumerate(scores) if state != chosen):
-        text += ", in a tie"
-    grid = Grid(variable.states[:_MOST_SHOWN_STATES], [scores[:_MOST_SHOWN_STATES]])
-    return Step(variable.name, [text, grid], variables=[variable.name])
+    chosen = variable.states[best[variable]]
+    others = [label for label in best_states(factor, best) if label != chosen]
+    tie = f", in a tie with {listed(others)}" if others else ""
+    claim = Sentence(["gives ", equation(factor.at(best, board), factor.factor().at(best)), tie])
+    return Step(f"{variable.name}={chosen}", [claim], variables=[variable.name])
 
 
 def _result_step(board: Board, evidence: Sequence[Event], found: Explanation) -> Step:
+    """The best assignment's joint probability, divided by that of the evidence."""
     best = as_events(found.worlds[0])
-    if not evidence:
-        return Step("Result", [equation(board.p(best), found.probability)])
-    symbols = over(board.p((*best, *evidence)), board.p(evidence))
-    numbers = over(found.weight, found.evidence_weight)
-    return Step("Result", [equation(board.p(best, evidence), symbols, numbers, found.probability)])
+    division = over(found.weight, found.evidence_weight)
+    claims = [
+        equation(board.p(evidence), found.evidence_weight),
+        concluding(equation(board.p(best, evidence), division, found.probability)),
+    ]
+    return Step("Result", claims)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from probtui.core.derivation.board import Board, Work
-from probtui.core.derivation.elimination import eliminate
-from probtui.core.derivation.factors import Named
+from probtui.core.derivation.elimination import Elimination
+from probtui.core.derivation.named import Named
 from probtui.core.models.heredity import Couple, Family, gene
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed
@@ -27,15 +27,10 @@ def peel(family: Family, board: Board, observed: Observed) -> Peeling:
     """In the order of the engine's own plan. The board has the family's network, with any reports and cut arrows."""
     work = Work(board, (), observed, conditional=False)
     order = [work.problem.free[number] for number in work.problem.plan.order] if work.tables else []
-    made, remaining = eliminate([_given_factor(table, work) for table in work.tables], order)
+    elimination = Elimination(work)
+    made = [elimination.eliminate(variable) for variable in order]
     rounds, ungrouped = _group_into_rounds(made, _couples_by_gene(family, work.tables))
-    return Peeling(rounds, ungrouped, remaining)
-
-
-def _given_factor(table: CPD, work: Work) -> Named:
-    factor = Named.of_table("P", table, work)
-    factor.label = work.board.entry(table, work.observed)
-    return factor
+    return Peeling(rounds, ungrouped, list(elimination.remaining.values()))
 
 
 def _couples_by_gene(family: Family, tables: Sequence[CPD]) -> dict[Variable, list[Couple]]:

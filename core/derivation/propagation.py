@@ -1,23 +1,24 @@
-"""Pearl's belief propagation on a polytree (Probabilistic Reasoning in Intelligent Systems, 4.3).
+"""Pearl's belief propagation on a polytree (Probabilistic Reasoning in Intelligent Systems, 4.3), in his notation.
 
 π messages go with the arrows, and carry the support of causes. λ messages go against them, and carry that of effects.
-A variable's belief is the product of the two. For one query, only the messages towards its target are needed.
+A message is a function of the arrow's parent, and bears the name of its child. A variable's belief is the product of
+its π and its λ. For one query, only the messages towards its target are needed.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import equation
+from probtui.core.base.expression import Term
 from probtui.core.base.graph import Graph, reach, reversed_graph
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.factors import Named, grouped, weights_of
-from probtui.core.document.step import Detail, Step
-from probtui.core.inference.grounding import Report
+from probtui.core.derivation.factors import factor_step, grouped, opening_level, weights_of
+from probtui.core.derivation.named import Named
+from probtui.core.document.step import Step
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.events import Observed
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import Variable
 
@@ -30,31 +31,33 @@ def check_targets(work: Work) -> None:
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    steps, factors = messages(work, work.observed, cut=())
-    return steps, weights_of(factors, work)
+    steps, belief = messages(work, work.observed, work.goal())
+    return steps, weights_of(belief, work)
 
 
-def messages(work: Work, observed: Observed, cut: Collection[Variable]) -> tuple[list[Step], list[Named]]:
-    """The messages towards the target, and last P(target, observed). Arrows out of `cut` variables are absorbed."""
+def cut_graph(work: Work, known: Observed) -> dict[str, list[str]]:
+    """A known state is filled into the tables of its children, which cuts the arrows out of its variable."""
+    return {table.name: [parent.name for parent in table.parents if parent not in known] for table in work.tables}
+
+
+def messages(work: Work, known: Observed, goal: Term) -> tuple[list[Step], Named]:
+    """The messages towards the target, and its belief. That is the `goal`, P(target, known)."""
     check_targets(work)
     tables = {table.name: table for table in work.tables}
-    polytree = {}
-    for name, table in tables.items():
-        polytree[name] = [parent.name for parent in table.parents if parent not in cut and parent.name in tables]
-
-    passing = _Passing(work, observed, polytree)
+    polytree = cut_graph(work, known)
+    passing = _Passing(work, known, polytree)
     receivers = _receivers(polytree, names_of(work.targets))
     for name, receiver in reversed(receivers.items()):  # the farthest first
         passing.visit(tables[name], receiver)
 
-    last = Named("f", passing.beliefs)
-    claim = equation(work.board.p((*work.targets, *as_events(observed))), last.definition)
-    summary = "π goes with the arrows, and λ against them."
-    steps = [
-        *grouped("Messages", summary, len(passing.steps), lambda: passing.steps),
-        Step("Belief", [claim], last.working, Detail.BRIEF),
-    ]
-    return steps, [*passing.made, last]
+    belief = Named("BEL", passing.at_roots)
+    level = opening_level([*passing.rules, belief])
+
+    def each_message() -> Iterator[Step]:
+        return (factor_step(rule, factor, work.board, level) for factor, rule in passing.rules.items())
+
+    steps = grouped("Messages", "π goes with the arrows, and λ against them.", len(passing.rules), each_message)
+    return [*steps, factor_step("Belief", belief, work.board, level, goal)], belief
 
 
 def _receivers(polytree: Graph, targets: Sequence[str]) -> dict[str, str | None]:
@@ -70,72 +73,76 @@ def _receivers(polytree: Graph, targets: Sequence[str]) -> dict[str, str | None]
 class _Passing:
     """The messages that have been sent so far."""
 
-    def __init__(self, work: Work, observed: Observed, polytree: Graph) -> None:
+    def __init__(self, work: Work, known: Observed, polytree: Graph) -> None:
         self.work = work
-        self.observed = observed
+        self.known = known
         self.polytree = polytree
         self.from_parents: dict[str, list[Named]] = {name: [] for name in polytree}  # π
         self.from_children: dict[str, list[Named]] = {name: [] for name in polytree}  # λ
-        self.beliefs: list[Named] = []  # one for each root
-        self.made: list[Named] = []
-        self.steps: list[Step] = []
+        self.at_roots: list[Named] = []  # the target's π and λ, and a constant for each piece that is cut off from it
+        self.rules: dict[Named, str] = {}  # each factor that is made, with the heading of its step
+        self._constants = 0
 
     def visit(self, table: CPD, receiver: str | None) -> None:
-        """Send a node's one message, once it has heard from all its other neighbours. A root forms its belief."""
-        name, variable = table.name, table.variable
-        if isinstance(table, Report) and receiver is not None and receiver in self.polytree[name]:
-            self._send_likelihood(table, receiver)
-            return
-        conditional = self._conditional(table, self._cut_parents(table))
-        causes = [conditional, *self.from_parents[name]]
-        effects = list(self.from_children[name])
-        if variable in self.observed:
-            effects.append(_indicator(variable, self.observed[variable]))
-
-        if receiver is not None and receiver in self.polytree[name]:
-            others = [member for member in conditional.variables if member.name != receiver]
-            message = Named(f"λ {name}→{receiver}", [*effects, *causes], others)
-            self.from_children[receiver].append(message)
-            self._record(message, message.name)
-            return
-
-        support = Named("π", causes, [member for member in conditional.variables if member != variable])
-        self._record(support, f"π of {name}")
-        if receiver is not None:
-            message = Named(f"π {name}→{receiver}", [support, *effects])
-            self.from_parents[receiver].append(message)
-            self._record(message, message.name)
+        """Send a node's one message, once it has heard from all its other neighbours."""
+        name = table.name
+        causes = [self._conditional(table), *self.from_parents[name]]
+        effects = self._lambda(table.variable)
+        if receiver is None and table.variable in self.work.targets:
+            self.at_roots += [self._pi(table.variable, causes), *effects]
+        elif receiver is None:
+            self.at_roots.append(self._constant([*effects, *causes]))
+        elif receiver in self.polytree[name]:
+            others = [variable for variable in causes[0].variables if variable.name != receiver]
+            message = Named("λ", [*effects, *causes], others[::-1], subscript=name)
+            self.from_children[receiver].append(self._record(message, f"{name} → {receiver}"))
         else:
-            belief = Named("belief", [support, *effects], [] if variable in self.work.targets else [variable])
-            self.beliefs.append(belief)
-            self._record(belief, f"π · λ at {name}")
+            if effects:
+                message = Named("π", [self._pi(table.variable, causes), *effects], subscript=receiver)
+            else:
+                message = Named("π", causes, _parents(table.variable, causes), subscript=receiver)
+            self.from_parents[receiver].append(self._record(message, f"{name} → {receiver}"))
 
-    def _send_likelihood(self, report: Report, receiver: str) -> None:
-        """Virtual evidence is Pearl's dummy child, whose λ message is simply the likelihood."""
-        likelihood = self._conditional(report, {report.variable: self.observed[report.variable]})
-        message = Named(f"λ {report.name}→{receiver}", [likelihood])
-        self.from_children[receiver].append(message)
-        self._record(message, message.name)
+    def _conditional(self, table: CPD) -> Named:
+        """A target keeps all its states, even if it is in a cutset."""
+        known = {variable: self.known[variable] for variable in table.family if variable in self.known}
+        if table.variable in self.work.targets:
+            known.pop(table.variable, None)
+        return Named.of_table(table, self.work, known)
 
-    def _record(self, factor: Named, rule: str) -> None:
-        self.made.append(factor)
-        self.steps.append(factor.step(rule))
+    def _pi(self, variable: Variable, causes: Sequence[Named]) -> Named:
+        """π(X): its table, weighed by the messages of its parents."""
+        return self._record(Named("π", causes, _parents(variable, causes)), f"π of {variable.name}")
 
-    def _cut_parents(self, table: CPD) -> Observed:
-        """The states of the parents whose arrows are absorbed."""
-        linked = self.polytree[table.name]
-        return {parent: self.observed[parent] for parent in table.parents if parent.name not in linked}
+    def _lambda(self, variable: Variable) -> list[Named]:
+        """λ(X): the product of the messages of its children. With none it is 1, and is left out."""
+        effects = self.from_children[variable.name]
+        if variable in self.known and variable in self.work.targets:
+            return [_indicator(variable, self.known[variable])]
+        if len(effects) <= 1:
+            return effects
+        return [self._record(Named("λ", effects), f"λ of {variable.name}")]
 
-    def _conditional(self, table: CPD, known: Observed) -> Named:
-        """A node's table, reduced by what is known."""
-        free = [variable for variable in table.family if variable not in known]
-        factor = Named.given("P", free, lambda: Factor.of(table, self.work.shows_exactly).reduced(known))
-        factor.label = self.work.board.entry(table, known)
+    def _constant(self, factors: Sequence[Named]) -> Named:
+        """The probability of the evidence in a piece of the graph that has no target."""
+        variables = Named("", factors).variables
+        if not variables and len(factors) == 1:
+            return factors[0]
+        self._constants += 1
+        return self._record(Named(f"c{self._constants}", factors, variables), "Constant")
+
+    def _record(self, factor: Named, rule: str) -> Named:
+        self.rules[factor] = rule
         return factor
 
 
+def _parents(variable: Variable, causes: Sequence[Named]) -> list[Variable]:
+    """Those that are not known. The first of the causes is the variable's table."""
+    return [member for member in causes[0].variables if member != variable]
+
+
 def _indicator(variable: Variable, state: int) -> Named:
-    """Evidence, as the message of a dummy child: 1 at the observed state, and 0 at the others."""
+    """The λ of a variable that is known: 1 at its state, and 0 at the others."""
     values = np.zeros(variable.size, dtype=object)
     values[state] = 1
-    return Named.given("λ observed", [variable], lambda: Factor([variable], values))
+    return Named.of("λ", Factor([variable], values))

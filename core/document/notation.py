@@ -13,8 +13,8 @@ _SUM, _PRODUCT, _QUOTIENT, _POWER, _ATOM = range(5)
 _PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POWER}
 
 _NUMBERED = re.compile(r"([^\W\d_]+)([0-9]+)")  # f2 is written f₂
-# Unicode has no more subscripts than these. A colon is low enough as it is.
-SUBSCRIPTS = dict(zip("0123456789+-:aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋:ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
+# Unicode has no more subscripts than these. A colon and an arrow will do as they are.
+SUBSCRIPTS = dict(zip("0123456789+-:→aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋:→ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
 
 
 class Notation:

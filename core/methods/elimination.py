@@ -32,7 +32,11 @@ def _answer(task: Task) -> Numbers:
     notes = []
     if not rows:
         notes.append("The graph has no numbers, so these are only the factors' scopes.")
-        notes += [step.text.replace("\n", "; ") for step in walk.steps if step.eliminates or step.rule == "Cost"]
+        for step in walk.steps:
+            if step.eliminates:
+                notes.append(step.text.replace("\n", ": "))
+            elif step.rule in ("Largest factor", "Cost"):
+                notes.append(f"{step.rule}. {' '.join(step.text.splitlines())}")
     return Numbers(rows=rows, notes=notes, working=Working(lambda: walk.steps, {"steps": lambda _: walk}))
 
 
@@ -53,7 +57,7 @@ def _scopes_only(task: Task, order: Sequence[Variable]) -> list[Step]:
     known = {**dict.fromkeys((*query.contexts, *mentioned(compound)), 0), **observed}  # any state gives the same scopes
     targets = [variable for variable in query.asked if variable not in known]
     work = Work(task.board, targets, known, conditional=False, keeping=order)
-    return [variables_step(work), *elimination.steps(work, order, [], numbers=False)]
+    return [variables_step(work), *elimination.steps(elimination.Elimination(work), order, numbers=False)]
 
 
 METHOD = Method(

@@ -1,10 +1,11 @@
 """Every variable's posterior, as one answer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from probtui.core.base.expression import equation, vector
 from probtui.core.base.number_types import Mode, Number
 from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.figures import Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.methods.asking import ask
@@ -12,11 +13,14 @@ from probtui.core.methods.method import Method, OptionValue, Task
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
+from probtui.core.probability.events import separate
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
 _COLUMNS = ("variable", "state")
-_OPENED_VARIABLES = {Detail.FULL: 12, Detail.ALL: 40}  # for so many, each level of detail shows the working of all
+# For so many unknown variables, each level of detail shows the working of all. With more, the first is the pattern.
+_OPENED_VARIABLES = {Detail.KEY: 3, Detail.ALL: 40}
+_MOST_VARIABLES_WITH_A_PATTERN = 8  # in a larger network, even one derivation runs to pages
 
 
 def every_posterior(
@@ -33,33 +37,54 @@ def every_posterior(
     variables = task.grounded.variables
     found = posteriors(task.grounded.network, task.grounded.evidence, mode)
 
-    def each() -> Iterator[Step]:
-        return (_step(task, variable, found[variable.name]) for variable in variables)
+    def steps() -> list[Step]:
+        observed, _ = separate(task.grounded.evidence)
+        unknown = [variable for variable in variables if variable not in observed]
+
+        def each() -> Iterator[Step]:
+            for variable, opens_at in zip(unknown, _opening_levels(len(unknown))):
+                yield _step(task, variable, found[variable.name], opens_at)
+
+        return [_each_a_query(each)]
 
     rows = [Row((v.name, state), value) for v in variables for state, value in zip(v.states, found[v.name])]
-    working = Working(lambda: [Step("Working", ["Each posterior is a query of its own."], each)])
-    return Numbers(title=given.titled("posterior"), columns=_COLUMNS, rows=rows, working=working)
+    return Numbers(title=given.titled("posterior"), columns=_COLUMNS, rows=rows, working=Working(steps))
 
 
-def _step(task: Task, variable: Variable, values: Sequence[Number]) -> Step:
+def _each_a_query(steps: Callable[[], Iterable[Step]]) -> Step:
+    return Step("Working", ["Each posterior is a query of its own."], steps, Detail.KEY)
+
+
+def _opening_levels(count: int) -> list[Detail]:
+    """For each of so many variables, the least detail at which its working shows."""
+    level = next((level for level, most in _OPENED_VARIABLES.items() if count <= most), Detail.BY_HAND)
+    levels = [level] * count
+    if 0 < count <= _MOST_VARIABLES_WITH_A_PATTERN:
+        levels[0] = Detail.KEY
+    return levels
+
+
+def _step(task: Task, variable: Variable, values: Sequence[Number], opens_at: Detail) -> Step:
     def expand() -> Sequence[Step]:
         working = ask(task.model, task.query._replace(targets=(variable,)), task.mode).working
         return working.steps if working else ()
 
-    count = len(task.grounded.variables)
-    opens_at = next((level for level, most in _OPENED_VARIABLES.items() if count <= most), Detail.BY_HAND)
     claim = equation(task.board.p([variable], task.grounded.evidence), vector(values))
     return Step(variable.name, [claim], expand, opens_at, [variable.name])
 
 
 def _one_by_one(task: Task, method: Method | None) -> Numbers:
     rows, steps = [], []
-    for variable in shown_network(task.model, task.query.horizon()).variables:
+    variables = shown_network(task.model, task.query.horizon()).variables
+    for variable, opens_at in zip(variables, _opening_levels(len(variables))):
         numbers = ask(task.model, task.query._replace(targets=(variable,)), task.mode, method, task.options)
         rows += [Row((variable.name, *key), value) for key, value in numbers.rows]
-        steps.append(Step(variable.name, numbers.notes, numbers.working.derive if numbers.working else None))
+        derive = numbers.working.derive if numbers.working else None
+        values = Sentence([vector(row.value for row in numbers.rows)])
+        steps.append(Step(variable.name, [values, *numbers.notes], derive, opens_at))
     notes = []
     if method and not method.is_exact:
         notes.append(f"Estimates by {method.name}; `steps` gives the quality of each.")
     title = task.query.titled("posterior")
-    return Numbers(title=title, columns=_COLUMNS, rows=rows, notes=notes, working=Working(lambda: steps))
+    working = Working(lambda: [_each_a_query(lambda: steps)])
+    return Numbers(title=title, columns=_COLUMNS, rows=rows, notes=notes, working=working)

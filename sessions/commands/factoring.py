@@ -9,13 +9,13 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term, equation
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation.board import names_of
+from probtui.core.derivation.board import Board, names_of
 from probtui.core.derivation.factor_algebra import FactorAlgebra
-from probtui.core.derivation.factors import Named
+from probtui.core.derivation.named import Named
 from probtui.core.document.answers import Display, Message, Numbers, Working, said
 from probtui.core.document.step import Step
 from probtui.core.methods.asking import ask
-from probtui.core.models.bayes_net import BayesNet, network_of
+from probtui.core.models.bayes_net import BayesNet, network_of, shown_network
 from probtui.core.probability.conditional import written
 from probtui.core.probability.events import separate
 from probtui.core.probability.factor import Factor
@@ -102,7 +102,7 @@ class _Evaluator:
 
     def __init__(self, context: CommandContext) -> None:
         self.context = context
-        self.algebra = FactorAlgebra()
+        self.algebra = FactorAlgebra(Board(shown_network(context.state.model), "exact"))
 
     def evaluate(self, node: Node) -> Named:
         with node.blamed():
@@ -123,9 +123,11 @@ class _Evaluator:
     def _probability(self, node: Node) -> Named:
         """Standing evidence stays out of it: `reduce` is one of the operations being practised."""
         query = self.context.conditions.query(node)
-        named = Named.of("P", _as_factor(network_of(self.context.state.model, query.horizon()), query))
-        named.label = Term("P", (written(query.targets),), (query.given_text,) if query.given_text else ())
-        return named
+        factor = _as_factor(network_of(self.context.state.model, query.horizon()), query)
+        # Each variable is an argument of its own, so that a sum can put its letter there.
+        given = tuple(query.given_text.split(", ")) if query.given_text else ()
+        symbol = Term("P", tuple(written([target]) for target in query.targets), given)
+        return Named.given(symbol, factor.variables, lambda: factor)
 
     def _call(self, function: Node, first: Node, rest: Sequence[Node]) -> Named:
         with function.blamed():

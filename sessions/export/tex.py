@@ -9,7 +9,8 @@ from probtui.core.base.words import printable
 from probtui.core.document.notation import Notation
 
 SYMBOLS = {
-    "α": r"\alpha", "δ": r"\delta", "τ": r"\tau", "β": r"\beta", "λ": r"\lambda", "π": r"\pi", "μ": r"\mu",
+    "α": r"\alpha", "δ": r"\delta", "τ": r"\tau", "β": r"\beta",
+    "ψ": r"\psi", "λ": r"\lambda", "π": r"\pi", "μ": r"\mu",
     "σ": r"\sigma", "Σ": r"\Sigma", "Π": r"\Pi",
     "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee", "≈": r"\approx", "·": r"\cdot", "×": r"\times", "−": "-", "±": r"\pm",
     "⟨": r"\langle", "⟩": r"\rangle", "→": r"\to", "←": r"\leftarrow", "⊥": r"\perp", "≠": r"\neq", "≤": r"\leq",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Equation, Expression, Term, equation, over, plus, times
-from probtui.core.base.numbers import Number, as_float, decimal_text, product
+from probtui.core.base.expression import Digits, Equation, Expression, Term, equation, over, plus, times
+from probtui.core.base.numbers import Number, as_float, as_real, decimal_text, product
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.pictures import cell_text, short_decimal
 from probtui.core.document.step import Claim, Step
@@ -13,11 +13,12 @@ from probtui.core.document.walk import Frame, Scene
 from probtui.core.inference.assignments import Assignments
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import COPIES, HAS_TRAIT, Person, gene, trait
-from probtui.core.probability.events import Event, Observed, separate
+from probtui.core.probability.events import Event, Is, Observed, as_events, separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.walks.pedigree import FamilyWalk
 
 MOST_ENUMERATED_PEOPLE = 7  # they have up to 6⁷ assignments, and each frame adds up all those before it
+_ROUNDED_DIGITS = 6  # significant ones
 _LONGEST_DECIMAL = 20  # characters; enough for the joint probability of a small family in full
 
 
@@ -59,7 +60,8 @@ class EnumerationWalk(FamilyWalk):
         for person in self.family.people.values():
             content.append(self._person_step(person, world))
             factors += [self.assignments.factor(variable, world) for variable in self._with_factors(person)]
-        joint = equation(Term("p"), times(map(_decimal, factors)), _decimal(product(factors)))
+        p = Term("p", value=self.board.p(as_events(world)).value)
+        joint = equation(p, times(map(_decimal, factors)), _decimal(product(factors)))
         content.append(Step("Joint", [joint]))
         content.append(Marked("Running totals, with p added where marked", "heading"))
         content.append(self._running_totals(number, world))
@@ -74,8 +76,12 @@ class EnumerationWalk(FamilyWalk):
             variables += [report.variable for report in self.reports_on(variable)]
         return variables
 
-    def _factor(self, variable: Variable, world: Observed) -> Term:
+    def _factor(self, variable: Variable, world: Observed) -> Digits:
         return _decimal(self.assignments.factor(variable, world))
+
+    def _term(self, variable: Variable, world: Observed, state: str, *given: str) -> Term:
+        """A factor in the words of the project, which means its table's cell."""
+        return self.board.entry(self.network[variable.name], world)._replace(arguments=(state,), given=given)
 
     def _person_step(self, person: Person, world: Observed) -> Step:
         """A person's factors: for the copies of the gene, for the trait given those, and for any reports."""
@@ -89,7 +95,7 @@ class EnumerationWalk(FamilyWalk):
         if own_trait in self.network.fixed:
             claims.append(Marked("The trait is set, so it has no factor.", "dim"))
         else:
-            claims.append(equation(Term("P", (phenotype,), (genotype,)), self._factor(own_trait, world)))
+            claims.append(equation(self._term(own_trait, world, phenotype, genotype), self._factor(own_trait, world)))
         claims += self._report_equations(own_trait, phenotype, world)
         return Step(person.name, claims)
 
@@ -97,7 +103,7 @@ class EnumerationWalk(FamilyWalk):
         variable = gene(person.name)
         if variable in self.network.fixed:
             return [Marked("The gene is set, so it has no factor.", "dim")]
-        term, factor = Term("P", (genotype,)), self._factor(variable, world)
+        term, factor = self._term(variable, world, genotype), self._factor(variable, world)
         if not person.parents:
             return [equation(term, factor)]
         from_mother = self.family.passing(person.mother, world)
@@ -109,7 +115,7 @@ class EnumerationWalk(FamilyWalk):
 
     def _report_equations(self, variable: Variable, state: str, world: Observed) -> list[Equation]:
         return [
-            equation(Term("P", (report.name,), (state,)), self._factor(report.variable, world))
+            equation(self._term(report.variable, world, report.name, state), self._factor(report.variable, world))
             for report in self.reports_on(variable)
         ]
 
@@ -128,12 +134,13 @@ class EnumerationWalk(FamilyWalk):
     def _normalisation(self, focus: str | None) -> Frame:
         name = self.selected(focus)
         weight = probability(self.network, self.grounded.evidence, "auto")
-        divisor = Term(f"{as_float(weight):.6g}")
         divisions = []
         for copies, share in enumerate(self.posteriors[gene(name).name]):
-            total = Term(f"{as_float(share) * as_float(weight):.6g}")
-            result = Term(decimal_text(share, self.scene.digits))
-            divisions.append(equation(Term("P", (f"{name}.gene={copies}",)), over(total, divisor), result))
+            term = self.board.p([Is.state(gene(name), copies)], self.grounded.evidence)
+            term = term._replace(arguments=(f"{name}.gene={copies}",), given=self.evidence_term.arguments)
+            division = over(_rounded(as_float(share) * as_float(weight)), _rounded(weight))
+            result = Digits(decimal_text(share, self.scene.digits), as_float(share), is_rounded=share not in (0, 1))
+            divisions.append(equation(term, division, result))
         content: list[Claim | Step] = [
             Step("Sum of all rounds", [equation(self.evidence_term, _decimal(weight))]),
             Step("Divide each total", divisions),
@@ -153,6 +160,12 @@ def _inheritance(copies: int, from_mother: Fraction, from_father: Fraction) -> E
     return times([mother_does, father_does])
 
 
-def _decimal(number: Number) -> Term:
+def _decimal(number: Number) -> Digits:
     """A number written as a decimal, as CS50's Heredity project writes it."""
-    return Term(short_decimal(number, _LONGEST_DECIMAL) or cell_text(number), value=number)
+    exact = short_decimal(number, _LONGEST_DECIMAL)
+    return Digits(exact, as_real(number)) if exact else _rounded(number)
+
+
+def _rounded(number: Number) -> Digits:
+    text = f"{as_float(number):.{_ROUNDED_DIGITS}g}"
+    return Digits(text, as_float(number), is_rounded=float(text) != as_float(number))

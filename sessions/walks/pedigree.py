@@ -6,6 +6,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import decimal_text
 from probtui.core.base.words import spelled
+from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
@@ -40,6 +41,7 @@ class FamilyWalk(Walk):
         self.grounded = ground(self.family, Query().under(scene.evidence), scene.mode)
         refuse_parameters(self.grounded.reports, "this walk")
         self.network = self.grounded.network
+        self.board = Board(self.network, scene.mode)
         self.observed, compound = separate(self.grounded.evidence)
         if compound:
             raise ProbError(f"this walk needs plain observations, and {compound[0]} is not one")
@@ -50,7 +52,8 @@ class FamilyWalk(Walk):
 
     @property
     def evidence_term(self) -> Term:
-        return Term("P", ("evidence",), tuple(map(str, self.scene.evidence.interventions)))
+        meaning = self.board.p(self.grounded.evidence).value if self.grounded.evidence else 1
+        return Term("P", ("evidence",), tuple(map(str, self.scene.evidence.interventions)), meaning)
 
     def reports_on(self, variable: Variable) -> list[Report]:
         return [report for report in self.grounded.reports if report.source.variable == variable]

@@ -2,8 +2,8 @@
 
 from probtui.core.base.expression import equation, times
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation.board import Board
-from probtui.core.derivation.factors import Named
+from probtui.core.derivation.factors import factor_step
+from probtui.core.derivation.named import Named
 from probtui.core.derivation.peeling import Round, peel
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Scene
@@ -21,7 +21,7 @@ class PeelingWalk(FamilyWalk):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, "peeling")
-        self.rounds, self.ungrouped, self.remaining = peel(self.family, Board(self.network, scene.mode), self.observed)
+        self.rounds, self.ungrouped, self.remaining = peel(self.family, self.board, self.observed)
         self.last = len(self.rounds) + 1
 
     def frame(self, number: int, focus: str | None) -> Frame:
@@ -44,8 +44,8 @@ class PeelingWalk(FamilyWalk):
         content: list[Claim | Step] = [
             f"{listed(parents)} with {listed(children)}. The message goes to {receivers}.",
             "",
-            *(_sum_step(factor, Detail.FULL) for factor in earlier),
-            _sum_step(message, Detail.BRIEF),
+            *(self._sum_step(factor, Detail.FULL) for factor in earlier),
+            self._sum_step(message, Detail.BRIEF),
         ]
         return self.framed("One nuclear family", content, focus, [*parents, *children])
 
@@ -53,16 +53,15 @@ class PeelingWalk(FamilyWalk):
         weight = probability(self.network, self.grounded.evidence, self.scene.mode)
         evidence = equation(self.evidence_term, times(factor.term for factor in self.remaining), weight)
         content: list[Claim | Step] = [
-            *(_sum_step(factor, Detail.FULL) for factor in self.ungrouped[:_SUMS_IN_THE_RESULT]),
+            *(self._sum_step(factor, Detail.FULL) for factor in self.ungrouped[:_SUMS_IN_THE_RESULT]),
             Step("Evidence", [evidence]),
             "The same messages, sent back the other way, give everyone's posterior:",
             self.answers(focus),
         ]
         return self.framed("Result", content, focus)
 
-
-def _sum_step(factor: Named, opens_at: Detail) -> Step:
-    return factor.step(f"Sum out {_person(factor.gone[0])}", opens_at)
+    def _sum_step(self, factor: Named, opens_at: Detail) -> Step:
+        return factor_step(f"Sum out {_person(factor.gone[0])}", factor, self.board, opens_at)
 
 
 def _person(variable: Variable) -> str:

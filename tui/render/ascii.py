@@ -28,7 +28,7 @@ _LOOK_ALIKES = {
     "o": "○⭘",
     "'": "′’",
 }
-_RAISED = {low: plain for plain, low in SUBSCRIPTS.items()}
+_RAISED = {low: plain for plain, low in SUBSCRIPTS.items() if low != plain}
 _SPELLINGS = {
     "α": "alpha",
     "δ": "delta",
@@ -36,6 +36,7 @@ _SPELLINGS = {
     "β": "beta",
     "λ": "lambda",
     "π": "pi",
+    "ψ": "psi",
     "μ": "mu",
     "σ": "sigma",
     "Σ": "Sum",
