@@ -52,7 +52,7 @@ class Numerals(NamedTuple):
     @staticmethod
     def suiting(parts: Iterable[Step | Claim], wish: str, digits: int) -> "Numerals":
         """The notation for these steps or claims. The user's `wish` is auto, fraction or decimal."""
-        numbers = [number for number in _numbers_of(parts) if not _is_whole(number)]
+        numbers = [number for number in _numbers_of(list(parts)) if not _is_whole(number)]
         fractions = [number for number in numbers if is_rational(number)]
         terminating = [number.denominator for number in fractions if _power_of_ten(number.denominator)]
         in_tenths = 2 * len(terminating) >= len(fractions) and any(bottom % 5 == 0 for bottom in terminating)
@@ -109,6 +109,8 @@ class Numerals(NamedTuple):
             return Vector(tuple(self.side_by_side(expression.items)))
         if isinstance(expression, Operation):
             written = Operation(expression.sign, tuple(map(self._expression, expression.operands)))
+            if written.sign == "/":  # so that the denominators can be seen to cancel
+                return written._replace(operands=tuple(sharing_a_denominator(list(written.operands))))
             return sum_sharing_a_denominator(written)
         return expression if is_formula(expression) else self._number(expression)
 
@@ -145,18 +147,20 @@ class Numerals(NamedTuple):
         return Digits(_decimal_text(rounded.normalize() if is_exact else rounded), number, not is_exact)
 
 
-def _numbers_of(parts: Iterable[Step | Claim]) -> Iterator[Real]:
-    """Those that show at a first look."""
+def _numbers_of(parts: Sequence[Step | Claim]) -> list[Real]:
+    """Those that show at a first look or, if all are folded away, at a second."""
+    return list(_numbers_shown(parts, Detail.BRIEF)) or list(_numbers_shown(parts, Detail.KEY))
 
+
+def _numbers_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterator[Real]:
     def claims(nodes: Iterable[Outline]) -> Iterator[Claim]:
         for node in nodes:
             yield from node.step.claims
             yield from claims(node.children)
 
-    parts = list(parts)
     steps = [part for part in parts if isinstance(part, Step)]
     contents = [part for part in parts if not isinstance(part, Step)]
-    for content in (*contents, *claims(outline(steps, Detail.BRIEF))):
+    for content in (*contents, *claims(outline(steps, detail))):
         for expression in mathematics_in(content):
             yield from _numbers_in(expression)
 
