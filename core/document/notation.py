@@ -59,6 +59,9 @@ class Notation:
     def operator(self, operator: str) -> str:
         return operator
 
+    def bracketed(self, opening: str, inside: str, closing: str) -> str:
+        return self.symbol(opening) + inside + self.symbol(closing)
+
     # Putting them together
 
     def write(self, expression: Expression | Equation) -> str:
@@ -77,7 +80,7 @@ class Notation:
             return self._call(expression)
         if isinstance(expression, Vector):
             items = [self.write(item) for item in expression.items[:_MOST_ITEMS]]
-            return self.symbol("⟨") + self._joined(items, len(expression.items), ", ") + self.symbol("⟩")
+            return self.bracketed("⟨", self._joined(items, len(expression.items), ", "), "⟩")
         return self.number(expression)
 
     def number(self, number: Number | Ratio | Digits) -> str:
@@ -166,7 +169,7 @@ class Notation:
     def _operand(self, expression: Expression, needed: int) -> str:
         """The expression, in brackets if it binds less tightly than needed."""
         text = self.write(expression)
-        return f"({text})" if _precedence(expression) < needed else text
+        return self.bracketed("(", text, ")") if _precedence(expression) < needed else text
 
 
 def _precedence(expression: Expression) -> int:
