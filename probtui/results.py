@@ -13,7 +13,7 @@ from probtui.core.document.answers import Listing, without_working
 from probtui.core.document.step import Detail, Outline, Step, outline
 from probtui.core.probability.names import matching
 from probtui.core.probability.variable import Variable
-from probtui.sessions.export.markdown import Markdown, notebook_markdown
+from probtui.sessions.export.markdown import markdown, notebook_markdown
 from probtui.sessions.views import result
 from probtui.values import StateName, state_name
 
@@ -34,7 +34,7 @@ class Steps(list[Step]):
         return "\n".join(_lines(outline(self, Detail.FULL)))
 
     def _repr_markdown_(self) -> str:
-        return Markdown().blocks(outline(self, Detail.FULL))
+        return markdown(outline(self, Detail.FULL))
 
 
 def _lines(outlines: Sequence[Outline]) -> Iterator[str]:

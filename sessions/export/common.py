@@ -1,18 +1,94 @@
-"""What the document formats have in common: the numbering of steps, the words for what is left out, and edges."""
+"""What the document formats have in common: the parts of a page, and the tables that stand for pictures."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from probtui.core.document.figures import Drawing, Grid, Plot
-from probtui.core.document.layout import Route
+from probtui.core.document.figures import Branch, Cell, Grid, Marked, Plot, Sentence, Tree
+from probtui.core.document.notation import SUBSCRIPTS
 from probtui.core.document.step import Claim, Outline, Step
 from probtui.sessions.views.document import Block
 
 MORE_STEPS = "… more of the same kind"
-BOX_PADDING = 4  # cells beside a caption, both sides together
-BOX_HEIGHT = 2  # cells
-_PLOT_ROWS = 10  # about so many points stand for a curve
-_CROSS_HEIGHT = 0.9  # cells above a box, which leaves the arrowhead clear
+EM_SPACE = "\u2003"
+_PLOT_ROWS = 6  # so many points stand for a curve
+
+_LOWERED = {low: plain for plain, low in SUBSCRIPTS.items() if low != plain}
+_LOW = f"[{''.join(_LOWERED)}]+"
+SUBSCRIPT_RUN = re.compile(f"({_LOW}(?::{_LOW})?)")  # as in f₁ or e₁:₂
+
+_Item = TypeVar("_Item")
+
+
+class Steps(NamedTuple):
+    """Steps that follow one another."""
+
+    nodes: Sequence[Outline]
+
+    @property
+    def rules(self) -> list[str]:
+        """With their numbers, where there are several."""
+        rules = [node.step.rule for node in self.nodes]
+        if len(rules) == 1 or not all(rules):
+            return rules
+        return [f"{number}. {rule}" for number, rule in enumerate(rules, 1)]
+
+
+class Table(NamedTuple):
+    """A grid under its heading."""
+
+    caption: Cell
+    grid: Grid
+
+    @property
+    def is_answer(self) -> bool:
+        return any(has_role(cell, "answer") for row in self.grid.rows[:1] for cell in row)
+
+
+Part: TypeAlias = Claim | Steps | Table
+
+
+def has_role(content: Block | Cell | Part, role: str) -> bool:
+    return isinstance(content, Marked) and content.role == role
+
+
+def parts_of(blocks: Iterable[Block]) -> list[Part]:
+    """The blocks, with those that belong together joined."""
+    parts: list[Part] = []
+    for _, group in groupby(blocks, lambda block: isinstance(block, Outline)):
+        run = list(group)
+        nodes = [block for block in run if isinstance(block, Outline)]
+        if nodes:
+            parts.append(Steps(nodes))
+        for claim in run:
+            if isinstance(claim, Grid):
+                parts.append(Table(_take_heading(parts), claim))
+            elif not isinstance(claim, Outline):
+                parts.append(claim)
+    return parts
+
+
+def _take_heading(parts: list[Part]) -> Cell:
+    last = parts[-1] if parts else None
+    if isinstance(last, Marked) and last.role == "heading":
+        parts.pop()
+        return last.content
+    return ""
+
+
+def sections_of(blocks: Iterable[Block]) -> list[list[Part]]:
+    """Each begins with its heading, but for the first, which is whatever comes before any heading."""
+    sections: list[list[Part]] = [[]]
+    for part in parts_of(blocks):
+        if has_role(part, "section"):
+            sections.append([])
+        sections[-1].append(part)
+    return sections
+
+
+def is_to_fill_in(parts: Iterable[Block | Part]) -> bool:
+    return any(has_role(part, "blank") for part in parts)
 
 
 def more_rows(grid: Grid) -> str:
@@ -26,34 +102,49 @@ def shown_claims(step: Step) -> list[Claim]:
     return list(step.claims)
 
 
+def raised(subscript: str) -> str:
+    """A subscript in ordinary characters."""
+    return "".join(_LOWERED.get(character, character) for character in subscript)
+
+
+def spread(items: Sequence[_Item], most: int) -> list[_Item]:
+    """So many of the items, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[round(place * (len(items) - 1) / (most - 1))] for place in range(most)]
+
+
+def x_text(x: float) -> str:
+    return f"{int(x):,}" if float(x).is_integer() else f"{x:.4g}"
+
+
 def plot_table(plot: Plot) -> Grid:
+    """A column for each series, and a last row for the values that they approach."""
+    series = {name: dict(points) for name, points in plot.series.items()}
+    xs = sorted({x for values in series.values() for x in values})
     rows = []
-    for name, points in plot.series.items():
-        stride = max(len(points) // _PLOT_ROWS, 1)
-        rows += [(name, f"{x:.4g}", f"{y:.4g}") for x, y in points[::stride]]
-    return Grid([plot.title, plot.x_label, "value"], rows)
+    for x in spread(xs, _PLOT_ROWS):
+        rows.append([x_text(x), *(_y_text(values.get(x)) for values in series.values())])
+    if plot.levels:
+        rows.append(["exact", *(_y_text(plot.levels.get(name)) for name in series)])
+    return Grid([plot.x_label, *series], rows)
 
 
-def with_step_numbers(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
-    """Each block after its number, such as `2. `. Only steps have one, and only where several follow one another."""
-    for are_steps, group in groupby(blocks, lambda block: isinstance(block, Outline)):
-        run = list(group)
-        is_numbered = are_steps and len(run) > 1
-        for number, block in enumerate(run, 1):
-            yield f"{number}. " if is_numbered else "", block
+def _y_text(y: float | None) -> str:
+    return "" if y is None else f"{y:#.4g}"
 
 
-def edge_corners(route: Route) -> list[tuple[float, float]]:
-    """An edge's corners: from the foot of the upper box, through the middle of each row, to the top of the lower."""
-    (start_x, start_y), *bends, end = route.points
-    return [(start_x, start_y + 1), *((x, y + 0.5) for x, y in bends), end]
+def branches_in(branch: Branch, depth: int = 0) -> Iterator[tuple[int, Branch]]:
+    """The branch and all that grow from it, in the order of reading, each after its depth."""
+    yield depth, branch
+    for inner in branch.branches:
+        yield from branches_in(inner, depth + 1)
 
 
-def is_cut(route: Route, drawing: Drawing) -> bool:
-    return (route.upper, route.lower) in drawing.cut_edges
-
-
-def cut_place(route: Route) -> tuple[float, float]:
-    """Where a cut arrow gets its cross: just above its head, which only arrows into the same variable share."""
-    x, y = edge_corners(route)[-1]
-    return x, y - _CROSS_HEIGHT
+def tree_table(tree: Tree) -> Grid:
+    """For a tree that is too large to draw: a row for each branch, indented by its depth."""
+    rows = [
+        [Sentence([EM_SPACE * depth, branch.label]), branch.weight, branch.result]
+        for depth, branch in branches_in(tree.root)
+    ]
+    return Grid((), rows)

@@ -2,127 +2,127 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
+from importlib.resources import files
 
-from probtui.core.base.numbers import Formula, board_text
+from probtui.core.base.expression import Equation
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
-from probtui.core.document.notation import Notation
-from probtui.core.document.step import Claim, Detail, Outline, plain
-from probtui.sessions.export.common import MORE_STEPS, more_rows, plot_table, shown_claims, with_step_numbers
-from probtui.sessions.export.svg import drawing_svg
+from probtui.core.document.figures import Drawing, Grid, Marked, Plot, Tree
+from probtui.core.document.step import Outline
+from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
+from probtui.sessions.export.common import (
+    MORE_STEPS,
+    Part,
+    Steps,
+    Table,
+    is_to_fill_in,
+    more_rows,
+    plot_table,
+    sections_of,
+    shown_claims,
+    tree_table,
+)
+from probtui.sessions.export.html_text import MATHEMATICS, inline, text
+from probtui.sessions.export.measure import PAGE_WIDTH, width
+from probtui.sessions.export.network_picture import network_picture
+from probtui.sessions.export.plot_picture import plot_picture
+from probtui.sessions.export.shapes import Picture
+from probtui.sessions.export.svg import svg
+from probtui.sessions.export.tables import SHORT_TABLE, column_widths, in_page_widths
+from probtui.sessions.export.tree_picture import tree_picture
 from probtui.sessions.views.document import Block
 
-_STYLE = """
-:root { color-scheme: light dark; --accent: light-dark(#2456c4, #82aaff); --dim: light-dark(#666c7d, #8a91a8) }
-body { font: 17px/1.5 Georgia, serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h1, h2, .rule, th { font-family: system-ui, sans-serif } h2 { font-size: 1.15rem; margin-top: 2.2rem }
-p { margin: .3rem 0 } .heading, .answer { font-weight: bold } .note, .dim, th { color: var(--dim); font-size: .9em }
-.rule { color: var(--accent); font-weight: 600; font-size: .9em; margin-right: .8em }
-.step { margin: .35rem 0 } .step .step { margin-left: 1.4rem }
-summary { cursor: pointer } div.step { padding-left: 1rem }
-.step p:first-of-type { display: inline } .blank { display: block; height: 6rem }
-table { border-collapse: collapse; margin: .4rem 0 } td, th { padding: .1rem 1.2rem .1rem 0; text-align: left }
-th { border-bottom: 1px solid var(--dim) } meter { width: 8rem }
-.fraction { display: inline-flex; flex-direction: column; vertical-align: middle; text-align: center; font-size: .92em }
-.fraction > :first-child { border-bottom: 1px solid } .fraction > * { padding: 0 .15em; line-height: 1.25 }
-svg { display: block; margin: .4rem 0; max-width: 100%; height: auto }
-"""
-
-
-def text(content: str) -> str:
-    return escape(printable(content))
-
-
-class _Mathematics(Notation):
-    stacks_fractions = True
-
-    def name(self, content: str) -> str:
-        return text(content)
-
-    def term_name(self, name: str) -> str:
-        return f"<i>{text(name)}</i>" if name.isalpha() else text(name)
-
-    def formula(self, formula: Formula) -> str:
-        return text(board_text(formula))
-
-    def ratio(self, top: str, bottom: str) -> str:
-        return self.fraction(top, bottom)
-
-    def fraction(self, top: str, bottom: str) -> str:
-        return f'<span class="fraction" role="math"><span>{top}</span><span hidden>/</span><span>{bottom}</span></span>'
-
-    def power(self, base: str, exponent: str) -> str:
-        return f"{base}<sup>{exponent}</sup>"
-
-    def subscripted(self, base: str, subscript: str) -> str:
-        return f"{base}<sub>{text(subscript)}</sub>"
+_NAME_LINE = '<p class="student"><span>Name</span><span>Date</span></p>'
+_LEAST_SCALE = 0.65  # of a picture on a narrow screen; past it the picture scrolls
+_WIDEST_UNWRAPPED = 20  # digits; a narrower cell stays on one line
 
 
 def page(title: str, blocks: Sequence[Block]) -> str:
-    head = (
-        '<meta charset="utf-8"><meta name="viewport" '
-        f'content="width=device-width"><title>{text(title)}</title><style>{_STYLE}</style>'
-    )
-    lines = ["<!DOCTYPE html>", f'<html lang="en"><head>{head}</head><body><h1>{text(title)}</h1>']
-    for number, block in with_step_numbers(blocks):
-        if isinstance(block, Outline):
-            lines.extend(_step(block, number))
-        else:
-            lines.extend(_claim(block))
+    style = files("probtui.sessions.export").joinpath("page.css").read_text(encoding="utf-8")
+    lines = [
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{escape(printable(title))}</title>\n<style>\n{style}</style></head><body>",
+        f"<header><h1>{text(title)}</h1>{_NAME_LINE if is_to_fill_in(blocks) else ''}</header>",
+    ]
+    for section in filter(None, sections_of(blocks)):
+        lines.append('<section class="question">' if is_to_fill_in(section) else "<section>")
+        lines.extend(_part(part, Columns()) for part in section)
+        lines.append("</section>")
     lines.append("</body></html>\n")
     return "\n".join(lines)
 
 
-def _step(node: Outline, number: str = "") -> Iterator[str]:
-    """A step with substeps folds, by the browser's own `details` element."""
-    label = number + node.step.rule
-    head = f'<span class="rule">{text(label)}</span>' if label else ""
-    for claim in shown_claims(node.step):
-        head += "".join(_claim(claim))
-    if not node.children:
-        yield f'<div class="step">{head}</div>'
-        return
-    opened = " open" if node.step.opens_at <= Detail.BRIEF else ""
-    yield f'<details class="step"{opened}><summary>{head}</summary>'
-    for child in node.children:
-        yield from _step(child)
-    if node.cut:
-        yield f"<p>{MORE_STEPS}</p>"
-    yield "</details>"
-
-
-def _claim(claim: Claim) -> Iterator[str]:
-    match claim:
-        case Tree():
-            yield from _table(claim.as_grid())
+def _part(part: Part, columns: Columns) -> str:
+    match part:
+        case Steps():
+            return "\n".join(['<div class="working">', *_steps(part.nodes, part.rules, None), "</div>"])
+        case Table():
+            return _table(part, columns)
         case Grid():
-            yield from _table(claim)
+            return _table(Table("", part), columns)
+        case Tree():
+            picture = tree_picture(part)
+            return _picture(picture) if picture else _part(tree_table(part), columns)
         case Plot():
-            yield from _table(plot_table(claim))
+            table = _table(Table(part.title, plot_table(part)), columns)
+            return f'<div class="plot">{_picture(plot_picture(part))}{table}</div>'
         case Drawing():
-            yield drawing_svg(claim)
+            return _picture(network_picture(part))
+        case Equation():
+            return _equation(part, columns)
         case Marked(role="section"):
-            yield f"<h2>{text(plain(claim))}</h2>"
+            return f"<h2>{inline(part.content)}</h2>"
+        case Marked():
+            return f'<p class="{part.role}">{inline(part.content)}</p>'
         case _:
-            yield f"<p>{_inline(claim)}</p>"
+            return f"<p>{inline(part)}</p>"
 
 
-def _table(grid: Grid) -> Iterator[str]:
-    rows = ["".join(f"<th>{_inline(cell)}</th>" for cell in grid.header)]
+def _steps(nodes: Sequence[Outline], rules: Sequence[str], parent: Columns | None) -> Iterator[str]:
+    columns = columns_for(nodes, rules, parent)
+    places = f"--rules:{columns.rules:.0f};--claims:{columns.claims:.0f}"
+    for node, rule in zip(nodes, rules):
+        kinds = ["step", "inner" if parent else "outer", "beside" if columns.has_beside(rule) else "above"]
+        claims = "".join(_part(claim, columns) for claim in shown_claims(node.step))
+        label = f'<div class="rule">{text(rule)}</div>' if rule else ""
+        yield f'<div class="{" ".join(kinds)}" style="{places}">{label}<div class="claims">{claims}</div></div>'
+        yield from _steps(node.children, [child.step.rule for child in node.children], columns)
+        if node.cut:
+            yield f'<div class="step inner" style="{places}"><div class="claims dim">{MORE_STEPS}</div></div>'
+
+
+def _equation(equation: Equation, columns: Columns) -> str:
+    """An unseen copy of the widest left side gives every line's left side the same width."""
+    lead = "" if columns.lead is None else MATHEMATICS.write(columns.lead)
+    strut = f'<span class="strut" aria-hidden="true">{lead}</span>'
+    lines = []
+    for left, right in equation_lines(equation, MATHEMATICS, columns):
+        opening = "" if left is None else f'<span class="left"><span>{left}</span>{strut}</span>'
+        lines.append(f'<div class="math line">{opening}<span class="right">{right}</span></div>')
+    return "".join(lines)
+
+
+def _picture(picture: Picture) -> str:
+    return f'<div class="picture" style="--least:{picture.width * _LEAST_SCALE:.0f}px">{svg(picture)}</div>'
+
+
+def _table(table: Table, columns: Columns) -> str:
+    grid = table.grid._replace(rows=list(table.grid.rows))  # they may be made as they are read
+    kinds = ["table", "short" if len(grid.rows) <= SHORT_TABLE else "long"]
+    if table.is_answer:
+        kinds.append("result")
+    if sum(column_widths(grid)) > PAGE_WIDTH:
+        kinds.append("wide")
+    caption = f"<figcaption>{inline(table.caption)}</figcaption>" if table.caption != "" else ""
+    pieces = "".join(map(_grid, in_page_widths(grid, columns.room)))
+    more = f'<p class="dim">{more_rows(grid)}</p>' if grid.omitted else ""
+    return f'<figure class="{" ".join(kinds)}">{caption}{pieces}{more}</figure>'
+
+
+def _grid(grid: Grid) -> str:
+    header = "".join(f"<th>{inline(cell)}</th>" for cell in grid.header)
+    lines = [f"<table><thead><tr>{header}</tr></thead><tbody>" if header else "<table><tbody>"]
     for row in grid.rows:
-        rows.append("".join(f"<td>{_inline(cell)}</td>" for cell in row))
-    yield "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
-    if grid.omitted:
-        yield f"<p>{more_rows(grid)}</p>"
-
-
-def _inline(content: Cell) -> str:
-    if isinstance(content, str):
-        return text(content)
-    if isinstance(content, Marked):
-        return f'<span class="{content.role}">{_inline(content.content)}</span>'
-    if isinstance(content, Sentence):
-        return "".join(map(_inline, content.parts))
-    if isinstance(content, Bar):
-        return f'<meter value="{content.share:.4f}"></meter>'
-    return _Mathematics().write(content)
+        tags = ['<td class="wraps">' if width(cell) > _WIDEST_UNWRAPPED else "<td>" for cell in row]
+        lines.append("<tr>" + "".join(f"{tag}{inline(cell)}</td>" for tag, cell in zip(tags, row)) + "</tr>")
+    return "\n".join(lines) + "</tbody></table>"

@@ -1,27 +1,51 @@
-"""Documents as Markdown, with mathematics between dollar signs."""
+"""Documents as Markdown that both GitHub and Jupyter render, with mathematics between dollar signs."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from probtui.core.base.expression import Equation, Expression
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Answer
 from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
-from probtui.core.document.step import Claim, Detail, Outline, plain
-from probtui.sessions.export.common import more_rows, shown_claims
+from probtui.core.document.notation import TEXT
+from probtui.core.document.step import Claim, Detail, Outline
+from probtui.sessions.export.arrangement import Columns, equation_lines
+from probtui.sessions.export.common import (
+    MORE_STEPS,
+    branches_in,
+    is_to_fill_in,
+    more_rows,
+    plot_table,
+    shown_claims,
+    spread,
+)
 from probtui.sessions.export.tex import TeX
 from probtui.sessions.state import Settings
 from probtui.sessions.views.document import Block, document
 
 _MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
 _LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a list or underline a heading
+# GitHub reads Markdown inside mathematics too, and so would undo TeX's escapes, or find emphasis or a link.
+_SPOILED_BY_MARKDOWN = re.compile(r"\\[_%$#&{}]|\*|\]\(")
 _BOLD_ROLES = ("heading", "answer", "lit")
 _BAR_BLOCKS = 10  # in a bar for certainty
+_HEIGHTS = "▁▂▃▄▅▆▇█"
+_CURVE_LENGTH = 32  # characters
+_NAME_LINE = "Name: " + r"\_" * 40
+_ROOM_TO_WRITE = "<br>" * 6
 
 
 class _MarkdownTeX(TeX):
     def symbol(self, text: str) -> str:
-        r"""Not every viewer knows `\allowbreak`, and Markdown may take `\,` for an escaped comma."""
-        return super().symbol(text).replace(r"\allowbreak", "").replace(r"\,", r"\ ")
+        r"""Viewers take no hints on where to break a line, and Markdown may take `\,` for an escaped comma."""
+        return {" ": r"\thinspace ", ", ": ", "}.get(text) or super().symbol(text)
+
+    def subscripted(self, base: str, subscript: str) -> str:
+        """Between two braces, an underscore could open emphasis. Between two spaces it cannot."""
+        return super().subscripted(base, subscript).replace("}_{", "} _ {")
+
+
+_TEX = _MarkdownTeX()
 
 
 def escaped(text: str) -> str:
@@ -31,84 +55,151 @@ def escaped(text: str) -> str:
     return _LINE_MARKER.sub(r"\1\\\2", text)
 
 
-class Markdown:
-    notation = _MarkdownTeX()
-
-    def blocks(self, blocks: Iterable[Block]) -> str:
-        """Steps that follow one another make a numbered list."""
-        lines: list[str] = []
-        number = 0
-        for block in blocks:
-            if isinstance(block, Outline):
-                number += 1
-                lines.extend(self._list_item(block, f"{number}. "))
-            else:
-                number = 0
-                lines.extend(self._paragraph(block))
-        return "\n".join(lines).strip() + "\n"
-
-    def _paragraph(self, claim: Claim) -> Iterator[str]:
-        """A claim's lines, and the empty line that ends them."""
-        match claim:
-            case Tree():
-                yield from self._table(claim.as_grid())
-            case Grid():
-                yield from self._table(claim)
-            case Marked(role="section"):
-                yield f"## {escaped(plain(claim))}"
-            case Drawing():
-                yield escaped(plain(claim))
-            case Plot():
-                pass  # Markdown has no way to draw one
-            case _:
-                yield self.inline(claim)
-        yield ""
-
-    def _table(self, grid: Grid) -> Iterator[str]:
-        header = [self.inline(cell) for cell in grid.header]
-        rows = [[self.inline(cell) for cell in row] for row in grid.rows]
-        columns = max(map(len, [header, *rows]))
-        rule = ["---"] * columns
-        for row in (header, rule, *rows):
-            padding = [""] * (columns - len(row))
-            yield "| " + " | ".join(row + padding) + " |"
-        if grid.omitted:
-            yield ""
-            yield more_rows(grid)
-
-    def _list_item(self, node: Outline, marker: str) -> Iterator[str]:
-        """A step, with its substeps as a list within it."""
-        lines = [f"**{escaped(node.step.rule)}**", ""] if node.step.rule else []
-        for claim in shown_claims(node.step):
-            lines.extend(self._paragraph(claim))
-        for child in node.children:
-            lines.extend(self._list_item(child, "- "))
-        if node.cut:
-            lines.extend(["- …", ""])
-        first, *rest = lines or [""]
-        yield marker + first
-        indent = " " * len(marker)
-        for line in rest:
-            yield indent + line if line else ""
-
-    def inline(self, content: Cell) -> str:
-        if isinstance(content, str):
-            return escaped(content)
-        if isinstance(content, Marked):
-            text = self.inline(content.content)
-            is_bold = content.role in _BOLD_ROLES and isinstance(content.content, str)
-            return f"**{text}**" if is_bold and text else text
-        if isinstance(content, Sentence):
-            return " ".join(map(self.inline, content.parts))
-        if isinstance(content, Bar):
-            return "█" * round(content.share * _BAR_BLOCKS)
-        return f"${self.notation.write(content).strip()}$"
-
-
 def page(title: str, blocks: Sequence[Block]) -> str:
-    return f"# {escaped(title)}\n\n{Markdown().blocks(blocks)}"
+    name_line = f"{_NAME_LINE}\n\n" if is_to_fill_in(blocks) else ""
+    return f"# {escaped(title)}\n\n{name_line}{markdown(blocks)}"
 
 
 def notebook_markdown(answer: Answer, settings: Settings) -> str:
     """An answer after its short working, as a notebook shows it."""
-    return Markdown().blocks(document(answer, settings, Detail.BRIEF))
+    return markdown(document(answer, settings, Detail.BRIEF))
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    """Steps that follow one another make a numbered list."""
+    lines: list[str] = []
+    number = 0
+    for block in blocks:
+        if isinstance(block, Outline):
+            number += 1
+            lines.extend(_list_item(block, f"{number}. "))
+        else:
+            number = 0
+            lines.extend(_paragraph(block))
+    return "\n".join(lines).strip() + "\n"
+
+
+def _list_item(node: Outline, marker: str) -> Iterator[str]:
+    """A step, with its substeps as a list within it. A claim of one line shares that line with the rule."""
+    paragraphs = [list(_paragraph(claim)) for claim in shown_claims(node.step)]
+    lines = [line for paragraph in paragraphs for line in paragraph]
+    if node.step.rule:
+        rule = f"**{escaped(node.step.rule)}**"
+        if paragraphs and not isinstance(shown_claims(node.step)[0], Grid | Tree | Plot | Drawing):
+            lines[0] = f"{rule} &ensp; {lines[0]}"
+        else:
+            lines = [rule, "", *lines]
+    for child in node.children:
+        lines.extend(_list_item(child, "- "))
+    if node.cut:
+        lines.extend([f"- {MORE_STEPS}", ""])
+    first, *rest = lines or [""]
+    yield marker + first
+    indent = " " * len(marker)
+    for line in rest:
+        yield indent + line if line else ""
+
+
+def _paragraph(claim: Claim) -> Iterator[str]:
+    """A claim's lines, and the empty line that ends them."""
+    match claim:
+        case Tree():
+            yield from _nested_list(claim)
+        case Grid():
+            yield from _table(claim)
+        case Drawing():
+            yield from _mermaid(claim)
+        case Plot():
+            yield from _plot(claim)
+        case Equation():
+            yield _equation(claim)
+        case Marked(role="section"):
+            yield f"## {_inline(claim.content)}"
+        case Marked(role="blank"):
+            yield _ROOM_TO_WRITE
+        case _:
+            yield _inline(claim)
+    yield ""
+
+
+def _equation(equation: Equation) -> str:
+    r"""`\cr` ends a line, since Markdown would halve the usual pair of backslashes."""
+    lines = equation_lines(equation, _TEX, Columns())
+    if len(lines) == 1:
+        return _mathematics(rf"\displaystyle {_TEX.write(equation)}", equation)
+    rows = r" \cr ".join(f"{left or ''} & {right}" for left, right in lines)
+    return _mathematics(rf"\begin{{aligned}} {rows} \end{{aligned}}", equation)
+
+
+def _mathematics(tex: str, content: Expression | Equation) -> str:
+    return escaped(TEXT.write(content)) if _SPOILED_BY_MARKDOWN.search(tex) else f"${tex.strip()}$"
+
+
+def _table(grid: Grid) -> Iterator[str]:
+    header = [_inline(cell) for cell in grid.header]
+    rows = [[_inline(cell) for cell in row] for row in grid.rows]
+    columns = max(map(len, [header, *rows]))
+    rule = ["---"] * columns
+    for row in (header, rule, *rows):
+        padding = [""] * (columns - len(row))
+        yield "| " + " | ".join(row + padding) + " |"
+    if grid.omitted:
+        yield ""
+        yield more_rows(grid)
+
+
+def _nested_list(tree: Tree) -> Iterator[str]:
+    for depth, branch in branches_in(tree.root):
+        label, weight, result = map(_inline, (branch.label, branch.weight, branch.result))
+        edge = ": ".join(filter(None, [label, weight]))
+        yield f"{'  ' * depth}* {' → '.join(filter(None, [edge, result])) or 'start'}"
+
+
+def _mermaid(drawing: Drawing) -> Iterator[str]:
+    """Nodes go by number, and a caption's punctuation by its code, so that no name is read as Mermaid."""
+    nodes = {name: f"n{number}" for number, name in enumerate(drawing.boxes)}
+    arrow = "-->" if drawing.directed else "---"
+    yield "```mermaid"
+    yield "flowchart TD"
+    for name, box in drawing.boxes.items():
+        caption = re.sub(r"[^\w =,.()]|_", lambda found: f"#{ord(found[0])};", printable(box.caption))
+        yield f'  {nodes[name]}(["{caption or " "}"])'
+    for child, parents in drawing.parents.items():
+        for parent in parents:
+            link = '-.-x|"(cut)"|' if (parent, child) in drawing.cut_edges else arrow
+            yield f"  {nodes[parent]} {link} {nodes[child]}"
+    yield "```"
+
+
+def _plot(plot: Plot) -> Iterator[str]:
+    """Its table, and then each curve as a row of blocks."""
+    if plot.title:
+        yield from _paragraph(Marked(plot.title, "heading"))
+    yield from _paragraph(plot_table(plot))
+    rows = []
+    for name, points in plot.series.items():
+        ys = [y for _, y in points]
+        if ys:
+            rows.append([name, _curve(ys), f"{min(ys):.4g}", f"{max(ys):.4g}"])
+    yield from _table(Grid(["", f"against {plot.x_label}", "lowest", "highest"], rows))
+
+
+def _curve(ys: Sequence[float]) -> str:
+    low = min(ys)
+    extent = (max(ys) - low) or 1
+    return "".join(_HEIGHTS[round((y - low) / extent * (len(_HEIGHTS) - 1))] for y in spread(ys, _CURVE_LENGTH))
+
+
+def _inline(content: Cell) -> str:
+    if isinstance(content, str):
+        return escaped(content)
+    if isinstance(content, Marked):
+        text = _inline(content.content)
+        is_bold = content.role in _BOLD_ROLES and isinstance(content.content, str)
+        return f"**{text}**" if is_bold and text else text
+    if isinstance(content, Sentence):
+        # GitHub sees mathematics only after a space, but punctuation may follow it closely.
+        return re.sub(r"\$ ([,.;:)])", r"$\1", " ".join(filter(None, map(_inline, content.parts))))
+    if isinstance(content, Bar):
+        return "█" * round(content.share * _BAR_BLOCKS)
+    return _mathematics(_TEX.write(content), content)

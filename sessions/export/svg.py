@@ -1,79 +1,55 @@
-"""A drawing as SVG that needs no style sheet, and reads well on a light page and on a dark one."""
+"""A picture as SVG. It needs no style sheet, but a page may recolour it by its classes."""
 
+from collections.abc import Iterable
 from html import escape
 
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Drawing
-from probtui.core.document.layout import Rectangle, Route, lay_out
-from probtui.sessions.export.common import BOX_HEIGHT, BOX_PADDING, cut_place, edge_corners, is_cut
+from probtui.core.document.step import plain
+from probtui.sessions.export.network_picture import network_picture
+from probtui.sessions.export.shapes import COLOURS, FONT_SIZE, Cross, Label, Node, Patch, Picture, Point, Shape, Stroke
 
-# A drawing is laid out in cells, and drawn in pixels.
-_CELL_WIDTH = 9
-_CELL_HEIGHT = 18
-_MARGIN = 2  # pixels round a drawing, so that its outermost strokes are whole
-_BASELINE = 1.28  # cells from the top of a box, which centres a caption in it
-_CROSS = 5  # pixels from the middle of the cross on a cut arrow to each of its sides
-
-# An image cannot know the colour of its page. So lines have a middle tone, and captions a background of their own.
-_LINE = "#4f7fe0"
-_CUT = "#e0524f"
-_PAPER = "#eef3fd"
-_INK = "#1a1d29"
-_ARROWHEAD = (
-    '<marker id="probtui-head" refX="6" refY="3" markerWidth="6" markerHeight="6" orient="auto">'
-    f'<path d="M0 0L6 3L0 6z" fill="{_LINE}"/></marker>'
-)
+# In pixels.
+_MARGIN = 2  # round a picture, so that its outermost strokes are whole
+_BASELINE = FONT_SIZE / 3  # below the middle of a line of text
+_CROSS = 5  # from the middle of a cross to each of its sides
 
 
 def drawing_svg(drawing: Drawing) -> str:
-    sizes = {name: (_caption_width(box.caption) + BOX_PADDING, BOX_HEIGHT) for name, box in drawing.boxes.items()}
-    layout = lay_out(sizes, drawing.parents)
-    parts = [_ARROWHEAD]
-    for name, rectangle in layout.boxes.items():
-        parts.append(_box(rectangle, drawing.boxes[name].caption))
-    for route in layout.routes:
-        parts.append(_edge(route, drawing))
-    width = layout.width * _CELL_WIDTH + 2 * _MARGIN
-    height = layout.height * _CELL_HEIGHT + 2 * _MARGIN
+    return svg(network_picture(drawing))
+
+
+def svg(picture: Picture) -> str:
+    width, height = round(picture.width) + 2 * _MARGIN, round(picture.height) + 2 * _MARGIN
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
-        f'viewBox="-{_MARGIN} -{_MARGIN} {width} {height}" '
-        f'font-family="system-ui, sans-serif" font-size="14" stroke-width="1.5">{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(printable(picture.description))}" '
+        f'width="{width}" height="{height}" viewBox="-{_MARGIN} -{_MARGIN} {width} {height}" '
+        f'font-family="Helvetica, Arial, sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">'
+        f"{''.join(map(_shape, picture.shapes))}</svg>"
     )
 
 
-def _caption_width(caption: str) -> int:
-    """A generous guess, in cells, as the font is unknown: a cell for each byte, and at most two for a character."""
-    return min(len(caption.encode()), 2 * len(caption))
+def _points(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def _box(rectangle: Rectangle, caption: str) -> str:
-    x, y, width, height = rectangle
-    frame = (
-        f'<rect x="{x * _CELL_WIDTH}" y="{y * _CELL_HEIGHT}" width="{width * _CELL_WIDTH}" '
-        f'height="{height * _CELL_HEIGHT}" rx="8" fill="{_PAPER}" stroke="{_LINE}"/>'
-    )
-    centre = (x + width / 2) * _CELL_WIDTH
-    baseline = (y + _BASELINE) * _CELL_HEIGHT
-    text = escape(printable(caption))
-    return f'{frame}<text x="{centre}" y="{baseline}" text-anchor="middle" fill="{_INK}">{text}</text>'
-
-
-def _pixels(x: float, y: float) -> tuple[float, float]:
-    return (x + 0.5) * _CELL_WIDTH, y * _CELL_HEIGHT
-
-
-def _edge(route: Route, drawing: Drawing) -> str:
-    corners = [_pixels(x, y) for x, y in edge_corners(route)]
-    points = " ".join(f"{x},{y}" for x, y in corners)
-    arrowhead = ' marker-end="url(#probtui-head)"' if drawing.directed else ""
-    line = f'<polyline points="{points}" fill="none" stroke="{_LINE}"{arrowhead}'
-    if is_cut(route, drawing):
-        return f'{line} stroke-dasharray="3 3"/>{_cross(*_pixels(*cut_place(route)))}'
-    return f"{line}/>"
-
-
-def _cross(x: float, y: float) -> str:
-    left, right, top, bottom = x - _CROSS, x + _CROSS, y - _CROSS, y + _CROSS
-    strokes = f"M{left} {top}L{right} {bottom}M{left} {bottom}L{right} {top}"
-    return f'<path class="cut" d="{strokes}" stroke="{_CUT}" stroke-width="2.5"/>'
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Stroke(points, colour, thickness, is_dashed):
+            dashes = ' stroke-dasharray="4 3"' if is_dashed else ""
+            pen = f'stroke="#{COLOURS[colour]}" stroke-width="{thickness}"{dashes}'
+            return f'<polyline class="{colour}" points="{_points(points)}" fill="none" {pen}/>'
+        case Patch(points, colour):
+            return f'<polygon class="{colour}" points="{_points(points)}" fill="#{COLOURS[colour]}"/>'
+        case Node((x, y), width, height, colour):
+            place = f'x="{x - width / 2:.1f}" y="{y - height / 2:.1f}" width="{width:.1f}" height="{height}"'
+            paint = f'fill="#{COLOURS[colour]}" stroke="#{COLOURS["line"]}"'
+            return f'<rect class="{colour}" {place} rx="{height / 2}" {paint}/>'
+        case Label((x, y), content, anchor):
+            text = escape(printable(plain(content)))
+            place = f'x="{x:.1f}" y="{y + _BASELINE:.1f}" text-anchor="{anchor}"'
+            return f'<text {place} fill="#{COLOURS["ink"]}">{text}</text>' if text else ""
+        case Cross((x, y)):
+            left, right, top, bottom = x - _CROSS, x + _CROSS, y - _CROSS, y + _CROSS
+            path = f"M{_points([(left, top), (right, bottom)])}M{_points([(left, bottom), (right, top)])}"
+            return f'<path class="cut" d="{path}" fill="none" stroke="#{COLOURS["cut"]}" stroke-width="2.5"/>'

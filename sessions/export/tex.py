@@ -1,82 +1,97 @@
 """Mathematics in TeX, for LaTeX documents and for Markdown."""
 
-from itertools import groupby
+import re
 
 from probtui.core.base.expression import Term
-from probtui.core.base.numbers import Formula
+from probtui.core.base.numbers import Formula, board_text
 from probtui.core.base.symbols import latex
 from probtui.core.base.words import printable
-from probtui.core.document.notation import Notation
+from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
+from probtui.sessions.export.measure import WIDEST_STACKED, Stacking
 
-SYMBOLS = {
-    "α": r"\alpha", "δ": r"\delta", "τ": r"\tau", "β": r"\beta",
-    "ψ": r"\psi", "λ": r"\lambda", "π": r"\pi", "μ": r"\mu",
-    "σ": r"\sigma", "Σ": r"\Sigma", "Π": r"\Pi",
+_GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
+    "ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "π": "pi", "ρ": "rho", "σ": "sigma",
+    "τ": "tau", "υ": "upsilon", "φ": "varphi", "ϕ": "phi", "χ": "chi", "ψ": "psi", "ω": "omega",
+    "Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi",
+    "Ψ": "Psi", "Ω": "Omega",
+}  # fmt: skip
+SYMBOLS = {letter: f"\\{name}" for letter, name in _GREEK.items()} | {
     "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee", "≈": r"\approx", "·": r"\cdot", "×": r"\times", "−": "-", "±": r"\pm",
     "⟨": r"\langle", "⟩": r"\rangle", "→": r"\to", "←": r"\leftarrow", "⊥": r"\perp", "≠": r"\neq", "≤": r"\leq",
     "≥": r"\geq", "…": r"\ldots", "✓": r"\checkmark", "✕": r"\times", "∝": r"\propto", "∩": r"\cap", "∪": r"\cup",
+    "↑": r"\uparrow", "↓": r"\downarrow", "↔": r"\leftrightarrow", "⇄": r"\rightleftarrows", "⇒": r"\Rightarrow",
+    "↗": r"\nearrow", "↘": r"\searrow", "↖": r"\nwarrow", "↙": r"\swarrow", "÷": r"\div",
+    "∈": r"\in", "∉": r"\notin", "∅": r"\emptyset", "∞": r"\infty", "√": r"\surd", "≡": r"\equiv",
     "|": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"\hat{}",
-    "²": "{}^2", "′": r"{}^\prime", "●": r"\bullet",
+    "²": "{}^2", "³": "{}^3", "ᵀ": r"{}^\top", "′": r"{}^\prime", "°": r"{}^\circ", "½": r"\tfrac12",
+    "●": r"\bullet", "•": r"\bullet", "○": r"\circ", "■": r"\blacksquare", "□": r"\square", "◆": r"\blacklozenge",
+    "★": r"\bigstar", "▲": r"\blacktriangle", "◀": r"\blacktriangleleft", "▶": r"\blacktriangleright",
     "_": r"\_", "%": r"\%", "$": r"\$", "#": r"\#", "&": r"\&", "{": r"\{", "}": r"\}", "`": r"\grave{}",
 }  # fmt: skip
+_PIECES = re.compile(f"{SUBSCRIPT_RUN.pattern}|([{re.escape(''.join(SYMBOLS))}])")
 _OPERATORS = {"Σ": r"\sum", "Π": r"\prod", "max": r"\max", "min": r"\min"}
-# In characters of TeX. Neither a stacked fraction nor a subscript can break across lines, so longer ones go inline.
-_LONGEST_STACKED = 400
-_LONGEST_SUBSCRIPT = 160
+_LONGEST_SUBSCRIPT = 40  # characters; a subscript cannot break across lines, so a longer one goes in brackets
 
 
-class TeX(Notation):
+class TeX(Stacking):
     """Names are set as text, and whatever TeX would act on is set as its symbol between the pieces of text."""
 
-    stacks_fractions = True
-
     def name(self, text: str) -> str:
-        pieces = []
-        for are_symbols, run in groupby(printable(text), lambda character: character in SYMBOLS):
-            if are_symbols:
-                for character in run:
-                    pieces.append(f"{{{SYMBOLS[character]}}}")
-            else:
-                pieces.append(rf"\text{{{self.letters(''.join(run))}}}")
-        return "".join(pieces)
+        return "".join(self._piece(piece) for piece in _PIECES.split(printable(text)) if piece)
 
-    def letters(self, run: str) -> str:
+    def _piece(self, piece: str) -> str:
+        if piece in SYMBOLS:
+            return f"{{{SYMBOLS[piece]}}}"
+        if SUBSCRIPT_RUN.fullmatch(piece):
+            return self.subscripted("{}", raised(piece))
+        is_letter = len(piece) == 1 and piece.isascii() and piece.isalpha()
+        return piece if is_letter else self.words(piece)
+
+    def words(self, run: str) -> str:
         """A stretch of a name that holds none of the symbols. A format may have more to escape."""
-        return run
-
-    def term_name(self, name: str) -> str:
-        """A single letter is set as mathematics."""
-        return name if len(name) == 1 and name.isascii() and name.isalpha() else self.name(name)
+        return rf"\text{{{run}}}"
 
     def symbol(self, text: str) -> str:
         if text == " ":
-            return r"\,"
+            return r"\,\allowbreak "
         if text == ", ":
-            return r",\allowbreak "
+            return r",\penalty500 "
+        if text == " / ":
+            return r"\mathbin{/}"
         return "".join(f"{SYMBOLS[character]} " if character in SYMBOLS else character for character in text)
 
     def formula(self, formula: Formula) -> str:
+        """sympy's own fractions and brackets cannot break across lines, so a long formula is set as plain text."""
+        if len(board_text(formula)) > 2 * WIDEST_STACKED:
+            return self.symbol(" ").join(map(self.name, board_text(formula).split()))
         return latex(formula, {parameter: self.write(Term(parameter.name)) for parameter in formula.free_symbols})
 
     def ratio(self, top: str, bottom: str) -> str:
         sign = "-" if top.startswith("-") else ""
-        return rf"{sign}\frac{{{top.removeprefix('-')}}}{{{bottom}}}"
+        return sign + self.fraction(top.removeprefix("-"), bottom)
 
     def decimal(self, text: str) -> str:
         mantissa, _, exponent = text.partition("e")
         return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
     def fraction(self, top: str, bottom: str) -> str:
-        if len(top) + len(bottom) > _LONGEST_STACKED:
-            return f"({top}) / ({bottom})"
-        return rf"\dfrac{{{top}}}{{{bottom}}}"
+        return rf"\frac{{{top}}}{{{bottom}}}"
 
     def power(self, base: str, exponent: str) -> str:
         return f"{{{base}}}^{{{exponent}}}"
 
     def subscripted(self, base: str, subscript: str) -> str:
-        written = subscript if subscript.isdigit() else self.term_name(subscript)
-        return f"{base}[{written}]" if len(written) > _LONGEST_SUBSCRIPT else f"{base}_{{{written}}}"
+        written = subscript if subscript.isascii() and subscript.isdigit() else self.name(subscript)
+        if len(subscript) > _LONGEST_SUBSCRIPT:
+            return f"{base}[{written}]"
+        return f"{base}_{{{written}}}"
 
     def operator(self, operator: str) -> str:
-        return _OPERATORS[operator]
+        return _OPERATORS.get(operator) or rf"\mathop{{{self.name(operator)}}}"
+
+    def bracketed(self, opening: str, inside: str, closing: str) -> str:
+        r"""They have a fixed size, as a line cannot break between `\left` and `\right`."""
+        if r"\frac" not in inside:
+            return super().bracketed(opening, inside, closing)
+        return rf"\Bigl{self.symbol(opening)}{inside}\Bigr{self.symbol(closing)}"

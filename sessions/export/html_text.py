@@ -1,0 +1,78 @@
+"""Words and mathematics in HTML. The style sheet sets the mathematics, as browsers cannot break a line of MathML."""
+
+import re
+from html import escape
+
+from probtui.core.base.numbers import Formula, board_text
+from probtui.core.base.words import printable
+from probtui.core.document.figures import Bar, Cell, Marked, Sentence
+from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
+from probtui.sessions.export.measure import WIDEST_STACKED, Stacking
+
+_POWER = re.compile(r"\^(\d+)")
+_CODE = re.compile(r"`([^`]+)`")
+# A line may break after a sign or between two factors, but not at the bar of a probability.
+_SYMBOLS = {" | ": "&nbsp;|&nbsp;", " · ": "&nbsp;· ", " + ": "&nbsp;+ ", " − ": "&nbsp;− "}
+_SYMBOLS |= {" = ": " =&nbsp;", " ≈ ": " ≈&nbsp;", "= ": "=&nbsp;", "≈ ": "≈&nbsp;"}
+
+
+def text(content: str) -> str:
+    return SUBSCRIPT_RUN.sub(lambda run: f"<sub>{raised(run[0])}</sub>", escape(printable(content)))
+
+
+class _Mathematics(Stacking):
+    def name(self, content: str) -> str:
+        is_letter = len(content) == 1 and content.isalpha()
+        return f"<i>{content}</i>" if is_letter else text(content)
+
+    def symbol(self, content: str) -> str:
+        return _SYMBOLS.get(content, content)
+
+    def formula(self, formula: Formula) -> str:
+        top, bottom = formula.as_numer_denom()
+        if formula.is_Add or bottom == 1 or len(board_text(formula)) > 2 * WIDEST_STACKED:
+            return _POWER.sub(r"<sup>\1</sup>", text(board_text(formula).replace(" - ", " − ")))
+        return self.fraction(self.formula(top), self.formula(bottom))
+
+    def ratio(self, top: str, bottom: str) -> str:
+        sign = "−" if top.startswith("-") else ""
+        return sign + self.fraction(top.removeprefix("-"), bottom)
+
+    def decimal(self, digits: str) -> str:
+        mantissa, _, exponent = digits.partition("e")
+        written = f"{mantissa}&nbsp;×&nbsp;10<sup>{int(exponent)}</sup>" if exponent else mantissa
+        return written.replace("-", "−")
+
+    def fraction(self, top: str, bottom: str) -> str:
+        """The slash is for whoever copies the text, or has it read aloud."""
+        return f'<span class="fraction"><span>{top}</span><span class="slash">/</span><span>{bottom}</span></span>'
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}<sup>{exponent}</sup>"
+
+    def subscripted(self, base: str, subscript: str) -> str:
+        return f"{base}<sub>{self.name(subscript)}</sub>"
+
+    def operator(self, operator: str) -> str:
+        return f'<span class="operator">{operator}</span>' if len(operator) == 1 else operator
+
+    def bracketed(self, opening: str, inside: str, closing: str) -> str:
+        if 'class="fraction"' not in inside:
+            return opening + inside + closing
+        joiner = "&NoBreak;"
+        return f'<span class="tall">{opening}</span>{joiner}{inside}{joiner}<span class="tall">{closing}</span>'
+
+
+MATHEMATICS = _Mathematics()
+
+
+def inline(content: Cell) -> str:
+    if isinstance(content, str):
+        return _CODE.sub(r"<code>\1</code>", text(content))
+    if isinstance(content, Marked):
+        return f'<span class="{content.role}">{inline(content.content)}</span>'
+    if isinstance(content, Sentence):
+        return "".join(map(inline, content.parts))
+    if isinstance(content, Bar):
+        return f'<span class="bar"><span style="width:{content.share:.1%}"></span></span>'
+    return f'<span class="math">{MATHEMATICS.write(content)}</span>'

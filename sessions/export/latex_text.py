@@ -1,0 +1,101 @@
+"""Words and mathematics in LaTeX, with nothing left in a user's text that TeX would act on."""
+
+import re
+import unicodedata
+
+from probtui.core.base.words import printable
+from probtui.core.document.figures import Bar, Cell, Marked, Sentence
+from probtui.sessions.export.common import EM_SPACE, SUBSCRIPT_RUN, raised
+from probtui.sessions.export.measure import BAR_WIDTH
+from probtui.sessions.export.tex import SYMBOLS, TeX
+
+# Bare, these would join into a dash, curl, or be read as an argument of the `\\` that ends the row before.
+_GUARDED = {"-": "-{}", '"': r"\texttt{\char34}", "[": "{[}", "*": "{*}", EM_SPACE: r"\hspace*{1em}"}
+# What pdflatex's own fonts have beyond ASCII.
+_LATIN_EXTRAS = "ßæÆøØœŒłŁ–—‘’“”¿¡§"
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_LONGEST_UNBROKEN = 16  # characters; a longer word, such as a fraction of a hundred digits, may break
+_BREAK = "\\penalty900%\n\\relax "  # allowed, but only as a last resort
+_CODE = re.compile(r"`([^`]+)`")
+
+_ROLE_STYLES = {
+    "heading": r"\textbf",
+    "answer": r"\textbf",
+    "lit": r"\textbf",
+    "note": r"\textcolor{dim}",
+    "dim": r"\textcolor{dim}",
+    "code": r"\texttt",
+}
+
+
+def _character(character: str) -> str:
+    if character in SYMBOLS:
+        symbol = SYMBOLS[character].replace("mid", "vert")  # \mid is a relation, with space on both sides
+        return rf"\ensuremath{{{symbol}}}"
+    if character in _GUARDED:
+        return _GUARDED[character]
+    if character.isascii() or _is_in_latin_font(character):
+        return character
+    code = f"{ord(character):04X}"
+    return rf"\other{{{code[:-2]}}}{{{code[-2:]}}}{{{character}}}"
+
+
+def _is_in_latin_font(character: str) -> bool:
+    if character in _LATIN_EXTRAS:
+        return True
+    base, *marks = list(unicodedata.normalize("NFD", character))
+    is_european = character < "\u0180"
+    return is_european and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS
+
+
+def _stretches(word: str) -> list[str]:
+    starts = range(0, len(word), _LONGEST_UNBROKEN)
+    return ["".join(map(_character, word[start : start + _LONGEST_UNBROKEN])) for start in starts]
+
+
+def text(content: str) -> str:
+    written = []
+    for piece in SUBSCRIPT_RUN.split(unicodedata.normalize("NFC", printable(content))):
+        if SUBSCRIPT_RUN.fullmatch(piece):
+            written.append(rf"\textsubscript{{{raised(piece)}}}")
+        else:
+            written.append(" ".join(_BREAK.join(_stretches(word)) for word in piece.split(" ")))
+    return "".join(written)
+
+
+class _Mathematics(TeX):
+    def words(self, run: str) -> str:
+        return _BREAK.join(rf"\text{{{stretch}}}" for stretch in _stretches(run))
+
+
+class _OnOneLine(_Mathematics):
+    """For a picture, whose rows have no room for a stacked fraction."""
+
+    stacks_fractions = False
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top}/{bottom}"
+
+
+MATHEMATICS = _Mathematics()
+
+
+def inline(content: Cell, is_stacked: bool = True) -> str:
+    if isinstance(content, str):
+        pieces = enumerate(_CODE.split(content))  # every other one stood between backquotes
+        return "".join(rf"\texttt{{{text(piece)}}}" if place % 2 else text(piece) for place, piece in pieces)
+    if isinstance(content, Marked):
+        inner = inline(content.content, is_stacked)
+        style = _ROLE_STYLES.get(content.role)
+        return f"{style}{{{inner}}}" if style and inner else inner
+    if isinstance(content, Sentence):
+        return "".join(inline(part, is_stacked) for part in content.parts)
+    if isinstance(content, Bar):
+        return _bar("accent", content.share) + _bar("faint", 1 - content.share)
+    if is_stacked:
+        return rf"\(\displaystyle {MATHEMATICS.write(content)}\)"
+    return rf"\({_OnOneLine().write(content)}\)"
+
+
+def _bar(colour: str, share: float) -> str:
+    return rf"\textcolor{{{colour}}}{{\rule{{{BAR_WIDTH * share:.2f}\digit}}{{1.3ex}}}}"

@@ -1,0 +1,71 @@
+"""How wide things are on a page. The font is unknown, so a width is an estimate, counted in digits."""
+
+import unicodedata
+
+from probtui.core.base.expression import Equation, Expression, Operation
+from probtui.core.document.figures import Bar, Cell, Marked, Sentence
+from probtui.core.document.notation import Notation
+
+PAGE_WIDTH = 86  # of the text on A4 or Letter, at 11 points
+BAR_WIDTH = 12
+WIDEST_STACKED = 44  # a stacked fraction cannot break across lines, so a wider one is written with a slash
+
+_NARROW = " .,:;'|!()[]⟨⟩·iljtfr"
+_BROAD = "mw=+−≈→%"
+
+
+def text_width(text: str) -> float:
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if character in _NARROW:
+        return 0.7
+    if character in "MW" or unicodedata.east_asian_width(character) in "WF":
+        return 2
+    return 1.5 if character.isupper() or character in _BROAD else 1
+
+
+class Stacking(Notation):
+    """A notation for a page, whose fractions are stacked where they fit."""
+
+    stacks_fractions = True
+
+    def write(self, expression: Expression | Equation) -> str:
+        if isinstance(expression, Operation) and expression.sign == "/":
+            parts = expression.operands
+            if max(map(width, parts)) > WIDEST_STACKED:
+                return self.symbol(" / ").join(map(self._whole, parts))
+        return super().write(expression)
+
+    def _whole(self, part: Expression) -> str:
+        written = self.write(part)
+        return self.bracketed("(", written, ")") if isinstance(part, Operation) else written
+
+
+class _Footprint(Notation):
+    """Text as wide as the typeset mathematics: a fraction takes the room of its longer half."""
+
+    stacks_fractions = True
+
+    def fraction(self, top: str, bottom: str) -> str:
+        longer = max(top, bottom, key=text_width)
+        return f"{top} / {bottom}" if text_width(longer) > WIDEST_STACKED else f"{longer} "
+
+    def ratio(self, top: str, bottom: str) -> str:
+        return self.fraction(top, bottom)
+
+
+FOOTPRINT = _Footprint()
+
+
+def width(cell: Cell) -> float:
+    if isinstance(cell, str):
+        return text_width(cell)
+    if isinstance(cell, Marked):
+        return width(cell.content)
+    if isinstance(cell, Sentence):
+        return sum(map(width, cell.parts))
+    if isinstance(cell, Bar):
+        return BAR_WIDTH
+    return text_width(FOOTPRINT.write(cell))

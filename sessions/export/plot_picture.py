@@ -1,0 +1,125 @@
+"""A plot with its axes and legend. Each series has a marker of its own, so it can be told apart in black and white."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, cos, floor, log10, pi, sin
+from typing import NamedTuple
+
+from probtui.core.document.figures import Plot
+from probtui.sessions.export.common import spread, x_text
+from probtui.sessions.export.measure import text_width
+from probtui.sessions.export.shapes import DIGIT, Label, Patch, Picture, Point, Shape, Stroke
+
+# In pixels.
+_WIDTH = 400
+_LEFT, _RIGHT = 52, 378  # of the axes
+_TOP, _BOTTOM = 10, 180
+_TICK = 4
+_LINE_HEIGHT = 19
+_SAMPLE = 26  # the stretch of line in the legend
+_MARKER_RADIUS = 4.2
+
+_TICKS = 5  # at most so many steps along an axis
+_MOST_POINTS = 300  # of a curve; more could not be seen
+_MARKERS_A_CURVE = 7
+_LONGEST_NAME = 40  # characters in the legend; the table has the whole name
+# Regular polygons, by their corners and the turn of the first: disc, triangle, square, diamond, and two more triangles.
+_MARKERS = ((12, 0), (3, -1 / 4), (4, 1 / 8), (4, 0), (3, 1 / 4), (3, 0))
+
+
+class _Axis(NamedTuple):
+    low: float
+    high: float
+    start: float  # the pixels at which those stand
+    end: float
+
+    def place(self, value: float) -> float:
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
+
+    @property
+    def step(self) -> float:
+        """1, 2 or 5 times a power of ten."""
+        least = (self.high - self.low) / _TICKS
+        power = 10.0 ** floor(log10(least))
+        return next(size * power for size in (1, 2, 5, 10) if size * power >= least)
+
+    @property
+    def ticks(self) -> list[float]:
+        first, last = (round(end / self.step, 6) for end in (self.low, self.high))  # 0.6 / 0.2 is just under 3
+        return [count * self.step for count in range(ceil(first), floor(last) + 1)]
+
+    def rounded_out(self) -> "_Axis":
+        step = self.step
+        return self._replace(low=floor(self.low / step) * step, high=ceil(self.high / step) * step)
+
+
+def _axis(values: Sequence[float], start: float, end: float) -> _Axis:
+    low, high = min(values, default=0), max(values, default=1)
+    is_flat = f"{low:.4g}" == f"{high:.4g}"  # its ticks would all read alike
+    return _Axis(min(low, 0), max(high, 1), start, end) if is_flat else _Axis(low, high, start, end)
+
+
+def plot_picture(plot: Plot) -> Picture:
+    names = [name for name, points in plot.series.items() if points]
+    series = {name: plot.series[name] for name in names[: len(_MARKERS)]}
+    points = [point for curve in series.values() for point in curve]
+    levels = {name: level for name, level in plot.levels.items() if name in series}
+    across = _axis(plot.x_range or [x for x, _ in points], _LEFT, _RIGHT)
+    up = _axis([*(y for _, y in points), *levels.values()], _BOTTOM, _TOP).rounded_out()
+    shapes = list(_axes(across, up, plot.x_label))
+    if plot.mark is not None and across.low <= plot.mark <= across.high:
+        x = across.place(plot.mark)
+        shapes.append(Stroke([(x, _TOP), (x, _BOTTOM)], is_dashed=True))
+    for index, (name, curve) in enumerate(series.items()):
+        if name in levels:
+            y = up.place(levels[name])
+            shapes.append(Stroke([(_LEFT, y), (_RIGHT, y)], f"series{index}", 1, is_dashed=True))
+        places = [(across.place(x), up.place(y)) for x, y in spread(curve, _MOST_POINTS)]
+        shapes += _curve(places, spread(places, _MARKERS_A_CURVE), index)
+    legend, height = _legend(list(series), bool(levels), len(names) - len(series))
+    return Picture(_WIDTH, height, [*shapes, *legend], f"A plot of {', '.join(series)} against {plot.x_label}")
+
+
+def _axes(across: _Axis, up: _Axis, x_label: str) -> Iterator[Shape]:
+    for value in up.ticks:
+        y = up.place(value)
+        yield Stroke([(_LEFT, y), (_RIGHT, y)], "faint", 0.7)
+        yield Label((_LEFT - 2 * _TICK, y), f"{value:.4g}", "end")
+    for value in across.ticks:
+        x = across.place(value)
+        yield Stroke([(x, _BOTTOM), (x, _BOTTOM + _TICK)])
+        yield Label((x, _BOTTOM + _TICK + _LINE_HEIGHT / 2), x_text(value))
+    yield Stroke([(_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)])
+    yield Label(((_LEFT + _RIGHT) / 2, _BOTTOM + _TICK + 1.5 * _LINE_HEIGHT), x_label)
+
+
+def _curve(places: Sequence[Point], marked: Sequence[Point], index: int) -> Iterator[Shape]:
+    colour = f"series{index}"
+    yield Stroke(places, colour, 1.6)
+    corners, turn = _MARKERS[index]
+    angles = [2 * pi * (turn + corner / corners) for corner in range(corners)]
+    for x, y in marked:
+        yield Patch([(x + _MARKER_RADIUS * cos(angle), y + _MARKER_RADIUS * sin(angle)) for angle in angles], colour)
+
+
+def _legend(names: Sequence[str], has_levels: bool, left_out: int) -> tuple[list[Shape], float]:
+    """Its entries run on like words, under the axes. Also gives the height at which it ends."""
+    entries = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in names]
+    if has_levels:
+        entries.append("exact")
+    shapes: list[Shape] = []
+    x, y = float(_LEFT), _BOTTOM + 3.0 * _LINE_HEIGHT
+    for index, entry in enumerate(entries):
+        size = _SAMPLE + (text_width(entry) + 3) * DIGIT
+        if x > _LEFT and x + size > _WIDTH:
+            x, y = _LEFT, y + _LINE_HEIGHT
+        sample = [(x, y), (x + _SAMPLE, y)]
+        if index < len(names):
+            shapes += _curve(sample, [(x + _SAMPLE / 2, y)], index)
+        else:
+            shapes.append(Stroke(sample, is_dashed=True))
+        shapes.append(Label((x + _SAMPLE + _TICK, y), entry, "start"))
+        x += size
+    if left_out:
+        y += _LINE_HEIGHT
+        shapes.append(Label((_LEFT, y), f"{left_out:,} more in the table", "start"))
+    return shapes, y + _LINE_HEIGHT / 2
