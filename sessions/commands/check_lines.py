@@ -18,6 +18,7 @@ from probtui.sessions.language.syntax import Node
 
 _EXAMPLE = "give your answer, as in check P(heavy | delayed) = 0.24"
 _MOST_READINGS = 24  # each parses the line again, and the `=` that has spaces round it is tried first
+_MOST_FORMS = 5  # of one answer, as in 0.051/0.213 = 51/213 = 17/71 ≈ 0.24
 _DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -35,6 +36,10 @@ class TypedAnswer(NamedTuple):
     node: Node  # all of its text
     numbers: Sequence[Sequence[Node]]  # a list for each way that it is written, as in 17/71 ≈ 0.24
     names: Sequence[Node] | None  # events, such as `taxi`, `not b` or `Difficulty=d1`
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [*(node for form in self.numbers for node in form), *(self.names or ())]
 
     @property
     def is_blank(self) -> bool:
@@ -131,7 +136,7 @@ def _answer(line: Parser, start: int, end: int) -> tuple[TypedAnswer, Node | Non
         raise parser.unexpected("an answer", "or write ? to leave it open")
     try:
         numbers = [_numbers(parser)]
-        while parser.accept("="):
+        while len(numbers) < _MOST_FORMS and parser.accept("="):
             numbers.append(_numbers(parser))
         node = parser.node("answer", start)
         rounds = parser.options(["rounds"]).get("rounds")

@@ -17,11 +17,12 @@ from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.calculating import single
 from probtui.sessions.commands.check_lines import TypedAnswer
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.bare_answers import NO_WORDS, YES_WORDS
 from probtui.sessions.language.constants import is_constant
 from probtui.sessions.language.syntax import Node
 
-_YES = ("yes", "true", "y", "holds", "independent")
-_NO = ("no", "false", "n", "dependent", "not independent", "not guaranteed")
+_YES = (*YES_WORDS, "holds")
+_NO = (*NO_WORDS, "not independent", "not guaranteed")
 _EMPTY = ("none", "nothing", "∅")
 _NAMED_ROWS = 4  # in a hint, enough to show their order
 
@@ -46,7 +47,7 @@ def mark_answer(context: CommandContext, right: Answer, typed: TypedAnswer, give
     verdict = _mark_best(context, right, typed, given) if right.gist == "best" else None
     if verdict:
         return verdict
-    if right.gist != "all" and typed.is_one_number:
+    if right.gist != "all" and typed.is_one_number and not _is_labelled(typed):
         right = replace(right, rows=right.rows[:1])
     return mark_numbers(context, right, typed, lambda submission: mark(right, submission))
 
@@ -64,13 +65,12 @@ def mark_numbers(
 
 
 def submission(context: CommandContext, typed: Node, numbers: Sequence[Node], right: Numbers) -> Submission:
-    attempts = [_attempt(context, node) for node in numbers]
-    if len(attempts) != len(right.rows):
+    if len(numbers) != len(right.rows):
         keys = (f"({', '.join(row.key)})" if len(row.key) > 1 else "".join(row.key) for row in right.rows)
         is_orderly = len(right.rows) > 1 and right.gist == "all"  # a ranking's order would give the answer away
         hint = f"one each for {listed(keys, most=_NAMED_ROWS + 1)}" if is_orderly else None
-        raise typed.error(f"the answer has {counted(len(right.rows), 'number')}, not {len(attempts)}", hint)
-    return Submission(typed.text, attempts)
+        raise typed.error(f"the answer has {counted(len(right.rows), 'number')}, not {len(numbers)}", hint)
+    return Submission(typed.text, [_attempt(context, node) for node in numbers])
 
 
 def _attempt(context: CommandContext, node: Node) -> Attempt:

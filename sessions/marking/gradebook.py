@@ -14,7 +14,8 @@ _FIRST_COLUMNS = ("file", "score", "out_of")  # by which a gradebook is known
 
 def question_titles(reports: Sequence[Report]) -> list[str]:
     """Variants may word a question with other numbers. The first wording stands for them all."""
-    return [question.title for question in max((report.key.questions for report in reports), key=len)]
+    key = max((report.key for report in reports), key=lambda key: len(key.questions))
+    return [f"Q{number}: {question.title}" for number, question in zip(key.numbers, key.questions)]
 
 
 def refuse_to_replace(path: Path, inputs: Iterable[Path]) -> None:
@@ -33,12 +34,12 @@ def refuse_to_replace(path: Path, inputs: Iterable[Path]) -> None:
 def write_gradebook(path: Path, reports: Sequence[Report]) -> None:
     titles = question_titles(reports)
     has_variants = any(report.variant for report in reports)
-    header = [*_FIRST_COLUMNS, *(f"Q{number}: {title}" for number, title in enumerate(titles, 1)), "mistakes", "notes"]
+    header = [*_FIRST_COLUMNS, *titles, "mistakes", "notes"]
     rows = []
     for report in reports:
         points = [str(int(mark.is_right)) for mark in report.marks]
         points += [""] * (len(titles) - len(points))
-        mistakes = [f"Q{number} {mark.mistake}" for number, mark in enumerate(report.marks, 1) if mark.mistake]
+        mistakes = [f"Q{number} {mistake}" for number, mistake in report.mistakes]
         row = [str(report.path), str(report.score), str(len(report.marks)), *points, "; ".join(mistakes)]
         row.append(report.error or "; ".join(report.notes))
         if has_variants:

@@ -20,9 +20,10 @@ from probtui.sessions.marking.meaning import Meaning, meanings
 from probtui.sessions.session import Session
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.replay import replay_line
-from probtui.sessions.storage.script import read_script
+from probtui.sessions.storage.script import ScriptLine, read_script
 
 _VARIANT = re.compile(r"\s*#.*\bvariant\W{1,3}0{0,9}(\d{1,9})\b", re.IGNORECASE)
+_NUMBERED = re.compile(r"\s*#\s*(\d{1,4})\.\s")
 _HEADING_LINES = 10  # a variant is named at the top, though a student may put their own name above it
 
 
@@ -56,21 +57,17 @@ class KeyQuestion:
             if meaning == self.meanings[0]:
                 asked = self._asked
             elif isinstance(asked.request, Evaluate) and asked.request.using.is_exact:
-                asked = _by_default_method(asked)  # a student's own choice might take for ever
+                # A student's own choice of method might take for ever.
+                asked = asked._replace(request=asked.request._replace(using=Using()))
             self._markers[meaning, is_one_number] = marker(self.context, asked, is_one_number)
         return self._markers[meaning, is_one_number]
-
-
-def _by_default_method(asked: Asked) -> Asked:
-    if not isinstance(asked.request, Evaluate):
-        return asked
-    return asked._replace(request=asked.request._replace(using=Using()))
 
 
 class Key(NamedTuple):
     path: Path
     variant: str | None
     questions: Sequence[KeyQuestion]
+    numbers: Sequence[int]  # of the questions, as the worksheet has them
     notes: Sequence[str]  # what the teacher should know of it
 
     @property
@@ -80,37 +77,58 @@ class Key(NamedTuple):
 
 def read_key(path: Path) -> Key:
     """The file runs as in a replay, so it writes nothing. Its own answers are not trusted: the model decides."""
-    script, session = read_script(path), Session()
-    questions: list[KeyQuestion] = []
-    checked: dict[KeyQuestion, bool] = {}  # whether each is a check line
-    notes: list[str] = []
-    follows = ""
+    script, reader = read_script(path), _KeyReader(path)
     for line in script.lines:
-        place = f"{path.name}, line {line.number}"
-        done = replay_line(session, line, path)
+        reader.read(line)
+    if not reader.questions:
+        hint = " ".join(reader.notes) or "a key is a session with lines such as P(Rain | delayed)"
+        raise ProbError(f"{path.name} asks no question that can be marked", hint)
+    return Key(path, variant_of([line.text for line in script.lines]), reader.questions, reader.numbers, reader.notes)
+
+
+class _KeyReader:
+    def __init__(self, path: Path) -> None:
+        self.questions: list[KeyQuestion] = []
+        self.numbers: list[int] = []
+        self.notes: list[str] = []
+        self._path = path
+        self._session = Session()
+        self._checks: set[KeyQuestion] = set()
+        self._follows = ""
+        self._number = 1  # of the next question
+
+    def read(self, line: ScriptLine) -> None:
+        place = f"{self._path.name}, line {line.number}"
+        done = replay_line(self._session, line, self._path)
         if done.result.error:
             raise done.result.error.within(place)
         assert done.entry
+        numbered = _NUMBERED.match(line.text)
+        if numbered:  # a worksheet may have questions between, that are answered on paper
+            self._number = max(self._number, int(numbered[1]))
         if done.entry.changed or done.entry.undone:
-            follows = wording(line.text)
-            continue
+            self._follows = wording(line.text)
+            return
         try:
-            question = _question(_context_of(session, path), done.entry, follows)
+            question = _question(_context_of(self._session, self._path), done.entry, self._follows)
         except ProbError as error:
-            notes.append(f"{place} is left out: {error.message}.")
-            continue
-        if done.entry.command == "check" and done.result.holds is False:
-            notes.append(f"{place}: the key's own answer is not right. The model's answer is the one that counts.")
-        if not question:
-            continue
+            self.notes.append(f"{place} is left out: {error.message}.")
+            return
         is_check = done.entry.command == "check"
-        twins = [earlier for earlier in questions if is_twin(question, earlier)]
-        if all(checked[twin] == is_check for twin in twins):  # to ask and then to check is to ask once
-            questions.append(question)
-            checked[question] = is_check
-    if not questions:
-        raise ProbError(f"{path.name} asks no question", "a key is a session with lines such as P(Rain | delayed)")
-    return Key(path, variant_of([line.text for line in script.lines]), questions, notes)
+        if is_check and done.result.holds is False:
+            self.notes.append(f"{place}: the key's own answer is not right. The model's is the one that counts.")
+        if question:
+            self._add(question, is_check)
+
+    def _add(self, question: KeyQuestion, is_check: bool) -> None:
+        """To ask and then to check is to ask once."""
+        if any(is_twin(question, earlier) and (earlier in self._checks) != is_check for earlier in self.questions):
+            return
+        self.questions.append(question)
+        self.numbers.append(self._number)
+        self._number += 1
+        if is_check:
+            self._checks.add(question)
 
 
 def _context_of(session: Session, path: Path) -> CommandContext:
@@ -127,16 +145,14 @@ def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestio
         return _checked_question(context, readings(parser), follows)
     if not entry.is_question or entry.result.repeats or entry.command == "quiz":
         return None
-    if entry.command == "sample" and "draws" not in wording(entry.line).split():
-        return None
+    words = wording(entry.line).split()
+    if "seed" in words and "draws" not in words:
+        raise ProbError("its answer is a matter of chance")
     if entry.command == "walk":
         parser.advance()
         if parser.ahead().kind == "end":  # it walks the last answer
             return None
-    asked = parse_question(parser)
-    if isinstance(asked.request, Evaluate) and "draws" not in asked.request.using.options:
-        asked = _by_default_method(asked)  # nobody can work out by hand what a seed gives
-    return KeyQuestion(context, asked, False, follows) if is_markable(entry.result.answer) else None
+    return KeyQuestion(context, parse_question(parser), False, follows) if is_markable(entry.result.answer) else None
 
 
 def _checked_question(context: CommandContext, candidates: Sequence[Reading], follows: str) -> KeyQuestion:
@@ -167,24 +183,24 @@ class Keys:
             self._paths = _keys_in(path)
         else:
             self._paths = {None: path if path.exists() else examples.find(name, ".prob") or path}
-        self.first = self._key(next(iter(self._paths.values())))
+        self.first = self.at(next(iter(self._paths.values())))
 
     @property
     def paths(self) -> list[Path]:
         return list(self._paths.values())
 
-    def for_variant(self, variant: str | None) -> Key:
+    def path_for(self, variant: str | None) -> Path:
         if None in self._paths:
-            return self.first
+            return self._paths[None]
         if variant is None:
             raise ProbError(
                 "it does not say which variant it answers", "its first lines need `# Variant 7`, or the like"
             )
         if variant not in self._paths:
             raise ProbError(f"there is no key for variant {variant}")
-        return self._key(self._paths[variant])
+        return self._paths[variant]
 
-    def _key(self, path: Path) -> Key:
+    def at(self, path: Path) -> Key:
         if path not in self.read:
             self.read[path] = read_key(path)
         return self.read[path]

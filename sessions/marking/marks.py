@@ -13,6 +13,7 @@ from probtui.core.document.answers import Json
 from probtui.core.tutor.verdicts import UNANSWERED
 from probtui.sessions.commands.check_lines import TypedAnswer
 from probtui.sessions.marking import submission
+from probtui.sessions.marking.effort import refuse_long_arithmetic
 from probtui.sessions.marking.key import Key, KeyQuestion, Keys, is_twin, variant_of, wording
 from probtui.sessions.marking.matching import Candidate, match
 from probtui.sessions.marking.meaning import Meaning, meanings
@@ -52,9 +53,15 @@ class Report(NamedTuple):
     def score(self) -> int:
         return sum(mark.is_right for mark in self.marks)
 
+    @property
+    def mistakes(self) -> list[tuple[int, str]]:
+        """Each with its question's number."""
+        return [(number, mark.mistake) for number, mark in zip(self.key.numbers, self.marks) if mark.mistake]
+
     def to_json(self) -> dict[str, Json]:
         questions: list[Json] = [
             {
+                "number": number,
                 "query": question.title,
                 "holds": mark.is_right,
                 "mistake": mark.mistake,
@@ -62,13 +69,13 @@ class Report(NamedTuple):
                 "line": mark.line,
                 "answer": mark.typed or None,
             }
-            for question, mark in zip(self.key.questions, self.marks)
+            for number, question, mark in zip(self.key.numbers, self.key.questions, self.marks)
         ]
         return {
             "file": str(self.path),
             "score": self.score,
             "out_of": len(self.marks),
-            "mistakes": [mark.mistake for mark in self.marks if mark.mistake],
+            "mistakes": [mistake for _, mistake in self.mistakes],
             "variant": self.variant,
             "questions": questions,
             "notes": list(self.notes),
@@ -95,21 +102,27 @@ class Examiner:
 
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
+        self._started = 0.0  # when work on the current file began
         self._fits: dict[tuple[Path, str], Mapping[int, _Fit]] = {}
         self._marks: dict[tuple[KeyQuestion, str], Mark] = {}
 
     def report(self, path: Path) -> Report:
-        variant, key = None, self._keys.first
+        """Whatever is wrong with one file, the others are still marked. Only a fault in a key is an error."""
+        variant = None
         try:
             lines = submission.read_lines(path)
             variant = variant_of(lines)
-            key = self._keys.for_variant(variant)
-            return self._marked(path, key, lines, variant)
-        except Exception as error:  # whatever is wrong with one file, the others are still marked
-            reason = _reason(error)
+            key_path = self._keys.path_for(variant)
+        except Exception as error:
+            key, reason = self._keys.first, _reason(error)
             return Report(path, key, [Mark(UNREADABLE, reason)] * len(key.questions), variant, error=reason)
+        return self._marked(path, self._keys.at(key_path), lines, variant)
+
+    def _refuse_overtime(self) -> None:
+        limits.SUBMISSION_SECONDS.check(int(time.process_time() - self._started))
 
     def _marked(self, path: Path, key: Key, texts: Sequence[str], variant: str | None) -> Report:
+        self._started = time.process_time()
         lines, notes = self._read(key, texts)
         if variant and key.variant and variant != key.variant:
             notes.insert(0, f"it answers variant {variant}, and the key is that of variant {key.variant}")
@@ -124,6 +137,11 @@ class Examiner:
         return Report(path, key, marks, variant, notes)
 
     def _mark(self, question: KeyQuestion, line: _Line, fit: _Fit) -> Mark:
+        try:
+            if question.context.state.notebook.parameters:  # formulas are the only answers that are dear to read
+                self._refuse_overtime()
+        except ProbError as error:
+            return Mark(UNREADABLE, error.message, line.number)
         if (question, line.text) not in self._marks:
             self._marks[question, line.text] = _mark(question, fit)
         return self._marks[question, line.text]._replace(line=line.number)
@@ -131,15 +149,16 @@ class Examiner:
     def _read(self, key: Key, texts: Sequence[str]) -> tuple[list[_Line], list[str]]:
         """The lines that ask one of the key's questions, and a note on each other check."""
         landmarks = {question.follows for question in key.questions if question.follows}
+        openings = tuple(landmark.split()[0] for landmark in landmarks)
         lines, notes, follows = [], [], ""
-        started = time.process_time()
         for number, text in enumerate(texts, 1):
-            limits.SUBMISSION_SECONDS.check(int(time.process_time() - started))
             if not submission.is_check(text):
-                if len(text) <= limits.SUBMISSION_LINE.most and wording(text) in landmarks:
+                may_match = len(text) <= limits.SUBMISSION_LINE.most and text.lstrip().lower().startswith(openings)
+                if may_match and wording(text) in landmarks:
                     follows = wording(text)
                 continue
             try:
+                self._refuse_overtime()
                 if (key.path, text) not in self._fits:
                     self._fits[key.path, text] = _fits(key, text)
                 lines.append(_Line(number, text, self._fits[key.path, text], follows))
@@ -173,7 +192,7 @@ def _fits(key: Key, text: str) -> dict[int, _Fit]:
 
 def _fits_of_reading(key: Key, parsed: Parsed) -> dict[int, _Fit]:
     """The questions that it asks in so many words, or else those that it asks loosely."""
-    submission.refuse_long_question(parsed.asked)
+    refuse_long_arithmetic(parsed.asked)
     is_one_number = isinstance(parsed.typed, TypedAnswer) and parsed.typed.is_one_number
     by_state: dict[int, list[Meaning]] = {}
     for state, context in {id(each.context.state): each.context for each in key.questions}.items():
@@ -206,7 +225,7 @@ def _mark(question: KeyQuestion, fit: _Fit) -> Mark:
     if submission.asks_the_engine(typed):
         return Mark(ENGINE, "The answer has P(…) in it, and leaves the work to probtui.", typed=text)
     try:
-        submission.refuse_long_arithmetic(typed)
+        refuse_long_arithmetic(typed.numbers or typed.names)
         verdict = question.mark(asked, fit.meaning, typed)
     except Exception as error:
         return Mark(UNREADABLE, _reason(error), typed=text)

@@ -1,8 +1,7 @@
 """A student's file, read as text. Its `check` lines are parsed, and no line of it ever runs."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +9,9 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer, possible_questions, readings
-from probtui.sessions.language.constants import ARITHMETIC, exact, is_constant
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.language.syntax import Node
 
 _CHECK = re.compile(r"[\s\ufeff\u200b]*check\b", re.IGNORECASE)
-_NAME_DIGITS = (
-    200  # what a parameter or a variable counts for, since a power of a formula is far dearer than a number's
-)
 
 
 class Parsed(NamedTuple):
@@ -28,7 +22,7 @@ class Parsed(NamedTuple):
 
 
 def submission_files(names: Iterable[str], keys: Collection[Path]) -> list[Path]:
-    """A folder stands for the files in it, but for hidden ones, gradebooks and keys. Each file comes once."""
+    """A folder stands for the files in it, but for hidden ones, gradebooks, keys, and the pages of .prob files."""
     left_out = {key.resolve() for key in keys}
     files: dict[Path, None] = {}
     for path in map(Path, names):
@@ -39,7 +33,8 @@ def submission_files(names: Iterable[str], keys: Collection[Path]) -> list[Path]
 
 def _is_handed_in(file: Path, folder: Path) -> bool:
     is_hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
-    return not is_hidden and not file.is_dir() and file.suffix.lower() != ".csv"
+    is_page_of_sheet = file.suffix != ".prob" and file.with_suffix(".prob").exists()
+    return not is_hidden and not is_page_of_sheet and not file.is_dir() and file.suffix.lower() != ".csv"
 
 
 def read_lines(path: Path) -> list[str]:
@@ -84,51 +79,4 @@ def _after_check(line: str, parameters: Collection[str]) -> Parser:
 
 
 def asks_the_engine(typed: TypedAnswer) -> bool:
-    return any(part.is_query for node in _nodes(typed) for part in node.descendants())
-
-
-def _nodes(typed: TypedAnswer) -> list[Node]:
-    return [*(node for form in typed.numbers for node in form), *(typed.names or ())]
-
-
-def refuse_long_arithmetic(typed: TypedAnswer) -> None:
-    _refuse_long(_nodes(typed))
-
-
-def refuse_long_question(asked: Asked) -> None:
-    _refuse_long([*_nodes_within(asked.request), *_nodes_within(asked.rounds)])
-
-
-def _nodes_within(field: object) -> list[Node]:
-    if isinstance(field, Node):
-        return [field]
-    if isinstance(field, dict):
-        field = list(field.values())
-    if isinstance(field, list | tuple):
-        return [node for member in field for node in _nodes_within(member)]
-    return []
-
-
-def _refuse_long(nodes: Sequence[Node]) -> None:
-    for node in nodes:
-        if node.kind in ARITHMETIC:
-            limits.SUBMISSION_DIGITS.check(_digits(node))
-        else:
-            _refuse_long(node.parts)
-
-
-def _digits(node: Node) -> int:
-    """At least as many as its value has, found without working that out."""
-    if node.kind == "number":
-        _, _, exponent = node.text.lower().partition("e")
-        with suppress(ValueError):
-            return len(node.text) + abs(int(exponent or 0))
-    if node.kind not in ARITHMETIC:
-        _refuse_long(node.parts)
-        return _NAME_DIGITS
-    if node.kind != "power":
-        return sum(map(_digits, node.parts))
-    base, power = node.parts
-    limits.SUBMISSION_DIGITS.check(_digits(power))
-    times = max(int(abs(exact(power))), 1) if is_constant(power) else _NAME_DIGITS
-    return _digits(base) * times + _digits(power)
+    return any(part.is_query for node in typed.nodes for part in node.descendants())

@@ -27,7 +27,10 @@ def summary(reports: Sequence[Report]) -> list[Block]:
 
 def _student_row(report: Report) -> list[Cell]:
     role = "good" if report.score == len(report.marks) else "answer"
-    mistakes = [f"{number}:{mark.mistake}" for number, mark in enumerate(report.marks, 1) if mark.mistake]
+    numbers: dict[str, list[str]] = {}
+    for number, mistake in report.mistakes:
+        numbers.setdefault(mistake, []).append(f"Q{number}")
+    mistakes = [f"{' '.join(questions)} {mistake}" for mistake, questions in numbers.items()]
     return [
         Marked(str(report.path), "name"),
         Marked(f"{report.score}/{len(report.marks)}", role),
@@ -53,9 +56,7 @@ def _by_question(titles: Sequence[str], reports: Sequence[Report]) -> list[Block
         counts = Counter(mark.mistake for mark in marks if mark.mistake)
         commonest = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_COMMONEST))
         share = Bar(right / len(marks))
-        rows.append(
-            [f"{place + 1}. {title}", share, Marked(f"{right}/{len(marks)}", "answer"), Marked(commonest, "note")]
-        )
+        rows.append([title, share, Marked(f"{right}/{len(marks)}", "answer"), Marked(commonest, "note")])
     return [Grid(["question", "", "right", "commonest mistakes"], rows), ""] if rows else []
 
 

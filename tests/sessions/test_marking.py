@@ -108,6 +108,19 @@ def test_each_answer_is_named(folder, line, mistakes):
     assert sorted(file.name for file in folder.iterdir()) == ["ann.prob", "key.prob"]
 
 
+def test_no_guess_is_free_for_being_wrong(folder):
+    key = "\n".join([*LOSSES, "decide"])
+    assert marked(folder, "check decide = taxi=3\ncheck decide = walk=1.4", key)["score"] == 0
+    assert marked(folder, "check decide = taxi\ncheck decide = walk", key)["mistakes"] == ["contradictory"]
+
+
+def test_a_formula_is_marked_unless_it_would_take_long(folder):
+    key = "param p, q, r\nvar A\nP(a) = p\nP(not a)\n"
+    assert marked(folder, "check P(not a) = (1 - p^2) / (1 + p)", key)["score"] == 1
+    slow = " + ".join(f"1/(p + {k} q + r^2)" for k in range(40))
+    assert marked(folder, f"check P(not a) = {slow}", key)["mistakes"] == ["unreadable"]
+
+
 def test_numbers_follow_the_students_own_order(folder):
     assert marked(folder, "check P(Maintenance, Rain) = <0.28, 0.04, 0.01, 0.42, 0.16, 0.09>")["score"] == 1
 
