@@ -1,10 +1,10 @@
 """One stepper for every algorithm that can be watched: a walk is a row of frames."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from probtui.core.base.number_types import Mode
-from probtui.core.document.figures import Drawing
+from probtui.core.document.figures import Cell, Drawing
 from probtui.core.document.step import Claim, Step
 from probtui.core.models.model import Model
 from probtui.core.probability.events import Event
@@ -19,11 +19,20 @@ class Shortcut(NamedTuple):
     line: str
 
 
+class Stage(Protocol):
+    """The thing that a walk changes, as data. It is drawn large, by the module of `tui/render/stages` named `kind`."""
+
+    @property
+    def kind(self) -> str: ...
+
+
 class Frame(NamedTuple):
     title: str
     content: Sequence[Claim | Step]
     picture: Drawing | None = None
     shortcuts: Sequence[Shortcut] = ()
+    stage: Stage | None = None  # in place of the picture
+    caption: Cell = ""  # the one sentence beneath it
 
 
 class Walk:

@@ -14,12 +14,12 @@ from textual.widgets import Footer, Input
 
 from probtui.core.base.words import quoted
 from probtui.core.document.figures import Drawing
-from probtui.core.document.walk import View
+from probtui.core.document.walk import Stage, View
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.diagram import DiagramView
 from probtui.tui.app.panes.transcript import Entry, Transcript
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render import diagram
+from probtui.tui.render import diagram, stages
 from probtui.tui.render.spans import Line, bar, gap, span, width, wrapped
 
 _PLAY_SECONDS = 0.5  # between frames
@@ -29,9 +29,13 @@ _PROGRESS_WIDTH = 12  # cells
 
 class _Picture(DiagramView):
     drawing: Drawing | None = None
+    stage: Stage | None = None
     selectable = False
 
     def redraw(self) -> None:
+        if self.stage:
+            self.show(stages.draw(self.stage, self.room, self.size.height), wide=True)
+            return
         if self.drawing is None:
             self.show_centred([])
             return
@@ -116,9 +120,11 @@ class Stepper(Screen[None]):
         self.status.remark = []
         drawing = view.frame.picture
         self.picture.drawing = drawing
+        self.picture.stage = view.frame.stage
         self.picture.cursor = view.focus
         self.picture.selectable = bool(view.walk.focusable)
-        self.picture.display = bool(drawing and drawing.boxes)
+        self.picture.display = bool(view.frame.stage or (drawing and drawing.boxes))
+        self.working.display = not view.frame.stage
         self.picture.border_subtitle = span("↑ ↓ select · F2 zooms" if self.picture.selectable else "F2 zooms").text
         self.working.border_title = Content(span(view.frame.title).text)
         self.working.replace([entry])
