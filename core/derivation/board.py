@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from probtui.core.base.expression import Axis, Meaning, Term
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, is_numeral
+from probtui.core.base.numbers import Number, is_numeral, quotient, total
 from probtui.core.document.figures import Drawing
 from probtui.core.document.pictures import with_interventions
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer, probability
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.joint import JointPart, whole_joints
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
@@ -52,6 +53,7 @@ class Board:
     def __init__(self, network: BayesNet, mode: Mode) -> None:
         self.network = network
         self.mode = mode
+        self.most_cells_at_once = _MOST_CELLS_AT_ONCE
         self._answers: dict[Conditional, dict[tuple[str, ...], Number]] = {}
 
     def probability(self, events: Sequence[Event], given: Sequence[Event] = ()) -> Number:
@@ -126,7 +128,7 @@ class Board:
     def _asked_of_engine(self, left: list[Argument], right: list[Argument], states: tuple[int, ...]) -> Number | None:
         query = Conditional(tuple(map(_undummied, left)), tuple(map(_undummied, right)))
         world = dict(zip(_ranging([*left, *right]), states))
-        if world_count(world) > _MOST_CELLS_AT_ONCE:
+        if world_count(world) > self.most_cells_at_once:
             events = as_events({variable: world[variable] for variable in query.targets})
             context = as_events({variable: world[variable] for variable in query.contexts})
             return self.probability((*events, *query.events), (*context, *query.evidence))
@@ -192,7 +194,8 @@ class Work:
         """`keeping` are variables that the user wants to see summed out, though they could be dropped."""
         self.board = board
         self.targets = tuple(targets)
-        ancestral = board.network.factors((*targets, *observed, *keeping))
+        ancestral = _with_whole_joints(board.network, (*targets, *observed, *keeping))
+        self.is_normalised = conditional and bool(observed)
         self.fixed = _truncated(ancestral, targets, observed)
         self.observed = observed = {**observed, **self.fixed}
         self.evidence = as_events(observed)
@@ -212,7 +215,16 @@ class Work:
 
     @property
     def has_holes(self) -> bool:
-        return any(table.cells.holes is not None for table in self.tables)
+        # A complete joint table lacks no cell, though the chain rule has no row for what cannot happen.
+        in_joints = {part for parts in whole_joints(self.tables).values() for part in parts}
+        return any(table.cells.holes is not None for table in self.tables if table not in in_joints)
+
+    @property
+    def alpha(self) -> Term | None:
+        """The normalising constant, where there is evidence to call for one."""
+        if not self.is_normalised:
+            return None
+        return Term("α", value=Meaning((), lambda _: quotient(1, total(self.weights))))
 
     @property
     def term_count(self) -> int:
@@ -247,6 +259,15 @@ class Work:
         if world:
             return term._replace(name="f", value=weights[tuple(world[target] for target in self.targets)])
         return term._replace(name="f", value=Meaning(_axes(self.targets), weights.get))
+
+
+def _with_whole_joints(network: BayesNet, variables: Sequence[Variable]) -> list[CPD]:
+    """The tables that the variables rest on. No variable of a joint table drops out: its cells are added up."""
+    tables = network.factors(variables)
+    if not any(isinstance(table, JointPart) for table in tables):
+        return tables
+    joints = [joint for joint, parts in whole_joints(list(network)).items() if parts[0] in tables]
+    return network.factors([*variables, *(variable for joint in joints for variable in joint.variables)])
 
 
 def _truncated(tables: Sequence[CPD], targets: Sequence[Variable], observed: Observed) -> dict[Variable, int]:

@@ -4,30 +4,40 @@ This module picks the rule that a teacher would, and writes the opening and the 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
-from probtui.core.base.expression import Expression, Term, concluding, equation, over, plus, times, vector
+from probtui.core.base.expression import Equation, Expression, Term, concluding, equation, over, plus, times, vector
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, quotient, total
-from probtui.core.base.words import listed
-from probtui.core.derivation import bayes, elimination, enumeration, logic, lookup
+from probtui.core.derivation import (
+    bayes,
+    compound,
+    elimination,
+    enumeration,
+    logic,
+    lookup,
+    one_line,
+    outcomes,
+    total_probability,
+)
 from probtui.core.derivation.board import Board, Work, assignments, names_of
 from probtui.core.derivation.lookup import answered, has_observed_descendant
+from probtui.core.derivation.roles import variables_step
 from probtui.core.document.step import Detail, Step
-from probtui.core.inference.queries import answer
-from probtui.core.models.joint import JointPart
+from probtui.core.models.joint import JointPart, whole_joints
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Event, Is, Observed, as_events, mentioned, separate, truth_table
+from probtui.core.probability.events import Event, Observed, as_events, mentioned, separate, truth_table
 from probtui.core.probability.variable import Variable, world_count
 
 Method = Callable[[Work], tuple[list[Step], list[Number]]]  # the steps to P(targets, observed), and its values
 
 _MOST_ENUMERATED_TERMS = 48  # up to here, enumeration reads better than elimination
+_MOST_SPARSE_TERMS = 5000  # the same for a joint table or a function, which elimination would have to write out
 _MOST_TERMS_ON_A_LINE = 4  # of a total probability, over hypotheses or over the rows of a table
-_MOST_ADDED_CASES = 40  # each takes a query, so more are worked out only when they are opened
-_MOST_NAMED_VARIABLES = 30  # a few lines of names
+_MOST_CELLS_AT_ONCE = 24  # of a table P(X | Y) that is worked out from one joint table P(Y, X)
+_MOST_DERIVED_CONTEXTS = 3  # of a larger table, each row's working stays folded
 
 
 class Deriver:
@@ -37,95 +47,171 @@ class Deriver:
         self, board: Board, method: Method | None = None, by_bayes: bool = False, keeping: Sequence[Variable] = ()
     ) -> None:
         self.board = board
-        # The shortcuts would hide the truncated product, which is the point of an intervention.
-        self.method = method or (_by_size if board.network.fixed else None)
+        self.method = method
         self.by_bayes = by_bayes
         self.keeping = keeping
+        # They would hide the method, or the truncated product, which is the point of an intervention.
+        self.takes_shortcuts = not method and not board.network.fixed
 
     def derive(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         values = [row.value for row in rows]
         if query.contexts:
-            return list(self._each_context(query, rows))
+            return self._table(query, rows)
         if self.by_bayes:
             return bayes.derive(self.board, query, values, Deriver(self.board).explain)
-        if not self.method:
-            looked_up = lookup.derive(self.board, query, values)
-            if looked_up:
-                return looked_up
+        looked_up = lookup.derive(self.board, query, values) if self.takes_shortcuts else []
+        if looked_up:
+            return looked_up
 
-        observed, compound = separate(query.evidence)
+        observed, compound_evidence = separate(query.evidence)
         settled = [variable for variable in query.asked if variable in observed]
-        if not compound and settled and len(settled) == len(query.asked):
-            return [Step("Observed", ["The evidence settles it.", answered(self.board, query, values)])]
+        if not compound_evidence and settled and len(settled) == len(query.asked):
+            claim = concluding(answered(self.board, query, values))
+            return [Step("Observed", ["The evidence settles it.", claim])]
+        listed = self._by_outcomes(query, values)
+        if listed:
+            return listed
         if not query.targets:
             return self._event(query, values[0])
-        if compound or settled or query.events:
+        if settled or query.events:
             return self._state_by_state(query, values)
+        if compound_evidence:
+            return self._given_compound(query, values)
         return self._distribution(query, values)
 
     def explain(self, rule: str, query: Conditional, value: Number) -> Step:
-        """A probability as one line, which opens into its own derivation."""
+        """A probability as one line with its own arithmetic, which opens into the rest of its derivation."""
+        board = self.board
         names = names_of(mentioned((*query.events, *query.evidence)))
-        step = Step(rule, [answered(self.board, query, [value])], variables=names)
-        looked_up = lookup.derive(self.board, query, [value])
+        step = Step(rule, [answered(board, query, [value])], variables=names)
+        looked_up = lookup.derive(board, query, [value])
         if looked_up:
             *reasons, row = looked_up  # the line itself says what the last step would
-            step.cells = row.cells
-            if reasons:
-                step.expand = lambda: reasons
-        elif query.left:
-            step.expand = partial(self.derive, query, [Row((), value)])
+            return replace(step, cells=row.cells, expand=(lambda: reasons) if reasons else None)
+        if not query.left or logic.simplified(query.events) is None:
+            return step
+        is_listed = outcomes.space_for(board, query) is not None
+        split = None if is_listed or query.evidence else logic.split(query.events)
+        if split:
+            return compound.as_one_step(rule, board, query, split, value, self._part)
+        arithmetic = one_line.arithmetic(board, query)
+        step.claims = [answered(board, query, [value], arithmetic)]
+        step.expand = partial(self.derive, query, [Row((), value)])
+        says_enough = arithmetic is not None and (is_listed or not query.evidence)
+        step.opens_at = Detail.ALL if says_enough and not self.method else Detail.KEY
+        return step
+
+    def _part(self, query: Conditional, value: Number) -> Step:
+        """One of several. However it is found, that stays folded, unless a method was asked for."""
+        step = self.explain("", query, value)
+        if not self.method and not logic.split(query.events):
+            step.opens_at = Detail.ALL
         return step
 
     def _result(self, query: Conditional, values: Sequence[Number], working: Expression | None = None) -> Step:
-        return Step("Result", [concluding(answered(self.board, query, values, working))])
+        claim = concluding(answered(self.board, query, values, working))
+        return Step("Result", [claim], variables=names_of(query.asked))
 
     def _run_method(self, work: Work) -> tuple[list[Step], list[Number]]:
-        return (self.method or _by_size)(work)
+        joints = whole_joints(work.tables)
+        if not self.method or [len(parts) for parts in joints.values()] != [len(work.tables)]:
+            return (self.method or _by_size)(work)
+        steps, weights = enumeration.derive(work)
+        if self.method is not enumeration.derive:
+            steps.insert(0, Step("One factor", ["On a joint table, every exact method comes to adding its cells."]))
+        return steps, weights
+
+    def _by_outcomes(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
+        """The steps that list the favourable outcomes; none, where another rule reads better."""
+        space = outcomes.space_for(self.board, query)
+        if space is None:
+            return []
+        if space.joint:
+            _, compound_evidence = separate(query.evidence)
+            is_better = bool(query.events or compound_evidence or space.has_functions)
+        else:
+            is_better = not self.method and not (space.is_uniform and logic.has_own_rule(query))
+        return outcomes.derive(self.board, space, query, values) if is_better else []
 
     # Distributions
 
-    def _each_context(self, query: Conditional, rows: Sequence[Row]) -> Iterator[Step]:
+    def _table(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         """P(X | Y) with Y bare: a question for each state of Y."""
-        for labels, group in groupby(rows, lambda row: row.key[len(query.targets) :]):
-            context = []
-            for variable, label in zip(query.contexts, labels):
-                context.append(Is.state(variable, variable.states.index(label)))
-            part, part_rows = Conditional(query.left, (*context, *query.evidence)), list(group)
-            claim = answered(self.board, part, [row.value for row in part_rows])
-            yield Step(", ".join(map(self.board.name, context)), [claim], partial(self.derive, part, part_rows))
+        by_context: dict[tuple[Event, ...], list[Row]] = {}
+        for row in rows:
+            labels = zip(query.contexts, row.key[len(query.targets) :])
+            states = {variable: variable.states.index(label) for variable, label in labels}
+            by_context.setdefault(as_events(states), []).append(row)
+        opens_at = Detail.KEY if len(by_context) <= _MOST_DERIVED_CONTEXTS or self.by_bayes else Detail.ALL
+        lines = []
+        is_looked_up = self.takes_shortcuts and not self.by_bayes
+        for context, part_rows in by_context.items():
+            part = Conditional(query.left, (*context, *query.evidence))
+            values = [row.value for row in part_rows]
+            is_looked_up = is_looked_up and len(lookup.derive(self.board, part, values)) == 1
+            working = None if is_looked_up or part.targets else one_line.arithmetic(self.board, part)
+            claim = concluding(answered(self.board, part, values, working))
+            expand = None if is_looked_up else partial(self.derive, part, part_rows)
+            lines.append(Step("Table lookup" if is_looked_up else "", [claim], expand, opens_at))
+        return lines if is_looked_up else self._from_one_joint(query, by_context) or lines
+
+    def _from_one_joint(self, query: Conditional, by_context: dict[tuple[Event, ...], list[Row]]) -> list[Step]:
+        """Find P(Y, X) once, and divide each row by its total. No steps, unless that is short and has every row."""
+        observed, compound_evidence = separate(query.evidence)
+        variables = (*query.contexts, *query.targets)
+        is_plain = not (query.events or compound_evidence or self.by_bayes)
+        if not is_plain or len({*variables, *observed}) < len(variables) + len(observed):
+            return []
+        work = Work(self.board, variables, observed, conditional=False, keeping=self.keeping)
+        if work.has_holes or world_count(variables) > _MOST_CELLS_AT_ONCE:
+            return []
+        middle, weights = self._run_method(work)
+        steps = [variables_step(work), *middle]
+        size = world_count(query.targets)
+        for number, context in enumerate(map(as_events, assignments(query.contexts))):
+            if context in by_context:
+                row = weights[number * size : (number + 1) * size]
+                part = Conditional(query.left, (*context, *query.evidence))
+                step = self._result(part, [value for _, value in by_context[context]], over(vector(row), total(row)))
+                steps.append(replace(step, rule="Normalise"))
+        return _asides_last(steps)
 
     def _distribution(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
-        """P(X | e) = α P(X, e)."""
+        steps, _ = self._unnormalised(query)
+        return _asides_last([*steps, self._result(query, values)])
+
+    def _unnormalised(self, query: Conditional) -> tuple[list[Step], list[Number]]:
+        """P(X | e) = α P(X, e), as far as the value of α; and the weights that α multiplies."""
         observed, _ = separate(query.evidence)
         work = Work(self.board, query.targets, observed, conditional=True, keeping=self.keeping)
         middle, weights = self._run_method(work)
-        if not observed:
-            return [variables_step(work), *middle, self._result(query, values)]
-        conditioning = equation(self.board.p(query.left, query.right), times((Term("α"), work.goal())))
-        return [
-            variables_step(work),
-            Step("Conditioning", [conditioning], variables=names_of(observed)),
-            *middle,
-            *self._normalise(query, work.goal(), weights, values),
-        ]
+        if not work.alpha:
+            return [variables_step(work), *middle], weights
+        conditioning = equation(self.board.p(query.left, query.right), times((work.alpha, work.goal())))
+        opening = [variables_step(work), Step("Conditioning", [conditioning], variables=names_of(observed))]
+        return [*opening, *middle, _normalise(query, work.alpha, weights)], weights
 
-    def _normalise(
-        self, query: Conditional, goal: Term, weights: Sequence[Number], values: Sequence[Number]
-    ) -> list[Step]:
-        alpha = quotient(1, total(weights))
-        names = names_of(query.targets)
-        claims = [equation(goal, vector(weights)), equation(Term("α"), over(1, plus(weights)), alpha)]
-        result = answered(self.board, query, values, times((Term("α", value=alpha), vector(weights))))
-        return [Step("Normalise", claims, variables=names), Step("Result", [result], variables=names)]
+    def _given_compound(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
+        """P(X | a ∨ b) = α P(X, a ∨ b), with a line for each state."""
+        board, evidence = self.board, query.evidence
+        alpha = Term("α", value=quotient(1, board.probability(evidence)))
+        joints = [(*as_events(world), *evidence) for world in assignments(query.targets)]
+        weights = [board.probability(events) for events in joints]
+
+        def each_state() -> Iterator[Step]:
+            for events, weight in zip(joints, weights):
+                yield self._part(Conditional(logic.simplified(events) or events), weight)
+
+        claim = equation(board.p(query.left, query.right), times((alpha, board.p((*query.targets, *evidence)))))
+        conditioning = Step("Conditioning", [claim], each_state, Detail.BRIEF, names_of(mentioned(evidence)))
+        return [conditioning, _normalise(query, alpha, weights), self._result(query, values)]
 
     def _state_by_state(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
-        """A distribution with compound events around it: each state is a question of its own."""
+        """A distribution with events beside it: each state is a question of its own."""
 
         def each_state() -> Iterator[Step]:
             for world, value in zip(assignments(query.targets), values):
-                question = Conditional((*as_events(world), *query.events), query.right)
-                yield self.explain(self.board.states(world), question, value)
+                yield self._part(Conditional((*as_events(world), *query.events), query.right), value)
 
         listing = Step("State by state", ["Each state is an event:"], each_state, Detail.BRIEF)
         return [listing, self._result(query, values)]
@@ -133,34 +219,38 @@ class Deriver:
     # Events
 
     def _event(self, query: Conditional, value: Number) -> list[Step]:
+        board = self.board
         split = logic.split(query.events)
-        if split and (not query.evidence or len(query.events) == 1):
-            return self._compound_event(query, split, value)
+        if split and (not query.evidence or self._are_looked_up(split, query.evidence)):
+            return compound.derive(board, query, split, value, self._part)
         if not query.evidence:
             return self._conjunction(query, value)
-        fixed, compound_events = separate(query.events)
         observed, compound_evidence = separate(query.evidence)
-        if len(fixed) == 1 and not compound_events and not compound_evidence and fixed.keys().isdisjoint(observed):
-            (variable,) = fixed
-            return self._one_state(query, variable, observed, value)
-        return self._by_definition(query, value)
+        if len(query.asked) > 1 or len(query.events) > 1 or compound_evidence:
+            return self._by_definition(query, value)
+        return self._read_off(query, value) if split else self._one_state(query, query.asked[0], observed, value)
+
+    def _are_looked_up(self, split: logic.Split, evidence: tuple[Event, ...]) -> bool:
+        parts = (Conditional(events, evidence) for events in split.parts if events)
+        return all(lookup.answering_table(self.board.network, part) for part in parts)
 
     def _conjunction(self, query: Conditional, value: Number) -> list[Step]:
         """P(a, b, …), with no evidence."""
         fixed, conflicting = separate(query.events)
         if conflicting:
-            reason = "No variable is in two states at once."
-            return [Step("Exclusive events", [reason, answered(self.board, query, [value])])]
+            claim = concluding(answered(self.board, query, [value]))
+            return [Step("Exclusive events", ["No variable is in two states at once.", claim])]
         work = Work(self.board, (), fixed, conditional=False, keeping=self.keeping)
         steps, _ = self._run_method(work)
         if work.hidden or work.barren:
             steps = [variables_step(work), *steps]
-        return [*steps, self._result(query, [value])]
+        return steps if _concludes(steps) else _asides_last([*steps, self._result(query, [value])])
 
     def _by_definition(self, query: Conditional, value: Number) -> list[Step]:
         """P(a | b) = P(a, b) / P(b)."""
         board, evidence = self.board, query.evidence
-        both = Conditional(tuple(dict.fromkeys((*query.events, *evidence))))
+        events = tuple(dict.fromkeys((*query.events, *evidence)))
+        both = Conditional(logic.simplified(events) or events)
         top, bottom = board.probability(both.events), board.probability(evidence)
         definition = equation(board.p(query.events, evidence), over(board.p(both.left), board.p(evidence)))
         return [
@@ -174,12 +264,16 @@ class Deriver:
         """P(x | e): by a short rule if one fits, and otherwise from the whole of P(X | e)."""
         work = Work(self.board, [variable], observed, conditional=True)
         table = self.board.network[variable.name]
-        if self.method or work.has_holes or work.cancelled or isinstance(table, JointPart):
+        has_joint = any(isinstance(part, JointPart) for part in work.tables)
+        if not self.takes_shortcuts or work.has_holes or work.cancelled or has_joint:
             return self._read_off(query, value)
         if self._is_small_diagnosis(work, variable):
             return bayes.derive(self.board, query, [value], self.explain)
         if self._is_small_prediction(table, observed):
-            return self._over_parents(query, table, observed, value)
+            claim, factors, numbers = total_probability.over_parents(self.board, query, table, observed)
+            expand = (lambda: (self.explain("", *factor) for factor in factors)) if factors else None
+            rule = Step("Total probability", [claim], expand, Detail.KEY, table.scope)
+            return [rule, self._result(query, [value], numbers)]
         return self._read_off(query, value)
 
     def _is_small_diagnosis(self, work: Work, cause: Variable) -> bool:
@@ -196,85 +290,32 @@ class Deriver:
             return False
         return not has_observed_descendant(self.board.network, table.name, observed)
 
-    def _over_parents(self, query: Conditional, table: CPD, observed: Observed, value: Number) -> list[Step]:
-        """Total probability: P(x | e) = Σ P(x | parents) P(parents | e)."""
-        board = self.board
-        known = as_events({parent: observed[parent] for parent in table.parents if parent in observed})
-        unknown = [parent for parent in table.parents if parent not in observed]
-        symbols, numbers = [], []
-        factors: list[tuple[Conditional, Number]] = []
-        for world in assignments(unknown):
-            case = as_events(world)
-            weight = board.probability(case, query.evidence)
-            if weight == 0:
-                continue
-            parents = (*known, *case)
-            cell = board.probability(query.events, parents)
-            symbols.append(times((board.p(query.left, parents), board.p(case, query.right))))
-            numbers.append(times((cell, weight)))
-            factors += [(Conditional(query.left, parents), cell), (Conditional(case, query.right), weight)]
-
-        def each_factor() -> Iterator[Step]:
-            return (self.explain("", question, number) for question, number in factors)
-
-        claim = equation(board.p(query.left, query.right), plus(symbols))
-        rule = Step("Total probability", [claim], each_factor, variables=table.scope)
-        return [rule, self._result(query, [value], plus(numbers))]
-
     def _read_off(self, query: Conditional, value: Number) -> list[Step]:
-        """Derive the variable's whole distribution, and take the event's entries from it."""
-        whole = Conditional(query.asked, query.right)
-        values = [row.value for row in answer(self.board.network, whole, self.board.mode)]
-        steps = self._distribution(whole, values)
-        steps[-1].rule = "Distribution"
+        """Weigh every state of the variable, and take those of the event."""
+        steps, weights = self._unnormalised(Conditional(query.asked, query.right))
         in_event = truth_table(query.events[0], query.asked).ravel()
-        entries = plus(entry for entry, holds in zip(values, in_event) if holds)
-        return [*steps, self._result(query, [value], entries)]
-
-    def _compound_event(self, query: Conditional, split: logic.Split, value: Number) -> list[Step]:
-        """One rule of logic, whose parts open into derivations of their own."""
-        given = query.evidence
-
-        def symbol(events: Sequence[Event]) -> Expression:
-            return self.board.p(events, given) if events else 1
-
-        def number(events: Sequence[Event]) -> Number:
-            return self.board.probability(events, given) if events else 1
-
-        def part(events: logic.Conjunction, probability: Number) -> Step:
-            return self.explain("", Conditional(events, given), probability)
-
-        claim = equation(symbol(query.events), split.written(symbol))
-        rule = Step(split.rule, [claim], variables=names_of(query.asked))
-        if len(split.added) > _MOST_ADDED_CASES:
-            rule.expand = lambda: (part(events, number(events)) for events in split.added)
-            return [rule, self._result(query, [value])]
-        numbers = {events: number(events) for events in split.parts}
-        rule.expand = lambda: (part(events, numbers[events]) for events in numbers if events)
-        rule.opens_at = Detail.BRIEF
-        return [rule, self._result(query, [value], split.written(numbers.__getitem__))]
+        entries = plus(weight for weight, holds in zip(weights, in_event) if holds)
+        working = times((Term("α", value=quotient(1, total(weights))), entries))
+        return _asides_last([*steps, self._result(query, [value], working)])
 
 
 def _by_size(work: Work) -> tuple[list[Step], list[Number]]:
-    is_typed_joint = all(isinstance(table, JointPart) for table in work.tables)
-    if work.term_count <= _MOST_ENUMERATED_TERMS or not work.hidden or is_typed_joint:
+    is_sparse = any(isinstance(table, JointPart) or table.formula for table in work.tables)
+    if work.term_count <= (_MOST_SPARSE_TERMS if is_sparse else _MOST_ENUMERATED_TERMS) or not work.hidden:
         return enumeration.derive(work)
     return elimination.derive(work)
 
 
-def variables_step(work: Work) -> Step:
-    """Which variables are asked about, observed and hidden, and which drop out."""
-    observations = [str(event) for event in work.evidence if event.variables[0] not in work.fixed]
-    roles = {"Query": names_of(work.targets), "Evidence": observations} if work.targets else {"Event": observations}
-    roles["Set"] = [str(event) for event in as_events(work.fixed)]
-    roles["Hidden"] = names_of(work.hidden)
-    sentences = [f"{role}: {listed(names, most=_MOST_NAMED_VARIABLES)}." for role, names in roles.items() if names]
-    claims = [" ".join(sentences)]
-    if work.barren:
-        verb = "drops out: it sums" if len(work.barren) == 1 else "drop out: they sum"
-        claims.append(f"{listed(work.barren)} {verb} to 1, being no ancestor of anything asked or observed.")
-    if work.cancelled:
-        claims.append(f"The tables of {listed(names_of(work.cancelled))} give a constant, which α absorbs.")
-    if work.has_holes and not all(table.is_blank for table in work.tables):
-        claims.append("Rows that are missing belong to cases that cannot occur here, so any numbers would do for them.")
-    return Step("Variables", claims, variables=names_of(work.tables))
+def _normalise(query: Conditional, alpha: Term, weights: Sequence[Number]) -> Step:
+    claim = equation(alpha, over(1, plus(weights)), quotient(1, total(weights)))
+    return Step("Normalise", [claim], variables=names_of(query.targets))
+
+
+def _asides_last(steps: Sequence[Step]) -> list[Step]:
+    return sorted(steps, key=lambda step: step.is_aside)
+
+
+def _concludes(steps: Sequence[Step]) -> bool:
+    """Whether the steps already end in the answer."""
+    *_, last = (claim for step in steps if not step.is_aside for claim in step.claims)
+    return isinstance(last, Equation) and last.concludes

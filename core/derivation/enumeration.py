@@ -3,160 +3,156 @@
 P(X, e) = Σ P(X, e, hidden), and by the chain rule each term of that sum is a product of one cell from each table.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from probtui.core.base.expression import Expression, Term, continued, equation, plus, summed, times
+from probtui.core.base.expression import Equation, Expression, concluding, continued, equation, times
 from probtui.core.base.numbers import Number, product
-from probtui.core.base.words import counted
 from probtui.core.derivation.board import Work, assignments, names_of
-from probtui.core.document.step import Claim, Detail, Step
-from probtui.core.models.joint import JointPart
+from probtui.core.derivation.evaluation_tree import tree_steps
+from probtui.core.derivation.nested_sum import NestedSum
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cells import Index
-from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.events import Observed
 from probtui.core.probability.variable import world_count
 
-_MOST_NUMBERS_ON_A_LINE = 16  # a longer sum shows its terms only as substeps
 _MOST_HIGHLIGHTED_TERMS = 64  # more would light up whole tables, and be slow to list
-_MOST_ORIGINS = 60  # as many factors as a written product shows
-_UNKNOWN = Term("?", value=1)  # a missing cell, which only ever multiplies a zero
+_MOST_ORIGINS = 12  # cells of one line whose own working is shown
+# How many lines of inner sums show at each detail: half a board, a page, and a long document.
+_MOST_INNER_SUMS = {Detail.BRIEF: 8, Detail.KEY: 40, Detail.ALL: 2000}
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    enumeration = _Enumeration(work)
-    return [*enumeration.in_symbols(), enumeration.in_numbers()], work.weights
-
-
-def _typed_joint(work: Work) -> JointPart | None:
-    """The joint table, if the user typed one and it is all that the query needs."""
-    first, network = work.tables[0], work.board.network
-    if not isinstance(first, JointPart) or not first.is_complete or work.cancelled:
-        return None
-    parts = [*work.tables, *(network[variable.name] for variable in first.variables)]
-    if all(isinstance(part, JointPart) and part.joint is first.joint for part in parts):
-        return first
-    return None
+    return _Enumeration(work).steps(), work.weights
 
 
 class _Enumeration:
-    """With a typed joint table, a term is one cell of it, and there is no product to write."""
-
     def __init__(self, work: Work) -> None:
         self.work = work
         self.board = work.board
-        self.joint = _typed_joint(work)
-        self.hidden = work.hidden
-        if self.joint:
-            named = {*work.observed, *work.targets}
-            self.hidden = [variable for variable in self.joint.variables if variable not in named]
-        self.term_count = world_count(self.hidden)  # in each sum
+        self.nested = NestedSum(work)
         self.table_names = names_of(work.tables)
 
-    def in_symbols(self) -> Iterator[Step]:
-        if self.hidden:
-            yield self._marginalisation()
-        if not self.joint and len(self.work.tables) > 1:
-            yield self._chain_rule()
+    def steps(self) -> list[Step]:
+        steps = self._in_symbols()
+        if not self.work.targets:
+            steps.append(self._one_number(is_continued=bool(steps)))
+        else:
+            if not steps:
+                source = "the joint table" if self.nested.factors[0].joint else "its table"
+                steps.append(Step("Table cells", [f"One for each state, from {source}:"], variables=self.table_names))
+            steps[-1].expand = self._each_state
+            steps[-1].opens_at = Detail.BRIEF
+        return [*steps, *tree_steps(self.nested)]
 
-    def _marginalisation(self) -> Step:
-        work, names = self.work, names_of(self.hidden)
-        everything = self.board.p((*work.targets, *self.hidden, *work.evidence))
-        term = everything._replace(name=work.goal().name)
-        return Step("Marginalisation", [equation(work.goal(), summed(names, term))], variables=names)
+    # In symbols
 
-    def _chain_rule(self) -> Step:
+    def _in_symbols(self) -> list[Step]:
+        """One chain of equations. With evidence it goes on from P(X | e) = α P(X, e)."""
         work = self.work
-        entries = times(self.board.entry(table, work.observed) for table in work.tables)
-        multiplications = len(work.tables) - 1
-        rule = "Product rule" if multiplications == 1 else "Chain rule"
-        if self.hidden:
-            return Step(rule, [continued(summed(names_of(self.hidden), entries))], variables=self.table_names)
-        claims: list[Claim] = [equation(work.goal(), entries)]
-        if rule == "Chain rule":
-            claims.append("The product rule, once for each variable, given only its parents.")
-        return Step(rule, claims, variables=self.table_names)
+        steps: list[Step] = []
+        for rule, factors, names in self._forms():
+            if work.alpha:
+                claim = continued(times([work.alpha, *factors]))
+            else:
+                claim = continued(times(factors)) if steps else equation(work.goal(), times(factors))
+            steps.append(Step(rule, [claim], variables=names))
+        return steps
 
-    def in_numbers(self) -> Step:
-        work = self.work
-        rule = "Sum the terms" if self.hidden else "Table cells"
-        if not work.targets:
-            return self._sum(rule, {}, work.weights[0])
+    def _forms(self) -> Iterator[tuple[str, list[Expression], list[str]]]:
+        """Each rule, the product that it leads to, and the variables that it concerns."""
+        work, nested = self.work, self.nested
+        hidden = names_of(work.hidden)
+        if hidden and not work.cancelled:
+            everything = self.board.p((*work.targets, *nested.dummies.values(), *work.evidence))
+            yield "Marginalise", [nested.under_every_sum(everything)], hidden
+        if len(nested.factors) > 1 or work.cancelled:
+            entries = nested.product(nested.factors, work.observed)
+            rule = "Product rule" if len(entries) == 2 else "Chain rule"
+            yield rule, [nested.under_every_sum(times(entries))] if hidden else entries, self.table_names
+        if nested.can_move_inwards:
+            yield "Sums inwards", nested.moved_inwards(), hidden
 
-        def each_state() -> Iterator[Step]:
-            for world, weight in zip(assignments(work.targets), work.weights):
-                yield self._sum(self.board.states(world), world, weight)
+    # In numbers
 
-        amount = counted(self.term_count, "term") if self.hidden else "One"
-        source = "the joint table" if self.joint else "the tables"
-        return Step(rule, [f"{amount} for each state, from {source}:"], each_state, Detail.BRIEF, self.table_names)
+    def _one_number(self, is_continued: bool) -> Step:
+        (weight,) = self.work.weights
+        arithmetic = self.nested.arithmetic(self.work.observed)
+        claim = continued(arithmetic, weight) if is_continued else equation(self.work.goal(), arithmetic, weight)
+        return self._line("Table cells", concluding(claim), self.work.observed)
 
-    def _sum(self, rule: str, targets: Observed, weight: Number) -> Step:
-        """The sum over the hidden variables, for one state of the targets."""
-        known = {**self.work.observed, **targets}
-        goal = self.work.goal(targets)
-        if not self.hidden:
-            return self._term(rule, known, goal)
+    def _each_state(self) -> Iterator[Step]:
+        for targets, weight in zip(assignments(self.work.targets), self.work.weights):
+            world = {**self.work.observed, **targets}
+            claim = equation(self.nested.arithmetic(world), weight)
+            if len(claim.sides) == 1:
+                claim = equation(self.work.goal(targets), weight)
+            yield self._line(self.board.states(targets), claim, world)
 
-        def each_term() -> Iterator[Step]:
-            for hidden in assignments(self.hidden):
-                yield self._term(self.board.states(hidden), known | hidden)
-
-        factor_count = 1 if self.joint else len(self.work.tables)
-        written_out = None
-        if self.term_count * factor_count <= _MOST_NUMBERS_ON_A_LINE:
-            written_out = plus(_written(self._numbers(known | hidden)) for hidden in assignments(self.hidden))
-        cells = []
-        if self.term_count <= _MOST_HIGHLIGHTED_TERMS:
-            for hidden in assignments(self.hidden):
-                cells += self._cells(known | hidden)
-        return Step(rule, [equation(goal, written_out, weight)], each_term, variables=self.table_names, cells=cells)
-
-    def _term(self, rule: str, world: Observed, goal: Term | None = None) -> Step:
-        """The probability of one whole world. `goal` is its name, if it is all of a sum."""
-        numbers = self._numbers(world)
-        value = product(number for number in numbers if number is not None)
-        if goal is None or len(numbers) == 1:
-            claim = equation(self._symbols(world), _written(numbers), value)
-        elif self.work.targets:
-            claim = equation(goal, self._symbols(world), _written(numbers), value)
-        else:  # the step above has just written the symbols
-            claim = continued(_written(numbers), value)
+    def _line(self, rule: str, claim: Equation, world: Observed) -> Step:
+        """The arithmetic for one state of the targets."""
         step = Step(rule, [claim], variables=self.table_names, cells=self._cells(world))
-        origins = self._origins(world)
-        if origins:
-            step.expand = lambda: origins
+        self._add_substeps(step, min(self.nested.depth, 1), world)
         return step
 
-    def _symbols(self, world: Observed) -> Expression:
-        if self.joint:
-            return self.board.p(as_events({variable: world[variable] for variable in self.joint.variables}))
-        return times(self.board.entry(table, world) for table in self.work.tables)
+    def _add_substeps(self, step: Step, depth: int, world: Observed) -> None:
+        """The sums within a sum; or for the innermost, where its numbers come from."""
+        if depth < self.nested.depth:
+            step.expand, step.opens_at = partial(self._inner_sums, depth, world), self._detail_of_inner_sums()
+            return
+        origins = self._origins(world)
+        if origins:
+            step.expand, step.opens_at = lambda: origins, Detail.KEY
+        elif depth > 0 or (self.work.targets and len(self.nested.factors) > 1):
+            step.expand, step.opens_at = partial(self._terms, depth, world), Detail.ALL
 
-    def _numbers(self, world: Observed) -> list[Number | None]:
-        """The cells that multiply to a world's probability. None is one that is missing."""
-        if self.joint:
-            return [self.joint.joint[tuple(world[variable] for variable in self.joint.variables)]]
-        return [table.cell(_index(table, world)) for table in self.work.tables]
+    def _detail_of_inner_sums(self) -> Detail:
+        if any(factor.is_function for factor in self.nested.factors):  # then most are a single number, or 0
+            return Detail.ALL if self.work.term_count <= _MOST_INNER_SUMS[Detail.ALL] else Detail.BY_HAND
+        sums, line_count = world_count(self.work.targets), 0
+        for level in self.nested.levels[1:-1]:
+            sums *= world_count(level.variables)
+            line_count += sums
+        return next((detail for detail, most in _MOST_INNER_SUMS.items() if line_count <= most), Detail.BY_HAND)
+
+    def _inner_sums(self, depth: int, world: Observed) -> Iterator[Step]:
+        nested = self.nested
+        for states, inner in nested.terms(depth, world):
+            symbol = nested.sum_symbol(depth + 1, inner)
+            claim = equation(symbol, nested.written_sum(depth + 1, inner), nested.value(depth + 1, inner))
+            step = Step(self.board.states(states), [claim], variables=self.table_names, cells=self._cells(inner))
+            self._add_substeps(step, depth + 1, inner)
+            yield step
+
+    def _terms(self, depth: int, world: Observed) -> Iterator[Step]:
+        """Each product of the innermost sum, with the names of its cells."""
+        factors = self.nested.levels[depth].factors
+        for _, inner in self.nested.terms(depth, world):
+            cells = [factor.cell(inner) for factor in factors]
+            known = [cell for cell in cells if cell is not None]
+            symbols = times(self.nested.product(factors, inner))
+            places = [place for factor in factors for place in factor.places(inner)]
+            if len(known) == len(cells):
+                yield Step("", [equation(symbols, times(known), product(known))], cells=places)
 
     def _origins(self, world: Observed) -> list[Step]:
         """The working behind the cells that were not simply given, such as a noisy-OR's."""
+        tables = {table.name: table for table in self.work.tables}
         steps = []
-        for table in self.work.tables[:_MOST_ORIGINS]:
-            index = _index(table, world)
-            origin = table.origin(index)
+        for name, index in self._cells(world):
+            origin = tables[name].origin(index)
             if origin:
                 rule, working = origin
-                claim = equation(self.board.entry(table, world), *working.sides)
-                steps.append(Step(rule, [claim], cells=[(table.name, index)]))
-        return steps
+                entry = self.board.entry(tables[name], dict(zip(tables[name].family, index)))
+                steps.append(Step(rule, [equation(entry, *working.sides)], cells=[(name, index)]))
+        return steps[:_MOST_ORIGINS]
 
-    def _cells(self, world: Observed) -> list[tuple[str, Index]]:
-        return [(table.name, _index(table, world)) for table in self.work.tables]
-
-
-def _written(numbers: list[Number | None]) -> Expression:
-    return times(_UNKNOWN if number is None else number for number in numbers)
-
-
-def _index(table: CPD, world: Observed) -> Index:
-    return tuple(world[variable] for variable in table.family)
+    def _cells(self, world: Observed) -> Sequence[tuple[str, Index]]:
+        """Those that the sum reads in this world."""
+        free = [variable for variable in self.work.hidden if variable not in world]
+        if world_count(free) > _MOST_HIGHLIGHTED_TERMS:
+            return []
+        places = []
+        for states in assignments(free):
+            places += [place for factor in self.nested.factors for place in factor.places({**world, **states})]
+        return list(dict.fromkeys(places))

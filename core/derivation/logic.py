@@ -1,4 +1,4 @@
-"""The rules that break a compound event into simpler ones: negation, addition and inclusion–exclusion."""
+"""The rules that break a compound event into simpler ones: the complement, addition and inclusion–exclusion."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -6,7 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.expression import Expression, minus, plus
-from probtui.core.probability.events import And, Event, Is, Not, Or, as_events, as_membership, conjuncts, truth_table
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.events import (
+    And,
+    Event,
+    Is,
+    Not,
+    Or,
+    as_events,
+    as_membership,
+    conjuncts,
+    separate,
+    truth_table,
+)
 
 Conjunction = tuple[Event, ...]
 _CERTAIN: Conjunction = ()
@@ -38,11 +50,31 @@ def split(events: Sequence[Event]) -> Split | None:
         negation = events[0]
         # ¬a is simply a proposition's other state. Any other negation is shown as one.
         if not (_fixes_a_variable(negation) and negation.variables[0].is_boolean):
-            return Split("Negation", [_CERTAIN], (negation.part,))
+            return Split("Complement", [_CERTAIN], (negation.part,))
     for position, event in enumerate(events):
         if not _fixes_a_variable(event):
             return _split_on(event, (*events[:position], *events[position + 1 :]))
     return None
+
+
+def has_own_rule(query: Conditional) -> bool:
+    """Whether it is the plain `a or b` of inclusion–exclusion, or the `not a` of the complement."""
+    if query.targets or query.evidence or len(query.events) != 1:
+        return False
+    (event,) = query.events
+    if isinstance(event, Or):
+        return len(event.variables) > 1 and all(map(_fixes_a_variable, event.parts)) and len(event.parts) == 2
+    return isinstance(event, Not) and split([event]) is not None
+
+
+def simplified(events: Sequence[Event]) -> Conjunction | None:
+    """The conjunction without the events that its fixed variables settle. None, if they make it impossible."""
+    fixed, compound = separate(events)
+    states = {variable.name: np.asarray(state) for variable, state in fixed.items()}
+    settled = [event for event in compound if all(variable in fixed for variable in event.variables)]
+    if not all(event.holds(states) for event in settled):
+        return None
+    return tuple(event for event in dict.fromkeys(conjuncts(events)) if event not in settled)
 
 
 def _fixes_a_variable(event: Event) -> bool:
@@ -56,13 +88,22 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     def with_others(*parts: Event) -> Conjunction:
         return tuple(dict.fromkeys(conjuncts((*parts, *others))))
 
+    event = as_membership(event) or event
     if isinstance(event, Not):  # P(¬a, c) = P(c) − P(a, c)
-        return Split("Negation", [others], with_others(event.part))
+        return Split("Complement", [others], with_others(event.part))
+    if isinstance(event, Or) and len(event.parts) > 2:  # at least one: P(a ∨ b ∨ c) = 1 − P(¬a, ¬b, ¬c)
+        opposites = [as_membership(Not(part)) for part in event.parts]
+        none = [opposite for opposite in opposites if opposite and len(opposite.states) == 1]
+        if len(none) == len(event.parts):
+            return Split("Complement", [others], with_others(*none))
     if isinstance(event, Or):  # P(a ∨ b) = P(a) + P(b) − P(a, b)
         middle = len(event.parts) // 2  # by halves, so that a long `or` opens to a small depth
         left, right = _any_of(event.parts[:middle]), _any_of(event.parts[middle:])
         return Split("Inclusion–exclusion", [with_others(left), with_others(right)], with_others(And((left, right))))
     if isinstance(event, Is):
+        opposite = event.complement()
+        if len(event.states) > len(opposite.states) + 1 and opposite.states:
+            return Split("Complement", [others], with_others(opposite))
         return Split("Addition rule", [with_others(Is.state(event.variable, state)) for state in event.states])
     # A relation, such as A + B = 7, is the sum of the worlds in which it holds.
     cases = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Equation, Expression, equation, vector
+from probtui.core.base.expression import Equation, Expression, concluding, equation, vector
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number
 from probtui.core.derivation import logic
@@ -31,7 +31,7 @@ def has_observed_descendant(network: BayesNet, name: str, observed: Observed) ->
 
 def derive(board: Board, query: Conditional, values: Sequence[Number]) -> list[Step]:
     """The steps to a row of a table, with the lookup last; none, if no row answers the query."""
-    table = _answering_table(board.network, query)
+    table = answering_table(board.network, query)
     if table is None:
         return []
     observed, _ = separate(query.evidence)
@@ -51,11 +51,13 @@ def derive(board: Board, query: Conditional, values: Sequence[Number]) -> list[S
     if worked_out:
         rule, _ = worked_out[0]
         steps.append(Step(rule, [working for _, working in worked_out], variables=table.scope, cells=cells))
-    steps.append(Step("Table lookup", [answered(board, direct, values)], variables=table.scope, cells=cells))
+    steps.append(
+        Step("Table lookup", [concluding(answered(board, direct, values))], variables=table.scope, cells=cells)
+    )
     return steps
 
 
-def _answering_table(network: BayesNet, query: Conditional) -> CPD | None:
+def answering_table(network: BayesNet, query: Conditional) -> CPD | None:
     """The table of the one variable asked about, if all its parents are observed and no descendant is."""
     observed, compound_evidence = separate(query.evidence)
     _, compound_events = separate(query.events)

@@ -6,8 +6,9 @@ from functools import partial
 from probtui.core.base.errors import MissingRowError
 from probtui.core.derivation import elimination
 from probtui.core.derivation.board import Work
-from probtui.core.derivation.derive import Deriver, variables_step
+from probtui.core.derivation.derive import Deriver
 from probtui.core.derivation.elimination_walk import EliminationWalk
+from probtui.core.derivation.roles import variables_step
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.derived import exact_rows, with_opening

@@ -102,3 +102,12 @@ class JointPart(CPD):
                 cell = self.source.cell_name(world)
                 return MissingRowError(f"the cell {cell} is missing, and this answer needs it", f"type {cell} = …")
         return super().missing(index)
+
+
+def whole_joints(tables: Sequence[CPD]) -> dict[Joint, list[CPD]]:
+    """The joint tables that lack no cell and have all their parts among these, each with its parts."""
+    parts: dict[Joint, list[CPD]] = {}
+    for table in tables:
+        if isinstance(table, JointPart) and table.is_complete:
+            parts.setdefault(table.source, []).append(table)
+    return {joint: found for joint, found in parts.items() if len(found) == len(joint.variables)}

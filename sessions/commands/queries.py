@@ -1,9 +1,11 @@
 """Asking for probabilities."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.document.step import Detail
+from probtui.core.document.step import Detail, plain
+from probtui.core.document.trees import trees_in
 from probtui.core.methods.asking import with_reason_for_floats
 from probtui.sessions.commands.calculating import calculated
 from probtui.sessions.commands.command import Outcome
@@ -11,6 +13,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
+from probtui.sessions.views.notation import written_claims
 
 
 class Evaluate(NamedTuple):
@@ -35,13 +38,26 @@ class Evaluate(NamedTuple):
 
 class Steps(NamedTuple):
     detail: Detail
+    only_tree: bool = False
 
     @staticmethod
     def parse(parser: Parser) -> "Steps":
+        if parser.accept("tree"):
+            return Steps(Detail.NONE, only_tree=True)
         return Steps(Detail.ALL if parser.accept("all") else Detail.FULL)
 
     def run(self, context: CommandContext) -> Outcome:
         last = context.session.last
         if not last or not last.working or not last.working.derive:
             raise ProbError("there is no answer to explain yet", "ask something first, such as P(Rain | train=delayed)")
-        return Outcome(last, detail=self.detail, repeats=True)
+        if not self.only_tree:
+            return Outcome(last, detail=self.detail, repeats=True)
+        trees = trees_in(last.working.steps)
+        if not trees:
+            raise ProbError(
+                "the working of the last answer has no tree",
+                "a small sum has one `using enumeration`, and a diagnosis `using bayes`",
+            )
+        drawn = "\n".join(map(plain, written_claims(trees, context.state.settings)))
+        answer = replace(last, working=None, figures=[*trees, ""], fields={**last.fields, "tree": drawn})
+        return Outcome(answer, repeats=True)

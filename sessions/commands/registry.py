@@ -43,8 +43,10 @@ TOPICS: dict[str, list[Command]] = {
                 ["factor f = P(Rain) * P(Maintenance | Rain)", "factor g = reduce(P(Train | Rain, Maintenance), delayed)",
                  "factor h = normalise(sum(f * g, Maintenance))", "factor phi(Train, Appointment) = <30, 5, 1, 10>"], takes="variable",
                 details="Also max(f, X). The working shows where each cell came from. Standing evidence is left out."),
-        Command("steps", "steps [all]", "The whole derivation of the last answer.", "queries.Steps",
-                ["P(Rain | delayed)", "steps"], details="`steps all` also prints long tables and sums to their end, up to 1,000 terms each."),
+        Command("steps", "steps [all | tree]", "The whole derivation of the last answer.", "queries.Steps",
+                ["P(Rain | delayed)", "steps", "steps tree"],
+                details="`steps all` also prints long tables and sums to their end, up to 1,000 terms each. "
+                        "`steps tree` draws the evaluation tree of an enumeration, or the probability tree of Bayes' rule."),
     ],
     "Models": [
         Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "models.Declare",

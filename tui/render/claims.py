@@ -11,7 +11,7 @@ from probtui.tui.render.spans import Line, cells, gap, width, wrapped
 
 # In cells.
 _SIGN_WIDTH = len(" = ")
-_SHORT_RESULT = 20  # a shorter last side does not deserve a line of its own
+_SHORT_RESULT = 20  # a shorter side does not deserve a line of its own
 
 
 def draw(claim: Claim, room: int, sign_column: int = 0) -> list[Line]:
@@ -63,7 +63,7 @@ def _equation(sides: Line, room: int, sign_column: int) -> Iterator[Line]:
         indent = indent if padding else 1
     for side in others:
         line = lines[-1]
-        is_short_result = side is others[-1] and cells(side.text) < _SHORT_RESULT
+        is_short_result = cells(side.text) < _SHORT_RESULT
         fits = width(line) + cells(side.text) <= room
         if (side is others[0] and (fits or width(line) <= indent)) or (is_short_result and fits):
             line.append(side)

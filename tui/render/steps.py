@@ -1,7 +1,7 @@
 """Steps as lines.
 
-A derivation reads as on a board: the mathematics first, aligned at its `=`, and each rule in the right margin. In a list
-of cases, such as the states of a variable, the names stand on the left.
+A derivation reads as on a board: the mathematics first, aligned at its `=`, and each rule in the right margin. In a
+list of cases, such as the states of a variable, the names stand on the left.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def draw(nodes: Sequence[Outline], room: int, interactive: bool, outermost: bool
     handle_width = _HANDLE_WIDTH if has_handles else 0
     is_derivation = _is_derivation(steps, outermost)
     if is_derivation:
-        bodies = _with_rules_in_margin(steps, room - handle_width)
+        bodies = _with_rules_in_margin(nodes, room - handle_width)
     else:
         bodies = _with_rules_on_left(steps, room - handle_width, "rule" if outermost else "state")
     inset = _INDENT if room > _NARROW_ROOM else 1
@@ -95,9 +95,10 @@ def _is_derivation(steps: Sequence[Step], outermost: bool) -> bool:
 # Rules in the margin
 
 
-def _with_rules_in_margin(steps: Sequence[Step], room: int) -> list[list[Line]]:
+def _with_rules_in_margin(nodes: Sequence[Outline], room: int) -> list[list[Line]]:
     """A step that opens with words or a figure has its rule before them."""
-    columns = _sign_columns(steps, room, [_room_beside(step.rule, room) for step in steps])
+    steps = [node.step for node in nodes]
+    columns = _sign_columns(nodes, room, [_room_beside(step.rule, room) for step in steps])
     bodies = []
     for position, step in enumerate(steps):
         own_columns = [columns.get((position, number), 0) for number in range(len(step.claims))]
@@ -178,10 +179,10 @@ def _add_label(step: Step, lines: list[Line], margin: int, room: int) -> None:
 # Aligning equations
 
 
-def _sign_columns(steps: Sequence[Step], room: int, first_rooms: Sequence[int]) -> dict[tuple[int, int], int]:
+def _sign_columns(nodes: Sequence[Outline], room: int, first_rooms: Sequence[int]) -> dict[tuple[int, int], int]:
     """Where each equation's `=` goes. `first_rooms` are what the rules leave for each step's first line."""
     columns = {}
-    for chain in _chains(steps, room, first_rooms):
+    for chain in _chains(nodes, room, first_rooms):
         lefts = [cells(link.sides[0].text) for link in chain]
         column = max((left for left in lefts if left <= room // 2), default=0)
         continuations = [link for link, left in zip(chain, lefts) if left == 0]
@@ -194,12 +195,12 @@ def _sign_columns(steps: Sequence[Step], room: int, first_rooms: Sequence[int]) 
     return columns
 
 
-def _chains(steps: Sequence[Step], room: int, first_rooms: Sequence[int]) -> list[list[_Link]]:
+def _chains(nodes: Sequence[Outline], room: int, first_rooms: Sequence[int]) -> list[list[_Link]]:
     """Equations that follow one another, or go on from one another."""
     chains: list[list[_Link]] = []
     follows_equation = False
-    for position, step in enumerate(steps):
-        for number, claim in enumerate(step.claims):
+    for position, node in enumerate(nodes):
+        for number, claim in enumerate(node.step.claims):
             equation = claims.equation_in(claim)
             if equation:
                 if not chains or not (follows_equation or equation.continued):
@@ -207,6 +208,7 @@ def _chains(steps: Sequence[Step], room: int, first_rooms: Sequence[int]) -> lis
                 link = _Link((position, number), claims.sides_of(claim), room if number else first_rooms[position])
                 chains[-1].append(link)
             follows_equation = equation is not None
+        follows_equation = follows_equation and not node.children
     return chains
 
 
@@ -234,13 +236,12 @@ def _stays_whole(column: int, link: _Link) -> bool:
 def _with_rules_on_left(steps: Sequence[Step], room: int, role: str) -> list[list[Line]]:
     """The claims begin beside the rule if it fits its column, and otherwise below."""
     rule_column = _rule_column(steps, room)
-    if rule_column is None:
-        indent = _INDENT
-    else:
+    indent = _INDENT
+    if rule_column is not None:
         indent = rule_column + _RULE_GAP if rule_column else 0
     bodies = []
     for step in steps:
-        columns = _sign_columns([step], room - indent, [room - indent])
+        columns = _sign_columns([Outline(step, [])], room - indent, [room - indent])
         lines: list[Line] = []
         for number, claim in enumerate(step.claims):
             lines += claims.draw(claim, room - indent, columns.get((0, number), 0))
