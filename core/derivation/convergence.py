@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Array, Number, as_float, decimal_text
+from probtui.core.base.numbers import Array, Number, as_float
 from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Box, Drawing, Grid, Plot
+from probtui.core.document.figures import Box, Cell, Drawing, Grid, Plot
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Walk
@@ -24,6 +24,7 @@ MOST_STATES = 8  # of a distribution written on one line
 WRITTEN_FRAMES = 5  # a derivation writes out this many, which shows the pattern
 _PLOTTED_ROWS = 4  # more curves could not be told apart
 _PLOTTED_POINTS = 70  # about one for each column of a plot
+_TABULATED_POINTS = 4  # of those, in a table
 _CHEAP_PLAN = 10**8  # multiplications; a dearer exact answer is not worth waiting for, merely to compare
 
 History = Sequence[tuple[int, Array]]  # the estimate after so many samples or rounds
@@ -94,10 +95,27 @@ class EstimateWalk(Walk):
             columns["± standard error"] = errors
         if self.exact:
             columns["exact"] = self.exact
-        lines = []
+        lines: list[Sequence[Cell]] = []
         for row, *numbers in zip(self.rows[:MOST_ROWS], *columns.values()):
-            lines.append((", ".join(row.key), *(decimal_text(as_float(number)) for number in numbers)))
-        return Grid(["", *columns], lines)
+            lines.append((", ".join(row.key), *map(as_float, numbers)))
+        return Grid(["", *columns], lines, len(self.rows) - len(lines))
+
+    def convergence(self, count: int) -> Step:
+        """A few of the estimates on the way to the last, which took so many samples, and beneath them the plot."""
+        rows = self.rows[:_PLOTTED_ROWS]
+        final = np.array([as_float(row.value) for row in rows])
+        history = [*(point for point in self.history if point[0] < count), (count, final)]
+        lines: list[Sequence[Cell]] = []
+        for place in np.unique(np.linspace(0, len(history) - 1, _TABULATED_POINTS).astype(int)):
+            samples, values = history[place]
+            lines.append((f"{samples:,}", *values[: len(rows)].tolist()))
+        if self.exact:
+            lines.append(("exact", *self.exact[: len(rows)]))
+        table = Grid(["n", *(", ".join(row.key) or "estimate" for row in rows)], lines)
+        if len(history) == 1:
+            return Step("Convergence", [table])
+        plot = self._plot(history)._replace(x_label="samples")
+        return Step("Convergence", [table], lambda: [Step("", [plot])], Detail.KEY)
 
     def _plot(self, history: History) -> Plot:
         series = {}
@@ -114,7 +132,7 @@ class EstimateWalk(Walk):
         self, tables: Sequence[CPD], world: Mapping[str, int], observed: Mapping[str, int], lit: Sequence[str]
     ) -> Drawing | None:
         """The network with each variable's state in this world, or None if it is too large to draw."""
-        drawn = {table.name: table for table in tables if self._is_models_own(table.name)}
+        drawn = {table.name: table for table in tables if self.is_models_own(table.name)}
         if len(drawn) > WHOLE_DIAGRAM:
             return None
         boxes = {}
@@ -125,7 +143,7 @@ class EstimateWalk(Walk):
             parents[name] = [parent.name for parent in table.parents if parent.name in drawn]
         return Drawing(boxes, parents, lit=[name for name in lit if name in drawn])
 
-    def _is_models_own(self, name: str) -> bool:
+    def is_models_own(self, name: str) -> bool:
         """Other tables stand for a compound event, or for soft evidence."""
         network = self.board.network
         return name in network and not isinstance(network[name], Report)

@@ -1,14 +1,15 @@
-"""The working of PageRank: its rule, and the rule filled in for one page."""
+"""The working of PageRank: its rule, the rule filled in for a page, and the tally of a random surfer."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Expression, Term, equation, minus, over, plus, summed, times
-from probtui.core.base.numbers import Array, Number
-from probtui.core.document.figures import Marked
-from probtui.core.document.step import Step
+from probtui.core.base.expression import Expression, Meaning, Term, equation, minus, over, plus, summed, times
+from probtui.core.base.numbers import Array, Number, quotient
+from probtui.core.document.figures import Grid, Marked, Sentence
+from probtui.core.document.step import Detail, Step
 from probtui.core.models.pagerank import Ranking, Web
 
 _TOO_MANY_TERMS = 12  # to write out on a line; so many become one sum
@@ -17,64 +18,137 @@ _TOO_MANY_TERMS = 12  # to write out on a line; so many become one sum
 def derivation(ranking: Ranking, pages: Sequence[int], number: int | None) -> list[Step]:
     """The formula of each of these pages, in that round. With no number, in the limit."""
     if number == 0:
-        return [Step("Start", [equation(Term("PR0", ("p",)), ranking.after(0).item(0))])]
-    if number is None:
-        before = ranking.converged
-        said = "The ranks that one more round leaves unchanged:"
-    else:
-        before = ranking.after(number - 1)
-        said = f"Round {number}, from the round before:"
-    after = ranking.step(before)
-
-    def each_page() -> Iterator[Step]:
-        return (formula(ranking, page, before, after, number) for page in pages)
-
-    return [rule(), Step("Each page", [said], each_page)]
+        return [start(ranking)]
+    this_round = Round.of(ranking, number)
+    said = (
+        "These ranks sum to 1, and one more round leaves them unchanged:" if number is None else f"In round {number}:"
+    )
+    each_page = Step("Each page", [said], lambda: map(this_round.formula, pages), Detail.BRIEF)
+    steps = [this_round.rule(pages), each_page]
+    return steps if number is None else [start(ranking), *steps]
 
 
-def rule() -> Step:
-    claim = equation(Term("PR", ("p",)), _damped(summed(["i"], _general_term("PR"))))
-    remark = "i runs over the pages that link to p. A page with no links counts as linking to all."
-    return Step("Rule", [claim, Marked(remark, "dim")])
+def sampled_derivation(ranking: Ranking, pages: Sequence[int], shares: Array, visits: int) -> list[Step]:
+    method = Sentence(
+        [
+            "Start on any page. With probability ",
+            equation(_damping(ranking), ranking.damping),
+            " follow one of its links, and otherwise jump to any page. A page's rank is its share of the visits.",
+        ]
+    )
+    rows = []
+    for page in pages:
+        share = shares.item(page)
+        estimate = equation(over(round(share * visits), visits), share)
+        rows.append((Marked(ranking.web.pages[page], "name"), estimate, float(ranking.converged[page])))
+    tally = Grid(["", "share of visits", "limit"], rows, len(ranking.web) - len(rows))
+    return [Step("Method", [method]), Step("Tally", [tally])]
 
 
-def formula(ranking: Ranking, page: int, before: Array, after: Array, number: int | None) -> Step:
-    """A page's rank in that round, from the ranks before it. With no number, in the limit."""
-    web = ranking.web
-    old, new = ("PR", "PR") if number is None else (f"PR{number - 1}", f"PR{number}")
-    symbols, numbers = _inflow(web, page, before, old)
-    jump = (1 - ranking.damping) / len(web)
-    filled_in = plus((jump, times((ranking.damping, numbers))))
-    return Step("", [equation(Term(new, (web.pages[page],)), _damped(symbols), filled_in, after.item(page))])
+def start(ranking: Ranking) -> Step:
+    rank = ranking.after(0).item(0)
+    return Step("Start", [equation(Term("PR0", ("p",), value=rank), over(1, _page_count(ranking)), rank)])
 
 
-def _damped(inflow: Expression) -> Expression:
-    """(1 − d)/N + d · inflow."""
-    damping = Term("d")
-    return plus((over(minus(1, damping), Term("N")), times((damping, inflow))))
+def _damping(ranking: Ranking) -> Term:
+    return Term("d", value=ranking.damping)
 
 
-def _general_term(name: str) -> Expression:
-    return over(Term(name, ("i",)), Term("NumLinks", ("i",)))
+def _page_count(ranking: Ranking) -> Term:
+    return Term("N", value=len(ranking.web))
 
 
-def _inflow(web: Web, page: int, ranks: Array, name: str) -> tuple[Expression, Expression]:
-    """What the other pages pass to this one, in symbols and in numbers."""
-    links = np.flatnonzero(web.targets == page)
-    count = len(links) + len(web.dead_ends)
-    if count >= _TOO_MANY_TERMS:
-        return summed([f"{count:,} pages"], _general_term(name)), web.inflow(ranks).item(page)
-    shares = web.shares(exact=ranks.dtype == object)[links]
-    sources: list[tuple[int, Number]] = list(zip(web.sources[links].tolist(), shares.tolist()))
-    sources += [(dead_end, Fraction(1, len(web))) for dead_end in web.dead_ends.tolist()]
-    symbols = plus(_passed(web, Term(name, (web.pages[source],)), source, share) for source, share in sources)
-    numbers = plus(_passed(web, ranks.item(source), source, share) for source, share in sources)
-    return symbols, numbers
+class _Link(NamedTuple):
+    source: int
+    share: Number  # of the source's rank, which the link carries
 
 
-def _passed(web: Web, rank: Expression, source: int, share: Number) -> Expression:
-    """The part of a page's rank that one of its links carries."""
-    if web.weights is not None:
-        return times((rank, share))
-    link_count = int(web.link_counts[source]) or len(web)
-    return over(rank, link_count) if link_count > 1 else rank
+class Round(NamedTuple):
+    """The ranks before and after a round. With no number it is the limit, which a round leaves unchanged."""
+
+    ranking: Ranking
+    before: Array
+    after: Array
+    number: int | None
+
+    @staticmethod
+    def of(ranking: Ranking, number: int | None) -> "Round":
+        before = ranking.converged if number is None else ranking.after(number - 1)
+        return Round(ranking, before, ranking.step(before), number)
+
+    def rule(self, pages: Sequence[int]) -> Step:
+        """In symbols, where p is any of these pages."""
+        ranking, web = self.ranking, self.ranking.web
+        damping, size = _damping(ranking), _page_count(ranking)
+        jump = over(minus(1, damping), size)
+        rank = self._new("p", Meaning((("p", len(pages)),), lambda case: self.after.item(pages[case[0]])))
+        rule = equation(rank, plus((jump, times((damping, self._sum(pages))))))
+        constant = equation(jump, over(minus(1, ranking.damping), len(web)), self._jump)
+        remark = "i runs over the pages that link to p."
+        if web.weights is not None:
+            remark += " w(i, p) is that link's share of the weight of all i's links."
+        if web.dead_ends.size:
+            remark += " A page with no links counts as linking to all."
+        return Step("Rule", [rule, constant, Marked(remark, "dim")])
+
+    def formula(self, page: int) -> Step:
+        """The rule filled in for one page."""
+        web = self.ranking.web
+        if _link_count(web, page) >= _TOO_MANY_TERMS:
+            symbols, numbers = self._sum([page]), web.inflow(self.before).item(page)
+        else:
+            links = self._links(page)
+            ranks = [self.before.item(link.source) for link in links]
+            terms = [self._old(web.pages[link.source], rank) for link, rank in zip(links, ranks)]
+            symbols, numbers = plus(map(self._passed, terms, links)), plus(map(self._passed, ranks, links))
+        rank = self.before.item(page) if self.number is None else self.after.item(page)
+        sides = (plus((self._jump, times((self.ranking.damping, inflow)))) for inflow in (symbols, numbers))
+        return Step("", [equation(self._new(web.pages[page], rank), *sides, rank)])
+
+    @property
+    def _jump(self) -> Number:
+        return (1 - self.ranking.damping) / len(self.ranking.web)
+
+    def _old(self, page: str, value: Number | Meaning) -> Term:
+        return Term("PR" if self.number is None else f"PR{self.number - 1}", (page,), value=value)
+
+    def _new(self, page: str, value: Number | Meaning) -> Term:
+        return Term("PR" if self.number is None else f"PR{self.number}", (page,), value=value)
+
+    def _links(self, page: int) -> list[_Link]:
+        """Those into the page."""
+        web = self.ranking.web
+        links = np.flatnonzero(web.targets == page)
+        shares = web.shares(exact=self.before.dtype == object)[links]
+        from_dead_ends = (_Link(dead_end, quotient(1, len(web))) for dead_end in web.dead_ends.tolist())
+        return [*map(_Link, web.sources[links].tolist(), shares.tolist()), *from_dead_ends]
+
+    def _passed(self, rank: Expression, link: _Link) -> Expression:
+        """The part of a page's rank that one of its links carries."""
+        web = self.ranking.web
+        if web.weights is not None:
+            return times((rank, link.share))
+        link_count = int(web.link_counts[link.source]) or len(web)
+        return over(rank, link_count) if link_count > 1 else rank
+
+    def _sum(self, pages: Sequence[int]) -> Expression:
+        """Σᵢ PR(i)/NumLinks(i), where i counts the links into p. Past a page's last link the terms are 0."""
+        web, links_into = self.ranking.web, cache(self._links)
+        axes = (("p", len(pages)), ("i", max(1, *(_link_count(web, page) for page in pages))))
+
+        def rank_and_share(case: tuple[int, ...]) -> tuple[Number, Number]:
+            page, place = case
+            links = links_into(pages[page])
+            return (self.before.item(links[place].source), links[place].share) if place < len(links) else (0, 1)
+
+        rank = self._old("i", Meaning(axes, lambda case: rank_and_share(case)[0]))
+        if web.weights is not None:
+            share = Term("w", ("i", "p"), value=Meaning(axes, lambda case: rank_and_share(case)[1]))
+            return summed(["i"], times((rank, share)))
+        link_count = Term("NumLinks", ("i",), value=Meaning(axes, lambda case: quotient(1, rank_and_share(case)[1])))
+        return summed(["i"], over(rank, link_count))
+
+
+def _link_count(web: Web, page: int) -> int:
+    """How many pages link to this one."""
+    return int((web.targets == page).sum()) + len(web.dead_ends)

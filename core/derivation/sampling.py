@@ -1,27 +1,28 @@
 """Prior sampling, rejection sampling and likelihood weighting, one sample at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Term, equation, times
-from probtui.core.base.numbers import Number, as_float, product
-from probtui.core.base.words import listed
+from probtui.core.base.expression import Term, equation, times, vector
+from probtui.core.base.numbers import Number, from_log, product
+from probtui.core.base.words import counted, listed
+from probtui.core.derivation import tally
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, WRITTEN_FRAMES, EstimateWalk, History
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.pictures import cell_text
-from probtui.core.document.step import Claim, Step
+from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, EstimateWalk, History
+from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame
-from probtui.core.inference.estimates import Estimate, cells
+from probtui.core.inference.estimates import Estimate, cell_count, cells
 from probtui.core.inference.grounding import Report
 from probtui.core.inference.sampling import Sampler
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.evidence import Measurement
 
+_MOST_FACTORS = 6  # of a weight that is written out in a table
 _WATCHED_SAMPLES = 2000  # these are drawn again and kept in memory; the rest show only in the result
 
 
@@ -39,6 +40,15 @@ class _Sample(NamedTuple):
         """Whether the variable has its state from an intervention."""
         return isinstance(table, Fixed) and self.world[table.name] == table.fixed_state
 
+    def likelihoods(self, tables: Sequence[CPD]) -> list[Number]:
+        """The factors of its weight: an entry for each variable that was fixed by the evidence."""
+        fixed = [table for table in tables if table.name in self.world and table.name not in self.draws]
+        return [table.cell(self.index_in(table)) or 0 for table in fixed if not self.obeys(table)]
+
+    @property
+    def counts(self) -> bool:
+        return self.log_weight > -np.inf
+
 
 class SampleWalk(EstimateWalk):
     unit = "sample"
@@ -47,7 +57,7 @@ class SampleWalk(EstimateWalk):
         self, board: Board, query: Conditional, rows: Sequence[Row], estimate: Estimate, make: Callable[[], Sampler]
     ) -> None:
         super().__init__(board, query, rows, estimate.history, estimate.errors)
-        self.sampler = make()
+        self.sampler, self.estimate = make(), estimate
         self.watched = min(estimate.drawn, _WATCHED_SAMPLES)
         self.last = self.watched + 1
         self.method = _method(self.sampler, has_evidence=bool(query.evidence))
@@ -68,7 +78,65 @@ class SampleWalk(EstimateWalk):
                 samples.append(_Sample(world, draws, log_weight, int(answer_rows[index])))
         return samples
 
+    def derivation(self) -> list[Step]:
+        drawn = self.estimate.drawn
+        is_by_hand = drawn <= tally.BY_HAND
+        counts = self._exact_tally() if is_by_hand else self._rounded_tally()
+        steps = [
+            Step("Method", [self.method]),
+            self._table(),
+            tally.tally_step(self.board, self.query, self.rows, counts),
+        ]
+        return steps if is_by_hand else [*steps, self.convergence(drawn)]
+
+    def _table(self) -> Step:
+        """A row for each of the first samples. Beneath it, the rows of the tables from which each was drawn."""
+        sampler, drawn = self.sampler, self.estimate.drawn
+        shown = tally.shown_of(drawn)
+        columns = tally.columns_of(sampler.tables, self.query)
+        rows: list[Sequence[Cell]] = []
+        for number, sample in enumerate(self._samples[:shown], 1):
+            states = tally.states_with_draws(columns, sample.world, sample.draws)
+            rows.append((Marked(str(number), "dim"), *states, self._outcome(sample)))
+        header = ["", *(table.name for table in columns), "weight" if sampler.weighting else ""]
+        how_many = f"The first {shown} of {drawn:,}. " if shown < drawn else ""
+
+        def each_sample() -> Iterator[Step]:
+            return map(self._sample_step, range(1, shown + 1))
+
+        claims: list[Claim] = [how_many + tally.caption(columns, sampler.tables), Grid(header, rows)]
+        return Step("Samples", claims, each_sample, Detail.ALL)
+
+    def _outcome(self, sample: _Sample) -> Cell:
+        likelihoods = sample.likelihoods(self.sampler.tables)
+        weight = product(likelihoods)
+        if not sample.counts and weight != 0:
+            return Marked("rejected", "bad")
+        if not self.sampler.weighting:
+            return ""
+        return equation(times(likelihoods) if len(likelihoods) <= _MOST_FACTORS else None, weight)
+
+    def _exact_tally(self) -> tally.Tally:
+        weights: list[list[Number]] = [[] for _ in range(cell_count(self.query) + 1)]
+        for sample in self._samples:
+            if sample.counts:
+                weights[sample.answer_row].append(product(sample.likelihoods(self.sampler.tables)))
+        amounts = weights if self.sampler.weighting else [[len(row)] for row in weights]
+        return tally.Tally(amounts, self.sampler.weighting, is_exact=True)
+
+    def _rounded_tally(self) -> tally.Tally:
+        """From the sampler's own totals, since not all the samples are kept."""
+        estimate = self.estimate
+        if not self.sampler.weighting:
+            return tally.of_counts(estimate.values, round(estimate.effective), is_exact=False)
+        shares = [*estimate.values.tolist(), max(1 - float(estimate.values.sum()), 0.0)]
+        weights = [[product((share, from_log(estimate.log_weight)))] for share in shares]
+        return tally.Tally(weights, is_weighted=True, is_exact=False)
+
     def watch(self, number: int) -> tuple[Step, History]:
+        return self._sample_step(number), self._history_up_to(number)
+
+    def _sample_step(self, number: int) -> Step:
         sample = self._samples[number - 1]
         observed = self.sampler.observed
         tables = [table for table in self.sampler.tables if table.name in sample.world]
@@ -77,17 +145,16 @@ class SampleWalk(EstimateWalk):
         draws = Grid(["", "row used", "draw", "state"], lines, len(tables) - len(lines))
         step = Step(f"Sample {number}", [draws, self._verdict(sample, tables, disagreeing)])
         step.picture = self.board.marked(self.picture(self.sampler.tables, sample.world, observed, disagreeing))
-        return step, self._history_up_to(number)
+        return step
 
     def _verdict(self, sample: _Sample, tables: Sequence[CPD], disagreeing: Sequence[str]) -> Claim:
         """Whether the sample is kept or rejected, or what it weighs."""
-        weighing = [table for table in tables if table.name not in sample.draws and not sample.obeys(table)]
-        likelihoods = [table.cell(sample.index_in(table)) or 0 for table in weighing]
+        likelihoods = sample.likelihoods(tables)
         weight = product(likelihoods)
-        if sample.log_weight == -np.inf and weight != 0:
+        if not sample.counts and weight != 0:
             return Marked(f"Rejected: {listed(disagreeing) or 'it'} disagrees with the evidence.", "bad")
         if self.sampler.weighting:
-            return equation(Term("weight"), times(likelihoods), weight)
+            return equation(Term("weight", value=from_log(sample.log_weight)), times(likelihoods), weight)
         return Marked("Kept.", "good")
 
     def _history_up_to(self, number: int) -> History:
@@ -101,10 +168,7 @@ class SampleWalk(EstimateWalk):
 
 
 def _method(sampler: Sampler, has_evidence: bool) -> str:
-    sentences = [
-        "Draw each variable from its table, parents first: "
-        "a random number takes the first state whose cumulative probability exceeds it."
-    ]
+    sentences = ["Parents first, each draw takes the first state whose cumulative probability exceeds it."]
     if sampler.weighting:
         sentences.append("Observed variables are fixed instead, and the sample is weighted by how likely they were.")
     elif has_evidence:
@@ -121,16 +185,16 @@ def _method(sampler: Sampler, has_evidence: bool) -> str:
     return " ".join(sentences)
 
 
-def _draw_line(table: CPD, sample: _Sample, disagrees: bool) -> tuple[Marked, str, str, Marked]:
+def _draw_line(table: CPD, sample: _Sample, disagrees: bool) -> Sequence[Cell]:
     """How one variable got its state: the row of its table, the random number, and the state that this picks."""
     *parent_states, state = sample.index_in(table)
     if sample.obeys(table):
         return Marked(table.name, "name"), "—", "set", Marked(table.variable.states[state], "answer")
-    distribution = table.cells.row(tuple(parent_states))[:MOST_STATES]
-    draw = f"{as_float(sample.draws[table.name]):.4g}" if table.name in sample.draws else "fixed"
+    distribution = [chance or 0 for chance in table.cells.row(tuple(parent_states))]
+    draw = tally.draw_text(sample.draws[table.name]) if table.name in sample.draws else "fixed"
     return (
         Marked(table.name, "name"),
-        "⟨" + ", ".join(map(cell_text, distribution)) + "⟩",
+        vector(distribution) if len(distribution) <= MOST_STATES else counted(len(distribution), "state"),
         draw,
         Marked(table.variable.states[state], "bad" if disagrees else "answer"),
     )
@@ -140,18 +204,16 @@ class DrawingWalk(SampleWalk):
     """The samples of the `sample` command, which has no query, and so no estimate and no frame for a result."""
 
     def __init__(self, board: Board, sampler: Sampler, count: int) -> None:
+        """The count includes those that were rejected."""
         nothing = Estimate(values=np.zeros(0), errors=np.zeros(0), drawn=count, effective=count, history=[])
         super().__init__(board, Conditional(()), [], nothing, lambda: sampler)
         self.title = "sample"
+        self.method = _method(sampler, has_evidence=bool(sampler.observed or sampler.compound))
         self.last = self.watched
 
     def frame(self, number: int, focus: str | None) -> Frame:
-        step, _ = self.watch(number)
+        step = self._sample_step(number)
         return Frame(step.rule, step.claims, step.picture)
 
     def derivation(self) -> list[Step]:
-        steps = [Step("Method", [self.method])]
-        for number in range(1, min(self.last, WRITTEN_FRAMES) + 1):
-            step, _ = self.watch(number)
-            steps.append(step)
-        return steps
+        return [Step("Method", [self.method]), self._table()]

@@ -23,6 +23,7 @@ class Estimate(NamedTuple):
     drawn: int
     effective: float  # for rejection, the number kept
     history: list[tuple[int, Array]]  # the estimate after so many samples
+    log_weight: float = 0.0  # of all the samples together, where they are weighted
 
 
 def cell_count(query: Conditional) -> int:
@@ -64,6 +65,9 @@ class _WeightedCounts:
     def normalised(self) -> Array:
         return np.asarray(self.sums / self.sums.sum())
 
+    def log_total(self) -> float:
+        return self._largest_log + math.log(self.sums.sum())
+
     def standard_errors(self) -> Array:
         """By the delta method, the variance is Σ w² (x − p)² / (Σ w)², where x is 1 for a sample in the row, else 0."""
         values = self.normalised()
@@ -95,7 +99,7 @@ def weighted_estimate(query: Conditional, batches: Iterable[Batch], weighting: b
     values = counts.normalised()
     effective = counts.effective_sample_size()
     errors = never_zero(counts.standard_errors(), values, effective)
-    return Estimate(values[:-1], errors[:-1], drawn, effective, history)
+    return Estimate(values[:-1], errors[:-1], drawn, effective, history, counts.log_total())
 
 
 def never_zero(errors: Array, values: Array, samples: float) -> Array:

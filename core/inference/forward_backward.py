@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from probtui.core.base.errors import ImpossibleError
-from probtui.core.base.numbers import Array
+from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.hidden_markov import HiddenMarkovModel
 from probtui.core.inference.scan import Transitions, scan
 from probtui.core.inference.semiring import Semiring
@@ -43,10 +43,24 @@ class Chain(HiddenMarkovModel):
         """P(Xₜ | e₁:ₜ)."""
         return self.ring.normalised(self.forward_messages[1])
 
+    def later_evidence(self, step: int) -> list[Number]:
+        """The books' backward message bₖ₊₁:ₜ = P(eₖ₊₁:ₜ | Xₖ), unscaled.
+
+        Its scale follows from Σₓ f₁:ₖ(x) bₖ₊₁:ₜ(x) = P(eₖ₊₁:ₜ | e₁:ₖ).
+        """
+        ring, message = self.ring, self.backward_messages[step]
+        if step == self.length - 1:
+            return ring.numbers(message)
+        filtered = self.forward_messages[1][step]
+        mean = ring.divide(ring.plus.reduce(ring.times(filtered, message)), ring.plus.reduce(filtered))
+        return ring.numbers(ring.times(message, ring.divide(self.evidence_from[step + 1], mean)))
+
     @cached_property
-    def later_evidence(self) -> Array:
-        """P(eₖ₊₁:ₜ | Xₖ), scaled to sum to 1."""
-        return self.ring.normalised(self.backward_messages)
+    def evidence_from(self) -> Array:
+        """P(eₖ:ₜ | e₁:ₖ₋₁), in the ring's arithmetic."""
+        ring = self.ring
+        before, after = (ring.plus.reduce(messages, axis=1) for messages in self.forward_messages)
+        return np.asarray(ring.times.accumulate(ring.divide(after, before)[::-1])[::-1])
 
     @cached_property
     def smoothed(self) -> Array:

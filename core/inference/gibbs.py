@@ -13,7 +13,7 @@ import numpy as np
 
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Array
+from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.estimates import TRACKED_ROWS, Estimate, cell_count, cells, never_zero
 from probtui.core.inference.gibbs_blocks import Block, blocks_of
 from probtui.core.inference.problem import Problem
@@ -38,7 +38,7 @@ class Move(NamedTuple):
 
     block: Block
     chances: Array
-    draw: float
+    draw: Number
     world: dict[str, int]
 
 
@@ -87,17 +87,17 @@ class Gibbs:
     def moves(self) -> Iterator[Move]:
         """The first chain's redraws from its very start, for as long as there are random numbers."""
         with suppress(OutOfDrawsError):
-            world = self._start()
+            world = self.start()
             while self.blocks:
                 for block in self.blocks:
                     chances, draws = self._redraw(block, world)
                     first_chain = {name: int(states[0]) for name, states in world.items()}
-                    yield Move(block, chances[:, 0], float(draws[0]), first_chain)
+                    yield Move(block, chances[:, 0], draws.item(0), first_chain)
 
     def _samples(self, sweeps: int) -> Iterator[World]:
         """The world after each sweep that follows the burn-in. The user's numbers may run out sooner."""
         with suppress(OutOfDrawsError):
-            world = self._start()
+            world = self.start()
             for sweep in range(self.burn_in + sweeps):
                 for block in self.blocks:
                     self._redraw(block, world)
@@ -125,7 +125,7 @@ class Gibbs:
         weights = np.exp(logs - logs.max(axis=0))
         return np.asarray(weights / weights.sum(axis=0))
 
-    def _start(self) -> World:
+    def start(self) -> World:
         """For each chain a possible world, picked from several by likelihood weighting so that it is also likely."""
         tables, observed = self.problem.cpds, self.problem.observed
         evidence = [Is.state(table.variable, observed[table.name]) for table in tables if table.name in observed]

@@ -97,6 +97,11 @@ class HiddenMarkovModel:
         others = tuple(axis + 1 for axis in range(len(self.shape)) if axis != position)
         return np.asarray(distributions.reshape(-1, *self.shape).sum(axis=others))
 
+    def grouped_by(self, distribution: Array, name: str) -> Array:
+        """The terms that `marginal` adds up: a row for each value of the variable."""
+        by_value = np.moveaxis(distribution.reshape(self.shape), self.hidden.index(name), 0)
+        return by_value.reshape(len(by_value), -1)
+
     # The evidence
 
     def step_of(self, variable: Variable) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array
+from probtui.core.base.numbers import Array, Number, from_log
 
 
 class Semiring(NamedTuple):
@@ -32,6 +32,10 @@ class Semiring(NamedTuple):
 
     def chances(self, weights: Array) -> Array:
         return weights if self.is_exact else np.asarray(np.exp(weights))
+
+    def numbers(self, message: Array) -> list[Number]:
+        """One message in ordinary numbers, even if they are too small for a float."""
+        return [weight if self.is_exact else from_log(weight) for weight in message.tolist()]
 
     def dot(self, messages: Array, matrix: Array) -> Array:
         """For each j, Σᵢ message[i] · matrix[i, j]."""

@@ -18,7 +18,7 @@ from probtui.core.probability.observations import UNKNOWN
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
-# Up to so many steps an unrolled network is quick, and its working can be shown whole.
+# Up to so many steps an unrolled network is quick.
 SHORT_SEQUENCE = 400
 
 

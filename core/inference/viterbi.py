@@ -68,28 +68,39 @@ class BestPath:
         return bool(((scores >= good_enough).sum(axis=1) > 1).any())
 
     @cached_property
+    def _factors(self) -> Array:
+        """P(xₜ | xₜ₋₁) P(eₜ | xₜ), along the path."""
+        ring, path, steps = self.chain.ring, np.array(self.states), np.arange(self.length)
+        first = ring.divide(self._predicted[0, path[:1]], ring.plus.reduce(self._predicted[:1], axis=1))
+        moves = np.concatenate([first, self._moves[steps[:-1], path[:-1]]])
+        return np.asarray(ring.times(moves, self._likelihoods[steps, path]))
+
+    @cached_property
     def probability(self) -> Number:
         """P(path | evidence) = Πₜ P(xₜ | xₜ₋₁) P(eₜ | xₜ) / P(eₜ | e₁:ₜ₋₁)."""
-        ring, path, steps = self.chain.ring, np.array(self.states), np.arange(self.length)
+        ring = self.chain.ring
         before, after = ring.plus.reduce(self._predicted, axis=1), ring.plus.reduce(self._filtered, axis=1)
-        first = ring.divide(self._predicted[0, path[:1]], before[:1])
-        moves = np.concatenate([first, self._moves[steps[:-1], path[:-1]]])
-        factors = ring.divide(ring.times(moves, self._likelihoods[steps, path]), ring.divide(after, before))
+        factors = ring.divide(self._factors, ring.divide(after, before))
         return product(factors) if self.chain.exact else from_log(math.fsum(factors.tolist()))
+
+    @property
+    def evidence_probability(self) -> Number:
+        """Of the evidence from the path's start on, given any before."""
+        return self.chain.ring.numbers(self.chain.evidence_from[self.skipped : self.skipped + 1])[0]
 
     @property
     def prior(self) -> Array:
         return self.chain.predicted[self.skipped] if self.skipped else self.chain.prior
 
+    def weights(self, step: int) -> list[Number]:
+        """A message unscaled: P(best path to the state, evidence so far). The best whole path gives the scale."""
+        ring, message = self.chain.ring, self.messages[step]
+        return ring.numbers(ring.times(message, ring.divide(self._joint[step], message[self.states[step]])))
+
     @cached_property
-    def weights(self) -> Array:
-        """The messages unscaled: P(best path to the state, evidence so far). Only a short path keeps them in range."""
-        chain = self.chain
-        rows = [self.prior * chain.chances_at(self.skipped)]
-        for step in range(self.skipped + 1, chain.length):
-            best_arrivals = (rows[-1][:, None] * chain.transitions.after(step - 1)).max(axis=0)
-            rows.append(best_arrivals * chain.chances_at(step))
-        return np.array(rows)
+    def _joint(self) -> Array:
+        """P(path so far, evidence so far)."""
+        return np.asarray(self.chain.ring.times.accumulate(self._factors))
 
     def disagreements(self) -> list[int]:
         """The steps at which some state is likelier, on its own, than the path's."""

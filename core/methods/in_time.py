@@ -3,7 +3,7 @@
 Prediction is filtering at times after the last observation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -11,11 +11,13 @@ import numpy as np
 from probtui.core.base import limits, progress
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
-from probtui.core.derivation import conditions
+from probtui.core.derivation import conditions, filtering, smoothing, viterbi
 from probtui.core.derivation.maximising import best_assignment
-from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis, ViterbiTrellis, given_text
+from probtui.core.derivation.time_board import TimeBoard, given_text
+from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis, ViterbiTrellis
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
+from probtui.core.document.walk import Scene, Walk
 from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.timeline import SHORT_SEQUENCE, Timeline
@@ -34,26 +36,35 @@ def filtered(
 ) -> Numbers:
     """P(Xₜ | e₁:ₜ) at these times. The title has `command`, and `typed` in place of the name."""
     title = f"{command} {typed or name}{given_text(timeline)}"
-    trellis = FilteringTrellis(timeline.chain([name], times[-1]), f"{command} {name}", digits)
-    chain = trellis.chain
+    chain = timeline.chain([name], times[-1])
+    board, asked = TimeBoard(chain), _steps_of(chain, times)
     beliefs = chain.marginal(chain.filtered, name)
     earlier = _refitted(timeline, name, times)
     if not earlier:
-        return _by_time(title, chain, name, times, beliefs, _working(timeline, trellis))
+        trellis = FilteringTrellis(board, name, digits, command)
+        working = _working(timeline, lambda: filtering.derive(board, name, asked), trellis)
+        return _by_time(title, chain, name, times, beliefs, working)
 
     for time, other in earlier.items():
         (beliefs[time - chain.start],) = chain.marginal(other.filtered[time - chain.start], name)
 
-    def step(time: int) -> Step:
+    def one_time(step: int) -> Step:
         """With the times since the first of Jeffrey's reports worked again, as its likelihoods have changed."""
-        own = FilteringTrellis(earlier.get(time, chain), trellis.title, digits)
-        result = own.folded(time - chain.start)
-        reworked = range(min(timeline.jeffrey_times) - chain.start, time - chain.start + 1)
-        if len(reworked) <= 1:
-            return result
-        return Step(result.rule, result.claims, lambda: map(own.folded, reworked))
+        own = TimeBoard(earlier.get(board.time(step), chain))
+        result = filtering.forward_step(own, step, name)
+        reworked = range(min(timeline.jeffrey_times) - chain.start, step)
+        if reworked and step <= board.last_evidence:
+            result.expand = lambda: (filtering.forward_step(own, before) for before in reworked)
+        return result
 
-    return _by_time(title, chain, name, times, beliefs, Working(lambda: list(map(step, times))), [_REFITTED])
+    def steps() -> list[Step]:
+        return [filtering.recursion(board, asked[-1]), *board.folded(asked, one_time)]
+
+    return _by_time(title, chain, name, times, beliefs, Working(steps), [_REFITTED])
+
+
+def _steps_of(chain: Chain, times: range) -> range:
+    return range(times.start - chain.start, times.stop - chain.start)
 
 
 def _refitted(timeline: Timeline, name: str, times: range) -> dict[int, Chain]:
@@ -75,7 +86,8 @@ def smoothed(timeline: Timeline, name: str, times: range, digits: int, typed: st
     beliefs = chain.marginal(chain.smoothed, name)
     compares = not typed and chain.hidden == [name] and chain.length <= SHORT_SEQUENCE
     notes = _disagreements(BestPath(chain, timeline.first)) if compares else []
-    working = _working(timeline, SmoothingTrellis(chain, f"smooth {name}", digits))
+    board, asked = TimeBoard(chain), _steps_of(chain, times)
+    working = _working(timeline, lambda: smoothing.derive(board, name, asked), SmoothingTrellis(board, name, digits))
     return _by_time(f"smooth {typed or name}{given_text(timeline)}", chain, name, times, beliefs, working, notes)
 
 
@@ -97,7 +109,7 @@ def most_likely_sequence(timeline: Timeline, names: Sequence[str], first: int) -
         variables = [at(steps[name].variable, time) for time in range(first, timeline.last + 1) for name in names]
         return best_assignment(timeline.model, f"viterbi {subject}", variables, timeline.query, timeline.mode)
 
-    path = BestPath(chain, first)
+    board, path = TimeBoard(chain), BestPath(chain, first)
     states = dict(zip(chain.hidden, np.unravel_index(path.states, chain.shape)))
     labels = (np.array(chain.template.steps[name].variable.states, dtype=object)[states[name]] for name in names)
     key = tuple(map(", ".join, zip(*(column.tolist() for column in labels))))
@@ -112,7 +124,9 @@ def most_likely_sequence(timeline: Timeline, names: Sequence[str], first: int) -
         notes=[*ties, *_disagreements(path)],
         display=Display(keyless=True),
         gist="best",
-        working=_working(timeline, ViterbiTrellis(path, f"viterbi {subject}")),
+        working=_working(
+            timeline, lambda: viterbi.derive(board, path), ViterbiTrellis(board, path, f"viterbi {subject}")
+        ),
     )
 
 
@@ -139,11 +153,16 @@ def _disagreements(path: BestPath) -> list[str]:
     return notes
 
 
-def _working(timeline: Timeline, trellis: Trellis) -> Working:
+def _working(timeline: Timeline, derive: Callable[[], list[Step]], trellis: Trellis) -> Working:
     def steps() -> list[Step]:
         if not timeline.jeffrey_times:
-            return trellis.derivation()
+            return derive()
         grounded = ground(timeline.model, timeline.query, timeline.mode)  # to show where the likelihoods come from
-        return [*conditions.opening(grounded, timeline.mode), *trellis.derivation()]
+        return [*conditions.opening(grounded, timeline.mode), *derive()]
 
-    return Working(steps, {"trellis": lambda _: trellis}, opens_walk=True)
+    def walk(_: Scene) -> Walk:
+        if not trellis.typical:
+            trellis.choose_notation()
+        return trellis
+
+    return Working(steps, {"trellis": walk}, opens_walk=True)

@@ -7,6 +7,7 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.words import listed
 from probtui.core.derivation import balance
 from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.step import Step
 from probtui.core.inference.hidden_markov import HiddenMarkovModel
 from probtui.core.inference.stationary import ClosedClass, closed_classes
 from probtui.core.models.temporal import TemporalModel
@@ -15,6 +16,7 @@ from probtui.core.probability.events import as_events
 from probtui.core.probability.variable import worlds
 
 _NAMED_STATES = 5  # of a class, in a note
+_SUMMED_CLASSES = 4  # in the working; they show the pattern
 
 
 def stationary_distribution(model: TemporalModel, name: str, mode: Mode = "auto") -> Numbers:
@@ -24,8 +26,7 @@ def stationary_distribution(model: TemporalModel, name: str, mode: Mode = "auto"
         chain = HiddenMarkovModel(model, [name], {}, 0, exact=True)
     for hidden in chain.hidden:
         model.steps[hidden].require_every_row("a stationary distribution needs it")
-    transition, state_names = chain.transitions.usual, _state_names(chain)
-    classes = closed_classes(transition)
+    classes = closed_classes(chain.transitions.usual)
     has_several = len(classes) > 1
 
     rows = []
@@ -37,9 +38,18 @@ def stationary_distribution(model: TemporalModel, name: str, mode: Mode = "auto"
         title=f"stationary {name}",
         columns=["class", name] if has_several else [name],
         rows=rows,
-        notes=_notes(classes, state_names),
-        working=Working(lambda: balance.derive(transition, state_names, classes[0].distribution)),
+        notes=_notes(classes, _state_names(chain)),
+        working=Working(lambda: _steps(chain, name, classes)),
     )
+
+
+def _steps(chain: HiddenMarkovModel, name: str, classes: Sequence[ClosedClass]) -> list[Step]:
+    steps = balance.derive(chain.transitions.usual, chain.state_names, classes)
+    if len(chain.variables) == 1:
+        return steps
+    names = ", ".join(variable.name for variable in chain.variables)
+    sums = [balance.summed_out(chain, name, closed.distribution) for closed in classes[:_SUMMED_CLASSES]]
+    return [Step("States", [f"A state of the chain is ({names})."]), *steps, *sums]
 
 
 def _state_names(chain: HiddenMarkovModel) -> list[str]:
@@ -57,10 +67,10 @@ def _notes(classes: Sequence[ClosedClass], state_names: Sequence[str]) -> list[s
             f"There are several stationary distributions, as it never leaves any of {sets}. "
             "Each mixture of these is one too."
         )
-    for closed in classes:
-        if closed.period > 1:
+    for period in sorted({closed.period for closed in classes}):
+        if period > 1:
             notes.append(
-                f"The chain is periodic, with period {closed.period}: "
+                f"The chain is periodic, with period {period}: "
                 "this is its long-run average, but it need not settle there."
             )
     return notes

@@ -38,6 +38,7 @@ class Samples:
         else:
             self.variables = list(task.grounded.variables)
         self.randomness = Randomness.of(task, _DEFAULT_COUNT)
+        self._tried = 0  # by the last iteration, with those that were rejected
         self._task, self._evidence = task, task.grounded.evidence
         try:
             self._tables = sampled_tables(task.grounded.network, self.variables, self._evidence)
@@ -53,11 +54,13 @@ class Samples:
         labels = {variable.name: np.array(variable.states, dtype=object) for variable in self.variables}
         wanted = self.randomness.count
         tries = max(_TRIES_PER_SAMPLE * wanted, _LEAST_TRIES) if self._evidence else wanted
+        self._tried = 0
         for world, log_weights, _ in self._sampler(self.randomness.chance).batches(tries):
             kept = np.flatnonzero(log_weights == 0)[:wanted]
             if kept.size:
                 yield from zip(*(states[world[name][kept]].tolist() for name, states in labels.items()))
             wanted -= kept.size
+            self._tried += len(log_weights) if wanted else int(kept[-1]) + 1
             if wanted == 0:
                 return
         if not self.randomness.chance.is_given:
@@ -81,7 +84,7 @@ class Samples:
             summary += ", by rejection, given the evidence"
         if self._task.query.interventions:
             summary += f", under {listed(map(str, self._task.query.interventions))}"
-        walk = DrawingWalk(self._task.board, self._sampler(self.randomness.chance.afresh()), len(rows))
+        walk = DrawingWalk(self._task.board, self._sampler(self.randomness.chance.afresh()), self._tried)
         return Listing(
             title="sample",
             columns=names_of(self.variables),

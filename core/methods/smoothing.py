@@ -1,16 +1,23 @@
-"""One variable at one time, by the forward–backward algorithm. However long the series, nothing is unrolled."""
+"""One variable at one time, by the forward–backward algorithm. A long series is never unrolled."""
 
-from probtui.core.base.errors import TooLargeError
+from dataclasses import replace
+
+from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.expression import Term, concluding, equation, plus
 from probtui.core.base.numbers import is_formula, total
-from probtui.core.derivation.trellis import SmoothingTrellis, given_text
+from probtui.core.derivation import smoothing
+from probtui.core.derivation.time_board import SHOWN_STATES, TimeBoard, given_text
 from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.step import Step
+from probtui.core.inference.forward_backward import Chain
 from probtui.core.inference.timeline import SHORT_SEQUENCE, Timeline
 from probtui.core.methods import exact
 from probtui.core.methods.method import Method, Refusal, Task
 from probtui.core.models.temporal import TemporalModel, as_temporal
-from probtui.core.probability.conditional import Row, written
+from probtui.core.probability.conditional import Conditional, Row, written
 from probtui.core.probability.events import And, truth_table
 from probtui.core.probability.evidence import Likelihood
+from probtui.core.probability.observations import UNKNOWN
 
 
 def _applies(task: Task) -> Refusal | None:
@@ -21,8 +28,6 @@ def _applies(task: Task) -> Refusal | None:
     time = model.time_of(query.asked[0]) if len(query.asked) == 1 else None
     if time is None or query.contexts or (query.targets and query.events):
         return Refusal("smoothing answers for one variable at one time")
-    if max(time, timeline.last) <= SHORT_SEQUENCE:
-        return Refusal("so short a sequence is unrolled, which gives the fuller working")
     if timeline.observed.others:
         return Refusal("smoothing needs observations of single states in time")
     if not all(isinstance(item, Likelihood) for item in timeline.soft):
@@ -39,6 +44,8 @@ def _answer(task: Task) -> Numbers:
     (variable,) = query.asked
     name, time = model.timeless_name(variable), timeline.time_of(variable)
     step = time - model.start
+    if max(time, timeline.last) <= SHORT_SEQUENCE:
+        return _unrolled(task, timeline, name, step)
     try:
         chain = timeline.chain([name], time)
         (belief,) = chain.marginal(chain.smoothed[step], name)
@@ -51,8 +58,44 @@ def _answer(task: Task) -> Numbers:
     return Numbers(
         title=f"P({written(query.left)}{given_text(timeline)})",
         rows=rows,
-        working=Working(lambda: SmoothingTrellis(chain, f"smooth {name}").steps_at(step)),
+        working=Working(lambda: _steps(chain, query, name, step)),
     )
+
+
+def _unrolled(task: Task, timeline: Timeline, name: str, step: int) -> Numbers:
+    """The engine answers for a short sequence. The working is still the recursion, where that is the clearer."""
+    numbers = exact.METHOD.answer(task)
+
+    def steps() -> list[Step]:
+        if chain := _plain_chain(timeline, name, step):
+            return _steps(chain, task.query.own_part, name, step)
+        return list(numbers.working.steps) if numbers.working else []
+
+    return replace(numbers, working=Working(steps))
+
+
+def _plain_chain(timeline: Timeline, name: str, step: int) -> Chain | None:
+    """The chain, if its state is this variable alone, and the answer is more than a row of one table."""
+    try:
+        chain = timeline.chain([name], timeline.model.start + step)
+        if chain.length == 1 or len(chain.variables) > 1 or chain.size > SHOWN_STATES:
+            return None
+        chain.refuse_impossible()
+    except ProbError:  # such as a missing row that the unrolled network does not need
+        return None
+    nearby = chain.series[name][max(step - 1, 0) : step + 1].tolist() if name in chain.series else []
+    return chain if all(state == UNKNOWN for state in nearby) else None
+
+
+def _steps(chain: Chain, query: Conditional, name: str, step: int) -> list[Step]:
+    board = TimeBoard(chain)
+    steps = smoothing.derive(board, name, range(step, step + 1))
+    if query.targets:
+        return steps
+    (belief,) = chain.marginal(chain.smoothed[step], name)
+    chances = belief[truth_table(And(query.events), query.asked)].tolist()
+    asked = Term("P", (written(query.left),), board.evidence(0, chain.length), total(chances))
+    return [*steps, Step("Answer", [concluding(equation(asked, plus(chances), total(chances)))])]
 
 
 METHOD = Method("smoothing", "One variable at one far time, by the forward–backward algorithm.", _answer, _applies)

@@ -9,7 +9,7 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, printable
-from probtui.core.derivation.pagerank import derivation
+from probtui.core.derivation.pagerank import derivation, sampled_derivation
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.document.walk import Walk
@@ -56,7 +56,7 @@ class PageRank(NamedTuple):
         notes = [f"{_summary(ranking)}. {how}", *web.notes]
         if options.seed and not options.is_sampled:
             notes.append("The seed is for `walk surfer`; these ranks do not depend on it.")
-        working = self._working(ranking, stop, seed, context.state.settings.digits)
+        working = self._working(ranking, ranks, stop, seed, context.state.settings.digits)
         answer = replace(_by_page(f"PageRank of {web.title}", web, ranks, options.top), notes=notes, working=working)
         notebook = context.state.notebook._replace(ranking=ranking, rounds=stop)
         return Outcome(answer, context.state.with_notebook(notebook), file_notes=web.notes)
@@ -72,7 +72,7 @@ class PageRank(NamedTuple):
             damping = self.options.damping
         return Ranking(web, damping, exact=context.mode != "float")
 
-    def _working(self, ranking: Ranking, stop: int | None, seed: int, digits: int) -> Working:
+    def _working(self, ranking: Ranking, ranks: Array, stop: int | None, seed: int, digits: int) -> Working:
         """Both methods can be watched. The one that was used opens."""
 
         @cache  # no scene bears on a web, so each walk is made once
@@ -84,10 +84,12 @@ class PageRank(NamedTuple):
             return SurferWalk(ranking, digits, seed, self.options.visits)
 
         def steps() -> list[Step]:
+            if self.options.is_sampled:
+                return sampled_derivation(ranking, shown_pages(ranking), ranks, self.options.visits)
             return derivation(ranking, shown_pages(ranking), stop)
 
         if self.options.is_sampled:
-            return Working(None, {"surfer": lambda _: surfer(), "iteration": lambda _: iteration()}, opens_walk=True)
+            return Working(steps, {"surfer": lambda _: surfer(), "iteration": lambda _: iteration()}, opens_walk=True)
         return Working(steps, {"iteration": lambda _: iteration(), "surfer": lambda _: surfer()}, opens_walk=True)
 
 

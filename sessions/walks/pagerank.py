@@ -3,10 +3,9 @@
 from functools import cached_property
 from itertools import islice
 
-from probtui.core.base.expression import Term, equation, over
-from probtui.core.base.numbers import Array, decimal_text
+from probtui.core.base.numbers import Array
 from probtui.core.derivation import pagerank
-from probtui.core.document.figures import Marked, Plot
+from probtui.core.document.figures import Cell, Marked, Plot, Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.values import exact_cell
 from probtui.core.document.walk import Frame
@@ -16,6 +15,7 @@ from probtui.sessions.walks.web import WebWalk
 _LIT_LINKS = 200  # into the selected page; a picture has room for far fewer
 _LONGEST_WALK = 200  # rounds, all of which are kept in memory
 _USUAL_STOP = 20  # stands in for CS50's stopping round, if its rule is never met
+_TYPICAL_ROUND = 5  # its numbers choose the notation of all the frames
 _ROUNDS_PAST_STOP = 5  # to show that the ranks still move
 
 
@@ -27,6 +27,8 @@ class IterationWalk(WebWalk):
         self.stop = ranking.stopping_round(CS50_TOLERANCE, _LONGEST_WALK)
         rounds = max((self.stop or _USUAL_STOP) + _ROUNDS_PAST_STOP, asked or 0)
         self.last = min(rounds, _LONGEST_WALK) + 1
+        late = min(self.last - 1, _TYPICAL_ROUND)
+        self.typical = [pagerank.Round.of(ranking, late).formula(self.shown[0])]
 
     @cached_property
     def history(self) -> list[Array]:
@@ -47,20 +49,23 @@ class IterationWalk(WebWalk):
 
     def _start(self, page: int) -> list[Claim | Step]:
         ranks = self.history[0]
-        start = Step("Start", [equation(Term("PR0", ("p",)), over(1, Term("N")), ranks.item(0))])
-        return [start, pagerank.rule(), self.table(ranks, page, "", ["" for _ in self.shown])]
+        rule = pagerank.Round(self.ranking, ranks, self.history[1], 1).rule(self.shown)
+        return [pagerank.start(self.ranking), rule, self.table(ranks, page, "", ["" for _ in self.shown])]
 
     def _round(self, page: int, number: int) -> list[Claim | Step]:
         before, ranks = self.history[number - 1], self.history[number]
         changes = [f"{float(ranks[shown] - before[shown]):+z.{self.digits}f}" for shown in self.shown]
-        return [pagerank.formula(self.ranking, page, before, ranks, number), self.table(ranks, page, "change", changes)]
+        return [
+            pagerank.Round(self.ranking, before, ranks, number).formula(page),
+            self.table(ranks, page, "change", changes),
+        ]
 
     def _limit(self, page: int) -> list[Claim | Step]:
         ranks = self.ranking.converged
         fractions = [Marked(exact_cell(ranks.item(shown)), "exact") for shown in self.shown]
         return [
             "One more round changes nothing:",
-            pagerank.formula(self.ranking, page, ranks, ranks, None),
+            pagerank.Round.of(self.ranking, None).formula(page),
             self.table(ranks, page, "exact" if ranks.dtype == object else "", fractions),
         ]
 
@@ -78,11 +83,10 @@ class IterationWalk(WebWalk):
 
     def _transition(self, page: int) -> Step:
         row = self.ranking.transition(page)
-        chances = []
+        parts: list[Cell] = [f"From {self.web.pages[page]} a surfer goes to: "]
         for target in self.shown:
-            chance = row.item(target)
-            chances.append(f"{self.web.pages[target]} {exact_cell(chance) or decimal_text(chance)}")
-        return Step("", [f"From {self.web.pages[page]} a surfer goes to: {', '.join(chances)}"], opens_at=Detail.BRIEF)
+            parts += [f"{self.web.pages[target]} ", row.item(target), ", "]
+        return Step("", [Sentence(parts[:-1])], opens_at=Detail.BRIEF)
 
     def _plot(self, selected: int, number: int) -> Plot:
         pages = self.plotted(selected)
