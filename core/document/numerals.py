@@ -38,6 +38,7 @@ _LARGEST_DENOMINATOR = 10**7
 _WIDEST_FRACTION = 40  # characters; a wider one is rounded, even when fractions are asked for
 
 _MOST_EXACT_DIGITS = 12  # significant ones; R&N's burglary needs ten
+_FEW_EXACT_DIGITS = 6  # where some decimal is too long to keep, so that exactness is lost in any case
 _LEAST_DIGITS = 4  # of a rounded number, so that a line can be followed whatever `digits` is
 _MOST_PLACES = 14  # on either side of the point; a number with more gets an exponent
 
@@ -48,6 +49,7 @@ class Numerals(NamedTuple):
     in_decimals: bool
     in_tenths: bool  # the tables hold decimals, so 0.4 is 4/10 and not 2/5
     digits: int  # significant ones, of what must be rounded
+    exact_digits: int = _MOST_EXACT_DIGITS  # a decimal with more is rounded
 
     @staticmethod
     def suiting(parts: Iterable[Step | Claim], wish: str, digits: int) -> "Numerals":
@@ -58,7 +60,9 @@ class Numerals(NamedTuple):
         in_tenths = 2 * len(terminating) >= len(fractions) and any(bottom % 5 == 0 for bottom in terminating)
         too_long = any(_is_too_long(number, in_tenths) for number in numbers)
         in_decimals = wish == "decimal" or (wish == "auto" and too_long)
-        return Numerals(in_decimals, in_tenths, max(digits, _LEAST_DIGITS))
+        outgrown = any(map(_outgrows_decimals, fractions))
+        exact_digits = _FEW_EXACT_DIGITS if outgrown else _MOST_EXACT_DIGITS
+        return Numerals(in_decimals, in_tenths, max(digits, _LEAST_DIGITS), exact_digits)
 
     def step(self, step: Step) -> Step:
         """The same step in this notation, and so are its substeps when they are made."""
@@ -133,7 +137,7 @@ class Numerals(NamedTuple):
         """Exact, if that is short."""
         if is_rational(number) and fraction_width(number) <= _WIDEST_FRACTION:
             exact = terminating_text(number)
-            if exact and (number.denominator == 1 or len(exact.lstrip("-0.")) <= _MOST_EXACT_DIGITS):
+            if exact and (number.denominator == 1 or len(exact.lstrip("-0.")) <= self.exact_digits):
                 return Digits(exact if number.denominator == 1 else _decimal_text(Decimal(exact)), number)
         elif not is_rational(number):
             short = _significant(number, _MOST_EXACT_DIGITS).normalize()
@@ -192,6 +196,12 @@ def _is_too_long(number: Real, in_tenths: bool) -> bool:
         return True
     power = _power_of_ten(number.denominator) if in_tenths else None
     return power > _LARGEST_POWER_OF_TEN if power else number.denominator > _LARGEST_DENOMINATOR
+
+
+def _outgrows_decimals(number: Fraction | int) -> bool:
+    """Whether its decimal ends, but too late to be written whole."""
+    power = _power_of_ten(number.denominator)
+    return power is not None and abs(number * power) >= 10**_MOST_EXACT_DIGITS
 
 
 def _power_of_ten(denominator: int) -> int | None:
