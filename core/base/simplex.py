@@ -34,6 +34,12 @@ class Polytope:
         """The minimum of `costs` · x, for integer costs that are bounded below here."""
         return self._minimise(costs, artificial_cost=0)
 
+    def lowest_point(self, costs: Array) -> list[Fraction]:
+        """A point at which `costs` · x is least."""
+        self.least(costs)
+        basic = dict(zip(self.basis, self.inverse @ self.right))
+        return [Fraction(basic.get(column, 0), self.scale) for column in range(self.size)]
+
     def _drive_out_artificials(self) -> None:
         """One that has to stay belongs to a redundant equation, and so stays 0."""
         for row, variable in enumerate(self.basis):

@@ -1,11 +1,15 @@
 """Predictions as an answer: a row for each case, then the accuracy and the confusion matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
+from probtui.core.base.expression import Over, equation, vector
+from probtui.core.base.numbers import as_float
 from probtui.core.base.words import counted
-from probtui.core.document.answers import Display, Item, Listing
-from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.answers import Display, Item, Listing, Numbers
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
+from probtui.core.document.step import Detail, Step
 from probtui.core.learning.classifying import NO_CLASS, Accuracy, Predictions
 from probtui.core.probability.variable import Variable
 
@@ -33,6 +37,27 @@ def prediction_listing(title: str, predictions: Predictions, notes: Sequence[str
         closing=[heading, _confusion_grid(label, accuracy)],
         fields={"accuracy": accuracy.share, "confusion": accuracy.confusion.tolist()},
     )
+
+
+def prediction_steps(predictions: Predictions, ask_row: Callable[[int], Numbers]) -> list[Step]:
+    """`ask_row` gives the posterior of the class in a row, counted from 0. One row is worked in full."""
+    label = predictions.label
+    classes = predictions.classes[:_ROWS_SHOWN].tolist()
+    rows = [row for row, state in enumerate(classes) if state != NO_CLASS]
+
+    def worked(some: Sequence[int]) -> Iterator[Step]:
+        for row in some:
+            posterior = ask_row(row)
+            chances = vector(as_float(chance) for _, chance in posterior.rows)
+            greatest = equation(Over("max", (), chances), predictions.chances.item(row))
+            claim = Sentence([greatest, f", so {label.states[classes[row]]}."])
+            yield Step(f"Row {row + 1}", [claim], posterior.working.derive if posterior.working else None, Detail.KEY)
+
+    rule = f"Each row gets the state of {label.name} with the greatest posterior."
+    steps = [Step("Likeliest class", [rule], partial(worked, rows[:1]), Detail.KEY)]
+    if len(rows) > 1:
+        steps.append(Step("Other rows", ["They go the same way."], partial(worked, rows[1:]), Detail.ALL))
+    return steps
 
 
 def _rows(predictions: Predictions) -> list[Item]:

@@ -1,8 +1,9 @@
 """The working of a decision: the posteriors, and then each action's expected loss."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from probtui.core.base.expression import Term, equation, plus, summed, times, vector
+from probtui.core.base.expression import Meaning, Term, concluding, equation, plus, summed, times, vector
 from probtui.core.base.number_types import Mode
 from probtui.core.base.words import listed
 from probtui.core.decisions.expected_loss import Decision, ExpectedLoss
@@ -10,8 +11,9 @@ from probtui.core.derivation import conditions
 from probtui.core.derivation.board import Board, names_of
 from probtui.core.derivation.derive import Deriver
 from probtui.core.document.answers import Display, Numbers, Working
-from probtui.core.document.step import Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.conditional import Conditional, Row
+from probtui.core.probability.variable import worlds
 
 
 def decision_answer(title: str, decision: Decision, mode: Mode) -> Numbers:
@@ -31,17 +33,33 @@ def decision_answer(title: str, decision: Decision, mode: Mode) -> Numbers:
 
 def _steps(decision: Decision, mode: Mode) -> list[Step]:
     board = Board(decision.grounded.network, mode)
-    posteriors = [_posterior_step(board, belief, rows) for belief, rows in decision.posteriors.items() if belief.left]
+    beliefs = [(belief, rows) for belief, rows in decision.posteriors.items() if belief.left]
+    if len(beliefs) == 1:  # its own working ends with the posterior
+        posteriors = [step for step in Deriver(board).derive(*beliefs[0]) if not step.is_aside]
+        posteriors[-1] = replace(posteriors[-1], rule="Posterior")
+    else:
+        posteriors = [_posterior_step(board, belief, rows) for belief, rows in beliefs]
     losses = [_loss_step(board, loss) for loss in decision.losses]
     return [*conditions.opening(decision.grounded, mode), *posteriors, *losses]
 
 
 def _posterior_step(board: Board, belief: Conditional, rows: Sequence[Row]) -> Step:
     claim = equation(board.p(*belief), vector(row.value for row in rows))
-    return Step("Posterior", [claim], lambda: Deriver(board).derive(belief, rows))
+    return Step("Posterior", [claim], lambda: Deriver(board).derive(belief, rows), Detail.KEY)
 
 
 def _loss_step(board: Board, loss: ExpectedLoss) -> Step:
-    names = names_of(loss.belief.targets)
-    rule = summed(names, times((board.p(*loss.belief), Term("L", (loss.action, *names))))) if names else None
-    return Step(f"Loss of {loss.action}", [equation(rule, plus(map(times, loss.terms)), loss.value)], variables=names)
+    """Σₓ P(x | e) L(action, x)."""
+    variables = loss.belief.targets
+    dummies = list(board.dummies(variables).values())
+    letters = [dummy.letter for dummy in dummies]
+    costs = {states: cost for states, (_, cost) in zip(worlds(variables), loss.terms)}
+    axes = tuple((dummy.letter, dummy.variable.size) for dummy in dummies)
+    cost = Term("L", (loss.action, *letters), value=Meaning(axes, costs.get))
+
+    expected = Term("EL", (loss.action,), value=loss.value)
+    claim = equation(expected, loss.value)
+    if variables:
+        rule = summed(letters, times((board.p(dummies, loss.belief.right), cost)))
+        claim = equation(expected, rule, plus(map(times, loss.terms)), loss.value)
+    return Step("Expected loss", [concluding(claim)], variables=names_of(variables))

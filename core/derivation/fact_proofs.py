@@ -13,10 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Expression, Operation, Term, equation, minus, over, plus, times
-from probtui.core.derivation.board import Board
+from probtui.core.base.expression import Expression, Operation, Term, concluding, equation, minus, over, plus, times
+from probtui.core.derivation.fact_board import FactBoard
 from probtui.core.document.step import Step
-from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Is, Not, Or, mentioned
 from probtui.core.probability.variable import BOOLEAN
@@ -48,9 +47,9 @@ class _Known(NamedTuple):
 
 
 class Proof:
-    def __init__(self, board: Board, facts: Facts, query: Conditional) -> None:
+    def __init__(self, board: FactBoard, query: Conditional) -> None:
         self.board = board
-        self.facts = facts
+        self.facts = facts = board.facts
         self.everything = (1 << facts.count) - 1
         self.events: dict[Worlds, Sequence[Event]] = {self.everything: ()}
         self.names: dict[Quantity, Conditional] = {}
@@ -66,6 +65,7 @@ class Proof:
         sides = [side for each in queries for side in (each.events, each.evidence) if side]
         self.partitions = self._partitions(sides)
         self.pool = self._pool(sides)
+        self._search()
 
     # The events that rules may speak of
 
@@ -165,8 +165,8 @@ class Proof:
 
     # The search
 
-    def steps(self) -> list[Step] | None:
-        """Apply every rule until nothing gets cheaper. None if the rules do not reach the goal."""
+    def _search(self) -> None:
+        """Apply every rule until nothing gets cheaper."""
         rules = list(self.rules())
         improved = True
         while improved:
@@ -174,9 +174,25 @@ class Proof:
             for rule in rules:
                 if self._apply(rule):
                     improved = True
+
+    def steps(self) -> list[Step] | None:
+        """None if the rules do not reach the goal."""
         if self.goal not in self.known:
             return None
-        return [self._step(quantity) for quantity in dict.fromkeys(self._proof(self.goal))]
+        *lemmas, goal = dict.fromkeys(self._proof(self.goal))
+        return [*map(self._step, lemmas), self._step(goal, concludes=True)]
+
+    def lemmas(self, queries: Sequence[Conditional]) -> list[Step] | None:
+        """The steps to those that are not stated. None, unless each is stated or is what the stated ones leave of 1."""
+        steps = []
+        for query in queries:
+            quantity = self._p(self._worlds(query.events), self._worlds(query.evidence))
+            known = self.known.get(quantity)
+            if not known or (known.rule and (known.cost > 1 or known.rule.formula is not _complement)):
+                return None
+            if known.rule:
+                steps.append(self._step(quantity))
+        return steps
 
     def _apply(self, rule: Rule) -> bool:
         """Record the rule's result, if it is new or reached more cheaply. Returns whether it was."""
@@ -187,6 +203,9 @@ class Proof:
         if rule.result in known and known[rule.result].cost <= cost:
             return False
         if self._has_impossible_condition(rule.result):
+            return False
+        both, given = rule.result
+        if both == given and rule.result != self.goal:  # such as P(a ∨ b | a) = 1, which nobody would write down
             return False
         try:
             value = _evaluate(self._with_numbers(rule))
@@ -216,12 +235,13 @@ class Proof:
         query = self.names[quantity]
         return self.board.p(query.left, query.right)
 
-    def _step(self, quantity: Quantity) -> Step:
+    def _step(self, quantity: Quantity, concludes: bool = False) -> Step:
         value, rule, _ = self.known[quantity]
         if not rule:
             return Step("Given", [equation(self._term(quantity), value)])
         symbols = rule.formula(*map(self._term, rule.needs))
-        return Step(rule.name, [equation(self._term(quantity), symbols, self._with_numbers(rule), value)])
+        claim = equation(self._term(quantity), symbols, self._with_numbers(rule), value)
+        return Step(rule.name, [concluding(claim) if concludes else claim])
 
 
 def _distinct(events: Sequence[Worlds]) -> list[Worlds]:

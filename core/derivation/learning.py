@@ -6,7 +6,7 @@ from functools import partial
 from probtui.core.base.graph import Graph
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Message, Working
-from probtui.core.document.figures import Box, Drawing, Grid
+from probtui.core.document.figures import Box, Drawing, Grid, Marked
 from probtui.core.document.pictures import WHOLE_DIAGRAM, table_grid, table_title
 from probtui.core.document.step import Detail, Step
 from probtui.core.learning.counting import CountedTable
@@ -66,7 +66,7 @@ def learning_steps(learned: Learned) -> list[Step]:
 def _tree_steps(tree: SpanningTree) -> list[Step]:
     weights = tree.weights
     heaviest = sorted(weights, key=lambda pair: -weights[pair])[:_PAIRS_SHOWN]
-    rows = [(*pair, f"{weights[pair]:.4f}") for pair in heaviest]
+    rows = [(*pair, weights[pair]) for pair in heaviest]
     grid = Grid(["", "", "bits"], rows, len(weights) - len(heaviest))
     given = f", given {tree.given}" if tree.given else ""
     rule = (
@@ -108,7 +108,7 @@ def _counting_step(learned: Learned) -> Step:
             "EM shares a case with missing cells among its completions, in proportion to their probabilities. "
             "It then counts again, and repeats until the tables stop changing."
         )
-    return Step("Counts", rules, partial(_table_steps, learned), Detail.FULL)
+    return Step("Counts", rules, partial(_table_steps, learned), Detail.KEY)
 
 
 def _table_steps(learned: Learned) -> Iterator[Step]:
@@ -117,7 +117,9 @@ def _table_steps(learned: Learned) -> Iterator[Step]:
         yield Step(name, [Grid([gaussian.label.name, "mean", "variance"], rows)])
     for table in learned.estimated:
         if isinstance(table, CountedTable):
-            yield Step(table.name, [table_title(table), table_grid(table, working=True)], variables=table.scope)
+            yield Step(
+                "", [Marked(table_title(table), "heading"), table_grid(table, working=True)], variables=table.scope
+            )
 
 
 def _drawing(graph: Graph, edge: tuple[str, str] | None = None) -> Drawing:

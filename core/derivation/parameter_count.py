@@ -1,13 +1,16 @@
 """The count of a network's free numbers, table by table."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from probtui.core.analysis.parameter_count import count_parameters
-from probtui.core.base.words import counted
+from probtui.core.base.expression import Equation, Expression, Operation, equation, minus, plus, times
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.step import Step
+from probtui.core.document.step import Claim, Step
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.joint import whole_joints
+from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.conditional import Row
 
 _MOST_TABLES = 200  # a few screens
@@ -15,11 +18,16 @@ _MOST_TABLES = 200  # a few screens
 
 def counted_parameters(network: BayesNet, notes: Sequence[str] = ()) -> Numbers:
     count = count_parameters(network)
-    lines = [(Marked(table.name, "name"), table.parameter_count) for table in list(network)[:_MOST_TABLES]]
-    grid = Grid([], lines, omitted=len(network) - len(lines))
-    tables = Step("Tables", ["Each row has one free number fewer than it has cells.", grid])
-    cells = counted(count.joint + 1, "cell")
-    joint = Step("Joint table", [f"One for each of its {cells}, less one, since they sum to 1."])
+    counts = _counts(network)
+    lines = [(Marked(name, "name"), claim) for name, claim in list(counts.items())[:_MOST_TABLES]]
+    grid = Grid([], lines, omitted=len(counts) - len(lines))
+    claims: list[Claim] = ["Each row has one free number fewer than it has cells.", grid]
+    if any(isinstance(table, NoisyOr) for table in network):
+        claims.append("A noisy-OR has just one for each cause, and one for any leak.")
+    tables = Step("Tables", claims)
+    in_all = Step("Network", [equation(plus(claim.sides[-1] for claim in counts.values()), count.network)])
+    cells = _in_powers(Counter(variable.size for variable in network.variables))
+    joint = Step("Joint table", ["Its cells, less one, since they sum to 1.", equation(minus(cells, 1), count.joint)])
     return Numbers(
         title="parameters",
         columns=["in the"],
@@ -27,6 +35,21 @@ def counted_parameters(network: BayesNet, notes: Sequence[str] = ()) -> Numbers:
         rows=[Row(("network",), count.network), Row(("joint",), count.joint)],
         notes=notes,
         display=Display(bars=False),
-        working=Working(lambda: [tables, joint], always_shown=True),
+        working=Working(lambda: [tables, in_all, joint], always_shown=True),
         fields={"notes": [tables.text, *notes]},
     )
+
+
+def _counts(network: BayesNet) -> dict[str, Equation]:
+    """For each table as it was typed. A joint table is one long row."""
+    counts = {table.name: table.parameter_count for table in network}
+    for joint, parts in whole_joints(list(network)).items():
+        for part in parts:
+            del counts[part.name]
+        counts[joint.name] = equation(minus(times(joint.shape), 1), len(joint.cells) - 1)
+    return counts
+
+
+def _in_powers(sizes: Mapping[int, int]) -> Expression:
+    """As 3 · 2^4, from how many variables have each size."""
+    return times(Operation("^", (size, count)) if count > 1 else size for size, count in sizes.items())

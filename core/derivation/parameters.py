@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from probtui.core.analysis.parameters import Domain, Solution, curve
-from probtui.core.base.expression import Term, equation
-from probtui.core.base.numbers import Number, as_float, as_real, board_text
+from probtui.core.base import symbols
+from probtui.core.base.expression import Expression, Ratio, Term, concluding, equation
+from probtui.core.base.numbers import (
+    Number,
+    Parameter,
+    approximate,
+    as_float,
+    as_fraction,
+    as_real,
+    board_text,
+    is_formula,
+    is_rational,
+)
 from probtui.core.document.answers import Display, Numbers, Working
-from probtui.core.document.figures import Plot
-from probtui.core.document.step import Step
+from probtui.core.document.figures import Plot, Sentence
+from probtui.core.document.step import Claim, Step
 from probtui.core.probability.conditional import Row
 
 _MOST_CURVES = 6  # more cannot be told apart in one plot
@@ -33,12 +44,31 @@ def solution_answer(solution: Solution, left: Numbers, right: Number, question: 
 
 def _solution_steps(solution: Solution, left: Numbers, right: Number) -> list[Step]:
     numerator, _ = solution.gap.as_numer_denom()
-    derive_left = left.working.derive if left.working else None
-    return [
-        Step("Formula", [equation(Term(str(left.title)), left.value)], derive_left),
-        Step("Equation", [f"{board_text(left.value)} = {board_text(right)}", f"so {board_text(numerator)} = 0"]),
-        Step("Solution", [equation(Term(solution.parameter.name), root.value) for root in solution.roots]),
-    ]
+    formula = left.working.steps if left.working else []
+    # These hold only at the roots. They are rechecked there, by the steps that put each root back in.
+    conditions: list[Claim] = [Sentence([left.value, " = ", _as_typed(right)]), Sentence(["so ", numerator, " = 0"])]
+    steps = [*(step for step in formula if not step.is_aside), Step("Equation", conditions)]
+    for root in solution.roots:
+        unknown = Term(solution.parameter.name, value=root.value)
+        steps.append(Step("Solution", [concluding(equation(unknown, root.value))]))
+        steps += _check(solution.parameter, root.value, left, right)
+    return steps
+
+
+def _as_typed(number: Number) -> Expression:
+    """A half stays 1/2, though the tables be in tenths."""
+    return Ratio(number.numerator, number.denominator) if is_rational(number) and number.denominator > 1 else number
+
+
+def _check(parameter: Parameter, root: Number, left: Numbers, right: Number) -> list[Step]:
+    if is_formula(root):
+        return []
+    found, wanted = (symbols.at(side, parameter, as_fraction(root)) for side in (left.value, right))
+    if found is None or wanted is None:
+        return []
+    if not is_rational(root):
+        found, wanted = approximate(found), approximate(wanted)
+    return [Step("Check", [Sentence(["There, ", equation(Term(str(left.title), value=found), _as_typed(wanted))])])]
 
 
 def sweep_plot(numbers: Numbers, domain: Domain, bounds: Sequence[Fraction], label: str, now: Number | None) -> Plot:

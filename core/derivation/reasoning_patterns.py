@@ -1,17 +1,20 @@
 """An answer told as a story: a step for each condition, with the way that it moved the answer and why."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 from probtui.core.analysis.reasoning_patterns import Stage, explains_away, movement, with_conditions
+from probtui.core.base.expression import Equation, Meaning, Term, concluding, equation, vector
 from probtui.core.derivation.arrows import cut_notes, path_text
 from probtui.core.derivation.board import names_of
 from probtui.core.document.answers import Numbers, Working
-from probtui.core.document.step import Detail, Step
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.values import single_value
+from probtui.core.inference.grounding import ground
+from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.conditional import Row
+from probtui.core.probability.conditional import Row, written
 from probtui.core.probability.evidence import Intervention
 from probtui.core.probability.query import Query
 
@@ -28,7 +31,8 @@ def explanation(
         reason = " ".join(_sentences(network, stages[:count]))
         edges = list(pairwise(stage.path))
         rule = stage.pattern.capitalize()
-        steps.append(Step(rule, [result, reason], partial(derive, stage), Detail.ALL, stage.path, edges=edges))
+        claims: list[Claim] = [_stage_equation(network, stage), reason]
+        steps.append(Step(rule, claims, partial(derive, stage), Detail.ALL, stage.path, edges=edges))
         notes.append(f"{stage.pattern}: {result}. {reason}")
     return Numbers(
         title=str(query),
@@ -37,6 +41,19 @@ def explanation(
         working=Working(lambda: steps, always_shown=True),
         fields={"notes": notes},
     )
+
+
+def _stage_equation(network: BayesNet, stage: Stage) -> Equation:
+    query, values = stage.query, [row.value for row in stage.rows]
+
+    @cache
+    def asked_afresh() -> list[Row]:
+        grounded = ground(network, query, "auto")
+        return answer(grounded.model, grounded.conditional, "auto")
+
+    meaning = Meaning((("row", len(values)),), lambda states: asked_afresh()[states[0]].value)
+    symbol = Term("P", (written(query.targets),), (query.given_text,) if query.given_text else (), meaning)
+    return concluding(equation(symbol, vector(values) if query.columns else values[0]))
 
 
 def _values(rows: Sequence[Row], digits: int) -> str:

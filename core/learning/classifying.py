@@ -15,8 +15,10 @@ from probtui.core.learning.data import MISSING, Data
 from probtui.core.learning.gaussian import measurements
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.events import as_events
+from probtui.core.probability.events import Event, Is, as_events
+from probtui.core.probability.evidence import Measurement
 from probtui.core.probability.gaussian import Gaussian
+from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
 NO_CLASS = -1  # of a row that the model rules out, or that needs a missing row of a table
@@ -65,6 +67,22 @@ def classify(network: BayesNet, label: Variable, data: Data, features: Mapping[s
     classes, chances = _likeliest(scores)
     accuracy = None if truth is None else _accuracy(label, data, truth, classes)
     return Predictions(label, classes, chances, accuracy)
+
+
+def row_query(network: BayesNet, label: Variable, data: Data, features: Mapping[str, Gaussian], row: int) -> Query:
+    """The question that `classify` answers for one row."""
+    evidence: list[Event | Measurement] = []
+    for variable in network.variables:
+        if variable != label and data.has_column(variable.name):
+            code = int(data.column(variable.name).recoded(variable).codes[row])
+            if code != MISSING:
+                evidence.append(Is.state(variable, code))
+    for name, feature in features.items():
+        if feature.label == label and data.has_column(name):
+            column = data.column(name)
+            if column.codes[row] != MISSING:
+                evidence.append(Measurement(name, column.variable.states[column.codes[row]], feature))
+    return Query(targets=(label,), evidence=tuple(evidence))
 
 
 def _require_known_class(feature: Gaussian, label: Variable, codes: Mapping[str, Array]) -> None:

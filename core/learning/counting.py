@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.base.expression import Equation, equation, over, plus
+from probtui.core.base.expression import Equation, Ratio, equation, over, plus
 from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Array
 from probtui.core.learning.data import Data
@@ -58,8 +58,14 @@ class CountedTable(CPD):
             return None
         top, bottom = self.counts[index].item(), self.counts[index[:-1]].sum().item()
         extra = self.smoothing * int(self._smoothed[index])
-        share = over(plus((top, extra)), plus((bottom, extra * self.shape[-1]))) if extra else over(top, bottom)
-        return "Expected counts" if self.cells.inexact else "Counts", equation(share, cell)
+        added = extra * self.shape[-1]
+        share = over(plus((top, extra)), plus((bottom, added))) if extra else over(top, bottom)
+        if self.cells.inexact:
+            return "Expected counts", equation(share, cell)
+        if not extra:
+            return "Counts", equation(Ratio(top, bottom), cell)
+        scale = extra.denominator
+        return "Counts", equation(share, Ratio(int((top + extra) * scale), int((bottom + added) * scale)))
 
 
 def _whole_weights(counts: Array, smoothed: Array, smoothing: Fraction) -> Array:

@@ -1,12 +1,12 @@
 """Answers from facts alone: the range that they allow, which is often one number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from probtui.core.base.numbers import board_text
 from probtui.core.base.words import listed
-from probtui.core.derivation import fact_equations
-from probtui.core.derivation.board import Board
+from probtui.core.derivation import fact_bayes, fact_equations
+from probtui.core.derivation.fact_board import FactBoard
 from probtui.core.derivation.fact_proofs import Proof
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
@@ -27,7 +27,12 @@ def _answer(task: Task) -> Numbers:
     ranges = {key: facts.answer(case) for key, case in cases.items()}
 
     def derive() -> list[Step]:
-        return [step for key, case in cases.items() for step in _derivation(facts, case, ranges[key])]
+        board = FactBoard(facts)
+        if all(low == high for low, high in ranges.values()):
+            by_bayes = fact_bayes.derive(board, task.query.hard_part, [low for low, _ in ranges.values()])
+            if by_bayes:
+                return by_bayes
+        return _each_once(step for key, case in cases.items() for step in _derivation(board, case, ranges[key]))
 
     open_cases = [cases[key] for key, (low, high) in ranges.items() if low < high]
     if not open_cases:
@@ -46,11 +51,19 @@ def _cases(query: Conditional) -> Mapping[tuple[str, ...], Conditional]:
     return cases
 
 
-def _derivation(facts: Facts, query: Conditional, bounds: Range) -> list[Step]:
+def _each_once(steps: Iterable[Step]) -> list[Step]:
+    """The questions of one table share much of their working."""
+    distinct: dict[str, Step] = {}
+    for step in steps:
+        distinct.setdefault(step.text, step)
+    return list(distinct.values())
+
+
+def _derivation(board: FactBoard, query: Conditional, bounds: Range) -> list[Step]:
     """A chain of named rules where one reaches the answer, and otherwise the facts as equations."""
-    board, (low, high) = Board(facts.network, "exact"), bounds
-    proof = Proof(board, facts, query).steps() if low == high else None
-    return proof or fact_equations.derive(board, facts, query, bounds)
+    low, high = bounds
+    proof = Proof(board, query).steps() if low == high else None
+    return proof or fact_equations.derive(board, query, bounds)
 
 
 def _notes_on_open(facts: Facts, query: Conditional) -> list[str]:

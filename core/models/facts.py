@@ -115,6 +115,13 @@ class Facts(NetworkModel):
         objective = self.worlds((*query.events, *query.evidence)).astype(int)
         return polytope.least(objective), -polytope.least(-objective)
 
+    def extremes(self, query: Conditional) -> list[list[Fraction]]:
+        """Weights of the worlds that meet the facts and make the answer least, and weights that make it greatest."""
+        objective = self.worlds((*query.events, *query.evidence)).astype(int)
+        points = [self._given(query.evidence).lowest_point(costs) for costs in (objective, -objective)]
+        sums = map(sum, points)
+        return [[weight / whole for weight in point] for point, whole in zip(points, sums)]
+
     def is_open(self, query: Conditional) -> bool:
         """Whether the facts leave it more than one value."""
         low, high = self.answer(query)

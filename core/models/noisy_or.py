@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from probtui.core.base.expression import Equation, Term, equation, minus, times
+from probtui.core.base.expression import Equation, Term, equation, minus, plus, times
 from probtui.core.base.numbers import Array, Number, difference, is_formula, product
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells
 from probtui.core.probability.cpd import CPD, check_size
@@ -48,10 +48,12 @@ class NoisyOr(CPD):
 
     @property
     def parameter_count(self) -> Equation:
-        count = len(self.strengths)
+        """One for each cause, and one for the leak."""
+        causes = len(self.strengths)
+        terms = [Term("causes", value=causes)]
         if self.leak != 0:
-            count += 1
-        return equation(Term("one for each cause"), count)
+            terms.append(Term("leak", value=1))
+        return equation(plus(terms), causes + len(terms) - 1)
 
     def parts(self) -> Sequence[CPD]:
         return self._chain

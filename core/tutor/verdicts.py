@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from probtui.core.document.answers import Numbers, Verdict
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.notation import TEXT
-from probtui.core.document.step import Claim, Step
+from probtui.core.document.figures import Grid, Marked, Sentence
+from probtui.core.document.step import Step
 from probtui.core.tutor.marking import Submission, diagnose
 from probtui.core.tutor.mistakes import Mistake
 
@@ -72,9 +71,8 @@ def _with_parting(verdict: Verdict, mistake: Mistake) -> Verdict:
 
 def _parted_steps(steps: Sequence[Step], mistake: Mistake) -> list[Step]:
     """The parting comes before the step with the mistake's rule, or else before the last."""
-    rules = [step.rule for step in steps]
-    place = rules.index(mistake.rule) if mistake.rule in rules else len(steps) - 1
-    claims: list[Claim] = [Marked(mistake.said, "bad")]
-    if mistake.wrong is not None:
-        claims.append(f"You took {TEXT.write(mistake.wrong)}.")
-    return [*steps[:place], Step("You part here", claims), *steps[place:]]
+    rules = [step.rule for step in steps if not step.is_aside]
+    place = rules.index(mistake.rule) if mistake.rule in rules else len(rules) - 1
+    # The verdict says why it is wrong, so the working need only say what was done.
+    done = mistake.said if mistake.wrong is None else Sentence(["You took ", mistake.wrong, "."])
+    return [*steps[:place], Step("You part here", [Marked(done, "bad")]), *steps[place:]]

@@ -1,10 +1,12 @@
 """The value of a typed expression: one query, or arithmetic on several."""
 
-from probtui.core.base.expression import Term, equation
+from functools import partial
+
+from probtui.core.base.expression import Equation, Term, concluding, equation
 from probtui.core.base.numbers import Number
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.notation import TEXT
-from probtui.core.document.step import Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.conditional import Row
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
@@ -46,15 +48,25 @@ def _arithmetic(context: CommandContext, node: Node, using: Using) -> Numbers:
     worked = calculate(node, leaf)
     if using.method and not parts:
         raise node.error(f"{node.text} holds no probability for {using.method.name} to find")
-    steps = [*map(_step, parts.values()), Step("Arithmetic", [equation(*worked)])]
+    steps = [*map(_step, parts.values()), Step("Arithmetic", [concluding(equation(*worked))])]
     notes = [] if using.is_exact else [f"{title}: {' '.join(part.notes)}" for title, part in parts.items()]
     value: Number = worked.value
     return Numbers(title=TEXT.write(worked.symbols), rows=[Row((), value)], notes=notes, working=Working(lambda: steps))
 
 
 def _symbol(numbers: Numbers) -> Term:
-    return Term("P", (str(numbers.title).removeprefix("P(").removesuffix(")"),))
+    return Term("P", (str(numbers.title).removeprefix("P(").removesuffix(")"),), value=numbers.value)
 
 
 def _step(numbers: Numbers) -> Step:
-    return Step("", [equation(_symbol(numbers), numbers.value)], numbers.working.derive if numbers.working else None)
+    expand = partial(_reasons, numbers.working) if numbers.working and numbers.working.derive else None
+    return Step("", [equation(_symbol(numbers), numbers.value)], expand, Detail.KEY)
+
+
+def _reasons(working: Working) -> list[Step]:
+    """Without a last step that only states the value, as the line above them has done."""
+    steps = [step for step in working.steps if not step.is_aside]
+    match steps:
+        case [*reasons, Step(claims=[Equation(sides=(Term(), _))], expand=None)]:
+            return reasons
+    return steps

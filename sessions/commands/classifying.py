@@ -8,14 +8,15 @@ from typing import NamedTuple
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import as_float
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation.classification import prediction_listing
-from probtui.core.document.answers import Listing
+from probtui.core.derivation.classification import prediction_listing, prediction_steps
+from probtui.core.document.answers import Listing, Numbers, Working
 from probtui.core.document.data_grid import data_grid
 from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.formats.tables.reading import Roles, read_data
 from probtui.core.formats.tables.variables import Table
-from probtui.core.learning.classifying import classify
+from probtui.core.learning.classifying import classify, row_query
 from probtui.core.learning.model import Learned
+from probtui.core.methods.asking import ask
 from probtui.core.models.bayes_net import BayesNet, as_network
 from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.standing import Standing
@@ -58,7 +59,13 @@ class Classify(NamedTuple):
             notes += store(context, target, _as_csv(listing), counted(len(listing.rows), "row")).notes
         known = [name for name in (*network.tables, *model.features) if table.data.has_column(name)]
         cases = partial(data_grid, table.data, [name for name in known if name != label.name])
-        return Outcome(replace(listing, notes=notes, cases=cases))
+
+        def ask_row(row: int) -> Numbers:
+            return ask(network, row_query(network, label, table.data, model.features, row), mode)
+
+        mode = context.mode
+        working = Working(partial(prediction_steps, predictions, ask_row))
+        return Outcome(replace(listing, notes=notes, cases=cases, working=working))
 
     def _network_and_class(self, context: CommandContext) -> tuple[BayesNet, Variable]:
         model = context.state.model

@@ -1,0 +1,24 @@
+"""A board for facts, which have no tables: a probability is what their linear program makes it."""
+
+from collections.abc import Sequence
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number
+from probtui.core.derivation.board import Board
+from probtui.core.models.facts import Facts
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.events import Event
+
+
+class FactBoard(Board):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts.network, "exact")
+        self.facts = facts
+        self.most_cells_at_once = 0  # there is no engine to ask for a whole table
+
+    def probability(self, events: Sequence[Event], given: Sequence[Event] = ()) -> Number:
+        query = Conditional(tuple(events), tuple(given))
+        low, high = self.facts.answer(query)
+        if low < high:
+            raise ProbError(f"the facts leave {query} open")
+        return low
