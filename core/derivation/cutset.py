@@ -4,6 +4,7 @@ Fix enough variables to break every loop, solve the polytree that each of their 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from probtui.core.base.expression import Expression, Meaning, equation, plus, vector
 from probtui.core.base.graph import Graph, cyclic_core
@@ -20,6 +21,7 @@ from probtui.core.probability.events import Observed, as_events
 from probtui.core.probability.variable import Variable, world_count, worlds
 
 _MOST_ADDED_CASES = 12  # a longer sum is not written out
+_MOST_SUMMED_CASES = 64  # nor is a longer one put in symbols, whose recheck would solve every case
 _MOST_OPEN_CASES = 3  # of more, only the first shows its messages, as the pattern for the rest
 _MOST_DRAWN = 16  # variables that fit beside a step
 
@@ -63,16 +65,20 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     propagation.check_targets(work)
 
     count = world_count(cutset)
+    is_large = len(polytree) > _MOST_DRAWN
+    written = min(count, _MOST_OPEN_CASES) if is_large else count  # there, each case is a long query
 
     def cases() -> Iterator[Step]:
-        for number, case in enumerate(assignments(cutset)):
-            opens_at = Detail.KEY if number == 0 or count <= _MOST_OPEN_CASES else Detail.ALL
-            yield _case_step(work, case, opens_at, picture)
+        for number, case in enumerate(islice(assignments(cutset), written)):
+            is_open = not is_large and (number == 0 or count <= _MOST_OPEN_CASES)
+            yield _case_step(work, case, Detail.KEY if is_open else Detail.ALL, picture)
 
     summary = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
+    if written < count:
+        summary += f" The first {written} follow."
     steps = [
         Step("Loop cutset", [summary], variables=names, picture=picture),
-        *grouped("Polytrees", "One for each assignment of the cutset.", count, cases),
+        *grouped("Polytrees", "One for each assignment of the cutset.", written, cases),
         _sum_step(work, cutset),
     ]
     return steps, work.weights
@@ -105,6 +111,9 @@ def _written(work: Work, weights: Sequence[Number]) -> Expression:
 
 
 def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
+    if world_count(cutset) > _MOST_SUMMED_CASES:
+        claim = equation(work.goal(), _written(work, work.weights))
+        return Step("Add the cases", [claim], variables=names_of(cutset))
     symbols = None
     if not work.cancelled:
         dummies = work.board.dummies([variable for variable in cutset if variable not in work.targets]).values()

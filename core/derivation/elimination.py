@@ -29,7 +29,10 @@ from probtui.core.probability.variable import Variable, world_count
 
 _MOST_NAMED_IN_ORDER = 60  # a paragraph of names
 _MOST_REPEATED = 8  # factors that are all named again after each step, as in an exam question
-_MOST_CARRIED = 3  # observations in a factor's name; more would hide its variables
+
+# Observations in a factor's name. More would hide its variables.
+_MOST_CARRIED = 3
+_LONGEST_CARRIED = 40  # characters
 
 
 class Elimination:
@@ -76,11 +79,11 @@ class Elimination:
         self._right[places[0]] = [variable for variable in kept if variable not in on_the_left]
 
         factor.variables = tuple(variable for variable in kept if variable not in observed)
-        if len(carried) > _MOST_CARRIED:
+        states = {variable: self.work.board.state(variable, observed[variable]) for variable in carried}
+        if len(carried) > _MOST_CARRIED or len(", ".join(states.values())) > _LONGEST_CARRIED:
             arguments = ["evidence", *names_of(factor.variables)]
         else:
-            state = self.work.board.state
-            arguments = [state(each, observed[each]) if each in observed else each.name for each in kept]
+            arguments = [states.get(variable, variable.name) for variable in kept]
         factor.symbol = factor.symbol._replace(arguments=tuple(arguments))
 
     def turn(self, variable: Variable, operation: np.ufunc = np.add) -> tuple[Named, Sentence]:
@@ -115,9 +118,9 @@ def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = T
     yield factors_step(work, elimination.given, numbers)
 
     whole_order = completed_order(work, order)
-    if len(whole_order) > max(len(order), 1):
-        names = listed(names_of(whole_order), "then", _MOST_NAMED_IN_ORDER)
-        yield Step("Order", [f"{names}, to keep the factors small."])
+    if len(whole_order) > 1:
+        reason = "" if order else ", to keep the factors small"
+        yield Step("Order", [f"{listed(names_of(whole_order), 'then', _MOST_NAMED_IN_ORDER)}{reason}."])
 
     turns = [elimination.turn(variable) for variable in whole_order]
     last = elimination.joined()
@@ -129,8 +132,9 @@ def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = T
         step.eliminates = variable
         yield step
     if turns:
-        yield _largest_factor(elimination.made)
-        yield Step("Cost", [_cost(work, [*elimination.made, last])], is_aside=True)
+        step = _largest_factor(elimination.made)
+        step.expand = lambda: [Step("Cost", [_cost(work, [*elimination.made, last])])]
+        yield step
     if level is None:
         yield Step("Join", [equation(work.goal(), last.definition(work.board))], variables=names_of(work.targets))
     else:

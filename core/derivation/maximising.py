@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from probtui.core.base.expression import concluding, equation, over, times
+from probtui.core.base.expression import Expression, concluding, equation, over, times
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import is_approximate
 from probtui.core.base.words import listed
@@ -109,12 +109,13 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
 
 
 def _goal_step(work: Work) -> Step:
-    dummies = work.board.dummies([*work.targets, *work.hidden])
-    goal = nested(
-        "Σ", [dummies[each].letter for each in work.hidden], work.board.p((*dummies.values(), *work.evidence))
-    )
-    goal = nested("max", [dummies[each].letter for each in work.targets], goal)
     reason = ", since dividing by the probability of the evidence does not move the maximum" if work.evidence else ""
+    if len(work.targets) + len(work.hidden) > _MOST_VARIABLES_ACROSS:
+        return Step("Goal", [f"The assignment whose joint probability is greatest{reason}."])
+    dummies = work.board.dummies([*work.targets, *work.hidden])
+    goal: Expression = work.board.p((*dummies.values(), *work.evidence))
+    goal = nested("Σ", [dummies[variable].letter for variable in work.hidden], goal)
+    goal = nested("max", [dummies[variable].letter for variable in work.targets], goal)
     return Step("Goal", [Sentence([goal, reason])])
 
 

@@ -36,8 +36,8 @@ def _answer(task: Task) -> Numbers:
         for step in walk.steps:
             if step.eliminates:
                 notes.append(step.text.replace("\n", ": "))
-            elif step.rule in ("Largest factor", "Cost"):
-                notes.append(f"{step.rule}. {' '.join(step.text.splitlines())}")
+            elif step.rule == "Largest factor":
+                notes += [f"{part.rule}. {' '.join(part.text.splitlines())}" for part in (step, *step.each_substep())]
     return Numbers(rows=rows, notes=notes, working=Working(lambda: walk.steps, {"steps": lambda _: walk}))
 
 

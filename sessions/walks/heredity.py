@@ -168,4 +168,4 @@ def _decimal(number: Number) -> Digits:
 
 def _rounded(number: Number) -> Digits:
     text = f"{as_float(number):.{_ROUNDED_DIGITS}g}"
-    return Digits(text, as_float(number), is_rounded=float(text) != as_float(number))
+    return Digits(text, as_real(number), is_rounded=float(text) != as_float(number))

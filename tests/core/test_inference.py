@@ -15,7 +15,7 @@ def test_every_method_agrees_with_brute_force(seed):
     for method in methods:
         result = run(session, f"P(V0{given(evidence)}) {method}")
         assert values(result) == expected
-        assert list(result.steps[-1].claims[-1].sides[-1].items) == expected
+        assert list(result.answer.working.steps[-1].claims[-1].sides[-1].items) == expected
         working(result)
         result = run(session, f"P(V0=s1{given(evidence)}) {method}")
         assert result.value == result.steps[-1].claims[-1].sides[-1] == expected[1]
@@ -70,7 +70,8 @@ def test_a_deep_chain_does_not_recurse():
         lines += [f"var X{n}", f"P(x{n} | x{n - 1}) = 1", f"P(x{n} | ¬x{n - 1}) = 0"]
     result = answer(*lines, "P(X0 | x1499)")
     assert values(result) == [1, 0]
-    assert result.steps[-5].substeps(1)[0].text
+    last_sum = [step for step in result.steps if step.eliminates][-1]
+    assert last_sum.substeps(1)[0].text
 
 
 def test_a_long_or_needs_no_exponential_table():

@@ -23,7 +23,7 @@ def test_messages_reach_the_truncated_product_weighed_by_a_likelihood(method, se
 
     line = f"P(V0 | do(V1=s1), V2 likelihood <{', '.join(map(str, ratios))}>) using {method}"
     result = run(model.session(), line)
-    assert values(result) == list(result.steps[-1].claims[-1].sides[-1].items) == expected
+    assert values(result) == list(result.answer.working.steps[-1].claims[-1].sides[-1].items) == expected
     working(result)
 
 
@@ -35,7 +35,7 @@ def test_a_variable_that_is_set_is_in_no_clique():
 
 def test_a_report_sends_its_likelihood_as_its_message():
     result = answer(*COIN, "P(Coin | Copy likelihood <1, 4>) using propagation")
-    assert "λ report→Copy(Copy) = P(report | Copy)" in working(result)
+    assert "λ[report](Copy) = P(report | Copy)" in working(result)
 
 
 def test_a_variable_that_is_set_takes_no_draw_and_adds_no_weight():

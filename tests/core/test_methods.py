@@ -37,7 +37,7 @@ def test_mpe_and_map_agree_with_brute_force_ties_included(seed):
 def test_the_order_is_the_users_and_needs_no_numbers():
     session = started("A -> B -> C -> D")
     notes = run(session, "P(D) using elimination order=[B, A, C]").notes
-    assert notes[1].startswith("f5(A, C) = Σ[B] f2(A, B) f3(B, C); 8 cells")
+    assert notes[1].startswith("f₁(C, A) = Σ_b P(b | A) P(C | b): 4 cells")
     view = run(session, "walk P(D) using elimination", "eliminate C", "eliminate A").view
     assert [variable.name for variable in view.walk.turns] == ["C", "A", "B"]
     assert "not waiting" in refusal(session, "eliminate C")
@@ -48,7 +48,7 @@ def test_factors_by_hand_reach_the_posterior():
     lines = ["factor f = P(Rain) * P(Maintenance | Rain)", "factor g = reduce(P(Train | Rain, Maintenance), delayed)"]
     result = answer("load train", *lines, "factor h = normalise(sum(f * g, Maintenance))")
     assert values(result) == fractions("98/213 64/213 17/71")
-    assert "7/25 · 1/5 = 7/125" in working(result)
+    assert "28/100 · 2/10 = 56/1000" in working(result)
     assert answer("var A, B", "factor f(A, B) = <30, 5, 1, 10>", "factor g = max(f, A)")["false"] == Fraction(10)
 
 

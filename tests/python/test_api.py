@@ -29,7 +29,7 @@ def test_an_answer_is_a_mapping_with_its_working(train):
     found = train.query("rain", given={"Train": "Delayed"}, using="variable elimination")
     assert dict(found) == POSTERIOR == found == found["Rain"]
     assert found.query == "P(Rain | Train=delayed)"
-    assert "Sum out Maintenance" in [step.rule for step in found.steps]
+    assert "Eliminate Maintenance" in [step.rule for step in found.steps]
     assert "1000/213" in repr(found.steps)
     assert "$" in found._repr_markdown_() and "$" in found.steps._repr_markdown_()
 
