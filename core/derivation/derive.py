@@ -44,12 +44,18 @@ class Deriver:
     """With no method given, each question gets the one that reads best at its size."""
 
     def __init__(
-        self, board: Board, method: Method | None = None, by_bayes: bool = False, keeping: Sequence[Variable] = ()
+        self,
+        board: Board,
+        method: Method | None = None,
+        by_bayes: bool = False,
+        keeping: Sequence[Variable] = (),
+        finds_joints: bool = True,
     ) -> None:
         self.board = board
         self.method = method
         self.by_bayes = by_bayes
         self.keeping = keeping
+        self.finds_joints = finds_joints  # Pearl's messages answer for one variable at a time
         # They would hide the method, or the truncated product, which is the point of an intervention.
         self.takes_shortcuts = not method and not board.network.fixed
 
@@ -159,7 +165,7 @@ class Deriver:
         """Find P(Y, X) once, and divide each row by its total. No steps, unless that is short and has every row."""
         observed, compound_evidence = separate(query.evidence)
         variables = (*query.contexts, *query.targets)
-        is_plain = not (query.events or compound_evidence or self.by_bayes)
+        is_plain = self.finds_joints and not (query.events or compound_evidence or self.by_bayes)
         if not is_plain or len({*variables, *observed}) < len(variables) + len(observed):
             return []
         work = Work(self.board, variables, observed, conditional=False, keeping=self.keeping)

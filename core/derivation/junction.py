@@ -193,12 +193,12 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
         _cliques_step(tree),
         pictured(Step("Potentials", [assigning], potentials, Detail.BRIEF if tree.drawing() else Detail.ALL)),
         *grouped("Collect", "Messages go from the leaves to C1.", len(collected), collect),
-        pictured(factor_step("Belief at C1", belief, board, level, work.goal()), _ROOT),
     ]
     if collected:
-        purpose = "This answer needs no more. Messages back from C1 would give every other marginal:"
+        purpose = "Messages back from C1 calibrate the other cliques. This answer does not need them."
         opens_at = Detail.FULL if tree.drawing() else Detail.ALL
-        steps.append(pictured(Step("Distribute", [purpose], distribute, opens_at, is_aside=True)))
+        steps.append(pictured(Step("Distribute", [purpose], distribute, opens_at)))
+    steps.append(pictured(factor_step("Belief at C1", belief, board, level, work.goal()), _ROOT))
     return steps, weights_of(belief, work)
 
 

@@ -8,7 +8,7 @@ from probtui.core.methods.method import Method, Task
 
 
 def _answer(task: Task) -> Numbers:
-    return derived(task, Deriver(task.board, cutset.derive))
+    return derived(task, Deriver(task.board, cutset.derive, finds_joints=False))
 
 
 METHOD = Method(

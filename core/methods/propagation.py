@@ -21,7 +21,7 @@ def _applies(task: Task) -> Refusal | None:
 
 
 def _answer(task: Task) -> Numbers:
-    return derived(task, Deriver(task.board, propagation.derive))
+    return derived(task, Deriver(task.board, propagation.derive, finds_joints=False))
 
 
 METHOD = Method(

@@ -18,7 +18,7 @@ def test_every_method_agrees_with_brute_force(seed):
         assert list(result.answer.working.steps[-1].claims[-1].sides[-1].items) == expected
         working(result)
         result = run(session, f"P(V0=s1{given(evidence)}) {method}")
-        assert result.value == result.steps[-1].claims[-1].sides[-1] == expected[1]
+        assert result.value == result.answer.working.steps[-1].claims[-1].sides[-1] == expected[1]
         working(result)
 
 

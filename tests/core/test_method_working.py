@@ -35,7 +35,7 @@ def test_a_variable_that_is_set_is_in_no_clique():
 
 def test_a_report_sends_its_likelihood_as_its_message():
     result = answer(*COIN, "P(Coin | Copy likelihood <1, 4>) using propagation")
-    assert "λ[report](Copy) = P(report | Copy)" in working(result)
+    assert "λᵣₑₚₒᵣₜ(Copy) = P(report | Copy)" in working(result)
 
 
 def test_a_variable_that_is_set_takes_no_draw_and_adds_no_weight():

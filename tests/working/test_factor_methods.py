@@ -123,3 +123,12 @@ def test_every_equation_of_a_heredity_walk_holds(walk):
         steps = [part for part in content if isinstance(part, Step)]
         assert recheck(outline(steps, Detail.ALL)).checked > 0
         assert_every_equation_holds(steps)
+
+
+@pytest.mark.parametrize("method", ["elimination", "junction", "cutset", "propagation"])
+def test_every_frame_of_a_walk_is_drawn(method):
+    session = started("load burglary")
+    last = run(session, f"walk P(Burglary | j, m) using {method}").view.walk.last
+    for number in range(1, last + 1):
+        result = run(session, f"goto {number}")
+        assert result.view.frame.title in page(result, Detail.BRIEF)
