@@ -48,7 +48,7 @@ class StepWalk(Walk):
         if content:
             content.append("")
         # The copy makes substeps of its own, so that opening it leaves the derivation's step as it was.
-        content.append(replace(step, claims=claims, opens_at=Detail.BRIEF))
+        content.append(replace(step, claims=claims, opens_at=Detail.BRIEF, is_aside=False))
         return Frame(step.rule, content, picture, self.shortcuts(number, focus))
 
     def _network_picture(self, step: Step) -> Drawing | None:
