@@ -56,6 +56,11 @@ class Board:
         self.most_cells_at_once = _MOST_CELLS_AT_ONCE
         self._answers: dict[Conditional, dict[tuple[str, ...], Number]] = {}
 
+    @cached_property
+    def lacks_rows(self) -> bool:
+        """Then P(a | e) may be known though P(e) is not."""
+        return _have_holes(list(self.network))
+
     def probability(self, events: Sequence[Event], given: Sequence[Event] = ()) -> Number:
         return probability(self.network, events, self.mode, given)
 
@@ -215,9 +220,7 @@ class Work:
 
     @property
     def has_holes(self) -> bool:
-        # A complete joint table lacks no cell, though the chain rule has no row for what cannot happen.
-        in_joints = {part for parts in whole_joints(self.tables).values() for part in parts}
-        return any(table.cells.holes is not None for table in self.tables if table not in in_joints)
+        return _have_holes(self.tables)
 
     @property
     def alpha(self) -> Term | None:
@@ -259,6 +262,12 @@ class Work:
         if world:
             return term._replace(name="f", value=weights[tuple(world[target] for target in self.targets)])
         return term._replace(name="f", value=Meaning(_axes(self.targets), weights.get))
+
+
+def _have_holes(tables: Sequence[CPD]) -> bool:
+    """A complete joint table has none, though its chain rule has no row for what cannot happen."""
+    in_joints = {part for parts in whole_joints(tables).values() for part in parts}
+    return any(table.cells.holes is not None for table in tables if table not in in_joints)
 
 
 def _with_whole_joints(network: BayesNet, variables: Sequence[Variable]) -> list[CPD]:

@@ -1,25 +1,31 @@
 """The working for what a query is given besides events: interventions, and Pearl's and Jeffrey's soft evidence."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Equation, Expression, Term, equation, plus, summed, times, vector
+from probtui.core.base.expression import Expression, Term, concluding, equation, plus, summed, times, vector
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, product, quotient, total
+from probtui.core.base.numbers import Number, is_rational, product, quotient, total
 from probtui.core.base.words import listed
-from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation import lookup
+from probtui.core.derivation.board import Board, Dummy, names_of
 from probtui.core.derivation.derive import Deriver
-from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.denominators import written_over
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing
-from probtui.core.document.step import Claim, Step
+from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.grounding import Grounded, Report
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import as_network
+from probtui.core.models.joint import JointPart
 from probtui.core.probability.conditional import Conditional, Row
-from probtui.core.probability.events import Event, Is
+from probtui.core.probability.events import Event, Is, mentioned
 from probtui.core.probability.evidence import Jeffrey, Likelihood
 
 _MOST_WRITTEN_TABLES = 12  # in a truncated product; a longer one shows only the tables that the query needs
+_LARGEST_DENOMINATOR = 1000  # that a column shares; a power of ten
 _MOST_CASES = 12  # of a variable whose soft evidence is worked out case by case
 
 
@@ -45,6 +51,8 @@ def _intervention(grounded: Grounded, board: Board) -> Step:
     else:
         said = f"No arrow leads into {listed(names_of(fixed))}, so doing is the same as seeing,"
     claims: list[Claim] = [f"{said} and {dropped} {verb} the product."]
+    if any(isinstance(original[variable.name], JointPart) for variable in fixed):
+        claims.append("A joint table names no causes, so each variable is taken to depend on those typed before it.")
     variables = grounded.variables if len(original) <= _MOST_WRITTEN_TABLES else grounded.conditional.asked
     tables = [table for table in grounded.network.factors(variables) if table.variable not in fixed]
     if tables:
@@ -80,9 +88,18 @@ def _weighed(before: Sequence[Number], ratios: Sequence[Number]) -> list[Number]
 
 def _grid(board: Board, cases: Sequence[Is], columns: dict[str, Sequence[Number]]) -> Grid:
     rows: list[list[Cell]] = []
-    for case, *numbers in zip(cases, *columns.values()):
+    for case, *numbers in zip(cases, *map(_over_one_denominator, columns.values())):
         rows.append([Marked(board.name(case), "state"), *numbers])
     return Grid(["", *columns], rows)
+
+
+def _over_one_denominator(column: Sequence[Number]) -> Sequence[Expression]:
+    """1/6, 2/6, 3/6 can be compared at a glance. Decimals already can."""
+    fractions = [number for number in column if is_rational(number)]
+    bottom = math.lcm(*(number.denominator for number in fractions))
+    if len(fractions) < len(column) or bottom > _LARGEST_DENOMINATOR or _LARGEST_DENOMINATOR % bottom == 0:
+        return column
+    return [written_over(number, bottom) for number in fractions]
 
 
 def _pearl(grounded: Grounded, board: Board, report: Report, likelihood: Likelihood) -> Step:
@@ -95,14 +112,18 @@ def _pearl(grounded: Grounded, board: Board, report: Report, likelihood: Likelih
     chances = [report.cell((state, 0)) or 0 for state in range(len(cases))]
     before = _before(grounded, board, report, cases)
     after = _weighed(before, chances) if before else None
+    step = Step("Virtual evidence", claims, variables=[name])
     if before and after:
+        claims.append(_grid(board, cases, {"before": before, f"P({report.name} | {name})": chances, "after": after}))
         as_belief = [quotient(chance, total(chances)) for chance in chances]
-        columns = {"before": before, f"P({report.name} | {name})": chances, "after": after, "by Jeffrey": as_belief}
-        claims.append(_grid(board, cases, {**columns}))
-        claims.append(
-            Marked(f"Jeffrey's rule, P({name}) = <…>, would take the same numbers for the belief itself.", "dim")
-        )
-    return Step("Virtual evidence", claims, variables=[name])
+        said = f"P({name}) = <…> would take the same numbers for the belief itself: "
+        step.expand = lambda: [_contrast("by Jeffrey", said, as_belief)]
+    return step
+
+
+def _contrast(rule: str, said: str, belief: Sequence[Number]) -> Step:
+    """What the other kind of soft evidence would make of the same numbers, since the two are often confused."""
+    return Step(rule, [Sentence([said, vector(_over_one_denominator(belief))])])
 
 
 def _jeffrey(grounded: Grounded, board: Board, report: Report, jeffrey: Jeffrey) -> Step:
@@ -113,21 +134,16 @@ def _jeffrey(grounded: Grounded, board: Board, report: Report, jeffrey: Jeffrey)
     ]
     before = _before(grounded, board, report, jeffrey.cases)
     by_pearl = _weighed(before, jeffrey.chances) if before else None
+    step = Step("Soft evidence", claims, variables=[name])
     if before and by_pearl:
         chances = [report.cell((case.states[0], 0)) or 0 for case in jeffrey.cases]
-        columns = {
-            "before": before,
-            f"P({report.name} | {name})": chances,
-            "after": jeffrey.chances,
-            "by Pearl": by_pearl,
-        }
-        claims.append(_grid(board, jeffrey.cases, {**columns}))
-        claims.append(
-            Marked(f"Pearl's rule, {name} likelihood <…>, would weigh the old belief by the same numbers.", "dim")
-        )
+        columns = {"before": before, f"P({report.name} | {name})": chances, "after": jeffrey.chances}
+        claims.append(_grid(board, jeffrey.cases, columns))
+        said = f"{name} likelihood <…> would weigh the old belief by the same numbers: "
+        step.expand = lambda: [_contrast("by Pearl", said, by_pearl)]
         if any(isinstance(other.source, Jeffrey) for other in grounded.reports if other is not report):
             claims.append(Marked("The reports are fitted together: “before” is given all the others as fitted.", "dim"))
-    return Step("Soft evidence", claims, variables=[name])
+    return step
 
 
 def jeffreys_rule(grounded: Grounded, mode: Mode, rows: Sequence[Row]) -> list[Step]:
@@ -146,24 +162,36 @@ def jeffreys_rule(grounded: Grounded, mode: Mode, rows: Sequence[Row]) -> list[S
             part_rows = answer(grounded.model, part, mode)
             parts.append(_part(board, part, part_rows))
             terms.append(times((chance, _values(part, part_rows))))
-    goal = board.p(query.left, rest)._replace(name="P′")
-    rule = Step("Jeffrey's rule", [_rule(board, goal, query, jeffrey, rest)], lambda: parts)
-    return [rule, Step("Result", [equation(goal, plus(terms), _values(query, rows))])]
+    # P′ is the belief after the finding, which is the grounded network's given its report.
+    after = Board(grounded.network, mode)
+    goal = _revised(board.p(query.left, rest), after.p(query.left, grounded.evidence))
+
+    def term(case: Is | Dummy) -> Expression:
+        chance = _revised(board.p([case]), after.p([case], grounded.evidence))
+        return times((chance, board.p(query.left, (case, *rest))))
+
+    if jeffrey.is_by_state and jeffrey.variable not in query.asked and jeffrey.variable not in mentioned(rest):
+        dummy = board.dummies([jeffrey.variable])[jeffrey.variable]
+        symbols = summed([dummy.letter], term(dummy))
+    else:
+        symbols = plus(map(term, jeffrey.cases))
+    rule = Step("Jeffrey's rule", [equation(goal, symbols)], lambda: parts, Detail.BRIEF)
+    return [rule, Step("Result", [concluding(equation(goal, plus(terms), _values(query, rows)))])]
 
 
-def _rule(board: Board, goal: Term, query: Conditional, jeffrey: Jeffrey, rest: Sequence[Event]) -> Equation:
-    def term(case: Is | None) -> Expression:
-        condition = case or jeffrey.variable
-        return times((board.p([condition])._replace(name="P′"), board.p(query.left, (condition, *rest))))
-
-    if jeffrey.is_by_state and jeffrey.variable not in query.asked:
-        return equation(goal, summed([jeffrey.variable.name], term(None)))
-    return equation(goal, plus(map(term, jeffrey.cases)))
+def _revised(written: Term, meant: Term) -> Term:
+    return written._replace(name="P′", value=meant.value)
 
 
 def _part(board: Board, query: Conditional, rows: Sequence[Row]) -> Step:
-    claim = equation(board.p(query.left, query.right), _values(query, rows))
-    return Step("", [claim], lambda: Deriver(board).derive(query, rows))
+    """One line. Its own derivation stays folded, since each case has much the same."""
+    if not query.targets:
+        return replace(Deriver(board).explain("", query, rows[0].value), opens_at=Detail.ALL)
+    values = [row.value for row in rows]
+    claim = lookup.answered(board, query, values)
+    if lookup.answering_table(board.network, query):
+        return Step("", [claim])
+    return Step("", [claim], lambda: Deriver(board).derive(query, rows), Detail.ALL)
 
 
 def _values(query: Conditional, rows: Sequence[Row]) -> Expression:

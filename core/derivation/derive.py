@@ -79,7 +79,7 @@ class Deriver:
             return listed
         if not query.targets:
             return self._event(query, values[0])
-        if settled or query.events:
+        if settled or query.events or (compound_evidence and self.board.lacks_rows):
             return self._state_by_state(query, values)
         if compound_evidence:
             return self._given_compound(query, values)
@@ -134,7 +134,7 @@ class Deriver:
             return []
         if space.joint:
             _, compound_evidence = separate(query.evidence)
-            is_better = bool(query.events or compound_evidence or space.has_functions)
+            is_better = bool(query.events or compound_evidence or space.has_functions or space.joint.missing_count)
         else:
             is_better = not self.method and not (space.is_uniform and logic.has_own_rule(query))
         return outcomes.derive(self.board, space, query, values) if is_better else []
@@ -227,7 +227,7 @@ class Deriver:
     def _event(self, query: Conditional, value: Number) -> list[Step]:
         board = self.board
         split = logic.split(query.events)
-        if split and (not query.evidence or self._are_looked_up(split, query.evidence)):
+        if split and (not query.evidence or board.lacks_rows or self._are_looked_up(split, query.evidence)):
             return compound.derive(board, query, split, value, self._part)
         if not query.evidence:
             return self._conjunction(query, value)

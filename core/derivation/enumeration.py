@@ -118,6 +118,8 @@ class _Enumeration:
     def _inner_sums(self, depth: int, world: Observed) -> Iterator[Step]:
         nested = self.nested
         for states, inner in nested.terms(depth, world):
+            if nested.is_dead_end(depth, inner):
+                continue
             symbol = nested.sum_symbol(depth + 1, inner)
             claim = equation(symbol, nested.written_sum(depth + 1, inner), nested.value(depth + 1, inner))
             step = Step(self.board.states(states), [claim], variables=self.table_names, cells=self._cells(inner))

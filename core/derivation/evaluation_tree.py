@@ -26,18 +26,21 @@ def tree_steps(nested: NestedSum) -> list[Step]:
 
 def _tree(nested: NestedSum) -> Tree:
     work = nested.work
+    outside = {variable for factor in nested.levels[0].factors for variable in factor.family}
+    names_the_state = bool(work.targets) and outside.issuperset(work.targets)  # the first factors of each path do
     tops = []
     for targets, weight in zip(assignments(work.targets), work.weights):
         world = {**work.observed, **targets}
-        tops.append(Branch(work.goal(targets), "", weight, _path(nested, 0, world)))
-    return Tree(tops[0] if len(tops) == 1 else Branch(work.goal(), branches=tops))
+        path = _path(nested, 0, world)
+        tops += path if names_the_state else [Branch(work.goal(targets), "", _comes_to(weight), path)]
+    return Tree(Branch(work.goal(), branches=tops) if work.targets else tops[0])
 
 
 def _path(nested: NestedSum, depth: int, world: Observed) -> list[Branch]:
     """A level's factors, one below another, and then a branch for each term of the next sum."""
     below: list[Branch] = []
     value: Number = 1
-    if depth < nested.depth:
+    if depth < nested.depth and not nested.is_dead_end(depth, world):
         below = [branch for _, inner in nested.terms(depth + 1, world) for branch in _path(nested, depth + 1, inner)]
         value = nested.value(depth + 1, world)
     for factor in reversed(nested.levels[depth].factors):
@@ -46,5 +49,9 @@ def _path(nested: NestedSum, depth: int, world: Observed) -> list[Branch]:
             below = [Branch(symbol, "?", "", below)]
             continue
         value = product((cell, value))
-        below = [Branch(symbol, cell, Sentence([Marked("→ ", "dim"), value]) if below else "", below)]
+        below = [Branch(symbol, cell, _comes_to(value) if below else "", below)]
     return below
+
+
+def _comes_to(value: Number) -> Sentence:
+    return Sentence([Marked("→ ", "dim"), value])

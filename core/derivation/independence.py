@@ -1,21 +1,16 @@
-"""The reasons for a verdict of independence: path by path in the graph, or case by case in the numbers."""
+"""The reasons for a verdict of d-separation, path by path."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from probtui.core.analysis.independence import Separation, Triple, graph_under
-from probtui.core.analysis.numerical_independence import Case
-from probtui.core.base.expression import Term as Symbol
-from probtui.core.base.expression import equation, times
-from probtui.core.base.numbers import product
 from probtui.core.derivation.arrows import cut_notes, path_text
-from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation.board import names_of
 from probtui.core.document.answers import Verdict, Working
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.conditional import Conditional, Term, written
-from probtui.core.probability.events import Event, Is, mentioned
+from probtui.core.probability.conditional import Term, written
 from probtui.core.probability.evidence import Intervention, SoftEvidence
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
@@ -24,7 +19,6 @@ from probtui.core.probability.variable import Variable
 _MOST_PATHS = 12
 _MOST_TRIPLES = 12  # of one path
 _MOST_NODES = 40  # of one path
-_MOST_CASES = 24
 
 
 def by_graph(
@@ -53,30 +47,32 @@ def by_graph(
     if not is_complete:
         remarks.append(f"These are {len(paths)} of the paths. The verdict covers them all.")
     path_steps = [_path_step(separation, path) for path in paths]
-    steps = [*path_steps, Step("Verdict", [*remarks, verdict], variables=active, edges=list(pairwise(active)))]
+    # The answer itself gives the verdict, so this step is for a walk to end on.
+    last = Step("Verdict", [*remarks, verdict], variables=active, edges=list(pairwise(active)), is_aside=True)
+    steps = [*path_steps, last]
     return Verdict(
-        title=given.titled(_statement(left, right)),
+        title=given.titled(statement(left, right)),
         holds=not active,
         notes=[verdict, *remarks],
         working=Working(lambda: steps, always_shown=True),
-        fields={"notes": [verdict, *_one_line_each(path_steps), *remarks]},
+        fields={"notes": [verdict, *one_line_each(path_steps), *remarks]},
         lit=steps[0],
     )
 
 
-def _statement(left: Sequence[Term], right: Sequence[Term]) -> str:
+def statement(left: Sequence[Term], right: Sequence[Term]) -> str:
     return f"{written(left)} ⊥ {written(right)}"
 
 
-def _one_line_each(steps: Iterable[Step]) -> list[str]:
+def one_line_each(steps: Iterable[Step]) -> list[str]:
     return [step.text.replace("\n", "; ") for step in steps]
 
 
 def _path_step(separation: Separation, path: Sequence[str]) -> Step:
     triples = separation.triples(path)
-    shown = triples
-    if len(triples) > _MOST_TRIPLES:
-        shown = [triple for triple in triples if triple.kind == "collider" or not triple.is_open][:_MOST_TRIPLES]
+    shown = [triple for triple in triples if not triple.is_open] or triples  # a block is reason enough
+    if len(shown) > _MOST_TRIPLES:
+        shown = [triple for triple in shown if triple.kind == "collider" or not triple.is_open][:_MOST_TRIPLES]
     claims = [_triple_line(separation, triple) for triple in shown]
     if len(triples) != 1:  # a single triple spells out the whole path
         text = path_text(separation.network, path[:_MOST_NODES])
@@ -105,46 +101,3 @@ def _reason(separation: Separation, triple: Triple) -> str:
         return f"{subject} has soft evidence"
     is_set = separation.network[witness].variable in separation.network.fixed
     return f"{subject} is set" if is_set else f"{subject} is observed"
-
-
-def by_numbers(
-    board: Board, left: tuple[Term, ...], right: tuple[Term, ...], given: Query, cases: Sequence[Case]
-) -> Verdict:
-    """Whether the joint is the product. One case where it is not settles the matter."""
-    counterexample = next((case for case in cases if not case.is_product), None)
-    if counterexample:
-        verdict = "Not independent: the joint is not the product."
-    elif len(cases) == 1:
-        verdict = "Independent: the joint is the product in this case."
-    else:
-        verdict = f"Independent: the joint is the product in all {len(cases):,} cases."
-    shown = [counterexample] if counterexample else cases[:_MOST_CASES]
-    steps = [_case_step(board, left, right, given, case) for case in shown]
-    events = Conditional((*left, *right)).events
-    return Verdict(
-        title=given.titled(_statement(left, right)),
-        holds=counterexample is None,
-        notes=[verdict],
-        working=Working(lambda: steps, always_shown=True),
-        fields={"notes": [verdict, *_one_line_each(steps)]},
-        lit=Step("", [], variables=names_of((*cases[0].world, *mentioned(events)))),
-    )
-
-
-def _case_step(board: Board, left: Sequence[Term], right: Sequence[Term], given: Query, case: Case) -> Step:
-    def in_case(terms: Sequence[Term]) -> list[Event]:
-        return [Is.state(term, case.world[term]) if isinstance(term, Variable) else term for term in terms]
-
-    others = [str(item) for item in given.soft]
-    for intervention in given.interventions:
-        variable = intervention.variable
-        state = case.world[variable] if intervention.state is None else intervention.state
-        others.append(f"do({board.state(variable, state)})")
-
-    def p(terms: Sequence[Term]) -> Symbol:
-        symbol = board.p(in_case(terms), in_case(given.hard_part.right))
-        return symbol._replace(given=(*symbol.given, *others))
-
-    together = equation(p((*left, *right)), case.joint)
-    apart = equation(times((p(left), p(right))), times(case.marginals), product(case.marginals))
-    return Step("Equal" if case.is_product else "Not equal", [together, apart])

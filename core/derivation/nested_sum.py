@@ -71,6 +71,7 @@ class NestedSum:
         self.factors = _typed_factors(work.tables)
         self.dummies = self.board.dummies(work.hidden)
         self.levels = _levels(self.factors, work.hidden)
+        self._has_holes = work.has_holes
         self._values: dict[tuple[int, frozenset[tuple[Variable, int]]], Number] = {}
 
     @property
@@ -152,8 +153,15 @@ class NestedSum:
         return plus(map(times, products))
 
     def term_numbers(self, depth: int, world: Observed) -> list[Expression]:
-        inner_sum = [self.value(depth + 1, world)] if depth < self.depth else []
-        return [*self.cells(depth, world), *inner_sum]
+        if depth == self.depth:
+            return self.cells(depth, world)
+        inner_sum = _UNKNOWN if self.is_dead_end(depth, world) else self.value(depth + 1, world)
+        return [*self.cells(depth, world), inner_sum]
+
+    def is_dead_end(self, depth: int, world: Observed) -> bool:
+        """Whether a zero has been met by this level, so that the sums within may rest on rows that are missing."""
+        factors = (factor for level in self.levels[: depth + 1] for factor in level.factors)
+        return self._has_holes and any(factor.cell(world) == 0 for factor in factors)
 
     def arithmetic(self, world: Observed) -> Expression | None:
         """The whole, for one state of the targets: the constants times the outermost sum."""

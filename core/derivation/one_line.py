@@ -25,7 +25,7 @@ def arithmetic(board: Board, query: Conditional) -> Expression | None:
 
 
 def _quotient(board: Board, query: Conditional) -> Expression | None:
-    """P(a, e) / P(e). Where rows are missing, the conditional may be known though these two are not."""
-    if any(table.cells.holes is not None for table in board.network):
+    """P(a, e) / P(e)."""
+    if board.lacks_rows:
         return None
     return over(board.probability((*query.events, *query.evidence)), board.probability(query.evidence))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from probtui.core.base.expression import Equation, Expression, Ratio, concluding, equation, over, times
 from probtui.core.base.numbers import Array, Number
-from probtui.core.base.words import counted
 from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.derivation.sample_space import SampleSpace
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
@@ -129,7 +128,7 @@ class _Outcomes:
                 rows.append((claim, self._listed(outcomes, _MOST_LISTED_IN_A_ROW)))
         claims: list[Claim] = [Grid((), rows)] if space.is_uniform and rows else [claim for claim, _ in rows]
         if len(rows) < len(values):
-            claims.append(f"No outcome gives the other {counted(len(values) - len(rows), 'state')}.")
+            claims.append("No outcome gives any other state.")
         rule = "Count" if space.is_uniform else "Each state"
         return Step(rule, claims, variables=self.names)
 

@@ -1,18 +1,21 @@
 """`show`: the model, or some of its tables."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from probtui.core.base.words import listed
 from probtui.core.derivation.arrows import cut_notes
 from probtui.core.document.answers import Message
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing, table_grid, table_title
 from probtui.core.document.step import Claim
 from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
+from probtui.core.models.joint import Joint, JointPart, whole_joints
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import labels, worlds
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
@@ -56,7 +59,13 @@ def _table(context: CommandContext, node: Node) -> CPD:
 
 def _tables(state: State, tables: Sequence[CPD]) -> Message:
     figures: list[Claim] = []
+    joints = whole_joints(list(state.network)) if any(isinstance(table, JointPart) for table in tables) else {}
+    for joint, parts in joints.items():
+        if any(table in parts for table in tables):
+            figures += _joint_figures(joint)
     for table in tables:
+        if isinstance(table, JointPart) and table.source in joints:
+            continue
         grid = table_grid(table, most=_MOST_ROWS, working=table.variable.size <= _MOST_WORKED_CELLS)
         figures += [Marked(table_title(table), "heading"), grid]
     notes = []
@@ -66,9 +75,19 @@ def _tables(state: State, tables: Sequence[CPD]) -> Message:
     return Message(figures=figures, notes=notes)
 
 
+def _joint_figures(joint: Joint) -> list[Claim]:
+    cells = islice(zip(worlds(joint.variables), joint.cells), _MOST_ROWS)
+    rows: list[list[Cell]] = [[*labels(joint.variables, world), cell or 0] for world, cell in cells]
+    header = [*(variable.name for variable in joint.variables), "P"]
+    return [Marked(joint.name, "heading"), Grid(header, rows, len(joint.cells) - len(rows))]
+
+
 def _overview(state: State) -> Message:
     network, interventions = network_of(state.model, state.evidence.horizon()), state.evidence.interventions
     fixed = {item.variable: item.state for item in interventions if item.state is not None}
+    joints = whole_joints(list(network))
+    if not fixed and [len(parts) for parts in joints.values()] == [len(network)]:
+        return Message(figures=_joint_figures(next(iter(joints))))
     rows = []
     for table in network:
         parents = ", ".join(network.parents(table.name)[:_MOST_PARENTS])
@@ -77,4 +96,7 @@ def _overview(state: State) -> Message:
         rows.append((Marked(table.name, "name"), listed(table.variable.states, "or", _MOST_STATES), parents))
     listing = Grid(["variable", "states", "parents"], rows)
     figures: list[Claim] = [listing] if len(network) > WHOLE_DIAGRAM else [cut_drawing(network, fixed), listing]
-    return Message(figures=figures, notes=cut_notes(network, interventions))
+    notes = [
+        f"{joint.name} is one table: the arrows among its variables are only the chain rule's." for joint in joints
+    ]
+    return Message(figures=figures, notes=[*notes, *cut_notes(network, interventions)])

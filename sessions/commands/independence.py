@@ -9,12 +9,14 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed
 from probtui.core.derivation.blanket import blanket_listing
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.independence import by_graph, by_numbers
+from probtui.core.derivation.independence import by_graph
 from probtui.core.derivation.parameter_count import counted_parameters
+from probtui.core.derivation.product_test import by_numbers
 from probtui.core.document.answers import Verdict
 from probtui.core.methods.asking import ask
 from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.facts import Facts
+from probtui.core.models.joint import JointPart
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
 from probtui.core.probability.events import Event, separate
@@ -52,7 +54,13 @@ class Independence(NamedTuple):
         _, compound = separate(given.observed)
         names_values = any(isinstance(term, Event) for term in (*left, *right, *typed.evidence))
         if not (isinstance(model, Facts) or compound or names_values):
-            return Outcome(_in_graph(network, Conditional(left).targets, Conditional(right).targets, given))
+            first, second = Conditional(left).targets, Conditional(right).targets
+            _refuse_repeats((*first, *second), given)
+            if not _rests_on_a_joint_table(network, given._replace(targets=(*left, *right))):
+                return Outcome(_in_graph(network, first, second, given))
+            # As in the graph, standing evidence on a variable that is asked about does not count.
+            sides = {*first, *second}
+            given = given._replace(observed=given.observed.without(lambda event: not sides.isdisjoint(event.variables)))
         source = model if isinstance(model, Facts) else network
         cases = product_cases(left, right, given, lambda query: ask(source, query, context.mode).rows)
         return Outcome(by_numbers(Board(network, context.mode), left, right, given, cases))
@@ -65,12 +73,20 @@ def _is_enclosed(parser: Parser) -> bool:
     return signs[-1] == ")" and before_mark.count("(") > before_mark.count(")")
 
 
+def _rests_on_a_joint_table(network: BayesNet, query: Query) -> bool:
+    """Then the graph has arrows that nobody typed, and only the numbers can tell."""
+    return any(isinstance(table, JointPart) and table.parents for table in network.factors(query.horizon()))
+
+
+def _refuse_repeats(sides: Sequence[Variable], given: Query) -> None:
+    for variable in sides:
+        if (*sides, *given.own_part.contexts).count(variable) > 1:
+            raise ProbError(f"{variable.name} is named twice", "the two sides and the conditions must differ")
+
+
 def _in_graph(network: BayesNet, left: Sequence[Variable], right: Sequence[Variable], given: Query) -> Verdict:
     """Standing evidence counts as observed, unless its variable is the one asked about."""
     sides, named = (*left, *right), given.own_part.contexts
-    for variable in sides:
-        if (*sides, *named).count(variable) > 1:
-            raise ProbError(f"{variable.name} is named twice", "the two sides and the conditions must differ")
     standing, _ = separate(given.observed)
     observed = dict.fromkeys((*named, *(variable for variable in standing if variable not in sides)))
     return by_graph(network, left, right, list(observed), given.soft, given.interventions)
