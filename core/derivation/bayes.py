@@ -28,7 +28,7 @@ _MOST_HYPOTHESES = 200  # each takes two queries
 _MOST_NAMED_EVENTS = 3  # more evidence is given one name
 _EVIDENCE = "evidence"
 _MOST_LINES = 8  # of priors or likelihoods; more are folded
-_MOST_DERIVED = 3  # of those that each need a derivation of their own; more are folded
+_MOST_DERIVED_TABLES = 16  # in all, where each hypothesis needs a derivation of its own; more are folded
 
 
 def derive(board: Board, query: Conditional, values: Sequence[Number], explain: Explain) -> list[Step]:
@@ -156,7 +156,8 @@ class _Column:
         return claims
 
     def _each_by_itself(self, explain: Explain) -> Iterator[Step]:
-        is_short = len(self.questions) <= _MOST_DERIVED and len(self.general.left) <= _MOST_NAMED_EVENTS
+        tables = self.board.network.factors((*self.general.asked, *self.general.contexts))
+        is_short = len(self.questions) * len(tables) <= _MOST_DERIVED_TABLES
         for case, question in self.questions.items():
             claim = equation(self.board.p(*question), self.values[case])
             step = explain("", question, self.values[case])

@@ -21,6 +21,7 @@ from probtui.core.probability.variable import Variable
 
 _MOST_SHOWN_ROWS = 30  # the best come first
 _MOST_WORKED_OUT = 3  # of the best observations, whose conditional entropies `steps` shows
+_MOST_LOGARITHMS = 24  # in one of those; a longer one waits for `steps all`
 
 
 def most_informative(model: Model, target: Variable, given: Query, mode: Mode) -> Numbers:
@@ -70,7 +71,9 @@ class _Entropies:
         for rank, (name, gain) in enumerate(self.found.gains.items()):
             variable, after = self.board.network[name].variable, before - gain
             symbols = minus(self._h((), before), self._h([variable], after))
-            opens_at = Detail.KEY if rank < _MOST_WORKED_OUT else Detail.BY_HAND
+            opens_at = Detail.BY_HAND
+            if rank < _MOST_WORKED_OUT:
+                opens_at = Detail.KEY if variable.size * self.target.size <= _MOST_LOGARITHMS else Detail.ALL
             claim = equation(symbols, minus(before, after), gain)
             yield Step("", [claim], partial(self._conditional, variable, after), opens_at, [name, self.target.name])
 

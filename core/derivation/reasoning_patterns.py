@@ -51,9 +51,13 @@ def _stage_equation(network: BayesNet, stage: Stage) -> Equation:
         grounded = ground(network, query, "auto")
         return answer(grounded.model, grounded.conditional, "auto")
 
+    asked, is_whole = written(query.targets), bool(query.columns)
+    if len(values) > _MOST_VALUES:  # the story follows the first state, and the answer lists them all
+        asked = ", ".join(f"{column.name}={state}" for column, state in zip(query.columns, stage.rows[0].key))
+        values, is_whole = values[:1], False
     meaning = Meaning((("row", len(values)),), lambda states: asked_afresh()[states[0]].value)
-    symbol = Term("P", (written(query.targets),), (query.given_text,) if query.given_text else (), meaning)
-    return concluding(equation(symbol, vector(values) if query.columns else values[0]))
+    symbol = Term("P", (asked,), (query.given_text,) if query.given_text else (), meaning)
+    return concluding(equation(symbol, vector(values) if is_whole else values[0]))
 
 
 def _values(rows: Sequence[Row], digits: int) -> str:

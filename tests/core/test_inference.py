@@ -6,6 +6,12 @@ from support import RandomModel, answer, given, refusal, run, started, values, w
 METHODS = ["", "using enumeration", "using elimination", "using junction", "using cutset"]
 
 
+def conclusion(result):
+    """What the working comes to, before any asides."""
+    *_, last = (step for step in result.answer.working.steps if not step.is_aside)
+    return last.claims[-1].sides[-1]
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_every_method_agrees_with_brute_force(seed):
     model = RandomModel(seed)
@@ -15,10 +21,10 @@ def test_every_method_agrees_with_brute_force(seed):
     for method in methods:
         result = run(session, f"P(V0{given(evidence)}) {method}")
         assert values(result) == expected
-        assert list(result.answer.working.steps[-1].claims[-1].sides[-1].items) == expected
+        assert list(conclusion(result).items) == expected
         working(result)
         result = run(session, f"P(V0=s1{given(evidence)}) {method}")
-        assert result.value == result.answer.working.steps[-1].claims[-1].sides[-1] == expected[1]
+        assert result.value == conclusion(result) == expected[1]
         working(result)
 
 

@@ -15,7 +15,7 @@ DAY = "P(Play | sunny, cool, high, strong)"
 def test_the_textbooks_naive_bayes():
     result = answer("learn tennis using naive class=Play smoothing=0", DAY)
     assert values(result) == fractions("486/611 125/611")
-    assert "P(sunny | Play=no) = 3 / 5 = 3/5" in working(result)
+    assert "5/14 · 3/5 · 1/5 · 4/5 · 3/5" in working(result)
     assert "(3 + 1) / (9 + 3)" in repr(answer("learn tennis using naive", "show Outlook"))
     assert answer("learn tennis using naive", "classify tennis").answer.fields == {
         "accuracy": 13 / 14,

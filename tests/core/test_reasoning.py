@@ -19,14 +19,15 @@ TEST = ["var Disease, Positive", "P(positive | disease) = 0.9", "P(positive | ¬
         (
             ["given P(D) = 0.01", "given P(T | D) = 0.9", "given P(T | not D) = 0.1", "P(D | T)"],
             "1/12",
-            ["Negation", "Total probability", "Bayes' rule"],
+            ["Bayes' rule", "Negation", "Total probability", "Result"],
         ),
     ],
 )
 def test_facts_give_the_shortest_chain(lines, expected, rules):
     result = answer(*lines)
-    assert result.value == result.steps[-1].claims[0].sides[-1] == Fraction(expected)
-    assert [step.rule for step in result.steps] == rules
+    steps = [step for step in result.answer.working.steps if not step.is_aside]
+    assert result.value == steps[-1].claims[0].sides[-1] == Fraction(expected)
+    assert [step.rule for step in steps] == rules
     working(result)
 
 
@@ -100,7 +101,7 @@ def test_reasons_for_independence():
 
 
 def test_noisy_or_with_many_causes():
-    assert "1 − (1 − 2/5) · (1 − 9/10) = 47/50" in working(answer("load fever", "P(fever | cold, ¬flu, malaria)"))
+    assert "1 − (1 − 4/10) · (1 − 9/10) = 94/100" in working(answer("load fever", "P(fever | cold, ¬flu, malaria)"))
     causes = [f"C{n}" for n in range(80)]
     lines = [f"var E, {', '.join(causes)}", *(f"P({c}) = uniform" for c in causes)]
     session = started(
