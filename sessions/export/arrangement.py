@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probtui.core.base.expression import Equation, Expression
+from probtui.core.document.figures import Plot, Tree
 from probtui.core.document.notation import Notation
 from probtui.core.document.step import Outline
 from probtui.sessions.export.measure import FOOTPRINT, PAGE_WIDTH, text_width, width
@@ -11,7 +12,7 @@ from probtui.sessions.export.measure import FOOTPRINT, PAGE_WIDTH, text_width, w
 # All in digits.
 INDENT = 3  # of substeps
 _DEEPEST_INDENT = 18  # more would leave too little of the line
-_WIDEST_RULE = 21  # that stands beside its claims; a wider one has a line of its own
+_WIDEST_RULE = 22  # that stands beside its claims; a wider one has a line of its own
 _RULE_GAP = 2
 _BOLD = 1.1  # times as wide as plain text
 _WIDEST_LEAD = 24  # a wider left side would push the others' working off the line
@@ -29,9 +30,19 @@ class Columns(NamedTuple):
     def room(self) -> float:
         return PAGE_WIDTH - self.claims
 
+    @property
+    def room_after_lead(self) -> float:
+        return self.room if self.lead is None else self.room - width(self.lead)
+
     def has_beside(self, rule: str) -> bool:
         """Whether the rule stands beside its claims, and not above them."""
-        return _rule_width(rule) <= _WIDEST_RULE
+        return self.rules + _rule_width(rule) <= self.claims
+
+    def suiting(self, node: Outline) -> "Columns":
+        """A step with a tree or a plot takes the whole width of the page."""
+        if any(isinstance(claim, Tree | Plot) for claim in node.step.claims):
+            return self._replace(claims=self.rules + INDENT)
+        return self
 
 
 def columns_for(nodes: Sequence[Outline], rules: Sequence[str], parent: Columns | None) -> Columns:
@@ -67,7 +78,8 @@ def equation_lines(equation: Equation, notation: Notation, columns: Columns) -> 
     if not equation.continued and not _has_short_lead(equation):
         if sum(widths) <= columns.room or len(sides) == 1:
             return [Line(None, "".join(sides))]
-        return [Line(None, sides[0]), *(Line("", run) for run in _runs(sides[1:], widths[1:], columns))]
+        left = "" if max(widths[1:]) <= columns.room_after_lead else None
+        return [Line(None, sides[0]), *(Line(left, run) for run in _runs(sides[1:], widths[1:], columns))]
     if equation.continued:
         return [Line("", run) for run in _runs(sides, widths, columns)]
     first, *others = _runs(sides[1:], widths[1:], columns)
@@ -75,7 +87,7 @@ def equation_lines(equation: Equation, notation: Notation, columns: Columns) -> 
 
 
 def _runs(sides: Sequence[str], widths: Sequence[float], columns: Columns) -> list[str]:
-    room = columns.room - (0 if columns.lead is None else width(columns.lead))
+    room = columns.room_after_lead
     if sum(widths) <= room:
         return ["".join(sides)]
     runs, used = [sides[0]], widths[0]

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from probtui.core.document.figures import Branch, Cell, Grid, Marked, Plot, Sentence, Tree
+from probtui.core.base.expression import Equation
+from probtui.core.document.figures import Branch, Cell, Drawing, Figure, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.notation import SUBSCRIPTS
-from probtui.core.document.step import Claim, Outline, Step
+from probtui.core.document.step import Outline, Step
 from probtui.sessions.views.document import Block
 
 MORE_STEPS = "… more of the same kind"
+BOLD_ROLES = ("heading", "answer", "lit")
+CODE = re.compile(r"`([a-z][a-z =]*)`")  # a command that a sentence mentions
 EM_SPACE = "\u2003"
 _PLOT_ROWS = 6  # so many points stand for a curve
 
@@ -40,33 +44,50 @@ class Table(NamedTuple):
 
     caption: Cell
     grid: Grid
-
-    @property
-    def is_answer(self) -> bool:
-        return any(has_role(cell, "answer") for row in self.grid.rows[:1] for cell in row)
+    is_answer: bool = False
 
 
-Part: TypeAlias = Claim | Steps | Table
+class Chart(NamedTuple):
+    """A plot, and the table that stands beside it."""
+
+    plot: Plot
+    table: Table
+
+
+Part: TypeAlias = str | Marked | Sentence | Equation | Tree | Drawing | Steps | Table | Chart
 
 
 def has_role(content: Block | Cell | Part, role: str) -> bool:
     return isinstance(content, Marked) and content.role == role
 
 
-def parts_of(blocks: Iterable[Block]) -> list[Part]:
+def parts_of(blocks: Iterable[Block], is_working: bool = False) -> list[Part]:
     """The blocks, with those that belong together joined."""
     parts: list[Part] = []
     for _, group in groupby(blocks, lambda block: isinstance(block, Outline)):
         run = list(group)
         nodes = [block for block in run if isinstance(block, Outline)]
         if nodes:
-            parts.append(Steps(nodes))
+            parts.append(Steps([_with_its_figures(node) for node in nodes]))
         for claim in run:
             if isinstance(claim, Grid):
-                parts.append(Table(_take_heading(parts), claim))
+                has_answers = any(has_role(cell, "answer") for row in claim.rows[:1] for cell in row)
+                parts.append(Table(_take_heading(parts), claim, has_answers and not is_working))
+            elif isinstance(claim, Plot):
+                parts.append(Chart(claim, _take_table(parts) or Table("", plot_table(claim))))
             elif not isinstance(claim, Outline):
                 parts.append(claim)
     return parts
+
+
+def _with_its_figures(node: Outline) -> Outline:
+    """Substeps that are mere figures, there to fold in the app, join their step so that they can stand side by side."""
+    children = [_with_its_figures(child) for child in node.children]
+    claims = [claim for child in children for claim in child.step.claims]
+    are_bare = not any(child.step.rule or child.children for child in children)
+    if claims and are_bare and all(isinstance(claim, Figure) or has_role(claim, "heading") for claim in claims):
+        return Outline(replace(node.step, claims=[*node.step.claims, *claims]), [], node.cut)
+    return replace(node, children=children)
 
 
 def _take_heading(parts: list[Part]) -> Cell:
@@ -75,6 +96,15 @@ def _take_heading(parts: list[Part]) -> Cell:
         parts.pop()
         return last.content
     return ""
+
+
+def _take_table(parts: list[Part]) -> Table | None:
+    """A table that comes just before a plot gives its numbers, so the plot needs no other."""
+    last = parts[-1] if parts else None
+    if isinstance(last, Table) and not last.is_answer:
+        parts.pop()
+        return last
+    return None
 
 
 def sections_of(blocks: Iterable[Block]) -> list[list[Part]]:
@@ -95,11 +125,11 @@ def more_rows(grid: Grid) -> str:
     return f"… {grid.omitted:,} more rows"
 
 
-def shown_claims(step: Step) -> list[Claim]:
+def step_parts(step: Step) -> list[Part]:
     """A page has no pane for a step's picture. One with cut arrows is part of the argument, so it goes in the text."""
     if step.picture and step.picture.cut_edges and step.picture not in step.claims:
-        return [*step.claims, step.picture]
-    return list(step.claims)
+        return parts_of([*step.claims, step.picture], is_working=True)
+    return parts_of(step.claims, is_working=True)
 
 
 def raised(subscript: str) -> str:
@@ -139,6 +169,12 @@ def branches_in(branch: Branch, depth: int = 0) -> Iterator[tuple[int, Branch]]:
     yield depth, branch
     for inner in branch.branches:
         yield from branches_in(inner, depth + 1)
+
+
+def without_headings(tree: Tree) -> Branch:
+    """The root. Dim words beside it head the columns of the tree as a table, and mean nothing elsewhere."""
+    root = tree.root
+    return root._replace(weight="", result="") if has_role(root.weight, "dim") else root
 
 
 def tree_table(tree: Tree) -> Grid:

@@ -6,19 +6,19 @@ from importlib.resources import files
 
 from probtui.core.base.expression import Equation
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Drawing, Grid, Marked, Plot, Tree
+from probtui.core.document.figures import Drawing, Grid, Marked, Tree
 from probtui.core.document.step import Outline
 from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
 from probtui.sessions.export.common import (
     MORE_STEPS,
+    Chart,
     Part,
     Steps,
     Table,
     is_to_fill_in,
     more_rows,
-    plot_table,
     sections_of,
-    shown_claims,
+    step_parts,
     tree_table,
 )
 from probtui.sessions.export.html_text import MATHEMATICS, inline, text
@@ -58,14 +58,11 @@ def _part(part: Part, columns: Columns) -> str:
             return "\n".join(['<div class="working">', *_steps(part.nodes, part.rules, None), "</div>"])
         case Table():
             return _table(part, columns)
-        case Grid():
-            return _table(Table("", part), columns)
         case Tree():
             picture = tree_picture(part)
-            return _picture(picture) if picture else _part(tree_table(part), columns)
-        case Plot():
-            table = _table(Table(part.title, plot_table(part)), columns)
-            return f'<div class="plot">{_picture(plot_picture(part))}{table}</div>'
+            return _picture(picture) if picture else _part(Table("", tree_table(part)), columns)
+        case Chart():
+            return f'<div class="chart">{_picture(plot_picture(part.plot))}{_table(part.table, columns)}</div>'
         case Drawing():
             return _picture(network_picture(part))
         case Equation():
@@ -79,11 +76,12 @@ def _part(part: Part, columns: Columns) -> str:
 
 
 def _steps(nodes: Sequence[Outline], rules: Sequence[str], parent: Columns | None) -> Iterator[str]:
-    columns = columns_for(nodes, rules, parent)
-    places = f"--rules:{columns.rules:.0f};--claims:{columns.claims:.0f}"
+    shared = columns_for(nodes, rules, parent)
     for node, rule in zip(nodes, rules):
+        columns = shared.suiting(node)
+        places = f"--rules:{columns.rules:.0f};--claims:{columns.claims:.0f}"
         kinds = ["step", "inner" if parent else "outer", "beside" if columns.has_beside(rule) else "above"]
-        claims = "".join(_part(claim, columns) for claim in shown_claims(node.step))
+        claims = "".join(_part(part, columns) for part in step_parts(node.step))
         label = f'<div class="rule">{text(rule)}</div>' if rule else ""
         yield f'<div class="{" ".join(kinds)}" style="{places}">{label}<div class="claims">{claims}</div></div>'
         yield from _steps(node.children, [child.step.rule for child in node.children], columns)

@@ -3,16 +3,16 @@
 import re
 from html import escape
 
+from probtui.core.base.expression import Equation, Expression, Term
 from probtui.core.base.numbers import Formula, board_text
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
-from probtui.sessions.export.measure import WIDEST_STACKED, Stacking
+from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, raised
+from probtui.sessions.export.measure import Stacking, stacked_halves
 
 _POWER = re.compile(r"\^(\d+)")
-_CODE = re.compile(r"`([^`]+)`")
-# A line may break after a sign or between two factors, but not at the bar of a probability.
-_SYMBOLS = {" | ": "&nbsp;|&nbsp;", " · ": "&nbsp;· ", " + ": "&nbsp;+ ", " − ": "&nbsp;− "}
+# A line may break after the sign of an operation, and before that of an equation.
+_SYMBOLS = {" · ": "&nbsp;· ", " + ": "&nbsp;+ ", " − ": "&nbsp;− "}
 _SYMBOLS |= {" = ": " =&nbsp;", " ≈ ": " ≈&nbsp;", "= ": "=&nbsp;", "≈ ": "≈&nbsp;"}
 
 
@@ -21,6 +21,12 @@ def text(content: str) -> str:
 
 
 class _Mathematics(Stacking):
+    def write(self, expression: Expression | Equation) -> str:
+        """A line breaks between two terms rather than inside one."""
+        written = super().write(expression)
+        is_applied = isinstance(expression, Term) and bool(expression.arguments)
+        return f'<span class="term">{written}</span>' if is_applied else written
+
     def name(self, content: str) -> str:
         is_letter = len(content) == 1 and content.isalpha()
         return f"<i>{content}</i>" if is_letter else text(content)
@@ -29,10 +35,10 @@ class _Mathematics(Stacking):
         return _SYMBOLS.get(content, content)
 
     def formula(self, formula: Formula) -> str:
-        top, bottom = formula.as_numer_denom()
-        if formula.is_Add or bottom == 1 or len(board_text(formula)) > 2 * WIDEST_STACKED:
-            return _POWER.sub(r"<sup>\1</sup>", text(board_text(formula).replace(" - ", " − ")))
-        return self.fraction(self.formula(top), self.formula(bottom))
+        halves = stacked_halves(formula)
+        if halves:
+            return self.fraction(*map(self.formula, halves))
+        return _POWER.sub(r"<sup>\1</sup>", text(board_text(formula).replace(" - ", " − ")))
 
     def ratio(self, top: str, bottom: str) -> str:
         sign = "−" if top.startswith("-") else ""
@@ -68,7 +74,7 @@ MATHEMATICS = _Mathematics()
 
 def inline(content: Cell) -> str:
     if isinstance(content, str):
-        return _CODE.sub(r"<code>\1</code>", text(content))
+        return CODE.sub(r"<code>\1</code>", text(content))
     if isinstance(content, Marked):
         return f'<span class="{content.role}">{inline(content.content)}</span>'
     if isinstance(content, Sentence):

@@ -5,23 +5,23 @@ from importlib.resources import files
 from itertools import pairwise
 
 from probtui.core.base.expression import Equation
-from probtui.core.document.figures import Drawing, Grid, Marked, Plot, Tree
+from probtui.core.document.figures import Drawing, Marked, Tree
 from probtui.core.document.step import Outline
 from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
 from probtui.sessions.export.common import (
     MORE_STEPS,
+    Chart,
     Part,
     Steps,
     Table,
     is_to_fill_in,
-    plot_table,
     sections_of,
-    shown_claims,
+    step_parts,
     tree_table,
 )
 from probtui.sessions.export.latex_tables import table
 from probtui.sessions.export.latex_text import MATHEMATICS, inline, text
-from probtui.sessions.export.measure import width
+from probtui.sessions.export.measure import PAGE_WIDTH, width
 from probtui.sessions.export.network_picture import network_picture
 from probtui.sessions.export.plot_picture import plot_picture
 from probtui.sessions.export.tikz import COLOUR_DEFINITIONS, tikz
@@ -30,7 +30,8 @@ from probtui.sessions.views.document import Block
 
 _NAME_LINE = r"\vspace{16pt}Name \hrulefill\hrulefill\hrulefill\qquad Date \hrulefill\hspace*{0pt}\par"
 _BESIDE = r"\hspace{2em}"  # between two boxes that share a line if they can
-_WRAPS_FROM = 0.85  # of the room; a longer answer may need to wrap, which it cannot do in a box
+_RESULT_ROLES = ("answer", "good", "bad")
+_MOST_BOXED_LINES = 10  # of an answer; a box cannot break across pages
 
 
 def page(title: str, blocks: Sequence[Block]) -> str:
@@ -52,13 +53,20 @@ def page(title: str, blocks: Sequence[Block]) -> str:
 def _section(parts: Sequence[Part]) -> Iterator[str]:
     if is_to_fill_in(parts):
         yield r"\needroom{8cm}"
+    yield _paragraphs(parts, Columns())
+
+
+def _paragraphs(parts: Sequence[Part], columns: Columns) -> str:
+    written = []
     for part, following in pairwise([*parts, ""]):
-        are_side_by_side = _is_given_table(part) and _is_given_table(following)
-        yield _part(part, Columns()) + (_BESIDE if are_side_by_side else "\n")
+        are_side_by_side = _is_given(part) and _is_given(following)
+        written.append(_part(part, columns) + (_BESIDE if are_side_by_side else r"\par"))
+    return "\n".join(written) or r"\par"
 
 
-def _is_given_table(part: Part) -> bool:
-    return isinstance(part, Table) and not part.is_answer
+def _is_given(part: Part) -> bool:
+    """Whether it is a network, or a table that is not the answer."""
+    return isinstance(part, Drawing) or (isinstance(part, Table) and not part.is_answer)
 
 
 def _part(part: Part, columns: Columns) -> str:
@@ -67,38 +75,49 @@ def _part(part: Part, columns: Columns) -> str:
             return "\n".join(_steps(part.nodes, part.rules, None))
         case Table():
             return table(part, columns.room)
-        case Grid():
-            return table(Table("", part), columns.room)
         case Tree():
             picture = tree_picture(part)
-            return tikz(picture) if picture else _part(tree_table(part), columns)
-        case Plot():
-            return tikz(plot_picture(part)) + _BESIDE + table(Table(part.title, plot_table(part)), columns.room)
+            return tikz(picture) if picture else _part(Table("", tree_table(part)), columns)
+        case Chart():
+            return tikz(plot_picture(part.plot)) + _BESIDE + table(part.table, columns.room)
         case Drawing():
             return tikz(network_picture(part))
         case Equation():
             return _equation(part, columns)
-        case Marked(role="section"):
-            return rf"\question{{{inline(part.content)}}}"
-        case Marked(role="blank"):
-            return r"\answerspace"
-        case Marked(role="answer") if width(part) < columns.room * _WRAPS_FROM:
-            return rf"\result{{{inline(part)}}}"
-        case Marked(role="heading"):
-            return rf"{inline(part)}\par\nobreak"
+        case Marked():
+            return _marked(part, columns.room)
         case _:
             return inline(part)
 
 
+def _marked(claim: Marked, room: float) -> str:
+    if claim.role == "section":
+        return rf"\question{{{inline(claim.content)}}}"
+    if claim.role == "blank":
+        return r"\answerspace"
+    is_result = claim.role in _RESULT_ROLES and room == PAGE_WIDTH  # and so not within a step
+    if is_result and width(claim) < room:
+        return rf"\result{{{inline(claim)}}}"
+    if is_result and width(claim) < room * _MOST_BOXED_LINES:
+        return rf"\result{{\wrapped{{{inline(claim)}}}}}"
+    if claim.role == "heading":
+        return rf"{inline(claim)}\par\nobreak"
+    return inline(claim)
+
+
 def _steps(nodes: Sequence[Outline], rules: Sequence[str], parent: Columns | None) -> Iterator[str]:
-    columns = columns_for(nodes, rules, parent)
-    lead = "" if columns.lead is None else MATHEMATICS.write(columns.lead)
-    yield rf"\begingroup\columnsat{{{columns.rules:.0f}}}{{{columns.claims:.0f}}}{{{lead}}}"
+    shared = columns_for(nodes, rules, parent)
+    placed = None
+    yield r"\begingroup"
     for node, rule in zip(nodes, rules):
+        columns = shared.suiting(node)
+        if columns is not placed:
+            lead = "" if columns.lead is None else MATHEMATICS.write(columns.lead)
+            yield rf"\columnsat{{{columns.rules:.0f}}}{{{columns.claims:.0f}}}{{{lead}}}"
+            placed = columns
         if not parent:
             yield r"\smallskip"
-        claims = [_part(claim, columns) for claim in shown_claims(node.step)]
-        yield _rule(rule, columns, is_outer=not parent) + "\\par\n".join(claims) + r"\par"
+        yield _rule(rule, columns, is_outer=not parent) + _paragraphs(step_parts(node.step), columns)
         if node.children:
             yield from _steps(node.children, [child.step.rule for child in node.children], columns)
         if node.cut:

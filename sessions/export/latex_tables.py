@@ -22,13 +22,17 @@ def table(content: Table, room: float) -> str:
     caption = rf"\textbf{{{inline(content.caption)}}}" if content.caption != "" else ""
     more = rf"\par {text(more_rows(grid))}\par" if grid.omitted else ""
     pieces = in_page_widths(grid, room * _MAY_SHRINK)
-    if len(grid.rows) > SHORT_TABLE and len(pieces) == 1 and sum(column_widths(grid)) <= room * _SURE_TO_FIT:
-        return "\n".join([rf"{caption}\par\nobreak", *_longtable(pieces[0])]) + more
+    is_long = len(grid.rows) > (_MOST_LINES if content.is_answer else SHORT_TABLE)
+    if is_long and len(pieces) == 1 and sum(column_widths(grid)) <= room * _SURE_TO_FIT:
+        heading = rf"\needroom{{3cm}}{caption}\par" if caption else r"\par"
+        return "\n".join([heading, *_longtable(pieces[0])]) + more
     boxes = [box for piece in pieces for box in _tabulars(piece, room)]
-    if len(boxes) > 1 or width(content.caption) > room:
+    if len(boxes) > 1:
         heading = rf"\par {caption}\par\nobreak" if caption else ""
         return heading + "".join(f"\\fit{{{box}}}\\par\n" for box in boxes) + more
     box = boxes[0]
+    if width(content.caption) > room:
+        caption = rf"\wrapped{{{caption}}}"
     if caption:
         box = rf"\begin{{tabular}}{{@{{}}l@{{}}}}{caption}\\[2pt]{box}\end{{tabular}}"
     return (rf"\result{{{box}}}" if content.is_answer else rf"\fit{{{box}}}") + more
@@ -41,7 +45,7 @@ def _cells(cells: Sequence[Cell]) -> str:
 def _row(cells: Sequence[Cell]) -> str:
     """Stacked fractions would touch those of the next row."""
     written = _cells(cells)
-    return rf"{written} \\ \addlinespace[4pt]" if r"\frac" in written else rf"{written} \\"
+    return rf"{written} \\ \addlinespace[6pt]" if r"\frac" in written else rf"{written} \\"
 
 
 def _head(grid: Grid) -> list[str]:
@@ -86,7 +90,7 @@ def _allowed_widths(widths: Sequence[float], room: float) -> list[float]:
 def _format(natural: float, allowed: float) -> str:
     if allowed >= natural:
         return "l"
-    return rf">{{\raggedright\arraybackslash}}p{{{allowed - COLUMN_GAP:.0f}\digit}}"
+    return rf">{{\raggedright\lineskip=4pt\arraybackslash}}p{{{allowed - COLUMN_GAP:.0f}\digit}}"
 
 
 def _batches(rows: Sequence[Sequence[Cell]], widths: Sequence[float]) -> list[list[Sequence[Cell]]]:

@@ -1,12 +1,12 @@
 """Words and mathematics in LaTeX, with nothing left in a user's text that TeX would act on."""
 
-import re
 import unicodedata
 
+from probtui.core.base.expression import Equation, Expression, Over
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import EM_SPACE, SUBSCRIPT_RUN, raised
-from probtui.sessions.export.measure import BAR_WIDTH
+from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, raised
+from probtui.sessions.export.measure import BAR_WIDTH, text_width
 from probtui.sessions.export.tex import SYMBOLS, TeX
 
 # Bare, these would join into a dash, curl, or be read as an argument of the `\\` that ends the row before.
@@ -14,14 +14,13 @@ _GUARDED = {"-": "-{}", '"': r"\texttt{\char34}", "[": "{[}", "*": "{*}", EM_SPA
 # What pdflatex's own fonts have beyond ASCII.
 _LATIN_EXTRAS = "ßæÆøØœŒłŁ–—‘’“”¿¡§"
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
-_LONGEST_UNBROKEN = 16  # characters; a longer word, such as a fraction of a hundred digits, may break
+_LONGEST_UNBROKEN = 16  # digits; a wider word, such as a fraction of a hundred digits, may break
+_STRETCH = 6  # characters between the places where it may
 _BREAK = "\\penalty900%\n\\relax "  # allowed, but only as a last resort
-_CODE = re.compile(r"`([^`]+)`")
+# A line breaks most readily after a plus, which has the lowest penalty.
+_BREAKING_SYMBOLS = {" ": r"\,\penalty300 ", " · ": r" \cdot\penalty300 ", ", ": r",\penalty400 "}
 
-_ROLE_STYLES = {
-    "heading": r"\textbf",
-    "answer": r"\textbf",
-    "lit": r"\textbf",
+_ROLE_STYLES = dict.fromkeys(BOLD_ROLES, r"\textbf") | {
     "note": r"\textcolor{dim}",
     "dim": r"\textcolor{dim}",
     "code": r"\texttt",
@@ -49,8 +48,14 @@ def _is_in_latin_font(character: str) -> bool:
 
 
 def _stretches(word: str) -> list[str]:
-    starts = range(0, len(word), _LONGEST_UNBROKEN)
-    return ["".join(map(_character, word[start : start + _LONGEST_UNBROKEN])) for start in starts]
+    """The pieces between which a word may break."""
+    if text_width(word) <= _LONGEST_UNBROKEN:
+        return [word]
+    return [word[start : start + _STRETCH] for start in range(0, len(word), _STRETCH)]
+
+
+def _letters(run: str) -> str:
+    return "".join(map(_character, run))
 
 
 def text(content: str) -> str:
@@ -59,13 +64,28 @@ def text(content: str) -> str:
         if SUBSCRIPT_RUN.fullmatch(piece):
             written.append(rf"\textsubscript{{{raised(piece)}}}")
         else:
-            written.append(" ".join(_BREAK.join(_stretches(word)) for word in piece.split(" ")))
+            words = piece.replace("  ", EM_SPACE).split(" ")  # TeX would close up an indent
+            written.append(" ".join(_BREAK.join(map(_letters, _stretches(word))) for word in words))
     return "".join(written)
 
 
 class _Mathematics(TeX):
+    def write(self, expression: Expression | Equation) -> str:
+        """A line may break between two factors, but not straight after a Σ."""
+        written = super().write(expression)
+        return written.replace(self.symbol(" "), r"\,", 1) if isinstance(expression, Over) else written
+
+    def symbol(self, content: str) -> str:
+        return _BREAKING_SYMBOLS.get(content) or super().symbol(content)
+
+    def name(self, content: str) -> str:
+        content = unicodedata.normalize("NFC", content)
+        if text_width(content) <= _LONGEST_UNBROKEN:
+            return super().name(content)
+        return _BREAK.join(rf"\text{{{text(stretch)}}}" for stretch in _stretches(content))
+
     def words(self, run: str) -> str:
-        return _BREAK.join(rf"\text{{{stretch}}}" for stretch in _stretches(run))
+        return super().words(_letters(run))
 
 
 class _OnOneLine(_Mathematics):
@@ -82,12 +102,13 @@ MATHEMATICS = _Mathematics()
 
 def inline(content: Cell, is_stacked: bool = True) -> str:
     if isinstance(content, str):
-        pieces = enumerate(_CODE.split(content))  # every other one stood between backquotes
+        pieces = enumerate(CODE.split(content))  # every other one stood between backquotes
         return "".join(rf"\texttt{{{text(piece)}}}" if place % 2 else text(piece) for place, piece in pieces)
     if isinstance(content, Marked):
         inner = inline(content.content, is_stacked)
         style = _ROLE_STYLES.get(content.role)
-        return f"{style}{{{inner}}}" if style and inner else inner
+        words = inner.lstrip(" ")  # a colour would swallow a space at its start
+        return f"{inner.removesuffix(words)}{style}{{{words}}}" if style and words else inner
     if isinstance(content, Sentence):
         return "".join(inline(part, is_stacked) for part in content.parts)
     if isinstance(content, Bar):

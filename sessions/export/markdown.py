@@ -8,16 +8,23 @@ from probtui.core.base.words import printable
 from probtui.core.document.answers import Answer
 from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.notation import TEXT
-from probtui.core.document.step import Claim, Detail, Outline
+from probtui.core.document.step import Detail, Outline
 from probtui.sessions.export.arrangement import Columns, equation_lines
 from probtui.sessions.export.common import (
+    BOLD_ROLES,
+    CODE,
     MORE_STEPS,
+    Chart,
+    Part,
+    Steps,
+    Table,
     branches_in,
     is_to_fill_in,
     more_rows,
-    plot_table,
-    shown_claims,
+    parts_of,
     spread,
+    step_parts,
+    without_headings,
 )
 from probtui.sessions.export.tex import TeX
 from probtui.sessions.state import Settings
@@ -27,7 +34,6 @@ _MARKUP = re.compile(r"[\\`*_\[\]|$#~]")
 _LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a list or underline a heading
 # GitHub reads Markdown inside mathematics too, and so would undo TeX's escapes, or find emphasis or a link.
 _SPOILED_BY_MARKDOWN = re.compile(r"\\[_%$#&{}]|\*|\]\(")
-_BOLD_ROLES = ("heading", "answer", "lit")
 _BAR_BLOCKS = 10  # in a bar for certainty
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _CURVE_LENGTH = 32  # characters
@@ -36,10 +42,6 @@ _ROOM_TO_WRITE = "<br>" * 6
 
 
 class _MarkdownTeX(TeX):
-    def symbol(self, text: str) -> str:
-        r"""Viewers take no hints on where to break a line, and Markdown may take `\,` for an escaped comma."""
-        return {" ": r"\thinspace ", ", ": ", "}.get(text) or super().symbol(text)
-
     def subscripted(self, base: str, subscript: str) -> str:
         """Between two braces, an underscore could open emphasis. Between two spaces it cannot."""
         return super().subscripted(base, subscript).replace("}_{", "} _ {")
@@ -66,26 +68,19 @@ def notebook_markdown(answer: Answer, settings: Settings) -> str:
 
 
 def markdown(blocks: Iterable[Block]) -> str:
-    """Steps that follow one another make a numbered list."""
     lines: list[str] = []
-    number = 0
-    for block in blocks:
-        if isinstance(block, Outline):
-            number += 1
-            lines.extend(_list_item(block, f"{number}. "))
-        else:
-            number = 0
-            lines.extend(_paragraph(block))
+    for part in parts_of(blocks):
+        lines.extend(_paragraph(part))
     return "\n".join(lines).strip() + "\n"
 
 
 def _list_item(node: Outline, marker: str) -> Iterator[str]:
     """A step, with its substeps as a list within it. A claim of one line shares that line with the rule."""
-    paragraphs = [list(_paragraph(claim)) for claim in shown_claims(node.step)]
-    lines = [line for paragraph in paragraphs for line in paragraph]
+    parts = step_parts(node.step)
+    lines = [line for part in parts for line in _paragraph(part)]
     if node.step.rule:
         rule = f"**{escaped(node.step.rule)}**"
-        if paragraphs and not isinstance(shown_claims(node.step)[0], Grid | Tree | Plot | Drawing):
+        if parts and isinstance(parts[0], str | Marked | Sentence | Equation):
             lines[0] = f"{rule} &ensp; {lines[0]}"
         else:
             lines = [rule, "", *lines]
@@ -100,26 +95,36 @@ def _list_item(node: Outline, marker: str) -> Iterator[str]:
         yield indent + line if line else ""
 
 
-def _paragraph(claim: Claim) -> Iterator[str]:
-    """A claim's lines, and the empty line that ends them."""
-    match claim:
+def _paragraph(part: Part) -> Iterator[str]:
+    """A part's lines, and the empty line that ends them."""
+    match part:
+        case Steps():
+            for number, node in enumerate(part.nodes, 1):
+                yield from _list_item(node, f"{number}. ")
+            return
         case Tree():
-            yield from _nested_list(claim)
-        case Grid():
-            yield from _table(claim)
+            yield from _nested_list(part)
+        case Table():
+            yield from _table(part)
         case Drawing():
-            yield from _mermaid(claim)
-        case Plot():
-            yield from _plot(claim)
-        case Equation():
-            yield _equation(claim)
-        case Marked(role="section"):
-            yield f"## {_inline(claim.content)}"
-        case Marked(role="blank"):
-            yield _ROOM_TO_WRITE
+            yield from _mermaid(part)
+        case Chart():
+            yield from [*_paragraph(part.table), *_table(_curves(part.plot))]
         case _:
-            yield _inline(claim)
+            yield _line(part)
     yield ""
+
+
+def _line(claim: str | Marked | Sentence | Equation) -> str:
+    match claim:
+        case Equation():
+            return _equation(claim)
+        case Marked(role="section"):
+            return f"## {_inline(claim.content)}"
+        case Marked(role="blank"):
+            return _ROOM_TO_WRITE
+        case _:
+            return _inline(claim)
 
 
 def _equation(equation: Equation) -> str:
@@ -135,7 +140,10 @@ def _mathematics(tex: str, content: Expression | Equation) -> str:
     return escaped(TEXT.write(content)) if _SPOILED_BY_MARKDOWN.search(tex) else f"${tex.strip()}$"
 
 
-def _table(grid: Grid) -> Iterator[str]:
+def _table(table: Table) -> Iterator[str]:
+    caption, grid, _ = table
+    if caption != "":
+        yield from _paragraph(Marked(caption, "heading"))
     header = [_inline(cell) for cell in grid.header]
     rows = [[_inline(cell) for cell in row] for row in grid.rows]
     columns = max(map(len, [header, *rows]))
@@ -149,10 +157,10 @@ def _table(grid: Grid) -> Iterator[str]:
 
 
 def _nested_list(tree: Tree) -> Iterator[str]:
-    for depth, branch in branches_in(tree.root):
+    for depth, branch in branches_in(without_headings(tree)):
         label, weight, result = map(_inline, (branch.label, branch.weight, branch.result))
         edge = ": ".join(filter(None, [label, weight]))
-        yield f"{'  ' * depth}* {' → '.join(filter(None, [edge, result])) or 'start'}"
+        yield f"{'  ' * depth}* {' &emsp; '.join(filter(None, [edge, result])) or 'start'}"
 
 
 def _mermaid(drawing: Drawing) -> Iterator[str]:
@@ -171,17 +179,14 @@ def _mermaid(drawing: Drawing) -> Iterator[str]:
     yield "```"
 
 
-def _plot(plot: Plot) -> Iterator[str]:
-    """Its table, and then each curve as a row of blocks."""
-    if plot.title:
-        yield from _paragraph(Marked(plot.title, "heading"))
-    yield from _paragraph(plot_table(plot))
+def _curves(plot: Plot) -> Table:
+    """A picture in text: each curve is a row of blocks."""
     rows = []
     for name, points in plot.series.items():
         ys = [y for _, y in points]
         if ys:
             rows.append([name, _curve(ys), f"{min(ys):.4g}", f"{max(ys):.4g}"])
-    yield from _table(Grid(["", f"against {plot.x_label}", "lowest", "highest"], rows))
+    return Table(plot.title, Grid(["", f"against {plot.x_label}", "lowest", "highest"], rows))
 
 
 def _curve(ys: Sequence[float]) -> str:
@@ -192,10 +197,13 @@ def _curve(ys: Sequence[float]) -> str:
 
 def _inline(content: Cell) -> str:
     if isinstance(content, str):
-        return escaped(content)
+        text = escaped(content)
+        for command in CODE.findall(content):
+            text = text.replace(rf"\`{command}\`", f"`{command}`")
+        return text
     if isinstance(content, Marked):
         text = _inline(content.content)
-        is_bold = content.role in _BOLD_ROLES and isinstance(content.content, str)
+        is_bold = content.role in BOLD_ROLES and isinstance(content.content, str)
         return f"**{text}**" if is_bold and text else text
     if isinstance(content, Sentence):
         # GitHub sees mathematics only after a space, but punctuation may follow it closely.

@@ -3,6 +3,7 @@
 import unicodedata
 
 from probtui.core.base.expression import Equation, Expression, Operation
+from probtui.core.base.numbers import Formula, board_text
 from probtui.core.document.figures import Bar, Cell, Marked, Sentence
 from probtui.core.document.notation import Notation
 
@@ -24,6 +25,18 @@ def _character_width(character: str) -> float:
     if character in "MW" or unicodedata.east_asian_width(character) in "WF":
         return 2
     return 1.5 if character.isupper() or character in _BROAD else 1
+
+
+def is_too_long_to_stack(formula: Formula) -> bool:
+    return any(len(board_text(half)) > WIDEST_STACKED for half in formula.as_numer_denom())
+
+
+def stacked_halves(formula: Formula) -> tuple[Formula, Formula] | None:
+    """Its top and bottom, if it is set as one fraction."""
+    top, bottom = formula.as_numer_denom()
+    if formula.is_Add or board_text(bottom) == "1" or is_too_long_to_stack(formula):
+        return None
+    return top, bottom
 
 
 class Stacking(Notation):
@@ -54,6 +67,10 @@ class _Footprint(Notation):
 
     def ratio(self, top: str, bottom: str) -> str:
         return self.fraction(top, bottom)
+
+    def formula(self, formula: Formula) -> str:
+        halves = stacked_halves(formula)
+        return self.fraction(*map(board_text, halves)) if halves else board_text(formula)
 
 
 FOOTPRINT = _Footprint()

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from math import ceil, cos, floor, log10, pi, sin
 from typing import NamedTuple
 
-from probtui.core.document.figures import Plot
+from probtui.core.document.figures import Marked, Plot
 from probtui.sessions.export.common import spread, x_text
 from probtui.sessions.export.measure import text_width
 from probtui.sessions.export.shapes import DIGIT, Label, Patch, Picture, Point, Shape, Stroke
 
 # In pixels.
-_WIDTH = 400
-_LEFT, _RIGHT = 52, 378  # of the axes
-_TOP, _BOTTOM = 10, 180
+_WIDTH = 350
+_LEFT, _RIGHT = 46, 330  # of the axes
+_TOP, _BOTTOM = 30, 195
 _TICK = 4
 _LINE_HEIGHT = 19
 _SAMPLE = 26  # the stretch of line in the legend
@@ -65,7 +65,9 @@ def plot_picture(plot: Plot) -> Picture:
     levels = {name: level for name, level in plot.levels.items() if name in series}
     across = _axis(plot.x_range or [x for x, _ in points], _LEFT, _RIGHT)
     up = _axis([*(y for _, y in points), *levels.values()], _BOTTOM, _TOP).rounded_out()
-    shapes = list(_axes(across, up, plot.x_label))
+    title = Label((0, _LINE_HEIGHT / 2), Marked(plot.title, "heading"), "start")
+    shapes = [title, *_axes(across, up, plot.x_label)]
+    width = max(_WIDTH, text_width(plot.title) * DIGIT)
     if plot.mark is not None and across.low <= plot.mark <= across.high:
         x = across.place(plot.mark)
         shapes.append(Stroke([(x, _TOP), (x, _BOTTOM)], is_dashed=True))
@@ -76,7 +78,7 @@ def plot_picture(plot: Plot) -> Picture:
         places = [(across.place(x), up.place(y)) for x, y in spread(curve, _MOST_POINTS)]
         shapes += _curve(places, spread(places, _MARKERS_A_CURVE), index)
     legend, height = _legend(list(series), bool(levels), len(names) - len(series))
-    return Picture(_WIDTH, height, [*shapes, *legend], f"A plot of {', '.join(series)} against {plot.x_label}")
+    return Picture(width, height, [*shapes, *legend], f"A plot of {', '.join(series)} against {plot.x_label}")
 
 
 def _axes(across: _Axis, up: _Axis, x_label: str) -> Iterator[Shape]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from html import escape
 
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Drawing
+from probtui.core.document.figures import Drawing, Marked
 from probtui.core.document.step import plain
+from probtui.sessions.export.common import BOLD_ROLES
 from probtui.sessions.export.network_picture import network_picture
 from probtui.sessions.export.shapes import COLOURS, FONT_SIZE, Cross, Label, Node, Patch, Picture, Point, Shape, Stroke
 
@@ -48,6 +49,8 @@ def _shape(shape: Shape) -> str:
         case Label((x, y), content, anchor):
             text = escape(printable(plain(content)))
             place = f'x="{x:.1f}" y="{y + _BASELINE:.1f}" text-anchor="{anchor}"'
+            if isinstance(content, Marked) and content.role in BOLD_ROLES:
+                place += ' font-weight="bold"'
             return f'<text {place} fill="#{COLOURS["ink"]}">{text}</text>' if text else ""
         case Cross((x, y)):
             left, right, top, bottom = x - _CROSS, x + _CROSS, y - _CROSS, y + _CROSS

@@ -7,7 +7,7 @@ from probtui.core.base.numbers import Formula, board_text
 from probtui.core.base.symbols import latex
 from probtui.core.base.words import printable
 from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
-from probtui.sessions.export.measure import WIDEST_STACKED, Stacking
+from probtui.sessions.export.measure import Stacking, is_too_long_to_stack
 
 _GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
@@ -23,7 +23,7 @@ SYMBOLS = {letter: f"\\{name}" for letter, name in _GREEK.items()} | {
     "↑": r"\uparrow", "↓": r"\downarrow", "↔": r"\leftrightarrow", "⇄": r"\rightleftarrows", "⇒": r"\Rightarrow",
     "↗": r"\nearrow", "↘": r"\searrow", "↖": r"\nwarrow", "↙": r"\swarrow", "÷": r"\div",
     "∈": r"\in", "∉": r"\notin", "∅": r"\emptyset", "∞": r"\infty", "√": r"\surd", "≡": r"\equiv",
-    "|": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"\hat{}",
+    "|": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"{}^\wedge",
     "²": "{}^2", "³": "{}^3", "ᵀ": r"{}^\top", "′": r"{}^\prime", "°": r"{}^\circ", "½": r"\tfrac12",
     "●": r"\bullet", "•": r"\bullet", "○": r"\circ", "■": r"\blacksquare", "□": r"\square", "◆": r"\blacklozenge",
     "★": r"\bigstar", "▲": r"\blacktriangle", "◀": r"\blacktriangleleft", "▶": r"\blacktriangleright",
@@ -54,16 +54,14 @@ class TeX(Stacking):
 
     def symbol(self, text: str) -> str:
         if text == " ":
-            return r"\,\allowbreak "
-        if text == ", ":
-            return r",\penalty500 "
+            return r"\thinspace "  # Markdown may take the usual \, for an escaped comma
         if text == " / ":
             return r"\mathbin{/}"
         return "".join(f"{SYMBOLS[character]} " if character in SYMBOLS else character for character in text)
 
     def formula(self, formula: Formula) -> str:
         """sympy's own fractions and brackets cannot break across lines, so a long formula is set as plain text."""
-        if len(board_text(formula)) > 2 * WIDEST_STACKED:
+        if is_too_long_to_stack(formula):
             return self.symbol(" ").join(map(self.name, board_text(formula).split()))
         return latex(formula, {parameter: self.write(Term(parameter.name)) for parameter in formula.free_symbols})
 

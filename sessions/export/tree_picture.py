@@ -4,7 +4,7 @@ from statistics import fmean
 
 from probtui.core.document.figures import Branch, Cell, Tree
 from probtui.core.document.step import plain
-from probtui.sessions.export.common import branches_in
+from probtui.sessions.export.common import branches_in, without_headings
 from probtui.sessions.export.measure import PAGE_WIDTH, text_width
 from probtui.sessions.export.shapes import DIGIT, Label, Picture, Shape, Stroke
 
@@ -22,7 +22,8 @@ _BELOW = 17  # from a node to the middle of its result
 
 def tree_picture(tree: Tree) -> Picture | None:
     """None if the tree is too large to draw."""
-    branches = list(branches_in(tree.root))
+    root = without_headings(tree)
+    branches = list(branches_in(root))
     leaves = [branch for _, branch in branches if not branch.branches]
     if len(leaves) > _MOST_LEAVES:
         return None
@@ -33,8 +34,8 @@ def tree_picture(tree: Tree) -> Picture | None:
     width = drawn.results + max(_width(leaf.result) for leaf in leaves)
     if width > _WIDEST:
         return None
-    drawn.add(tree.root, 0)
-    return Picture(width, len(leaves) * _ROW + _GAP, drawn.shapes, "A tree")
+    drawn.add(root, 0)
+    return Picture(width, len(leaves) * drawn.row + _GAP, drawn.shapes, "A tree")
 
 
 def _width(cell: Cell) -> float:
@@ -52,6 +53,8 @@ class _Drawn:
     def __init__(self, levels: list[list[Branch]]) -> None:
         self.shapes: list[Shape] = []
         self._leaves = 0
+        has_forks_with_results = any(branch.branches and branch.result != "" for level in levels for branch in level)
+        self.row = _ROW + _BELOW if has_forks_with_results else _ROW
         self._starts: list[float] = []  # of each depth's branches
         self._nodes: list[float] = []
         x = 0.0
@@ -73,7 +76,7 @@ class _Drawn:
             self._fork(x + _width(branch.label), y, heights, depth + 1)
             self.shapes.append(Label((x, y + _BELOW), branch.result, "start"))
         else:
-            y = self._leaves * _ROW + 2 * _ABOVE
+            y = self._leaves * self.row + 2 * _ABOVE
             self._leaves += 1
             self.shapes.append(Label((self.results, y), branch.result, "start"))
         self.shapes.append(Label((x, y), branch.label, "start"))

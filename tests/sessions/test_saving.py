@@ -181,7 +181,7 @@ def test_html_keeps_names_as_text():
     started(*ODD, "export key.html")
     page = Page()
     page.feed(Path("key.html").read_text())
-    assert {"svg", "details"} <= set(page.tags)
+    assert {"svg", "table"} <= set(page.tags)
     assert not {"script", "b", "link", "img"} & set(page.tags)
     assert all(name in page.text for name in ("a_b", "50%", "$x", "<script>", "1/16"))
 
