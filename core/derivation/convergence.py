@@ -12,7 +12,7 @@ from probtui.core.document.figures import Box, Cell, Drawing, Grid, Plot
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Walk
-from probtui.core.inference.estimates import cell_count
+from probtui.core.inference.estimates import TRACKED_ROWS, cell_count
 from probtui.core.inference.grounding import Report
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer
@@ -102,26 +102,34 @@ class EstimateWalk(Walk):
 
     def convergence(self, count: int) -> Step:
         """A few of the estimates on the way to the last, which took so many samples, and beneath them the plot."""
-        rows = self.rows[:_PLOTTED_ROWS]
-        final = np.array([as_float(row.value) for row in rows])
+        final = np.array([as_float(row.value) for row in self.rows])
         history = [*(point for point in self.history if point[0] < count), (count, final)]
         lines: list[Sequence[Cell]] = []
         for place in np.unique(np.linspace(0, len(history) - 1, _TABULATED_POINTS).astype(int)):
             samples, values = history[place]
-            lines.append((f"{samples:,}", *values[: len(rows)].tolist()))
+            lines.append((f"{samples:,}", *values[self._plotted].tolist()))
         if self.exact:
-            lines.append(("exact", *self.exact[: len(rows)]))
-        table = Grid(["n", *(", ".join(row.key) or "estimate" for row in rows)], lines)
+            lines.append(("exact", *(self.exact[index] for index in self._plotted)))
+        table = Grid(["n", *map(self._label, self._plotted)], lines)
         if len(history) == 1:
             return Step("Convergence", [table])
         plot = self._plot(history)._replace(x_label="samples")
         return Step("Convergence", [table], lambda: [Step("", [plot])], Detail.KEY)
 
+    @cached_property
+    def _plotted(self) -> list[int]:
+        """Of the rows whose estimates are kept along the way, the likeliest few, in their order."""
+        tracked = range(min(len(self.rows), TRACKED_ROWS))
+        return sorted(sorted(tracked, key=lambda index: -as_float(self.rows[index].value))[:_PLOTTED_ROWS])
+
+    def _label(self, index: int) -> str:
+        return ", ".join(self.rows[index].key) or "estimate"
+
     def _plot(self, history: History) -> Plot:
         series = {}
         levels = {}
-        for index, row in enumerate(self.rows[:_PLOTTED_ROWS]):
-            name = ", ".join(row.key) or "estimate"
+        for index in self._plotted:
+            name = self._label(index)
             series[name] = [(float(count), float(values[index])) for count, values in history]
             if index < len(self.exact):
                 levels[name] = as_float(self.exact[index])

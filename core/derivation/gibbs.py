@@ -18,6 +18,7 @@ from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.estimates import Estimate, cells
 from probtui.core.inference.gibbs import Gibbs, Move
 from probtui.core.probability.conditional import Conditional, Row
+from probtui.core.probability.events import separate
 from probtui.core.probability.variable import labels
 
 _WRITTEN_REDRAWS = 3  # from a seed; they show the pattern, and `walk` has the rest
@@ -75,7 +76,7 @@ class GibbsWalk(EstimateWalk):
             about = "The first chain, as its burn-in begins."
         claims: list[Claim] = [f"{about} {tally.caption(columns, tables)}"]
         claims.append(Grid(["", *(table.name for table in columns)], rows))
-        written = shown * per_sweep if gibbs.chance.is_given else min(self.watched, _WRITTEN_REDRAWS)
+        written = shown * per_sweep if gibbs.chance.is_given else min(per_sweep, _WRITTEN_REDRAWS)
 
         def redraws() -> Iterator[Step]:
             return (replace(self._redraw(number), rule="") for number in range(1, written + 1))
@@ -93,8 +94,7 @@ class GibbsWalk(EstimateWalk):
         """P(X | its Markov blanket) is proportional to the product of the tables that mention X."""
         move, problem = self._moves[number - 1], self.gibbs.problem
         variables = move.block.variables
-        # The variables that stand for a compound event have a NUL in their names, which no user's name can have.
-        names = [variable.name.strip("\0") for variable in variables]
+        names = [self._readable(variable.name) for variable in variables]
         blanket = {
             variable: move.world[variable.name]
             for table in move.block.tables
@@ -109,9 +109,13 @@ class GibbsWalk(EstimateWalk):
 
         sampled = dict(zip(choices, move.chances.tolist()))
         meaning = Meaning(tuple((each.name, each.size) for each in variables), lambda states: sampled.get(states, 0))
-        given = tuple(self.board.state(variable, state).strip("\0") for variable, state in blanket.items())
+        given = tuple(self._readable(self.board.state(variable, state)) for variable, state in blanket.items())
         alpha = Term("α", value=normaliser)
-        entries = [self.board.entry(table, blanket) for table in move.block.tables]
+        entries = []
+        for table in move.block.tables:
+            entry = self.board.entry(table, blanket)
+            arguments, parents = (tuple(map(self._readable, part)) for part in (entry.arguments, entry.given))
+            entries.append(entry._replace(arguments=arguments, given=parents))
         sides: list[Expression] = [Term("P", tuple(names), given, meaning), times([alpha, *entries])]
         if len(variables) == 1 and len(choices) == variables[0].size <= _MOST_VECTOR_STATES:
             claims: list[Claim] = [equation(*sides, times((alpha, vector(map(times, factors)))), vector(chances))]
@@ -123,6 +127,16 @@ class GibbsWalk(EstimateWalk):
         step = Step(f"Redraw {listed(names)}", claims)
         step.picture = self.board.marked(self.picture(problem.cpds, move.world, problem.observed, names))
         return step
+
+    def _readable(self, name: str) -> str:
+        """A gate, whose name starts with a NUL, stands for a compound event or for a part of one."""
+        return self._gate_events.get(name.partition("=")[0], name.replace("\0gate", "part"))
+
+    @cached_property
+    def _gate_events(self) -> dict[str, str]:
+        gates = [name for name in self.gibbs.problem.observed if name.startswith("\0")]
+        _, compound = separate(self.query.evidence)
+        return {gate: self.board.name(event) for gate, event in zip(gates, compound)}
 
     def _history_up_to(self, number: int) -> History:
         moves = self._moves[:number]

@@ -1,5 +1,7 @@
 """The working of smoothing (Russell & Norvig, section 14.2.2): a message forwards, one backwards, and their product."""
 
+from functools import cache
+
 from probtui.core.base.expression import Equation, Expression, Term, concluding, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Number, product
 from probtui.core.derivation import filtering
@@ -30,9 +32,10 @@ def derive(board: TimeBoard, name: str, asked: range) -> list[Step]:
 
 def recursion(board: TimeBoard, steps: range) -> Step:
     chain, end = board.chain, board.time(board.last_evidence)
+    later_evidence = cache(chain.later_evidence)
 
     def message(step: int, state: int) -> Number:
-        return chain.later_evidence(step)[state]
+        return later_evidence(step)[state]
 
     def alpha(step: int) -> Number:
         return normaliser(_weights(board, step))

@@ -22,6 +22,7 @@ from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.events import mentioned
 
 BY_HAND = 20  # samples; so few are all written out, and tallied exactly
 _FIRST_SAMPLES = 5  # of more; they show the pattern
@@ -58,7 +59,8 @@ def draw_text(draw: Number) -> str:
 def columns_of(tables: Sequence[CPD], query: Conditional) -> list[CPD]:
     """The variables that a table of samples has room for, in their order. Those of the query come first in line."""
     asked = {variable.name for variable in query.asked}
-    wanted = sorted(tables, key=lambda table: table.name not in asked)[:_MOST_COLUMNS]
+    given = {variable.name for variable in mentioned(query.evidence)}
+    wanted = sorted(tables, key=lambda table: (table.name not in asked, table.name not in given))[:_MOST_COLUMNS]
     names = {table.name for table in wanted}
     return [table for table in tables if table.name in names]
 

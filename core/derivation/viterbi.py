@@ -1,5 +1,7 @@
 """The working of the Viterbi algorithm (Russell & Norvig, section 14.2.3): best paths forwards, then the trace back."""
 
+from functools import cache
+
 from probtui.core.base.expression import (
     Equation,
     Expression,
@@ -41,13 +43,15 @@ def recursion(board: TimeBoard, path: BestPath) -> Step:
         remarks.append(f"Times before {path.start} are summed out{given}.")
     parts: list[Cell] = [" ".join(remarks)]
     if board.has_evidence(path.skipped):
-        parts += [" For Russell & Norvig's, whose first is normalised, divide by ", total(path.weights(0)), "."]
+        parts += [" Russell & Norvig normalise the first m: for their numbers, divide by ", total(path.weights(0)), "."]
     return Step("Viterbi", [*claims, Marked(Sentence(parts), "dim")])
 
 
 def _rule(board: TimeBoard, path: BestPath) -> Equation:
+    weights = cache(path.weights)
+
     def weight(step: int, state: int) -> Number:
-        return path.weights(step - path.skipped)[state]
+        return weights(step - path.skipped)[state]
 
     steps = range(path.skipped + 1, board.chain.length)
     earlier = range(steps.start - 1, steps.stop - 1)

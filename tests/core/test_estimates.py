@@ -42,7 +42,7 @@ def test_the_users_draws_are_compared_exactly():
     assert answer("load train", "sample draws=[0.9, 0.1, 0.5, 0.6]").rows[0].key == ("heavy", "no", "delayed", "miss")
     result = answer("load train", "P(Rain | delayed) using weighting draws=[0.1, 0.1, 0.1, 0.95, 0.5, 0.1]")
     assert values(result) == pytest.approx([2 / 7, 0, 5 / 7])
-    assert "weight = 1/5" in working(result)
+    assert "(2/10) / (7/10) = 2/7" in working(result)
 
 
 def test_no_survivor_suggests_weighting():

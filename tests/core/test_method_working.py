@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 from support import RandomModel, answer, run, values, working
 
+from probtui.core.document.step import Detail
+
 COIN = ("var Coin", "P(coin) = 0.5", "var Copy", "P(Copy | Coin) = <0.9, 0.1, 0.2, 0.8>")
 
 
@@ -41,9 +43,9 @@ def test_a_report_sends_its_likelihood_as_its_message():
 def test_a_variable_that_is_set_takes_no_draw_and_adds_no_weight():
     result = answer("load train", "P(Rain | do(Maintenance=yes), delayed) using weighting draws=[0.1, 0.5, 0.95, 0.5]")
     assert values(result) == pytest.approx([0.2 / 0.8, 0, 0.6 / 0.8])
-    text = working(result)
+    text = working(result, Detail.ALL)
     assert "Maintenance  —  set  yes" in text
-    assert "weight = 1/5" in text
+    assert "weight = 2/10" in text
 
 
 @pytest.mark.parametrize(
