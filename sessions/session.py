@@ -98,6 +98,7 @@ class Session(History):
             skipped=line.is_skipped,
             is_blank=line.command is None,
             file_notes=outcome.file_notes,
+            queries=context.queries,
         )
         recorded = Result(outcome.walked, line.text, state.settings) if outcome.walked else result
         command = line.command.name if line.command else ""
@@ -107,7 +108,7 @@ class Session(History):
             recorded,
             command=command,
             is_question=is_question,
-            state=state if is_question else None,
+            state=(outcome.asked_in or state) if is_question else None,
             used=tuple(context.used),
             loaded=outcome.loaded,
             changed=state is not self.state and not outcome.undoing,

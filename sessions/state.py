@@ -1,6 +1,6 @@
 """All that the lines so far have established. A line never changes a state: it makes a new one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.number_types import MODES, Mode, Parameter
@@ -54,6 +54,9 @@ class Notebook(NamedTuple):
     quiz: "Quiz | None" = None
     ranking: "Ranking | None" = None  # of the corpus last ranked
     rounds: int | None = None  # after how many rounds, if not converged
+    scenarios: Mapping[str, Standing] = {}  # named sets of evidence and interventions
+    pinned: Sequence[str] = ()  # the variables that the posterior pane keeps at its top
+    pinned: tuple[str, ...] = ()  # the variables that stay at the top of the Posterior pane
 
 
 class State(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
@@ -19,14 +20,17 @@ from probtui.sessions.state import State
 from probtui.sessions.storage.history import History
 from probtui.sessions.storage.inputs import Used
 
+_Value = TypeVar("_Value", int, str)
+
 
 class CommandContext:
     def __init__(self, session: History) -> None:
         self.session = session  # for the commands that save, undo or walk
         self.state = session.state
         self.used: list[Used] = []  # the files that the line has named for reading
+        self.queries: list[Query] = []  # that the line has put, without the standing evidence
         self._seed: int | None = None
-        self._defaults: dict[str, int] = {}
+        self._defaults: dict[str, int | str] = {}
 
     def supposing(self, state: State) -> "CommandContext":
         """The same line in another state, such as one with a cell made a parameter."""
@@ -60,6 +64,7 @@ class CommandContext:
     def query(self, node: Node) -> Query:
         """`P(… | …)` under the standing evidence, or `joint(…)` without it."""
         query = self.conditions.query(node)
+        self.queries.append(query.as_propositions() if self.state.model.has_propositions else query)
         if node.kind == "joint":
             return query.as_propositions()
         query = query.under(self.state.evidence)
@@ -67,7 +72,9 @@ class CommandContext:
 
     def given(self, nodes: Iterable[Node] = ()) -> Query:
         """A query with no targets: what follows the bar on the line, and the standing evidence."""
-        return self.conditions.given(nodes).under(self.state.evidence)
+        query = self.conditions.given(nodes)
+        self.queries.append(query)
+        return query.under(self.state.evidence)
 
     def path(self, node: Node) -> Path:
         """A typed path. Within a file, it is relative to that file."""
@@ -94,10 +101,11 @@ class CommandContext:
             self._seed = new_seed()
         return self._seed
 
-    def default(self, option: str, usual: int, when_recorded: int) -> int:
+    def default(self, option: str, usual: _Value, when_recorded: _Value) -> _Value:
         """For an option that was not typed, and is saved with the line. Older sessions lack it, and mean another."""
-        self._defaults[option] = when_recorded if self.session.is_recorded else usual
-        return self._defaults[option]
+        value = when_recorded if self.session.is_recorded else usual
+        self._defaults[option] = value
+        return value
 
     @property
     def suffix(self) -> str:

@@ -6,62 +6,98 @@ from typing import NamedTuple
 
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode, Number
+from probtui.core.base.words import spelled
 from probtui.core.document.figures import Grid
 from probtui.core.inference.grounding import Grounded, ground
 from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability
 from probtui.core.inference.timeline import Timeline
-from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.facts import Facts
+from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.events import Event, Is
+from probtui.core.probability.evidence import Intervention
 from probtui.core.probability.query import Query
-from probtui.core.probability.standing import Standing
+from probtui.core.probability.standing import Condition, Standing
+from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
+from probtui.sessions.views.question import Question
 from probtui.sessions.views.worlds import fact_worlds
 
 SHOWN_STEPS = 400  # of a model in time; later observations still count
+FOR_THIS_QUESTION = "for this question"  # how every pane marks evidence that is not standing
+_NO_QUESTION = Question()
 
 
 class Overview(NamedTuple):
     state: State = State()
     network: BayesNet = BayesNet()  # as it is shown, with no arrow cut and no report attached
-    evidence: Standing = Standing()  # that which is shown
+    evidence: Standing = Standing()  # that which is shown: the standing evidence and the question's own
     later: Sequence[str] = ()  # the observations after the last time shown
     posteriors: Mapping[str, Sequence[Number]] = {}
     priors: Mapping[str, Sequence[Number]] = {}  # with nothing observed and nothing set
     weight: Number | None = None  # P(evidence), under the interventions; soft evidence has none
     problem: str = ""
     worlds: Grid | None = None  # in place of posteriors, where there are only facts
+    question: Question = Question()  # the last one, which the panes follow
 
     @staticmethod
-    def blank(state: State) -> "Overview":
+    def blank(state: State, question: Question = _NO_QUESTION) -> "Overview":
         """With no numbers yet. Of a long sequence, only the beginning is shown."""
-        model, evidence = state.model, state.evidence
+        model, evidence = state.model, question.under(state.evidence)
         observed = evidence.observed
         if not isinstance(model, TemporalModel) or not _is_long(model, evidence):
-            return Overview(state, state.network, evidence)
+            network = shown_network(model, [*evidence.horizon(), *_within_sight(model, question.asked)])
+            return Overview(state, network, evidence, question=question)
         stop = model.start + SHOWN_STEPS
         shown = Standing(observed.between(0, stop), evidence.soft, evidence.interventions)
         later = observed.between(stop, observed.last_time + 1).summary()
-        return Overview(state, model.unrolled(stop - 1), shown, later)
+        return Overview(state, model.unrolled(stop - 1), shown, later, question=question)
+
+    def is_supposed(self, variable: Variable) -> bool:
+        """Whether what is known of the variable holds only for this question."""
+        return any(variable in _subjects(condition) for condition in self.question.conditions)
+
+    def line_for(self, event: Is) -> str:
+        """What a click on a state types. It takes back a standing state, and sets anew a variable that is set."""
+        standing, variable = self.state.evidence, event.variable
+        if event in standing.observed or Intervention(variable, event.states[0]) in standing.interventions:
+            return f"retract {spelled(variable.name)}"
+        if any(intervention.variable == variable for intervention in self.evidence.interventions):
+            return f"do {event}"
+        return f"observe {event}"
 
 
-def overview(state: State, mode: Mode) -> Overview:
+def overview(state: State, mode: Mode, question: Question = _NO_QUESTION) -> Overview:
     """As much as can be known. A model that is half typed shows the variables that are complete."""
-    blank = Overview.blank(state)
-    model = state.model
+    blank = Overview.blank(state, question)
+    if question.is_open or state.awaits_answer:
+        return blank._replace(problem="The numbers are hidden until the question is answered.")
+    model, evidence = state.model, question.under(state.evidence)
     try:
-        if isinstance(model, TemporalModel) and _is_long(model, state.evidence):
-            return blank._replace(posteriors=_smoothed(model, state.evidence), priors=_priors(blank.network))
+        if isinstance(model, TemporalModel) and _is_long(model, evidence):
+            return blank._replace(posteriors=_smoothed(model, evidence), priors=_priors(blank.network))
         if isinstance(model, Facts):
-            return blank._replace(worlds=_worlds(model, state.evidence))
-        grounded = ground(model, Query().under(state.evidence), mode)
+            return blank._replace(worlds=_worlds(model, evidence))
+        grounded = ground(model, Query(_within_sight(model, question.asked)).under(evidence), mode)
         try:
             return _with_posteriors(blank, grounded, mode)
         except ImpossibleError as error:
             raise grounded.explained(error) from None
     except ProbError as error:
         return blank._replace(problem=f"{error.message[0].upper()}{error.message[1:]}.")
+
+
+def _subjects(condition: Condition) -> Sequence[Variable]:
+    return condition.variables if isinstance(condition, Event) else [condition.variable]
+
+
+def _within_sight(model: Model, asked: Sequence[Variable]) -> tuple[Variable, ...]:
+    """The asked variables that a model in time is unrolled to show. Another kind of model shows all of its own."""
+    if not isinstance(model, TemporalModel):
+        return ()
+    return tuple(variable for variable in asked if (model.time_of(variable) or 0) < model.start + SHOWN_STEPS)
 
 
 def _is_long(model: TemporalModel, evidence: Standing) -> bool:

@@ -9,6 +9,7 @@ from probtui.core.document.answers import Answer, Failure, Item, Json, Message, 
 from probtui.core.document.step import Detail, Outline, Step, plain
 from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
+from probtui.core.probability.query import Query
 from probtui.sessions.state import Settings
 from probtui.sessions.views.as_json import answer_json, error_json, tabular
 from probtui.sessions.views.document import Block, answer_blocks, document
@@ -30,6 +31,7 @@ class Result:
     skipped: bool = False  # the line came from a file, which may not do that
     is_blank: bool = False  # the line was empty, or only a comment
     file_notes: Sequence[str] = ()  # those of the notes that say how a file was read
+    queries: Sequence[Query] = ()  # that the line put, without the standing evidence
 
     @staticmethod
     def failed(error: ProbError, line: str = "") -> "Result":
@@ -95,6 +97,11 @@ class Result:
         """Whether a worksheet would have it."""
         has_steps = self.answer.working is not None and self.answer.working.derive is not None
         return bool(self.rows) or has_steps or isinstance(self.answer, Verdict | Questions)
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether it is a `check` with ? for its answer."""
+        return self.answer.fields.get("holds", False) is None
 
     def document(self, detail: Detail = Detail.NONE) -> list[Block]:
         return document(self.answer, self.settings, max(detail, self.detail))

@@ -20,6 +20,7 @@ from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.storage.record import flattened
 from probtui.sessions.views.overview import Overview, overview
+from probtui.sessions.views.question import Question
 from probtui.sessions.views.result import Result, internal_error
 from probtui.sessions.views.suggestions import first_query
 from probtui.tui.app.command_palette import Everything, Variables
@@ -90,6 +91,7 @@ class ProbApp(App[str]):
         self._panes = Worker()
         self._waiting: list[_Waiting] = []
         self._shown: State | None = None
+        self._question = Question()
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = "dark"
@@ -192,13 +194,14 @@ class ProbApp(App[str]):
         self.workbench.prompt.placeholder = ""
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
+            self.workbench.show_answer()
         if reply.frame:
             if not reply.walking and self.screen is not self.stepper:
                 self.push_screen(self.stepper)
             self.stepper.show(*reply.frame)
         elif result.error and reply.walking:
             self.stepper.say([span(result.error.message, "bad"), span(f"  {result.error.hint or ''}", "dim")])
-        self._follow(reply.state)
+        self._follow(reply.state, self._question.after(result, self._shown or reply.state, reply.state))
         if result.answer.lit or self.workbench.network.lit:
             self.workbench.on_light(Light(result.answer.lit))
         if result.action in ("quit", "repl"):
@@ -206,23 +209,28 @@ class ProbApp(App[str]):
         elif result.action == "clear":
             self.workbench.transcript.replace([])
 
-    def _follow(self, state: State) -> None:
+    def on_drop_question(self) -> None:
+        self._follow(self._shown or self.session.state, Question())
+
+    def _follow(self, state: State, question: Question | None = None) -> None:
         """Bring the panes up to date, dropping whatever they were still working out."""
-        if state is self._shown:
+        if question is None:
+            question = self._question if state is self._shown else Question()
+        if state is self._shown and question == self._question:
             return
-        blank = Overview.blank(state)
+        blank = Overview.blank(state, question)
         if self._shown is None or blank.network is not self.workbench.prompt.network:
             self.workbench.update(blank)
-        self._shown = state
+        self._shown, self._question = state, question
         self.workbench.prompt.network = blank.network
         self.workbench.prompt.features = state.model.features
 
         def show(found: Overview) -> None:
-            if state is self._shown:
+            if state is self._shown and question is self._question:
                 self.workbench.update(found)
 
         def work_out(mode: Mode) -> Callable[[], None]:
-            return partial(show, overview(state, mode))
+            return partial(show, overview(state, mode, question))
 
         self._panes.cancel()
         if not self._waiting:
@@ -234,6 +242,8 @@ class ProbApp(App[str]):
 
     def action_stop(self) -> None:
         if not self._lines.busy:
+            if self.workbench.prompt.has_focus:
+                self.on_drop_question()
             self.workbench.prompt.focus()
             return
         self._lines.cancel()

@@ -36,6 +36,14 @@ class Select(Message):
     name: str
 
 
+class KeepQuestion(Message):
+    """Make the last question's own evidence standing."""
+
+
+class DropQuestion(Message):
+    """Show the standing evidence alone again."""
+
+
 @dataclass
 class Compute(Message):
     """Run `work` in the background. It returns what to do with the screen afterwards."""

@@ -39,7 +39,7 @@ def style_of(role: str, dark: bool, at_cursor: bool = False, colourless: bool = 
     """The cursor shows as a background, or without colours as an underline. A bar keeps its own background."""
     colours = DARK if dark else LIGHT
     style = Style.parse(APP.get(role, "none").format(**colours))
-    if not at_cursor or role == "bar":
+    if not at_cursor or style.bgcolor:
         return style
     if colourless:
         return style + Style(underline=True)

@@ -34,12 +34,12 @@ TERMINAL = {
 DARK = {
     "background": "#16181f", "surface": "#1c1f29", "panel": "#272b38", "text": "#d5d9e5", "dim": "#8a91a8",
     "edge": "#666e88", "blue": "#82aaff", "cyan": "#6fd3e0", "green": "#a6da95", "gold": "#f0c674",
-    "violet": "#c9a4f7", "red": "#f58a97", "cursor": "#30364a",
+    "violet": "#c9a4f7", "red": "#f58a97", "cursor": "#30364a", "ghost": "#3b4256",
 }  # fmt: skip
 LIGHT = {
     "background": "#fbfaf7", "surface": "#f3f1ea", "panel": "#e6e3d9", "text": "#2b2f3a", "dim": "#666c7d",
     "edge": "#8a90a0", "blue": "#2456c4", "cyan": "#0b7285", "green": "#2f7a2b", "gold": "#9a6100",
-    "violet": "#7b3fc4", "red": "#c22b3f", "cursor": "#dde4f5",
+    "violet": "#7b3fc4", "red": "#c22b3f", "cursor": "#dde4f5", "ghost": "#cfd0d2",
 }  # fmt: skip
 
 # For the app, as Rich styles over one of the palettes above.
@@ -53,6 +53,11 @@ APP = {
     "name": "{cyan}",
     "code": "{cyan}",
     "bar": "{cyan} on {panel}",
+    "gain": "{green} on {panel}",
+    "ghost": "{edge} on {ghost}",
+    "bar over ghost": "{cyan} on {ghost}",
+    "supposed": "italic {gold}",
+    "tab": "bold reverse {blue}",
     "state": "{green}",
     "good": "bold {green}",
     "exact": "{violet}",

@@ -9,8 +9,9 @@ from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import Overview
+from probtui.tui.render.ghost import ghost_bar
 from probtui.tui.render.marks import OBSERVED, Mark, mark_of, soft_words
-from probtui.tui.render.spans import Line, Span, bar, fitted, gap, span
+from probtui.tui.render.spans import Line, Span, fitted, gap, span
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.
 _VARIABLES_FOR_LABELS = 200
@@ -134,7 +135,7 @@ class PosteriorLines(Sequence[Line]):
         digits = self.overview.state.settings.digits
         change = 0.0 if prior is None or is_formula(prior) else as_float(value) - as_float(prior)
         return [
-            *bar(as_float(value), self.columns.bar),
+            *ghost_bar(as_float(value), as_float(value) - change, self.columns.bar),
             span(" " + decimal_text(value, digits).ljust(digits + _DECIMAL_EXTRAS), "answer"),
             self._fraction(value),
             span(" " + self._change_text(change), "good" if change > 0 else "bad"),

@@ -2,9 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from probtui.core.base.words import spelled
 from probtui.core.probability.events import Is
-from probtui.core.probability.evidence import Intervention
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine, Select
 from probtui.tui.app.panes.view import LineView
@@ -62,14 +60,4 @@ class PosteriorPane(LineView):
         if isinstance(link, str):
             self.post_message(Select(link))
         elif isinstance(link, Is):
-            self.post_message(RunLine(self._line_for(link)))
-
-    def _line_for(self, event: Is) -> str:
-        """Choosing a state that is observed or set takes that back. A variable that is set is set anew."""
-        evidence = self.overview.evidence
-        variable = event.variable
-        if event in evidence.observed or Intervention(variable, event.states[0]) in evidence.interventions:
-            return f"retract {spelled(variable.name)}"
-        if any(intervention.variable == variable for intervention in evidence.interventions):
-            return f"do {event}"
-        return f"observe {event}"
+            self.post_message(RunLine(self.overview.line_for(link)))

@@ -34,6 +34,8 @@ class Entry:
         self.reads_from_top = not any(
             isinstance(block, Outline) and block.step.rule not in ("Working", "Exact") for block in content
         )
+        self.is_error = False
+        self.answer_row = 0
         self._lines: list[Line] = []
         self._drawn_for_room = 0
 
@@ -113,6 +115,16 @@ class Transcript(LineView):
             self.scroll_to(y=len(lines) - len(latest), animate=False, force=True)
         else:
             self.scroll_end(animate=False, immediate=False, x_axis=False)
+
+    def latest_rows(self) -> int:
+        return len(self.entries[-1].lines(self.room)) if self.entries else 0
+
+    def answer_rows(self) -> int:
+        """Those of the latest entry that come after its working."""
+        return self.latest_rows() - self.entries[-1].answer_row if self.entries else 0
+
+    def latest_is_error(self) -> bool:
+        return bool(self.entries) and self.entries[-1].is_error
 
     def _find(self, link: Hashable) -> tuple[Entry, Outline] | None:
         """The step that a link stands for, and its entry."""

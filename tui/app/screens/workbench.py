@@ -1,4 +1,4 @@
-"""The main screen: three panes beside a console."""
+"""The main screen: three panes beside a console, or on a small screen in tabs above it."""
 
 from typing import ClassVar
 
@@ -8,20 +8,31 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer, Label
 
 from probtui.core.document.step import Step
 from probtui.sessions.views.overview import Overview
-from probtui.tui.app.messages import Light, Select, Suggest
+from probtui.tui.app.messages import KeepQuestion, Light, RunLine, Select, Suggest
 from probtui.tui.app.panes.evidence import EvidencePane
 from probtui.tui.app.panes.network import NetworkPane
 from probtui.tui.app.panes.posterior import PosteriorPane
 from probtui.tui.app.panes.prompt import Prompt
+from probtui.tui.app.panes.tabs import TAB_KEYS, EvidenceStrip, Tabs
 from probtui.tui.app.panes.transcript import Transcript
 from probtui.tui.history import History
 from probtui.tui.render.spans import span
 
-_PANE_KEYS = " /="  # these choose, find and observe in the panes
+# With less of either, panes side by side would leave the working too little room.
+_COLUMNS_FOR_PANES = 110
+_ROWS_FOR_PANES = 28
+_SMALL_NETWORK = 6  # variables; a larger one gets most of a wide screen
+# Rows of the transcript while it stands under another tab's pane.
+_FEWEST_ROWS = 2  # a line and its reply
+_MOST_ROWS = 5  # an error with its caret and hint, or a short distribution
+# Rows of the Evidence pane, with its border.
+_FEWEST_EVIDENCE_ROWS = 5
+_EVIDENCE_SHARE = 3  # it takes at most a third of the height
 
 
 class Console(Vertical):
@@ -33,10 +44,14 @@ class Workbench(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)", "Scroll", show=False),
         Binding("pagedown", "page(1)", "Scroll", show=False),
+        Binding("ctrl+o", "keep", "Keep evidence"),
+        Binding("tab", "next_pane", "Next pane"),
+        *(Binding(key, f"open('{name}')", name.capitalize(), show=False) for name, key in TAB_KEYS.items()),
     ]
 
     def __init__(self, history: History) -> None:
         super().__init__()
+        self.overview = Overview()
         self.network = NetworkPane()
         self.posterior = PosteriorPane("Posterior", id="posterior")
         self.evidence = EvidencePane("Evidence", id="evidence")
@@ -44,10 +59,20 @@ class Workbench(Screen[None]):
         self.prompt = Prompt(history)
         self.console_pane = Console(id="console")
         self.console_pane.border_title = "Console"
-        for pane in (self.network, self.posterior, self.evidence, self.console_pane):
+        self.tabs = Tabs(self.action_open)
+        self.strip = EvidenceStrip(self.action_open)
+        self._panes: dict[str, Widget] = {
+            "console": self.console_pane,
+            "network": self.network,
+            "posterior": self.posterior,
+            "evidence": self.evidence,
+        }
+        for pane in self._panes.values():
             pane.add_class("pane")
 
     def compose(self) -> ComposeResult:
+        self._arrange()
+        yield self.tabs
         with Container(id="panes"):
             yield self.network
             yield self.posterior
@@ -58,26 +83,122 @@ class Workbench(Screen[None]):
                     yield Label(span("› ").text)
                     yield self.prompt
             yield self.evidence
+        yield self.strip
         yield Footer(compact=True)
 
+    @property
+    def has_tabs(self) -> bool:
+        columns, rows = self.app.size
+        return columns < _COLUMNS_FOR_PANES or rows < _ROWS_FOR_PANES
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Each of these lays the screen out again only if it changes something."""
+        self.set_class(self.has_tabs, "-tabs")
+        self.set_class(len(self.overview.network) > _SMALL_NETWORK, "-large")
+        is_shared = self.has_tabs and self.tabs.current != "console"
+        self.console_pane.set_class(is_shared, "-under")
+        for name, pane in self._panes.items():
+            pane.display = not self.has_tabs or name in ("console", self.tabs.current)
+        self.transcript.styles.height = self._rows_under_tab() if is_shared else "1fr"
+        self.evidence.styles.height = "100%" if self.has_tabs else self._evidence_rows()
+
+    def _rows_under_tab(self) -> int:
+        rows = self.transcript.latest_rows()
+        if rows > _MOST_ROWS:
+            rows = self.transcript.answer_rows()
+        return min(max(rows, _FEWEST_ROWS), _MOST_ROWS)
+
+    def _evidence_rows(self) -> int:
+        wanted = len(self.evidence.lines) + self.evidence.gutter.height
+        return max(min(wanted, self.app.size.height // _EVIDENCE_SHARE), _FEWEST_EVIDENCE_ROWS)
+
+    def show_tab(self, name: str) -> None:
+        """Bring a pane into sight. The focus moves only if its own pane is hidden by that."""
+        self.tabs.current = name
+        self.tabs.redraw()
+        hides_focus = self.has_tabs and self._pane_in_focus() not in ("console", name)
+        if hides_focus:
+            self.set_focus(self.prompt)
+        self._arrange()
+
+    def show_answer(self) -> None:
+        """Make room for the console's latest entry."""
+        if self.maximized and self.maximized is not self.console_pane and self.transcript.latest_is_error():
+            self.minimize()
+        if self.has_tabs and self.transcript.latest_rows() > _MOST_ROWS:
+            self.show_tab("console")
+        else:
+            self._arrange()
+
+    def action_open(self, name: str) -> None:
+        self.minimize()
+        self.show_tab(name)
+        if name == "console":
+            self.set_focus(self.prompt)
+        else:
+            self.set_focus(self.network.graph if name == "network" else self._panes[name])
+
+    def _pane_in_focus(self) -> str:
+        holders = self.focused.ancestors_with_self if self.focused else []
+        return next((name for name, pane in self._panes.items() if pane in holders), "console")
+
+    def on_descendant_focus(self) -> None:
+        """If the screen shrinks to tabs, the pane that was in use is the one that stays."""
+        if not self.has_tabs:
+            self.tabs.current = self._pane_in_focus()
+
+    def action_next_pane(self) -> None:
+        if not self.has_tabs:
+            self.focus_next()
+            return
+        names = list(TAB_KEYS)
+        if self.tabs.current != self._pane_in_focus():  # the pane that shows comes first
+            self.action_open(self.tabs.current)
+        else:
+            self.action_open(names[(names.index(self.tabs.current) + 1) % len(names)])
+
     def update(self, overview: Overview) -> None:
-        for pane in (self.network, self.posterior, self.evidence):
+        could_keep = bool(self.overview.question.conditions)
+        self.overview = overview
+        for pane in (self.network, self.posterior, self.evidence, self.strip):
             pane.update(overview)
-        evidence = overview.evidence
-        self.set_class(bool(evidence.soft or evidence.interventions), "-mixed-evidence")
+        if self.tabs.model_title != overview.state.notebook.title:
+            self.tabs.model_title = overview.state.notebook.title
+            self.tabs.redraw()
+        if could_keep != bool(overview.question.conditions):
+            self.refresh_bindings()
+        self._arrange()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "keep" or bool(self.overview.question.conditions)
+
+    def action_keep(self) -> None:
+        for line in self.overview.question.keeping_lines():
+            self.post_message(RunLine(line))
+
+    def on_keep_question(self, message: KeepQuestion) -> None:
+        self.action_keep()
 
     def show_progress(self, text: str) -> None:
-        self.console_pane.border_subtitle = Content(span(f"{text} · Esc stops" if text else "").text)
+        subtitle = span(f"{text} · Esc stops" if text else "").text
+        if subtitle or self.console_pane.border_subtitle:
+            self.console_pane.border_subtitle = Content(subtitle)
 
     def action_page(self, direction: int) -> None:
+        if self.console_pane.has_class("-under"):
+            self.show_tab("console")
+            return
         page = self.transcript.size.height - 1  # one line stays in sight
         self.transcript.scroll_relative(y=direction * page, animate=False)
 
     def on_key(self, event: events.Key) -> None:
-        """Whichever pane has the focus, a word that is typed belongs in the prompt."""
+        """Whichever pane has the focus, a word that is typed belongs in the prompt, unless the pane binds its key."""
         if self.maximized:  # the prompt may be hidden
             return
-        if event.is_printable and event.character and event.character not in _PANE_KEYS:
+        if event.is_printable and event.character and event.key not in self.active_bindings:
             self.prompt.insert_text_at_cursor(event.character)
             self.set_focus(self.prompt)
 
@@ -87,6 +208,8 @@ class Workbench(Screen[None]):
         self.posterior.light(step.variables)
 
     def on_select(self, message: Select) -> None:
+        if self.has_tabs and self.tabs.current not in ("network", "posterior"):
+            self.show_tab("network")
         self.network.select(message.name)
         self.posterior.scroll_to_variable(message.name)
 
