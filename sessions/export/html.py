@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from probtui.core.base.expression import Equation
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Drawing, Grid, Marked, Tree
+from probtui.core.document.figures import Cell, Drawing, Grid, Marked, Tree
 from probtui.core.document.step import Outline
 from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
 from probtui.sessions.export.common import (
@@ -118,9 +118,14 @@ def _table(table: Table, columns: Columns) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    header = "".join(f"<th>{inline(cell)}</th>" for cell in grid.header)
-    lines = [f"<table><thead><tr>{header}</tr></thead><tbody>" if header else "<table><tbody>"]
-    for row in grid.rows:
-        tags = ['<td class="wraps">' if width(cell) > _WIDEST_UNWRAPPED else "<td>" for cell in row]
-        lines.append("<tr>" + "".join(f"{tag}{inline(cell)}</td>" for tag, cell in zip(tags, row)) + "</tr>")
-    return "\n".join(lines) + "</tbody></table>"
+    head = f"<thead>{_row(grid.header, 'th')}</thead>" if grid.header else ""
+    body = "\n".join(_row(row, "td") for row in grid.rows)
+    return f"<table>{head}<tbody>\n{body}</tbody></table>"
+
+
+def _row(cells: Sequence[Cell], tag: str) -> str:
+    written = []
+    for cell in cells:
+        kind = ' class="wraps"' if width(cell) > _WIDEST_UNWRAPPED else ""
+        written.append(f"<{tag}{kind}>{inline(cell)}</{tag}>")
+    return f"<tr>{''.join(written)}</tr>"

@@ -29,7 +29,7 @@ from probtui.sessions.export.tree_picture import tree_picture
 from probtui.sessions.views.document import Block
 
 _NAME_LINE = r"\vspace{16pt}Name \hrulefill\hrulefill\hrulefill\qquad Date \hrulefill\hspace*{0pt}\par"
-_BESIDE = r"\hspace{2em}"  # between two boxes that share a line if they can
+_BESIDE = r"\nextbox "
 _RESULT_ROLES = ("answer", "good", "bad")
 _MOST_BOXED_LINES = 10  # of an answer; a box cannot break across pages
 

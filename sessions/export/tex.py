@@ -23,7 +23,7 @@ SYMBOLS = {letter: f"\\{name}" for letter, name in _GREEK.items()} | {
     "↑": r"\uparrow", "↓": r"\downarrow", "↔": r"\leftrightarrow", "⇄": r"\rightleftarrows", "⇒": r"\Rightarrow",
     "↗": r"\nearrow", "↘": r"\searrow", "↖": r"\nwarrow", "↙": r"\swarrow", "÷": r"\div",
     "∈": r"\in", "∉": r"\notin", "∅": r"\emptyset", "∞": r"\infty", "√": r"\surd", "≡": r"\equiv",
-    "|": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"{}^\wedge",
+    "|": r"\mid", "│": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"{}^\wedge",
     "²": "{}^2", "³": "{}^3", "ᵀ": r"{}^\top", "′": r"{}^\prime", "°": r"{}^\circ", "½": r"\tfrac12",
     "●": r"\bullet", "•": r"\bullet", "○": r"\circ", "■": r"\blacksquare", "□": r"\square", "◆": r"\blacklozenge",
     "★": r"\bigstar", "▲": r"\blacktriangle", "◀": r"\blacktriangleleft", "▶": r"\blacktriangleright",
