@@ -152,8 +152,8 @@ def curve(formula: Number, parameter: Parameter, values: Iterable[Fraction]) -> 
     return points
 
 
-def with_free_cell(table: CPD, row: Index, state: int, parameter: Parameter) -> CPD:
-    """The table with one cell made the parameter. The rest of that row keep their proportions, or else share evenly."""
+def with_free_cell(table: CPD, row: Index, state: int, parameter: Number) -> CPD:
+    """The table with a symbol or a number in one cell. The rest of that row keep their proportions, or else share evenly."""
     numbers = [number for number in table.cells.row(row) if number is not None]
     rest = difference(1, numbers[state])
     cells: list[Number] = []

@@ -53,6 +53,7 @@ class Display(NamedTuple):
     bars: bool = True  # the values are probabilities
     most_rows: int | None = None  # how many the text shows, if not all
     keyless: bool = False  # the figures show the keys, so the text gives only the first value
+    in_figures: bool = False  # the figures show the rows, so the text does not repeat them
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -8,10 +8,33 @@ from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Number
 
 
+class Arm(NamedTuple):
+    """One side of a centred bar."""
+
+    length: float  # from 0 to 1
+    is_shaded: bool = False
+
+
 class Bar(NamedTuple):
-    """A bar as long as a probability."""
+    """A bar as long as a probability.
+
+    With an `opposite` it is centred, as in a tornado diagram: a negative share goes left from an axis, and a positive
+    one right. The opposite is a second, shaded, share on the other side, and may be 0.
+    """
 
     share: float
+    opposite: float | None = None
+
+    @property
+    def is_centred(self) -> bool:
+        return self.opposite is not None
+
+    @property
+    def arms(self) -> tuple[Arm, Arm]:
+        """The left and the right."""
+        opposite = self.opposite or 0
+        solid, shaded = Arm(abs(self.share)), Arm(abs(opposite), is_shaded=True)
+        return (solid, shaded) if self.share < opposite else (shaded, solid)
 
 
 class Marked(NamedTuple):

@@ -36,9 +36,16 @@ _MOST_DOUBLINGS = 8  # each further table with a parameter about doubles a polyn
 class Problem:
     """The product of some factors, where the events hold, summed over all their variables but those kept."""
 
-    def __init__(self, tables: Iterable[Potential], events: Iterable[Event], keep: Sequence[Variable] = ()) -> None:
+    def __init__(
+        self,
+        tables: Iterable[Potential],
+        events: Iterable[Event],
+        keep: Sequence[Variable] = (),
+        asked: Event | None = None,
+    ) -> None:
+        """An `asked` event is kept too, as a last variable whose first state says that it holds."""
         self.tables = [part for table in tables for part in table.parts()]
-        self.keep = tuple(keep)
+        self.keep = tuple(keep) if asked is None else (*keep, self._gate(asked))
 
         # All evidence becomes observed variables: a compound event is a gate that is seen to hold.
         fixed, compound = separate(events)

@@ -29,11 +29,12 @@ def every_posterior(
     mode: Mode,
     method: Method | None = None,
     options: Mapping[str, OptionValue] | None = None,
+    variables: Sequence[Variable] = (),
 ) -> Numbers:
-    """With no method named, a network's all come from one pass up its plan and one back down."""
+    """With no method or variables named, a network's all come from one pass up its plan and one back down."""
     task = Task(model, given, mode, options)
-    if method or "exact" not in model.methods or not isinstance(task.grounded.model, BayesNet):
-        return _one_by_one(task, method)
+    if method or variables or "exact" not in model.methods or not isinstance(task.grounded.model, BayesNet):
+        return _one_by_one(task, method, variables)
     variables = task.grounded.variables
     found = posteriors(task.grounded.network, task.grounded.evidence, mode)
 
@@ -73,9 +74,9 @@ def _step(task: Task, variable: Variable, values: Sequence[Number], opens_at: De
     return Step(variable.name, [claim], expand, opens_at, [variable.name])
 
 
-def _one_by_one(task: Task, method: Method | None) -> Numbers:
+def _one_by_one(task: Task, method: Method | None, chosen: Sequence[Variable]) -> Numbers:
     rows, steps = [], []
-    variables = shown_network(task.model, task.query.horizon()).variables
+    variables = chosen or shown_network(task.model, task.query.horizon()).variables
     for variable, opens_at in zip(variables, _opening_levels(len(variables))):
         numbers = ask(task.model, task.query._replace(targets=(variable,)), task.mode, method, task.options)
         rows += [Row((variable.name, *key), value) for key, value in numbers.rows]

@@ -67,6 +67,14 @@ class Parser(Lookahead):
         with self._within(endings=endings):
             return self.events()
 
+    def subjects(self, options: Collection[str]) -> list[Node]:
+        """The names or queries, if any, that stand before a bar or one of these options."""
+        at_option = self.at(*options) and self.ahead().sign == "="
+        if self.at_end or self.at("|", "given") or at_option:
+            return []
+        with self._within(endings=options):
+            return self.events()
+
     def event(self) -> Node:
         with self._within(in_event=True):
             start = self.next.start

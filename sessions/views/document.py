@@ -73,6 +73,8 @@ def answer_blocks(answer: Answer, settings: Settings, detail: Detail = Detail.NO
         case Failure(error=error):
             hints = [Marked(f"hint: {error.hint}", "note")] if error.hint else []
             return [Marked(f"error: {error.message}", "bad"), *hints]
+        case Numbers() if answer.display.in_figures and answer.figures:
+            body = notes
         case Numbers() | Listing():
             body = [*_row_blocks(answer, digits, detail), *notes]
         case Verdict():

@@ -7,6 +7,7 @@ from probtui.core.base.expression import Equation, Operation, Over, Term
 from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import plain
+from probtui.tui.render.centred_bar import centred_bar
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
 
 AMPLE_ROOM = 400  # cells, for a grid that scrolls sideways and so need not wrap
@@ -20,6 +21,9 @@ _KEPT_SHARE = 0.75
 _GAP = 2  # between columns
 _LONGEST_BAR = 16
 _SHORTEST_BAR = 4  # a shorter one says too little to be worth its room
+_LONGEST_CENTRED_BAR = 49
+_SHORTEST_CENTRED_BAR = 13
+_CENTRED_BAR_SHARE = 0.27  # of the room, which it gets even if labels must wrap
 _NARROWEST_WRAPPED = 16  # a narrower column would break most words and numbers
 
 _Row = Sequence[Line | Bar]  # a bar is drawn last, when its room is known
@@ -66,15 +70,18 @@ def _fit_columns(rows: Sequence[_Row], room: int) -> tuple[list[int], bool]:
     """
     columns: list[_Row] = list(zip_longest(*rows, fillvalue=[]))
     widths = [_text_width(column) for column in columns]
+    for index, column in enumerate(columns):
+        if any(isinstance(cell, Bar) and cell.is_centred for cell in column):
+            return _fit_around_bar(widths, index, _holds_fractions(columns[-1]), room), False
 
     fractions_below = _spare(widths, room) < 0 and _holds_fractions(columns[-1])
     if fractions_below:
         widths[-1] = 0
 
     bar_columns = [index for index, column in enumerate(columns) if any(isinstance(cell, Bar) for cell in column)]
-    room_for_bars = _spare(widths, room) - _GAP
+    room_for_bars = _spare(widths, room) - _GAP * len(bar_columns)
     for index in bar_columns:
-        if room_for_bars >= _SHORTEST_BAR:
+        if room_for_bars >= _SHORTEST_BAR * len(bar_columns):
             widths[index] = min(room_for_bars // len(bar_columns), _LONGEST_BAR)
         else:
             widths[index] = 0
@@ -82,6 +89,20 @@ def _fit_columns(rows: Sequence[_Row], room: int) -> tuple[list[int], bool]:
     while _spare(widths, room) < 0 and max(widths) > _NARROWEST_WRAPPED:
         _narrow_widest(widths, excess=-_spare(widths, room))
     return widths, fractions_below
+
+
+def _fit_around_bar(widths: list[int], bar_column: int, has_fractions: bool, room: int) -> list[int]:
+    """A centred bar is the point of its table. Short of room, the fractions go, and then the widest label wraps."""
+    least = max(int(room * _CENTRED_BAR_SHARE), _SHORTEST_CENTRED_BAR)
+    widths[bar_column] = min(least, _LONGEST_CENTRED_BAR)
+    if has_fractions and _spare(widths, room) < 0:
+        widths[-1] = 0
+    if _spare(widths, room) < 0:
+        labels = max((index for index in range(len(widths)) if index != bar_column), key=widths.__getitem__)
+        widths[labels] = max(widths[labels] + _spare(widths, room), min(widths[labels], _NARROWEST_WRAPPED))
+    fitting = widths[bar_column] + _spare(widths, room)
+    widths[bar_column] = min(max(fitting, _SHORTEST_BAR), _LONGEST_CENTRED_BAR)
+    return widths
 
 
 def _text_width(column: _Row) -> int:
@@ -120,7 +141,7 @@ def _row_lines(row: _Row, widths: Sequence[int]) -> Iterator[Line]:
 
 def _cell_lines(cell: Line | Bar, room: int) -> list[Line]:
     if isinstance(cell, Bar):
-        return [bar(cell.share, room)]
+        return [centred_bar(cell, room) if cell.is_centred else bar(cell.share, room)]
     if room == 0 or width(cell) <= room:
         return [cell]
     return list(wrapped(cell, room))
