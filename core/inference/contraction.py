@@ -5,7 +5,7 @@ right order that is one batched matrix product, whatever the kind of number.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -92,6 +92,20 @@ def descents(plan: Plan, wanted: Iterable[int]) -> list[tuple[int, int, int]]:
     return steps
 
 
+def outsides(
+    plan: Plan, inside: Mapping[int, Array], one: Array, matmul: Matmul, wanted: Iterable[int]
+) -> dict[int, Array]:
+    """The pass back down: for each wanted node, the contraction of everything that is not below it."""
+    scopes = plan.scopes
+    outside = {plan.root: one}
+    steps = descents(plan, wanted)
+    for done, (node, parent, sibling) in enumerate(steps):
+        recipe = Recipe.of(scopes[parent], scopes[sibling], scopes[node], plan.sizes)
+        outside[node] = recipe.apply(outside[parent], inside[sibling], matmul)
+        progress.report("passing messages back", done, len(steps))
+    return outside
+
+
 def marginals(
     plan: Plan, leaves: Sequence[Array], one: Array, matmul: Matmul, variables: Iterable[int]
 ) -> dict[int, Array]:
@@ -103,12 +117,7 @@ def marginals(
     scopes = plan.scopes
     inside = upward(plan, leaves, matmul, retain=True)
     holders = smallest_holders(plan, variables)
-    outside = {plan.root: one}
-    steps = descents(plan, holders.values())
-    for done, (node, parent, sibling) in enumerate(steps):
-        recipe = Recipe.of(scopes[parent], scopes[sibling], scopes[node], plan.sizes)
-        outside[node] = recipe.apply(outside[parent], inside[sibling], matmul)
-        progress.report("passing messages back", done, len(steps))
+    outside = outsides(plan, inside, one, matmul, holders.values())
     found = {}
     for variable, node in holders.items():
         recipe = Recipe.of(scopes[node], scopes[node], (variable,), plan.sizes)

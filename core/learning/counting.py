@@ -10,7 +10,7 @@ from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Array
 from probtui.core.learning.data import Data
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.cells import Cells, Index, Row
+from probtui.core.probability.cells import Cells, FloatCells, Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import Variable
@@ -18,24 +18,6 @@ from probtui.core.probability.variable import Variable
 _MACHINE_INTEGERS = 2**53  # a row's total below this neither overflows nor is rounded as a float
 
 Expected = Mapping[str, Array]  # EM's expected counts, for the tables that have them
-
-
-class FloatCells(Cells):
-    """Weights that are known only as floats."""
-
-    inexact = True
-
-    def __init__(self, weights: Array) -> None:
-        super().__init__(weights.shape, lambda: np.asarray(np.frompyfunc(Fraction, 1, 1)(weights)))
-        empty = ~weights.any(axis=-1, keepdims=True)
-        self.holes = np.broadcast_to(empty, self.shape) if empty.any() else None
-        filled = np.where(empty, 1.0, weights)
-        self.floats = filled / filled.sum(axis=-1, keepdims=True)
-
-    def row(self, index: Index) -> Row:
-        if self.holes is not None and self.holes[index].any():
-            return (None,) * self.shape[-1]
-        return tuple(self.floats[index].tolist())
 
 
 class CountedTable(CPD):

@@ -1,18 +1,21 @@
 """A learned model: a network, with the data and the choices from which it was estimated."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import copy
 
+from probtui.core.analysis.restating import Restatement, restated
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import spelled
 from probtui.core.learning.counting import Expected, averaged_network, counted_network, one_dependence
-from probtui.core.learning.data import Data
+from probtui.core.learning.data import Column, Data
 from probtui.core.learning.data_format import DataFormat
 from probtui.core.learning.em import Estimate, expectation_maximisation
 from probtui.core.learning.gaussian import Moments
 from probtui.core.learning.methods import Choices, Learner, Structure
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.probability.gaussian import Gaussian
+from probtui.core.probability.variable import Variable
 
 _UNDESCRIBED = DataFormat()
 
@@ -21,6 +24,7 @@ class Learned(NetworkModel):
     """Its `network` may be edited like any other. `estimated` stays as the data gave it."""
 
     kind = "a learned model"
+    renamings: Sequence[Restatement] = ()  # since it was learned; files may still have the former names
 
     def __init__(
         self, data: Data, method: Learner, choices: Choices, structure: Structure, form: DataFormat = _UNDESCRIBED
@@ -71,7 +75,48 @@ class Learned(NetworkModel):
         data = self.data.extended(more)
         for name in self.structure.graph:
             limits.STATES.check(data.columns[name].variable.size)
-        return Learned(data, self.method, self.choices, Structure(self.structure.graph), self.form)
+        learned = Learned(data, self.method, self.choices, Structure(self.structure.graph), self.form)
+        learned.renamings = self.renamings
+        return learned
+
+    def renamed(self, change: Restatement, network: BayesNet) -> NetworkModel:
+        """The data and the counts take the new name too. `network` is this model's own, with that name."""
+        is_learned = self.estimated.names.includes(change.old)
+        is_taken = change.new.name != change.old.name and change.new.name in self.estimated
+        if not is_learned or is_taken:
+            return self.with_network(network)
+        model = copy(self)
+        model.renamings = (*self.renamings, change)
+        columns = (Column(change.variable(column.variable), column.codes) for column in self.data.columns.values())
+        model.data = Data(list(columns), self.data.weights)
+        graph = {change.name(name): [*map(change.name, parents)] for name, parents in self.structure.graph.items()}
+        model.structure = Structure(graph)
+        model.choices = self.choices._replace(label=change.name(self.choices.label or "") or None)
+        model.gaussians = {name: change.feature(gaussian) for name, gaussian in self.gaussians.items()}
+        model.estimated = restated(self.estimated, change)
+        unedited = (change.name(table.name) for table in self.estimated if self.network.tables.get(table.name) is table)
+        return model.with_network(network.replacing({name: model.estimated[name] for name in unedited}))
+
+    @property
+    def former_names(self) -> list[str]:
+        return [change.old.name for change in self.renamings]
+
+    def under_its_names(self, data: Data) -> Data:
+        """A later file's data, with any former name of a variable or a state brought up to date."""
+        for change in self.renamings:
+            has_new_name = change.new.name != change.old.name and data.has_column(change.new.name)
+            if data.has_column(change.old.name) and not has_new_name:
+                old = data.column(change.old.name)
+                columns = [_renamed(old, change) if column is old else column for column in data.columns.values()]
+                data = Data(columns, data.weights)
+        return data
+
+
+def _renamed(column: Column, change: Restatement) -> Column:
+    now = {old: new for old, new in zip(change.old.states, change.new.states) if old != new}
+    read_as = column.states_among(change.old.states)
+    states = {spelling: now.get(state, spelling) for spelling, state in read_as.items()}
+    return column.recoded(Variable(change.new.name, tuple(dict.fromkeys(states.values()))), states)
 
 
 def learn(data: Data, method: Learner, choices: Choices, form: DataFormat = _UNDESCRIBED) -> Learned:

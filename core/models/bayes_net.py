@@ -163,6 +163,10 @@ class BayesNet(NetworkModel, Factorised):
         network._parenting = extended(self._parenting, dict.fromkeys(table.scope[:-1]))
         return network
 
+    def replacing(self, tables: Mapping[str, CPD]) -> "BayesNet":
+        """With these tables in the places of those so named, all at once. They must make no cycle."""
+        return BayesNet(tables.get(table.name, table) for table in self)
+
     def without_leaf(self, name: str) -> "BayesNet":
         """No other variable's distribution changes."""
         network = BayesNet(table for table in self if table.name != name)

@@ -36,6 +36,10 @@ class Joint:
             return None
         return joints[0] if all(joint is joints[0] for joint in joints) else None
 
+    def is_whole_in(self, tables: Mapping[str, CPD]) -> bool:
+        """Whether no part has been replaced since it was typed."""
+        return Joint.behind([tables[v.name] for v in self.variables if v.name in tables]) is self
+
     @property
     def missing_count(self) -> int:
         return self.typed.free if self.cells is self.typed.cells else 0

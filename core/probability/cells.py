@@ -119,6 +119,24 @@ class TextCells(Cells):
         self.holes = None
 
 
+class FloatCells(Cells):
+    """Weights that are known only as floats."""
+
+    inexact = True
+
+    def __init__(self, weights: Array) -> None:
+        super().__init__(weights.shape, lambda: np.asarray(np.frompyfunc(Fraction, 1, 1)(weights)))
+        empty = ~weights.any(axis=-1, keepdims=True)
+        self.holes = np.broadcast_to(empty, self.shape) if empty.any() else None
+        filled = np.where(empty, 1.0, weights)
+        self.floats = filled / filled.sum(axis=-1, keepdims=True)
+
+    def row(self, index: Index) -> Row:
+        if self.holes is not None and self.holes[index].any():
+            return (None,) * self.shape[-1]
+        return tuple(self.floats[index].tolist())
+
+
 class TypedRow(NamedTuple):
     """The cells of a row that were typed. Its sum is kept up, so that typing one more takes no pass over them all."""
 

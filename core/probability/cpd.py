@@ -1,7 +1,9 @@
 """A conditional probability table, and the ways to make one."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +17,9 @@ from probtui.core.base.numbers import (
     approximate,
     as_fraction,
     board_text,
+    difference,
     is_formula,
+    product,
     quotient,
     total,
 )
@@ -90,19 +94,38 @@ class CPD(Potential):
 
     def typed_row(self, index: Index) -> TypedRow:
         """The cells of a row that were given, without any remainder that was worked out."""
-        singles = self.cells.singles if isinstance(self.cells, TypedCells) else {}
-        return singles.get(index) or TypedRow.of(self.cells.row(index))
+        return self._typed_cells.singles.get(index) or TypedRow.of(self._typed_cells.row(index))
+
+    def relabelled(self, variable: Variable, parents: Sequence[Variable]) -> "CPD":
+        """The same numbers, and all that is known of where they came from, under other names."""
+        table = copy(self)
+        CPD.__init__(table, variable, parents, self.cells)
+        return table
 
     def with_rows(self, rows: Mapping[Index, Row], singles: Mapping[Index, TypedRow] | None = None) -> "CPD":
-        if isinstance(self.cells, TypedCells):
-            old, old_singles = self.cells.rows, self.cells.singles
-        else:
-            check_size(self.family)
-            old, old_singles = {index: self.cells.row(index) for index in np.ndindex(self.shape[:-1])}, {}
+        old, old_singles = self._typed_cells.rows, self._typed_cells.singles
         # A row that is typed whole takes the place of any single cells typed before.
         singles = singles or {index: TypedRow.of(row) for index, row in rows.items() if index in old_singles}
         cells = TypedCells(self.shape, extended(old, rows), extended(old_singles, singles))
         return CPD(self.variable, self.parents, cells)
+
+    def without_rows(self, indexes: Collection[Index]) -> "CPD":
+        if not indexes:
+            return self
+        old = self._typed_cells
+        rows = {index: row for index, row in old.rows.items() if index not in indexes}
+        singles = {index: row for index, row in old.singles.items() if index not in indexes}
+        return CPD(self.variable, self.parents, TypedCells(self.shape, rows, singles))
+
+    @cached_property
+    def _typed_cells(self) -> TypedCells:
+        """Its rows one by one, and exact, as if they had been typed."""
+        if isinstance(self.cells, TypedCells):
+            return self.cells
+        check_size(self.family)
+        cells = Cells.of(self.cells.weights) if self.cells.inexact else self.cells
+        rows = {index: cells.row(index) for index in np.ndindex(self.shape[:-1])}
+        return TypedCells(self.shape, {index: row for index, row in rows.items() if row[0] is not None})
 
 
 class Fixed(CPD):
@@ -165,6 +188,22 @@ def proportions(counts: Sequence[Number], name: str) -> list[Number]:
     return [quotient(count, weight) for count in counts]
 
 
+def covaried(row: Row, state: int, number: Number) -> Row:
+    """One cell changed, and the others kept in proportion. If they are all 0, they share what is left equally."""
+    check_probability(number)
+    others = [cell or 0 for at, cell in enumerate(row) if at != state]
+    if not others and number != 1:
+        raise ProbError("a variable's only state has probability 1")
+    if total(others) == 0:
+        others = [1 for _ in others]
+    cells = [product((cell, quotient(difference(1, number), total(others)))) for cell in others]
+    return (*cells[:state], number, *cells[state:])
+
+
+class RowSumError(ProbError):
+    """A cell that does not fit with the rest of its row."""
+
+
 def with_cell(typed: TypedRow, state: int, number: Number, name: str) -> TypedRow:
     """The typed cells of a row, with one more or one changed."""
     check_probability(number)
@@ -177,7 +216,7 @@ def with_cell(typed: TypedRow, state: int, number: Number, name: str) -> TypedRo
     is_over = row.weight > 1 + ROUNDING
     is_under = not row.free and row.weight < 1 - ROUNDING
     if is_over or is_under:
-        raise ProbError(
+        raise RowSumError(
             f"the cells of {name} would sum to {approximate(row.weight):.6g}, not 1",
             f"type the whole row again: {name} = <…>",
         )

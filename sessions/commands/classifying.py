@@ -47,9 +47,13 @@ class Classify(NamedTuple):
         target = destination(context, self.output) if self.output else None
         refuse_parameters(network, "classifying")
         form = self.file_options.format(model.form if isinstance(model, Learned) else None)
-        roles = Roles(list(network.tables), list(model.features), uses_others=False)
+        former_names = model.former_names if isinstance(model, Learned) else []
+        roles = Roles([*network.tables, *former_names], list(model.features), uses_others=False)
         with self.file.blamed():
-            table = Table(read_data(context.source(self.file, ".csv"), form, roles))
+            reading = read_data(context.source(self.file, ".csv"), form, roles)
+            if isinstance(model, Learned):
+                reading = reading._replace(data=model.under_its_names(reading.data))
+            table = Table(reading)
             table.note_unseen_values(network.variables)
             predictions = classify(network, label, table.data, model.features)
 

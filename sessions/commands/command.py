@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     ends_walk: bool = False
     walked: Answer | None = None  # the answer that a new walk goes through, which is the one to record
     last: Answer | None = None  # what `steps` should explain, if the line's own answer has no working
+    asked_in: State | None = None  # for a worksheet, if the question is about the model before the change
     undoing: Undoing | None = None
     loaded: Loaded | None = None
 

@@ -7,6 +7,8 @@ from probtui.core.base.numbers import Number
 from probtui.core.base.words import listed, printable, spelled
 from probtui.core.document.answers import said
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.joint import JointPart
+from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.observations import UNKNOWN
@@ -27,7 +29,7 @@ class Editor:
         if not isinstance(state.model, NetworkModel):
             raise ProbError(f"that edits a Bayesian network, and this is {state.model.kind}", "type `new` first")
         indexes = {index for node in nodes for index in _indexes(node)}
-        self._state = state
+        self.state = state
         self._model = _starting_at_first_table(state, state.model, indexes)
         self._looks_ahead = "t+1" in indexes
         self._declares_time = False
@@ -43,7 +45,7 @@ class Editor:
         return Resolver(model.editing_names if self.network is model.network else self.network.names, self._looks_ahead)
 
     def number(self, node: Node) -> Number:
-        return constant(node, self._state.notebook.parameters)
+        return constant(node, self.state.notebook.parameters)
 
     def put(self, table: CPD) -> None:
         self.network = self.network.with_table(table)
@@ -62,7 +64,7 @@ class Editor:
         return [name.rpartition("[")[0].strip() + index for index in model.indexes]
 
     def declare(self, variable: Variable) -> None:
-        """Declare a variable, or give one new states. Arrows stay; numbers that spoke of the old states cannot."""
+        """Declare a variable, or start one afresh with other states. Its arrows stay, and its numbers do not."""
         if variable.name in self._model.features:
             raise ProbError(f"{variable.name} is a measurement", "choose another name")
         if variable.name not in self.network:
@@ -72,7 +74,7 @@ class Editor:
         if old == variable:
             return
         self._has_redeclared = True
-        affected = [self.network[name] for name in (variable.name, *self.network.children[variable.name])]
+        affected = self.tables_with(variable.name)
         for table in affected:
             *parents, child = (variable if member == old else member for member in table.family)
             self.put(CPD(child, parents))
@@ -81,31 +83,63 @@ class Editor:
                 f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back."
             )
 
+    def tables_with(self, name: str) -> list[CPD]:
+        """The variable's own, and its children's."""
+        return [self.network[member] for member in (name, *self.network.children_of(name))]
+
+    def refuse_unfinished_joint(self, tables: Iterable[CPD]) -> None:
+        """Before an edit that makes conditional tables of a joint one: a few of its cells would fix no row."""
+        for table in tables:
+            if isinstance(table, JointPart) and not table.is_complete:
+                raise ProbError(
+                    f"the joint table {table.source.name} is unfinished, and that would lose its cells",
+                    f"finish it, or `forget {spelled(table.name)}` first",
+                )
+
+    def keep_first_table(self, name: str) -> None:
+        """Before a change to the table of X[t]: if the first time has been using it, that time keeps it as it is."""
+        model, timeless = self.model, name.removesuffix(NOW)
+        is_shared = isinstance(model, TemporalModel) and name.endswith(NOW) and model.starts_like_a_step(timeless)
+        if isinstance(model, TemporalModel) and is_shared and not self.network[name].is_blank:
+            first = model.first(timeless)
+            self.put(first if isinstance(first, NoisyOr) else CPD(first.variable, first.parents, first.cells))
+
     def reparent(self, table: CPD, parents: Sequence[Variable]) -> CPD:
         """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""
         blank = CPD(table.variable, parents)
         self.put(blank)  # first, since a cycle is the greater fault
         if not table.is_blank or not set(table.parents).issubset(parents):
             now = f"depends on {listed(parent.name for parent in table.parents)}" if table.parents else "has no parents"
-            raise ProbError(
-                f"{table.name} {now} so far, and every row must have the same parents",
-                f"to start its table afresh, type `forget {spelled(table.name)}` first",
-            )
+            hint = f"to start its table afresh, type `forget {spelled(table.name)}` first"
+            if set(table.parents) < set(parents):
+                more = ", ".join(spelled(parent.name) for parent in parents if parent not in table.parents)
+                hint = f"`{more} -> {spelled(table.name)}` keeps its numbers; {hint}"
+            raise ProbError(f"{table.name} {now} so far, and every row must have the same parents", hint)
         return blank
 
-    def outcome(self, *notes: str) -> Outcome:
+    @property
+    def model(self) -> NetworkModel:
+        """With the edits so far."""
         model = self._model.with_network(self.network)
         if self._declares_time and not isinstance(model, TemporalModel):
             if model.has_propositions or model.features:
                 raise ProbError(f"{model.kind} cannot have variables in time", "type `new` first")
-            model = TemporalModel(self.network)
-        evidence = self._state.evidence
+            return TemporalModel(self.network)
+        return model
+
+    def adopt(self, state: State, model: NetworkModel) -> None:
+        """Go on from an edit that has changed more than the tables."""
+        if lost := [name for name in self._model.features if name not in model.features]:
+            self.notes.append(f"{listed(lost)} can no longer be measured, as the class has changed.")
+        self.state, self._model, self.network = state, model, model.network
+
+    def outcome(self, *notes: str) -> Outcome:
+        state, model = self.state, self.model
         if self._has_redeclared:
-            before, evidence = evidence.summary(), evidence.within(model.names.includes)
-            kept = set(evidence.summary())
-            if lost := [text for text in before if text not in kept]:
-                self.notes.append(f"Retracted {listed(lost)}, as the states have changed.")
-        return Outcome(said(*notes, *self.notes), self._state._replace(model=model, evidence=evidence))
+            from probtui.sessions.commands import following  # noqa: PLC0415 - loading a model need not wait for it
+
+            state = following.after_erasing(state, model.names, self.notes)
+        return Outcome(said(*notes, *self.notes), state._replace(model=model))
 
 
 def _indexes(node: Node) -> Iterator[str]:

@@ -25,7 +25,7 @@ from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.tables import flattened
+from probtui.sessions.commands.table_syntax import flattened
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node

@@ -159,9 +159,10 @@ class Update(NamedTuple):
             raise ProbError("nothing has been learned yet", "start with `learn FILE using …`")
         old.refuse_edited()  # before a long file is read
         names = list(old.structure.graph)
-        roles = Roles(names, old.choices.continuous, uses_others=False)
+        roles = Roles([*names, *old.former_names], old.choices.continuous, uses_others=False)
         with self.file.blamed():
-            table = Table(read_data(context.source(self.file, ".csv"), self.file_options.format(old.form), roles))
+            reading = read_data(context.source(self.file, ".csv"), self.file_options.format(old.form), roles)
+            table = Table(reading._replace(data=old.under_its_names(reading.data)))
             learned = old.updated(table.as_spelled())
         table.note_new_states((old.network[name].variable for name in names), learned.data)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
+from probtui.core.analysis.restating import Restatement, restated
 from probtui.core.base.numbers import Number, exact_text, is_rational, terminating_text
 from probtui.core.base.words import quoted, spelled
 from probtui.core.learning.model import Learned
@@ -55,13 +56,26 @@ def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
 def learning_lines(model: Learned, readers: Iterable[str], parameters: Iterable[str]) -> Iterator[str]:
     """A learned model without its numbers: any arrows that were typed, the lines that read the data, later edits."""
     if model.method.needs_arrows:
-        yield from table_lines(BayesNet(CPD(table.variable, table.parents) for table in model.estimated))
+        arrows = BayesNet(CPD(table.variable, table.parents) for table in model.estimated)
+        for change in reversed(model.renamings):
+            arrows = restated(arrows, Restatement.renaming(change.new, change.old))
+        yield from table_lines(arrows)
     yield from readers
+    yield from map(_renaming, model.renamings)
     yield from parameters
-    for table in edited_tables(model):
-        yield f"forget {_name(table.name)}" if table.name in model.estimated else _declaration(table.variable)
-    for table in edited_tables(model):
+    edited = edited_tables(model)
+    yield from (f"forget {_name(table.name)}" for table in edited if table.name in model.estimated)
+    yield from (f"delete {_name(table.name)}" for table in model.estimated if table.name not in model.network)
+    yield from (_declaration(table.variable) for table in edited if not model.estimated.names.includes(table.variable))
+    for table in edited:
         yield from _table(table, model.network)
+
+
+def _renaming(change: Restatement) -> str:
+    for old, new in zip(change.old.states, change.new.states):
+        if old != new:
+            return f"rename {quoted(change.old.name)}={quoted(old)} to {quoted(new)}"
+    return f"rename {quoted(change.old.name)} to {quoted(change.new.name)}"
 
 
 def edited_tables(model: Learned) -> list[CPD]:
@@ -122,10 +136,7 @@ def _table(table: CPD, network: BayesNet) -> Iterator[str]:
 
 def is_whole_joint(table: CPD, network: BayesNet) -> bool:
     """Whether it is part of a joint table, of which no part has been replaced since it was typed."""
-    if not isinstance(table, JointPart):
-        return False
-    parts = (network[variable.name] for variable in table.variables)
-    return all(isinstance(part, JointPart) and part.joint is table.joint for part in parts)
+    return isinstance(table, JointPart) and table.source.is_whole_in(network.tables)
 
 
 def _joint_table(table: JointPart) -> Iterator[str]:

@@ -196,7 +196,7 @@ def test_parameters_multiply_side_by_side(typed, meant):
         (["load train", "P(Rain) using gibbs n=5 n=6"], "twice"),
         (["load train", "1 + 1 using gibbs"], "no probability"),
         (["load train", "sample draws=[0.1] seed=1"], "seed"),
-        (["load train", "remove Rain -> Train"], "no command is called remove"),
+        (["load train", "erase Rain -> Train"], "no command is called erase"),
         (["load train", "P(heavy, delayed) = 0.051"], "check"),
         (["load train", "P(delayed) / P(heavy) P(miss)"], "above or below"),
         ([*SYMBOLS, "P(a) = 1/2p"], "above or below"),

@@ -1,0 +1,250 @@
+"""Edits that work new tables out from the old model.
+
+Deleting a variable, removing an arrow and merging states all forget something about a parent. Of the tables that the
+new graph allows, the old model's own conditionals are the nearest to it in KL divergence (Koller & Friedman, 8.5).
+Reversing an arrow is Bayes' rule, and loses nothing (Shachter, 1986).
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from probtui.core.analysis.restating import Restatement, known_rows, regrouped, table_of
+from probtui.core.base import progress
+from probtui.core.base.errors import MissingRowError, ProbError
+from probtui.core.base.graph import path_back, reach
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Array, Number, product, quotient, total
+from probtui.core.inference.queries import check_rows, joint
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.probability.cells import Index, Row, TypedRow
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.events import Is, as_events
+from probtui.core.probability.variable import Variable, world_count, worlds
+
+_MOST_CASES_TRIED = 256  # rows checked one by one for what they rest on; each takes an inference
+
+Basis = Literal["copied", "weighed", "impossible", "unknown"]
+
+
+class Mixture(NamedTuple):
+    """A new row, as the weighted average of some old ones."""
+
+    basis: Basis  # the old rows agree; or they are weighed; or the case cannot occur; or a number is missing
+    row: Row
+    weights: Sequence[Number] = ()
+    rows: Sequence[Row] = ()
+
+
+class Averaged(NamedTuple):
+    """A child's table, once some states of a parent are no longer told apart."""
+
+    old: CPD
+    new: CPD
+    parent: Variable
+    mixtures: Mapping[Index, Mixture]  # by the new table's rows; none for rows that had no number
+
+    def rows_that_are(self, basis: Basis) -> list[Index]:
+        return [index for index, mixture in self.mixtures.items() if mixture.basis == basis]
+
+    @property
+    def is_copy(self) -> bool:
+        return all(mixture.basis == "copied" for mixture in self.mixtures.values())
+
+
+class Surgery(NamedTuple):
+    """An edit that forgets something about one variable."""
+
+    before: BayesNet
+    after: BayesNet
+    variable: Variable
+    children: Sequence[Averaged]
+    merged: Restatement | None = None
+
+    @property
+    def is_removal(self) -> bool:
+        """Whether only an arrow has gone."""
+        return self.merged is None and self.variable.name in self.after
+
+
+def without_arrow(network: BayesNet, parent: Variable, child: Variable, mode: Mode | None) -> Surgery:
+    """Arc removal. Here and below, with no mode the model is not asked for weights, and rows can only be copied."""
+    averaged = _averaged(network, network[child.name], parent, None, mode)
+    return Surgery(network, network.replacing({child.name: averaged.new}), parent, [averaged])
+
+
+def without_variable(network: BayesNet, variable: Variable, mode: Mode | None) -> Surgery:
+    children = [_averaged(network, network[name], variable, None, mode) for name in network.children[variable.name]]
+    after = network.replacing({child.new.name: child.new for child in children}).without_leaf(variable.name)
+    return Surgery(network, after, variable, children)
+
+
+def with_merged_states(network: BayesNet, change: Restatement, mode: Mode | None) -> Surgery:
+    """State-space abstraction. The variable's own chances add up, and its children's rows are averaged."""
+    variable, own, sources = change.old, network[change.old.name], change.sources
+    children = [_averaged(network, network[name], variable, change, mode) for name in network.children[variable.name]]
+    rows = {index: regrouped(row, sources) for index, row in known_rows(own).items()}
+    tables = {child.new.name: child.new for child in children}
+    tables[variable.name] = table_of(change.new, own.parents, rows)
+    return Surgery(network, network.replacing(tables), variable, children, change)
+
+
+def _averaged(
+    network: BayesNet, table: CPD, parent: Variable, merged: Restatement | None, mode: Mode | None
+) -> Averaged:
+    """P(child | others) = Σₓ P(x | others) P(child | x, others), over all x or over those that are merged."""
+    axis = table.parents.index(parent)
+    others = table.parents[:axis] + table.parents[axis + 1 :]
+    if not merged and isinstance(table, NoisyOr) and table.strengths[axis] == 0 and others:
+        strengths = table.strengths[:axis] + table.strengths[axis + 1 :]
+        return Averaged(table, NoisyOr(table.variable, others, strengths, table.leak), parent, {})
+
+    old_rows, blank = known_rows(table), (None,) * table.variable.size
+    cases = sorted({index[:axis] + index[axis + 1 :] for index in old_rows})
+    groups = merged.sources if merged else [list(range(parent.size))]
+    weights = _Weights(network, parent, others, mode)
+    mixtures = {}
+    for case in progress.tracked(f"averaging the table of {table.name}", cases):
+        for place, states in enumerate(groups):
+            rows = [old_rows.get((*case[:axis], state, *case[axis:]), blank) for state in states]
+            if any(row != blank for row in rows):
+                index = (*case[:axis], place, *case[axis:]) if merged else case
+                mixtures[index] = _mixture(rows, states, case, weights)
+    parents = [merged.variable(member) for member in table.parents] if merged else others
+    new = table_of(table.variable, parents, {index: mixture.row for index, mixture in mixtures.items()})
+    return Averaged(table, new, parent, mixtures)
+
+
+def _mixture(rows: Sequence[Row], states: Sequence[int], case: Index, weights: "_Weights") -> Mixture:
+    if all(row == rows[0] for row in rows):
+        return Mixture("copied", rows[0])
+    blank = (None,) * len(rows[0])
+    chances = weights.in_case(case, states)
+    if chances is None:
+        return Mixture("unknown", blank)
+    basis: Basis = "weighed"
+    if total(chances) == 0:  # the model is silent on such a row, but do() can bring its case about
+        basis, chances = "impossible", weights.overall(states)
+        if chances is None:
+            return Mixture("unknown", blank)
+    whole = total(chances)
+    shares = [quotient(chance, whole) for chance in chances] if whole != 0 else [Fraction(1, len(rows))] * len(rows)
+    row = tuple(_weighted_sum(shares, column) for column in zip(*rows))
+    if None in row:
+        return Mixture("unknown", TypedRow.of(row).completed())
+    return Mixture(basis, row, shares, rows)
+
+
+def _weighted_sum(weights: Iterable[Number | None], cells: Iterable[Number | None]) -> Number | None:
+    terms = [_times(weight, cell) for weight, cell in zip(weights, cells)]
+    known = [term for term in terms if term is not None]
+    return total(known) if len(known) == len(terms) else None
+
+
+def _times(left: Number | None, right: Number | None) -> Number | None:
+    """What cannot happen needs no probability given it."""
+    if left == 0 or right == 0:
+        return Fraction(0)
+    return None if left is None or right is None else product((left, right))
+
+
+class _Weights:
+    """The old model's chances of a parent's states. They are None where they rest on a missing row."""
+
+    def __init__(self, network: BayesNet, parent: Variable, others: Sequence[Variable], mode: Mode | None) -> None:
+        self._network, self._parent, self._others, self._mode = network, parent, tuple(others), mode
+
+    def in_case(self, case: Index, states: Sequence[int]) -> list[Number] | None:
+        """P(x, others) for each of the states, up to a common factor."""
+        if self._mode is None:
+            return None
+        if not self._are_all_known:
+            given = (*as_events(dict(zip(self._others, case))), Is(self._parent, states))
+            is_worth_trying = world_count(self._others) <= _MOST_CASES_TRIED
+            if not is_worth_trying or not self._is_known(Conditional((self._parent,), given)):
+                return None
+        return [self._joint[(*case, state)] for state in states]
+
+    def overall(self, states: Sequence[int]) -> list[Number] | None:
+        """P(x) for each of the states."""
+        return None if self._marginal is None else [self._marginal[state] for state in states]
+
+    @cached_property
+    def _joint(self) -> Array:
+        return joint(self._network, (*self._others, self._parent), (), self._mode or "auto")
+
+    @cached_property
+    def _marginal(self) -> list[Number] | None:
+        if not self._is_known(Conditional((self._parent,))):
+            return None
+        return [total(column) for column in self._joint.reshape(-1, self._parent.size).T]
+
+    @cached_property
+    def _are_all_known(self) -> bool:
+        return self._is_known(Conditional((self._parent,), self._others))
+
+    def _is_known(self, query: Conditional) -> bool:
+        try:
+            check_rows(self._network, query)
+        except MissingRowError:
+            return False
+        return True
+
+
+class Reversal(NamedTuple):
+    """The arrow from `parent` to `child`, turned round. The two keep the parts that they had before."""
+
+    before: BayesNet
+    after: BayesNet
+    parent: Variable
+    child: Variable
+    impossible: Sequence[Index]  # rows of the parent's new table whose case cannot occur
+
+    @property
+    def others(self) -> Sequence[Variable]:
+        """The other parents of either, which both now have."""
+        return self.after[self.child.name].parents
+
+
+def with_reversed_arrow(network: BayesNet, parent: Variable, child: Variable) -> Reversal:
+    """P(b | others) = Σₐ P(a | …) P(b | a, …), and P(a | others, b) = P(a | …) P(b | a, …) / P(b | others)."""
+    _refuse_other_path(network, parent.name, child.name)
+    above, below = network[parent.name], network[child.name]
+    others = tuple(dict.fromkeys(member for member in (*above.parents, *below.parents) if member != parent))
+    child_rows: dict[Index, Row] = {}
+    parent_rows: dict[Index, Row] = {}
+    impossible = []
+    has_numbers = not (above.is_blank and below.is_blank)
+    if has_numbers:
+        check_size([*others, parent, child])
+    for case in progress.tracked("reversing the arrow", list(worlds(others)) if has_numbers else []):
+        world = dict(zip(others, case))
+        prior = row_in(above, world)
+        likelihoods = [row_in(below, {**world, parent: state}) for state in range(parent.size)]
+        are_alike = all(row == likelihoods[0] for row in likelihoods)
+        marginal = tuple(_weighted_sum(prior, column) for column in zip(*likelihoods))
+        child_rows[case] = likelihoods[0] if are_alike else marginal
+        for state, (chance, column) in enumerate(zip(child_rows[case], zip(*likelihoods))):
+            if chance == 0:
+                impossible.append((*case, state))
+            if chance == 0 or (are_alike and chance is not None):
+                parent_rows[(*case, state)] = prior
+            elif chance is not None:
+                both = map(_times, prior, column)
+                parent_rows[(*case, state)] = tuple(None if cell is None else quotient(cell, chance) for cell in both)
+    tables = [table_of(child, others, child_rows), table_of(parent, (*others, child), parent_rows)]
+    return Reversal(network, network.replacing({table.name: table for table in tables}), parent, child, impossible)
+
+
+def row_in(table: CPD, world: Mapping[Variable, int]) -> Row:
+    return table.cells.row(tuple(world[parent] for parent in table.parents))
+
+
+def _refuse_other_path(network: BayesNet, parent: str, child: str) -> None:
+    ancestors = reach((name for name in network.parents(child) if name != parent), network.parents)
+    if parent in ancestors:
+        cycle = " → ".join([*path_back(ancestors, parent), child, parent])
+        raise ProbError(f"that would make a cycle: {cycle}", "reverse or remove an arrow of the other path first")

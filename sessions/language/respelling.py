@@ -1,0 +1,68 @@
+"""A typed expression, with the new name of a variable or of its states in place of the old."""
+
+from collections.abc import Iterator
+
+from probtui.core.analysis.restating import Restatement
+from probtui.core.base.errors import Span
+from probtui.core.base.words import spelled
+from probtui.core.probability.names import matching
+from probtui.core.probability.variable import Variable
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.spellings import complemented
+from probtui.sessions.language.syntax import Node
+
+
+def parsed_event(text: str) -> Node:
+    parser = Parser(text)
+    node = parser.event()
+    parser.finish()
+    return node
+
+
+def respelled(text: str, resolver: Resolver, change: Restatement) -> str:
+    """`resolver` has the old names. The result may mean something else, so the caller has to check it."""
+    for (start, end), name in sorted(_replacements(parsed_event(text), resolver, change), reverse=True):
+        text = text[:start] + name + text[end:]
+    return text
+
+
+def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
+    subject = resolver.any_variable(node.parts[0]) if node.kind in ("=", "!=", "in") else None
+    if subject:
+        left, right = node.parts
+        yield from _replacements(left, resolver, change)
+        for value in right.parts if right.kind == "list" else [right]:
+            if matching(value.text, subject.states):
+                yield from _state(value, subject, change)
+            else:
+                yield from _replacements(value, resolver, change)
+    elif node.kind in ("name", "string", "index") or resolver.find_variable(node):
+        yield from _name(node, resolver, change)
+    else:
+        for part in node.parts[1:] if node.kind == "call" else node.parts:
+            yield from _replacements(part, resolver, change)
+
+
+def _name(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
+    variable = resolver.any_variable(node)
+    owners = resolver.names.find_states(node.text)
+    base = complemented(node.text)
+    if variable:
+        if change.name(variable.name) != variable.name:
+            yield node.span, spelled(change.name(variable.name))
+    elif len(owners) == 1:
+        for span, state in _state(node, owners[0][0], change):
+            yield span, f"({spelled(change.name(owners[0][0].name))}={state})"
+    elif base:
+        for span, name in _name(node._replace(text=base), resolver, change):
+            yield span, f"(not {name})"
+
+
+def _state(node: Node, variable: Variable, change: Restatement) -> Iterator[tuple[Span, str]]:
+    if not change.touches(variable):
+        return
+    state = matching(node.text, variable.states)[0]
+    place = change.places[state]
+    if place is not None and change.new.states[place] != variable.states[state]:
+        yield node.span, spelled(change.new.states[place])
