@@ -6,10 +6,11 @@ from html import escape
 from probtui.core.base.expression import Equation, Expression, Term
 from probtui.core.base.numbers import Formula, board_text
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Cell, Marked, Sentence
+from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
 from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, raised
-from probtui.sessions.export.measure import Stacking, stacked_halves
+from probtui.sessions.export.measure import Stacking, stacked_halves, width
 
+_WIDEST_UNBROKEN = 34  # digits; a wider term would not fit on a phone
 _POWER = re.compile(r"\^(\d+)")
 # A line may break after the sign of an operation, and before that of an equation.
 _SYMBOLS = {" · ": "&nbsp;· ", " + ": "&nbsp;+ ", " − ": "&nbsp;− "}
@@ -24,8 +25,8 @@ class _Mathematics(Stacking):
     def write(self, expression: Expression | Equation) -> str:
         """A line breaks between two terms rather than inside one."""
         written = super().write(expression)
-        is_applied = isinstance(expression, Term) and bool(expression.arguments)
-        return f'<span class="term">{written}</span>' if is_applied else written
+        is_short_term = isinstance(expression, Term) and width(expression) <= _WIDEST_UNBROKEN
+        return f'<span class="term">{written}</span>' if is_short_term else written
 
     def name(self, content: str) -> str:
         is_letter = len(content) == 1 and content.isalpha()
@@ -72,6 +73,10 @@ class _Mathematics(Stacking):
 MATHEMATICS = _Mathematics()
 
 
+def _arm(arm: Arm) -> str:
+    return f'<span><span class="{"shaded" if arm.is_shaded else "solid"}" style="width:{arm.length:.1%}"></span></span>'
+
+
 def inline(content: Cell) -> str:
     if isinstance(content, str):
         return CODE.sub(r"<code>\1</code>", text(content))
@@ -79,6 +84,8 @@ def inline(content: Cell) -> str:
         return f'<span class="{content.role}">{inline(content.content)}</span>'
     if isinstance(content, Sentence):
         return "".join(map(inline, content.parts))
+    if isinstance(content, Bar) and content.is_centred:
+        return f'<span class="centred">{"".join(map(_arm, content.arms))}</span>'
     if isinstance(content, Bar):
         return f'<span class="bar"><span style="width:{content.share:.1%}"></span></span>'
     return f'<span class="math">{MATHEMATICS.write(content)}</span>'
