@@ -97,6 +97,7 @@ class Plot(NamedTuple):
     levels: Mapping[str, float] = {}  # what each series should approach
     mark: float | None = None  # an x to point out
     x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None  # shown at the least, so that the axis holds still while curves grow
 
 
 class Box(NamedTuple):

@@ -1,10 +1,11 @@
 """A plot with its axes and legend. Each series has a marker of its own, so it can be told apart in black and white."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, cos, floor, log10, pi, sin
+from math import ceil, cos, floor, pi, sin
 from typing import NamedTuple
 
 from probtui.core.document.figures import Marked, Plot
+from probtui.core.document.ticks import tick_step, ticks_within
 from probtui.sessions.export.common import spread, x_text
 from probtui.sessions.export.measure import text_width
 from probtui.sessions.export.shapes import DIGIT, Label, Patch, Picture, Point, Shape, Stroke
@@ -37,15 +38,11 @@ class _Axis(NamedTuple):
 
     @property
     def step(self) -> float:
-        """1, 2 or 5 times a power of ten."""
-        least = (self.high - self.low) / _TICKS
-        power = 10.0 ** floor(log10(least))
-        return next(size * power for size in (1, 2, 5, 10) if size * power >= least)
+        return tick_step(self.low, self.high, _TICKS)
 
     @property
     def ticks(self) -> list[float]:
-        first, last = (round(end / self.step, 6) for end in (self.low, self.high))  # 0.6 / 0.2 is just under 3
-        return [count * self.step for count in range(ceil(first), floor(last) + 1)]
+        return ticks_within(self.low, self.high, self.step)
 
     def rounded_out(self) -> "_Axis":
         step = self.step

@@ -1,87 +1,161 @@
-"""A Plot in characters. Each series has a marker of its own, so colour is never the only clue."""
+"""A Plot as joined lines. Each curve ends in a marker of its own and its name, so colour is never the only clue."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from itertools import cycle
+from math import floor, isfinite, log10
 from typing import NamedTuple
 
 from probtui.core.document.figures import Plot
-from probtui.tui.render.spans import Line, gap, span, wrapped
+from probtui.core.document.ticks import tick_step, ticks_around, ticks_within
+from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas, Dot
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span, wrapped
 
-_MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "observed"), ("✕", "bad"), ("▲", "keyword"))
-# In cells. The plot must fit under a step's working on a small terminal.
-_HEIGHT = 9
-_NARROWEST = 8
-_WIDEST = 72
-_AXIS_WIDTH = len(" │")
+_MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "soft"), ("✕", "bad"), ("▲", "keyword"))
+# In cells. With no height given, the plot must fit under a step's working on a small terminal.
+_USUAL_HEIGHT = 12
+_USUAL_WIDTH = 100
+_LEAST_ROWS = 2
+_LEAST_COLUMNS = 8
+_AXIS_ROWS = 2  # the line, and its numbers
+_ROWS_A_TICK = 2
+_COLUMNS_A_TICK = 9
+_MARKER_WIDTH = len("● ")
+_NAMES_SHARE = 0.3  # of the width, at most
+_DOTTED = 4  # dots from one to the next of a dotted line
+_FLAT = 1e-9  # curves that differ by less, for their size, differ only by rounding
+_LONGEST_NUMBER = 9  # characters; a longer tick gets an exponent
 
-_Series = Mapping[str, Sequence[tuple[float, float]]]
+
+class _Curve(NamedTuple):
+    names: list[str]  # several, where series coincide
+    points: Sequence[tuple[float, float]]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.names)
 
 
-class _Axes(NamedTuple):
-    """The values at the edges of the plot, and so the cell of any point."""
-
-    left: float
-    right: float
+class _Axis(NamedTuple):
     low: float
     high: float
-    columns: int
+    start: float  # the dots at which those stand
+    end: float
 
-    def row(self, y: float) -> int:
-        extent = (self.high - self.low) or 1
-        return round((self.high - y) / extent * (_HEIGHT - 1))
-
-    def column(self, x: float) -> int:
-        extent = (self.right - self.left) or 1
-        last = self.columns - 1
-        return min(round((x - self.left) / extent * last), last)
+    def dot(self, value: float) -> int:
+        share = (value - self.low) / (self.high - self.low)
+        return round(self.start + share * (self.end - self.start))
 
 
-def draw(plot: Plot, room: int) -> Iterator[Line]:
-    names = [name for name, points in plot.series.items() if points]
-    series = {name: plot.series[name] for name in names[: len(_MARKERS)]}
-    if not series:
-        return
-    xs = [float(x) for points in series.values() for x, _ in points]
-    ys = [float(y) for points in series.values() for _, y in points]
-    ys.extend(plot.levels.values())
+def draw(plot: Plot, room: int, height: int | None = None) -> list[Line]:
+    """With a height, it fills the room and that height, title and all."""
+    curves = _curves(plot)
+    if not curves:
+        return []
+    if height is None:
+        room, height = min(room, _USUAL_WIDTH), _USUAL_HEIGHT
+    title = list(wrapped([span(plot.title, "heading")], room)) if plot.title else []
+    rows = max(height - len(title) - _AXIS_ROWS, _LEAST_ROWS)
+    if len(curves) > rows:  # each name needs a row
+        count = f"{plot.title} ({rows} of {len(curves)} curves)".strip()
+        title, curves = [[span(fitted(count, room), "heading")]], curves[:rows]
+
+    up, y_ticks = _upright_axis(plot, curves, rows)
+    margin = max(map(len, y_ticks.values())) + 1
+    longest_name = max(cleaned_width(plot.x_label), *(cleaned_width(curve.name) for curve in curves))
+    names_room = min(longest_name, int(room * _NAMES_SHARE)) + _MARKER_WIDTH
+    columns = max(room - margin - 1 - names_room, _LEAST_COLUMNS)
+    xs = [x for curve in curves for x, _ in curve.points]
     left, right = plot.x_range or (min(xs), max(xs))
+    first_dot = (margin + 1) * DOTS_ACROSS
+    across = _Axis(left, right if right > left else left + 1, first_dot, first_dot + columns * DOTS_ACROSS - 1)
+
+    canvas = Canvas(margin + 1 + columns + names_room, rows + _AXIS_ROWS)
+    for row in range(rows):
+        tick = "┤" if row in y_ticks else "│"
+        canvas.write(0, row, y_ticks.get(row, "").rjust(margin - 1) + f" {tick}", "dim")
+    _draw_x_axis(canvas, across, plot.x_label, all(x.is_integer() for x in xs))
+    _draw_guides(canvas, plot, across, up)
+    _draw_curves(canvas, curves, across, up)
+    return [*title, *canvas.lines()]
+
+
+def _curves(plot: Plot) -> list[_Curve]:
+    curves: dict[tuple[tuple[float, str], ...], _Curve] = {}
+    for name, series in plot.series.items():
+        points = [(float(x), float(y)) for x, y in series if isfinite(y)]
+        if points:
+            shape = tuple((x, f"{y:.9g}") for x, y in points)
+            curves.setdefault(shape, _Curve([], points)).names.append(name)
+    return list(curves.values())
+
+
+def _upright_axis(plot: Plot, curves: Sequence[_Curve], rows: int) -> tuple[_Axis, dict[int, str]]:
+    """The axis, and the number beside each row that has a tick."""
+    ys = [y for curve in curves for _, y in curve.points]
+    ys += [*plot.levels.values(), *(plot.y_range or ())]
     low, high = min(ys), max(ys)
-    y_labels = {0: f"{high:.3g}", _HEIGHT - 1: f"{low:.3g}"}
-    margin = max(map(len, y_labels.values()))
-    columns = max(min(room - margin - _AXIS_WIDTH, _WIDEST), _NARROWEST)
-    axes = _Axes(left, right, low, high, columns)
-
-    yield from wrapped([span(plot.title, "heading"), *_legend(series)], room)
-    for row, cells in enumerate(_canvas(plot, series, axes)):
-        label = y_labels.get(row, "")
-        tick = "┤" if label else "│"
-        yield [span(f"{label:>{margin}} {tick}", "dim"), *cells]
-    yield [gap(margin + 1), span("└" + "─" * columns, "dim")]
-    yield [gap(margin + _AXIS_WIDTH), span(_x_labels(plot.x_label, axes), "dim")]
+    if high - low <= _FLAT * abs(high):
+        low, high = min(low, 0), max(high, 1)
+    step = tick_step(low, high, max(rows // _ROWS_A_TICK, 2))
+    ticks = ticks_around(low, high, step)
+    axis = _Axis(ticks[0], ticks[-1], rows * DOTS_DOWN - 2, 1)  # the end ticks point at the middles of their rows
+    return axis, {axis.dot(tick) // DOTS_DOWN: _tick_text(tick, step) for tick in ticks}
 
 
-def _legend(names: Iterable[str]) -> Line:
-    legend = []
-    for name, (marker, role) in zip(names, _MARKERS):
-        legend += [gap(2), span(f"{marker} {name}", role)]
-    return legend
+def _tick_text(tick: float, step: float) -> str:
+    last_place = floor(log10(step))
+    text = f"{tick:z,.{max(-last_place, 0)}f}"
+    if len(text) <= _LONGEST_NUMBER:
+        return text
+    digits = floor(log10(abs(tick))) - last_place + 1 if tick else 1
+    return f"{tick:.{digits}g}"
 
 
-def _canvas(plot: Plot, series: _Series, axes: _Axes) -> list[Line]:
-    """A span for each cell. What is drawn later covers the rest, so the first series is drawn last."""
-    canvas = [[gap(1)] * axes.columns for _ in range(_HEIGHT)]
+def _draw_x_axis(canvas: Canvas, axis: _Axis, label: str, is_whole: bool) -> None:
+    row = canvas.rows - _AXIS_ROWS
+    first, last = int(axis.start) // DOTS_ACROSS, int(axis.end) // DOTS_ACROSS
+    canvas.write(first - 1, row, "└" + "─" * (last - first + 1), "dim")
+    canvas.write(last + 2, row, fitted(label, canvas.columns - last - 2), "dim")
+    step = tick_step(axis.low, axis.high, max((last - first) // _COLUMNS_A_TICK, 3))
+    if is_whole:
+        step = max(step, 1)
+    free = 0  # the first column that the next number may take
+    for tick in ticks_within(axis.low, axis.high, step):
+        column, text = axis.dot(tick) // DOTS_ACROSS, _tick_text(tick, step)
+        start = min(column - len(text) // 2, canvas.columns - len(text))
+        if start >= free:
+            canvas.write(column, row, "┬", "dim")
+            canvas.write(start, row + 1, text, "dim")
+            free = start + len(text) + 1
+
+
+def _draw_guides(canvas: Canvas, plot: Plot, across: _Axis, up: _Axis) -> None:
+    """The levels that the curves should approach, and the x to point out."""
     for level in plot.levels.values():
-        canvas[axes.row(level)] = [span("·", "edge")] * axes.columns
+        canvas.line((across.start, up.dot(level)), (across.end, up.dot(level)), "edge", _DOTTED)
     if plot.mark is not None:
-        for cells in canvas:
-            cells[axes.column(plot.mark)] = span("│", "edge")
-    for points, (marker, role) in reversed(list(zip(series.values(), _MARKERS))):
-        dot = span(marker, role)
-        for x, y in points:
-            canvas[axes.row(y)][axes.column(x)] = dot
-    return canvas
+        x = across.dot(plot.mark)
+        canvas.line((x, up.end), (x, up.start), "edge", _DOTTED // 2)
+        canvas.write(x // DOTS_ACROSS, canvas.rows - _AXIS_ROWS, "▲", "dim")
 
 
-def _x_labels(name: str, axes: _Axes) -> str:
-    left = f"{axes.left:,.6g}"
-    right = f"{axes.right:,.6g}"
-    return left + name.center(axes.columns - len(left) - len(right)) + right
+def _draw_curves(canvas: Canvas, curves: Sequence[_Curve], across: _Axis, up: _Axis) -> None:
+    """What is drawn later colours a cell that two share, so the first curve is drawn last."""
+    paths: list[list[Dot]] = [[(across.dot(x), up.dot(y)) for x, y in curve.points] for curve in curves]
+    name_rows = _rows_apart([path[-1][1] for path in paths], canvas.rows - _AXIS_ROWS)
+    for curve, path, row, (marker, role) in reversed(list(zip(curves, paths, name_rows, cycle(_MARKERS)))):
+        canvas.joined(path, role)
+        column = int(path[-1][0]) // DOTS_ACROSS + 1
+        name = fitted(curve.name, canvas.columns - column - _MARKER_WIDTH).rstrip()
+        canvas.write(column, row, f"{marker} {name} ", role)
+
+
+def _rows_apart(heights: Sequence[float], rows: int) -> list[int]:
+    """A row of its own for each of these dots, as near as can be, and in their order."""
+    placed = [0] * len(heights)
+    free = 0
+    for above, index in enumerate(sorted(range(len(heights)), key=lambda index: heights[index])):
+        lowest = rows - (len(heights) - above)  # that leaves rows for the rest
+        placed[index] = min(max(int(heights[index]) // DOTS_DOWN, free), lowest)
+        free = placed[index] + 1
+    return placed
