@@ -15,6 +15,8 @@ Part = Callable[[Conditional, Number], Step]  # a probability as one line
 
 _MOST_NAMED_CASES = 4  # in a sum of symbols; more are named only on their own lines
 _MOST_ADDED_CASES = 40  # each takes a query, so more are worked out only when they are opened
+# Of a compound part whose own parts show. Inclusion–exclusion triples with each further `or`.
+_MOST_VARIABLES = {Detail.KEY: 4, Detail.ALL: 8}
 
 
 def derive(board: Board, query: Conditional, split: logic.Split, value: Number, part: Part) -> list[Step]:
@@ -29,7 +31,8 @@ def derive(board: Board, query: Conditional, split: logic.Split, value: Number, 
 def as_one_step(rule: str, board: Board, query: Conditional, split: logic.Split, value: Number, part: Part) -> Step:
     """For a compound event that is only a part of the question."""
     claim = equation(board.p(query.events, query.evidence), *_sides(board, query, split), value)
-    return _opening_into_parts(Step(rule, [claim], opens_at=Detail.KEY), board, query, split, part)
+    opens_at = next((detail for detail, most in _MOST_VARIABLES.items() if len(query.asked) <= most), Detail.BY_HAND)
+    return _opening_into_parts(Step(rule, [claim], opens_at=opens_at), board, query, split, part)
 
 
 def _sides(board: Board, query: Conditional, split: logic.Split) -> tuple[Expression | None, Expression | None]:
@@ -50,7 +53,7 @@ def _opening_into_parts(step: Step, board: Board, query: Conditional, split: log
         for events in filter(None, split.parts):
             yield part(Conditional(events, query.evidence), _chance(board, events, query.evidence))
 
-    opens_at = step.opens_at if len(split.added) <= _MOST_ADDED_CASES else Detail.ALL
+    opens_at = step.opens_at if len(split.added) <= _MOST_ADDED_CASES else max(step.opens_at, Detail.ALL)
     return replace(step, expand=each_part if split.parts else None, opens_at=opens_at, variables=names_of(query.asked))
 
 

@@ -19,7 +19,7 @@ from probtui.core.probability.variable import world_count
 _MOST_HIGHLIGHTED_TERMS = 64  # more would light up whole tables, and be slow to list
 _MOST_ORIGINS = 12  # cells of one line whose own working is shown
 # How many lines of inner sums show at each detail: half a board, a page, and a long document.
-_MOST_INNER_SUMS = {Detail.BRIEF: 8, Detail.KEY: 40, Detail.ALL: 2000}
+_MOST_INNER_SUMS = {Detail.BRIEF: 10, Detail.KEY: 40, Detail.ALL: 2000}
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
@@ -133,7 +133,7 @@ class _Enumeration:
             cells = [factor.cell(inner) for factor in factors]
             known = [cell for cell in cells if cell is not None]
             symbols = times(self.nested.product(factors, inner))
-            places = [place for factor in factors for place in factor.places(inner)]
+            places = [place for factor in self.nested.factors for place in factor.places(inner)]
             if len(known) == len(cells):
                 yield Step("", [equation(symbols, times(known), product(known))], cells=places)
 

@@ -17,8 +17,10 @@ def variables_step(work: Work) -> Step:
     sentences = [f"{role}: {listed(names, most=_MOST_NAMED_VARIABLES)}." for role, names in roles.items() if names]
     claims = [" ".join(sentences)]
     if work.barren:
-        verb, sums = ("drops", "it sums") if len(work.barren) == 1 else ("drop", "they sum")
-        claims.append(f"{listed(work.barren)} {verb} out: with nothing asked or observed below, {sums} to 1.")
+        if len(work.barren) == 1:
+            claims.append(f"{work.barren[0]} drops out: nothing here depends on it, so it sums to 1.")
+        else:
+            claims.append(f"{listed(work.barren)} drop out: nothing here depends on them, so they sum to 1.")
     if work.cancelled:
         claims.append(f"The tables of {listed(names_of(work.cancelled))} give a constant, which α absorbs.")
     if work.has_holes and not all(table.is_blank for table in work.tables):

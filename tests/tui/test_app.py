@@ -30,7 +30,7 @@ def test_a_step_unfolds_and_lights_its_cells(snapshot):
         assert ui.app.workbench.network.cells == [("Rain", (0,)), ("Maintenance", (0, 0)), ("Train", (0, 0, 1))]
         assert ui.text == snapshot
         await ui.press("up", "left")
-        assert "7/125" not in ui.text
+        assert "P(Maintenance=yes | none)" not in ui.text
 
     drive(script, "load train", size=LARGE)
 

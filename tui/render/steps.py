@@ -49,7 +49,8 @@ def draw(nodes: Sequence[Outline], room: int, interactive: bool, outermost: bool
             handle = span(_handle(node), "handle") if has_handles and number == 0 else gap(handle_width)
             yield [part if part.link else part._replace(link=id(node)) for part in (handle, *line) if part.text]
         is_set_apart = is_derivation and outermost and len(node.children) > 1
-        if is_set_apart and node.step.claims and claims.is_equation(node.step.claims[-1]):
+        ends_in_equation = any(map(claims.is_equation, node.step.claims[-1:]))
+        if is_set_apart and ends_in_equation and not interactive:  # where it is, the handles set the substeps apart
             yield []
         yield from _substeps(node, room, interactive, inset + _lost_handle_width(node, has_handles))
         ends_in_figure = outermost and any(isinstance(claim, Figure) for claim in node.step.claims[-1:])
