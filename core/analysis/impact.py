@@ -10,7 +10,6 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, as_float, as_real, difference, is_approximate, is_formula
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.retraction import answers_without
-from probtui.core.models.bayes_net import NetworkModel
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event
@@ -94,7 +93,7 @@ def impacts(model: Model, query: Query, now: Sequence[Row], mode: Mode, solve: S
 
 def _from_one_pass(model: Model, query: Query, everything: Sequence[Finding], mode: Mode) -> dict[str, list[Number]]:
     """By their subjects. An intervention changes the model, and Jeffrey's rule is fitted to all the other evidence."""
-    if not isinstance(model, NetworkModel) or any(isinstance(item, Jeffrey) for item in query.soft):
+    if "exact" not in model.methods or any(isinstance(item, Jeffrey) for item in query.soft):
         return {}
     grounded = ground(model, query, mode)
     reports = {report.source: report.event for report in grounded.reports}

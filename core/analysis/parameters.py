@@ -153,7 +153,7 @@ def curve(formula: Number, parameter: Parameter, values: Iterable[Fraction]) -> 
 
 
 def with_free_cell(table: CPD, row: Index, state: int, parameter: Number) -> CPD:
-    """The table with a symbol or a number in one cell. The rest of that row keep their proportions, or else share evenly."""
+    """The table with a symbol or a number in one cell. The rest of that row keep their proportions, or share evenly."""
     numbers = [number for number in table.cells.row(row) if number is not None]
     rest = difference(1, numbers[state])
     cells: list[Number] = []

@@ -5,7 +5,7 @@ two slopes give the answer's derivative, and also its exact value wherever the c
 """
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 from probtui.core.analysis.slopes import RowSlopes, Slope, family_slopes, noisy_or_slopes, row_slopes
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Array, Number, as_real, close, difference, product, quotient, total
+from probtui.core.base.numbers import Array, Number, as_fraction, as_real, close, difference, product, quotient, total
 from probtui.core.inference.gradients import Gradients, gradients
 from probtui.core.inference.grounding import Grounded, Report, grounding
 from probtui.core.inference.guards import impossible
@@ -22,7 +22,7 @@ from probtui.core.inference.problem import Problem
 from probtui.core.models.heredity import Family
 from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
-from probtui.core.models.temporal import TemporalModel
+from probtui.core.models.temporal import TemporalModel, as_temporal
 from probtui.core.probability.cpd import CPD, refuse_parameters
 from probtui.core.probability.events import And, Observed, mentioned, separate
 from probtui.core.probability.evidence import Jeffrey
@@ -40,19 +40,12 @@ class Influence(NamedTuple):
     evidence_slope: Number
     derivative: Number
 
-    def moved(self, step: Fraction) -> Number:
-        """The number after a step up or down, which stops at 0 and 1."""
-        return _as_probability(total((self.source.value, step)))
 
-    def answer_at(self, value: Number) -> Number:
-        """Exact, unless the number is tied. Then this follows the tangent."""
-        step = difference(value, self.source.value)
-        change = product((self.derivative, step))
-        if not self.source.is_tied:
-            evidence = total((1, product((self.evidence_slope, step))))
-            if as_real(evidence) > 0:  # it can vanish only with P(q, e), and then the answer never moves
-                change = quotient(change, evidence)
-        return _as_probability(total((self.answer, change)))
+class Swing(NamedTuple):
+    """The answer after a number has moved down, and after it has moved up. It is None where there is none."""
+
+    lowered: Number | None
+    raised: Number | None
 
 
 class Sensitivity(NamedTuple):
@@ -61,7 +54,7 @@ class Sensitivity(NamedTuple):
     answer: Number
     evidence: Number  # its probability
     influences: Sequence[Influence]  # the steepest, in order
-    count: int  # of all the numbers whose derivative is not 0
+    total_count: int  # of all the numbers whose derivative is not 0
     tables: Sequence[CPD]  # that the answer can depend on
 
 
@@ -101,7 +94,7 @@ def sensitivity(model: Model, query: Query, mode: Mode, most: int) -> Sensitivit
     count = len(influences) + len(cells)
     for _, number, place in heapq.nsmallest(most, cells):
         influences.append(_influence(whole_tables[number].slope(place), found))
-    influences.sort(key=lambda influence: abs(as_real(influence.derivative)), reverse=True)
+    influences.sort(key=lambda influence: -abs(as_fraction(influence.derivative)))
     return Sensitivity(query, grounded, found.answer, found.evidence, influences[:most], count, tables)
 
 
@@ -153,8 +146,28 @@ def _influence(slope: Slope, found: Gradients) -> Influence:
     return Influence(slope, answer, holds, total((holds, fails)), derivative)
 
 
-def _as_probability(number: Number) -> Number:
-    real = as_real(number)
-    if real < 0:
-        return 0
-    return 1 if real > 1 else real
+def swing(model: Model, influence: Influence, step: Fraction, solve: Callable[[Model], Number]) -> Swing:
+    """The number stops at 0 and 1. `solve` answers the query on another model, which only a tied number needs."""
+    source, now = influence.source, as_fraction(influence.source.value)
+
+    def answer_at(value: Fraction) -> Number | None:
+        if source.is_tied:
+            try:
+                return solve(_with_change(model, source.changed(value)))
+            except ImpossibleError:
+                return None
+        evidence = total((1, product((influence.evidence_slope, value - now))))
+        if as_real(evidence) <= 0:
+            return None
+        change = quotient(product((influence.derivative, value - now)), evidence)
+        # Floats would leave a trace of rounding where the answer falls to 0.
+        return 0 if close(difference(0, change), influence.answer) else total((influence.answer, change))
+
+    return Swing(answer_at(max(now - step, Fraction(0))), answer_at(min(now + step, Fraction(1))))
+
+
+def _with_change(model: Model, change: CPD | Family) -> Model:
+    if isinstance(change, Family):
+        return change
+    temporal = as_temporal(model)
+    return temporal.with_network(temporal.network.with_table(change))

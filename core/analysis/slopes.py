@@ -4,8 +4,9 @@ A cell cannot move alone, as its row must sum to 1. A noisy-OR's strength, or a 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from probtui.core.analysis.parameters import with_free_cell
 from probtui.core.base.numbers import Array, Number, difference, product, quotient, total
 from probtui.core.base.words import spelled
 from probtui.core.inference.gradients import Gradients
-from probtui.core.models.heredity import Family, Genetics, gene
+from probtui.core.models.heredity import Family, gene
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Cells, Index
 from probtui.core.probability.cpd import CPD
@@ -31,6 +32,7 @@ class Slope(NamedTuple):
     holds: Number
     fails: Number
     is_tied: bool  # it is in several tables, so those two are polynomials in it, and no straight lines
+    changed: Callable[[Fraction], CPD | Family]  # its table, or its family, with another value in its place
     cell: tuple[CPD, Index] | None = None
 
 
@@ -83,7 +85,8 @@ class RowSlopes(NamedTuple):
         holds, fails = (quotient(slopes.item(place), self.rest.item(place)) for slopes in self.slopes)
         *parents, child = map(str, as_events(dict(zip(table.family, index))))
         name = f"P({child} | {', '.join(parents)})" if parents else f"P({child})"
-        return Slope(name, table.cell(index) or 0, holds, fails, self.is_tied, (table, index))
+        changed = partial(with_free_cell, table, index[:-1], index[-1])
+        return Slope(name, table.cell(index) or 0, holds, fails, self.is_tied, changed, (table, index))
 
 
 def _sum_of_others(cells: Array) -> Array:
@@ -101,23 +104,29 @@ def _along(gradient: Array, direction: Array) -> list[Number]:
 
 
 def noisy_or_slopes(table: NoisyOr, links: Sequence[Array], is_tied: bool) -> Iterator[Slope]:
-    """`links` are the gradients for its chain of small tables. Each strength is in one link, and the leak in the first."""
+    """`links` are the gradients for its chain of tables. Each strength is in one link, and the leak in the first."""
     effect, present = spelled(table.name), table.variable.truth or 0
+    numbers, leak = (*table.strengths, table.leak), len(table.strengths)
 
-    def slope(name: str, value: Number, link: Array, rates: dict[Index, Number]) -> Slope:
+    def changed(place: int, value: Fraction) -> NoisyOr:
+        moved = list(numbers)
+        moved[place] = value
+        return NoisyOr(table.variable, table.parents, moved[:leak], moved[leak])
+
+    def slope(name: str, place: int, link: Array, rates: dict[Index, Number]) -> Slope:
         direction = np.zeros(link.shape[1:], dtype=object)
         for row, rate in rates.items():
             direction[row][present], direction[row][1 - present] = rate, difference(0, rate)
         holds, fails = _along(link, direction)
-        return Slope(name, value, holds, fails, is_tied)
+        return Slope(name, numbers[place], holds, fails, is_tied, partial(changed, place))
 
     for position, (cause, strength, link) in enumerate(zip(table.parents, table.strengths, links)):
         name, acts = f"strength of {spelled(cause.name)} on {effect}", cause.truth or 0
         if position == 0:  # the effect has the chance 1 − (1 − strength)(1 − leak), or without the cause the leak's
-            yield slope(name, strength, link, {(acts,): difference(1, table.leak)})
-            yield slope(f"leak of {effect}", table.leak, link, {(acts,): difference(1, strength), (1 - acts,): 1})
+            yield slope(name, position, link, {(acts,): difference(1, table.leak)})
+            yield slope(f"leak of {effect}", leak, link, {(acts,): difference(1, strength), (1 - acts,): 1})
         else:  # it counts only where nothing before it has worked
-            yield slope(name, strength, link, {(acts, 1 - present): 1})
+            yield slope(name, position, link, {(acts, 1 - present): 1})
 
 
 def family_slopes(family: Family, gradients: Gradients) -> Iterator[Slope]:
@@ -127,24 +136,35 @@ def family_slopes(family: Family, gradients: Gradients) -> Iterator[Slope]:
         sharing.setdefault(family.network[name].cells, []).append(name)
     summed = {names[0]: np.sum([gradients.by_table[name] for name in names], axis=0) for names in sharing.values()}
 
-    # No cell is more than quadratic in a constant, so a central difference is its exact derivative.
-    for (name, value, lowered), (_, _, raised) in zip(_moved(family.genetics, -1), _moved(family.genetics, 1)):
-        below, above = (Family(list(family.people.values()), genetics).network for genetics in (lowered, raised))
+    for name, value, changed in _constants(family):
+        # No cell is more than quadratic in a constant, so a central difference is its exact derivative.
+        below, above = changed(value - 1).network, changed(value + 1).network
         parts = [
             _along(gradient, (above[table].cells.weights - below[table].cells.weights) * Fraction(1, 2))
             for table, gradient in summed.items()
         ]
-        yield Slope(name, value, total(holds for holds, _ in parts), total(fails for _, fails in parts), is_tied=True)
+        holds, fails = total(holds for holds, _ in parts), total(fails for _, fails in parts)
+        yield Slope(name, value, holds, fails, is_tied=True, changed=changed)
 
 
-def _moved(genetics: Genetics, step: int) -> Iterator[tuple[str, Fraction, Genetics]]:
-    """Each constant's name and value, and the genetics in which it alone is moved by the step."""
-    yield "mutation", genetics.mutation, genetics._replace(mutation=genetics.mutation + step)
-    founder = CPD(gene(""), (), Cells.of(np.array(genetics.gene, dtype=object)))
+def _constants(family: Family) -> Iterator[tuple[str, Fraction, Callable[[Fraction], Family]]]:
+    """Each one's name and value, and the way to make the family in which it has another."""
+    people, genetics = list(family.people.values()), family.genetics
+
+    def with_mutation(value: Fraction) -> Family:
+        return Family(people, genetics._replace(mutation=value))
+
+    def with_gene(copies: int, value: Fraction) -> Family:
+        founder = CPD(gene(""), (), Cells.of(np.array(genetics.gene, dtype=object)))
+        prior = with_free_cell(founder, (), copies, value).cells.weights
+        return Family(people, genetics._replace(gene=tuple(prior)))
+
+    def with_trait(copies: int, value: Fraction) -> Family:
+        showing = (*genetics.trait[:copies], value, *genetics.trait[copies + 1 :])
+        return Family(people, genetics._replace(trait=showing))
+
+    yield "mutation", genetics.mutation, with_mutation
     for copies, chance in enumerate(genetics.gene):
-        prior = with_free_cell(founder, (), copies, chance + step).cells.weights
-        yield f"P(gene={copies})", chance, genetics._replace(gene=tuple(prior))
+        yield f"P(gene={copies})", chance, partial(with_gene, copies)
     for copies, chance in enumerate(genetics.trait):
-        showing = np.array(genetics.trait, dtype=object)
-        showing[copies] += step
-        yield f"P(trait | gene={copies})", chance, genetics._replace(trait=tuple(showing))
+        yield f"P(trait | gene={copies})", chance, partial(with_trait, copies)

@@ -96,8 +96,9 @@ class _Table(NamedTuple):
 
     def grid(self, names: Sequence[str]) -> Grid:
         has_fractions = self._has_room_for_fractions()
-        header: list[Cell] = [""] * len(self.keys[0])
-        rows = list(self._labels())
+        label_count = max(map(len, self.keys))  # where facts leave an answer open, its key is longer
+        header: list[Cell] = [""] * label_count
+        rows = [labels + [""] * (label_count - len(labels)) for labels in self._labels()]
         for name in names:
             header += [Marked(name, "heading"), "", *([""] if has_fractions else [])]
             for key, row in zip(self.keys, rows):

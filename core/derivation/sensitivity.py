@@ -1,14 +1,14 @@
 """A sensitivity analysis as a tornado, with the quotient rule for each of its bars."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from probtui.core.analysis.parameters import with_free_cell
-from probtui.core.analysis.sensitivity import Influence, Sensitivity
+from probtui.core.analysis.sensitivity import Influence, Sensitivity, Swing
 from probtui.core.base.expression import Expression, Meaning, Operation, Term, concluding, equation, minus, over, times
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, approximate, as_float, difference, product
-from probtui.core.base.words import counted, listed
+from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Display, Json, Numbers, Working
@@ -22,22 +22,25 @@ from probtui.core.models.joint import JointPart
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event
 
-_TIED = "A number that several tables share has the sum of their slopes. Its bar follows the tangent, and is marked ≈."
+_TIED = (
+    "A number that several tables share moves in them all, and has the sum of their slopes. "
+    "The answer can then turn back, so the ends of its bar need not be the extremes."
+)
+_NO_ANSWER = "—"
 
 
-def tornado(found: Sensitivity, step: Fraction, mode: Mode, digits: int) -> Numbers:
-    """Each bar is the answer's range as its number moves by `step` each way."""
+def tornado(found: Sensitivity, swings: Sequence[Swing], step: Fraction, mode: Mode, digits: int) -> Numbers:
+    """There is a swing for each influence, as its number moves by `step` each way."""
     board = Board(found.grounded.network, mode)
     figures: list[Claim] = [Marked(f"{found.query} {single_value(found.answer, digits)}", "answer")]
     if found.influences:
-        figures.append(_grid(found, board, step, digits))
+        figures.append(_grid(found, swings, board, digits))
     notes = list(_notes(found, step))
+    if any(None in swing for swing in swings):
+        notes.append(f"At {_NO_ANSWER} the evidence is impossible.")
     ranges: list[Json] = [
-        {
-            "cell": as_float(influence.source.value),
-            **dict(zip(("lowered", "raised"), map(as_float, _ends(influence, step)))),
-        }
-        for influence in found.influences
+        {"cell": as_float(influence.source.value), "lowered": _float(swing.lowered), "raised": _float(swing.raised)}
+        for influence, swing in zip(found.influences, swings)
     ]
     return Numbers(
         title=f"sensitivity {found.query}",
@@ -52,9 +55,8 @@ def tornado(found: Sensitivity, step: Fraction, mode: Mode, digits: int) -> Numb
     )
 
 
-def _ends(influence: Influence, step: Fraction) -> tuple[Number, Number]:
-    """The answer with the number lowered, and with it raised."""
-    return influence.answer_at(influence.moved(-step)), influence.answer_at(influence.moved(step))
+def _float(end: Number | None) -> float | None:
+    return None if end is None else as_float(end)
 
 
 def _label(influence: Influence, board: Board) -> str:
@@ -64,26 +66,26 @@ def _label(influence: Influence, board: Board) -> str:
     return TEXT.write(board.entry(table, dict(zip(table.family, index))))
 
 
-def _grid(found: Sensitivity, board: Board, step: Fraction, digits: int) -> Grid:
-    ends = [_ends(influence, step) for influence in found.influences]
-    changes = [[as_float(difference(end, found.answer)) for end in pair] for pair in ends]
+def _grid(found: Sensitivity, swings: Sequence[Swing], board: Board, digits: int) -> Grid:
+    changes = [[0.0 if end is None else as_float(difference(end, found.answer)) for end in swing] for swing in swings]
     scale = full_scale(change for pair in changes for change in pair)
     rows: list[list[Cell]] = []
-    for influence, pair, (lowered, raised) in zip(found.influences, ends, changes):
-        low, high = reversed(pair) if raised < lowered else pair
-        mark = "≈" if influence.source.is_tied else ""
+    for influence, swing, (lowered, raised) in zip(found.influences, swings, changes):
+        ends = [_NO_ANSWER if end is None else plain_cell(end, digits) for end in swing]
+        low, high = reversed(ends) if raised < lowered else ends
         value = Marked(f" = {approximate(influence.source.value):.{digits}g}", "dim")
-        rows.append(
-            [
-                Sentence([_label(influence, board), value]),
-                mark + plain_cell(low, digits),
-                Bar(raised / scale, opposite=lowered / scale),
-                mark + plain_cell(high, digits),
-                Marked(signed_cell(influence.derivative, digits), "answer"),
-                Marked(exact_cell(influence.derivative), "exact"),
-            ]
-        )
+        slope = Marked(signed_cell(influence.derivative, digits), "answer")
+        exact = Marked(exact_cell(influence.derivative), "exact")
+        bar = _bar(lowered / scale, raised / scale)
+        rows.append([Sentence([_label(influence, board), value]), low, bar, high, slope, exact])
     return Grid(["cell", "from", "", "to", "slope", ""], rows)
+
+
+def _bar(lowered: float, raised: float) -> Bar:
+    """A tied number can move the answer the same way in both directions. Then the longer arm hides the other."""
+    if lowered * raised <= 0:
+        return Bar(raised, opposite=lowered)
+    return Bar(raised, opposite=0) if abs(raised) >= abs(lowered) else Bar(0, opposite=lowered)
 
 
 def _notes(found: Sensitivity, step: Fraction) -> Iterator[str]:
@@ -94,8 +96,8 @@ def _notes(found: Sensitivity, step: Fraction) -> Iterator[str]:
             f"Each bar is the answer as its cell goes up (solid) or down (shaded) by {float(step):g}, within 0 and 1. "
             "The rest of its row keeps its proportions."
         )
-    if len(found.influences) < found.count:
-        yield f"The steepest {len(found.influences):,} of the {counted(found.count, 'cell')} that matter; top= gives more."
+    if len(found.influences) < found.total_count:
+        yield f"The steepest {len(found.influences):,} of the {found.total_count:,} cells that matter; top= gives more."
     if any(influence.source.is_tied for influence in found.influences):
         yield _TIED
     if functions := [table.name for table in found.tables if table.formula]:
@@ -126,7 +128,11 @@ def _steps(found: Sensitivity, board: Board) -> list[Step]:
         method = "The answer is N / D. One backward pass gives the slopes N′ and D′ for every cell."
     else:
         method = "One backward pass gives the answer's slope for every cell."
-    return [Step("Derivatives", [method], each, Detail.KEY)]
+    steps = [Step("Derivatives", [method], each, Detail.KEY)]
+    fractions = [[_label(influence, board), exact_cell(influence.derivative)] for influence in found.influences]
+    if fractions and all(text for _, text in fractions):  # a narrow tornado has no room for them
+        steps.append(Step("Exact slopes", [Grid((), fractions)], is_aside=True))
+    return steps
 
 
 def _cell_step(found: Sensitivity, board: Board, influence: Influence, top: Term, bottom: Term) -> Step:

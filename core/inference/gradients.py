@@ -47,7 +47,7 @@ class Gradients(NamedTuple):
 
 
 def gradients(problem: Problem, names: Collection[str], mode: Mode) -> Gradients:
-    """With respect to the tables of these names. The problem has an `asked` event, keeps no more, and has no symbols."""
+    """For the tables of these names. The problem keeps only an `asked` event, and holds no parameter."""
     plan = problem.plan
     plan.check(sum(plan.cells) + 3 * _CASES * max(plan.cells))  # the whole way up, and the messages in hand
 

@@ -37,7 +37,9 @@ class _Candidate(NamedTuple):
     about: str = ""
 
 
-def complete(typed: str, network: BayesNet, features: Collection[str] = ()) -> list[Completion]:
+def complete(
+    typed: str, network: BayesNet, features: Collection[str] = (), scenarios: Collection[str] = ()
+) -> list[Completion]:
     """What could follow the text before the cursor. The `features` are what can be measured."""
     if len(typed) >= LONGEST_LINE:
         return []
@@ -55,6 +57,8 @@ def complete(typed: str, network: BayesNet, features: Collection[str] = ()) -> l
     before, start = _split_off_stem(tokens, len(typed))
     stem = folded(typed[start:].lstrip('"'))
     candidates = list(dict.fromkeys(_candidates(before, command, network, has_stem=bool(stem))))
+    if command and command.takes == "scenario":
+        candidates = _scenario_words(before, scenarios)
     if _starts_condition(before, command):
         candidates += [_Candidate(spelled(feature), "a measurement") for feature in features]
         candidates.append(_Candidate("do(", "an intervention"))
@@ -134,6 +138,13 @@ def _candidates(
     if signs[-1] == ")" and signs.count("(") == signs.count(")"):
         return [_Candidate("using", "choose a method")] if has_stem else []
     return _model_words(before, takes, network, has_stem)
+
+
+def _scenario_words(before: Sequence[Token], scenarios: Collection[str]) -> list[_Candidate]:
+    if len(before) == 1:
+        return [_Candidate("use", "go back to a scenario"), _Candidate("drop", "forget one")] if scenarios else []
+    is_at_name = before[-1].text in ("use", "drop", ",")
+    return [_Candidate(spelled(name), "a scenario") for name in scenarios if is_at_name]
 
 
 def _first_words() -> Iterator[_Candidate]:

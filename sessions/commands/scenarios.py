@@ -27,6 +27,7 @@ from probtui.sessions.state import State
 
 _UNNAMED = "(now)"  # the column for standing evidence that no scenario names
 _HOW_TO_NAME = "`scenario NAME` names the standing evidence"
+_MOST_LISTED = 30  # conditions; of more, a series is named by its times
 _NAME_STOPS = (",", "=", ":=", "|", "(")
 
 
@@ -136,7 +137,8 @@ def _with_scenarios(state: State, scenarios: Mapping[str, Standing]) -> State:
 
 
 def _conditions(standing: Standing) -> str:
-    return listed(standing.summary()) or "no evidence"
+    texts = list(map(str, standing)) if len(standing) <= _MOST_LISTED else standing.summary()
+    return listed(texts, most=_MOST_LISTED) or "no evidence"
 
 
 def _are_alike(first: Standing, second: Standing) -> bool:

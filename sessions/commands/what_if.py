@@ -5,11 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core.analysis.impact import impacts
-from probtui.core.analysis.sensitivity import sensitivity
+from probtui.core.analysis.sensitivity import sensitivity, swing
+from probtui.core.base.numbers import Number
 from probtui.core.derivation.impact import impact_answer
 from probtui.core.derivation.sensitivity import tornado
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.asking import ask, with_reason_for_floats
+from probtui.core.models.model import Model
 from probtui.core.probability.events import Is
 from probtui.core.probability.query import Query
 from probtui.core.tutor.checking import is_range
@@ -71,7 +73,12 @@ class Sensitivity(NamedTuple):
             hint = f"give {variable.name} a state, as in {Is.state(variable, 0)}"
             raise self.query.error("sensitivity is of one number, and this is a table", hint)
         found = sensitivity(model, query, context.mode, self.top)
-        return _outcome(context, query, tornado(found, self.step, context.mode, context.state.settings.digits))
+
+        def solve(changed: Model) -> Number:
+            return ask(changed, query, "float").value
+
+        swings = [swing(model, influence, self.step, solve) for influence in found.influences]
+        return _outcome(context, query, tornado(found, swings, self.step, context.mode, context.state.settings.digits))
 
 
 def _one_query(parser: Parser, command: str, options: list[str]) -> Node:

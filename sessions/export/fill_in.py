@@ -1,15 +1,16 @@
 """An assignment as a .prob file: one to fill in, with `check … = ?` for each question, or its key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from textwrap import wrap
 from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, approximate, exact_text, is_formula
-from probtui.core.base.words import printable, spelled
+from probtui.core.base.words import printable, quoted, spelled
 from probtui.core.document.answers import Listing, Numbers, Verdict
 from probtui.core.document.step import plain
 from probtui.core.learning.model import Learned
+from probtui.core.probability.standing import Standing
 from probtui.sessions.export import model_text
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.tasks import directions, statement
@@ -23,6 +24,7 @@ _MOST_NUMBERS = 200  # in one answer; nobody would type more
 _HOW = "Put your answer in place of each ?: a fraction, a decimal with four digits or so, or a list such as <0.7, 0.3>."
 _FORMS = {
     "decide": "Type the action.",
+    "impact": "Type the observation whose impact is the largest.",
     "inform": "Type the best variable.",
     "mpe": "Type the states, with commas.",
     "map": "Type the states, with commas.",
@@ -66,6 +68,7 @@ class _Writer:
         self._number = 0
         self._model: Sequence[str] = []
         self._evidence: Sequence[str] = []
+        self._scenarios: Mapping[str, Standing] = {}
         self._corpus: Sequence[str] = []
         self._factors: set[str] = set()  # those that earlier questions have worked out
 
@@ -86,7 +89,9 @@ class _Writer:
             self._state_corpus(problem)
         else:
             self._state_model(problem)
-            self._state_evidence(problem.state)
+            if problem.command == "compare":
+                self._state_scenarios(problem.state)
+            self._state_evidence(problem.state.evidence)
         question, answer = _question_text(problem), _answer_text(problem)
         has_factors = problem.command != "factor" or self._factors >= problem.worked_factors
         is_marked = bool(answer) and has_factors and self._holds(problem.state, [f"check {problem.line} = {answer}"])
@@ -120,7 +125,7 @@ class _Writer:
             self.both(lines[len(self._model) :])
         else:
             self.both(["new", *lines])
-            self._evidence, self._corpus, self._factors = [], [], set()
+            self._evidence, self._scenarios, self._corpus, self._factors = [], {}, [], set()
         self._model = lines
 
     def _model_lines(self, problem: Problem) -> list[str]:
@@ -134,8 +139,17 @@ class _Writer:
                 tables = [*parameters, *model_text.table_lines(model)]
         return [*tables, *model_text.loss_lines(state), *model_text.factor_lines(state, problem.given_factors)]
 
-    def _state_evidence(self, state: State) -> None:
-        evidence = state.evidence
+    def _state_scenarios(self, state: State) -> None:
+        scenarios = state.notebook.scenarios
+        if list(scenarios.items()) == list(self._scenarios.items()):
+            return
+        self.both([f"scenario drop {quoted(name)}" for name in self._scenarios])
+        for name, evidence in scenarios.items():
+            self._state_evidence(evidence)
+            self.both([f"scenario {quoted(name)}"])
+        self._scenarios = scenarios
+
+    def _state_evidence(self, evidence: Standing) -> None:
         lines = [f"do {str(item).removeprefix('do(').removesuffix(')')}" for item in evidence.interventions]
         lines += [f"observe {text}" for text in (*model_text.observation_texts(evidence.observed), *evidence.soft)]
         if lines[: len(self._evidence)] == self._evidence:

@@ -4,7 +4,7 @@ import unicodedata
 
 from probtui.core.base.expression import Equation, Expression, Over
 from probtui.core.base.words import printable
-from probtui.core.document.figures import Bar, Cell, Marked, Sentence
+from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
 from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, raised
 from probtui.sessions.export.measure import BAR_WIDTH, text_width
 from probtui.sessions.export.tex import SYMBOLS, TeX
@@ -111,11 +111,18 @@ def inline(content: Cell, is_stacked: bool = True) -> str:
         return f"{inner.removesuffix(words)}{style}{{{words}}}" if style and words else inner
     if isinstance(content, Sentence):
         return "".join(inline(part, is_stacked) for part in content.parts)
+    if isinstance(content, Bar) and content.is_centred:
+        left, right = content.arms
+        return rf"{_arm(left, 'r')}\rule[-0.6ex]{{0.5pt}}{{2.5ex}}{_arm(right, 'l')}"
     if isinstance(content, Bar):
         return _bar("accent", content.share) + _bar("faint", 1 - content.share)
     if is_stacked:
         return rf"\(\displaystyle {MATHEMATICS.write(content)}\)"
     return rf"\({_OnOneLine().write(content)}\)"
+
+
+def _arm(arm: Arm, alignment: str) -> str:
+    return rf"\makebox[{BAR_WIDTH}\digit][{alignment}]{{{_bar('shade' if arm.is_shaded else 'accent', arm.length)}}}"
 
 
 def _bar(colour: str, share: float) -> str:

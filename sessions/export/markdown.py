@@ -208,6 +208,9 @@ def _inline(content: Cell) -> str:
     if isinstance(content, Sentence):
         # GitHub sees mathematics only after a space, but punctuation may follow it closely.
         return re.sub(r"\$ ([,.;:)])", r"$\1", " ".join(filter(None, map(_inline, content.parts))))
+    if isinstance(content, Bar) and content.is_centred:
+        left, right = (("░" if arm.is_shaded else "█") * round(arm.length * _BAR_BLOCKS) for arm in content.arms)
+        return f"`{left:·>{_BAR_BLOCKS}}│{right:·<{_BAR_BLOCKS}}`"  # as code, so that the axes line up
     if isinstance(content, Bar):
         return "█" * round(content.share * _BAR_BLOCKS)
     return _mathematics(_TEX.write(content), content)

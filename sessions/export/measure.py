@@ -84,5 +84,5 @@ def width(cell: Cell) -> float:
     if isinstance(cell, Sentence):
         return sum(map(width, cell.parts))
     if isinstance(cell, Bar):
-        return BAR_WIDTH
+        return 2 * BAR_WIDTH if cell.is_centred else BAR_WIDTH
     return text_width(FOOTPRINT.write(cell))

@@ -35,6 +35,11 @@ _DIRECTIONS = {
     "blanket": "Name the variables of the Markov blanket.",
     "parameters": "Count the free numbers in the network, and then those in its full joint table.",
     "inform": "Give its mutual information with each other unobserved variable, in bits, and name the best to observe.",
+    "impact": "For each observation, give this probability less what it would be without that one, the largest first.",
+    "delete": "Give the new tables, and KL(old ‖ new) over the other variables, in bits.",
+    "remove": "Give KL(old ‖ new) in bits, where the child's new table is the old model's conditional.",
+    "merge": "Give the new tables, and KL(old ‖ new) over the new states, in bits.",
+    "reverse": "Give the new tables of both variables, so that the joint distribution stays as it is.",
     "solve": "Give every value of the parameter for which this holds.",
     "plot": "Give it as a formula, and sketch that.",
     "filter": f"Give the distribution at each time, given the observations up to that time. {_BY_TIME}",
@@ -129,6 +134,21 @@ def _reasons(problem: Problem) -> Iterator[str]:
     yield from _distribution(problem)
 
 
+def _comparison(problem: Problem) -> Iterator[str]:
+    scenarios = problem.answer.fields["scenarios"]
+    if isinstance(scenarios, Mapping):
+        yield "Answer it in each scenario, with no other standing evidence."
+        yield from (f"In {name}: {conditions}." for name, conditions in scenarios.items())
+    if len(problem.result.columns) > 1:
+        yield from _distribution(problem)
+
+
+def _sensitivity(problem: Problem) -> Iterator[str]:
+    yield "Find the derivative of this probability with respect to a cell, as the rest of its row keeps its proportions."
+    yield f"Give the {len(problem.result.rows)} that are largest in size, in that order."
+    yield "A row of two cells counts once: take the state that the question names, or else true or the first."
+
+
 def _learning(problem: Problem) -> Iterator[str]:
     model = problem.state.model
     if not isinstance(model, Learned):
@@ -172,6 +192,8 @@ _WRITERS: Mapping[str, Callable[[Problem], Iterator[str]]] = {
     "independence": _independence,
     "worlds": _worlds,
     "explain": _reasons,
+    "compare": _comparison,
+    "sensitivity": _sensitivity,
     "learn": _learning,
     "update": _learning,
     "pagerank": _ranks,

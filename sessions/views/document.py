@@ -74,7 +74,7 @@ def answer_blocks(answer: Answer, settings: Settings, detail: Detail = Detail.NO
             hints = [Marked(f"hint: {error.hint}", "note")] if error.hint else []
             return [Marked(f"error: {error.message}", "bad"), *hints]
         case Numbers() if answer.display.in_figures and answer.figures:
-            body = notes
+            body = [*_long_fractions(answer.rows, detail), *notes]
         case Numbers() | Listing():
             body = [*_row_blocks(answer, digits, detail), *notes]
         case Verdict():

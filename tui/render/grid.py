@@ -21,6 +21,7 @@ _KEPT_SHARE = 0.75
 _GAP = 2  # between columns
 _LONGEST_BAR = 16
 _SHORTEST_BAR = 4  # a shorter one says too little to be worth its room
+_SHORTEST_OF_SEVERAL_BARS = 2  # side by side, even these can be compared
 _LONGEST_CENTRED_BAR = 49
 _SHORTEST_CENTRED_BAR = 13
 _CENTRED_BAR_SHARE = 0.27  # of the room, which it gets even if labels must wrap
@@ -81,7 +82,7 @@ def _fit_columns(rows: Sequence[_Row], room: int) -> tuple[list[int], bool]:
     bar_columns = [index for index, column in enumerate(columns) if any(isinstance(cell, Bar) for cell in column)]
     room_for_bars = _spare(widths, room) - _GAP * len(bar_columns)
     for index in bar_columns:
-        if room_for_bars >= _SHORTEST_BAR * len(bar_columns):
+        if room_for_bars >= max(_SHORTEST_BAR, _SHORTEST_OF_SEVERAL_BARS * len(bar_columns)):
             widths[index] = min(room_for_bars // len(bar_columns), _LONGEST_BAR)
         else:
             widths[index] = 0
@@ -129,7 +130,8 @@ def _narrow_widest(widths: list[int], excess: int) -> None:
 
 def _row_lines(row: _Row, widths: Sequence[int]) -> Iterator[Line]:
     """A row takes as many lines as its tallest cell."""
-    cell_lines = [_cell_lines(cell, size) for cell, size in zip(row, widths)]
+    hanging = _GAP if any(isinstance(cell, Bar) and cell.is_centred for cell in row) else 0
+    cell_lines = [_cell_lines(cell, size, hanging) for cell, size in zip(row, widths)]
     for parts in zip_longest(*cell_lines, fillvalue=[]):
         line: Line = []
         for part, size in zip(parts, widths):
@@ -139,12 +141,12 @@ def _row_lines(row: _Row, widths: Sequence[int]) -> Iterator[Line]:
         yield line[:-1]  # no gap after the last column
 
 
-def _cell_lines(cell: Line | Bar, room: int) -> list[Line]:
+def _cell_lines(cell: Line | Bar, room: int, hanging: int) -> list[Line]:
     if isinstance(cell, Bar):
         return [centred_bar(cell, room) if cell.is_centred else bar(cell.share, room)]
     if room == 0 or width(cell) <= room:
         return [cell]
-    return list(wrapped(cell, room))
+    return list(wrapped(cell, room, hanging))
 
 
 def _fraction_lines(cell: Line | Bar, room: int) -> Iterator[Line]:
