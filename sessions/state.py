@@ -9,6 +9,7 @@ from probtui.core.document.walk import Scene
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
 from probtui.core.probability.standing import Standing
+from probtui.core.probability.variable import Variable
 
 if TYPE_CHECKING:  # few sessions need these, so start-up does not wait for them
     from probtui.core.models.pagerank import Ranking
@@ -56,7 +57,6 @@ class Notebook(NamedTuple):
     rounds: int | None = None  # after how many rounds, if not converged
     scenarios: Mapping[str, Standing] = {}  # named sets of evidence and interventions
     pinned: Sequence[str] = ()  # the variables that the posterior pane keeps at its top
-    pinned: tuple[str, ...] = ()  # the variables that stay at the top of the Posterior pane
 
 
 class State(NamedTuple):
@@ -69,6 +69,12 @@ class State(NamedTuple):
     def network(self) -> BayesNet:
         """The model as it is shown. One in time is unrolled as far as the evidence goes."""
         return shown_network(self.model, self.evidence.horizon())
+
+    @property
+    def pinned(self) -> list[Variable]:
+        """Those of the pinned variables that the model still has."""
+        names = self.notebook.pinned
+        return [found for name in names for found in self.model.names.find_variables(name) if found.name == name]
 
     @property
     def scene(self) -> Scene:

@@ -14,7 +14,6 @@ from probtui.core.inference.queries import probability
 from probtui.core.inference.timeline import Timeline
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.facts import Facts
-from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.evidence import Intervention
@@ -48,7 +47,7 @@ class Overview(NamedTuple):
         model, evidence = state.model, question.under(state.evidence)
         observed = evidence.observed
         if not isinstance(model, TemporalModel) or not _is_long(model, evidence):
-            network = shown_network(model, [*evidence.horizon(), *_within_sight(model, question.asked)])
+            network = shown_network(model, [*evidence.horizon(), *_within_sight(state, question)])
             return Overview(state, network, evidence, question=question)
         stop = model.start + SHOWN_STEPS
         shown = Standing(observed.between(0, stop), evidence.soft, evidence.interventions)
@@ -80,7 +79,7 @@ def overview(state: State, mode: Mode, question: Question = _NO_QUESTION) -> Ove
             return blank._replace(posteriors=_smoothed(model, evidence), priors=_priors(blank.network))
         if isinstance(model, Facts):
             return blank._replace(worlds=_worlds(model, evidence))
-        grounded = ground(model, Query(_within_sight(model, question.asked)).under(evidence), mode)
+        grounded = ground(model, Query(_within_sight(state, question)).under(evidence), mode)
         try:
             return _with_posteriors(blank, grounded, mode)
         except ImpossibleError as error:
@@ -93,11 +92,13 @@ def _subjects(condition: Condition) -> Sequence[Variable]:
     return condition.variables if isinstance(condition, Event) else [condition.variable]
 
 
-def _within_sight(model: Model, asked: Sequence[Variable]) -> tuple[Variable, ...]:
-    """The asked variables that a model in time is unrolled to show. Another kind of model shows all of its own."""
+def _within_sight(state: State, question: Question) -> tuple[Variable, ...]:
+    """The asked and pinned variables that a model in time is unrolled to show. Other models show all of theirs."""
+    model = state.model
     if not isinstance(model, TemporalModel):
         return ()
-    return tuple(variable for variable in asked if (model.time_of(variable) or 0) < model.start + SHOWN_STEPS)
+    wanted = dict.fromkeys([*question.asked, *state.pinned])
+    return tuple(variable for variable in wanted if (model.time_of(variable) or 0) < model.start + SHOWN_STEPS)
 
 
 def _is_long(model: TemporalModel, evidence: Standing) -> bool:

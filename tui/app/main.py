@@ -13,17 +13,15 @@ from textual.filter import LineFilter, NoColor
 from textual.widget import Widget
 
 from probtui.core.base import progress
-from probtui.core.base.number_types import Mode
+from probtui.core.base.words import counted
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Detail
 from probtui.sessions.session import Session
-from probtui.sessions.state import State
 from probtui.sessions.storage.record import flattened
-from probtui.sessions.views.overview import Overview, overview
-from probtui.sessions.views.question import Question
 from probtui.sessions.views.result import Result, internal_error
 from probtui.sessions.views.suggestions import first_query
 from probtui.tui.app.command_palette import Everything, Variables
+from probtui.tui.app.following import Follower, Work
 from probtui.tui.app.hangup import end_with_terminal
 from probtui.tui.app.messages import Compute, Light, RunLine
 from probtui.tui.app.panes.transcript import Entry
@@ -39,7 +37,6 @@ from probtui.tui.render.meter import Meter, stopped_text
 from probtui.tui.render.spans import span
 
 _RECALLED = 20  # lines of a loaded or resumed session that the console shows again
-_AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
 _PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
 _WORKING_LENGTH = 30  # characters of the running line, which share a border with the key that stops it
 _STOPPED_LENGTH = 200  # characters of a stopped line, enough to recognise it
@@ -49,8 +46,6 @@ _SWITCH_SECONDS = 0.0005  # so that the screen's thread gets its turn promptly d
 
 _ASCII = AsciiFilter()
 _NO_COLOUR = NoColor()
-
-Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
 
 class _Waiting(NamedTuple):
@@ -90,8 +85,8 @@ class ProbApp(App[str]):
         self._lines = Worker()
         self._panes = Worker()
         self._waiting: list[_Waiting] = []
-        self._shown: State | None = None
-        self._question = Question()
+        self._failures: list[str] = []  # among the lines that waited together
+        self.follower = Follower(self.workbench, self._start_for_panes, self._cancel_for_panes)
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = "dark"
@@ -123,7 +118,7 @@ class ProbApp(App[str]):
         gc.freeze()
         gc.set_threshold(_YOUNG_OBJECTS)
         sys.setswitchinterval(_SWITCH_SECONDS)
-        self._follow(self.session.state)
+        self.follower.follow(self.session.state)
         self.begin()
 
     def begin(self) -> None:
@@ -173,7 +168,8 @@ class ProbApp(App[str]):
 
         def work() -> Callable[[], None]:
             result = self.session.run(message.line)
-            return partial(self.present, Reply.of(self.session, result, room, walking))
+            reply = Reply.of(self.session, result, room, walking)
+            return partial(self.present, reply._replace(overview=self.follower.ahead(result, reply.state)))
 
         self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
         self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
@@ -194,6 +190,7 @@ class ProbApp(App[str]):
         self.workbench.prompt.placeholder = ""
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
+            self._recall_failures(result)
             self.workbench.show_answer()
         if reply.frame:
             if not reply.walking and self.screen is not self.stepper:
@@ -201,7 +198,7 @@ class ProbApp(App[str]):
             self.stepper.show(*reply.frame)
         elif result.error and reply.walking:
             self.stepper.say([span(result.error.message, "bad"), span(f"  {result.error.hint or ''}", "dim")])
-        self._follow(reply.state, self._question.after(result, self._shown or reply.state, reply.state))
+        self.follower.after(result, reply.state, reply.overview)
         if result.answer.lit or self.workbench.network.lit:
             self.workbench.on_light(Light(result.answer.lit))
         if result.action in ("quit", "repl"):
@@ -209,36 +206,27 @@ class ProbApp(App[str]):
         elif result.action == "clear":
             self.workbench.transcript.replace([])
 
+    def _recall_failures(self, result: Result) -> None:
+        """Of lines given together, as by a paste, those that failed would scroll away unseen."""
+        if self._waiting:
+            if result.error:
+                self._failures.append(f"{result.input[:_STOPPED_LENGTH]}: {result.error.message}")
+        elif self._failures and result.ok:
+            heading = Marked(f"{counted(len(self._failures), 'line')} above failed, beginning with", "bad")
+            self.workbench.transcript.add_to_latest([heading, Marked(self._failures[0], "note")])
+        if not self._waiting:
+            self._failures = []
+
     def on_drop_question(self) -> None:
-        self._follow(self._shown or self.session.state, Question())
+        self.follower.drop_question()
 
-    def _follow(self, state: State, question: Question | None = None) -> None:
-        """Bring the panes up to date, dropping whatever they were still working out."""
-        if question is None:
-            question = self._question if state is self._shown else Question()
-        if state is self._shown and question == self._question:
-            return
-        blank = Overview.blank(state, question)
-        if self._shown is None or blank.network is not self.workbench.prompt.network:
-            self.workbench.update(blank)
-        self._shown, self._question = state, question
-        self.workbench.prompt.network = blank.network
-        self.workbench.prompt.features = state.model.features
+    def _start_for_panes(self, work: Work) -> None:
+        self._panes.add(partial(self._compute, work))
 
-        def show(found: Overview) -> None:
-            if state is self._shown and question is self._question:
-                self.workbench.update(found)
-
-        def work_out(mode: Mode) -> Callable[[], None]:
-            return partial(show, overview(state, mode, question))
-
+    def _cancel_for_panes(self) -> None:
         self._panes.cancel()
         if not self._waiting:
             self.workbench.show_progress("")  # the cancelled work can no longer clear its own
-        if state.settings.arithmetic == "float" or len(blank.network) > _AT_ONCE:
-            self._panes.add(partial(self._compute, partial(work_out, "float")))
-        if state.settings.arithmetic != "float":
-            self._panes.add(partial(self._compute, partial(work_out, "auto")))
 
     def action_stop(self) -> None:
         if not self._lines.busy:
@@ -255,8 +243,9 @@ class ProbApp(App[str]):
         never_ran = [*lines[1:], Marked("Not run.", "note")] if lines[1:] else []
         self.workbench.show_progress("")
         self.workbench.transcript.add(Entry([*lines[:1], note, *never_ran]))
+        self.workbench.show_answer()
         # On the worker, so that it comes after a commit that had begun.
-        self.on_compute(Compute(lambda: partial(self._follow, self.session.state)))
+        self.on_compute(Compute(lambda: partial(self.follower.follow, self.session.state)))
 
     def action_help(self) -> None:
         self.push_screen(HelpScreen())

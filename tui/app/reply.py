@@ -7,6 +7,7 @@ from probtui.core.document.walk import View
 from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.views.document import frame_blocks
+from probtui.sessions.views.overview import Overview
 from probtui.sessions.views.result import Result
 from probtui.tui.app.panes.transcript import Entry
 
@@ -17,6 +18,7 @@ class Reply(NamedTuple):
     entry: Entry | None = None  # for the console
     frame: tuple[View, Entry] | None = None  # for the stepper
     walking: bool = False  # whether the stepper was open when the line was given
+    overview: Overview | None = None  # for the panes, if it was quick to make
 
     @staticmethod
     def of(session: Session, result: Result, room: int, walking: bool) -> "Reply":

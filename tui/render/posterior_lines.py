@@ -1,33 +1,39 @@
 """Every variable's posterior as lines: a heading, and for each state a bar, its value and its change from the prior."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple, overload
 
 from probtui.core.base.numbers import Number, as_float, decimal_text, is_formula
 from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
-from probtui.sessions.views.overview import Overview
+from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
+from probtui.sessions.views.watched import NO_CHANGE, Watched
 from probtui.tui.render.ghost import ghost_bar
 from probtui.tui.render.marks import OBSERVED, Mark, mark_of, soft_words
-from probtui.tui.render.spans import Line, Span, fitted, gap, span
+from probtui.tui.render.spans import Line, Span, fitted, gap, span, width
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.
 _VARIABLES_FOR_LABELS = 200
 _VARIABLES_FOR_FRACTIONS = 60
 _ENOUGH_FRACTIONS = 0.25  # the share of values that must be short fractions to earn them a column
-_NO_CHANGE = 5e-7  # a smaller change from the prior may be only rounding
 
 # In cells.
 _SHORT_LABEL = 6  # is never cut; a longer one gets up to a third of the room
-_DECIMAL_EXTRAS = 4  # beyond the digits: `0.` and two spaces
-_FIXED_WIDTH = _DECIMAL_EXTRAS + 4  # those, the mark of an observed state, and a space on each side of the bar
+_DECIMAL_EXTRAS = 3  # beyond the digits: `0.` and a space
+_FIXED_WIDTH = _DECIMAL_EXTRAS + 5  # those, the mark of an observed state, and the spaces between columns
 _SHORTEST_BAR = 3
 _LONGEST_BAR = 24
 _ARROW_WIDTH = len(" ▲")
 _AMOUNT_WIDTH = len(" 0.123")
-_ROOM_FOR_AMOUNTS = 56  # in less, a change shows only as its arrow
+_FRACTION_WIDTH = len("213/1000")  # is set aside whether or not fractions come, so that nothing moves when they do
+_ROOM_FOR_AMOUNTS = 46  # in less, a change shows only as its arrow
+
+
+class PinLink(NamedTuple):
+    name: str
 
 
 class _Columns(NamedTuple):
@@ -44,9 +50,8 @@ def _fit_columns(overview: Overview, room: int) -> _Columns:
     with_amounts = room >= _ROOM_FOR_AMOUNTS
     change = _ARROW_WIDTH + _AMOUNT_WIDTH if with_amounts else _ARROW_WIDTH
     spare = room - label - overview.state.settings.digits - change - _FIXED_WIDTH
-    fraction = _fraction_width(overview, spare - _SHORTEST_BAR)
-    bar_width = max(min(spare - fraction, _LONGEST_BAR), _SHORTEST_BAR)
-    return _Columns(label, bar_width, fraction, with_amounts)
+    bar_width = max(min(spare - _FRACTION_WIDTH, _LONGEST_BAR), _SHORTEST_BAR)
+    return _Columns(label, bar_width, _fraction_width(overview, spare - bar_width + 1), with_amounts)
 
 
 def _fraction_width(overview: Overview, room: int) -> int:
@@ -63,25 +68,33 @@ def _fraction_width(overview: Overview, room: int) -> int:
 class PosteriorLines(Sequence[Line]):
     """Made one at a time, since a network may have thousands of states and a screen shows fifty."""
 
-    def __init__(self, overview: Overview, room: int, lit: frozenset[str]) -> None:
+    def __init__(self, overview: Overview, watched: Watched, room: int, lit: frozenset[str]) -> None:
         self.overview = overview
         self.lit = lit
         self.observed, _ = separate(overview.evidence.observed)
         self.fixed = {setting.variable: setting for setting in overview.evidence.interventions}
         self.soft_words = soft_words(overview.evidence)
         self.columns = _fit_columns(overview, room)
-        self.subjects: list[tuple[Variable, int | None]] = []  # of each line: a state, or None for the heading
-        for variable in overview.network.variables:
-            self.subjects.append((variable, None))
-            for state in range(variable.size):
-                self.subjects.append((variable, state))
+        self.room = room
+        self.watched = watched
+        self.variables = [*watched.pinned, *watched.others]
+        # The row of each variable's heading, and last the number of rows.
+        self._starts = list(accumulate((1 + variable.size for variable in self.variables), initial=0))
+        self._made: dict[int, Line] = {}
 
-    def rows_of(self, name: str) -> list[int]:
+    def rows_of(self, name: str) -> range:
         """The rows of a variable's heading and states."""
-        return [row for row, (variable, _) in enumerate(self.subjects) if variable.name == name]
+        for place, variable in enumerate(self.variables):
+            if variable.name == name:
+                return range(self._starts[place], self._starts[place + 1])
+        return range(0)
+
+    def pinned_rows(self, most: int) -> int:
+        """The rows of as many whole pinned variables as fit."""
+        return max(start for start in self._starts[: len(self.watched.pinned) + 1] if start <= most)
 
     def __len__(self) -> int:
-        return len(self.subjects)
+        return self._starts[-1]
 
     @overload
     def __getitem__(self, row: int) -> Line: ...
@@ -92,10 +105,11 @@ class PosteriorLines(Sequence[Line]):
     def __getitem__(self, row: int | slice) -> Line | list[Line]:
         if isinstance(row, slice):
             return [self[index] for index in range(len(self))[row]]
-        variable, state = self.subjects[row]
-        if state is None:
-            return self._heading(variable)
-        return self._state_line(variable, state)
+        if row not in self._made:
+            place = bisect_right(self._starts, row) - 1
+            variable, state = self.variables[place], row - self._starts[place] - 1
+            self._made[row] = self._heading(variable) if state < 0 else self._state_line(variable, state)
+        return self._made[row]
 
     def _mark(self, variable: Variable) -> Mark:
         if variable in self.fixed:
@@ -108,9 +122,17 @@ class PosteriorLines(Sequence[Line]):
 
     def _heading(self, variable: Variable) -> Line:
         word, role = self._mark(variable)
+        if word and self.overview.is_supposed(variable):
+            word, role = f"{word} {FOR_THIS_QUESTION}", "supposed"
         if variable.name in self.lit:
             role = "lit"
-        return [span(variable.name, role, link=variable.name), span(f"  {word}" if word else "", "dim")]
+        link = PinLink(variable.name)
+        pin = span("★ pinned", "handle", link) if variable in self.watched.pinned else span("☆", "edge", link)
+        room = self.room - width([pin]) - 1
+        name = span(fitted(variable.name, room).rstrip(), role, link=variable.name)
+        spare = room - width([name])
+        mark = span(fitted(f"  {word}", spare), "dim") if word and spare > _SHORT_LABEL else gap(spare)
+        return [name, mark, gap(1), pin]
 
     def _state_line(self, variable: Variable, state: int) -> Line:
         if variable in self.fixed and self.fixed[variable].state == state:
@@ -119,6 +141,8 @@ class PosteriorLines(Sequence[Line]):
             bullet, role = "●", "observed"
         else:
             bullet, role = " ", "state"
+        if role == "observed" and self.overview.is_supposed(variable):
+            role = "supposed"
         line = [span(f"{bullet} {fitted(variable.states[state], self.columns.label)} ", role)]
         posterior = self.overview.posteriors.get(variable.name)
         prior = self.overview.priors.get(variable.name)
@@ -127,7 +151,7 @@ class PosteriorLines(Sequence[Line]):
         else:
             line.extend(self._numbers(posterior[state], None if prior is None else prior[state]))
         event = Is.state(variable, state)
-        return [part._replace(link=event) for part in line]
+        return [Span(part.text, part.role, event) for part in line]
 
     def _numbers(self, value: Number, prior: Number | None) -> Line:
         if is_formula(value):
@@ -137,8 +161,9 @@ class PosteriorLines(Sequence[Line]):
         return [
             *ghost_bar(as_float(value), as_float(value) - change, self.columns.bar),
             span(" " + decimal_text(value, digits).ljust(digits + _DECIMAL_EXTRAS), "answer"),
+            span(self._change_text(change), "good" if change > 0 else "bad"),
+            gap(1),
             self._fraction(value),
-            span(" " + self._change_text(change), "good" if change > 0 else "bad"),
         ]
 
     def _fraction(self, value: Number) -> Span:
@@ -150,7 +175,7 @@ class PosteriorLines(Sequence[Line]):
         return span(fitted(text if len(text) <= room else "", room), "exact")
 
     def _change_text(self, change: float) -> str:
-        if abs(change) < _NO_CHANGE:
-            return ""
+        if abs(change) < NO_CHANGE:
+            return " " * (_ARROW_WIDTH + _AMOUNT_WIDTH if self.columns.with_amounts else _ARROW_WIDTH)
         arrow = "▲" if change > 0 else "▼"
-        return f"{arrow} {abs(change):.3f}" if self.columns.with_amounts else arrow
+        return f"{arrow} {abs(change):.3f} " if self.columns.with_amounts else f"{arrow} "

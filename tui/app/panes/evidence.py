@@ -1,6 +1,6 @@
 """The standing evidence and interventions, and how likely the evidence was."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -11,14 +11,16 @@ from probtui.core.document.values import single_value
 from probtui.core.probability.events import Event, Is, as_membership
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, as_list
 from probtui.core.probability.standing import Condition, Standing
-from probtui.sessions.views.overview import Overview
-from probtui.tui.app.messages import RunLine, Suggest
+from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
+from probtui.tui.app.messages import DropQuestion, KeepQuestion, RunLine, Suggest
 from probtui.tui.app.panes.view import LineView
+from probtui.tui.render.evidence_line import KEEP
 from probtui.tui.render.marks import mark_of
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width
 
 _MOST_EVENTS = 200  # the latest are listed; a file may have observed thousands
 _RETRACT = " ✕"
+_DROP = ("drop", None)
 _WORD_GAP = 2  # cells between a condition and the word for its kind
 # In cells of the pane's lower border.
 _BORDER_ENDS = 4
@@ -26,7 +28,7 @@ _SIGN_WIDTH = len(" = ")
 
 
 class EvidencePane(LineView):
-    """A link is a pair: `change`, `retract` or `add`, and the key of the condition that it acts on."""
+    """A link is a pair: `change`, `retract`, `add`, `keep` or `drop`, and the key of the condition that it acts on."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "cycle(1)", "Change", key_display="←→"),
@@ -36,16 +38,21 @@ class EvidencePane(LineView):
     overview = Overview()
 
     def update(self, overview: Overview) -> None:
-        self.overview = overview
+        before, self.overview = self.overview, overview
         self.redraw()
+        if not self.has_focus and overview.evidence != before.evidence:
+            self.call_after_refresh(self.scroll_end, animate=False, force=True)  # the newest is last
 
     def _conditions(self) -> list[Condition]:
-        evidence = self.overview.evidence
-        return [*evidence.interventions, *evidence.observed[-_MOST_EVENTS:], *evidence.soft]
+        """Those that are standing."""
+        overview = self.overview
+        evidence = overview.evidence if overview.later else overview.state.evidence
+        observed = evidence.observed[-_MOST_EVENTS:]
+        return [*evidence.interventions, *observed, *evidence.soft]
 
     def redraw(self) -> None:
-        self.border_subtitle = Content(span(self._probability_text()).text)
         conditions = self._conditions()
+        self.set_titles(Content(span(self._title(conditions)).text), Content(span(self._probability_text()).text))
         room = self.room - len(_RETRACT)
         # The words are for telling kinds apart, so they come all together or not at all.
         has_other_kinds = not all(isinstance(condition, Event) for condition in conditions)
@@ -54,9 +61,26 @@ class EvidencePane(LineView):
         for condition in conditions:
             lines += _condition_lines(condition, room, with_words)
         lines += [[span("and ", "dim"), span(text, "observed")] for text in self.overview.later]
-        lines.append([span("+ observe…", "code", ("add", None))])
+        lines += self._question_lines(room) or [[span("+ observe…", "code", ("add", None))]]
         self.show(lines)
         self.keep_cursor()
+
+    def _title(self, listed: Sequence[Condition]) -> str:
+        count = len(self.overview.state.evidence)
+        if len(listed) < count:
+            return f"Evidence · {len(listed):,} of {count:,}"
+        return f"Evidence · {count}" if count > 1 else "Evidence"
+
+    def _question_lines(self, room: int) -> list[Line]:
+        conditions = self.overview.question.conditions
+        if not conditions:
+            return []
+        keep = [span("^o", "keyword", KEEP), span(" keeps", "code", KEEP)]
+        label = span(fitted(f"{FOR_THIS_QUESTION}:", room - width(keep)), "dim", KEEP)
+        lines = [[label, *keep, span(_RETRACT, "bad", _DROP)]]
+        for condition in conditions:
+            lines += [[span(fitted(f"  {text}", self.room), "supposed")] for text in _pieces(condition, room)]
+        return lines
 
     def _probability_text(self) -> str:
         weight = self.overview.weight
@@ -81,6 +105,10 @@ class EvidencePane(LineView):
         match link:
             case ("add", _):
                 self.post_message(Suggest("observe "))
+            case ("keep", _):
+                self.post_message(KeepQuestion())
+            case ("drop", _):
+                self.post_message(DropQuestion())
             case ("retract", _):
                 self.action_retract()
             case _ if isinstance(condition, Likelihood | Jeffrey | Measurement):  # its numbers have to be typed
@@ -102,8 +130,10 @@ class EvidencePane(LineView):
 
     def action_retract(self) -> None:
         condition = self._condition_at_cursor()
-        if condition is not None:
-            self.post_message(RunLine(f"retract {_name_to_retract(condition, self.overview.evidence)}"))
+        if self.cursor == KEEP:
+            self.post_message(DropQuestion())
+        elif condition is not None:
+            self.post_message(RunLine(f"retract {_name_to_retract(condition, self.overview.state.evidence)}"))
 
 
 def _width_with_word(condition: Condition) -> int:

@@ -1,27 +1,56 @@
 """Every variable's posterior, and how it moved from the prior."""
 
 from collections.abc import Hashable, Sequence
+from typing import ClassVar
 
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.style import Style
+
+from probtui.core.base.words import spelled
 from probtui.core.probability.events import Is
-from probtui.sessions.views.overview import Overview
+from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
+from probtui.sessions.views.watched import watched
 from probtui.tui.app.messages import RunLine, Select
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import grid
-from probtui.tui.render.posterior_lines import PosteriorLines
+from probtui.tui.render.posterior_lines import PinLink, PosteriorLines
 from probtui.tui.render.spans import span, wrapped
 
 _FEW_VARIABLES = 3  # a step that lights up more is about no one of them, so the pane stays where it is
+_LONGEST_FILTER = 24  # characters; with more, the title would have no room for its count
 
 
 class PosteriorPane(LineView):
     """A heading links to its variable's name, and a state to the event that observes it."""
 
+    # No letters, since those go to the prompt. The lower border shows these keys.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Observe"),
+        Binding("slash", "filter", "Filter", show=False),
+        Binding("greater_than_sign", "sort", "Sort", show=False),
+        Binding("asterisk", "pin", "Pin", show=False),
+    ]
     overview = Overview()
     lit: frozenset[str] = frozenset()
+    filter = ""  # a part of the names that are listed
+    is_typing = False  # keys go to the filter
+    by_movement = False
+    _wanted: str | None = None  # a variable to bring into sight once there are numbers
 
     def update(self, overview: Overview) -> None:
-        self.overview = overview
+        before, self.overview = self.overview, overview
+        if overview.state.notebook.title != before.state.notebook.title:
+            self.filter, self.is_typing = "", False
+        asked = overview.question.asked
+        if asked and overview.question is not before.question:
+            self._wanted = asked[0].name
         self.redraw()
+        if self.by_movement and overview.evidence != before.evidence:
+            self._start_from_top()
+        if self._wanted and overview.posteriors:
+            self.scroll_to_variable(self._wanted)
 
     def light(self, names: Sequence[str]) -> None:
         self.lit = frozenset(names)
@@ -30,24 +59,76 @@ class PosteriorPane(LineView):
             self.scroll_to_variable(names[0])
 
     def scroll_to_variable(self, name: str) -> None:
-        if not isinstance(self.lines, PosteriorLines):
+        """If the filter hides it, the filter goes."""
+        if not isinstance(self.lines, PosteriorLines) or not self.size.height:
+            self._wanted = name
             return
+        self._wanted = None
+        if name in self.overview.network and not self.lines.rows_of(name):
+            self.filter, self.is_typing = "", False
+            self.redraw()
         rows = self.lines.rows_of(name)
         if rows:
-            heading, *states = rows
             self.cursor = name
-            self._cursor_row = heading
-            self.reveal(heading + 1, len(states))
+            self._cursor_row = rows.start
+            self.reveal(rows.start + 1, len(rows) - 1)
+            self.refresh()
+
+    def on_resize(self) -> None:
+        """A pane behind a tab has no size, and so could not scroll."""
+        if self._wanted:
+            self.call_next(self.scroll_to_variable, self._wanted)
 
     def redraw(self) -> None:
         overview = self.overview
-        self.border_title = "Possible worlds" if overview.worlds else "Posterior"
+        self.frozen_rows = 0
         if overview.worlds:
             self.show(list(grid.draw(overview.worlds, grid.AMPLE_ROOM)), wide=True)
         elif overview.posteriors:
-            self.show(PosteriorLines(overview, self.room, self.lit))
+            lines = PosteriorLines(overview, watched(overview, self.filter, self.by_movement), self.room, self.lit)
+            self.frozen_rows = lines.pinned_rows(most=self.size.height // 2)
+            self.show(lines)
+            self._keep_cursor_on(lines)
         else:
             self.show(list(wrapped([span(self._why_empty(), "dim")], self.room)))
+        self.set_titles(Content(span(self._title()).text), self._controls())
+
+    def _keep_cursor_on(self, lines: PosteriorLines) -> None:
+        """Pinning, sorting and filtering move the rows."""
+        rows = lines.rows_of(self._name_at_cursor() or "")
+        if not rows:
+            self.cursor = None
+        elif isinstance(self.cursor, Is):
+            self._cursor_row = rows.start + 1 + self.cursor.states[0]
+        else:
+            self._cursor_row = rows.start
+
+    def _name_at_cursor(self) -> str | None:
+        if isinstance(self.cursor, Is):
+            return self.cursor.variable.name
+        return self.cursor if isinstance(self.cursor, str) else None
+
+    def _title(self) -> str:
+        parts = ["Possible worlds" if self.overview.worlds else "Posterior"]
+        if isinstance(self.lines, PosteriorLines) and (self.filter or self.is_typing):
+            parts.append(f"{len(self.lines.variables):,} of {len(self.overview.network):,}")
+            parts.append(f"/{self.filter}{'_' if self.is_typing else ''}")
+        if self.overview.question.conditions:
+            parts.append(FOR_THIS_QUESTION)
+        return " · ".join(parts)
+
+    def _controls(self) -> Content:
+        """Each is a key, and can be clicked."""
+        if not isinstance(self.lines, PosteriorLines):
+            return Content()
+        if self.is_typing:
+            controls = {"enter done": "end_filter", "esc all": "clear_filter"}
+        else:
+            controls = {"esc all": "clear_filter"} if self.filter else {"/ filter": "filter"}
+            controls["> most moved first" if self.by_movement else "> sort"] = "sort"
+            controls["* pin"] = "pin"
+        links = [Content(label).stylize(Style.from_meta({"@click": action})) for label, action in controls.items()]
+        return Content(span(" · ").text).join(links)
 
     def _why_empty(self) -> str:
         if self.overview.problem:
@@ -57,7 +138,69 @@ class PosteriorPane(LineView):
         return "No model yet."
 
     def chosen(self, link: Hashable) -> None:
-        if isinstance(link, str):
+        if isinstance(link, PinLink):
+            self.cursor = link.name
+            self.action_pin()
+        elif isinstance(link, str):
             self.post_message(Select(link))
         elif isinstance(link, Is):
             self.post_message(RunLine(self.overview.line_for(link)))
+
+    def action_pin(self) -> None:
+        name = self._name_at_cursor()
+        if name:
+            command = "unpin" if name in self.overview.state.notebook.pinned else "pin"
+            self.post_message(RunLine(f"{command} {spelled(name)}"))
+
+    def action_sort(self) -> None:
+        self.by_movement = not self.by_movement
+        self.redraw()
+        self._start_from_top()
+
+    def action_filter(self) -> None:
+        self.focus()
+        self._set_filter(self.filter, is_typing=isinstance(self.lines, PosteriorLines))
+
+    def action_end_filter(self) -> None:
+        self.is_typing = False
+        self.redraw()
+
+    def action_clear_filter(self) -> None:
+        name = self._name_at_cursor()
+        self._set_filter("", is_typing=False)
+        if name:
+            self.scroll_to_variable(name)
+
+    def _set_filter(self, text: str, is_typing: bool) -> None:
+        self.filter, self.is_typing = text[:_LONGEST_FILTER], is_typing
+        self.redraw()
+        self._start_from_top()
+
+    def _start_from_top(self) -> None:
+        """The cursor goes to the first variable that is not pinned."""
+        self.scroll_to(y=0, animate=False, force=True)
+        if isinstance(self.lines, PosteriorLines) and self.lines.watched.others:
+            self.scroll_to_variable(self.lines.watched.others[0].name)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "escape" and (self.filter or self.is_typing):
+            self.action_clear_filter()
+        elif not self.is_typing:
+            return
+        elif event.key == "enter":
+            self.action_end_filter()
+        elif event.key == "backspace":
+            self._set_filter(self.filter[:-1], is_typing=bool(self.filter))
+        elif event.is_printable and event.character:
+            self._set_filter(self.filter + event.character, is_typing=True)
+        else:
+            return
+        event.stop()
+
+    def pointed(self, link: Hashable) -> None:
+        if self.is_typing:
+            self.action_end_filter()
+
+    def on_blur(self) -> None:
+        if self.is_typing:
+            self.action_end_filter()

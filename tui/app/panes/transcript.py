@@ -1,10 +1,12 @@
 """The lines run so far and their answers, with derivations that fold and unfold."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Detail, Outline, outline
 from probtui.core.models.bayes_net import BayesNet
@@ -14,13 +16,14 @@ from probtui.sessions.views.result import Result
 from probtui.tui.app.messages import Compute, Light, RunLine
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import blocks
-from probtui.tui.render.spans import Line, span, wrapped
+from probtui.tui.render.spans import Line, cleaned_width, span, width, wrapped
 
 # The whole transcript is drawn again when its width changes, so what it keeps is bounded.
 _KEPT_ENTRIES = 200
 _KEPT_ROWS = 6000  # of one table
 _KEPT_CHARACTERS = 2000  # of the line that was typed
 _SUBSTEPS_AT_ONCE = 50  # about a screenful, each time that a step is unfolded further
+_LEAD_SHARE = 4  # what leads up to a long answer stays in sight if it takes at most a quarter of the pane
 _PROMPT = "› "
 
 
@@ -30,12 +33,12 @@ class Entry:
     def __init__(self, content: Sequence[Block], head: Line | None = None) -> None:
         self.blocks = [_bounded(block) for block in content]
         self.head = head
-        # Working ends in its answer, but a page of help or a long table starts at its top.
-        self.reads_from_top = not any(
-            isinstance(block, Outline) and block.step.rule not in ("Working", "Exact") for block in content
-        )
-        self.is_error = False
+        self.answer_block = _working_length(content)  # where the answer begins, after the working
+        self.reads_from_top = True  # whether an answer too long for the pane shows its top, and not its end
+        self.failure: Result | None = None
+        # Of the lines as they were last drawn.
         self.answer_row = 0
+        self.widest = 0
         self._lines: list[Line] = []
         self._drawn_for_room = 0
 
@@ -49,19 +52,53 @@ class Entry:
             head.append(span(text, "fault" if start in fault else role))
         if detail is None:
             detail = result.settings.detail(True)
-        return Entry(result.document(detail), head)
+        entry = Entry(result.document(detail), head)
+        if isinstance(result.answer, Numbers | Verdict):  # their figures lead up to them
+            entry.answer_block += len(result.answer.figures)
+        if result.error:
+            entry.failure = result
+        return entry
 
     def lines(self, room: int, afresh: bool = False) -> list[Line]:
         """Kept from the last time, if the room is the same."""
         if afresh or room != self._drawn_for_room:
-            head = wrapped(self.head, room, hanging=len(_PROMPT)) if self.head else ()
-            self._lines = [*head, *blocks.draw(self.blocks, room, interactive=True)]
+            working, answer = self.blocks[: self.answer_block], self.blocks[self.answer_block :]
+            lines = [*self._head_lines(room), *blocks.draw(working, room, interactive=True)]
+            if working and answer and isinstance(working[-1], Outline):
+                lines.append([])
+            self.answer_row = len(lines)
+            self._lines = [*lines, *blocks.draw(answer, room, interactive=True)]
+            self.widest = max(map(width, self._lines), default=0)
             self._drawn_for_room = room
         return self._lines
+
+    def _head_lines(self, room: int) -> list[Line]:
+        """A line that takes several rows has the place of its error quoted beneath it."""
+        lines = list(wrapped(self.head, room, hanging=len(_PROMPT))) if self.head else []
+        if not self.failure or not self.failure.error:
+            return lines
+        quote_and_caret = list(blocks.caret(self.failure.input, self.failure.error, room))
+        is_quoted_whole = cleaned_width(self.failure.input) <= room - 2 * len(_PROMPT)
+        return [*lines, *(quote_and_caret[1:] if is_quoted_whole else quote_and_caret)]
+
+    def first_row_in_sight(self, room: int, height: int) -> int:
+        """Working ends in its answer, so its end shows. But a page of help or a long table starts at its top."""
+        for_end = len(self.lines(room)) - height
+        if for_end <= 0 or not self.reads_from_top:
+            return for_end
+        if self.answer_row <= height // _LEAD_SHARE:
+            return 0
+        return min(for_end, self.answer_row)
 
     def nodes(self) -> Iterator[Outline]:
         """Every step that shows, at any depth."""
         return _nodes(self.blocks)
+
+
+def _working_length(content: Sequence[Block]) -> int:
+    """How many blocks there are up to the last step. Long fractions, though folded like one, belong to the answer."""
+    ends = [at + 1 for at, block in enumerate(content) if isinstance(block, Outline) and block.step.rule != "Exact"]
+    return max(ends, default=0)
 
 
 def _nodes(content: Iterable[Block]) -> Iterator[Outline]:
@@ -88,33 +125,67 @@ class Transcript(LineView):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.entries: list[Entry] = []
+        self._starts: list[int] = []  # the first row of each entry
+        self._followed_to: int | None = 0  # where the pane last scrolled by itself; None once a step is unfolded
 
     def add(self, entry: Entry) -> None:
-        self.entries = [*self.entries[-_KEPT_ENTRIES:], entry]
-        self.cursor = None
-        self.redraw()
+        self.replace([*self.entries[-_KEPT_ENTRIES:], entry])
+
+    def add_to_latest(self, content: Sequence[Block]) -> None:
+        self.entries[-1].blocks += content
+        self.entries[-1].lines(self.room, afresh=True)
+        self.replace(self.entries)
 
     def replace(self, entries: Sequence[Entry]) -> None:
         self.entries = list(entries)
         self.cursor = None
+        self._followed_to = round(self.scroll_y)
         self.redraw()
 
     def redraw(self, follow: bool = True) -> None:
-        """To `follow` is to scroll to the latest entry."""
-        lines: list[Line] = []
-        for index, entry in enumerate(self.entries):
-            if index > 0:
-                lines.append([])
-            lines.extend(entry.lines(self.room))
-        self.show(lines, wide=len(self.entries) == 1)
-        if not follow:
+        """To `follow` is to scroll to the latest entry. On a resize, a reader who has scrolled away keeps the place."""
+        top = round(self.scroll_y)
+        is_at_end = self._followed_to is not None and top >= self.max_scroll_y
+        if not follow or not self.entries:
+            self._draw()
             return
-        if self.entries and self.entries[-1].reads_from_top:
-            latest = self.entries[-1].lines(self.room)
-            # Forced, since a pane that has only now overflowed has no scrollbar yet, and would refuse.
-            self.scroll_to(y=len(lines) - len(latest), animate=False, force=True)
-        else:
-            self.scroll_end(animate=False, immediate=False, x_axis=False)
+        if top == self._followed_to or is_at_end:
+            self._draw()
+            self._follow()
+            return
+        place = max(bisect_right(self._starts, top) - 1, 0)
+        rows_in = top - self._starts[place]
+        self._draw()
+        self.scroll_to(y=self._starts[place] + rows_in, animate=False, force=True)
+        if self.cursor is not None:
+            self.keep_cursor()
+
+    def _draw(self) -> None:
+        room = self.room
+        lines: list[Line] = []
+        self._starts = []
+        for entry in self.entries:
+            if self._starts:
+                lines.append([])
+            self._starts.append(len(lines))
+            lines.extend(entry.lines(room))
+        self.show_lines(lines, max((entry.widest for entry in self.entries), default=0))
+
+    def _follow(self) -> None:
+        """Scroll to the most useful part of the latest entry."""
+        if not self.entries:
+            return
+        has_scrollbar = self.virtual_size.width > self.room
+        height = self.size.height - 1 if has_scrollbar else self.size.height
+        self._followed_to = max(self._starts[-1] + self.entries[-1].first_row_in_sight(self.room, height), 0)
+        # Forced, since a pane that has only now overflowed has no scrollbar yet, and would refuse.
+        self.scroll_to(x=0, y=self._followed_to, animate=False, force=True)
+        if round(self.scroll_y) != self._followed_to:  # the scrollbars are not yet laid out
+            self.call_after_refresh(self.scroll_to, y=self._followed_to, animate=False, force=True)
+
+    def _show_folding(self) -> None:
+        self._followed_to = None
+        self._draw()
 
     def latest_rows(self) -> int:
         return len(self.entries[-1].lines(self.room)) if self.entries else 0
@@ -124,7 +195,7 @@ class Transcript(LineView):
         return self.latest_rows() - self.entries[-1].answer_row if self.entries else 0
 
     def latest_is_error(self) -> bool:
-        return bool(self.entries) and self.entries[-1].is_error
+        return bool(self.entries) and self.entries[-1].failure is not None
 
     def _find(self, link: Hashable) -> tuple[Entry, Outline] | None:
         """The step that a link stands for, and its entry."""
@@ -170,7 +241,7 @@ class Transcript(LineView):
                 node.children = []
                 node.cut = False
             entry.lines(room, afresh=True)
-            return lambda: self.redraw(follow=False)
+            return self._show_folding
 
         self.post_message(Compute(work))
 

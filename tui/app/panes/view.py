@@ -1,11 +1,13 @@
 """The one widget behind every pane: lines of spans, drawn only when visible, with a cursor that moves among links."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -18,6 +20,20 @@ _CURSOR_ROWS = 2  # kept in sight: the cursor's own, and the next
 _SCROLL_ROWS = 3  # for an arrow key that finds no further link
 
 
+class _Painted(NamedTuple):
+    line: Line
+    cursor: Hashable  # if it is on this line
+
+
+class _Brush(NamedTuple):
+    """What every line of one repaint shares, and is dear to look up."""
+
+    base: Style
+    dark: bool
+    colourless: bool
+    width: int
+
+
 class LineView(ScrollView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", "Previous", show=False),
@@ -25,6 +41,7 @@ class LineView(ScrollView, can_focus=True):
         Binding("enter,space", "choose", "Choose", show=False),
     ]
     shows_cursor_unfocused = False
+    frozen_rows = 0  # the first lines, which stay in place while the others scroll
 
     def __init__(self, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
@@ -33,6 +50,9 @@ class LineView(ScrollView, can_focus=True):
         self.cursor: Hashable = None
         self._cursor_row = 0
         self._drawn_for = Size(0, 0)
+        self._titles: tuple[Content, Content] | None = None
+        self._painted: dict[int, _Painted] = {}  # by the row on the screen
+        self._brush = _Brush(Style(), True, False, 0)
 
     @property
     def room(self) -> int:
@@ -50,29 +70,52 @@ class LineView(ScrollView, can_focus=True):
 
     def show(self, lines: Sequence[Line], wide: bool = False) -> None:
         """Wide lines may scroll sideways."""
+        self.show_lines(lines, max(map(width, lines), default=0) if wide else 0)
+
+    def show_lines(self, lines: Sequence[Line], widest: int) -> None:
+        """Only the rows that have changed are painted again."""
         self.lines = lines
-        self._drawn_for = self.size
-        widest = max(map(width, lines), default=0) if wide else 0
+        size = self._drawn_for = self.size
         self.virtual_size = Size(widest, len(lines))
-        self.refresh(layout=self.styles.is_auto_height)
+        changed = [y for y in range(size.height) if self._painted.get(y) != self._to_paint(y)]
+        if changed:
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+
+    def set_titles(self, title: Content, subtitle: Content) -> None:
+        """Setting either repaints the whole pane, so that is done only when they change."""
+        if self._titles != (title, subtitle):
+            self._titles = (title, subtitle)
+            self.border_title, self.border_subtitle = title, subtitle
 
     def on_resize(self) -> None:
         if self.size != self._drawn_for:
             self._drawn_for = self.size
             self.redraw()
 
-    def render_line(self, y: int) -> Strip:
-        left, top = self.scroll_offset
-        row = top + y
+    def _row_at(self, y: int) -> int:
+        return y if y < self.frozen_rows else y + round(self.scroll_y)
+
+    def _to_paint(self, y: int) -> _Painted:
+        row = self._row_at(y)
         line = self.lines[row] if row < len(self.lines) else []
-        base = self.rich_style
-        dark = self.app.current_theme.dark
-        shows_cursor = self.cursor is not None and (self.has_focus or self.shows_cursor_unfocused)
+        cursor = self.cursor
+        if cursor is not None and any(part.link == cursor for part in line):
+            return _Painted(line, cursor if self.has_focus or self.shows_cursor_unfocused else None)
+        return _Painted(line, None)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._brush = _Brush(self.rich_style, self.app.current_theme.dark, self.app.no_color, self.size.width)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line, cursor = self._painted[y] = self._to_paint(y)
+        base, dark, colourless, room = self._brush
         segments = []
         for part in line:
-            at_cursor = shows_cursor and part.link == self.cursor
-            segments.append(Segment(part.text, base + style_of(part.role, dark, at_cursor, self.app.no_color)))
-        return Strip(segments).crop_extend(left, left + self.size.width, base)
+            at_cursor = cursor is not None and part.link == cursor
+            segments.append(Segment(part.text, base + style_of(part.role, dark, at_cursor, colourless)))
+        left = round(self.scroll_x)
+        return Strip(segments).crop_extend(left, left + room, base)
 
     def _links(self, rows: range) -> Iterator[tuple[int, Hashable]]:
         """The first link of each row. Others, such as a ✕, are for the mouse."""
@@ -132,7 +175,10 @@ class LineView(ScrollView, can_focus=True):
 
     def reveal(self, row: int, rows: int = _CURSOR_ROWS) -> None:
         """Scroll so that these rows show, and the one above them if the pane has the height."""
-        above = 1 if self.size.height > _CURSOR_ROWS and row > 0 else 0
+        if row < self.frozen_rows:
+            return
+        above = self.frozen_rows
+        above += 1 if self.size.height > _CURSOR_ROWS and row > above else 0
         region = Region(self.scroll_offset.x, row - above, 1, min(rows + above, self.size.height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True)
 
@@ -155,7 +201,7 @@ class LineView(ScrollView, can_focus=True):
         offset = event.get_content_offset(self)
         if offset is None:
             return
-        column, row = offset + self.scroll_offset
+        column, row = offset.x + self.scroll_offset.x, self._row_at(offset.y)
         link = self._link_at(column, row)
         if link is None:
             return

@@ -30,9 +30,9 @@ _SMALL_NETWORK = 6  # variables; a larger one gets most of a wide screen
 # Rows of the transcript while it stands under another tab's pane.
 _FEWEST_ROWS = 2  # a line and its reply
 _MOST_ROWS = 5  # an error with its caret and hint, or a short distribution
-# Rows of the Evidence pane, with its border.
-_FEWEST_EVIDENCE_ROWS = 5
-_EVIDENCE_SHARE = 3  # it takes at most a third of the height
+# The Evidence pane grows with its lines, from a seventh of the height to a third.
+_LEAST_EVIDENCE_SHARE = 7
+_MOST_EVIDENCE_SHARE = 3
 
 
 class Console(Vertical):
@@ -44,7 +44,7 @@ class Workbench(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)", "Scroll", show=False),
         Binding("pagedown", "page(1)", "Scroll", show=False),
-        Binding("ctrl+o", "keep", "Keep evidence"),
+        Binding("ctrl+o", "keep", "Keep evidence", show=False),
         Binding("tab", "next_pane", "Next pane"),
         *(Binding(key, f"open('{name}')", name.capitalize(), show=False) for name, key in TAB_KEYS.items()),
     ]
@@ -113,7 +113,8 @@ class Workbench(Screen[None]):
 
     def _evidence_rows(self) -> int:
         wanted = len(self.evidence.lines) + self.evidence.gutter.height
-        return max(min(wanted, self.app.size.height // _EVIDENCE_SHARE), _FEWEST_EVIDENCE_ROWS)
+        rows = self.app.size.height
+        return max(min(wanted, rows // _MOST_EVIDENCE_SHARE), rows // _LEAST_EVIDENCE_SHARE)
 
     def show_tab(self, name: str) -> None:
         """Bring a pane into sight. The focus moves only if its own pane is hidden by that."""
@@ -128,7 +129,7 @@ class Workbench(Screen[None]):
         """Make room for the console's latest entry."""
         if self.maximized and self.maximized is not self.console_pane and self.transcript.latest_is_error():
             self.minimize()
-        if self.has_tabs and self.transcript.latest_rows() > _MOST_ROWS:
+        if self.has_tabs and self.tabs.current != "console" and self.transcript.latest_rows() > _MOST_ROWS:
             self.show_tab("console")
         else:
             self._arrange()
@@ -161,19 +162,23 @@ class Workbench(Screen[None]):
             self.action_open(names[(names.index(self.tabs.current) + 1) % len(names)])
 
     def update(self, overview: Overview) -> None:
-        could_keep = bool(self.overview.question.conditions)
         self.overview = overview
+        self.prompt.network = overview.network
+        self.prompt.features = overview.state.model.features
+        self.prompt.scenarios = overview.state.notebook.scenarios
         for pane in (self.network, self.posterior, self.evidence, self.strip):
             pane.update(overview)
         if self.tabs.model_title != overview.state.notebook.title:
             self.tabs.model_title = overview.state.notebook.title
             self.tabs.redraw()
-        if could_keep != bool(overview.question.conditions):
-            self.refresh_bindings()
+            if self.has_tabs and self.tabs.current == "console" and self._is_just_loaded():
+                self.show_tab("network")
         self._arrange()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "keep" or bool(self.overview.question.conditions)
+    def _is_just_loaded(self) -> bool:
+        """A model that arrives with no more than a word in the console is itself the thing to see."""
+        has_model = bool(self.overview.network and self.overview.state.notebook.title)
+        return has_model and self.transcript.latest_rows() <= _FEWEST_ROWS
 
     def action_keep(self) -> None:
         for line in self.overview.question.keeping_lines():
