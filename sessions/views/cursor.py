@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from probtui.core.document.walk import Shortcut, View, Walk, WalkMaker
 from probtui.sessions.state import State
+from probtui.sessions.views.notation import frame_caption
 
 
 class _Made(NamedTuple):
@@ -42,7 +43,8 @@ class Cursor(NamedTuple):
         frame = walk.frame(cursor.number, self.focus)
         if len(self.modes) > 1:
             frame = frame._replace(shortcuts=[*frame.shortcuts, self._next_mode()])
-        return cursor, View(walk, cursor.number, frame, self.focus)
+        view = View(walk, cursor.number, frame, self.focus)
+        return cursor, view._replace(frame=frame._replace(caption=frame_caption(view, state.settings)))
 
     def _next_mode(self) -> Shortcut:
         modes = list(self.modes)

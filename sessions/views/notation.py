@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from probtui.core.document.answers import Working
-from probtui.core.document.figures import Drawing, Grid, Plot
+from probtui.core.document.figures import Cell, Drawing, Grid, Plot, Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import View
 from probtui.sessions.state import Settings
@@ -40,6 +40,17 @@ def frame_content(view: View, settings: Settings) -> list[Claim | Step]:
     content = view.frame.content
     numerals = _numerals(view.walk.typical or content, settings)
     return [numerals.step(part) if isinstance(part, Step) else numerals.claim(part) for part in content]
+
+
+def frame_caption(view: View, settings: Settings) -> Cell:
+    """In the notation of the frame's working."""
+    caption = view.frame.caption
+    if isinstance(caption, str):
+        return caption
+    sentence = Sentence([caption])
+    written = _numerals(view.walk.typical or [*view.frame.content, sentence], settings).claim(sentence)
+    assert isinstance(written, Sentence)
+    return written
 
 
 def _numerals(parts: Sequence[Step | Claim], settings: Settings) -> "Numerals":

@@ -93,7 +93,7 @@ class ProbApp(App[str]):
 
     @cached_property
     def stepper(self) -> Stepper:
-        screen = Stepper()
+        screen = Stepper(self.workbench.prompt)
         self.install_screen(screen, "stepper")
         return screen
 
@@ -196,8 +196,10 @@ class ProbApp(App[str]):
             if not reply.walking and self.screen is not self.stepper:
                 self.push_screen(self.stepper)
             self.stepper.show(*reply.frame)
-        elif result.error and reply.walking:
-            self.stepper.say([span(result.error.message, "bad"), span(f"  {result.error.hint or ''}", "dim")])
+        elif reply.walking and result.ok:  # the line has ended the walk
+            self.stepper.close()
+        if reply.walking:
+            self.stepper.tell(reply)
         self.follower.after(result, reply.state, reply.overview)
         if result.answer.lit or self.workbench.network.lit:
             self.workbench.on_light(Light(result.answer.lit))

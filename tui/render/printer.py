@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 from probtui.core.document.step import Detail
 from probtui.sessions.views.document import Block
 from probtui.sessions.views.result import Result, internal_error
-from probtui.tui.render import blocks
+from probtui.tui.render import blocks, stages
 from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.colours import TERMINAL
 from probtui.tui.render.spans import Line, Span
@@ -40,6 +40,11 @@ class Printer(NamedTuple):
         elif result.error:
             write(blocks.caret(result.input, result.error, room(sys.stderr)), sys.stderr)
             write_blocks(result.document(), sys.stderr)
+        elif result.view and result.view.frame.stage and sys.stdout.isatty():
+            heading, *working = result.document(self.detail(result))
+            write_blocks([heading], sys.stdout)
+            write(stages.printed(result.view.frame, room(sys.stdout)), sys.stdout)
+            write_blocks([block for block in working if block is not result.view.frame.picture], sys.stdout)
         else:
             write_blocks(result.document(self.detail(result)), sys.stdout)
 

@@ -3,11 +3,37 @@
 A span's link is the name of what a click on it selects.
 """
 
-from probtui.core.document.walk import Stage
+from probtui.core.document.figures import Cell
+from probtui.core.document.walk import Frame, Stage
 from probtui.tui.lazy import front_end
-from probtui.tui.render.spans import Line
+from probtui.tui.render.grid import spans_of
+from probtui.tui.render.spans import Line, gap, width, wrapped
+
+_PRINTED_ROWS = 17  # as on the app's smallest screen, for which every stage is made
 
 
 def draw(stage: Stage, room: int, height: int) -> list[Line]:
     lines: list[Line] = front_end(f"render.stages.{stage.kind}").draw(stage, room, height)
     return lines
+
+
+def centred(lines: list[Line], room: int, height: int = 0) -> list[Line]:
+    """The lines as one block, in the middle of so many cells."""
+    margin = max(room - max(map(width, lines), default=0), 0) // 2
+    above: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
+    return [*above, *([gap(margin), *line] for line in lines)]
+
+
+def caption(sentence: Cell, room: int) -> list[Line]:
+    if sentence == "":
+        return []
+    return [centred([line], room)[0] for line in wrapped(spans_of(sentence), room)]
+
+
+def printed(frame: Frame, room: int) -> list[Line]:
+    """The stage and its caption for a plain terminal, without the blank rows that would centre them."""
+    lines = draw(frame.stage, room, _PRINTED_ROWS) if frame.stage else []
+    filled = [row for row, line in enumerate(lines) if any(part.text.strip() for part in line)]
+    if not filled:
+        return []
+    return [[], *lines[filled[0] : filled[-1] + 1], [], *caption(frame.caption, room), []]

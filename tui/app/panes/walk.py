@@ -1,0 +1,95 @@
+"""The parts of the stepper's screen."""
+
+from collections.abc import Callable, Hashable
+
+from textual import events
+
+from probtui.core.base.words import quoted
+from probtui.core.document.walk import View
+from probtui.tui.app.messages import RunLine
+from probtui.tui.app.panes.diagram import DiagramView
+from probtui.tui.app.panes.prompt import Prompt
+from probtui.tui.app.panes.transcript import Transcript
+from probtui.tui.app.panes.view import LineView
+from probtui.tui.render import diagram, stages
+from probtui.tui.render.spans import Line
+
+
+class Picture(DiagramView):
+    """A frame's stage or, if it has none, its drawing. A link is the name of what can be selected."""
+
+    view: View | None = None
+
+    def redraw(self) -> None:
+        if self.view is None or not self.display or not self.size.area:
+            return
+        frame, height = self.view.frame, self.size.height
+        self.cursor = self.view.focus
+        if frame.stage:
+            self.show(stages.draw(frame.stage, self.room, height), wide=True)
+        elif frame.picture:
+            self.show(stages.centred(diagram.draw(frame.picture, self.room, height), self.room, height), wide=True)
+            self.reveal_box(self.cursor or next(iter(frame.picture.lit), None))
+
+    def on_focus(self, event: events.Focus | None = None) -> None:
+        """Nothing is selected until the user chooses, since that types a line."""
+        if event:
+            event.prevent_default()
+
+    def action_move(self, step: int) -> None:
+        """Through all that can be selected, whether or not it is in sight."""
+        if self.view is None or not self.view.walk.focusable:
+            self.scroll_relative(y=step, animate=False)
+            return
+        names = self.view.walk.focusable
+        place = names.index(self.cursor) + step if self.cursor in names else 0
+        self.cursor = names[place % len(names)]
+        self.pointed(self.cursor)
+
+    def pointed(self, link: Hashable) -> None:
+        if self.view and link in self.view.walk.focusable:
+            self.post_message(RunLine(f"focus {quoted(str(link))}"))
+        else:
+            self.cursor = None
+
+
+class Working(Transcript):
+    """A frame's working, which keeps its scroll position from one frame to the next."""
+
+    def redraw(self, follow: bool = False) -> None:
+        if self.display:
+            super().redraw(follow=False)
+
+
+class Strip(LineView, can_focus=False):
+    """A few lines, which `draw` makes for a given room. `act` is told of a click on a link."""
+
+    def __init__(self, id: str, draw: Callable[[int], list[Line]], act: Callable[[Hashable], object]) -> None:
+        super().__init__(id=id)
+        self.draw = draw
+        self.act = act
+
+    def redraw(self) -> None:
+        self.show(self.draw(self.room))
+
+    def chosen(self, link: Hashable) -> None:
+        self.act(link)
+
+
+class WalkPrompt(Prompt):
+    """It shares the console's history. While it is empty, the keys that move the walk still do."""
+
+    def __init__(self, console: Prompt, moves_walk: Callable[[str], bool]) -> None:
+        super().__init__(console.history)
+        self.console_prompt = console
+        self.moves_walk = moves_walk
+
+    def follow_model(self) -> None:
+        self.network = self.console_prompt.network
+        self.features = self.console_prompt.features
+
+    def on_input_changed(self) -> None:
+        self.follow_model()
+
+    def _act_on(self, key: str) -> bool:
+        return (not self.value and self.moves_walk(key)) or super()._act_on(key)
