@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.analysis.information import entropy
+from probtui.core.analysis.restating import Restatement
 from probtui.core.analysis.surgery import Surgery
 from probtui.core.base import progress
 from probtui.core.base.errors import TooLargeError
-from probtui.core.base.numbers import Array, Number
+from probtui.core.base.numbers import Array, Number, total
 from probtui.core.inference.arithmetic import FLOATS
 from probtui.core.inference.contraction import outsides, upward
 from probtui.core.inference.guards import require_rows
 from probtui.core.inference.problem import Problem
-from probtui.core.inference.queries import joint
+from probtui.core.inference.queries import answer, joint
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, refuse_parameters
 from probtui.core.probability.factor import Factor, multiplied
 from probtui.core.probability.variable import Variable
@@ -70,6 +73,13 @@ def _forgetting(factor: Factor, surgery: Surgery) -> Factor:
     return Factor([surgery.merged.variable(member) for member in factor.variables], np.stack(sums, axis))
 
 
+def forgotten_bits(network: BayesNet, merged: Restatement) -> float:
+    """H(X) − H(X′): the doubt about which of the merged states it was."""
+    refuse_parameters(network.ancestral([merged.old.name]), "entropy")
+    chances = [row.value for row in answer(network, Conditional((merged.old,)), "float")]
+    return max(entropy(chances) - entropy(total(chances[state] for state in states) for states in merged.sources), 0)
+
+
 def _in_floats(table: CPD) -> Factor:
     return Factor(table.family, table.cells.floats)
 
@@ -82,6 +92,7 @@ class ArrowCost(NamedTuple):
     parent: str
     child: str
     bits: Number
+    divergence: Divergence
 
 
 def arrow_costs(network: BayesNet, children: Sequence[CPD]) -> list[ArrowCost]:
@@ -97,7 +108,8 @@ def arrow_costs(network: BayesNet, children: Sequence[CPD]) -> list[ArrowCost]:
             without = chances.marginalised([parent])
             totals = without.values.sum(axis=-1, keepdims=True)
             averaged = Factor(without.variables, without.values / np.where(totals > 0, totals, 1))
-            costs.append(ArrowCost(parent.name, table.name, Divergence(chances, _in_floats(table), averaged).bits))
+            cost = Divergence(chances, _in_floats(table), averaged)
+            costs.append(ArrowCost(parent.name, table.name, cost.bits, cost))
     return sorted(costs, key=lambda cost: float(f"{cost.bits:.{_RANKED_DIGITS}e}" if cost.bits else 0))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base import progress
 from probtui.core.base.numbers import Array, is_approximate, is_formula, total
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import Joint, JointPart
@@ -103,7 +104,8 @@ def known_rows(table: CPD) -> Mapping[Index, Row]:
     if isinstance(table.cells, TypedCells):
         return table.cells.rows
     check_size(table.family)
-    rows = ((index, table.cells.row(index)) for index in np.ndindex(table.shape[:-1]))
+    indexes = progress.tracked(f"reading the table of {table.name}", list(np.ndindex(table.shape[:-1])))
+    rows = ((index, table.cells.row(index)) for index in indexes)
     return {index: row for index, row in rows if row[0] is not None}
 
 

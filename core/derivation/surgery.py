@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from probtui.core.analysis.divergence import ArrowCost, Divergence, divergence
-from probtui.core.analysis.surgery import Averaged, Mixture, Reversal, Surgery, row_in, without_arrow
+from probtui.core.analysis.divergence import ArrowCost, Divergence
+from probtui.core.analysis.surgery import Averaged, Mixture, Reversal, Surgery, row_in
 from probtui.core.base.expression import (
     Call,
+    Digits,
     Expression,
     Meaning,
     Term,
@@ -21,6 +22,7 @@ from probtui.core.base.expression import (
     vector,
 )
 from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import as_float
 from probtui.core.derivation.board import Board, Dummy, assignments
 from probtui.core.document.figures import Sentence
 from probtui.core.document.step import Claim, Detail, Step
@@ -59,7 +61,7 @@ def surgery_steps(surgery: Surgery, mode: Mode, cost: Divergence | None) -> list
     if not steps:
         steps.append(Step("No new numbers", ["No row had to be worked out."]))
     if cost and cost.bits != 0:
-        steps.append(_divergence_step(surgery, cost, old, new))
+        steps.append(_divergence_step(cost, new, None if surgery.is_removal else surgery))
     return steps
 
 
@@ -90,7 +92,7 @@ def _averaged(surgery: Surgery, child: Averaged, old: Board, new: Board) -> Step
     def rows() -> Iterator[Step]:
         for index, mixture in child.mixtures.items():
             is_untouched = surgery.merged and index[child.old.parents.index(child.parent)] != _merged_states(surgery)[0]
-            if mixture.basis != "unknown" and not is_untouched and None not in mixture.row:
+            if mixture.basis != "unknown" and not child.is_copy and not is_untouched and None not in mixture.row:
                 term = _new(new, child.new, _case(child.new, index))
                 yield Step(_RULES[mixture.basis], [equation(term, _mixed(mixture), _vector(mixture.row))])
 
@@ -100,10 +102,14 @@ def _averaged(surgery: Surgery, child: Averaged, old: Board, new: Board) -> Step
     elif child.is_copy:
         claims.append(f"The rows of {child.old.name} agree, so they stay as they are.")
     if child.rows_that_are("impossible"):
-        claims.append(f"In a case that cannot occur, the weights are those of P({child.parent.name}).")
+        claims.append(
+            f"In a case that cannot occur, the weights are those of P({child.parent.name}), or equal if all are 0."
+        )
     if child.rows_that_are("unknown"):
         claims.append("A row that rests on a missing one is left missing.")
-    return Step("Average", claims, rows, Detail.KEY, variables=[child.parent.name, child.old.name])
+    return Step(
+        "Copy" if child.is_copy else "Average", claims, rows, Detail.KEY, variables=[child.parent.name, child.old.name]
+    )
 
 
 def _mixed(mixture: Mixture) -> Expression | None:
@@ -129,13 +135,13 @@ def _average_in_symbols(surgery: Surgery, child: Averaged, old: Board, new: Boar
     return merged, plus(terms)
 
 
-def _divergence_step(surgery: Surgery, cost: Divergence, old: Board, new: Board) -> Step:
+def _divergence_step(cost: Divergence, board: Board, surgery: Surgery | None = None) -> Step:
+    """With no surgery, it is that of removing an arrow, where just one table changes."""
     variables = cost.chances.variables
-    dummies = new.dummies(variables)
+    dummies = board.dummies(variables)
     claims: list[Claim] = []
-    if surgery.is_removal:
-        (child,) = surgery.children
-        ratio = over(old.entry(child.old, {}, dummies), new.entry(child.new, {}, dummies)._replace(name=_NEW))
+    if not surgery:
+        ratio = over(_conditional("P", cost.old, dummies), _conditional(_NEW, cost.new, dummies))
     else:
         top, bottom = _symbol("f", cost.old, dummies), _symbol("f′", cost.new, dummies)
         ratio = over(top, bottom)
@@ -144,16 +150,22 @@ def _divergence_step(surgery: Surgery, cost: Divergence, old: Board, new: Board)
         claims.append(Sentence([top, f"{summing}{surgery.variable.name}; f′ is that of the new ones."]))
     body = times([_symbol("P", cost.chances, dummies), Call("log2", ratio)])
     formula = summed([dummies[variable].letter for variable in variables], body)
+    value = as_float(cost.bits)
+    bits = Digits(f"{value:.4g}", value, is_rounded=True)  # a bare float would turn the exact rows into decimals too
     if world_count(variables) > _MOST_SUMMED_WORLDS:
-        claims.append(Sentence(["In bits, ", formula, " comes to ", cost.bits, "."]))
-        return Step("Divergence", claims)
-    claims.append(equation(Term("KL", (f"P ‖ {_NEW}",), value=cost.bits), formula, cost.bits))
-    return Step("Divergence, in bits", claims, partial(_terms, cost, old if surgery.is_removal else new), Detail.ALL)
+        return Step("Divergence, in bits", [*claims, Sentence([formula, " comes to ", bits, "."])])
+    claims.append(equation(Term("KL", (f"P ‖ {_NEW}",), value=value), formula, bits))
+    return Step("Divergence, in bits", claims, partial(_terms, cost, board), Detail.ALL)
 
 
 def _symbol(name: str, factor: Factor, dummies: dict[Variable, Dummy]) -> Term:
     axes = tuple((dummies[variable].letter, variable.size) for variable in factor.variables)
     return Term(name, tuple(letter for letter, _ in axes), value=Meaning(axes, factor.values.item))
+
+
+def _conditional(name: str, table: Factor, dummies: dict[Variable, Dummy]) -> Term:
+    term = _symbol(name, table, dummies)
+    return term._replace(arguments=term.arguments[-1:], given=term.arguments[:-1])
 
 
 def _terms(cost: Divergence, board: Board) -> Iterator[Step]:
@@ -167,10 +179,9 @@ def _terms(cost: Divergence, board: Board) -> Iterator[Step]:
 
 def ranking_steps(network: BayesNet, costs: Sequence[ArrowCost], mode: Mode) -> list[Step]:
     def each_arrow() -> Iterator[Step]:
-        for parent, child, bits in costs:
-            surgery = without_arrow(network, network[parent].variable, network[child].variable, "float")
-            step = _divergence_step(surgery, divergence(surgery), Board(network, mode), Board(surgery.after, mode))
-            claims = step.claims if bits != 0 else [f"The rows of {child} do not depend on {parent}."]
+        board = Board(network, mode)
+        for parent, child, bits, cost in costs:
+            claims = _divergence_step(cost, board).claims if bits else [f"{child} does not depend on {parent}."]
             yield Step(f"{parent} → {child}", claims, variables=[parent, child], edges=[(parent, child)])
 
     rule = f"Without an arrow, its child's table is {_NEW}(child | other parents), as the model has it now."

@@ -106,8 +106,7 @@ class CPD(Potential):
         old, old_singles = self._typed_cells.rows, self._typed_cells.singles
         # A row that is typed whole takes the place of any single cells typed before.
         singles = singles or {index: TypedRow.of(row) for index, row in rows.items() if index in old_singles}
-        cells = TypedCells(self.shape, extended(old, rows), extended(old_singles, singles))
-        return CPD(self.variable, self.parents, cells)
+        return self._with_cells(TypedCells(self.shape, extended(old, rows), extended(old_singles, singles)))
 
     def without_rows(self, indexes: Collection[Index]) -> "CPD":
         if not indexes:
@@ -115,7 +114,11 @@ class CPD(Potential):
         old = self._typed_cells
         rows = {index: row for index, row in old.rows.items() if index not in indexes}
         singles = {index: row for index, row in old.singles.items() if index not in indexes}
-        return CPD(self.variable, self.parents, TypedCells(self.shape, rows, singles))
+        return self._with_cells(TypedCells(self.shape, rows, singles))
+
+    def _with_cells(self, cells: TypedCells) -> "CPD":
+        cells.inexact = self.cells.inexact  # the rows that stay are still only known as floats
+        return CPD(self.variable, self.parents, cells)
 
     @cached_property
     def _typed_cells(self) -> TypedCells:

@@ -46,7 +46,7 @@ def ranked_arrows(context: CommandContext) -> Numbers:
         title="remove",
         columns=["from", "to"],
         gist="best",
-        rows=[Row((parent, child), bits) for parent, child, bits in costs],
+        rows=[Row((cost.parent, cost.child), cost.bits) for cost in costs],
         notes=notes,
         display=Display(bars=False, most_rows=_MOST_SHOWN_ARROWS),
         working=Working(lambda: ranking_steps(network, costs, context.mode)),

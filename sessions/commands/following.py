@@ -65,7 +65,7 @@ def with_formulas(before: BayesNet, after: BayesNet, change: Restatement, notes:
             table.formula = respeller.formula(old.formula, table)
             tables[table.name] = table
             if not table.formula:
-                notes.append(f"{table.name} keeps its numbers, but is no longer tied to the formula {old.formula}.")
+                notes.append(f"{table.name} is now just a table, no longer tied to the formula {old.formula}.")
     return after.replacing(tables) if tables else after
 
 

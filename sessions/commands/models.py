@@ -42,7 +42,7 @@ class Declare(NamedTuple):
         has_states = line.accept("in", "=", ":") or line.at("{")
         states = _states(line) if has_states else BOOLEAN
         if line.at("numbers"):
-            raise line.unexpected("numbers=keep or numbers=erase")
+            raise line.label("an option").error("expected numbers=keep or numbers=erase")
         line.finish()
         parser.skip_rest()
         return Declare(names, states, value.text if has_option else None)

@@ -1,33 +1,25 @@
 """`delete`, `remove`, `merge` and `reverse`: edits whose new tables are worked out from the old model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.analysis.divergence import Divergence, divergence
+from probtui.core.analysis.divergence import forgotten_bits
 from probtui.core.analysis.restating import Restatement
 from probtui.core.analysis.surgery import (
-    Averaged,
-    Surgery,
     with_merged_states,
     with_reversed_arrow,
     without_arrow,
     without_variable,
 )
-from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
-from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number
-from probtui.core.base.words import counted, listed, printable
-from probtui.core.derivation.surgery import reversal_steps, surgery_steps
-from probtui.core.document.answers import Display, Numbers, Working
-from probtui.core.document.pictures import table_title
-from probtui.core.document.step import Step
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import listed, printable
+from probtui.core.derivation.surgery import reversal_steps
+from probtui.core.document.answers import Working
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import NOW, TemporalModel
-from probtui.core.probability.cells import Index
-from probtui.core.probability.conditional import Row
-from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import mentioned
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.arrow_costs import ranked_arrows
@@ -38,10 +30,9 @@ from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.following import after_deleting
 from probtui.sessions.commands.models import variable_name
 from probtui.sessions.commands.states import Subject, follow
+from probtui.sessions.commands.surgery_report import has_missing_rows, named_rows, surgery_outcome, weighing_mode
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-
-_MOST_TABLES_NAMED = 4  # with a note each
 
 
 class Arrow(NamedTuple):
@@ -86,10 +77,12 @@ class Remove(NamedTuple):
         editor = Editor(context.state)
         parent, child = self.arrow.ends(editor)
         editor.refuse_unfinished_joint([editor.network[child.name]])
-        surgery = without_arrow(editor.network, parent, child, _mode(context))
+        surgery = without_arrow(editor.network, parent, child, weighing_mode(context))
         editor.network = surgery.after
         arrow = f"{parent.name} → {child.name}"
-        return _outcome(context, editor, [surgery], f"remove {arrow}", f"Removed {arrow}.", "The joint distribution")
+        return surgery_outcome(
+            context, editor, [surgery], f"remove {arrow}", f"Removed {arrow}.", "The joint distribution"
+        )
 
 
 class Delete(NamedTuple):
@@ -109,7 +102,7 @@ class Delete(NamedTuple):
         name, surgeries = subject.variable.name, []
         for copy in reversed(subject.names):  # in time, its own transition goes first
             editor.refuse_unfinished_joint(editor.tables_with(copy))
-            surgeries.append(without_variable(editor.network, editor.network[copy].variable, _mode(context)))
+            surgeries.append(without_variable(editor.network, editor.network[copy].variable, weighing_mode(context)))
             editor.network = surgeries[-1].after
         if isinstance(model, Facts):
             for fact in model.facts:
@@ -122,7 +115,7 @@ class Delete(NamedTuple):
             model = editor.model
         editor.adopt(after_deleting(editor.state, model.names, editor.notes), model)
         said = f"Deleted {name}."
-        return _outcome(context, editor, surgeries, f"delete {name}", said, "The joint distribution of the rest")
+        return surgery_outcome(context, editor, surgeries, f"delete {name}", said, "The joint distribution of the rest")
 
 
 class Merge(NamedTuple):
@@ -156,13 +149,22 @@ class Merge(NamedTuple):
         network, surgeries = editor.network, []
         for index in reversed(subject.indexes):  # in time, the chances add up before the rows are compared
             editor.refuse_unfinished_joint(editor.tables_with(old.name + index))
-            surgeries.append(with_merged_states(network, change.at(index), _mode(context)))
+            surgeries.append(with_merged_states(network, change.at(index), weighing_mode(context)))
             network = surgeries[-1].after
+        if not subject.in_time:
+            editor.notes += _forgotten(editor.network, change)
         follow(editor, change, network)
         merged = [old.states[state] for state in states]
         title = f"merge {old.name} {{{', '.join(merged)}}} as {name}"
         said = f"Merged {listed(merged)}: {old.name} can be {listed(change.new.states, 'or')}."
-        return _outcome(context, editor, surgeries, title, said, "Otherwise the joint distribution")
+        return surgery_outcome(context, editor, surgeries, title, said, "Over the new states, the joint distribution")
+
+
+def _forgotten(network: BayesNet, change: Restatement) -> list[str]:
+    """A note on what the merged variable no longer says of itself, where there are the numbers for one."""
+    with suppress(ProbError):
+        return [f"{change.old.name} itself has lost {forgotten_bits(network, change):.4f} bits of entropy."]
+    return []
 
 
 class Reverse(NamedTuple):
@@ -184,7 +186,8 @@ class Reverse(NamedTuple):
             if parent.name.endswith(NOW) and not all(model.starts_like_a_step(n.removesuffix(NOW)) for n in names):
                 editor.keep_first_table(parent.name)
                 editor.keep_first_table(child.name)
-        reversal = with_reversed_arrow(editor.network, parent, child)
+        with self.arrow.child.blamed():
+            reversal = with_reversed_arrow(editor.network, parent, child)
         editor.network = reversal.after
 
         notes = [f"Reversed it: {child.name} → {parent.name}."]
@@ -193,13 +196,13 @@ class Reverse(NamedTuple):
             if gained := [other for other in reversal.after.parents(name) if other not in known]:
                 notes.append(f"{name} now depends on {listed(gained)} too.")
         before, after = ([network[name] for name in names] for network in (reversal.before, reversal.after))
-        lacking = [table.name for table in after if not all(t.is_blank for t in before) and _lacks_rows(table)]
+        lacking = [table.name for table in after if not all(t.is_blank for t in before) and has_missing_rows(table)]
         if lacking:
             notes.append(f"Rows of {listed(lacking)} rest on missing ones, and are missing; `undo` goes back.")
         elif not all(table.is_blank for table in before):
             notes.append("The joint distribution is as it was.")
         if reversal.impossible:
-            rows = _rows(after[0], reversal.impossible)
+            rows = named_rows(after[0], reversal.impossible)
             notes.append(f"The case of {rows} cannot occur, so there {parent.name} keeps its old row.")
         outcome = editor.outcome(*notes)
         if all(table.is_blank for table in before):
@@ -209,84 +212,3 @@ class Reverse(NamedTuple):
             Working(lambda: reversal_steps(reversal, context.mode)),
         )
         return outcome._replace(answer=replace(outcome.answer, title=title, working=working), asked_in=context.state)
-
-
-def _lacks_rows(table: CPD) -> bool:
-    return table.is_blank or table.cells.holes is not None
-
-
-def _mode(context: CommandContext) -> Mode | None:
-    """Tables stay exact even where answers are floats. In time the weights would differ from step to step."""
-    if isinstance(context.state.model, TemporalModel):
-        return None
-    return "exact" if context.mode == "exact" else "auto"
-
-
-def _rows(table: CPD, indexes: Sequence[Index]) -> str:
-    others = f" and {counted(len(indexes) - 1, 'more row')}" if len(indexes) > 1 else ""
-    return table.row_name(indexes[0]) + others
-
-
-def _outcome(
-    context: CommandContext, editor: Editor, surgeries: Sequence[Surgery], title: str, said: str, joint: str
-) -> Outcome:
-    """`joint` names what the divergence compares."""
-    children = [child for surgery in surgeries for child in surgery.children]
-    if _mode(context) is None:
-        _refuse_averaging_in_time(children)
-    notes = [said, *_table_notes(children)]
-    tables = (
-        table for surgery in surgeries for table in (surgery.before[surgery.variable.name], *(c.old for c in children))
-    )
-    if all(table.is_blank for table in tables):
-        return editor.outcome(*notes)
-
-    cost: Divergence | None = None
-    bits: Number | None = Fraction(0)
-    if not all(child.is_copy for child in children):
-        try:
-            cost = divergence(surgeries[0])
-            bits = cost.bits
-        except MissingRowError:
-            bits, reason = None, "while rows are missing"
-        except TooLargeError:
-            bits, reason = None, "over so many variables"
-        except ProbError:
-            bits, reason = None, "with parameters"
-    if bits is None:
-        notes.append(f"{joint} may have changed: the divergence cannot be worked out {reason}.")
-    else:
-        notes.append(f"{joint} is as it was." if bits == 0 else f"{joint} has changed: this is KL(old ‖ new), in bits.")
-
-    def steps() -> list[Step]:
-        return [step for surgery in surgeries for step in surgery_steps(surgery, context.mode, cost)]
-
-    outcome = editor.outcome(*notes)
-    answer = replace(outcome.answer, title=title, working=Working(steps))
-    if bits is not None:
-        rows = [Row(("divergence",), bits)]
-        answer = Numbers(title=title, working=answer.working, notes=answer.notes, rows=rows, display=Display(False))
-    return outcome._replace(answer=answer, asked_in=context.state)
-
-
-def _refuse_averaging_in_time(children: Sequence[Averaged]) -> None:
-    for child in children:
-        if not child.is_copy:
-            raise ProbError(
-                f"the new table of {child.old.name} would differ from one time to the next",
-                f"erase its numbers first, with `forget {table_title(child.old)}`",
-            )
-
-
-def _table_notes(children: Sequence[Averaged]) -> Iterator[str]:
-    if changed := [table_title(child.new) for child in children if child.rows_that_are("weighed")]:
-        yield f"Worked out {listed(changed, most=_MOST_TABLES_NAMED)} from the old model."
-    if inexact := [child.new.name for child in children if child.new.cells.inexact and not child.old.cells.inexact]:
-        yield f"The numbers of {listed(inexact)} are approximate; `set arithmetic exact` would take longer."
-    for child in [child for child in children if child.rows_that_are("impossible")][:_MOST_TABLES_NAMED]:
-        rows = _rows(child.new, child.rows_that_are("impossible"))
-        yield f"The case of {rows} cannot occur, so the old rows were weighed by P({child.parent.name}) alone."
-    if lacking := [
-        _rows(child.new, child.rows_that_are("unknown")) for child in children if child.rows_that_are("unknown")
-    ]:
-        yield f"Left missing, for want of numbers to weigh: {listed(lacking)}. `undo` goes back."

@@ -35,7 +35,7 @@ _DIRECTIONS = {
     "blanket": "Name the variables of the Markov blanket.",
     "parameters": "Count the free numbers in the network, and then those in its full joint table.",
     "inform": "Give its mutual information with each other unobserved variable, in bits, and name the best to observe.",
-    "impact": "For each observation, give this probability less what it would be without that one, the largest first.",
+    "impact": "An observation's impact is this probability, less what it would be without it. Rank them by size.",
     "delete": "Give the new tables, and KL(old ‖ new) over the other variables, in bits.",
     "remove": "Give KL(old ‖ new) in bits, where the child's new table is the old model's conditional.",
     "merge": "Give the new tables, and KL(old ‖ new) over the new states, in bits.",
@@ -144,8 +144,8 @@ def _comparison(problem: Problem) -> Iterator[str]:
 
 
 def _sensitivity(problem: Problem) -> Iterator[str]:
-    yield "Find the derivative of this probability with respect to a cell, as the rest of its row keeps its proportions."
-    yield f"Give the {len(problem.result.rows)} that are largest in size, in that order."
+    yield "Differentiate this probability with respect to each cell, as the rest of its row keeps its proportions."
+    yield f"Give the {len(problem.result.rows)} derivatives that are largest in size, in that order."
     yield "A row of two cells counts once: take the state that the question names, or else true or the first."
 
 
