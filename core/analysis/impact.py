@@ -74,7 +74,7 @@ def impacts(model: Model, query: Query, now: Sequence[Row], mode: Mode, solve: S
     """`now` is the answer with all the evidence, and `solve` answers any other query on the model."""
     everything = findings(query)
     is_float = mode == "float" or any(is_approximate(row.value) for row in now)
-    known = _from_one_pass(model, query, everything, "float" if is_float else "exact")
+    known = _from_one_pass(model, query, everything, "float" if is_float else mode)
     limits.IMPACT_QUERIES.check(len(everything) - len(known), "retract some of the evidence")
 
     found, unanswered = [], []

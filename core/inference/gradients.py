@@ -19,6 +19,7 @@ from probtui.core.inference.contraction import Recipe, descents, upward
 from probtui.core.inference.problem import Problem
 
 _CASES = 2  # the event that is asked about holds, or it fails
+_MOST_EXACT_SECONDS = 0.4  # of the way up, under `auto`; the way down takes up to ten times as long
 _STEEPEST_LOGARITHM = 600  # sums of larger derivatives could overflow
 
 
@@ -52,6 +53,8 @@ def gradients(problem: Problem, names: Collection[str], mode: Mode) -> Gradients
     plan.check(sum(plan.cells) + 3 * _CASES * max(plan.cells))  # the whole way up, and the messages in hand
 
     arithmetic = problem.arithmetic(mode)
+    if mode == "auto" and arithmetic is INTEGERS and problem.exact_seconds() > _MOST_EXACT_SECONDS:
+        arithmetic = problem.arithmetic("float")
     inside = upward(plan, problem.leaves(arithmetic), arithmetic.matmul, retain=True)
     if arithmetic is FLOATS and inside[plan.root].sum() < SAFE_FLOAT:  # it may have underflowed
         arithmetic = LOGARITHMS

@@ -20,14 +20,14 @@ from probtui.core.probability.variable import Variable, world_count, worlds
 
 _PASSES = 5  # one up, and one down that costs twice as much for each of two cases
 # To plan a query and set it up costs about as much as so many multiplications for each of its tables.
-_PRODUCTS_PER_TABLE: Mapping[Mode, int] = {"float": 50_000, "exact": 1000}
+_PRODUCTS_PER_TABLE: Mapping[Mode, int] = {"float": 50_000, "auto": 50_000, "exact": 1000}
 _SEEN, _UNSEEN = 0, 1
 
 
 def answers_without(grounded: Grounded, events: Sequence[Event], mode: Mode) -> dict[Event, list[Number]]:
     """For each of these parts of the evidence, each on one variable, the rows of the answer without it.
 
-    It is empty where a query for each would be quicker, or is needed. The mode is `float` or `exact`.
+    It is empty where a query for each would be quicker, or is needed.
     """
     conditional = grounded.conditional
     tables = grounded.model.factors((*conditional.asked, *mentioned(conditional.evidence)))

@@ -6,7 +6,7 @@ from probtui.core.base.expression import Equation, Expression, Over
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
 from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, raised
-from probtui.sessions.export.measure import BAR_WIDTH, text_width
+from probtui.sessions.export.measure import ARM_WIDTH, BAR_WIDTH, text_width
 from probtui.sessions.export.tex import SYMBOLS, TeX
 
 # Bare, these would join into a dash, curl, or be read as an argument of the `\\` that ends the row before.
@@ -122,8 +122,9 @@ def inline(content: Cell, is_stacked: bool = True) -> str:
 
 
 def _arm(arm: Arm, alignment: str) -> str:
-    return rf"\makebox[{BAR_WIDTH}\digit][{alignment}]{{{_bar('shade' if arm.is_shaded else 'accent', arm.length)}}}"
+    bar = _bar("shade" if arm.is_shaded else "accent", arm.length, ARM_WIDTH)
+    return rf"\makebox[{ARM_WIDTH}\digit][{alignment}]{{{bar}}}"
 
 
-def _bar(colour: str, share: float) -> str:
-    return rf"\textcolor{{{colour}}}{{\rule{{{BAR_WIDTH * share:.2f}\digit}}{{1.3ex}}}}"
+def _bar(colour: str, share: float, full_width: int = BAR_WIDTH) -> str:
+    return rf"\textcolor{{{colour}}}{{\rule{{{full_width * share:.2f}\digit}}{{1.3ex}}}}"

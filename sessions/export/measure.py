@@ -9,6 +9,7 @@ from probtui.core.document.notation import Notation
 
 PAGE_WIDTH = 86  # of the text on A4 or Letter, at 11 points
 BAR_WIDTH = 12
+ARM_WIDTH = 9  # of each side of a centred bar, so that it fits the narrowest column that wraps
 WIDEST_STACKED = 44  # a stacked fraction cannot break across lines, so a wider one is written with a slash
 
 _NARROW = " .,:;'|!()[]⟨⟩·iljtfr"
@@ -84,5 +85,5 @@ def width(cell: Cell) -> float:
     if isinstance(cell, Sentence):
         return sum(map(width, cell.parts))
     if isinstance(cell, Bar):
-        return 2 * BAR_WIDTH if cell.is_centred else BAR_WIDTH
+        return 2 * ARM_WIDTH if cell.is_centred else BAR_WIDTH
     return text_width(FOOTPRINT.write(cell))
