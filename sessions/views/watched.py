@@ -35,7 +35,7 @@ def watched(overview: Overview, part_of_name: str = "", by_movement: bool = Fals
 
 
 def movement(overview: Overview, variable: Variable) -> float:
-    """The total variation distance from the prior: the most that the chance of any event of the variable has changed."""
+    """The total variation distance from the prior: the largest change in the chance of any set of states."""
     pairs = zip(overview.posteriors.get(variable.name, ()), overview.priors.get(variable.name, ()))
     changes = [abs(as_float(now) - as_float(prior)) for now, prior in pairs if not is_formula(now)]
     distance = sum(changes) / 2

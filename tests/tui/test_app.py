@@ -99,7 +99,7 @@ def test_long_work_leaves_typing_free_and_can_be_stopped(monkeypatch):
         await ui.pilot.press(*"posterior", "enter", *"P(heavy)")
         await asyncio.sleep(0.05)
         assert ui.app.busy
-        await ui.press("escape", "enter")
+        await ui.press("escape", "enter", "f5")
         assert "› posterior" in ui.text
         assert "Stopped" in ui.text
         assert "P(Rain=heavy) = 1/10" in ui.text

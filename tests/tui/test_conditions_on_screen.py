@@ -34,19 +34,19 @@ def test_a_cut_arrow_in_a_small_terminal(snapshot):
     async def script(ui):
         await ui.type("do Maintenance=yes")
         await ui.type("observe delayed")
+        await ui.press("f8")
         assert "P(e | do) = 7/25" in ui.text  # 0.7 · 0.2 + 0.2 · 0.4 + 0.1 · 0.6
+        await ui.press("f6")
         assert ui.text == snapshot
         await ui.type("retract")
         assert "cut by do()" not in ui.text
-        assert ui.app.workbench.evidence.region.height == 4
 
     drive(script, "load train")
 
 
 def test_each_kind_is_retracted_by_key():
     async def script(ui):
-        ui.app.workbench.evidence.focus()
-        await ui.settle()
+        await ui.press("f8")
         await ui.press("right")
         left = ["do(Grade=g2)", "Letter=l1", "SAT likelihood <1, 4>", "P(Difficulty) = <0.2, 0.8>"]
         while left:
@@ -64,8 +64,7 @@ def test_retracting_leaves_the_other_evidence_on_a_variable(soft, row):
     async def script(ui):
         left = standing(ui)
         del left[row]
-        ui.app.workbench.evidence.focus()
-        await ui.settle()
+        await ui.press("f8")
         await ui.press(*["down"] * row, "delete")
         assert standing(ui) == left
 
@@ -93,6 +92,7 @@ def test_a_measurement(snapshot):
         await ui.type("observe weight=3")
         assert overview(ui.app.session.state, "float").posteriors == {"Kind": pytest.approx([0.5, 0.5])}
         assert ui.text == snapshot
+        await ui.press("f8")
         await ui.click("✕", "#evidence")
         assert standing(ui) == []
 
@@ -101,6 +101,7 @@ def test_a_measurement(snapshot):
 
 def test_cuts_in_a_neighbourhood_too_wide_for_boxes(snapshot):
     async def script(ui):
+        await ui.press("f6")
         assert ui.text == snapshot
 
     names = [f"Cause{n}" for n in range(3)] + [f"Effect{n}" for n in range(3)] + [f"Other{n}" for n in range(12)]

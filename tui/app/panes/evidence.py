@@ -40,7 +40,8 @@ class EvidencePane(LineView):
     def update(self, overview: Overview) -> None:
         before, self.overview = self.overview, overview
         self.redraw()
-        if not self.has_focus and overview.evidence != before.evidence:
+        overflows = 0 < self.size.height < len(self.lines)
+        if overflows and not self.has_focus and overview.evidence != before.evidence:
             self.call_after_refresh(self.scroll_end, animate=False, force=True)  # the newest is last
 
     def _conditions(self) -> list[Condition]:

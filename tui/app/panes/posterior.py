@@ -75,9 +75,13 @@ class PosteriorPane(LineView):
             self.refresh()
 
     def on_resize(self) -> None:
-        """A pane behind a tab has no size, and so could not scroll."""
+        """The variable in hand stays in sight. Behind a tab the pane had no size, and so could not scroll to it."""
         if self._wanted:
             self.call_next(self.scroll_to_variable, self._wanted)
+        elif isinstance(self.cursor, str):
+            self.call_next(self.scroll_to_variable, self.cursor)
+        elif self.cursor:
+            self.call_next(self.reveal, self._cursor_row)
 
     def redraw(self) -> None:
         overview = self.overview

@@ -175,7 +175,7 @@ class Transcript(LineView):
         """Scroll to the most useful part of the latest entry."""
         if not self.entries:
             return
-        has_scrollbar = self.virtual_size.width > self.room
+        has_scrollbar = self.virtual_size.width > self.room and self.styles.overflow_x == "auto"
         height = self.size.height - 1 if has_scrollbar else self.size.height
         self._followed_to = max(self._starts[-1] + self.entries[-1].first_row_in_sight(self.room, height), 0)
         # Forced, since a pane that has only now overflowed has no scrollbar yet, and would refuse.

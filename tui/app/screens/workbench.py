@@ -147,9 +147,10 @@ class Workbench(Screen[None]):
         return next((name for name, pane in self._panes.items() if pane in holders), "console")
 
     def on_descendant_focus(self) -> None:
-        """If the screen shrinks to tabs, the pane that was in use is the one that stays."""
-        if not self.has_tabs:
-            self.tabs.current = self._pane_in_focus()
+        """The pane in use is never behind a tab, even if the screen shrinks."""
+        name = self._pane_in_focus()
+        if name != self.tabs.current and (name != "console" or not self.has_tabs):
+            self.show_tab(name)
 
     def action_next_pane(self) -> None:
         if not self.has_tabs:
