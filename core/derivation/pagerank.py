@@ -1,13 +1,13 @@
 """The working of PageRank: its rule, the rule filled in for a page, and the tally of a random surfer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Expression, Meaning, Term, equation, minus, over, plus, summed, times
-from probtui.core.base.numbers import Array, Number, quotient
+from probtui.core.base.expression import Equation, Expression, Meaning, Term, equation, minus, over, plus, summed, times
+from probtui.core.base.numbers import Array, Number, product, quotient
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.models.pagerank import Ranking, Web
@@ -46,8 +46,12 @@ def sampled_derivation(ranking: Ranking, pages: Sequence[int], shares: Array, vi
 
 
 def start(ranking: Ranking) -> Step:
+    return Step("Start", [starting_rank(ranking)])
+
+
+def starting_rank(ranking: Ranking) -> Equation:
     rank = ranking.after(0).item(0)
-    return Step("Start", [equation(Term("PR0", ("p",), value=rank), over(1, _page_count(ranking)), rank)])
+    return equation(Term("PR0", ("p",), value=rank), over(1, _page_count(ranking)), rank)
 
 
 def _damping(ranking: Ranking) -> Term:
@@ -93,6 +97,9 @@ class Round(NamedTuple):
 
     def formula(self, page: int) -> Step:
         """The rule filled in for one page."""
+        return Step("", [equation(*self._sides(page))])
+
+    def _sides(self, page: int) -> list[Expression]:
         web = self.ranking.web
         if _link_count(web, page) >= _TOO_MANY_TERMS:
             symbols, numbers = self._sum([page]), web.inflow(self.before).item(page)
@@ -103,7 +110,17 @@ class Round(NamedTuple):
             symbols, numbers = plus(map(self._passed, terms, links)), plus(map(self._passed, ranks, links))
         rank = self.before.item(page) if self.number is None else self.after.item(page)
         sides = (plus((self._jump, times((self.ranking.damping, inflow)))) for inflow in (symbols, numbers))
-        return Step("", [equation(self._new(web.pages[page], rank), *sides, rank)])
+        return [self._new(web.pages[page], rank), *sides, rank]
+
+    def in_numbers(self, page: int) -> Equation:
+        """The page's formula, without its side in symbols."""
+        rank, _, *others = self._sides(page)
+        return equation(rank, *others)
+
+    def passed_to(self, page: int, sources: Collection[int]) -> dict[int, tuple[Number, Number]]:
+        """For those of the sources that link to the page: the share of its rank that each passes, and what that is."""
+        links = self._links(page, sources)
+        return {link.source: (link.share, product((self.before.item(link.source), link.share))) for link in links}
 
     @property
     def _jump(self) -> Number:
@@ -115,12 +132,15 @@ class Round(NamedTuple):
     def _new(self, page: str, value: Number | Meaning) -> Term:
         return Term("PR" if self.number is None else f"PR{self.number}", (page,), value=value)
 
-    def _links(self, page: int) -> list[_Link]:
-        """Those into the page."""
+    def _links(self, page: int, sources: Collection[int] | None = None) -> list[_Link]:
+        """Those into the page, from all pages or only from these."""
         web = self.ranking.web
-        links = np.flatnonzero(web.targets == page)
+        links, dead_ends = web.links_into(page), web.dead_ends
+        if sources is not None:
+            links = links[np.isin(web.sources[links], list(sources))]
+            dead_ends = np.intersect1d(dead_ends, list(sources))
         shares = web.shares(exact=self.before.dtype == object)[links]
-        from_dead_ends = (_Link(dead_end, quotient(1, len(web))) for dead_end in web.dead_ends.tolist())
+        from_dead_ends = (_Link(dead_end, quotient(1, len(web))) for dead_end in dead_ends.tolist())
         return [*map(_Link, web.sources[links].tolist(), shares.tolist()), *from_dead_ends]
 
     def _passed(self, rank: Expression, link: _Link) -> Expression:
@@ -151,4 +171,4 @@ class Round(NamedTuple):
 
 def _link_count(web: Web, page: int) -> int:
     """How many pages link to this one."""
-    return int((web.targets == page).sum()) + len(web.dead_ends)
+    return len(web.links_into(page)) + len(web.dead_ends)

@@ -15,9 +15,3 @@ def tick_step(low: float, high: float, most: int) -> float:
 def ticks_within(low: float, high: float, step: float) -> list[float]:
     first, last = ceil(round(low / step, _PLACES)), floor(round(high / step, _PLACES))
     return [count * step for count in range(first, last + 1)]
-
-
-def ticks_around(low: float, high: float, step: float) -> list[float]:
-    """From the last at or below `low` to the first at or above `high`."""
-    first, last = floor(round(low / step, _PLACES)), ceil(round(high / step, _PLACES))
-    return [count * step for count in range(first, last + 1)]

@@ -42,6 +42,35 @@ def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
             page = int(draw() * size)
 
 
+class Tour(NamedTuple):
+    """A surfer's visits, in order."""
+
+    pages: Array
+    by_link: Array
+    size: int  # of the web
+
+    @staticmethod
+    def of(ranking: Ranking, seed: int, length: int) -> "Tour":
+        visits = np.fromiter(surf(ranking, seed), [("page", int), ("by_link", bool)], length)
+        return Tour(visits["page"], visits["by_link"], len(ranking.web))
+
+    def first(self, count: int) -> "Tour":
+        return Tour(self.pages[:count], self.by_link[:count], self.size)
+
+    def counts(self) -> Array:
+        """How often each page was visited."""
+        return np.bincount(self.pages, minlength=self.size)
+
+    def shares(self) -> Array:
+        """Each page's share of the visits, which estimates its rank."""
+        return self.counts() / len(self.pages)
+
+    def shares_after(self, page: int, moments: Array) -> Array:
+        """This page's share after each of these numbers of visits."""
+        arrivals = np.flatnonzero(self.pages == page)
+        return np.asarray(np.searchsorted(arrivals, moments) / moments)
+
+
 def sample_pagerank(ranking: Ranking, count: int, seed: int) -> tuple[Array, Array]:
     """The share of visits to each page, and its standard error by batch means, since visits are correlated."""
     pages = (visit.page for visit in surf(ranking, seed))

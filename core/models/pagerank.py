@@ -72,6 +72,25 @@ class Web:
         np.add.at(totals, self.sources, weights)
         return np.asarray(weights / totals[self.sources])
 
+    def links_among(self, pages: Sequence[int]) -> list[tuple[int, int]]:
+        """Each as its source and its target."""
+        links = np.concatenate([self.links_into(page) for page in sorted(pages)])
+        links = links[np.isin(self.sources[links], pages)]
+        return list(zip(self.sources[links].tolist(), self.targets[links].tolist()))
+
+    def links_into(self, page: int) -> Array:
+        """Their places in `sources` and `targets`."""
+        return np.arange(*np.searchsorted(self.targets, [page, page + 1]))
+
+    def neighbours(self, page: int, ranks: Array, most: int) -> list[int]:
+        """The pages that link to this one, by how much rank they pass it; and then those that it links to."""
+        links = self.links_into(page)
+        carried = ranks[self.sources[links]] * self.shares(exact=False)[links]
+        sources = self.sources[links[np.argsort(-carried, kind="stable")[:most]]]
+        targets = self.targets[self.sources == page]
+        targets = targets[np.argsort(-ranks[targets], kind="stable")[:most]]
+        return list(dict.fromkeys([*sources.tolist(), *targets.tolist()]))[:most]
+
     def inflow(self, ranks: Array) -> Array:
         """For each page, Σ PR(i)/NumLinks(i) over the pages i that link to it."""
         exact = ranks.dtype == object

@@ -12,7 +12,7 @@ from probtui.core.base.words import counted, printable
 from probtui.core.derivation.pagerank import derivation, sampled_derivation
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
-from probtui.core.document.walk import Walk
+from probtui.core.document.walk import WalkMaker
 from probtui.core.formats.links.edge_list import read_links
 from probtui.core.formats.links.link_set import Choices
 from probtui.core.formats.links.site import read_site
@@ -27,7 +27,7 @@ from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.walks.pagerank import IterationWalk
 from probtui.sessions.walks.surfer import SurferWalk
-from probtui.sessions.walks.web import shown_pages
+from probtui.sessions.walks.web import Viewing, shown_pages
 
 _ALL_PAGES = 50  # a web of this size is listed whole, by name
 _TOP = 20  # and of a larger one, this many of the highest are shown
@@ -48,16 +48,14 @@ class PageRank(NamedTuple):
         web = ranking.web
         seed = context.seed(options.seed) if options.is_sampled or options.seed else _WALK_SEED
         stop = _stopping_round(ranking, options)
+        viewing = Viewing(context.state.settings.digits, seed, options.visits, stop)
         if options.is_sampled:
-            ranks, how = _sampled(ranking, options.visits, seed)
+            answer = _sampled_answer(ranking, viewing, options.top)
         else:
-            ranks, how = _iterated(ranking, stop)
-
-        notes = [f"{_summary(ranking)}. {how}", *web.notes]
+            answer = iterated_answer(ranking, stop, viewing, options.top)
         if options.seed and not options.is_sampled:
-            notes.append("The seed is for `walk surfer`; these ranks do not depend on it.")
-        working = self._working(ranking, ranks, stop, seed, context.state.settings.digits)
-        answer = replace(_by_page(f"PageRank of {web.title}", web, ranks, options.top), notes=notes, working=working)
+            remark = "The seed is for `walk surfer`; these ranks do not depend on it."
+            answer = replace(answer, notes=[*answer.notes, remark])
         notebook = context.state.notebook._replace(ranking=ranking, rounds=stop)
         return Outcome(answer, context.state.with_notebook(notebook), file_notes=web.notes)
 
@@ -72,25 +70,37 @@ class PageRank(NamedTuple):
             damping = self.options.damping
         return Ranking(web, damping, exact=context.mode != "float")
 
-    def _working(self, ranking: Ranking, ranks: Array, stop: int | None, seed: int, digits: int) -> Working:
-        """Both methods can be watched. The one that was used opens."""
 
-        @cache  # no scene bears on a web, so each walk is made once
-        def iteration() -> Walk:
-            return IterationWalk(ranking, digits, stop)
+def iterated_answer(ranking: Ranking, stop: int | None, viewing: Viewing, top: int | None = None) -> Numbers:
+    """The ranks after so many rounds, or in the limit."""
 
-        @cache
-        def surfer() -> Walk:
-            return SurferWalk(ranking, digits, seed, self.options.visits)
+    def steps() -> list[Step]:
+        return derivation(ranking, shown_pages(ranking), stop)
 
-        def steps() -> list[Step]:
-            if self.options.is_sampled:
-                return sampled_derivation(ranking, shown_pages(ranking), ranks, self.options.visits)
-            return derivation(ranking, shown_pages(ranking), stop)
+    ranks, how = _iterated(ranking, stop)
+    return _answer(ranking, ranks, how, top, Working(steps, _walks(ranking, viewing), opens_walk=True))
 
-        if self.options.is_sampled:
-            return Working(steps, {"surfer": lambda _: surfer(), "iteration": lambda _: iteration()}, opens_walk=True)
-        return Working(steps, {"iteration": lambda _: iteration(), "surfer": lambda _: surfer()}, opens_walk=True)
+
+def _sampled_answer(ranking: Ranking, viewing: Viewing, top: int | None) -> Numbers:
+    def steps() -> list[Step]:
+        return sampled_derivation(ranking, shown_pages(ranking), shares, viewing.visits)
+
+    shares, how = _sampled(ranking, viewing.visits, viewing.seed)
+    surfer_first = dict(reversed(_walks(ranking, viewing).items()))
+    return _answer(ranking, shares, how, top, Working(steps, surfer_first, opens_walk=True))
+
+
+def _answer(ranking: Ranking, ranks: Array, how: str, top: int | None, working: Working) -> Numbers:
+    web = ranking.web
+    numbers = _by_page(f"PageRank of {web.title}", web, ranks, top)
+    return replace(numbers, notes=[f"{_summary(ranking)}. {how}", *web.notes], working=working)
+
+
+def _walks(ranking: Ranking, viewing: Viewing) -> dict[str, WalkMaker]:
+    """Both methods can be watched. No scene bears on a web, so each walk is made once."""
+    iteration = cache(lambda: IterationWalk(ranking, viewing))
+    surfer = cache(lambda: SurferWalk(ranking, viewing))
+    return {"iteration": lambda _: iteration(), "surfer": lambda _: surfer()}
 
 
 class Transition(NamedTuple):

@@ -63,7 +63,7 @@ def parse_options(parser: Parser, names_file: bool) -> RankingOptions:
         is_sampled=method == "sampling",
         choices=_choices(direction, options),
         top=whole(options["top"], "top", 1) if "top" in options else None,
-        damping=_damping(options["damping"]) if "damping" in options else None,
+        damping=damping_of(options["damping"]) if "damping" in options else None,
         visits=_visits(options["n"]) if "n" in options else _VISITS,
         rounds=_rounds(options["rounds"]) if "rounds" in options else None,
         tolerance=_tolerance(options["tolerance"]) if "tolerance" in options else None,
@@ -124,7 +124,7 @@ def _refuse_file_options(direction: Node | None, options: Mapping[str, Node]) ->
         raise node.error(f"{name} says how to read a file, and this line names none", "put its name after `pagerank`")
 
 
-def _damping(node: Node) -> Fraction:
+def damping_of(node: Node) -> Fraction:
     damping = exact(node)
     if not 0 <= damping <= 1:
         raise node.error("damping is a probability, from 0 to 1", "the usual value is 0.85")

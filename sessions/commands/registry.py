@@ -188,6 +188,8 @@ TOPICS: dict[str, list[Command]] = {
                 details="With no source, the corpus last ranked, with its damping. With no option the ranks are converged, and exact up to 40 pages. "
                         "`undirected` or `directed` overrules the file. weight=COLUMN or weight=none chooses the weights, and repeats=count adds repeated links up. "
                         "source=, target=, sheet= and header=yes, no or [names] settle the columns; case=keep tells Ann from ann. corpus0 to corpus2 are bundled."),
+        Command("damping", "damping NUMBER", "In a PageRank walk, change the damping and keep the place.", "damping.Damping",
+                ["pagerank corpus0", "next 3", "damping 0.5"], model=""),
         Command("transition", "transition PAGE", "The surfer's next page, in the corpus last ranked.", "ranking.Transition",
                 ["pagerank corpus0", 'transition "1.html"'], model=""),
     ],

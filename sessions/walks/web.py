@@ -1,19 +1,34 @@
-"""What the walks through a web of pages share: its picture, and the table of its ranks."""
+"""What the walks through a web of pages share: its pictures, the table of its ranks, and the keys for its damping."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
 from functools import cached_property
+from os.path import splitext
+from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, decimal_text
+from probtui.core.base.numbers import Array, decimal_text, terminating_text
 from probtui.core.document.figures import Bar, Box, Drawing, Grid, Marked
-from probtui.core.document.walk import Walk
+from probtui.core.document.walk import Shortcut, Walk
 from probtui.core.models.pagerank import Ranking
+from probtui.sessions.walks.web_stage import Link, Page
 
 # How much fits on a screen.
 _DRAWN = 12  # pages in the table, and in the picture of a small web
 _DRAWN_OF_MANY = 7  # pages in the picture of a larger one
+_DRAWN_LINKS = 20  # pairs of linked pages; more are a tangle
 _PLOTTED = 4  # curves in a plot
+_DAMPING_STEP = Fraction(5, 100)  # for one press of a key
+
+
+class Viewing(NamedTuple):
+    """What a `pagerank` line says about its walks, beside the ranking."""
+
+    digits: int
+    seed: int  # the surfer's
+    visits: int
+    rounds: int | None  # the iteration is to have at least so many
 
 
 def shown_pages(ranking: Ranking) -> list[int]:
@@ -28,47 +43,116 @@ class WebWalk(Walk):
 
     quantity = "rank"  # what the table calls each page's number
 
-    def __init__(self, ranking: Ranking, method: str, digits: int) -> None:
+    def __init__(self, ranking: Ranking, method: str, viewing: Viewing) -> None:
         self.ranking = ranking
         self.web = ranking.web
+        self.viewing = viewing
         self.title = f"PageRank · {self.web.title} · {method}"
-        self.digits = digits
         self.focusable = self.web.pages
 
     @cached_property
     def shown(self) -> list[int]:
         return shown_pages(self.ranking)
 
+    @cached_property
+    def limits(self) -> Array:
+        return self.ranking.converged.astype(float)
+
     def selected(self, focus: str | None) -> int:
         """The page in focus, which is the highest until the user picks one."""
-        return self.web.pages.index(focus) if focus else int(np.argmax(self.ranking.converged))
+        return self.web.pages.index(focus) if focus else int(np.argmax(self.limits))
 
     def plotted(self, selected: int) -> list[int]:
-        others = [page for page in self.shown if page != selected]
+        """The selected page, and the highest of the others."""
+        others = sorted(set(self.shown) - {selected}, key=lambda page: (-self.limits[page], page))
         return [selected, *others][:_PLOTTED]
 
-    def picture(self, ranks: Array, lit: int, lit_links: Collection[tuple[int, int]]) -> Drawing:
-        web, names = self.web, self.web.pages
-        pages = self.shown if len(web) <= _DRAWN else self.shown[:_DRAWN_OF_MANY]
+    def levels(self, pages: Sequence[int]) -> dict[str, float]:
+        """What each page's curve should approach."""
+        return {self.short_name(page): float(self.limits[page]) for page in pages}
+
+    def decimal(self, values: Array, page: int) -> str:
+        return decimal_text(values.item(page), self.viewing.digits)
+
+    def link(self, source: int, target: int) -> Link:
+        return self.web.pages[source], self.web.pages[target]
+
+    def short_name(self, page: int) -> str:
+        return self.web.pages[page].removesuffix(self._shared_ending)
+
+    @cached_property
+    def _shared_ending(self) -> str:
+        _, ending = splitext(self.web.pages[0])
+        is_shared = all(name.endswith(ending) and name != ending for name in self.web.pages)
+        return ending if is_shared and ending[1:].isalpha() else ""
+
+    @property
+    def damping(self) -> str:
+        return _typed(self.ranking.damping)
+
+    @property
+    def damping_keys(self) -> list[Shortcut]:
+        lower = max(self.ranking.damping - _DAMPING_STEP, Fraction(0))
+        higher = min(self.ranking.damping + _DAMPING_STEP, Fraction(1))
+        return [
+            Shortcut("d", "Damping −", f"damping {_typed(lower)}"),
+            Shortcut("D", "Damping +", f"damping {_typed(higher)}"),
+        ]
+
+    @cached_property
+    def _all_links(self) -> list[tuple[int, int]] | None:
+        """Those of a web that is small and sparse enough to be drawn whole."""
+        if len(self.web) > _DRAWN:
+            return None
+        links = self.web.links_among(self.shown)
+        return links if len({frozenset(link) for link in links}) <= _DRAWN_LINKS else None
+
+    def on_stage(self, centre: int, also: Sequence[int] = ()) -> tuple[list[int], list[Link]]:
+        """The pages and links to draw: all, or else this page's own. `also` are pages that must be among them."""
+        if self._all_links is not None:
+            return self.shown, [self.link(*link) for link in self._all_links]
+        neighbours = self.web.neighbours(centre, self.limits, _DRAWN)
+        pages = list(dict.fromkeys([centre, *also, *neighbours]))[:_DRAWN]
+        return pages, [self.link(*link) for link in self.web.links_among(pages) if centre in link]
+
+    def listed(self, selected: int) -> list[int]:
+        """The table's pages. One that is selected is among them, however low it ranks."""
+        return self.shown if selected in self.shown else [*self.shown[:-1], selected]
+
+    def staged(self, pages: Sequence[int], values: Array, columns: Callable[[int], Sequence[str]]) -> list[Page]:
+        return [
+            Page(
+                name=self.web.pages[page],
+                short_name=self.short_name(page),
+                value=float(values[page]),
+                value_text=self.decimal(values, page),
+                limit=float(self.limits[page]),
+                columns=columns(page),
+                is_dead_end=not self.web.link_counts[page],
+            )
+            for page in pages
+        ]
+
+    def picture(self, ranks: Array, lit: int, lit_links: Collection[Link]) -> Drawing:
+        """For a plain terminal or a page, which have no stage."""
+        names = self.web.pages
+        pages = self.shown if len(self.web) <= _DRAWN else self.shown[:_DRAWN_OF_MANY]
         if lit not in pages:
             pages = [*pages, lit]
-        is_drawn = np.isin(web.sources, pages) & np.isin(web.targets, pages)
         parents: dict[str, list[str]] = {names[page]: [] for page in pages}
-        for source, target in zip(web.sources[is_drawn].tolist(), web.targets[is_drawn].tolist()):
+        for source, target in self.web.links_among(pages):
             parents[names[target]].append(names[source])
         boxes = {names[page]: Box(names[page], [("", ranks[page])]) for page in pages}
-        lit_edges = [(names[source], names[target]) for source, target in lit_links]
-        return Drawing(boxes, parents, lit=[names[lit]], lit_edges=lit_edges)
+        return Drawing(boxes, parents, lit=[names[lit]], lit_edges=lit_links)
 
     def table(self, ranks: Array, lit: int, heading: str, remarks: Sequence[str | Marked]) -> Grid:
         """`remarks` has an entry for each page shown. They make the last column, under the heading."""
         rows = []
         for page, remark in zip(self.shown, remarks):
             name = Marked(self.web.pages[page], "lit" if page == lit else "name")
-            rank = Marked(decimal_text(ranks.item(page), self.digits), "answer")
-            rows.append((name, Bar(float(ranks[page])), rank, remark))
+            rows.append((name, Bar(float(ranks[page])), Marked(self.decimal(ranks, page), "answer"), remark))
         return Grid(["page", "", self.quantity, heading], rows, len(self.web) - len(rows))
 
-    def levels(self, pages: Sequence[int]) -> dict[str, float]:
-        """What each page's curve should approach."""
-        return {self.web.pages[page]: float(self.ranking.converged[page]) for page in pages}
+
+def _typed(damping: Fraction) -> str:
+    return terminating_text(damping) or str(damping)

@@ -11,8 +11,8 @@ from support import refusal, run, started
 from probtui.core.document.figures import Grid
 from probtui.core.document.recheck import recheck
 from probtui.core.document.step import Detail, Step, outline
+from probtui.core.inference import random_surfer
 from probtui.core.inference.random_surfer import surf
-from probtui.sessions.walks import surfer
 
 FOUNDER = [Fraction(96, 100), Fraction(3, 100), Fraction(1, 100)]
 SHOWS = [Fraction(1, 100), Fraction(56, 100), Fraction(65, 100)]
@@ -154,6 +154,6 @@ def test_a_surfer_that_is_overtaken_by_another_job_keeps_to_its_path(monkeypatch
                 walk.frame(5000, None)
             yield visit
 
-    monkeypatch.setattr(surfer, "surf", overtaken)
+    monkeypatch.setattr(random_surfer, "surf", overtaken)
     assert walk.frame(3000, None).content == expected
     assert walk.frame(3000, None).content == expected

@@ -6,18 +6,20 @@ from math import floor, isfinite, log10
 from typing import NamedTuple
 
 from probtui.core.document.figures import Plot
-from probtui.core.document.ticks import tick_step, ticks_around, ticks_within
+from probtui.core.document.ticks import tick_step, ticks_within
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas, Dot
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span, wrapped
 
-_MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "soft"), ("✕", "bad"), ("▲", "keyword"))
+_MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "soft"), ("✕", "bad"), ("▼", "keyword"))
 # In cells. With no height given, the plot must fit under a step's working on a small terminal.
 _USUAL_HEIGHT = 12
 _USUAL_WIDTH = 100
 _LEAST_ROWS = 2
 _LEAST_COLUMNS = 8
 _AXIS_ROWS = 2  # the line, and its numbers
-_ROWS_A_TICK = 2
+_FEW_ROWS = 5  # with more, not every row has a tick
+_SPARE_ROW = 0.25  # a curve can pass the middle of the first or the last row by a dot
+_AMPLE_STEP = 4  # times the range: a row so tall holds whatever passes its neighbour's middle
 _COLUMNS_A_TICK = 9
 _MARKER_WIDTH = len("● ")
 _NAMES_SHARE = 0.3  # of the width, at most
@@ -56,8 +58,10 @@ def draw(plot: Plot, room: int, height: int | None = None) -> list[Line]:
     title = list(wrapped([span(plot.title, "heading")], room)) if plot.title else []
     rows = max(height - len(title) - _AXIS_ROWS, _LEAST_ROWS)
     if len(curves) > rows:  # each name needs a row
-        count = f"{plot.title} ({rows} of {len(curves)} curves)".strip()
-        title, curves = [[span(fitted(count, room), "heading")]], curves[:rows]
+        rows = max(height - 1 - _AXIS_ROWS, _LEAST_ROWS)
+        count = span(f"{rows} of {len(curves)} curves ", "soft")
+        title = [[count, span(fitted(plot.title, max(room - len(count.text), 1)), "heading")]]
+        curves = curves[:rows]
 
     up, y_ticks = _upright_axis(plot, curves, rows)
     margin = max(map(len, y_ticks.values())) + 1
@@ -96,10 +100,39 @@ def _upright_axis(plot: Plot, curves: Sequence[_Curve], rows: int) -> tuple[_Axi
     low, high = min(ys), max(ys)
     if high - low <= _FLAT * abs(high):
         low, high = min(low, 0), max(high, 1)
-    step = tick_step(low, high, max(rows // _ROWS_A_TICK, 2))
-    ticks = ticks_around(low, high, step)
-    axis = _Axis(ticks[0], ticks[-1], rows * DOTS_DOWN - 2, 1)  # the end ticks point at the middles of their rows
-    return axis, {axis.dot(tick) // DOTS_DOWN: _tick_text(tick, step) for tick in ticks}
+    step, rows_a_step = _upright_scale(low, high, rows)
+    row_height = step / rows_a_step
+    bottom = _row_at_or_below(low, row_height)
+    ticks = {}
+    for row in range(rows):
+        count, rows_past = divmod(bottom + rows - 1 - row, rows_a_step)
+        if not rows_past:
+            ticks[row] = _tick_text(count * step, step)
+    # A tick points at the middle of its row.
+    return _Axis(bottom * row_height, (bottom + rows - 1) * row_height, rows * DOTS_DOWN - 2, 2), ticks
+
+
+def _upright_scale(low: float, high: float, rows: int) -> tuple[float, int]:
+    """The step between ticks, and the whole number of rows that it takes, which spread the curves the most."""
+    scales = []
+    for most_ticks in range(1, rows + 1):
+        step = tick_step(low, high, most_ticks)
+        for rows_a_step in range(1, rows):
+            row_height = step / rows_a_step
+            bottom = _row_at_or_below(low, row_height)
+            tick_count = sum(1 for row in range(bottom, bottom + rows) if row % rows_a_step == 0)
+            is_crowded = rows_a_step == 1 and rows > _FEW_ROWS
+            if high / row_height <= bottom + rows - 1 + _SPARE_ROW and tick_count > 1 and not is_crowded:
+                scales.append((row_height, step, rows_a_step))
+    if not scales:  # with so few rows, even the widest step can fall awkwardly
+        return tick_step(0, _AMPLE_STEP * (high - low), 1), 1
+    _, step, rows_a_step = min(scales)
+    return step, rows_a_step
+
+
+def _row_at_or_below(value: float, row_height: float) -> int:
+    """Counted up from the row of 0."""
+    return floor(value / row_height + _SPARE_ROW)
 
 
 def _tick_text(tick: float, step: float) -> str:
@@ -133,7 +166,7 @@ def _draw_guides(canvas: Canvas, plot: Plot, across: _Axis, up: _Axis) -> None:
     """The levels that the curves should approach, and the x to point out."""
     for level in plot.levels.values():
         canvas.line((across.start, up.dot(level)), (across.end, up.dot(level)), "edge", _DOTTED)
-    if plot.mark is not None:
+    if plot.mark is not None and across.low <= plot.mark <= across.high:
         x = across.dot(plot.mark)
         canvas.line((x, up.end), (x, up.start), "edge", _DOTTED // 2)
         canvas.write(x // DOTS_ACROSS, canvas.rows - _AXIS_ROWS, "▲", "dim")

@@ -1,0 +1,138 @@
+"""A PageRank walk: the web, and beneath it the table of its ranks beside their plot."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from probtui.core.base.words import counted
+from probtui.sessions.walks.web_stage import Page, WebStage
+from probtui.tui.render import plot
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
+from probtui.tui.render.web_graph import WebGraph
+from probtui.tui.render.web_plan import grid_within
+
+# In cells.
+_GRAPH_SHARE = 0.46  # of the height
+_LEAST_GRAPH = 9  # two rows of boxes
+_LEAST_PANELS = 4  # rows; with fewer, the table and the plot say too little
+_TALLEST_PANELS = 24
+_ROOMY_PANELS = 10  # with more rows, some can be blank
+_TABLE_SHARE = 0.46  # of the width
+_LEAST_PLOT = 30
+_NAMES_SHARE = 0.34  # of the table
+_SHORTEST_BAR = 6
+_GUTTER = 3
+_MOST_NEIGHBOURS = 8  # as many as can stand around one box
+
+
+def draw(stage: WebStage, room: int, height: int) -> list[Line]:
+    graph_height = max(int(height * _GRAPH_SHARE), _LEAST_GRAPH)
+    pages = _pages_that_fit(stage, room, graph_height, height)
+    graph = WebGraph(stage, pages, room, graph_height)
+    lines = [_legend(stage, len(pages), len(graph.links), room), *graph.lines()]
+    spare = height - len(lines)
+    if spare > _ROOMY_PANELS:
+        lines = [lines[0], [], *lines[1:], []]
+        spare -= 2
+    if spare >= _LEAST_PANELS:
+        lines += _panels(stage, room, min(spare, _TALLEST_PANELS))
+    return lines
+
+
+def _pages_that_fit(stage: WebStage, room: int, graph_height: int, height: int) -> Sequence[Page]:
+    """A whole web may take the room of the table and the plot. A part of one leaves them theirs."""
+    if len(stage.pages) == stage.page_count and len(stage.links) == stage.link_count:
+        return stage.pages
+    columns, rows = grid_within(room, graph_height)
+    return stage.pages[: max(min(min(columns, 3) * rows, _MOST_NEIGHBOURS + 1), 2)]
+
+
+def _legend(stage: WebStage, pages: int, links: int, room: int) -> Line:
+    """The damping, how much of the web is drawn, and the surfer's trail."""
+    line = [span("damping ", "dim"), span(f"d = {stage.damping}", "answer"), span(" · ", "dim")]
+    for drawn, count, noun, after in ((pages, stage.page_count, "page", ", "), (links, stage.link_count, "link", "")):
+        if drawn < count:
+            line.append(span(f"{drawn} of ", "soft"))
+        line.append(span(counted(count, noun) + after, "soft" if drawn < count else "dim"))
+    trail = _trail(stage, room - width(line) - _GUTTER)
+    return [*line, gap(max(room - width(line) - width(trail), 0)), *trail]
+
+
+def _trail(stage: WebStage, room: int) -> Line:
+    """As many of the latest visits as fit."""
+    trail: Line = []
+    onward: Line = []  # the arrow from the visit before to those that are in the trail
+    for page, by_link in reversed(stage.trail):
+        name = span(page.short_name, "dim") if trail else span(f"● {page.short_name}", "observed")
+        longer = [name, *onward, *trail]
+        if width(longer) > room:
+            break
+        trail = longer
+        onward = [span(" → ", "exact") if by_link else span(" ┄jump┄▶ ", "soft")]
+    return trail
+
+
+def _panels(stage: WebStage, room: int, height: int) -> list[Line]:
+    table_room = int(room * _TABLE_SHARE)
+    plot_room = room - table_room - _GUTTER
+    if plot_room < _LEAST_PLOT:
+        return _table(stage, room, height)
+    title = fitted(stage.plot.title, plot_room).rstrip()
+    curves = plot.draw(stage.plot._replace(title=title), plot_room, height)
+    rows = zip_longest(_table(stage, table_room, height), curves, fillvalue=[gap(0)])
+    return [[*left, gap(table_room + _GUTTER - width(left)), *right] for left, right in rows]
+
+
+def _table(stage: WebStage, room: int, height: int) -> list[Line]:
+    pages = _rows_that_fit(stage, height - 1)
+    is_part = len(pages) < stage.page_count
+    corner = f"{len(pages)} of {stage.page_count:,}" if is_part else "page"
+    most_for_names = int(room * _NAMES_SHARE)
+    names = [page.name for page in pages]
+    if max(map(cleaned_width, names)) > most_for_names:
+        names = [page.short_name for page in pages]
+    names_room = min(max(map(cleaned_width, names)), most_for_names)
+
+    # Short of room, the first columns go: the value and its limit are the last.
+    columns = list(zip(stage.headings, *(page.columns for page in pages)))
+    widths = [max(map(len, [*column, stage.headings[-2], pages[0].value_text])) + 1 for column in columns]
+    while len(columns) > 1 and room - names_room - sum(widths) - len("▸  ") < _SHORTEST_BAR:
+        dropped = -1 if stage.trail and len(columns) == 2 else 0
+        del columns[dropped], widths[dropped]
+    bar_room = max(room - names_room - sum(widths) - len("▸  "), 0)
+    numbers = [[text.rjust(cells) for text, cells in zip(row, widths)] for row in zip(*columns)]
+
+    key = f"┃ {stage.headings[-1]}"
+    left = names_room + 1 + bar_room
+    heading = f"{corner:<{names_room}} {key}" if max(len(corner), names_room) + len(key) < left else corner
+    lines = [[gap(2), span(fitted(heading, left), "soft" if is_part else "dim"), span("".join(numbers[0]), "dim")]]
+    is_airy = 2 * len(pages) < height
+    for page, name, row in zip(pages, names, numbers[1:]):
+        is_selected = page.name == stage.selected
+        line = [
+            span("▸ " if is_selected else "  ", "rule"),
+            span(fitted(name, names_room) + " ", "rule" if is_selected else "name"),
+            *_marked_bar(page.value / stage.full_bar, page.limit / stage.full_bar, bar_room),
+            *(span(text, "answer" if text.strip() == page.value_text else "dim") for text in row),
+        ]
+        if is_airy:
+            lines.append([])
+        lines.append([part._replace(link=page.name) for part in line])
+    return lines
+
+
+def _rows_that_fit(stage: WebStage, rows: int) -> Sequence[Page]:
+    """All, in their order; or else the highest, and the selected page."""
+    if len(stage.listed) <= rows:
+        return stage.listed
+    by_rank = sorted(stage.listed, key=lambda page: -page.limit)
+    selected = next(page for page in by_rank if page.name == stage.selected)
+    return by_rank[:rows] if selected in by_rank[:rows] else [*by_rank[: rows - 1], selected]
+
+
+def _marked_bar(share: float, limit: float, room: int) -> Line:
+    """A bar, with a mark where it should come to end."""
+    if room == 0:
+        return []
+    (whole,) = bar(share, room)
+    mark = min(int(limit * room), room - 1)
+    return [span(whole.text[:mark], "bar"), span("┃", "mark"), span(whole.text[mark + 1 :], "bar")]

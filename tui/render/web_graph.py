@@ -1,0 +1,183 @@
+"""A web as boxes and arrows. Two pages that link to each other share one wire, with a head at each end."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from probtui.sessions.walks.web_stage import Link, Page, WebStage
+from probtui.tui.render.braille import Canvas
+from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted
+from probtui.tui.render.web_plan import LOW_BOX, NARROWEST_BOX, planned
+from probtui.tui.render.web_wires import DOWN, LEFT, RIGHT, UP, Frame, Place, Wire, heading, level_runs
+
+_WIDEST_BOX = 24  # cells
+_USUAL_BOX = 18
+_AROUND_NAME = len("│ ● │")
+_TRAIL_LINKS = 3  # of the surfer's, before the last, that stay coloured
+_HEADS = {UP: "▲", DOWN: "▼", LEFT: "◀", RIGHT: "▶"}
+_HOLLOW_HEADS = {UP: "△", DOWN: "▽", LEFT: "◁", RIGHT: "▷"}  # for the way back along a lit wire
+_JOINS = [{LEFT, RIGHT}, {UP, DOWN}, {DOWN, RIGHT}, {DOWN, LEFT}, {UP, RIGHT}, {UP, LEFT}]
+
+
+class _Stroke(NamedTuple):
+    glyphs: str  # one for each of the joins
+    role: str
+
+
+_PLAIN = _Stroke("─│╭╮╰╯", "edge")
+_TRODDEN = _Stroke("─│╭╮╰╯", "exact")
+_LIT = _Stroke("━┃┏┓┗┛", "path")
+_JUMP = _Stroke("┄┆╭╮╰╯", "observed")
+_SELECTED = _Stroke("═║╔╗╚╝", "rule")
+
+
+class WebGraph:
+    """These pages of a stage, with the links among them."""
+
+    def __init__(self, stage: WebStage, pages: Sequence[Page], room: int, height: int) -> None:
+        self._stage = stage
+        self._numbers = {page.name: number for number, page in enumerate(pages)}
+        links = [link for link in stage.links if set(link) <= self._numbers.keys()]
+        pairs = sorted({self._pair(link) for link in links if link[0] != link[1]})
+        longest = max(cleaned_width(page.name) for page in pages) + _AROUND_NAME
+        box_width = min(max(longest, min(_USUAL_BOX, room // 6), NARROWEST_BOX), _WIDEST_BOX)
+        self._plan = planned(len(pages), tuple(pairs), box_width, room, height)
+        self.links = [link for link in links if link[0] == link[1] or self._pair(link) in self._plan.wires]
+        self._canvas = Canvas(self._plan.area.width, self._plan.area.height)
+        self._blank = set(self._plan.area.cells())
+        self._names_fit = longest <= self._plan.boxes[0].width
+        self._draw(pages)
+
+    def lines(self) -> list[Line]:
+        return self._canvas.lines()
+
+    def _pair(self, link: Link) -> tuple[int, int]:
+        source, target = (self._numbers[name] for name in link)
+        return min(source, target), max(source, target)
+
+    def _wire(self, link: Link) -> Wire:
+        pair = self._pair(link)
+        wire = self._plan.wires[pair]
+        return wire if self._numbers[link[0]] == pair[0] else wire[::-1]
+
+    def _write(self, place: Place, text: str, role: str, link: str | None = None) -> None:
+        x, y = place
+        self._canvas.write(x, y - self._plan.area.top, text, role, link)
+        self._blank -= {(x + offset, y) for offset in range(cleaned_width(text))}
+
+    def _draw(self, pages: Sequence[Page]) -> None:
+        """What matters more is drawn later, and so passes over the rest."""
+        stage = self._stage
+        wired = [link for link in self.links if link[0] != link[1]]
+        lit = [link for link in wired if link in stage.lit]
+        trodden = [link for link in self._trodden() if link in wired]
+        for links, stroke in ((wired, _PLAIN), (trodden, _TRODDEN), (lit, _LIT)):
+            for link in links:
+                self._draw_wire(self._wire(link), stroke)
+        for link in wired:
+            if link[::-1] in lit:
+                self._draw_head(self._wire(link), _HOLLOW_HEADS, "dim")
+            else:
+                self._draw_head(self._wire(link), _HEADS, _LIT.role if link in lit else "dim")
+        for page, box in zip(pages, self._plan.boxes):
+            self._draw_box(page, box)
+        if stage.jump and stage.jump[0] != stage.jump[1] and set(stage.jump) <= self._numbers.keys():
+            self._draw_jump(stage.jump)
+        for link in lit:
+            self._draw_label(self._wire(link), stage.lit[link], _LIT.role)
+
+    def _trodden(self) -> Iterator[Link]:
+        for (source, _), (target, by_link) in pairwise(self._stage.trail[-_TRAIL_LINKS - 2 :]):
+            if by_link:
+                yield source.name, target.name
+
+    def _draw_wire(self, wire: Wire, stroke: _Stroke) -> None:
+        for before, place, after in zip(wire, wire[1:], wire[2:]):
+            join = _JOINS.index({heading(place, before), heading(place, after)})
+            self._write(place, stroke.glyphs[join], stroke.role)
+
+    def _draw_head(self, wire: Wire, heads: dict[Place, str], role: str) -> None:
+        self._write(wire[-2], heads[heading(wire[-2], wire[-1])], role)
+
+    def _draw_jump(self, jump: Link) -> None:
+        source, target = (self._plan.boxes[self._numbers[name]] for name in jump)
+        wire = self._plan.board.route(source, target, may_overlap=True)
+        if wire:
+            self._draw_wire(wire, _JUMP)
+            self._draw_head(wire, _HEADS, _JUMP.role)
+            self._draw_label(wire, ["jump"], _JUMP.role)
+
+    def _draw_label(self, wire: Wire, labels: Sequence[str], role: str) -> None:
+        """The longest label that finds room, on the wire or else beside it."""
+        from_the_middle = sorted(range(1, len(wire) - 1), key=lambda index: abs(2 * index - len(wire) + 1))
+        upright = [wire[index] for index in from_the_middle if wire[index - 1][0] == wire[index + 1][0]]
+        for label in labels:
+            for run in level_runs(wire):
+                for text in (f" {label} ", label):
+                    if len(text) <= len(run):
+                        self._write(run[(len(run) - len(text)) // 2], text, role)
+                        return
+            beside = [(x + offset, y) for x, y in upright for offset in (1, -len(label) - 2)]
+            if self._write_in_a_space(beside, f" {label} ", role):
+                return
+        level = [wire[index] for index in from_the_middle]
+        around = [(x - len(labels[-1]) // 2, y + offset) for x, y in level for offset in (-1, 1)]
+        if not self._write_in_a_space(around, labels[-1], role):
+            x, y = level[0]
+            self._write((x - len(labels[-1]) // 2, y), labels[-1], role)
+
+    def _write_in_a_space(self, places: Sequence[Place], text: str, role: str) -> bool:
+        for x, y in places:
+            if all((x + offset, y) in self._blank for offset in range(len(text))):
+                self._write((x, y), text, role)
+                return True
+        return False
+
+    def _draw_box(self, page: Page, box: Frame) -> None:
+        stage, inside = self._stage, box.width - 2
+        has_surfer = page.name == stage.surfer
+        stroke = _SELECTED if page.name == stage.selected else _PLAIN
+        if has_surfer:
+            stroke = stroke._replace(role="observed")
+        level, upright, top_left, top_right, bottom_left, bottom_right = stroke.glyphs
+        rows = [upright + " " * inside + upright] * (box.height - 2)
+        rows = [top_left + level * inside + top_right, *rows, bottom_left + level * inside + bottom_right]
+        for offset, row in enumerate(rows):
+            self._write((box.left, box.top + offset), row, stroke.role, page.name)
+
+        name = page.name if self._names_fit else page.short_name
+        title = f"● {name}" if has_surfer else name
+        if cleaned_width(title) < inside:
+            title = f" {title} "
+        title_row = box.top if box.height == LOW_BOX else box.top + 1
+        title = fitted(title, min(cleaned_width(title), inside))
+        self._write((box.left + 1, title_row), title, "observed" if has_surfer else "title", page.name)
+
+        value_row, padding = box.top + box.height - 2, 0 if box.width == NARROWEST_BOX else 1
+        value = fitted(page.value_text, min(len(page.value_text), inside - 2 * padding))
+        bar_room = max(inside - 2 * padding - len(value) - 1, 0)
+        for part in bar(page.value / stage.full_bar, bar_room):
+            self._write((box.left + 1 + padding, value_row), part.text, part.role, page.name)
+        self._write((box.left + 1 + inside - padding - len(value), value_row), value, "plain", page.name)
+        self._draw_footnote(page, box)
+
+    def _draw_footnote(self, page: Page, box: Frame) -> None:
+        """A link to itself, or the lack of any, is told in the lower border, with the share that goes that way."""
+        stage, loop = self._stage, (page.name, page.name)
+        if stage.jump == loop:
+            notes, role = ["↻ jump"], _JUMP.role
+        elif page.is_dead_end and (page.name, stage.selected) in stage.lit:
+            share = stage.lit[page.name, stage.selected][-1]
+            notes, role = [f"dead end: {share}", f"⊘ {share}"], _LIT.role
+        elif page.is_dead_end:
+            notes, role = ["dead end"], "soft"
+        elif loop in stage.lit:
+            notes, role = [f"↻ {label}" for label in stage.lit[loop]], _LIT.role
+        elif loop in self.links:
+            notes, role = ["↻ itself"], "dim"
+        else:
+            return
+        inside = box.width - 2
+        note = next((note for note in notes if cells(note) <= inside), notes[-1])
+        text = f" {note} " if cells(note) + 2 <= inside else fitted(note, inside)
+        self._write((box.left + 1 + (inside - cells(text)) // 2, box.top + box.height - 1), text, role, page.name)
