@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -27,14 +27,17 @@ from probtui.tui.app.messages import Compute, Light, RunLine
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.help import HelpScreen
-from probtui.tui.app.screens.stepper import Stepper
 from probtui.tui.app.screens.workbench import Workbench
 from probtui.tui.app.theme import THEMES, AsciiFilter
 from probtui.tui.app.worker import Worker
 from probtui.tui.history import History
+from probtui.tui.lazy import front_end
 from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.meter import Meter, stopped_text
 from probtui.tui.render.spans import span
+
+if TYPE_CHECKING:  # the first paint does not wait for the walks' screen
+    from probtui.tui.app.screens.stepper import Stepper
 
 _RECALLED = 20  # lines of a loaded or resumed session that the console shows again
 _PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
@@ -92,8 +95,8 @@ class ProbApp(App[str]):
         self.theme = "dark"
 
     @cached_property
-    def stepper(self) -> Stepper:
-        screen = Stepper(self.workbench.prompt)
+    def stepper(self) -> "Stepper":
+        screen: Stepper = front_end("app.screens.stepper").Stepper(self.workbench.prompt)
         self.install_screen(screen, "stepper")
         return screen
 
@@ -120,6 +123,7 @@ class ProbApp(App[str]):
         sys.setswitchinterval(_SWITCH_SECONDS)
         self.follower.follow(self.session.state)
         self.begin()
+        self.workbench.show_answer()
 
     def begin(self) -> None:
         """Show what a resumed or loaded session has answered, and invite a first line."""

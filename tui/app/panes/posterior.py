@@ -28,7 +28,6 @@ class PosteriorPane(LineView):
     # No letters, since those go to the prompt. The lower border shows these keys.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Observe"),
-        Binding("slash", "filter", "Filter", show=False),
         Binding("greater_than_sign", "sort", "Sort", show=False),
         Binding("asterisk", "pin", "Pin", show=False),
     ]
@@ -187,7 +186,10 @@ class PosteriorPane(LineView):
             self.scroll_to_variable(self.lines.watched.others[0].name)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == "escape" and (self.filter or self.is_typing):
+        """Here rather than in bindings, so that these keys keep their place among the characters typed."""
+        if event.key == "slash" and not self.is_typing:
+            self.action_filter()
+        elif event.key == "escape" and (self.filter or self.is_typing):
             self.action_clear_filter()
         elif not self.is_typing:
             return

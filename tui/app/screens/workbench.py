@@ -46,7 +46,8 @@ class Workbench(Screen[None]):
         Binding("pagedown", "page(1)", "Scroll", show=False),
         Binding("ctrl+o", "keep", "Keep evidence", show=False),
         Binding("tab", "next_pane", "Next pane"),
-        *(Binding(key, f"open('{name}')", name.capitalize(), show=False) for name, key in TAB_KEYS.items()),
+        # With priority, so that what is typed straight afterwards reaches the pane.
+        *(Binding(key, f"open('{name}')", show=False, priority=True) for name, key in TAB_KEYS.items()),
     ]
 
     def __init__(self, history: History) -> None:
