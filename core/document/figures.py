@@ -1,7 +1,7 @@
 """Tables, plots and drawings, as data that any medium can draw."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from probtui.core.base.expression import Equation, Expression
 from probtui.core.base.graph import Graph
@@ -104,10 +104,15 @@ class Box(NamedTuple):
     """A node of a drawing."""
 
     title: str
-    bars: Sequence[tuple[str, Number]] = ()
+    bars: Sequence[tuple[str, Number | None]] = ()  # None while a number is not known
     observed: bool = False
     lines: Sequence[str] = ()  # text under the title
     joint: bool = False  # a mere meeting point of lines, such as a couple's
+    tag: str = ""  # a short remark after the title
+    priors: Sequence[Number] = ()  # what each bar moved from
+    chosen: str | None = None  # the state that is observed or set, in a box that still shows its bars
+    is_supposed: bool = False  # observed for one question only
+    is_choosable: bool = False  # a click on a state observes it
 
     @property
     def caption(self) -> str:
@@ -123,6 +128,14 @@ class Drawing(NamedTuple):
     lit: Collection[str] = ()
     lit_edges: Collection[tuple[str, str]] = ()
     cut_edges: Collection[tuple[str, str]] = ()  # by an intervention
+    total: int = 0  # the nodes of the whole graph, if this is only a part of it
+
+
+class Stage(Protocol):
+    """The thing that a walk changes, as data. It is drawn large, by the module of `tui/render/stages` named `kind`."""
+
+    @property
+    def kind(self) -> str: ...
 
 
 Figure: TypeAlias = Grid | Tree | Plot | Drawing

@@ -1,10 +1,10 @@
 """One stepper for every algorithm that can be watched: a walk is a row of frames."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from probtui.core.base.number_types import Mode
-from probtui.core.document.figures import Cell, Drawing
+from probtui.core.document.figures import Cell, Drawing, Stage
 from probtui.core.document.step import Claim, Step
 from probtui.core.models.model import Model
 from probtui.core.probability.events import Event
@@ -17,13 +17,6 @@ class Shortcut(NamedTuple):
     key: str
     label: str
     line: str
-
-
-class Stage(Protocol):
-    """The thing that a walk changes, as data. It is drawn large, by the module of `tui/render/stages` named `kind`."""
-
-    @property
-    def kind(self) -> str: ...
 
 
 class Frame(NamedTuple):
@@ -46,6 +39,15 @@ class Walk:
 
     def frame(self, number: int, focus: str | None) -> Frame:
         raise NotImplementedError
+
+    def place(self, number: int) -> str:
+        """Where a frame stands, in the words of every counter."""
+        return f"{self.unit} {number:,} of {self.last:,}"
+
+    @property
+    def extent(self) -> str:
+        """What `goto` says of a number that is no frame's."""
+        return f"the {self.unit}s run from {self.first} to {self.last:,}"
 
     def find(self, events: Sequence[Event]) -> int | None:
         """The frame that shows this assignment, if the walk has such frames."""
@@ -74,4 +76,4 @@ class View(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.walk.unit} {self.number:,} of {self.walk.last:,}"
+        return self.walk.place(self.number)

@@ -8,8 +8,10 @@ import numpy as np
 from probtui.core.base.numbers import Array, Number
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.events import Observed
-from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import Variable
+
+WEIGHTY_SHARE = 0.01  # of the likeliest assignment; what adds less would not move a bar
 
 
 class Assignments:
@@ -47,16 +49,37 @@ class Assignments:
 
     def totals(self, count: int) -> dict[Variable, Array]:
         """For each state of each variable, the sum of its joint probabilities in the first `count` assignments."""
-        is_counted = np.arange(self.count).reshape(self._shape) < count
-        joints = Factor(self.free, np.where(is_counted, self._joints, 0))
-        totals = {variable: joints.onto([variable]).values for variable in self.free}
+        totals = {}
+        joints = self._joints[:count]
+        for variable in reversed(self.free):  # the last counts fastest, so its states are the columns
+            joints = np.pad(joints, (0, -len(joints) % variable.size)).reshape(-1, variable.size)
+            totals[variable] = np.ones(len(joints)) @ joints
+            joints = joints @ np.ones(variable.size)
         for variable, state in self.known.items():  # a known state is in every assignment
             totals[variable] = np.zeros(variable.size)
-            totals[variable][state] = joints.values.sum()
+            totals[variable][state] = joints.sum()
         return totals
 
     @cached_property
+    def weight(self) -> float:
+        """The sum of all the joint probabilities."""
+        return float(self._joints.sum())
+
+    @cached_property
+    def weighty(self) -> Array:
+        """The numbers of the assignments that matter, in order."""
+        return np.flatnonzero(self._joints >= self._joints.max() * WEIGHTY_SHARE)
+
+    @property
+    def weighty_share(self) -> float:
+        """How much of the whole sum they hold."""
+        return float(self._joints[self.weighty].sum()) / self.weight
+
+    @cached_property
     def _joints(self) -> Array:
-        """The joint probability of every assignment, with an axis for each free variable."""
+        """The joint probability of every assignment, in order."""
         factors = (Factor(table.family, table.cells.floats).reduced(self.known) for table in self.network)
-        return multiplied(factors).onto(self.free).values.astype(float)
+        joints = np.ones(())
+        for factor in factors:
+            joints = joints * factor.aligned(self.free)
+        return np.broadcast_to(joints, self._shape).ravel()

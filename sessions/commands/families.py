@@ -20,8 +20,10 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import exact, items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.walks.heredity import MOST_ENUMERATED_PEOPLE, EnumerationWalk
+from probtui.sessions.walks.heredity import MOST_ASSIGNMENTS, EnumerationWalk
 from probtui.sessions.walks.peeling import PeelingWalk
+
+_SMALL_FAMILY = 7  # people; a larger one has too many assignments to be watched by default
 
 
 class Heredity(NamedTuple):
@@ -49,9 +51,12 @@ class Heredity(NamedTuple):
 
 
 def _walks(family: Family) -> dict[str, WalkMaker]:
-    if len(family.people) > MOST_ENUMERATED_PEOPLE:
-        return {"peeling": PeelingWalk}
-    return {"enumeration": EnumerationWalk, "peeling": PeelingWalk}
+    if len(family.people) <= _SMALL_FAMILY:
+        return {"enumeration": EnumerationWalk, "peeling": PeelingWalk}
+    unknown_traits = len(family.people) - len(family.evidence)
+    if len(COPIES) ** len(family.people) * 2**unknown_traits <= MOST_ASSIGNMENTS:
+        return {"peeling": PeelingWalk, "enumeration": EnumerationWalk}
+    return {"peeling": PeelingWalk}
 
 
 def _genetics(options: Mapping[str, Node]) -> Genetics:

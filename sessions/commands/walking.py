@@ -180,7 +180,7 @@ class Goto(NamedTuple):
 def _frame_number(node: Node, walk: Walk) -> int:
     number = whole(node, f"the {walk.unit}")
     if not walk.first <= number <= walk.last:
-        raise node.error(f"the {walk.unit}s run from {walk.first} to {walk.last:,}")
+        raise node.error(walk.extent)
     return number
 
 

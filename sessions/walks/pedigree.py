@@ -1,37 +1,37 @@
 """What the walks through a family share: the pedigree, the first frame and the last."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import decimal_text
-from probtui.core.base.words import spelled
+from probtui.core.base.words import counted, spelled
 from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
+from probtui.core.document.generations import nuclear_families
+from probtui.core.document.pedigree import Member, Pedigree, pedigree_of, with_posteriors
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import Frame, Scene, Shortcut, Walk
+from probtui.core.document.walk import Frame, Scene, Shortcut, Stage, Walk
 from probtui.core.inference.grounding import Report, ground
 from probtui.core.inference.posteriors import posteriors
-from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Couple, Family, gene, trait
+from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Family, gene, trait
 from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
-_TRAIT_MARKS = {None: "", HAS_TRAIT: " ■ trait", NO_TRAIT: " □ no"}
+_TRAIT_MARKS = {None: "", True: " ■ trait", False: " □ no"}
 
 # More than these would not fit on a screen.
-_WHOLE_FAMILY = 20  # people; a larger family is drawn around one person
-_NEAR_COUPLES = 4
-_NEAR_CHILDREN = 8  # of each couple
-_LISTED_PEOPLE = 60  # in the table of answers
-
-_Couples = Mapping[Couple, Sequence[str]]  # the children of each pair of parents
+_PRINTED_PEOPLE = 20  # in the picture that the console prints
+LISTED_PEOPLE = 60  # in a table
 
 
 class FamilyWalk(Walk):
     """It is made from the grounded network, in which soft evidence is an observed report and do() has cut arrows."""
+
+    count = 0  # of the numbered frames, which come between the model and the result
 
     def __init__(self, scene: Scene, method: str) -> None:
         if not isinstance(scene.model, Family) or scene.model.is_edited:
@@ -50,6 +50,17 @@ class FamilyWalk(Walk):
         self.focusable = list(self.family.people)
         self.posteriors = posteriors(self.network, self.grounded.evidence, "float")
 
+    def place(self, number: int) -> str:
+        if number == 0:
+            return f"{counted(self.count, self.unit)} to come"
+        if number > self.count:
+            return f"after {counted(self.count, self.unit)}"
+        return f"{self.unit} {number:,} of {self.count:,}"
+
+    @property
+    def extent(self) -> str:
+        return f"the {self.unit}s run from 1 to {self.count:,}"
+
     @property
     def evidence_term(self) -> Term:
         meaning = self.board.p(self.grounded.evidence).value if self.grounded.evidence else 1
@@ -62,14 +73,19 @@ class FamilyWalk(Walk):
         """The person in focus, who is the first until the user picks one."""
         return focus or self.focusable[0]
 
+    def pedigree(self, focus: str | None, lit: str | None = None) -> Pedigree:
+        """Around the person in focus, or else the one who is lit."""
+        return pedigree_of(self.family, self.scene.evidence, self.selected(focus or lit), focus)
+
+    def solved(self, focus: str | None) -> Pedigree:
+        return with_posteriors(self.pedigree(focus), self.posteriors)
+
     def framed(
-        self, title: str, content: Sequence[Claim | Step], focus: str | None, lit: Collection[str] = ()
+        self, title: str, content: Sequence[Claim | Step], stage: Stage, caption: Cell, focus: str | None
     ) -> Frame:
-        """A frame with the pedigree beside it, centred on the person in focus or else on the first who is lit."""
         person = self.selected(focus)
-        centre = focus or next(iter(lit), person)
-        shortcut = Shortcut("t", "Trait", self._trait_toggle(person))
-        return Frame(title, content, self._pedigree(centre, lit), [shortcut])
+        shortcut = Shortcut("t", f"{person}'s trait", self._trait_toggle(person))
+        return Frame(title, content, shortcuts=[shortcut], stage=stage, caption=caption)
 
     def _trait_toggle(self, person: str) -> str:
         """The line that moves a trait on: from unknown to present, to absent, and back to unknown."""
@@ -81,52 +97,8 @@ class FamilyWalk(Walk):
             return f"observe {Is.state(variable, NO_TRAIT)}"
         return f"retract {spelled(variable.name)}"
 
-    def _pedigree(self, centre: str, lit: Collection[str]) -> Drawing:
-        """Everyone in a small family; in a large one, the parents, siblings, partners and children of one person."""
-        couples: _Couples = self.family.couples
-        names = list(self.family.people)
-        if len(names) > _WHOLE_FAMILY:
-            couples = self._couples_near(centre)
-            names = [centre]
-            for parents, children in couples.items():
-                names += [*parents, *children]
-        boxes = {name: self._box(name) for name in names}
-        above: dict[str, Sequence[str]] = dict.fromkeys(names, ())
-        cut = []
-        for number, (parents, children) in enumerate(couples.items()):
-            joint = f"\0couple {number}"  # where the parents' lines meet; no person can have this name
-            boxes[joint] = Box("", joint=True)
-            above[joint] = parents
-            for child in children:
-                above[child] = (joint,)
-                if gene(child) in self.network.fixed:
-                    cut.append((joint, child))
-        return Drawing(boxes, above, directed=False, lit=lit, cut_edges=cut)
-
-    def _couples_near(self, person: str) -> _Couples:
-        """A few of the nuclear families in which the person is a parent or a child."""
-        near = {}
-        for parents, children in self.family.couples.items():
-            if person in parents or person in children:
-                person_first = sorted(children, key=lambda child: child != person)
-                near[parents] = person_first[:_NEAR_CHILDREN]
-                if len(near) == _NEAR_COUPLES:
-                    break
-        return near
-
-    def _box(self, name: str) -> Box:
-        known = self.known.get(trait(name))
-        bars = list(zip(COPIES, self.posteriors[gene(name).name]))
-        bars.append(("T", self.posteriors[trait(name).name][HAS_TRAIT]))
-        title = name + _TRAIT_MARKS[known]
-        if gene(name) in self.network.fixed or trait(name) in self.network.fixed:
-            title += " (do)"
-        if self.reports_on(gene(name)) or self.reports_on(trait(name)):
-            title += " (soft)"
-        return Box(title, bars, observed=known is not None)
-
-    def opening(self, plan: str, focus: str | None) -> Frame:
-        """The first frame: the model's numbers, and what the rounds will do."""
+    def opening(self, plan: str, stage: Stage, focus: str | None) -> Frame:
+        """The first frame: the model's numbers, and what is to come."""
         genetics = self.family.genetics
         rows = [
             ("a founder has", *map(cell_text, genetics.gene)),
@@ -136,13 +108,12 @@ class FamilyWalk(Walk):
         passing = (
             f"A parent hands on one of two alleles, which flips with the mutation rate {cell_text(genetics.mutation)}."
         )
-        legend = Marked(
-            "Bars show the final answer: 0, 1 or 2 copies, and T for the trait. ■ has it, □ has not.", "note"
-        )
         content: list[Claim] = [Grid(["copies", *COPIES], rows), "", passing, "", plan, ""]
         for sentence in self._conditions():
             content += [sentence, ""]
-        return self.framed("The model", [*content, legend], focus)
+        content.append(Marked("■ has the trait, □ has not.", "note"))
+        frame = self.framed("The model", content, stage, plan, focus)
+        return frame._replace(picture=_drawing(self.pedigree(focus).part(_PRINTED_PEOPLE)))
 
     def _conditions(self) -> Iterator[str]:
         """What each intervention and each piece of soft evidence does to the product."""
@@ -156,8 +127,8 @@ class FamilyWalk(Walk):
     def answers(self, focus: str | None) -> Grid:
         """Everyone's posterior. Where the list is cut short, the person in focus takes its first row."""
         names = self.focusable
-        if len(names) > _LISTED_PEOPLE:
-            names = [self.selected(focus), *names[1:_LISTED_PEOPLE]]
+        if len(names) > LISTED_PEOPLE:
+            names = [self.selected(focus), *names[1:LISTED_PEOPLE]]
         digits = self.scene.digits
         rows: list[list[Cell]] = []
         for name in names:
@@ -165,3 +136,24 @@ class FamilyWalk(Walk):
             has_trait = decimal_text(self.posteriors[trait(name).name][HAS_TRAIT], digits)
             rows.append([Marked(name, "name"), *copies, Marked(has_trait, "answer")])
         return Grid(["", *COPIES, "trait"], rows, len(self.focusable) - len(names))
+
+
+def _drawing(pedigree: Pedigree) -> Drawing:
+    """The pedigree as a plain graph, for the console and for exports."""
+    boxes = {name: _box(member) for name, member in pedigree.members.items()}
+    above: dict[str, Sequence[str]] = dict.fromkeys(boxes, ())
+    cut = []
+    for number, (parents, children) in enumerate(nuclear_families(pedigree.parents).items()):
+        joint = f"\0couple {number}"  # where the parents' lines meet; no person can have this name
+        boxes[joint] = Box("", joint=True)
+        above[joint] = parents
+        for child in children:
+            above[child] = (joint,)
+            if pedigree.members[child].is_cut_off:
+                cut.append((joint, child))
+    return Drawing(boxes, above, directed=False, cut_edges=cut)
+
+
+def _box(member: Member) -> Box:
+    marks = "".join(f" ({mark})" for mark in member.marks)
+    return Box(member.name + _TRAIT_MARKS[member.has_trait] + marks, observed=member.has_trait is not None)

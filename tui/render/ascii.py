@@ -9,7 +9,7 @@ ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
 _LOOK_ALIKES = {
     "-": "─−–—▔",
     "=": "━═",
-    "|": "│┃║▐",
+    "|": "│┃┨┠║▐",
     "+": "╭╮╰╯┌┐└┘┏┓┗┛├┤┬┴┼┯┷✓╔╗╚╝",
     "#": "█▉▊▋▌■▅▆▇",
     " ": "▍▎▏▁▂▃▄▀",
