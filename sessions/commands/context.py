@@ -11,6 +11,7 @@ from probtui.core.methods.method import new_seed
 from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.models.model import Model
 from probtui.core.probability.query import Query
+from probtui.core.probability.variable import Variable
 from probtui.sessions import examples
 from probtui.sessions.language.conditions import ConditionReader
 from probtui.sessions.language.constants import whole
@@ -70,10 +71,10 @@ class CommandContext:
         query = query.under(self.state.evidence)
         return query.as_propositions() if self.state.model.has_propositions else query
 
-    def given(self, nodes: Iterable[Node] = ()) -> Query:
+    def given(self, nodes: Iterable[Node] = (), about: Iterable[Variable] = ()) -> Query:
         """A query with no targets: what follows the bar on the line, and the standing evidence."""
         query = self.conditions.given(nodes)
-        self.queries.append(query)
+        self.queries.append(query._replace(targets=tuple(about)))  # what the line is about, for the panes
         return query.under(self.state.evidence)
 
     def path(self, node: Node) -> Path:

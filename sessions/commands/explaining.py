@@ -32,6 +32,7 @@ class Map(NamedTuple):
         return Map(parser.events(), parser.evidence())
 
     def run(self, context: CommandContext) -> Outcome:
-        variables, given = context.resolver.variables(self.variables), context.given(self.evidence)
+        variables = context.resolver.variables(self.variables)
+        given = context.given(self.evidence, about=variables)
         name = f"map {written(variables)}"
         return Outcome(best_assignment(context.state.model, name, variables, given, context.mode))

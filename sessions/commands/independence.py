@@ -49,6 +49,7 @@ class Independence(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         reader, model = _Reader(context), context.state.model
         left, right, typed = reader.terms(self.left), reader.terms(self.right), reader.conditions(self.given)
+        context.queries.append(typed)
         given = typed.under(context.state.evidence)
         network = network_of(model, given._replace(targets=(*left, *right)).horizon())
         _, compound = separate(given.observed)

@@ -52,5 +52,6 @@ class Inform(NamedTuple):
         return Inform(parser.event(), parser.evidence())
 
     def run(self, context: CommandContext) -> Outcome:
-        target, given = context.resolver.variable(self.target), context.given(self.evidence)
+        target = context.resolver.variable(self.target)
+        given = context.given(self.evidence, about=[target])
         return Outcome(most_informative(context.state.model, target, given, context.mode))

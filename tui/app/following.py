@@ -13,7 +13,6 @@ from probtui.tui.app.screens.workbench import Workbench
 
 _AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
 _QUICK_SECONDS = 0.008  # of the processor; numbers that take no longer come with their line, in one repaint
-_REPAINT_SECONDS = 0.03  # that the fractions wait
 
 Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
@@ -81,11 +80,11 @@ class Follower:
             return
         self._workbench.update(found)
         if _first_mode(found.state) == "float" and found.state.settings.arithmetic != "float":
-            self._start(partial(self._exactly, found))
+            self._workbench.call_after_refresh(self._start_exact, found)
 
-    def _exactly(self, rough: Overview) -> Callable[[], None]:
-        time.sleep(_REPAINT_SECONDS)
-        return partial(self._show_exact, overview(rough.state, "auto", rough.question))
+    def _start_exact(self, rough: Overview) -> None:
+        if self._is_current(rough):
+            self._start(lambda: partial(self._show_exact, overview(rough.state, "auto", rough.question)))
 
     def _show_exact(self, found: Overview) -> None:
         if self._is_current(found):

@@ -13,7 +13,7 @@ from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.sessions.views.watched import NO_CHANGE, Watched
 from probtui.tui.render.ghost import ghost_bar
 from probtui.tui.render.marks import OBSERVED, Mark, mark_of, soft_words
-from probtui.tui.render.spans import Line, Span, fitted, gap, span, width
+from probtui.tui.render.spans import Line, Span, cells, fitted, gap, span, width
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.
 _VARIABLES_FOR_LABELS = 200
@@ -45,7 +45,7 @@ class _Columns(NamedTuple):
 
 def _fit_columns(overview: Overview, room: int) -> _Columns:
     variables = overview.network.variables[:_VARIABLES_FOR_LABELS]
-    longest_state = max(len(state) for variable in variables for state in variable.states)
+    longest_state = max(cells(state) for variable in variables for state in variable.states)
     label = min(longest_state, max(room // 3, _SHORT_LABEL))
     with_amounts = room >= _ROOM_FOR_AMOUNTS
     change = _ARROW_WIDTH + _AMOUNT_WIDTH if with_amounts else _ARROW_WIDTH
