@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, Number, as_float
 from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Box, Cell, Drawing, Grid, Plot
+from probtui.core.document.figures import Box, Cell, Drawing, Figure, Grid, Plot
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Walk
@@ -28,6 +29,13 @@ _TABULATED_POINTS = 4  # of those, in a table
 _CHEAP_PLAN = 10**8  # multiplications; a dearer exact answer is not worth waiting for, merely to compare
 
 History = Sequence[tuple[int, Array]]  # the estimate after so many samples or rounds
+
+
+class EstimateStage(NamedTuple):
+    picture: Drawing | None
+    plot: Plot | None = None  # None until some sample counts
+    table: Grid | None = None
+    kind: str = "estimate"
 
 
 class EstimateWalk(Walk):
@@ -52,13 +60,27 @@ class EstimateWalk(Walk):
 
     def frame(self, number: int, focus: str | None) -> Frame:
         if number == self.last:
-            return Frame("Result", self._result().claims)
+            values = [row.value for row in self.rows]
+            stage = self._stage(None, self.history, self.comparison(values, self.errors))
+            return Frame("Result", self._result().claims, stage=stage, caption=self.conclusion())
         step, history = self.watch(number)
         content: list[Claim] = list(step.claims)
+        stage = EstimateStage(step.picture)
         if history:
             _, latest = history[-1]
-            content += ["", self.comparison(latest), "", self._plot(history)]
-        return Frame(step.rule, content, step.picture)
+            content += ["", self.comparison(latest)]
+            stage = self._stage(step.picture, history, self.comparison(latest))
+        return Frame(step.rule, content, step.picture, stage=stage, caption=self.caption(number, step))
+
+    def _stage(self, picture: Drawing | None, history: History, table: Grid) -> EstimateStage:
+        return EstimateStage(picture, self._plot(history), table)
+
+    def caption(self, number: int, step: Step) -> Cell:
+        """The last words of a step say what came of it."""
+        return next(claim for claim in reversed(step.claims) if not isinstance(claim, Figure))
+
+    def conclusion(self) -> str:
+        return "The estimate at the end, beside the exact answer." if self.exact else "The estimate at the end."
 
     def derivation(self) -> list[Step]:
         """The method, the first few frames and the result."""

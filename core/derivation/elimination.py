@@ -4,6 +4,8 @@ Multiply the factors that mention a variable, sum it out of their product, and r
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -13,6 +15,7 @@ from probtui.core.base.expression import equation
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, magnitude
 from probtui.core.derivation.board import Board, Work, names_of
+from probtui.core.derivation.elimination_stage import Course
 from probtui.core.derivation.factors import (
     MOST_LISTED_FACTORS,
     factor_step,
@@ -115,7 +118,8 @@ def derive(work: Work, order: Sequence[Variable] = ()) -> tuple[list[Step], list
 def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = True) -> Iterator[Step]:
     """Without numbers, only the factors' scopes show: all that a bare graph can give."""
     work = elimination.work
-    yield factors_step(work, elimination.given, numbers)
+    course = Course(work, elimination.given, elimination.made, numbers)
+    yield replace(factors_step(work, elimination.given, numbers), exhibit=course.at_start)
 
     whole_order = completed_order(work, order)
     if len(whole_order) > 1:
@@ -125,20 +129,23 @@ def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = T
     turns = [elimination.turn(variable) for variable in whole_order]
     last = elimination.joined()
     level = opening_level([*elimination.made, last]) if numbers else None
-    for factor, remaining in turns:
+    for count, (factor, remaining) in enumerate(turns, 1):
         (variable,) = factor.gone
         step = _step(f"Eliminate {variable.name}", factor, work.board, level)
         step.claims = [*step.claims, remaining]
         step.eliminates = variable
+        step.exhibit = partial(course.after, count)
         yield step
     if turns:
         step = _largest_factor(elimination.made)
         step.expand = lambda: [Step("Cost", [_cost(work, [*elimination.made, last])])]
         yield step
     if level is None:
-        yield Step("Join", [equation(work.goal(), last.definition(work.board))], variables=names_of(work.targets))
+        step = Step("Join", [equation(work.goal(), last.definition(work.board))], variables=names_of(work.targets))
     else:
-        yield factor_step("Join", last, work.board, level, work.goal())
+        step = factor_step("Join", last, work.board, level, work.goal())
+    step.exhibit = lambda: course.at_end(last, work.goal())
+    yield step
 
 
 def _step(rule: str, factor: Named, board: Board, level: Detail | None) -> Step:

@@ -29,7 +29,7 @@ class EliminationWalk(StepWalk):
         super().__init__(title, derive(order), network, evidence, fixed)
         self.derive = derive
         self.turns: dict[Variable, int] = {}  # the frame in which each variable is summed out
-        for number, step in enumerate(self.steps, 1):
+        for number, step in enumerate(self.stops, 1):
             if step.eliminates:
                 self.turns[step.eliminates] = number
 
@@ -39,7 +39,11 @@ class EliminationWalk(StepWalk):
 
     def shortcuts(self, number: int, focus: str | None) -> Sequence[Shortcut]:
         return [
-            Shortcut(key, f"Sum out {variable.name}", f"eliminate {spelled(variable.name)}")
+            Shortcut(
+                key,
+                f"Sum out {variable.name}" if key == _KEYS[0] else variable.name,
+                f"eliminate {spelled(variable.name)}",
+            )
             for key, variable in zip(_KEYS, self.waiting(number))
         ]
 

@@ -172,10 +172,10 @@ def factors_step(work: Work, factors: Sequence[Named], numbers: bool = True) -> 
 
 
 def grouped(rule: str, summary: str, count: int, steps: Callable[[], Iterable[Step]]) -> list[Step]:
-    """A few steps stand on their own, so that a walk stops at each. Many fold into one."""
+    """A few steps stand on their own. Many fold into one, though a walk still stops at each."""
     if count <= _MOST_UNGROUPED_STEPS:
         return list(steps())
-    return [Step(rule, [f"{summary} There are {magnitude(count)}."], steps)]
+    return [Step(rule, [f"{summary} There are {magnitude(count)}."], steps, is_walked_into=True)]
 
 
 def weights_of(last: Named, work: Work) -> list[Number]:

@@ -13,7 +13,7 @@ from probtui.core.base.words import listed
 from probtui.core.derivation import tally
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.convergence import MOST_ROWS, EstimateWalk, History
-from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.estimates import Estimate, cells
 from probtui.core.inference.gibbs import Gibbs, Move
@@ -89,6 +89,9 @@ class GibbsWalk(EstimateWalk):
 
     def watch(self, number: int) -> tuple[Step, History]:
         return self._redraw(number), self._history_up_to(number)
+
+    def caption(self, number: int, step: Step) -> Cell:
+        return Sentence([f"{step.rule}, given its Markov blanket. ", super().caption(number, step)])
 
     def _redraw(self, number: int) -> Step:
         """P(X | its Markov blanket) is proportional to the product of the tables that mention X."""

@@ -5,25 +5,27 @@ of its potential ψ and its other messages δ, summed onto the variables that th
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 
 from probtui.core.base.graph import Graph, reach
 from probtui.core.base.numbers import Number
-from probtui.core.base.words import listed
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Work, names_of
+from probtui.core.derivation.factor_cells import cells_of
 from probtui.core.derivation.factors import factor_step, given_factors, grouped, opening_level, weights_of
+from probtui.core.derivation.junction_stage import GraphStage, JunctionStage, Passage
 from probtui.core.derivation.named import Named
-from probtui.core.document.figures import Box, Drawing, Grid
-from probtui.core.document.step import Detail, Step
+from probtui.core.document.figures import Grid, Sentence
+from probtui.core.document.sketch import Edge, Link, Sketch
+from probtui.core.document.step import Detail, Exhibit, Step
 from probtui.core.inference.ordering import Adjacency, greedy_order, interaction_graph, weighted_min_fill
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import Variable
 
-_MOST_DRAWN = 14  # boxes that fit beside a step
+_MOST_UNFOLDED = 14  # cliques; the potentials and messages of more would bury the rest
 _MOST_LISTED_CLIQUES = 40  # a screen of rows
 _ROOT = 0
-
-_Edge = tuple[str, str]
 
 
 class JunctionTree:
@@ -53,18 +55,8 @@ class JunctionTree:
         parent = self.cliques[self.parent[child]]
         return [variable for variable in self.cliques[child] if variable in parent]
 
-    def drawing(self, lit: Sequence[int] = ()) -> Drawing | None:
-        """The tree, with one clique highlighted, or two and the edge between them."""
-        if len(self.cliques) > _MOST_DRAWN:
-            return None
-        boxes, parents = {}, {}
-        for index, clique in enumerate(self.cliques):
-            name = _clique_name(index)
-            boxes[name] = Box(name, lines=names_of(clique))
-            parents[name] = [] if index == _ROOT else [_clique_name(self.parent[index])]
-        names = [_clique_name(index) for index in lit]
-        edges = [(names[0], names[-1])] if names else ()
-        return Drawing(boxes, parents, directed=False, lit=names, lit_edges=edges)
+    def stage(self) -> JunctionStage:
+        return JunctionStage([names_of(clique) for clique in self.cliques], self.parent)
 
 
 def _family(table: CPD, work: Work) -> list[Variable]:
@@ -165,41 +157,56 @@ class _Messages:
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
     tree, board = JunctionTree(work), work.board
     messages = _Messages(tree, given_factors(work))
-    collected = {(child, parent): messages.send(child, parent) for child, parent in reversed(tree.parent.items())}
+    inwards = list(reversed(tree.parent.items()))
+    schedule = [*inwards, *((parent, child) for child, parent in tree.parent.items())]
+    collected = [messages.send(child, parent) for child, parent in inwards]
     belief = messages.belief(work.targets)
-    level = opening_level([*messages.potentials.values(), *collected.values(), belief])
-
-    def pictured(step: Step, *cliques: int) -> Step:
-        step.picture = tree.drawing(cliques)
-        return step
+    level = opening_level([*messages.potentials.values(), *collected, belief])
+    is_small = len(tree.cliques) <= _MOST_UNFOLDED
 
     def potentials() -> Iterator[Step]:
         return (factor_step("", potential, board, level) for potential in messages.potentials.values())
 
-    def message_step(message: Named, sender: int, receiver: int, opens_at: Detail) -> Step:
-        rule = f"{_clique_name(sender)} → {_clique_name(receiver)}"
-        return pictured(factor_step(rule, message, board, opens_at), sender, receiver)
+    def message_step(message: Named, turn: int, opens_at: Detail) -> Step:
+        step = factor_step(" → ".join(map(_clique_name, schedule[turn])), message, board, opens_at)
+        step.exhibit = lambda: _message_exhibit(tree, message, schedule[: turn + 1])
+        return step
 
     def collect() -> Iterator[Step]:
-        return (message_step(message, *edge, level) for edge, message in collected.items())
+        return (message_step(message, turn, level) for turn, message in enumerate(collected))
 
     def distribute() -> Iterator[Step]:
-        for child, parent in tree.parent.items():
-            yield message_step(messages.send(parent, child), parent, child, Detail.ALL)
+        for turn in range(len(inwards), len(schedule)):
+            yield message_step(messages.send(*schedule[turn]), turn, Detail.ALL)
+
+    def belief_exhibit() -> Exhibit:
+        stage = tree.stage()._replace(sent=set(schedule), lit=[_ROOT], term=work.goal(), cells=cells_of(belief))
+        return Exhibit(stage, Sentence(["C1 multiplies all that it has heard, and sums it onto ", work.goal(), "."]))
 
     assigning = "Each table goes to one clique that holds its variables."
     steps = [
         *_graph_steps(work, tree),
         _cliques_step(tree),
-        pictured(Step("Potentials", [assigning], potentials, Detail.BRIEF if tree.drawing() else Detail.ALL)),
+        Step("Potentials", [assigning], potentials, Detail.BRIEF if is_small else Detail.ALL),
         *grouped("Collect", "Messages go from the leaves to C1.", len(collected), collect),
     ]
     if collected:
         purpose = "Messages back from C1 calibrate the other cliques. This answer does not need them."
-        opens_at = Detail.FULL if tree.drawing() else Detail.ALL
-        steps.append(pictured(Step("Distribute", [purpose], distribute, opens_at)))
-    steps.append(pictured(factor_step("Belief at C1", belief, board, level, work.goal()), _ROOT))
+        opens_at = Detail.FULL if is_small else Detail.ALL
+        steps.append(Step("Distribute", [purpose], distribute, opens_at, is_walked_into=True))
+    steps.append(factor_step("Belief at C1", belief, board, level, work.goal()))
+    steps[-1].exhibit = belief_exhibit
     return steps, weights_of(belief, work)
+
+
+def _message_exhibit(tree: JunctionTree, message: Named, sent: Sequence[Passage]) -> Exhibit:
+    """The message is the last of those that are sent."""
+    sender, receiver = passage = sent[-1]
+    stage = tree.stage()._replace(sent=set(sent), lit=passage, term=message.symbol, cells=cells_of(message))
+    phase = "Collect" if sender > receiver else "Distribute"
+    summing = f" sums out {listed(names_of(message.gone))}, and" if message.gone else ""
+    news = f"what it knows of {listed(names_of(message.variables))}" if message.variables else "a constant"
+    return Exhibit(stage, f"{phase}: {_clique_name(sender)}{summing} tells {_clique_name(receiver)} {news}.")
 
 
 def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
@@ -207,21 +214,31 @@ def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
     graph: dict[str, list[str]] = {name: [] for family in families for name in family}
     for *parents, child in families:
         graph[child] = parents
-
+    arrows = [(parent, child) for child, parents in graph.items() for parent in parents]
     marriages = _marriages(families, graph)
+    chords = [(first.name, second.name) for first, second in tree.fill_ins]
+
+    def adding(rule: str, text: str, old: Sequence[Edge], new: Sequence[Edge]) -> Step:
+        ends = [name for edge in new for name in edge]
+        return Step(rule, [text], variables=ends, exhibit=partial(exhibit, text, old, new))
+
+    def exhibit(text: str, old: Sequence[Edge], new: Sequence[Edge]) -> Exhibit:
+        links = [*(Link(*edge) for edge in old), *(Link(*edge, "added", "+") for edge in new)]
+        sketch = Sketch(dict.fromkeys(graph, "title"), links, [*arrows, *marriages, *chords])
+        return Exhibit(GraphStage(sketch._replace(legend=f"+ added: {len(new):,}")), text)
+
     text = "Drop the arrowheads. Parents who share a child are joined already."
     if marriages:
         text = f"Drop the arrowheads, and join parents who share a child: {_listed_edges(marriages)}."
-    yield _add_edges("Moralise", text, graph, marriages)
+    yield adding("Moralise", text, arrows, marriages)
 
-    chords = [(first.name, second.name) for first, second in tree.fill_ins]
     text = "No cycle of four or more lacks a chord, so nothing is added."
     if chords:
         text = f"Add chords, so that no cycle of four or more lacks one: {_listed_edges(chords)}."
-    yield _add_edges("Triangulate", text, graph, chords)
+    yield adding("Triangulate", text, [*arrows, *marriages], chords)
 
 
-def _marriages(families: Sequence[Sequence[str]], graph: Graph) -> list[_Edge]:
+def _marriages(families: Sequence[Sequence[str]], graph: Graph) -> list[Edge]:
     """The pairs of parents that share a child and have no arrow between them."""
     pairs = {}
     for *parents, _ in families:
@@ -231,19 +248,8 @@ def _marriages(families: Sequence[Sequence[str]], graph: Graph) -> list[_Edge]:
     return list(pairs.values())
 
 
-def _listed_edges(edges: Sequence[_Edge]) -> str:
+def _listed_edges(edges: Sequence[Edge]) -> str:
     return listed(f"{first} — {second}" for first, second in edges)
-
-
-def _add_edges(rule: str, text: str, graph: dict[str, list[str]], edges: Sequence[_Edge]) -> Step:
-    """Add the edges to the graph, and show them."""
-    for first, second in edges:
-        graph[second].append(first)
-    step = Step(rule, [text], variables=[name for edge in edges for name in edge])
-    if len(graph) <= _MOST_DRAWN:
-        as_it_is_now = {name: tuple(others) for name, others in graph.items()}
-        step.picture = Drawing({name: Box(name) for name in graph}, as_it_is_now, directed=False, lit_edges=edges)
-    return step
 
 
 def _cliques_step(tree: JunctionTree) -> Step:
@@ -254,4 +260,6 @@ def _cliques_step(tree: JunctionTree) -> Step:
             row += [_clique_name(tree.parent[index]), ", ".join(names_of(tree.separator(index))) or "none"]
         rows.append(row)
     header = ["clique", "variables", "joins", "separator"] if tree.parent else ["clique", "variables"]
-    return Step("Cliques", [Grid(header, rows, len(tree.cliques) - len(rows))], picture=tree.drawing())
+    caption = f"The triangulated graph has {counted(len(tree.cliques), 'clique')}. Neighbours share a separator."
+    table = Grid(header, rows, len(tree.cliques) - len(rows))
+    return Step("Cliques", [table], exhibit=lambda: Exhibit(tree.stage(), caption))

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from probtui.core.base.graph import Graph
 from probtui.core.base.words import counted, listed
+from probtui.core.derivation.climb_stage import climb_stage
 from probtui.core.document.answers import Message, Working
-from probtui.core.document.figures import Box, Drawing, Grid, Marked
-from probtui.core.document.pictures import WHOLE_DIAGRAM, table_grid, table_title
-from probtui.core.document.step import Detail, Step
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.pictures import table_grid, table_title
+from probtui.core.document.step import Detail, Exhibit, Step
 from probtui.core.learning.counting import CountedTable
 from probtui.core.learning.model import Learned
-from probtui.core.learning.structure import HillClimb, Move, SpanningTree
+from probtui.core.learning.structure import HillClimb, SpanningTree
 
 _PAIRS_SHOWN = 30
 _TABLES_NAMED = 6
@@ -73,30 +73,32 @@ def _tree_steps(tree: SpanningTree) -> list[Step]:
         f"The mutual information of each pair{given}. The tree grows by the heaviest pair that reaches a new variable."
     )
     return [
-        Step("Weights", [rule, grid], picture=_drawing(tree.start)),
-        *(_move_step(move, "The tree's weight", ".4f") for move in tree.moves),
+        Step("Weights", [rule, grid], exhibit=partial(_exhibit, tree, 0, rule)),
+        *_move_steps(tree, "The tree's weight", ".4f"),
     ]
 
 
 def _climbing_steps(climb: HillClimb) -> list[Step]:
     rule = f"BIC is the log-likelihood less ln(N)/2 for each parameter. With no arrows it is {climb.first_score:,.2f}."
+    at_the_top = "No one change raises BIC, so the climb stops."
     return [
-        Step("Start", [rule], picture=_drawing(climb.start)),
-        *(_move_step(move, "BIC", ",.2f") for move in climb.moves),
-        Step("Stop", ["No one change raises it."], picture=_drawing(climb.graph)),
+        Step("Start", [rule], exhibit=partial(_exhibit, climb, 0, rule)),
+        *_move_steps(climb, "BIC", ",.2f"),
+        Step("Stop", ["No one change raises it."], exhibit=partial(_exhibit, climb, len(climb.moves), at_the_top)),
     ]
 
 
-def _move_step(move: Move, score_name: str, number_format: str) -> Step:
-    edge = (move.parent, move.child)
-    gain, score = format(move.gain, number_format), format(move.score, number_format)
-    return Step(
-        move.kind.capitalize(),
-        [f"{move.parent} → {move.child}. {score_name} rises by {gain} to {score}."],
-        variables=list(edge),
-        edges=[edge],
-        picture=_drawing(move.graph, edge),
-    )
+def _move_steps(search: HillClimb | SpanningTree, score_name: str, number_format: str) -> Iterator[Step]:
+    for count, move in enumerate(search.moves, 1):
+        edge, rule = (move.parent, move.child), move.kind.capitalize()
+        gain, score = format(move.gain, number_format), format(move.score, number_format)
+        text = f"{move.parent} → {move.child}. {score_name} rises by {gain} to {score}."
+        exhibit = partial(_exhibit, search, count, f"{rule} {text}", is_moving=True)
+        yield Step(rule, [text], variables=list(edge), edges=[edge], exhibit=exhibit)
+
+
+def _exhibit(search: HillClimb | SpanningTree, count: int, caption: str, is_moving: bool = False) -> Exhibit:
+    return Exhibit(climb_stage(search, count, is_moving), caption)
 
 
 def _counting_step(learned: Learned) -> Step:
@@ -120,14 +122,3 @@ def _table_steps(learned: Learned) -> Iterator[Step]:
             yield Step(
                 "", [Marked(table_title(table), "heading"), table_grid(table, working=True)], variables=table.scope
             )
-
-
-def _drawing(graph: Graph, edge: tuple[str, str] | None = None) -> Drawing:
-    """The whole graph if it is small, and otherwise just the edge's ends and their parents."""
-    ends = list(edge or ())
-    names = list(graph)
-    if len(graph) > WHOLE_DIAGRAM:
-        names = list(dict.fromkeys([*ends, *(parent for name in ends for parent in graph[name])]))
-    boxes = {name: Box(name) for name in names}
-    parents = {name: [parent for parent in graph[name] if parent in names] for name in names}
-    return Drawing(boxes, parents, True, ends, [edge] if edge else ())

@@ -7,7 +7,7 @@ import numpy as np
 from probtui.core.base.expression import Equation, Meaning, Term, equation, times, vector
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, EstimateWalk, History
-from probtui.core.document.figures import Box, Drawing, Grid, Sentence
+from probtui.core.document.figures import Box, Cell, Drawing, Grid, Sentence
 from probtui.core.document.pictures import MOST_BARS
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.loopy import TOLERANCE, Round
@@ -44,6 +44,9 @@ class LoopyWalk(EstimateWalk):
         step = Step(f"Round {number}", claims)
         step.picture = self.board.marked(self._beliefs(this_round))
         return step, self.history[:number]
+
+    def caption(self, number: int, step: Step) -> Cell:
+        return Sentence(["Each table sends each of its variables a new message. ", super().caption(number, step)])
 
     def _messages(self, number: int) -> Claim:
         """What each table sends to each of its unobserved variables, unless it sent the same in the round before."""

@@ -1,6 +1,8 @@
 """The working behind a most probable assignment: max-product elimination, and traceback (Koller and Friedman, 13.2)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
 from probtui.core.derivation.elimination import Elimination
+from probtui.core.derivation.elimination_stage import Course
 from probtui.core.derivation.factors import best_states, factor_step, factors_step, grouped, opening_level
 from probtui.core.derivation.named import Named, nested
 from probtui.core.document.answers import Display, Numbers, Working
@@ -81,12 +84,14 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
     work.shows_exactly = not is_approximate(found.weight) and products < MOST_EXACT_PRODUCTS
     level = opening_level(elimination.made)
     best = found.worlds[0]
+    course = Course(work, elimination.given, elimination.made)
 
     def eliminations() -> Iterator[Step]:
-        for factor, remaining in turns:
+        for count, (factor, remaining) in enumerate(turns, 1):
             verb = "Sum out" if factor.operation is np.add else "Max out"
             step = factor_step(f"{verb} {factor.gone[0].name}", factor, board, level)
             step.claims = [*step.claims, remaining]
+            step.exhibit = partial(course.after, count)
             yield step
 
     def trace_back() -> Iterator[Step]:
@@ -95,12 +100,13 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
 
     steps = [
         _goal_step(work),
-        factors_step(work, elimination.given),
+        replace(factors_step(work, elimination.given), exhibit=course.at_start),
         *grouped("Eliminate", "Sums first, since a maximum cannot move past one.", len(turns), eliminations),
     ]
     if work.targets:
         opens_at = Detail.ALL if level == Detail.ALL else Detail.BRIEF
         steps.append(Step("Trace back", ["In reverse, the state that gave each maximum:"], trace_back, opens_at))
+        steps[-1].is_walked_into = True
     joint = board.p(as_events({**best, **observed}))
     maximum = equation(joint, times(factor.term for factor in elimination.remaining.values()), found.weight)
     if not evidence:

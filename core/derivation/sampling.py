@@ -12,7 +12,7 @@ from probtui.core.base.words import counted, listed
 from probtui.core.derivation import tally
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, EstimateWalk, History
-from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame
 from probtui.core.inference.estimates import Estimate, cell_count, cells
@@ -135,6 +135,13 @@ class SampleWalk(EstimateWalk):
 
     def watch(self, number: int) -> tuple[Step, History]:
         return self._sample_step(number), self._history_up_to(number)
+
+    def caption(self, number: int, step: Step) -> Cell:
+        verdict = super().caption(number, step)
+        if self.sampler.weighting:
+            return Sentence(["The evidence is fixed, not drawn, so this sample counts for its ", verdict, "."])
+        kept = sum(sample.counts for sample in self._samples[:number])
+        return Sentence([verdict, f" So far {kept:,} of {number:,} count."])
 
     def _sample_step(self, number: int) -> Step:
         sample = self._samples[number - 1]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Equation
-from probtui.core.document.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot, Sentence, Tree
+from probtui.core.document.figures import Bar, Cell, Drawing, Figure, Grid, Marked, Plot, Sentence, Stage, Tree
 from probtui.core.document.notation import TEXT
 from probtui.core.probability.cells import Index
 from probtui.core.probability.variable import Variable
@@ -29,6 +29,13 @@ class Detail(IntEnum):
     BY_HAND = 5  # only when it is opened in the app
 
 
+class Exhibit(NamedTuple):
+    """What a walk shows of a step."""
+
+    stage: Stage
+    caption: Cell
+
+
 @dataclass(eq=False, repr=False)
 class Step:
     """A rule, and what it claims."""
@@ -41,6 +48,8 @@ class Step:
     cells: Sequence[tuple[str, Index]] = ()
     edges: Sequence[tuple[str, str]] = ()
     picture: Drawing | None = None  # what a walk shows beside the step, in place of the network
+    exhibit: Callable[[], Exhibit] | None = None  # makes a stage of its own, in place of any picture
+    is_walked_into: bool = False  # a walk stops at each of its substeps, in place of it
     eliminates: Variable | None = None
     fixes: Sequence[tuple[Variable, int]] = ()  # by do(); a walk cuts the arrows into these in every picture
     is_aside: bool = False  # another view of the same answer, for `steps` alone; never shown as a substep

@@ -5,7 +5,8 @@ Each score is taken from the rows that are complete for the variables that it co
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from heapq import nlargest
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,19 +18,28 @@ from probtui.core.learning.data import Data
 
 Parents = dict[str, tuple[str, ...]]
 _LARGEST_FAMILY = 100_000  # cells; BIC would never pay for more
+_RIVALS = 3  # kept with each move, to show how close the choice was
 _LEAST_GAIN = 1e-6  # in BIC; less is rounding error, and could go round in circles
 _GAIN_DIGITS = 5  # scores are compared to so many places, so that rounding error never breaks a tie
 _WEIGHT_DIGITS = 12  # the same for mutual information
 _RELATIVE_ERROR = 1e-13  # of a log-likelihood, which matters when there are billions of cases
 
 
-class Move(NamedTuple):
+class Change(NamedTuple):
+    gain: float
     kind: str  # add, remove or reverse
+    parent: str
+    child: str
+
+
+class Move(NamedTuple):
+    kind: str
     parent: str
     child: str
     gain: float
     score: float  # after it
     graph: Parents
+    rivals: Sequence[Change]  # the next best that it could have been
 
 
 class SpanningTree(NamedTuple):
@@ -82,12 +92,13 @@ def spanning_tree(data: Data, names: Sequence[str], given: str | None = None) ->
     total = 0.0
     nearest = dict.fromkeys(names[1:], names[0])  # for each variable outside the tree, its best parent within
     while nearest:
-        child = max(nearest, key=lambda name: both_ways[nearest[name], name])
+        child, *others = nlargest(1 + _RIVALS, nearest, key=lambda name: both_ways[nearest[name], name])
+        rivals = [Change(both_ways[nearest[name], name], "add", nearest[name], name) for name in others]
         parent = nearest.pop(child)
         graph = {**graph, child: (parent,)}
         gain = both_ways[parent, child]
         total += gain
-        moves.append(Move("add", parent, child, gain, total, graph))
+        moves.append(Move("add", parent, child, gain, total, graph, rivals))
         for name, other in nearest.items():
             if both_ways[child, name] > both_ways[other, name]:
                 nearest[name] = child
@@ -106,13 +117,6 @@ def bic(data: Data, child: str, parents: Sequence[str]) -> float:
     fit = (_n_log_n(counts) - _n_log_n(np.atleast_1d(counts.sum(-1)))) / int(counts.sum()) * data.cases
     parameters = math.prod(sizes[:-1]) * (sizes[-1] - 1)
     return fit - math.log(data.cases) / 2 * parameters
-
-
-class _Change(NamedTuple):
-    gain: float
-    kind: str
-    parent: str
-    child: str
 
 
 class _Climb:
@@ -141,17 +145,17 @@ class _Climb:
         now = self.score(child, self.graph[child])
         return {name: self.score(child, self._toggled(name, child)) - now for name in self.names if name != child}
 
-    def improvements(self) -> Iterator[_Change]:
+    def improvements(self) -> Iterator[Change]:
         for child, gains in self._gains.items():
             for parent, gain in gains.items():
                 if gain > self.least_gain:
-                    yield _Change(gain, "remove" if parent in self.graph[child] else "add", parent, child)
+                    yield Change(gain, "remove" if parent in self.graph[child] else "add", parent, child)
             for parent in self.graph[child]:
                 gain = gains[parent] + self._gains[parent][child]
                 if gain > self.least_gain:
-                    yield _Change(gain, "reverse", parent, child)
+                    yield Change(gain, "reverse", parent, child)
 
-    def keeps_acyclic(self, change: _Change) -> bool:
+    def keeps_acyclic(self, change: Change) -> bool:
         if change.kind == "remove":
             return True
         if change.kind == "add":
@@ -159,7 +163,7 @@ class _Climb:
         others = [name for name in self.graph[change.child] if name != change.parent]
         return change.parent not in reach(others, self.graph.__getitem__)
 
-    def make(self, change: _Change) -> None:
+    def make(self, change: Change) -> None:
         changed = {change.child: self._toggled(change.parent, change.child)}
         if change.kind == "reverse":
             changed[change.parent] = self._toggled(change.child, change.parent)
@@ -177,10 +181,11 @@ def hill_climb(data: Data, names: Sequence[str], most_parents: int) -> HillClimb
     first_score = score = sum(climb.score(name, ()) for name in names)
     while True:
         ranked = sorted(climb.improvements(), key=lambda change: -round(change.gain, _GAIN_DIGITS))
-        best = next(filter(climb.keeps_acyclic, ranked), None)
-        if best is None:
+        allowed = list(islice(filter(climb.keeps_acyclic, ranked), 1 + _RIVALS))
+        if not allowed:
             return HillClimb(first_score, moves, start, climb.graph)
+        best, *rivals = allowed
         climb.make(best)
         score += best.gain
-        moves.append(Move(best.kind, best.parent, best.child, best.gain, score, climb.graph))
+        moves.append(Move(best.kind, best.parent, best.child, best.gain, score, climb.graph, rivals))
         progress.report("climbing", len(moves), len(moves) + len(ranked) / len(names))

@@ -14,7 +14,8 @@ from probtui.core.base.words import counted
 from probtui.core.derivation import conditions, filtering, smoothing, viterbi
 from probtui.core.derivation.maximising import best_assignment
 from probtui.core.derivation.time_board import TimeBoard, given_text
-from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis, ViterbiTrellis
+from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis
+from probtui.core.derivation.viterbi_walk import ViterbiTrellis
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.document.walk import Scene, Walk

@@ -14,6 +14,8 @@ from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import diagram, stages
 from probtui.tui.render.spans import Line
 
+GOTO = "goto "
+
 
 class Picture(DiagramView):
     """A frame's stage or, if it has none, its drawing. A link is the name of what can be selected."""
@@ -70,7 +72,9 @@ class Strip(LineView, can_focus=False):
         self.act = act
 
     def redraw(self) -> None:
-        self.show(self.draw(self.room))
+        if self.size.width:
+            self.show(self.draw(self.room))
+            self.styles.height = max(len(self.lines), 1)
 
     def chosen(self, link: Hashable) -> None:
         self.act(link)
@@ -92,4 +96,7 @@ class WalkPrompt(Prompt):
         self.follow_model()
 
     def _act_on(self, key: str) -> bool:
+        if key == "o" and self.value == GOTO:  # the key `g` began the word, and the user is spelling it out
+            self.start("go")
+            return True
         return (not self.value and self.moves_walk(key)) or super()._act_on(key)

@@ -15,7 +15,7 @@ from probtui.core.document.walk import View
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Entry, Transcript
-from probtui.tui.app.panes.walk import Picture, Strip, WalkPrompt, Working
+from probtui.tui.app.panes.walk import GOTO, Picture, Strip, WalkPrompt, Working
 from probtui.tui.app.reply import Reply
 from probtui.tui.render import stages, walk_bars
 from probtui.tui.render.spans import Line, span, wrapped
@@ -38,13 +38,13 @@ class Stepper(Screen[None]):
         Binding("left", "type('back')", "Back", priority=True),
         Binding("right", "type('next')", "Next", priority=True),
         Binding("home", "type('first')", "First", show=False, priority=True),
-        Binding("end", "type('last')", "Result", priority=True),
+        Binding("end", "type('last')", "Result", show=False, priority=True),
         Binding("space", "play", "Play", priority=True),
         Binding("less_than_sign", "speed(-1)", "Slower", show=False),
-        Binding("greater_than_sign", "speed(1)", "Speed", key_display="<>"),
+        Binding("greater_than_sign", "speed(1)", "Faster", show=False),
         Binding("tab", "switch", "Working"),
         Binding("slash,colon", "ask('')", "Type a line", show=False, priority=True),
-        Binding("g", "ask('goto ')", "Go to", show=False, priority=True),
+        Binding("g", f"ask('{GOTO}')", "Go to", show=False, priority=True),
         Binding("escape", "close", "Close"),
     ]
 
@@ -127,7 +127,7 @@ class Stepper(Screen[None]):
         if self._is_typing:
             hint = "working… Esc stops" if self._waiting else "Esc gives the keys back to the walk"
         else:
-            hint = "/ types a line · g goes to a number"
+            hint = "/ types a line · g goes to · end result · < > speed"
             if self.view and self.view.walk.focusable:
                 hint += " · ↑ ↓ select"
         self.prompt.placeholder = span(hint).text
@@ -256,7 +256,7 @@ class Stepper(Screen[None]):
     def on_run_line(self, message: RunLine) -> None:
         """Every line of this screen passes here on its way to the app."""
         self._waiting = True
-        if message.line.startswith("goto "):
+        if message.line.startswith(GOTO):
             self._leave_prompt()
         if message.line != self._pressed:
             self._pressed = ""

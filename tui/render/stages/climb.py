@@ -1,0 +1,35 @@
+"""The graph that is being learned, beside the best moves and the score."""
+
+from probtui.core.derivation.climb_stage import ClimbStage
+from probtui.tui.render import plot, sketch
+from probtui.tui.render.spans import Line, fitted, span
+from probtui.tui.render.stages import centred
+from probtui.tui.render.stages.parts import GUTTER, beside
+
+_SIDE_SHARE = 0.42  # of the width
+_MOVE_ROWS = 6  # a heading, the move, its rivals and a gap; always so many, so that the plot stays still
+_TALLEST_PLOT = 22  # rows
+
+
+def draw(stage: ClimbStage, room: int, height: int) -> list[Line]:
+    side_room = int(room * _SIDE_SHARE)
+    graph_room = room - side_room - GUTTER
+    graph = centred(sketch.draw(stage.graph, graph_room, height), graph_room, height)
+    moves = _moves(stage, side_room)
+    moves += [[] for _ in range(_MOVE_ROWS - len(moves))]
+    side = [*moves, *plot.draw(stage.score, side_room, min(height - len(moves), _TALLEST_PLOT))]
+    graph += [[] for _ in range(height - len(graph))]
+    return beside(graph, graph_room, side)
+
+
+def _moves(stage: ClimbStage, room: int) -> list[Line]:
+    if not stage.changes:
+        return []
+    lines = [[span(fitted("Best moves", room - len("gain")), "heading"), span("gain", "dim")]]
+    for rank, change in enumerate(stage.changes, 1):
+        role = "path" if rank == 1 else "plain"
+        gain = f" {change.gain:{stage.gain_format}}"
+        number = span(f"{rank} ", "path" if rank == 1 else "soft")
+        text = f"{change.kind} {change.parent} → {change.child}"
+        lines.append([number, span(fitted(text, room - len(number.text) - len(gain)), role), span(gain, role)])
+    return lines

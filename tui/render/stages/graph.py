@@ -1,0 +1,10 @@
+"""A graph alone."""
+
+from probtui.core.derivation.junction_stage import GraphStage
+from probtui.tui.render import sketch
+from probtui.tui.render.spans import Line
+from probtui.tui.render.stages import centred
+
+
+def draw(stage: GraphStage, room: int, height: int) -> list[Line]:
+    return centred(sketch.draw(stage.graph, room, height), room, height)

@@ -1,0 +1,175 @@
+"""A tree of cliques, root at the top, with a separator on each edge. Arrows beside it are the messages sent so far."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from probtui.core.base.graph import reach
+from probtui.core.derivation.junction_stage import JunctionStage
+from probtui.core.document.step import plain
+from probtui.tui.render.braille import Canvas
+from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span
+from probtui.tui.render.stages import centred
+from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines
+
+
+class _Look(NamedTuple):
+    is_boxed: bool
+    stem: int  # rows of bare line above and below a separator
+    longest: int  # cells of a list of names
+
+    @property
+    def box_rows(self) -> int:
+        return 3 if self.is_boxed else 1
+
+    @property
+    def level_rows(self) -> int:
+        """A clique, the fork below it, and a separator."""
+        return self.box_rows + 2 + 2 * self.stem
+
+
+# The first in which the whole tree fits is drawn. If none will do, the last shows a part.
+_LOOKS = (_Look(True, 1, 44), _Look(True, 0, 44), _Look(False, 0, 44), _Look(False, 0, 26))
+
+# In cells.
+_PANEL_SHARE = 0.3  # of the width, for the numbers of a message
+_WIDEST_PANEL = 36
+_SIBLING_GAP = 2
+_BOX_EXTRAS = len("│  │")
+_MOST_TRIED = 60  # cliques; more never fit a screen
+
+
+def draw(stage: JunctionStage, room: int, height: int) -> list[Line]:
+    panel_room = min(int(room * _PANEL_SHARE), _WIDEST_PANEL)
+    tree_room = room - panel_room - GUTTER
+    tree = _fitting(stage, tree_room, height - 1)
+    count = len(stage.cliques)
+    part = f"{len(tree.shown)} of {count:,} cliques · " if len(tree.shown) < count else ""
+    legend = [span(fitted(f"{part}[separator] · ▲ ▼ messages sent", tree_room).rstrip(), "dim")]
+    left = [*centred(tree.lines(), tree_room, height - 1)]
+    left += [*([] for _ in range(height - 1 - len(left))), *centred([legend], tree_room)]
+    if stage.term is None:
+        return centred(left, room) if tree.width < tree_room // 2 and not stage.lit else left
+    panel = [[span(fitted(plain(stage.term), panel_room), "path")]]
+    panel += cell_lines(stage.cells, panel_room, height - 1) if stage.cells else [[span("too large to list", "dim")]]
+    return beside(left, tree_room, panel)
+
+
+def _fitting(stage: JunctionStage, room: int, height: int) -> "_Tree":
+    everything = range(len(stage.cliques))
+    for look in _LOOKS if len(everything) <= _MOST_TRIED else ():
+        tree = _Tree(stage, everything, look)
+        if tree.fits(room, height):
+            return tree
+
+    neighbours: dict[int, list[int]] = {clique: [] for clique in everything}
+    for child, parent in stage.parent.items():
+        neighbours[child].append(parent)
+        neighbours[parent].append(child)
+    shown = set(stage.lit or [0])
+    for clique, came_from in list(reach(sorted(shown), neighbours.__getitem__).items())[:_MOST_TRIED]:
+        if came_from in shown and _Tree(stage, {*shown, clique}, _LOOKS[-1]).fits(room, height):
+            shown.add(clique)
+    return _Tree(stage, shown, _LOOKS[-1])
+
+
+class _Tree:
+    """A connected part of the tree. Each subtree has columns of its own, and its root stands in their middle."""
+
+    def __init__(self, stage: JunctionStage, shown: Collection[int], look: _Look) -> None:
+        self.stage, self.look = stage, look
+        self.shown = sorted(shown)  # parents first
+        self.top = self.shown[0]
+        self.children: dict[int, list[int]] = {clique: [] for clique in self.shown}
+        depths = {self.top: 0}
+        for clique in self.shown[1:]:
+            self.children[stage.parent[clique]].append(clique)
+            depths[clique] = depths[stage.parent[clique]] + 1
+        self.widths: dict[int, int] = {}
+        for clique in reversed(self.shown):
+            own = max(cells(self._contents(clique)) + _BOX_EXTRAS, cleaned_width(_name(clique)) + _BOX_EXTRAS)
+            self.widths[clique] = max(own + (0 if look.is_boxed else len(_name(clique))), self._span_below(clique))
+        self.width = self.widths[self.top]
+        self.height = max(depths.values()) * look.level_rows + look.box_rows
+
+    def fits(self, room: int, height: int) -> bool:
+        return self.width <= room and self.height <= height
+
+    def _span_below(self, clique: int) -> int:
+        return sum(self.widths[child] + _SIBLING_GAP for child in self.children[clique]) - _SIBLING_GAP
+
+    def _listed(self, names: Sequence[str]) -> str:
+        """Long names are cut alike, so that each still shows."""
+        if cleaned_width(", ".join(names)) > self.look.longest:
+            names = [fitted(name, max(self.look.longest // len(names) - 1, 4)).rstrip() for name in names]
+            return fitted(" ".join(names), self.look.longest).rstrip()
+        return span(", ".join(names)).text
+
+    def _contents(self, clique: int) -> str:
+        return self._listed(self.stage.cliques[clique])
+
+    def lines(self) -> list[Line]:
+        canvas = Canvas(self.width, self.height)
+        self._draw(canvas, self.top, 0, 0)
+        return canvas.lines()
+
+    def _draw(self, canvas: Canvas, clique: int, left: int, row: int) -> None:
+        middle = left + self.widths[clique] // 2
+        self._draw_clique(canvas, clique, middle, row)
+        left += (self.widths[clique] - self._span_below(clique)) // 2
+        middles = []
+        for child in self.children[clique]:
+            middles.append(left + self.widths[child] // 2)
+            self._draw_edge(canvas, child, middles[-1], row + self.look.box_rows + 1)
+            self._draw(canvas, child, left, row + self.look.level_rows)
+            left += self.widths[child] + _SIBLING_GAP
+        if middles:
+            fork = _fork(middle, middles)
+            canvas.write(min(middle, *middles), row + self.look.box_rows, fork, "edge")
+
+    def _draw_clique(self, canvas: Canvas, clique: int, middle: int, row: int) -> None:
+        is_lit = clique in self.stage.lit
+        name, contents = _name(clique), self._contents(clique)
+        name_role, role = ("lit", "path") if is_lit else ("keyword", "title")
+        if not self.look.is_boxed:
+            start = middle - (len(name) + 1 + cells(contents)) // 2
+            canvas.write(start, row, name, name_role)
+            canvas.write(start + len(name) + 1, row, contents, role)
+            return
+        inner = max(cells(contents), len(name)) + 2
+        start = middle - inner // 2 - 1
+        top_left, top_right, bottom_left, bottom_right, across, side = "┏┓┗┛━┃" if is_lit else "╭╮╰╯─│"
+        border_role = "path" if is_lit else "edge"
+        canvas.write(start, row, top_left + across * inner + top_right, border_role)
+        canvas.write(start, row + 1, side + " " * inner + side, border_role)
+        canvas.write(start, row + 2, bottom_left + across * inner + bottom_right, border_role)
+        canvas.write(start + 2, row, name, name_role)
+        canvas.write(start + 2, row + 1, contents, role)
+
+    def _draw_edge(self, canvas: Canvas, child: int, middle: int, row: int) -> None:
+        stage, parent = self.stage, self.stage.parent[child]
+        is_lit = {child, parent} == set(stage.lit)
+        for stem_row in range(row, row + 2 * self.look.stem + 1):
+            canvas.write(middle, stem_row, "┃" if is_lit else "│", "path" if is_lit else "edge")
+        text = f"[{fitted(self._listed(stage.separator(child)), cells(self._contents(child))).rstrip()}]"
+        start, row = middle - cells(text) // 2, row + self.look.stem
+        canvas.write(start, row, text, "path" if is_lit else "name")
+        for passage, column, arrow in (((child, parent), start - 1, "▲"), ((parent, child), start + cells(text), "▼")):
+            if passage in stage.sent:
+                canvas.write(column, row, arrow, "lit" if passage == tuple(stage.lit) else "good")
+
+
+def _name(clique: int) -> str:
+    return f"C{clique + 1}"
+
+
+def _fork(above: int, below: Sequence[int]) -> str:
+    """The row in which the line from the column `above` parts for the columns `below`."""
+    first, last = min(above, *below), max(above, *below)
+    if first == last:
+        return "│"
+    strokes = []
+    for column in range(first, last + 1):
+        choices = {first: " ╰╭├", last: " ╯╮┤"}.get(column, "─┴┬┼")
+        goes_up, goes_down = int(column == above), int(column in below)
+        strokes.append(choices[goes_up + 2 * goes_down])
+    return "".join(strokes)
