@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.expression import Equation, Expression, Meaning, Term, equation, minus, over, plus, summed, times
-from probtui.core.base.numbers import Array, Number, product, quotient
+from probtui.core.base.numbers import Array, Number, as_float, product, quotient
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.models.pagerank import Ranking, Web
@@ -109,12 +109,17 @@ class Round(NamedTuple):
             terms = [self._old(web.pages[link.source], rank) for link, rank in zip(links, ranks)]
             symbols, numbers = plus(map(self._passed, terms, links)), plus(map(self._passed, ranks, links))
         rank = self.before.item(page) if self.number is None else self.after.item(page)
-        sides = (plus((self._jump, times((self.ranking.damping, inflow)))) for inflow in (symbols, numbers))
+        jump: Number = self._jump
+        damping: Number = self.ranking.damping
+        if self.before.dtype != object:  # beside floats, a fraction would be a second notation
+            jump, damping = as_float(jump), as_float(damping)
+        sides = (plus((jump, times((damping, inflow)))) for inflow in (symbols, numbers))
         return [self._new(web.pages[page], rank), *sides, rank]
 
     def in_numbers(self, page: int) -> Equation:
-        """The page's formula, without its side in symbols."""
-        rank, _, *others = self._sides(page)
+        """The page's formula at a glance: with no side in symbols, and in floats, which are shown rounded."""
+        in_floats = self._replace(before=self.before.astype(float), after=self.after.astype(float))
+        rank, _, *others = in_floats._sides(page)
         return equation(rank, *others)
 
     def passed_to(self, page: int, sources: Collection[int]) -> dict[int, tuple[Number, Number]]:

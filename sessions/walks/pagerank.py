@@ -148,5 +148,7 @@ class IterationWalk(WebWalk):
         series = {name: list(enumerate(ranks[: number + 1])) for name, ranks in curves.items()}
         heights = (min(map(min, curves.values())), max(map(max, curves.values())))
         horizon = min((number // _ROUNDS_AHEAD + 1) * _ROUNDS_AHEAD, self.last - 1)
-        title = f"Rank by round; CS50 stops at {self.stop}" if self.stop else "Rank by round"
+        title = self.plot_title("Rank by round", pages)
+        if self.stop and self.stop <= horizon:
+            title += " (▲ CS50 stops)"
         return Plot(title, "round", series, self.levels(pages), self.stop, (0, horizon), heights)

@@ -15,7 +15,7 @@ _MOST_VISITS = 1_000_000  # all of which are kept in memory
 _FIRST_VISITS = 1000  # so many take no time to make
 _POINTS = 160  # on a curve; about one for each dot across a plot
 _TRAIL = 8  # visits
-_UNSETTLED_SHARE = 0.02  # of the visits; the first swing from 0 to 1, and would flatten the rest of a plot
+_UNSETTLED_SHARE = 0.08  # of the visits; the first swing from 0 to 1, and would flatten the rest of a plot
 _HEADROOM = 1.25  # a bar has room to overshoot the highest rank by so much
 _STRIDES = (
     Shortcut("1", "+10", "next 10"),
@@ -27,6 +27,7 @@ _STRIDES = (
 class SurferWalk(WebWalk):
     unit = "visit"
     quantity = "share"
+    curves = 3  # they wander, and more would tangle
     first = 1
 
     def __init__(self, ranking: Ranking, viewing: Viewing) -> None:
@@ -103,4 +104,5 @@ class SurferWalk(WebWalk):
         series = {}
         for page in pages:
             series[self.short_name(page)] = list(zip(moments.tolist(), tour.shares_after(page, moments).tolist()))
-        return Plot("Share of visits; the ranks are dotted", "visit", series, self.levels(pages), x_range=(0, visits))
+        title = self.plot_title("Share of visits", pages) + " (ranks dotted)"
+        return Plot(title, "visit", series, self.levels(pages), x_range=(0, visits))

@@ -17,8 +17,7 @@ from probtui.sessions.walks.web_stage import Link, Page
 # How much fits on a screen.
 _DRAWN = 12  # pages in the table, and in the picture of a small web
 _DRAWN_OF_MANY = 7  # pages in the picture of a larger one
-_DRAWN_LINKS = 20  # pairs of linked pages; more are a tangle
-_PLOTTED = 4  # curves in a plot
+_PAIRS_A_PAGE = 1.6  # with more pairs of linked pages than so many for each page, a picture is a tangle
 _DAMPING_STEP = Fraction(5, 100)  # for one press of a key
 
 
@@ -35,20 +34,25 @@ def shown_pages(ranking: Ranking) -> list[int]:
     """Every page of a small web, or the top few."""
     if len(ranking.web) <= _DRAWN:
         return list(range(len(ranking.web)))
-    return [int(page) for page in np.argsort(-ranking.converged)[:_DRAWN]]
+    return [int(page) for page in np.argsort(-ranking.converged.astype(float), kind="stable")[:_DRAWN]]
 
 
 class WebWalk(Walk):
     """Pages go by their numbers in the web."""
 
     quantity = "rank"  # what the table calls each page's number
+    curves = 4  # in a plot
 
     def __init__(self, ranking: Ranking, method: str, viewing: Viewing) -> None:
         self.ranking = ranking
         self.web = ranking.web
         self.viewing = viewing
         self.title = f"PageRank · {self.web.title} · {method}"
-        self.focusable = self.web.pages
+        self.focusable = self.web.pages if len(self.web) <= _DRAWN else self._by_rank()
+
+    def _by_rank(self) -> list[str]:
+        """So that the arrow keys go down the table of a large web."""
+        return [self.web.pages[page] for page in np.argsort(-self.limits, kind="stable").tolist()]
 
     @cached_property
     def shown(self) -> list[int]:
@@ -63,9 +67,17 @@ class WebWalk(Walk):
         return self.web.pages.index(focus) if focus else int(np.argmax(self.limits))
 
     def plotted(self, selected: int) -> list[int]:
-        """The selected page, and the highest of the others."""
-        others = sorted(set(self.shown) - {selected}, key=lambda page: (-self.limits[page], page))
-        return [selected, *others][:_PLOTTED]
+        """The selected page, and then each time the one whose curve will lie farthest from those so far."""
+        pages = [selected]
+        others = [page for page in self.shown if page != selected]
+        while others and len(pages) < self.curves:
+            farthest = max(others, key=lambda page: abs(self.limits[pages] - self.limits[page]).min())
+            pages.append(farthest)
+            others.remove(farthest)
+        return pages
+
+    def plot_title(self, subject: str, pages: Sequence[int]) -> str:
+        return subject if len(pages) == len(self.web) else f"{subject}, {len(pages)} of {len(self.web):,} pages"
 
     def levels(self, pages: Sequence[int]) -> dict[str, float]:
         """What each page's curve should approach."""
@@ -105,7 +117,8 @@ class WebWalk(Walk):
         if len(self.web) > _DRAWN:
             return None
         links = self.web.links_among(self.shown)
-        return links if len({frozenset(link) for link in links}) <= _DRAWN_LINKS else None
+        pairs = {frozenset(link) for link in links if link[0] != link[1]}
+        return links if len(pairs) <= _PAIRS_A_PAGE * len(self.web) else None
 
     def on_stage(self, centre: int, also: Sequence[int] = ()) -> tuple[list[int], list[Link]]:
         """The pages and links to draw: all, or else this page's own. `also` are pages that must be among them."""

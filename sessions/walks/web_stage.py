@@ -19,7 +19,7 @@ class Page(NamedTuple):
 
 
 class WebStage(NamedTuple):
-    """The pages are the whole web, or else the selected page and then its neighbours, the weightiest first."""
+    """The pages are the whole web, or else the selected page, or the surfer's, and then its neighbours."""
 
     pages: Sequence[Page]
     links: Sequence[Link]
@@ -38,6 +38,10 @@ class WebStage(NamedTuple):
     @property
     def kind(self) -> str:
         return "web"
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.pages) == self.page_count and len(self.links) == self.link_count
 
     @property
     def surfer(self) -> str | None:

@@ -18,6 +18,8 @@ _LEAST_ROWS = 2
 _LEAST_COLUMNS = 8
 _AXIS_ROWS = 2  # the line, and its numbers
 _FEW_ROWS = 5  # with more, not every row has a tick
+_MOST_TICKS = 8
+_NEARLY = 1.15  # more ticks are worth squeezing the curves by so much
 _SPARE_ROW = 0.25  # a curve can pass the middle of the first or the last row by a dot
 _AMPLE_STEP = 4  # times the range: a row so tall holds whatever passes its neighbour's middle
 _COLUMNS_A_TICK = 9
@@ -113,21 +115,21 @@ def _upright_axis(plot: Plot, curves: Sequence[_Curve], rows: int) -> tuple[_Axi
 
 
 def _upright_scale(low: float, high: float, rows: int) -> tuple[float, int]:
-    """The step between ticks, and the whole number of rows that it takes, which spread the curves the most."""
+    """The step between ticks, and the whole number of rows that it takes, to spread the curves over the rows."""
     scales = []
-    for most_ticks in range(1, rows + 1):
+    for most_ticks in range(1, _MOST_TICKS + 1):
         step = tick_step(low, high, most_ticks)
         for rows_a_step in range(1, rows):
             row_height = step / rows_a_step
             bottom = _row_at_or_below(low, row_height)
             tick_count = sum(1 for row in range(bottom, bottom + rows) if row % rows_a_step == 0)
-            is_crowded = rows_a_step == 1 and rows > _FEW_ROWS
+            is_crowded = tick_count > _MOST_TICKS or (rows_a_step == 1 and rows > _FEW_ROWS)
             if high / row_height <= bottom + rows - 1 + _SPARE_ROW and tick_count > 1 and not is_crowded:
                 scales.append((row_height, step, rows_a_step))
     if not scales:  # with so few rows, even the widest step can fall awkwardly
         return tick_step(0, _AMPLE_STEP * (high - low), 1), 1
-    _, step, rows_a_step = min(scales)
-    return step, rows_a_step
+    finest, _, _ = min(scales)
+    return min((step, rows_a_step) for row_height, step, rows_a_step in scales if row_height <= _NEARLY * finest)
 
 
 def _row_at_or_below(value: float, row_height: float) -> int:

@@ -8,7 +8,7 @@ from probtui.sessions.walks.web_stage import Link, Page, WebStage
 from probtui.tui.render.braille import Canvas
 from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted
 from probtui.tui.render.web_plan import LOW_BOX, NARROWEST_BOX, planned
-from probtui.tui.render.web_wires import DOWN, LEFT, RIGHT, UP, Frame, Place, Wire, heading, level_runs
+from probtui.tui.render.web_wires import DOWN, LEFT, RIGHT, UP, Frame, Place, Wire, heading, longest_level_run
 
 _WIDEST_BOX = 24  # cells
 _USUAL_BOX = 18
@@ -85,6 +85,8 @@ class WebGraph:
             self._draw_jump(stage.jump)
         for link in lit:
             self._draw_label(self._wire(link), stage.lit[link], _LIT.role)
+        for page, box in zip(pages, self._plan.boxes):
+            self._draw_footnote(page, box)
 
     def _trodden(self) -> Iterator[Link]:
         for (source, _), (target, by_link) in pairwise(self._stage.trail[-_TRAIL_LINKS - 2 :]):
@@ -111,14 +113,14 @@ class WebGraph:
         """The longest label that finds room, on the wire or else beside it."""
         from_the_middle = sorted(range(1, len(wire) - 1), key=lambda index: abs(2 * index - len(wire) + 1))
         upright = [wire[index] for index in from_the_middle if wire[index - 1][0] == wire[index + 1][0]]
-        for label in labels:
-            for run in level_runs(wire):
-                for text in (f" {label} ", label):
-                    if len(text) <= len(run):
-                        self._write(run[(len(run) - len(text)) // 2], text, role)
-                        return
-            beside = [(x + offset, y) for x, y in upright for offset in (1, -len(label) - 2)]
-            if self._write_in_a_space(beside, f" {label} ", role):
+        run = longest_level_run(wire)
+        padded = [f" {label} " for label in labels]
+        for text in [*padded, labels[-1]]:
+            if len(text) <= len(run):
+                self._write(run[(len(run) - len(text)) // 2], text, role)
+                return
+            beside = [(x + offset, y) for x, y in upright for offset in (1, -len(text))]
+            if self._write_in_a_space(beside, text, role):
                 return
         level = [wire[index] for index in from_the_middle]
         around = [(x - len(labels[-1]) // 2, y + offset) for x, y in level for offset in (-1, 1)]
@@ -147,7 +149,7 @@ class WebGraph:
 
         name = page.name if self._names_fit else page.short_name
         title = f"● {name}" if has_surfer else name
-        if cleaned_width(title) < inside:
+        if cleaned_width(title) + 2 <= inside:
             title = f" {title} "
         title_row = box.top if box.height == LOW_BOX else box.top + 1
         title = fitted(title, min(cleaned_width(title), inside))
@@ -159,7 +161,6 @@ class WebGraph:
         for part in bar(page.value / stage.full_bar, bar_room):
             self._write((box.left + 1 + padding, value_row), part.text, part.role, page.name)
         self._write((box.left + 1 + inside - padding - len(value), value_row), value, "plain", page.name)
-        self._draw_footnote(page, box)
 
     def _draw_footnote(self, page: Page, box: Frame) -> None:
         """A link to itself, or the lack of any, is told in the lower border, with the share that goes that way."""
@@ -167,8 +168,12 @@ class WebGraph:
         if stage.jump == loop:
             notes, role = ["↻ jump"], _JUMP.role
         elif page.is_dead_end and (page.name, stage.selected) in stage.lit:
-            share = stage.lit[page.name, stage.selected][-1]
-            notes, role = [f"dead end: {share}", f"⊘ {share}"], _LIT.role
+            labels = stage.lit[page.name, stage.selected]
+            beside = [(box.left + 1, box.top + box.height), (box.left + 1, box.top - 1)]
+            if any(self._write_in_a_space(beside, label, _LIT.role) for label in labels):
+                notes, role = ["dead end"], _LIT.role
+            else:
+                notes, role = [f"dead end: {labels[-1]}", "dead end"], _LIT.role
         elif page.is_dead_end:
             notes, role = ["dead end"], "soft"
         elif loop in stage.lit:

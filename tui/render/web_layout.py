@@ -1,4 +1,4 @@
-"""Which place of a grid each page gets. A web has cycles, and so no layers: linked pages are just put close together."""
+"""Each page's place in a grid. A web has cycles, and so no layers: linked pages are just put close together."""
 
 import random
 from collections.abc import Sequence

@@ -32,6 +32,12 @@ def grid_within(room: int, height: int, box_width: int = NARROWEST_BOX) -> tuple
     return max(columns, 1), max(rows, 1)
 
 
+def least_height(count: int, room: int) -> int:
+    """For so many boxes."""
+    columns, _ = grid_within(room, LOW_BOX)
+    return ceil(count / columns) * (LOW_BOX + LEAST_GAP_DOWN) - LEAST_GAP_DOWN
+
+
 @lru_cache
 def planned(count: int, pairs: tuple[Pair, ...], box_width: int, room: int, height: int) -> Plan:
     """It is taller than the height only if the pages could not fit otherwise."""

@@ -62,6 +62,7 @@ class Board:
     def __init__(self, area: Frame, boxes: Sequence[Frame]) -> None:
         self._free = set(area.cells()) - {place for box in boxes for place in box.cells()}
         self._near_box = {place for box in boxes for place in box.cells(margin=1)}
+        self._near_box |= {(x + side, y) for x, y in self._near_box for side in (-1, 1)}  # cells are narrow
         self._taken: dict[Place, set[Heading]] = {}  # the headings that a cell can no longer be entered with
 
     def confine(self, area: Frame) -> None:
@@ -97,7 +98,7 @@ class Board:
                 continue
             expanded.add((here, way))
             is_on_wire = here in self._taken and not may_overlap
-            can_turn = len(wire) > 2 and not is_on_wire  # noqa: PLR2004 - past the port and its arrowhead
+            can_turn = len(wire) > 2 and not is_on_wire  # past the port and its arrowhead
             for onward in (way, (way[1], way[0]), (-way[1], -way[0])) if can_turn else (way,):
                 there = (here[0] + onward[0], here[1] + onward[1])
                 if (there, onward) in arrivals and onward == way and not is_on_wire:
@@ -120,12 +121,13 @@ class Board:
         return cost
 
 
-def level_runs(wire: Wire) -> list[list[Place]]:
-    """Its horizontal stretches, without their corners or the cells next to the boxes. The longest comes first."""
+def longest_level_run(wire: Wire) -> list[Place]:
+    """Its longest horizontal stretch from left to right, without the corners or the cells next to the boxes."""
     runs: list[list[Place]] = [[]]
     for before, place, after in zip(wire[1:], wire[2:], wire[3:-1]):
         if before[1] == after[1]:
             runs[-1].append(place)
         else:
             runs.append([])
-    return sorted((sorted(run) for run in runs if run), key=len, reverse=True)
+    longest = max(runs, key=len)
+    return sorted(longest)

@@ -4,29 +4,38 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from probtui.core.base.words import counted
+from probtui.core.document.figures import Plot
 from probtui.sessions.walks.web_stage import Page, WebStage
 from probtui.tui.render import plot
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width, wrapped
 from probtui.tui.render.web_graph import WebGraph
-from probtui.tui.render.web_plan import grid_within
+from probtui.tui.render.web_plan import grid_within, least_height
 
 # In cells.
 _GRAPH_SHARE = 0.46  # of the height
 _LEAST_GRAPH = 9  # two rows of boxes
 _LEAST_PANELS = 4  # rows; with fewer, the table and the plot say too little
-_TALLEST_PANELS = 24
+_TALLEST_PANELS = 32
 _ROOMY_PANELS = 10  # with more rows, some can be blank
 _TABLE_SHARE = 0.46  # of the width
 _LEAST_PLOT = 30
 _NAMES_SHARE = 0.34  # of the table
+_NAME_IN_LEGEND = 6  # it takes at most one part in so many
 _SHORTEST_BAR = 6
 _GUTTER = 3
-_MOST_NEIGHBOURS = 8  # as many as can stand around one box
+_AROUND_ONE = 3  # columns, and rows, of a page and its neighbours
+_LEAST_TITLED = 8  # a lower plot needs its title's row
+_LEAST_PLOTTED = 5  # rows; a lower plot says nothing
 
 
 def draw(stage: WebStage, room: int, height: int) -> list[Line]:
     graph_height = max(int(height * _GRAPH_SHARE), _LEAST_GRAPH)
-    pages = _pages_that_fit(stage, room, graph_height, height)
+    if stage.is_whole:  # then it may take the room of the table and the plot
+        pages = stage.pages
+        graph_height = max(graph_height, least_height(len(pages), room))
+    else:
+        columns, rows = grid_within(room, graph_height)
+        pages = stage.pages[: max(min(columns, _AROUND_ONE) * min(rows, _AROUND_ONE), 2)]
     graph = WebGraph(stage, pages, room, graph_height)
     lines = [_legend(stage, len(pages), len(graph.links), room), *graph.lines()]
     spare = height - len(lines)
@@ -38,21 +47,18 @@ def draw(stage: WebStage, room: int, height: int) -> list[Line]:
     return lines
 
 
-def _pages_that_fit(stage: WebStage, room: int, graph_height: int, height: int) -> Sequence[Page]:
-    """A whole web may take the room of the table and the plot. A part of one leaves them theirs."""
-    if len(stage.pages) == stage.page_count and len(stage.links) == stage.link_count:
-        return stage.pages
-    columns, rows = grid_within(room, graph_height)
-    return stage.pages[: max(min(min(columns, 3) * rows, _MOST_NEIGHBOURS + 1), 2)]
-
-
 def _legend(stage: WebStage, pages: int, links: int, room: int) -> Line:
     """The damping, how much of the web is drawn, and the surfer's trail."""
     line = [span("damping ", "dim"), span(f"d = {stage.damping}", "answer"), span(" · ", "dim")]
+    if not stage.is_whole:
+        centre = "the surfer" if stage.surfer else fitted(stage.selected, room // _NAME_IN_LEGEND).rstrip()
+        line.append(span(f"around {centre}: ", "soft"))
     for drawn, count, noun, after in ((pages, stage.page_count, "page", ", "), (links, stage.link_count, "link", "")):
         if drawn < count:
             line.append(span(f"{drawn} of ", "soft"))
         line.append(span(counted(count, noun) + after, "soft" if drawn < count else "dim"))
+    if width(line) > room:
+        return next(wrapped(line[1:], room))
     trail = _trail(stage, room - width(line) - _GUTTER)
     return [*line, gap(max(room - width(line) - width(trail), 0)), *trail]
 
@@ -74,12 +80,21 @@ def _trail(stage: WebStage, room: int) -> Line:
 def _panels(stage: WebStage, room: int, height: int) -> list[Line]:
     table_room = int(room * _TABLE_SHARE)
     plot_room = room - table_room - _GUTTER
-    if plot_room < _LEAST_PLOT:
+    if plot_room < _LEAST_PLOT or height < _LEAST_PLOTTED:
         return _table(stage, room, height)
-    title = fitted(stage.plot.title, plot_room).rstrip()
-    curves = plot.draw(stage.plot._replace(title=title), plot_room, height)
+    curves = plot.draw(_fitted_plot(stage.plot, plot_room, height), plot_room, height)
     rows = zip_longest(_table(stage, table_room, height), curves, fillvalue=[gap(0)])
     return [[*left, gap(table_room + _GUTTER - width(left)), *right] for left, right in rows]
+
+
+def _fitted_plot(whole: Plot, room: int, height: int) -> Plot:
+    """A low one has no title, and only the first curves, each of which bears its name."""
+    if height >= _LEAST_TITLED:
+        title, _, _ = whole.title.partition(" (")
+        return whole if cleaned_width(whole.title) <= room else whole._replace(title=fitted(title, room).rstrip())
+    names = list(whole.series)[: height // 2]
+    series = {name: whole.series[name] for name in names}
+    return whole._replace(title="", series=series, levels={name: whole.levels[name] for name in names})
 
 
 def _table(stage: WebStage, room: int, height: int) -> list[Line]:
