@@ -1,7 +1,8 @@
 """The rows of a pedigree: who stands in which generation, and in what order from left to right."""
 
+import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class Generations(NamedTuple):
 
 
 _Block = list[Slot]  # partners who stay side by side
+_Kin = Mapping[Slot, Sequence[Slot]]  # in the row above, or in the row below
 
 
 def nuclear_families(parents: Graph) -> dict[Parents, list[str]]:
@@ -132,35 +134,37 @@ def _blocks(slots: Sequence[Slot], ties: Sequence[Tie]) -> list[_Block]:
 
 
 def _with_fewest_crossings(rows: list[list[_Block]], ties: Sequence[Tie]) -> list[list[Slot]]:
-    """The barycentre heuristic, first from the order of the file, and then from shuffled ones."""
     above = {slot: tie.above for tie in ties for slot in tie.below}
     below: dict[Slot, list[Slot]] = {}
     for tie in ties:
         for slot in tie.above:
             below.setdefault(slot, []).extend(tie.below)
 
-    shuffler = random.Random(0)  # seeded, so that a family always looks the same
     best = _places(rows)
-    fewest = _crossings(ties, best)
+    fewest = math.inf
+    for place in _orders(rows, above, below):
+        count = _crossings(ties, place)
+        if count < fewest:
+            best, fewest = place, count
+        if fewest == 0:
+            break
+    return [sorted((slot for block in row for slot in block), key=best.__getitem__) for row in rows]
+
+
+def _orders(rows: list[list[_Block]], above: _Kin, below: _Kin) -> Iterator[dict[Slot, float]]:
+    """The barycentre heuristic, first from the order of the file, and then from shuffled ones."""
+    shuffler = random.Random(0)  # seeded, so that a family always looks the same
     for _ in range(_STARTS):
         for sweep in range(_SWEEPS):
             downwards = sweep % 2 == 0
             for row in rows if downwards else reversed(rows):
                 _sort(row, above if downwards else below, _places(rows))
-            place = _places(rows)
-            count = _crossings(ties, place)
-            if count < fewest or count == 0:
-                best, fewest = place, count
-            if fewest == 0:
-                break
-        if fewest == 0:
-            break
+            yield _places(rows)
         for row in rows:
             shuffler.shuffle(row)
             for block in row:
                 if shuffler.choice([True, False]):
                     block.reverse()
-    return [sorted((slot for block in row for slot in block), key=best.__getitem__) for row in rows]
 
 
 def _places(rows: Sequence[Sequence[_Block]]) -> dict[Slot, float]:
@@ -172,7 +176,7 @@ def _places(rows: Sequence[Sequence[_Block]]) -> dict[Slot, float]:
     return place
 
 
-def _sort(row: list[_Block], kin: Mapping[Slot, Sequence[Slot]], place: Mapping[Slot, float]) -> None:
+def _sort(row: list[_Block], kin: _Kin, place: Mapping[Slot, float]) -> None:
     """Move each block towards its kin in the next row, and turn it to face them. One with none keeps its place."""
     pull = {slot: fmean(place[other] for other in kin[slot]) for block in row for slot in block if slot in kin}
     pulls = {block[0]: [pull[slot] for slot in block if slot in pull] for block in row}

@@ -62,7 +62,8 @@ class Messages:
         """The network may have reports of soft evidence, and arrows that do() has cut."""
         self._network = network
         self._known = known
-        self._beliefs = {name: self._own_evidence(name) for name in names}  # times the messages received so far
+        self.own = {name: self._own_evidence(name) for name in names}
+        self.beliefs = dict(self.own)  # times the messages received so far
         self._ties: list[Factor] = []  # the messages about several people, which loops give rise to
         self.from_person: dict[str, Array] = {}
         self.from_family: dict[Couple, Array] = {}
@@ -101,12 +102,12 @@ class Messages:
         for name in peel.gone:
             variable = gene(name)
             if variable not in tied:
-                self.from_person[name] = self._beliefs[name]
+                self.from_person[name] = self.beliefs[name]
             ties, self._ties = _split(self._ties, variable)
             joined, factors = _split([*factors, *ties], variable)
             if _scope(joined) > _MOST_TIED:
                 return False
-            summed = multiplied([Factor([variable], self._beliefs[name]), *joined]).marginalised([variable])
+            summed = multiplied([Factor([variable], self.beliefs[name]), *joined]).marginalised([variable])
             factors.append(Factor(summed.variables, _scaled(summed.values.astype(float))))
         if _scope(factors) > _MOST_TIED:
             return False
@@ -114,7 +115,7 @@ class Messages:
         receiver = peel.receivers[0]
         if len(peel.receivers) == 1 and set(message.variables) <= {gene(receiver)}:
             self.from_family[peel.parents] = _scaled(message.onto([gene(receiver)]).values.astype(float))
-            self._beliefs[receiver] = _scaled(self._beliefs[receiver] * self.from_family[peel.parents])
+            self.beliefs[receiver] = _scaled(self.beliefs[receiver] * self.from_family[peel.parents])
         else:
             self._ties.append(message)
         return True

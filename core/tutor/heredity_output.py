@@ -166,7 +166,7 @@ def _symptoms(family: Family, people: Mapping[str, Figures], off: Sequence[Compa
 
 
 def _advice(family: Family) -> str:
-    walk = "`walk` goes through the sums."
+    walk = "`goto` with the same assignment shows each person's factors."
     if len(family.people) > _MOST_PEOPLE_IN_A_LINE:
         return f"`joint(…)` gives what `joint_probability` should return, and {walk}"
     events = []

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from probtui.core.base.numbers import as_fraction
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Working
-from probtui.core.document.walk import WalkMaker
 from probtui.core.formats.pedigree import read_family
 from probtui.core.methods.every_variable import every_posterior
 from probtui.core.models.heredity import COPIES, Family, Genetics
@@ -20,10 +19,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import exact, items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.walks.heredity import MOST_ASSIGNMENTS, EnumerationWalk
-from probtui.sessions.walks.peeling import PeelingWalk
-
-_SMALL_FAMILY = 7  # people; a larger one has too many assignments to be watched by default
+from probtui.sessions.walks.family_modes import family_modes
 
 
 class Heredity(NamedTuple):
@@ -45,18 +41,9 @@ class Heredity(NamedTuple):
             family = Family(people, self.genetics, printable(path.stem))
         state = context.state.starting_over(family, family.title)._replace(evidence=Standing.of(family.evidence))
         numbers = every_posterior(family, Query().under(state.evidence), context.mode)
-        working = replace(numbers.working or Working(), walks=_walks(family), opens_walk=True)
+        working = replace(numbers.working or Working(), walks=family_modes(family), opens_walk=True)
         answer = replace(numbers, working=working, notes=[*numbers.notes, *file_notes])
         return Outcome(answer, state, file_notes=file_notes)
-
-
-def _walks(family: Family) -> dict[str, WalkMaker]:
-    if len(family.people) <= _SMALL_FAMILY:
-        return {"enumeration": EnumerationWalk, "peeling": PeelingWalk}
-    unknown_traits = len(family.people) - len(family.evidence)
-    if len(COPIES) ** len(family.people) * 2**unknown_traits <= MOST_ASSIGNMENTS:
-        return {"peeling": PeelingWalk, "enumeration": EnumerationWalk}
-    return {"peeling": PeelingWalk}
 
 
 def _genetics(options: Mapping[str, Node]) -> Genetics:

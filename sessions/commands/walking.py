@@ -9,6 +9,7 @@ from probtui.core.derivation.elimination_walk import EliminationWalk
 from probtui.core.derivation.step_walk import StepWalk, interventions_in
 from probtui.core.document.answers import Answer, Shown, Working
 from probtui.core.document.walk import Scene, Walk
+from probtui.core.models.heredity import Family
 from probtui.core.probability.names import choose
 from probtui.sessions.commands.command import Outcome, Request
 from probtui.sessions.commands.context import CommandContext
@@ -18,6 +19,7 @@ from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 from probtui.sessions.views.cursor import Cursor
+from probtui.sessions.walks.family_modes import FAMILY_MODES
 
 
 class StartWalk(NamedTuple):
@@ -44,6 +46,8 @@ class StartWalk(NamedTuple):
         cursor = context.session.cursor
         if cursor and self.word and self.word in cursor.modes:
             return _shown(Cursor(cursor.modes, self.word, focus=cursor.focus), context.state)
+        if self.word and self.word in FAMILY_MODES and isinstance(context.state.model, Family):
+            return _shown(Cursor(FAMILY_MODES, self.word), context.state)
         if self.refusal:
             raise self.refusal
         if self.line is not None:
@@ -171,7 +175,11 @@ class Goto(NamedTuple):
         cursor, walk = _under_way(context)
         if len(self.place) == 1 and self.place[0].kind == "number":
             return _shown(cursor.at(_frame_number(self.place[0], walk)), context.state)
-        found = walk.find(context.resolver.events(self.place))
+        events = context.resolver.events(self.place)
+        found = walk.find(events)
+        if found is None and isinstance(context.state.model, Family):  # its assignments are in another walk
+            cursor, walk = Cursor(FAMILY_MODES, "enumeration").settled(context.state)
+            found = walk.find(events)
         if found is None:
             raise ProbError(f"the {walk.unit}s of this walk have only numbers", "as in `goto 3`")
         return _shown(cursor.at(found), context.state)

@@ -15,7 +15,7 @@ from probtui.core.document.step import Claim, Step
 from probtui.core.document.walk import Frame, Scene, Shortcut
 from probtui.core.inference.assignments import Assignments
 from probtui.core.inference.queries import probability
-from probtui.core.models.heredity import COPIES, HAS_TRAIT, Person, gene, trait
+from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Person, gene, trait
 from probtui.core.probability.events import Event, Is, Observed, as_events, separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.walks.pedigree import FamilyWalk
@@ -39,14 +39,15 @@ class EnumerationWalk(FamilyWalk):
         self.last = self.count + 2
 
     def find(self, events: Sequence[Event]) -> int:
-        """The first assignment that agrees with the events."""
+        """Whatever is not named is 0 copies or no trait, as in the project's `joint_probability`."""
         named, compound = separate(events)
         clashes = [variable.name for variable, state in named.items() if self.known.get(variable, state) != state]
         if clashes or compound:
             impossible = clashes[0] if clashes else compound[0]
             known = "the known traits and with do()" if self.network.fixed else "the known traits"
             raise ProbError(f"no assignment has that {impossible}", f"assignments agree with {known}")
-        return self.assignments.first_with(named) + 1
+        unnamed = {trait(name): NO_TRAIT for name in self.family.people}
+        return self.assignments.first_with({**unnamed, **named}) + 1
 
     def frame(self, number: int, focus: str | None) -> Frame:
         if number == 0:
@@ -69,9 +70,10 @@ class EnumerationWalk(FamilyWalk):
         return [Shortcut("n", "Next that matters", forwards), Shortcut("b", "One before", backwards)]
 
     def _plan(self, focus: str | None) -> Frame:
+        weighty, share = len(self.assignments.weighty), self.assignments.weighty_share
         plan = (
             f"For each of {counted(self.count, 'assignment')}, multiply everyone's factors and add the product to "
-            f"their totals. Just {len(self.assignments.weighty):,} will give {self.assignments.weighty_share:.0%} of the sum."
+            f"their totals. Just {weighty:,} will give {share:.0%} of the sum."
         )
         stage = AssignmentStage(self.pedigree(focus), "Totals so far", self._totals(0), self.assignments.weight)
         return self.opening(plan, stage, focus)
@@ -86,7 +88,7 @@ class EnumerationWalk(FamilyWalk):
         p = Term("p", value=self.board.p(as_events(world)).value)
         joint = equation(p, times(map(_decimal, factors)), _decimal(product(factors)))
         content.append(Step("Joint", [joint]))
-        content.append(Marked("Running totals, with p added where marked", "heading"))
+        content.append(Marked("Totals so far, with p added to those marked ▲", "heading"))
         totals = self._totals(number, world)
         content.append(_totals_grid(totals))
 
@@ -116,12 +118,12 @@ class EnumerationWalk(FamilyWalk):
             parts.append(f" is set to {genotype}, with no factor")
         elif person.parents:
             inheritance = _inheritance(world[own_gene], *self._from_parents(person, world))
-            parts += [f": {self._passing(person, world)}, so P({genotype}) = "]
+            parts += [f": {self._passing(person, world)}, so {genotype}: "]
             parts += [equation(inheritance, self._factor(own_gene, world))]
         else:
-            parts += [f" has no known parents, so P({genotype}) is the prior, ", self._factor(own_gene, world)]
+            parts += [f" is a founder, so {genotype} has the prior ", self._factor(own_gene, world)]
         if own_trait not in self.network.fixed:
-            parts += [f"; P({phenotype} | {genotype}) = ", self._factor(own_trait, world)]
+            parts += [f"; then {phenotype}: ", self._factor(own_trait, world)]
         return Sentence([*parts, "."])
 
     def _from_parents(self, person: Person, world: Observed) -> tuple[Fraction, Fraction]:
@@ -217,7 +219,8 @@ class EnumerationWalk(FamilyWalk):
             for name in self.family.people
         }
         stage = AssignmentStage(self.solved(focus), "Normalised", totals, full_bar=1, is_normalised=True)
-        caption = Sentence(["Divide each total by their sum: ", divisions[1], "."])
+        division_of_one = equation(*divisions[1].sides[1:])
+        caption = Sentence([f"Divide each total by their sum. For {name} with 1 copy, that is ", division_of_one, "."])
         return self.framed("Normalise", content, stage, caption, focus)
 
 
@@ -230,7 +233,9 @@ def _in_words(person: Person, world: Observed) -> tuple[str, str]:
 def _totals_grid(totals: dict[str, Totals]) -> Grid:
     rows = []
     for name, (values, increased) in totals.items():
-        cells = [Marked(f"{value:.3g}", "lit" if place in increased else "plain") for place, value in enumerate(values)]
+        cells = [Marked(f"{value:.3g}", "plain") for value in values]
+        for place in increased:
+            cells[place] = Marked(f"{values[place]:.3g} ▲", "lit")
         rows.append([Marked(name, "name"), *cells])
     return Grid(["", *COPIES, "trait", "none"], rows)
 

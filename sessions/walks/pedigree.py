@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term
-from probtui.core.base.numbers import decimal_text
+from probtui.core.base.numbers import as_float, decimal_text
 from probtui.core.base.words import counted, spelled
 from probtui.core.derivation.board import Board
-from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
+from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked, Stage
 from probtui.core.document.generations import nuclear_families
 from probtui.core.document.pedigree import Member, Pedigree, pedigree_of, with_posteriors
 from probtui.core.document.pictures import cell_text
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import Frame, Scene, Shortcut, Stage, Walk
+from probtui.core.document.walk import Frame, Scene, Shortcut, Walk
 from probtui.core.inference.grounding import Report, ground
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Family, gene, trait
@@ -48,7 +48,8 @@ class FamilyWalk(Walk):
         self.known = {**self.observed, **self.network.fixed}
         self.title = f"Heredity · {self.family.title} · {method}"
         self.focusable = list(self.family.people)
-        self.posteriors = posteriors(self.network, self.grounded.evidence, "float")
+        answers = posteriors(self.network, self.grounded.evidence, "float")
+        self.posteriors = {name: [as_float(share) for share in shares] for name, shares in answers.items()}
 
     def place(self, number: int) -> str:
         if number == 0:

@@ -88,9 +88,20 @@ class PeelingWalk(FamilyWalk):
             caption = f"Nothing is known of {name}, so the message gives 0, 1 and 2 copies the same weight."
         content: list[Claim | Step] = [caption]
         if shares:
-            content.append(Grid(["copies", *COPIES], [self._row("scaled to sum to 1", shares)]))
+            content += [self._product_grid(name, shares), Marked("Each row is scaled to sum to 1.", "note")]
         stage = PeelingStage(pedigree, f"From {name}", shares)
         return self.framed(f"From {name}", content, stage, caption, pedigree.selected)
+
+    def _product_grid(self, name: str, shares: Sequence[float]) -> Grid:
+        """The message, beneath what it is the product of."""
+        rows = []
+        if name in self._received:
+            rows.append(self._row(f"{name} alone", self.messages.own[name].tolist()))
+        for parents in self._received.get(name, ()):
+            received = _shares(self.messages.from_family.get(parents))
+            if received:
+                rows.append(self._row(f"from the family of {listed(parents)}", received))
+        return Grid(["copies", *COPIES], [*rows, self._row("sent", shares)])
 
     def _sources(self, name: str) -> list[str]:
         """What a person's message is the product of."""

@@ -71,5 +71,5 @@ def test_every_round_holds_with_a_marriage_of_relatives(mode):
     session = started("heredity f.csv", f"walk {mode}")
     for _ in range(session.view().walk.last):
         steps = [part for part in run(session, "next").view.frame.content if isinstance(part, Step)]
-        assert steps
+        assert steps or mode == "peeling"  # only a nuclear family's message has sums
         assert recheck(outline(steps, Detail.FULL)).wrong == []

@@ -83,14 +83,14 @@ def test_a_family_walk_ends_in_the_brute_force_answer(mode, lines):
     *earlier, last = frames(session)
     for frame in [*earlier[:8], last]:
         assert recheck(outline(steps_of(frame), Detail.FULL)).wrong == []
-        assert [name for name, box in frame.picture.boxes.items() if not box.joint] == PEOPLE
+        assert list(frame.stage.pedigree.members) == PEOPLE
     for person, row in enumerate(last.content[-1].rows):
         assert [float(cell) for cell in row[1:4]] == pytest.approx(copies(CASES[lines], person), abs=1e-4)
 
 
 @pytest.mark.parametrize("lines", CASES, ids="; ".join)
 def test_the_rounds_of_an_enumeration_add_up_to_the_answer(lines):
-    _, *rounds, _ = frames(started("heredity family0", *lines))
+    _, *rounds, _, _ = frames(started("heredity family0", *lines))
     totals = [0, 0, 0]
     for frame in rounds:
         harry, *_, joint = steps_of(frame)
@@ -98,13 +98,13 @@ def test_the_rounds_of_an_enumeration_add_up_to_the_answer(lines):
     assert [total / sum(totals) for total in totals] == copies(CASES[lines], 0)
     grid = rounds[-1].content[-1]
     assert isinstance(grid, Grid)
-    assert [float(cell.content) for cell in grid.rows[0][1:4]] == pytest.approx(totals, rel=0.01)
+    assert [float(cell.content.split()[0]) for cell in grid.rows[0][1:4]] == pytest.approx(totals, rel=0.01)
 
 
 def test_a_gene_that_is_set_has_no_line_to_the_parents_and_no_rounds_of_its_own():
     session = started("heredity family0", "do Harry.gene=2")
     view = session.view()
-    assert view.walk.last == 3 * 3 * 2 + 1
+    assert view.walk.count == 3 * 3 * 2
     assert [child for _, child in view.frame.picture.cut_edges] == ["Harry"]
     assert "do()" in refusal(session, "goto Harry.gene=0")
 

@@ -118,7 +118,7 @@ def test_every_equation_holds_under_other_conditions(method, setting, question):
 @pytest.mark.parametrize("walk", ["walk enumeration", "walk peeling"])
 def test_every_equation_of_a_heredity_walk_holds(walk):
     session = started("heredity family1", "observe Ron.trait", walk)
-    for line in ["next", "last"]:
+    for line in ["goto 6", "last"]:
         content = run(session, line).answer.view.frame.content
         steps = [part for part in content if isinstance(part, Step)]
         assert recheck(outline(steps, Detail.ALL)).checked > 0

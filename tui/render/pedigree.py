@@ -130,7 +130,7 @@ class _Canvas:
     def _place_message(self, message: Message, post: Post) -> None:
         """An arrow on the line, with three bars beside it. Another line is never written over."""
         (x, y), side = post
-        to_person, away = _ARROWS[side]
+        to_person, away = tuple(_ARROWS[side])
         role = "path" if message.is_sent_now else "dim"
         self._rows[y][x] = [span(to_person if message.is_to_person else away, role)]
         bars = small_bars(message.shares) if message.shares else "···"

@@ -53,7 +53,7 @@ def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: 
     lines = [[span(top[0] + ("▸" if is_selected else " "), role), title, span(" " + top[width([title]) + 3 :], role)]]
 
     contents = look.contents(member, room)
-    plain, left_port, right_port = border.sides
+    plain, left_port, right_port = tuple(border.sides)
     for y in range(1, box.height - 1):
         content = contents[y - 1] if y <= len(contents) else []
         left = left_port if (0, y) in ports else plain
@@ -67,7 +67,7 @@ def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: 
 
 
 def _edge(characters: str, length: int, ports: Collection[int]) -> str:
-    left, line, port, right = characters
+    left, line, port, right = tuple(characters)
     return left + "".join(port if x in ports else line for x in range(1, length - 1)) + right
 
 

@@ -10,16 +10,17 @@ from probtui.tui.render.person import ALLELES, POSTERIOR_LOOKS, TRAIT_MARKS, Loo
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 
 _COLUMNS = ("○○ 0 copies", "●○ 1 copy", "●● 2 copies", "■ trait", "□ no trait")
-_LEGEND = "a thick box: the trait is known   ? supposed   + just increased"
+_LEGEND = "a thick box: the trait is known   ? supposed   ▲ p was just added"
 
 # In cells.
-_NUMBER_WIDTH = len("+8.25e-05 ")
+_NUMBER_WIDTH = len("▲8.25e-05 ")
 _SHORTEST_BAR, _LONGEST_BAR = 5, 18
 _LONGEST_NAME = 14
 _WORDY_BOX = len("●● 2 copies 0.9801")  # in less, the words are cut short
 _TERSE_BOX = len("■ trait? 0.65")  # and in less again, the marks go without them
 
 _FIXED_ROWS = 2  # the product, and the heading of the totals
+_SPARE_ROWS = 6  # for gaps and the legend, before any go between the rows of totals
 
 
 def draw(stage: AssignmentStage, room: int, height: int) -> list[Line]:
@@ -31,12 +32,15 @@ def draw(stage: AssignmentStage, room: int, height: int) -> list[Line]:
 def _people(stage: AssignmentStage, room: int, height: int) -> list[Line]:
     """The factors come first, and then as many people's totals as the height allows."""
     looks = POSTERIOR_LOOKS if stage.is_normalised else _LOOKS
-    everyone = len(stage.totals)
-    for look in looks if stage.is_normalised else _LOOKS_WITH_FACTORS:
-        fit = fitted_to(stage.pedigree, look, room)
-        if fit.is_within(room, height - _FIXED_ROWS - everyone):
+    preferred = POSTERIOR_LOOKS if stage.is_normalised else _LOOKS_WITH_FACTORS
+    fits = [fitted_to(stage.pedigree, look, room) for look in preferred]
+    for fit in fits:
+        if fit.is_within(room, height - _FIXED_ROWS - len(stage.totals)):
             return drawn(fit, room)
-    return draw_pedigree(stage.pedigree, room, height - _FIXED_ROWS - 1, looks[2:])
+    for fit in sorted(fits, key=lambda fit: fit.layout.height):
+        if fit.is_within(room, height - _FIXED_ROWS - 1):
+            return drawn(fit, room)
+    return draw_pedigree(stage.pedigree, room, height - _FIXED_ROWS - 1, looks)
 
 
 def _spread(blocks: Sequence[list[Line]], room: int, height: int) -> list[Line]:
@@ -125,13 +129,17 @@ def _product(stage: AssignmentStage, room: int) -> Line:
     """Every factor, person by person, if they fit."""
     if stage.joint is None:
         return []
-    groups = [member.supposed.factors for member in stage.pedigree.members.values() if member.supposed]
+    groups = {name: member.supposed.factors for name, member in stage.pedigree.members.items() if member.supposed}
     result = [span(" = ", "operator"), span(f"{stage.joint:.6g}", "good")]
-    written = " × ".join("·".join(map(_factor_text, factors)) for factors in groups if factors)
-    line = [span("p = ", "answer"), span(written or "1"), *result]
+    written: Line = []
+    for name, factors in groups.items():
+        if factors:
+            role = "path" if name == stage.pedigree.selected else "plain"
+            written += [span(" × ", "dim"), span("·".join(map(_factor_text, factors)), role)]
+    line = [span("p = ", "answer"), *(written[1:] or [span("1")]), *result]
     if width(line) <= room:
         return line
-    return [line[0], span(f"the product of these {sum(map(len, groups))} factors"), *result]
+    return [line[0], span(f"the product of everyone's {sum(map(len, groups.values()))} factors"), *result]
 
 
 # The totals
@@ -145,17 +153,18 @@ def _totals(stage: AssignmentStage, room: int, rows: int) -> list[Line]:
         start = min(names.index(stage.pedigree.centre), len(names) - rows)
         heading = f"Totals, {rows} of {len(names)}"
         names = names[start : start + rows]
-    label_width = max(len(heading), min(max(map(cleaned_width, stage.totals)), _LONGEST_NAME)) + 1
+    label_width = max(len(heading), min(max(map(cleaned_width, stage.totals)), _LONGEST_NAME)) + 2
     columns = min((room - label_width) // (_SHORTEST_BAR + _NUMBER_WIDTH), len(_COLUMNS)) or 1
     length = min((room - label_width) // columns - _NUMBER_WIDTH, _LONGEST_BAR)
 
     headings = [span(fitted(column, length + _NUMBER_WIDTH), "state") for column in _COLUMNS[:columns]]
     lines = [[span(fitted(heading, label_width), "heading"), *headings]]
+    is_airy = rows >= len(names) * 2 + _SPARE_ROWS
     for name in names:
         line = [span(fitted(name, label_width - 1), "title" if name == stage.pedigree.selected else "name"), gap(1)]
         for place in range(columns):
             line += _total(stage, stage.totals[name], place, length)
-        lines.append(line)
+        lines += [[], line] if is_airy else [line]
     return [centred(line, room) for line in lines]
 
 
@@ -168,4 +177,4 @@ def _total(stage: AssignmentStage, totals: Totals, place: int, length: int) -> L
         return [whole, span(f" {number}".ljust(_NUMBER_WIDTH), "plain" if value else "dim")]
     old_cells = round((value - stage.joint) / stage.full_bar * length)
     grown = [span(whole.text[:old_cells], "bar"), span(whole.text[old_cells:], "gain")]
-    return [*grown, span(f"+{number}".ljust(_NUMBER_WIDTH), "good")]
+    return [*grown, span(f"▲{number}".ljust(_NUMBER_WIDTH), "good")]
