@@ -83,6 +83,16 @@ def test_tabs_on_a_small_screen(snapshot):
     drive(script, "load train")
 
 
+def test_the_footer_has_the_keys_of_the_pane_and_takes_clicks():
+    async def script(ui):
+        await ui.press("f8")
+        assert all(label in within(ui, "KeyBar") for label in ("Retract", "Help", "Quit"))
+        await ui.click("Retract", "KeyBar")
+        assert not ui.app.session.state.evidence
+
+    drive(script, "load train", "observe miss")
+
+
 def test_resizing_loses_nothing():
     async def script(ui):
         await run(ui, "P(N19 | n0)")

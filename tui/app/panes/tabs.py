@@ -20,6 +20,9 @@ class Tabs(LineView, can_focus=False):
         self.current = "console"
         self.model_title = ""
 
+    def on_mount(self) -> None:
+        self.redraw()  # for the first paint, which comes before the first resize
+
     def redraw(self) -> None:
         line: Line = []
         for name, key in TAB_KEYS.items():

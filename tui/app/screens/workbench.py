@@ -9,12 +9,13 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from probtui.core.document.step import Step
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import KeepQuestion, Light, RunLine, Select, Suggest
 from probtui.tui.app.panes.evidence import EvidencePane
+from probtui.tui.app.panes.key_bar import KeyBar
 from probtui.tui.app.panes.network import NetworkPane
 from probtui.tui.app.panes.posterior import PosteriorPane
 from probtui.tui.app.panes.prompt import Prompt
@@ -41,6 +42,7 @@ class Console(Vertical):
 
 class Workbench(Screen[None]):
     AUTO_FOCUS = "#prompt"
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)", "Scroll", show=False),
         Binding("pagedown", "page(1)", "Scroll", show=False),
@@ -85,7 +87,7 @@ class Workbench(Screen[None]):
                     yield self.prompt
             yield self.evidence
         yield self.strip
-        yield Footer(compact=True)
+        yield KeyBar()
 
     @property
     def has_tabs(self) -> bool:
