@@ -152,8 +152,12 @@ class Numerals(NamedTuple):
 
 
 def _numbers_of(parts: Sequence[Step | Claim]) -> list[Real]:
-    """Those that show at a first look or, if all are folded away, at a second."""
-    return list(_numbers_shown(parts, Detail.BRIEF)) or list(_numbers_shown(parts, Detail.KEY))
+    """Those that show at a first look or, if all are folded away, at the first that shows any."""
+    for detail in (Detail.BRIEF, Detail.KEY, Detail.FULL):
+        numbers = list(_numbers_shown(parts, detail))
+        if numbers:
+            return numbers
+    return []
 
 
 def _numbers_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterator[Real]:

@@ -59,10 +59,11 @@ def _rechecked(outlines: Sequence[Outline]) -> list[Block]:
         return [Marked(f"{fault}: {TEXT.write(line)}", "bad") for line in report.wrong]
     if not report.checked:
         return []
-    amount = counted(report.checked + len(report.unchecked), "equation")
     if report.unchecked:
-        return [Marked(f"✓ sympy re-evaluated {report.checked:,} of the {amount}, and agrees.", "dim")]
-    return [Marked(f"✓ sympy re-evaluated {'all ' if report.checked > 1 else 'the '}{amount}, and agrees.", "dim")]
+        amount = f"{report.checked:,} of the {report.checked + len(report.unchecked):,} equations"
+    else:
+        amount = {1: "the equation", 2: "both equations"}.get(report.checked, f"all {report.checked:,} equations")
+    return [Marked(f"✓ sympy re-evaluated {amount}, and agrees.", "dim")]
 
 
 def answer_blocks(answer: Answer, settings: Settings, detail: Detail = Detail.NONE) -> list[Block]:
@@ -150,7 +151,7 @@ def _long_fractions(rows: Sequence[Row | Item], detail: Detail) -> list[Outline]
     for key, value in rows:
         if value is not None and is_rational(value) and not exact_cell(value):
             long.append((key, value))
-    if not long:
+    if not long or detail == Detail.KEY:  # on paper nothing unfolds
         return []
     widest = max(fraction_width(value) for _, value in long)
     step = Step(
