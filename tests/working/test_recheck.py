@@ -17,13 +17,14 @@ from probtui.core.methods import registry
 from probtui.sessions.commands.registry import COMMANDS
 
 SLIP = Fraction(1, 7)
-QUESTIONS = {
-    "train": "P(Rain | miss)",
-    "burglary": "P(Burglary | j, m)",
-    "student": "P(Intelligence | l0, s1)",
-    "dice": "P(Red | Sum=9)",
-    "weather": "P(Weather[2])",
-}
+QUESTIONS = [
+    ("train", "P(Rain | miss)"),
+    ("train", "P(Train)"),
+    ("burglary", "P(Burglary | j, m)"),
+    ("student", "P(Intelligence | l0, s1)"),
+    ("dice", "P(Red | Sum=9)"),
+    ("weather", "P(Weather[2])"),
+]
 
 
 def slipped(expression):
@@ -77,7 +78,7 @@ def test_every_commands_examples(command):
 
 @pytest.mark.parametrize("method", registry.NAMES)
 def test_every_method_on_every_model_that_it_takes(method):
-    results = [started(f"load {model}").run(f"{query} using {method}") for model, query in QUESTIONS.items()]
+    results = [started(f"load {model}").run(f"{query} using {method}") for model, query in QUESTIONS]
     answered = [result for result in results if result.ok]
     assert answered
     for result in answered:
