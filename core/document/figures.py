@@ -109,10 +109,12 @@ class Box(NamedTuple):
     lines: Sequence[str] = ()  # text under the title
     joint: bool = False  # a mere meeting point of lines, such as a couple's
     tag: str = ""  # a short remark after the title
+    omitted: int = 0  # states that have no bar
     priors: Sequence[Number] = ()  # what each bar moved from
     chosen: str | None = None  # the state that is observed or set, in a box that still shows its bars
     is_supposed: bool = False  # observed for one question only
     is_choosable: bool = False  # a click on a state observes it
+    is_selected: bool = False
 
     @property
     def caption(self) -> str:

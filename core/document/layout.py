@@ -1,24 +1,21 @@
 """Layered graph drawing (Sugiyama's method) on a grid of cells, with arrows that turn at right angles.
 
-There are four stages: put each node in a layer, order each layer so that few edges cross, give each node a column, and
-route the edges through the channels between the layers. Edges share a run of cells only when they leave the same box,
-so no two can be mistaken for each other.
+There are four stages. `layering` puts each node in a layer and orders the layers, this file gives each node a column,
+and `channels` routes the edges between the layers. A sideways drawing is made downwards too, and then transposed.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-from probtui.core.base.graph import Graph, reach, reversed_graph, topological_order
+from probtui.core.base.graph import Graph
+from probtui.core.document.channels import Hop, Node, Point, route_channel
+from probtui.core.document.layering import Dummy, Layering, Slot, frozen, layered
 
-Point = tuple[int, int]
-
-# Sweeps go down and up in turn. A few do nearly all the good that more would.
-_ORDERING_SWEEPS = 8
-_PLACING_SWEEPS = 5
-_GAP = 1  # columns between neighbours in a layer
+_SETTLING_SWEEPS = 12  # in which nodes are pulled from both sides; more would hardly move them
+_MOST_SPREAD = 1.4  # times the widest layer; with more, a deep graph drifts into a long diagonal
+_DUMMY_WEIGHT = 4  # a long edge holds its column against a box, since a bend in it costs a track
 
 
 class Rectangle(NamedTuple):
@@ -29,7 +26,7 @@ class Rectangle(NamedTuple):
 
 
 class Route(NamedTuple):
-    """An edge's corners, from the upper box to the lower."""
+    """An edge's corners, from the outermost cell of the upper box to that of the lower."""
 
     upper: str
     lower: str
@@ -45,280 +42,187 @@ class Layout(NamedTuple):
     height: int
 
 
-@dataclass(eq=False)
-class _Node:
-    name: str | None  # None for a dummy node, where a long edge only passes through the layer
-    width: int = 2
-    height: int = 0
-    x: int = 0
-    above: list["_Node"] = field(default_factory=list)
-    below: list["_Node"] = field(default_factory=list)
-
-    @property
-    def centre(self) -> int:
-        return self.x + (self.width - 1) // 2
-
-    @property
-    def ports(self) -> range:
-        """The columns in which an edge may meet it: any but the corners of a box with a border."""
-        margin = 0 if self.name is None or self.height == 1 else 1
-        return range(self.x + margin, self.x + self.width - margin)
+class Spacing(NamedTuple):
+    is_sideways: bool = False  # the layers go from left to right
+    is_tight: bool = False  # room matters more than symmetry
+    gap: int = 1  # between boxes in a layer
+    lead: int = 0  # straight cells at each end of an edge
+    room: int = 0  # the layers may spread so far, if that straightens edges
+    fullest: int = 0  # the most boxes in a layer, if there is a limit
 
 
-_Layer = list[_Node]
+_Layer = list[Node]
+_PLAIN = Spacing()
 
 
-@dataclass(eq=False)
-class _Hop:
-    """The part of an edge that crosses one channel."""
+def lay_out(
+    sizes: Mapping[str, tuple[int, int]], parents: Graph, spacing: Spacing = _PLAIN, bare: Collection[str] = ()
+) -> Layout:
+    """`sizes` gives each box's least width and height: it grows if it has too little room for its arrowheads.
 
-    route: Route
-    upper: _Node
-    lower: _Node
-    end: int = 0  # the column in which it arrives
-
-
-@dataclass(eq=False)
-class _Net:
-    """Hops that leave one node together, and share a horizontal track until they part."""
-
-    hops: list[_Hop] = field(default_factory=list)
-    start: int = 0  # the column in which they leave
-    track: int = 0  # counted from the top of the channel
-
-    @property
-    def span(self) -> tuple[int, int]:
-        columns = [self.start, *(hop.end for hop in self.hops)]
-        return min(columns), max(columns)
-
-
-def lay_out(sizes: Mapping[str, tuple[int, int]], parents: Graph) -> Layout:
-    """`sizes` gives each box's width and height."""
-    routes = _empty_routes(parents)
-    layers, channels = _layers(sizes, routes)
-    layers = _with_fewest_crossings(layers)
-    _assign_columns(layers)
-    boxes: dict[str, Rectangle] = {}
-    top = width = 0
-    for layer, channel in zip(layers, channels):
-        bottom = top
-        for node in layer:
-            width = max(width, node.x + node.width)
-            bottom = max(bottom, top + node.height)
-            if node.name is not None:
-                boxes[node.name] = Rectangle(node.x, top, node.width, node.height)
-        top = _route_channel(channel, top, bottom)
-    return Layout(boxes, routes, width, top)
+    An arrowhead stands in the border of its box, or just outside a `bare` one, which has no border.
+    """
+    layering = layered(frozen({name: parents.get(name, ()) for name in sizes}), spacing.fullest)
+    if spacing.is_sideways:
+        sizes = {name: (height, width) for name, (width, height) in sizes.items()}
+    nodes, hops = _nodes_and_hops(layering, sizes, bare)
+    layers = [[nodes[slot] for slot in layer] for layer in layering.layers]
+    _assign_columns(layers, spacing)
+    boxes, corners, height = _stack(layers, list(hops.values()), spacing)
+    routes = []
+    for link, chain in layering.chains.items():
+        points = [point for ends in pairwise(chain) for point in corners[hops[ends]]]
+        routes.append(Route(link.upper, link.lower, points, link.down, link.up))
+    right_ends = [x + 1 for points in corners.values() for x, _ in points]
+    right_ends += [box.x + box.width for box in boxes.values()]
+    layout = Layout(boxes, routes, max(right_ends, default=0), height)
+    return _transposed(layout) if spacing.is_sideways else layout
 
 
-# Layers
+def _nodes_and_hops(
+    layering: Layering, sizes: Mapping[str, tuple[int, int]], bare: Collection[str]
+) -> tuple[dict[Slot, Node], dict[tuple[Slot, Slot], Hop]]:
+    nodes: dict[Slot, Node] = {}
+    for layer in layering.layers:
+        for slot in layer:
+            nodes[slot] = Node(None) if isinstance(slot, Dummy) else Node(slot, *sizes[slot], slot not in bare)
+    hops: dict[tuple[Slot, Slot], Hop] = {}
+    heads_below = dict.fromkeys(nodes, 0)
+    for link, chain in layering.chains.items():
+        if link.up:
+            heads_below[link.upper] += 1
+        for upper, lower in pairwise(chain):
+            if (upper, lower) not in hops:
+                hops[upper, lower] = Hop(nodes[upper], nodes[lower], points_up=link.up and upper == link.upper)
+                nodes[upper].below.append(nodes[lower])
+                nodes[lower].above.append(nodes[upper])
+    for slot, node in nodes.items():
+        ports_needed = max(len(node.above), min(heads_below[slot] + 1, len(node.below)))
+        node.width += max(ports_needed - len(node.ports), 0)
+    return nodes, hops
 
 
-def _empty_routes(parents: Graph) -> list[Route]:
-    """A route for each pair of linked nodes. In a graph with cycles, some run against their arrow."""
-    rank = {node: place for place, node in enumerate(_top_down_order(parents))}
-    routes = {}
-    for child in parents:
-        for parent in parents[child]:
-            if parent != child:
-                upper, lower = sorted((parent, child), key=rank.__getitem__)
-                routes[upper, lower] = Route(upper, lower, [], down=upper in parents[lower], up=lower in parents[upper])
-    return list(routes.values())
-
-
-def _top_down_order(parents: Graph) -> list[str]:
-    """Parents first, as far as cycles allow; the rest breadth-first, from the nodes with most children."""
-    order = dict.fromkeys(topological_order(parents))
-    children = reversed_graph(parents)
-    for start in sorted(parents, key=lambda node: -len(children[node])):
-        if start not in order:
-            order.update(dict.fromkeys(reach([start], children.__getitem__)))
-    return list(order)
-
-
-def _depths(names: Collection[str], routes: Sequence[Route]) -> dict[str, int]:
-    """Each node's layer: the length of the longest path down to it."""
-    above: dict[str, list[str]] = {name: [] for name in names}
-    for route in routes:
-        above[route.lower].append(route.upper)
-    below, order = reversed_graph(above), topological_order(above)
-    depth: dict[str, int] = {}
-    for name in order:
-        depth[name] = max((depth[other] + 1 for other in above[name]), default=0)
-    for name in reversed(order):  # sink what can sink without making edges longer, such as a spouse from outside
-        if len(above[name]) < len(below[name]):
-            depth[name] = min(depth[other] for other in below[name]) - 1
-    return depth
-
-
-def _layers(sizes: Mapping[str, tuple[int, int]], routes: Sequence[Route]) -> tuple[list[_Layer], list[list[_Hop]]]:
-    """The nodes of each layer, and the hops in the channel under it. A long edge gets a dummy node in each layer."""
-    depth = _depths(sizes, routes)
-    layers: list[_Layer] = [[] for _ in range(max(depth.values(), default=0) + 1)]
-    channels: list[list[_Hop]] = [[] for _ in layers]
-    nodes = {name: _Node(name, width, height) for name, (width, height) in sizes.items()}
-    for name, node in nodes.items():
-        layers[depth[name]].append(node)
-    for route in routes:
-        chain = [nodes[route.upper]]
-        for level in range(depth[route.upper] + 1, depth[route.lower]):
-            dummy = _Node(None)
-            layers[level].append(dummy)
-            chain.append(dummy)
-        chain.append(nodes[route.lower])
-        for level, (upper, lower) in enumerate(pairwise(chain), depth[route.upper]):
-            upper.below.append(lower)
-            lower.above.append(upper)
-            channels[level].append(_Hop(route, upper, lower))
-    return layers, channels
-
-
-# Order within the layers
-
-
-def _with_fewest_crossings(layers: list[_Layer]) -> list[_Layer]:
-    """The barycentre heuristic: sort each layer by its neighbours' mean place, and keep the best sweep's result."""
-    place = {node: index for layer in layers for index, node in enumerate(layer)}
-    best, fewest = [list(layer) for layer in layers], _crossings(layers, place)
-    for sweep in range(_ORDERING_SWEEPS):
-        if fewest == 0:
-            break
-        downwards = sweep % 2 == 0
-        for layer in layers if downwards else reversed(layers):
-            barycentre = {}
-            for node in layer:
-                neighbours = node.above if downwards else node.below
-                barycentre[node] = fmean([place[other] for other in neighbours or [node]])
-            layer.sort(key=barycentre.__getitem__)
-            place.update({node: index for index, node in enumerate(layer)})
-        count = _crossings(layers, place)
-        if count < fewest:
-            best, fewest = [list(layer) for layer in layers], count
-    return best
-
-
-def _crossings(layers: Sequence[_Layer], place: Mapping[_Node, int]) -> int:
-    """Two edges cross when their upper ends are in one order, and their lower ends in the other."""
-    count = 0
-    for layer in layers:
-        edges = [(place[node], place[other]) for node in layer for other in node.below]
-        for (upper, lower), (other_upper, other_lower) in combinations(edges, 2):
-            if (upper - other_upper) * (lower - other_lower) < 0:
-                count += 1
-    return count
+def _transposed(layout: Layout) -> Layout:
+    boxes = {name: Rectangle(y, x, height, width) for name, (x, y, width, height) in layout.boxes.items()}
+    routes = [route._replace(points=[(y, x) for x, y in route.points]) for route in layout.routes]
+    return Layout(boxes, routes, layout.height, layout.width)
 
 
 # Columns
 
 
-def _assign_columns(layers: Sequence[_Layer]) -> None:
-    """Move each node as near its neighbours' median as the order allows, within the width of the widest layer."""
-    width = max(sum(node.width + _GAP for node in layer) for layer in layers)
+def _assign_columns(layers: Sequence[_Layer], spacing: Spacing) -> None:
+    """Move each node as near its neighbours as the order allows: first near all of them, and then in line with some."""
+    widest = max(_packed_width(layer, spacing) for layer in layers)
+    width = max(widest, min(spacing.room, round(widest * _MOST_SPREAD)))
     for layer in layers:
-        _pack(layer, [width / 2] * len(layer), width)
-    for sweep in range(_PLACING_SWEEPS):
-        downwards = sweep % 2 == 0
+        _pack(layer, [width / 2] * len(layer), width, spacing)
+    for sweep in range(_SETTLING_SWEEPS):
+        for layer in layers if sweep % 2 == 0 else reversed(layers):
+            wanted = [fmean([other.centre for other in node.above + node.below or [node]]) for node in layer]
+            _pack(layer, wanted, width, spacing)
+    for downwards in (True, False, True):
         for layer in layers if downwards else reversed(layers):
-            _pack(layer, [_wanted_centre(node, downwards) for node in layer], width)
+            _pack(layer, [_wanted_centre(node, downwards) for node in layer], width, spacing)
+    for layer in layers:
+        _straighten(layer, width, spacing)
+    left = min((node.x for layer in layers for node in layer), default=0)
+    for layer in layers:
+        for node in layer:
+            node.x -= left
 
 
-def _wanted_centre(node: _Node, downwards: bool) -> float:
+def _gap(left: Node, right: Node, spacing: Spacing) -> int:
+    """Rows are twice as far apart as columns, so a line may run right beside a box in a sideways drawing."""
+    if left.name is None or right.name is None:
+        return 0 if spacing.is_sideways else 1
+    return spacing.gap
+
+
+def _packed_width(layer: _Layer, spacing: Spacing) -> int:
+    return sum(node.width for node in layer) + sum(_gap(left, right, spacing) for left, right in pairwise(layer))
+
+
+def _wanted_centre(node: Node, downwards: bool) -> float:
     neighbours = (node.above or node.below) if downwards else (node.below or node.above)
     return median(other.centre for other in neighbours or [node])
 
 
-def _pack(layer: _Layer, centres: Sequence[float], width: int) -> None:
-    """Least squares under an order, by pooling adjacent violators: nodes that would overlap move as one block."""
-    blocks: list[list[float]] = []  # for each node of each block, how far right it would like to shift
-    packed_width = 0
-    for node, centre in zip(layer, centres):
-        node.x = packed_width
-        packed_width += node.width + _GAP
-        blocks.append([centre - node.centre])
-        while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
-            last = blocks.pop()
-            blocks[-1] += last
-    shifts = []
-    for block in blocks:
-        shift = min(max(round(fmean(block)), 0), width - packed_width)
-        shifts += [shift] * len(block)
-    for node, shift in zip(layer, shifts):
+def _pack(layer: _Layer, centres: Sequence[float], width: int, spacing: Spacing) -> None:
+    """Put the nodes side by side, and then shift each as near its wanted centre as the order allows."""
+    for node in layer[:1]:
+        node.x = 0
+    for before, node in pairwise(layer):
+        node.x = before.x + before.width + _gap(before, node, spacing)
+    wanted = [centre - node.centre for node, centre in zip(layer, centres)]
+    weights = [_DUMMY_WEIGHT if node.name is None and node.above[0].name is None else 1 for node in layer]
+    for node, shift in zip(layer, shifts_in_order(wanted, width - _packed_width(layer, spacing), weights)):
         node.x += shift
 
 
-# Routes
+def shifts_in_order(wanted: Sequence[float], slack: int, weights: Sequence[int] = ()) -> list[int]:
+    """Shifts from 0 to `slack` that never decrease, nearest to those wanted by least squares.
+
+    They are found by pooling adjacent violators: neighbours that would overlap move as one block.
+    """
+    blocks: list[tuple[float, int, int]] = []  # each one's shift, its weight, and how many it holds
+    for shift, weight in zip(wanted, weights or [1] * len(wanted)):
+        number = 1
+        while blocks and blocks[-1][0] > shift:
+            other_shift, other_weight, other_number = blocks.pop()
+            shift = (shift * weight + other_shift * other_weight) / (weight + other_weight)
+            weight += other_weight
+            number += other_number
+        blocks.append((shift, weight, number))
+    return [min(max(round(shift), 0), slack) for shift, _, number in blocks for _ in range(number)]
 
 
-def _route_channel(hops: Sequence[_Hop], top: int, bottom: int) -> int:
-    """Lead the edges across the channel under the layer from `top` to `bottom`. Returns where the next one starts."""
-    if not hops:
-        return bottom
-    nets = _nets(hops)
-    _choose_ports(nets)
-    first_track = bottom
-    if any(hop.route.up for hop in hops):
-        first_track += 1  # a row for the arrowheads that point up
-    next_top = first_track + _assign_tracks(nets) + 1  # and one for those that point down
-    for net in nets:
-        row = first_track + net.track
-        for hop in net.hops:
-            points = hop.route.points
-            if hop.upper.name is not None:
-                points.append((net.start, top + hop.upper.height - 1))
-            if net.start != hop.end:
-                points += [(net.start, row), (hop.end, row)]
-            points.append((hop.end, next_top))
-    return next_top
+def _straighten(layer: _Layer, width: int, spacing: Spacing) -> None:
+    """Put a node that has one edge from above right under it, if its neighbours leave the room."""
+    for index in [*range(len(layer)), *reversed(range(len(layer)))]:
+        node = layer[index]
+        if len(node.above) != 1 or (node.name is not None and len(node.above[0].below) > 1):
+            continue
+        least, most = 0, width - node.width
+        if index > 0:
+            before = layer[index - 1]
+            least = before.x + before.width + _gap(before, node, spacing)
+        if index + 1 < len(layer):
+            after = layer[index + 1]
+            most = after.x - _gap(node, after, spacing) - node.width
+        x = node.x + node.above[0].centre - node.centre
+        if least <= x <= most:
+            node.x = x
 
 
-def _nets(hops: Sequence[_Hop]) -> list[_Net]:
-    """A net for each upper node. An edge with an arrowhead at that end has a net to itself."""
-    nets: dict[_Node | _Hop, _Net] = {}
-    for hop in sorted(hops, key=lambda hop: hop.lower.x):
-        owner = hop if hop.route.up else hop.upper
-        nets.setdefault(owner, _Net()).hops.append(hop)
-    return list(nets.values())
+# Rows
 
 
-def _choose_ports(nets: Sequence[_Net]) -> None:
-    """No edge arrives in a column that another leaves by, so their vertical runs never meet."""
-    taken: set[int] = set()
-    for net in nets:
-        net.start = _departure(net, taken)
-        taken.add(net.start)
-    arrivals = [(net.start, hop) for net in nets for hop in net.hops]
-    arrivals.sort(key=lambda arrival: abs(arrival[0] - arrival[1].lower.centre))  # the straightest choose first
-    for start, hop in arrivals:
-        if start in hop.lower.ports:
-            hop.end = start
-        else:  # a third of the way from the centre towards where it comes from
-            hop.end = _free_port(hop.lower, (start + 2 * hop.lower.centre) // 3, taken)
-        taken.add(hop.end)
-
-
-def _departure(net: _Net, taken: Collection[int]) -> int:
-    upper = net.hops[0].upper
-    if upper.name is None:  # a long edge goes on in the column in which it came
-        column, _ = net.hops[0].route.points[-1]
-        return column
-    if any(upper.centre in hop.lower.ports for hop in net.hops):
-        return _free_port(upper, upper.centre, taken)
-    return _free_port(upper, round(median(hop.lower.centre for hop in net.hops)), taken)
-
-
-def _free_port(node: _Node, wanted: int, taken: Collection[int]) -> int:
-    """The port nearest to the wanted column: if possible a free one, and if possible with free columns beside it."""
-    return min(node.ports, key=lambda x: (x in taken, x - 1 in taken or x + 1 in taken, abs(x - wanted)))
-
-
-def _assign_tracks(nets: Sequence[_Net]) -> int:
-    """Give a row to each net that turns, below all that it overlaps. Returns the number of rows."""
-    spans = {net: net.span for net in nets}
-    turning = [net for net, (left, right) in spans.items() if left < right]
-    # One that starts further along its way goes higher, which spares crossings.
-    turning.sort(key=lambda net: -net.start if net.start == spans[net][0] else net.start)
-    for index, net in enumerate(turning):
-        left, right = spans[net]
-        overlapped = [other.track for other in turning[:index] if spans[other][0] <= right and left <= spans[other][1]]
-        net.track = max(overlapped, default=-1) + 1
-    return max((net.track + 1 for net in turning), default=0)
+def _stack(
+    layers: Sequence[_Layer], hops: Sequence[Hop], spacing: Spacing
+) -> tuple[dict[str, Rectangle], dict[Hop, list[Point]], int]:
+    """Put the layers one under another, with a channel between: the boxes, each hop's corners, and the height."""
+    leaving: dict[Node, list[Hop]] = {node: [] for layer in layers for node in layer}
+    for hop in hops:
+        leaving[hop.upper].append(hop)
+    boxes: dict[str, Rectangle] = {}
+    corners: dict[Hop, list[Point]] = {}
+    top = 0
+    for layer in layers:
+        boxes.update({node.name: Rectangle(node.x, top, node.width, node.height) for node in layer if node.name})
+        bottom = top + max((node.height for node in layer), default=0)
+        channel = [hop for node in layer for hop in leaving[node]]
+        if not channel:
+            top = bottom
+            continue
+        first_track = bottom + spacing.lead
+        if any(hop.points_up and not hop.upper.has_border for hop in channel):
+            first_track += 1  # a row for the arrowheads that point up
+        next_top = first_track + route_channel(channel, spacing.is_tight) + spacing.lead
+        if next_top == bottom or any(hop.lower.name and not hop.lower.has_border for hop in channel):
+            next_top += 1  # and one for those that point down
+        for hop in channel:
+            start = [(hop.start, top + hop.upper.height - 1)] if hop.upper.name else []
+            corners[hop] = [*start, *((x, first_track + track) for x, track in hop.turns), (hop.end, next_top)]
+        top = next_top
+    return boxes, corners, top

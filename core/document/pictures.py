@@ -13,9 +13,8 @@ from probtui.core.probability.events import Event, Observed, separate
 from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
 # More than these would not fit in a pane.
-WHOLE_DIAGRAM = 16  # variables; a larger network is drawn around one of them
+WHOLE_DIAGRAM = 16  # variables; a step of the working draws only a part of a larger network
 MOST_BARS = 6  # in a variable's box
-_NEIGHBOURS = 6  # parents, and as many children
 
 _TABLE_ROWS = 64  # all the rows for six binary parents
 _LONGEST_TYPED = 11  # characters; a longer decimal was probably typed as a fraction
@@ -67,15 +66,15 @@ def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS,
     return Grid([*parent_names, *states], rows, row_count - len(rows))
 
 
-def neighbourhood(network: BayesNet, centre: str) -> list[str]:
-    """The variable, its parents and its children, up to a few of each."""
-    return [*network.parents(centre)[:_NEIGHBOURS], centre, *network.children[centre][:_NEIGHBOURS]]
+def neighbourhood(network: BayesNet, centre: str, most: int) -> list[str]:
+    """The variable, its parents and its children, up to so many of each."""
+    return [*network.parents(centre)[:most], centre, *network.children[centre][:most]]
 
 
 def network_drawing(
     network: BayesNet, evidence: Sequence[Event], posteriors: Mapping[str, Sequence[Number]], names: Sequence[str]
 ) -> Drawing:
-    """The variables named, with the arrows among them."""
+    """The variables named, with the arrows among them. Each box counts its arrows that are left out."""
     observed, _ = separate(evidence)
     boxes = {}
     for name in names:
@@ -85,7 +84,17 @@ def network_drawing(
         else:
             boxes[name] = _box_with_bars(variable, posteriors.get(name, ()))
     parents = {name: [parent for parent in network.parents(name) if parent in boxes] for name in boxes}
-    return Drawing(boxes, parents)
+    if len(boxes) == len(network):
+        return Drawing(boxes, parents)
+    tagged = {name: box._replace(tag=_arrows_left_out(network, name, boxes)) for name, box in boxes.items()}
+    return Drawing(tagged, parents, total=len(network))
+
+
+def _arrows_left_out(network: BayesNet, name: str, drawn: Collection[str]) -> str:
+    """`↑2↓1` for two parents and a child."""
+    sides = {"↑": network.parents(name), "↓": network.children[name]}
+    counts = {mark: sum(other not in drawn for other in others) for mark, others in sides.items()}
+    return "".join(f"{mark}{count}" for mark, count in counts.items() if count)
 
 
 def cut_drawing(network: BayesNet, fixed: Observed) -> Drawing:
@@ -96,24 +105,31 @@ def cut_drawing(network: BayesNet, fixed: Observed) -> Drawing:
 def with_interventions(drawing: Drawing, fixed: Observed) -> Drawing:
     """The drawing with these variables set, and the arrows into them cut."""
     shown = {variable: state for variable, state in fixed.items() if variable.name in drawing.boxes}
-    boxes = {v.name: Box(f"do({v.name} = {v.states[state]})", observed=True) for v, state in shown.items()}
+    boxes = {
+        v.name: Box(f"do({v.name} = {v.states[state]})", observed=True, tag=drawing.boxes[v.name].tag)
+        for v, state in shown.items()
+    }
     cut = [(parent, variable.name) for variable in shown for parent in drawing.parents[variable.name]]
     return drawing._replace(boxes={**drawing.boxes, **boxes}, cut_edges=cut)
 
 
 def _box_with_bars(variable: Variable, posterior: Sequence[Number]) -> Box:
-    """A bar for each state or, where they are too many, for the likeliest, in their own order."""
-    bars = list(zip(variable.states, posterior))
-    if len(bars) <= MOST_BARS:
-        return Box(variable.name, bars)
-    likeliest = sorted(bars, key=_bar_length, reverse=True)[:MOST_BARS]
-    kept = [bar for bar in bars if bar in likeliest]
-    return Box(f"{variable.name} ({len(kept)} of {variable.size})", kept)
+    if not posterior:
+        return Box(variable.name)
+    states = shown_states(variable.size, posterior)
+    bars = [(variable.states[state], posterior[state]) for state in states]
+    return Box(variable.name, bars, omitted=variable.size - len(states))
 
 
-def _bar_length(bar: tuple[str, Number]) -> float | Fraction:
+def shown_states(size: int, posterior: Sequence[Number], most: int = MOST_BARS) -> Sequence[int]:
+    """Every state or, where they are too many, the likeliest, in their own order."""
+    if size <= most or not posterior:
+        return range(min(size, most))
+    return sorted(sorted(range(size), key=lambda state: _bar_length(posterior[state]), reverse=True)[:most])
+
+
+def _bar_length(probability: Number) -> float | Fraction:
     """A formula has no length, nor has a number that is too small for a float."""
-    _, probability = bar
     return probability if isinstance(probability, int | Fraction | float) else 0
 
 

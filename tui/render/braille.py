@@ -23,6 +23,11 @@ class Canvas:
         self._dots: dict[tuple[int, int], tuple[int, str]] = {}  # a cell's bits, and the role of its latest dot
         self._text: dict[tuple[int, int], Span] = {}
 
+    def copy(self) -> "Canvas":
+        other = Canvas(self.columns, self.rows)
+        other._dots, other._text = dict(self._dots), dict(self._text)
+        return other
+
     def point(self, dot: Dot, role: str = "plain") -> None:
         column, across = divmod(round(dot[0]), DOTS_ACROSS)
         row, down = divmod(round(dot[1]), DOTS_DOWN)

@@ -1,168 +1,228 @@
-"""A Drawing in box-drawing characters."""
+"""A Drawing in box-drawing characters. A Sheet says where everything goes, and is painted anew when numbers change."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby, product
 
-from probtui.core.base.numbers import Number, as_float, is_formula
-from probtui.core.document.figures import Box, Drawing
-from probtui.core.document.layout import Layout, Rectangle, lay_out
+from probtui.core.document.channels import Point
+from probtui.core.document.figures import Drawing
+from probtui.core.document.layering import FrozenGraph, frozen, layers_of
+from probtui.core.document.layout import Rectangle, Spacing, lay_out
+from probtui.tui.render import boxes
+from probtui.tui.render.boxes import Level, Look
 from probtui.tui.render.edges import Edges, joint_centre
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
-
-
-class _Look(NamedTuple):
-    longest_title: int
-    bar_width: int | None  # None for no bars
-
-
-class _Border(NamedTuple):
-    corners: tuple[str, str, str, str]
-    across: str
-    side: str
-    port: str  # where an edge leaves the bottom
-
+from probtui.tui.render.spans import Line, Span, cells, fitted, span, width, wrapped
 
 # From the fullest to the plainest. The first that fits is drawn.
-_LOOKS = (_Look(34, 10), _Look(26, 6), _Look(22, 3), _Look(30, None), _Look(16, None), _Look(10, None))
-_SCROLLING_LOOK = _LOOKS[-2]  # if a drawing must scroll anyway, its names need not be cut to the least
-_THIN = _Border(("╭", "╮", "╰", "╯"), "─", "│", "┬")
-_THICK = _Border(("┏", "┓", "┗", "┛"), "━", "┃", "┯")  # for what is observed
+LOOKS = (
+    Look(Level.BARS, 34, 10),
+    Look(Level.BARS, 26, 6),
+    Look(Level.BARS, 22, 3),
+    Look(Level.BARS, 16, 4, is_tight=True),
+    Look(Level.BARS, 12, 2, is_tight=True),
+    Look(Level.LIKELIEST, 30),
+    Look(Level.LIKELIEST, 16, is_tight=True),
+    Look(Level.LIKELIEST, 16, has_border=False, is_tight=True),
+    Look(Level.NAMES, 30),
+    Look(Level.NAMES, 16, is_tight=True),
+    Look(Level.NAMES, 24, has_border=False, is_tight=True),
+    Look(Level.NAMES, 12, has_border=False, is_tight=True),
+    Look(Level.NAMES, 8, has_border=False, is_tight=True),
+)
+_SCROLLING_LOOKS = {Level.BARS: LOOKS[1], Level.LIKELIEST: LOOKS[6], Level.NAMES: LOOKS[9]}
+_WRAPPED_SHARES = (0.9, 0.75, 0.6)  # of a wrapped layer that its boxes take; passing edges need the rest
+_SHEETS_KEPT = 128
+_ANY_HEIGHT = 10**6
 
-# In cells.
-_JOINT_SIZE = (5, 1)
-_FRAME_WIDTH = len("│  │")
-_FRAME_HEIGHT = 3  # the top, the title and the bottom
-_SHORTEST_TITLE = 3  # so that a box has room for its edges
-_SHORTEST_NAME = 8  # beside a state; with less, names could not be told apart
-_LONGEST_LABEL = 10  # of a bar
-_PERCENT_WIDTH = len(" 99.9%")
-_BAR_EXTRAS = 1 + _PERCENT_WIDTH  # the space after the label, and the percentage
-
-_ROUNDS_TO_ALL = 0.9995  # this would be 100.0%, which is a cell too wide
-
-
-def draw(drawing: Drawing, room: int, rows: int | None = None) -> list[Line]:
-    """The fullest look that fits. If none does, the lines are wider than the room.
-
-    Only bars are given up for the sake of `rows`, since shorter titles save no height.
-    """
-    layouts = {}
-    for look in _LOOKS:
-        sizes = {name: _size(box, look) for name, box in drawing.boxes.items()}
-        layout = lay_out(sizes, drawing.parents)
-        has_bars = look.bar_width is not None
-        too_tall = has_bars and rows is not None and layout.height > rows
-        if layout.width <= room and not too_tall:
-            return _Canvas(drawing, layout, has_bars).lines()
-        layouts[look] = layout
-    return _Canvas(drawing, layouts[_SCROLLING_LOOK], with_bars=False).lines()
+_Shapes = tuple[tuple[str, Look, tuple[int, int]], ...]
 
 
-def _size(box: Box, look: _Look) -> tuple[int, int]:
-    if box.joint:
-        return _JOINT_SIZE
-    title_width = min(max(map(cleaned_width, [box.title, *box.lines])), look.longest_title)
-    if not box.bars or look.bar_width is None:
-        return max(title_width, _SHORTEST_TITLE) + _FRAME_WIDTH, len(box.lines) + _FRAME_HEIGHT
-    bars_width = _label_width(box) + look.bar_width + _BAR_EXTRAS
-    return max(title_width, bars_width) + _FRAME_WIDTH, len(box.lines) + len(box.bars) + _FRAME_HEIGHT
+class Sheet:
+    """A layout, with the look of each box."""
+
+    def __init__(
+        self, shapes: _Shapes, graph: FrozenGraph, spacing: Spacing, joints: Collection[str], is_directed: bool
+    ) -> None:
+        self.looks = {name: look for name, look, _ in shapes}
+        self.level = min((look.level for look in self.looks.values()), default=Level.BARS)
+        self._joints = joints
+        self._is_directed = is_directed
+        self._bare = {name for name, look in self.looks.items() if not look.has_border or name in joints}
+        self.layout = lay_out({name: size for name, _, size in shapes}, dict(graph), spacing, self._bare)
+
+    @cached_property
+    def edges(self) -> Edges:
+        return Edges(self.layout, self._bare, self._joints, self._is_directed)
+
+    @cached_property
+    def _border_cells(self) -> dict[str, list[Point]]:
+        """Where edges meet each box."""
+        found: dict[str, list[Point]] = {name: [] for name in self.layout.boxes}
+        for route in self.layout.routes:
+            found[route.upper].append(route.points[0])
+            found[route.lower].append(route.points[-1])
+        return found
+
+    def paint(self, drawing: Drawing) -> "Canvas":
+        """The drawing must have the sheet's graph. Its titles are cut to the sheet's boxes."""
+        strokes = self.edges.cells(drawing.lit_edges, drawing.cut_edges)
+        canvas = Canvas(strokes, self.layout.height)
+        for name, rectangle in self.layout.boxes.items():
+            is_lit = name in drawing.lit
+            if name in self._joints:
+                canvas.put(joint_centre(rectangle), rectangle.y, [[span("●", "path" if is_lit else "edge")]])
+                continue
+            left, top, *shape = rectangle
+            met = {(x - left, y - top): strokes[x, y] for x, y in self._border_cells[name]}
+            drawn = boxes.lines(name, drawing.boxes[name], self.looks[name], (shape[0], shape[1]), is_lit, met)
+            canvas.put(left, top, drawn)
+        return canvas
 
 
-def _label_width(box: Box) -> int:
-    return min(max(cleaned_width(label) for label, _ in box.bars), _LONGEST_LABEL)
+class Canvas:
+    """Single cells, and over them pieces of lines, which must not overlap each other."""
 
+    def __init__(self, strokes: Mapping[Point, Span], height: int) -> None:
+        self._strokes: list[dict[int, Span]] = [{} for _ in range(height)]
+        self._pieces: list[dict[int, Line]] = [{} for _ in range(height)]  # by the column in which each starts
+        for (x, y), stroke in strokes.items():
+            self._strokes[y][x] = stroke
 
-class _Canvas:
-    """The edges are drawn first, and the boxes over them."""
+    def put(self, x: int, y: int, lines: Sequence[Line]) -> None:
+        for _ in range(len(self._pieces), y + len(lines)):
+            self._strokes.append({})
+            self._pieces.append({})
+        for row, line in enumerate(lines, y):
+            self._pieces[row][x] = line
 
-    def __init__(self, drawing: Drawing, layout: Layout, with_bars: bool) -> None:
-        self.drawing = drawing
-        self.with_bars = with_bars
-        self.edges = Edges(drawing, layout)
-        self.rows: list[dict[int, Line]] = [{} for _ in range(layout.height)]  # what starts in each column
-        for (x, y), stroke in self.edges.spans():
-            self.rows[y][x] = [stroke]
-        for name, rectangle in layout.boxes.items():
-            if drawing.boxes[name].joint:
-                self._place_joint(name, rectangle)
-            else:
-                self._place_box(name, rectangle)
-
-    def _place_joint(self, name: str, rectangle: Rectangle) -> None:
-        role = "path" if name in self.drawing.lit else "edge"
-        self.rows[rectangle.y][joint_centre(rectangle)] = [span("●", role)]
-
-    def _place_box(self, name: str, rectangle: Rectangle) -> None:
-        for y, line in enumerate(self._box_lines(name, rectangle), rectangle.y):
-            for x in range(rectangle.x, rectangle.x + rectangle.width):
-                self.rows[y].pop(x, None)
-            self.rows[y][rectangle.x] = [part._replace(link=name) for part in line]
-
-    def _box_lines(self, name: str, rectangle: Rectangle) -> list[Line]:
-        box = self.drawing.boxes[name]
-        border = _THICK if box.observed else _THIN
-        border_role, title_role = _roles(box, is_lit=name in self.drawing.lit)
-        room = rectangle.width - _FRAME_WIDTH
-
-        contents = [[span(_title(box, room), title_role)]]
-        for text in box.lines:
-            contents.append([span(fitted(text, room), "name")])
-        if self.with_bars and box.bars:
-            label_width = _label_width(box)
-            for label, probability in box.bars:
-                contents.append(_bar_line(label, probability, label_width, room))
-
-        top_left, top_right, bottom_left, bottom_right = border.corners
-        columns = range(rectangle.x + 1, rectangle.x + rectangle.width - 1)
-        bottom_row = rectangle.y + rectangle.height - 1
-        bottom = "".join(border.port if (x, bottom_row) in self.edges else border.across for x in columns)
-        lines = [[span(top_left + border.across * len(columns) + top_right, border_role)]]
-        for content in contents:
-            lines.append([span(f"{border.side} ", border_role), *content, span(f" {border.side}", border_role)])
-        lines.append([span(bottom_left + bottom + bottom_right, border_role)])
-        return lines
-
-    def lines(self) -> list[Line]:
+    def lines(self, margin: int = 0) -> list[Line]:
+        """Pieces may stand in the margin, at columns below 0."""
         lines = []
-        for row in self.rows:
+        for strokes, pieces in zip(self._strokes, self._pieces):
             line: Line = []
-            used = 0
-            for x, parts in sorted(row.items()):
-                if x > used:
-                    line.append(gap(x - used))
-                line.extend(parts)
-                used = x + width(parts)
+            used = -margin
+            for x, piece in sorted(pieces.items()):
+                line += _between(strokes, used, x)
+                line += piece
+                used = x + width(piece)
+            line += _between(strokes, used, max(strokes, default=used - 1) + 1)
             lines.append(line)
         return lines
 
 
-def _title(box: Box, room: int) -> str:
-    """Of `Name = state`, the name gives way first, since the state is what the box has to tell."""
-    name, equals, state = box.title.rpartition(" = ")
-    name_room = room - cleaned_width(equals + state)
-    if box.observed and equals and _SHORTEST_NAME <= name_room < cleaned_width(name):
-        return span(fitted(name, name_room) + equals + state).text
-    return fitted(box.title, room)
+_BLANK = Span(" ", "edge")
 
 
-def _roles(box: Box, is_lit: bool) -> tuple[str, str]:
-    """Of the border, and of the title."""
-    if is_lit:
-        return "path", "lit"
-    if box.observed:
-        return "observed", "observed"
-    return "edge", "title"
+def _between(strokes: Mapping[int, Span], start: int, stop: int) -> Iterator[Span]:
+    """Neighbouring cells of one role make one span, since a screen's time goes by the number of spans."""
+    row = [strokes.get(x, _BLANK) for x in range(start, stop)]
+    for role, run in groupby(row, key=lambda stroke: stroke.role):
+        yield span("".join([stroke.text for stroke in run]), role)
 
 
-def _bar_line(label: str, probability: Number, label_width: int, room: int) -> Line:
-    """A formula has no length, so its bar is empty."""
-    if is_formula(probability):
-        share = 0.0
-        percent = ""
+_sheet = lru_cache(maxsize=_SHEETS_KEPT)(Sheet)
+
+
+def _sheets(
+    drawing: Drawing, look: Look, room: int, rows: int, enlarged: Mapping[str, Look], may_wrap: bool
+) -> Iterator[Sheet]:
+    """The sheets of one look that might fit, the best first."""
+    looks = {name: enlarged.get(name, look)._replace(is_sideways=look.is_sideways) for name in drawing.boxes}
+    sizes = {name: boxes.size(box, looks[name]) for name, box in drawing.boxes.items()}
+    shapes = tuple((name, looks[name], sizes[name]) for name in drawing.boxes)
+    graph = frozen({name: drawing.parents.get(name, ()) for name in drawing.boxes})
+    joints = frozenset(name for name, box in drawing.boxes.items() if box.joint)
+    if look.is_sideways:
+        sizes = {name: (height, width) for name, (width, height) in sizes.items()}
+        room, rows = rows, room
+    limits = [0]
+    if may_wrap:
+        abreast = room * len(sizes) // sum(breadth + 1 for breadth, _ in sizes.values())
+        limits = sorted({int(abreast * share) for share in _WRAPPED_SHARES} - {0, 1}, reverse=True)
+    for fullest in limits:
+        if _might_fit(sizes, layers_of(graph, fullest), room, rows):
+            for spacing in _spacings(look):
+                yield _sheet(shapes, graph, spacing._replace(room=room, fullest=fullest), joints, drawing.directed)
+
+
+def _might_fit(sizes: Mapping[str, tuple[int, int]], layers: Sequence[Sequence[str]], room: int, rows: int) -> bool:
+    """Whether the boxes alone fit, which is far quicker to see than a layout is to make."""
+    widest = max(sum(sizes[name][0] for name in layer) for layer in layers)
+    height = sum(max((sizes[name][1] for name in layer), default=0) + 1 for layer in layers) - 1
+    return widest <= room and height <= rows
+
+
+def _spacings(look: Look) -> list[Spacing]:
+    if look.is_sideways:
+        gap = 0 if look.has_border else 1
+        return [Spacing(True, look.is_tight, gap, lead) for lead in ((1, 0) if look.is_tight else (1,))]
+    return [Spacing(False, look.is_tight, gap) for gap in ((2, 1) if look.is_tight else (3, 1))]
+
+
+def fitting(
+    drawing: Drawing, room: int, rows: int, looks: Sequence[Look] = LOOKS, enlarged: Mapping[str, Look] | None = None
+) -> Sheet | None:
+    """The first of the looks that fits, from top to bottom or else from left to right.
+
+    Layers are wrapped only if no look fits without that, since it lengthens edges.
+    """
+    has_joints = any(box.joint for box in drawing.boxes.values())  # a family's generations keep their rows
+    choices = (False,) if has_joints or not drawing.boxes else (False, True)
+    for may_wrap, look, is_sideways in product(choices, looks, choices):
+        for sheet in _sheets(drawing, look._replace(is_sideways=is_sideways), room, rows, enlarged or {}, may_wrap):
+            if sheet.layout.width <= room and sheet.layout.height <= rows:
+                return sheet
+    return None
+
+
+def at_level(drawing: Drawing, room: int, rows: int, level: Level) -> Sheet:
+    """Whole if it fits; or else to be scrolled one way only; or else both ways."""
+    looks = [look for look in LOOKS if look.level == level]
+    readable = [look for look in looks if look.longest_title >= _SCROLLING_LOOKS[Level.NAMES].longest_title]
+    sheet = (
+        fitting(drawing, room, rows, looks)
+        or fitting(drawing, room, _ANY_HEIGHT, readable)
+        or fitting(drawing, _ANY_HEIGHT, rows, readable)
+        or fitting(drawing, _ANY_HEIGHT, _ANY_HEIGHT, [_SCROLLING_LOOKS[level]])
+    )
+    assert sheet is not None
+    return sheet
+
+
+def draw(drawing: Drawing, room: int, rows: int | None = None) -> list[Line]:
+    """The fullest look that fits. A part of a graph says so, under the drawing.
+
+    If none fits, a view with `rows` gets lines to scroll, and a page gets them cut to the room.
+    """
+    shown = len(drawing.boxes)
+    if rows is not None:
+        rows_left = rows - 1 if drawing.total else rows
+        sheet = fitting(drawing, room, rows_left) or at_level(drawing, room, rows_left, Level.NAMES)
+        lines = sheet.paint(drawing).lines()
     else:
-        share = as_float(probability)
-        percent = f"{share:.1%}" if share < _ROUNDS_TO_ALL else "100%"
-    return [
-        span(fitted(label, label_width) + " ", "state"),
-        *bar(share, room - label_width - _BAR_EXTRAS),
-        span(percent.rjust(_PERCENT_WIDTH), "number"),
-    ]
+        sheet = fitting(drawing, room, _ANY_HEIGHT) or at_level(drawing, room, _ANY_HEIGHT, Level.NAMES)
+        lines = [_cut(line, room) for line in sheet.paint(drawing).lines()]
+        shown = sum(_ends_within(box, room, sheet.layout.width) for box in sheet.layout.boxes.values())
+    total = drawing.total or len(drawing.boxes)
+    if shown < total:
+        hint = "the rest need a wider window" if shown < len(drawing.boxes) else "↑ and ↓ count arrows not drawn"
+        lines += wrapped([span(f"{shown:,} of {total:,} · {hint}", "dim")], room)
+    return lines
+
+
+def _ends_within(box: Rectangle, room: int, whole_width: int) -> bool:
+    return whole_width <= room or box.x + box.width < room
+
+
+def _cut(line: Line, room: int) -> Line:
+    """What goes on beyond the room ends in an ellipsis."""
+    if width(line) <= room:
+        return line
+    kept: Line = []
+    for part in line:
+        left = room - width(kept)
+        if cells(part.text) >= left:
+            ending = fitted(part.text + "  ", left) if left > 1 else span("…").text[:1]
+            return [*kept, part._replace(text=ending)]
+        kept.append(part)
+    return kept

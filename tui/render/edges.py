@@ -1,16 +1,23 @@
 """A drawing's edges in box-drawing characters: each cell shows the directions in which lines leave it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import pairwise
 
-from probtui.core.document.figures import Drawing
-from probtui.core.document.layout import Layout, Point, Rectangle, Route
-from probtui.tui.render.spans import Span, span
+from probtui.core.document.channels import Point
+from probtui.core.document.layout import Layout, Rectangle, Route
+from probtui.tui.render.spans import Span
 
 _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
+_OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
+_STEPS = {_UP: (0, -1), _DOWN: (0, 1), _LEFT: (-1, 0), _RIGHT: (1, 0)}
+_HEADS = {_UP: "▲", _DOWN: "▼", _LEFT: "◀", _RIGHT: "▶"}
 _STROKES = " │─╰││╭├─╯─┴╮┤┬┼"  # indexed by the sum of the directions
+_LIT_STROKES = " ┃━┗┃┃┏┣━┛━┻┓┫┳╋"
 _DASHED = {"│": "┆", "─": "┄"}  # corners have no dashed form
 CUT_MARK = "✕"  # stands in place of the head of an arrow that an intervention has cut
+
+Edge = tuple[str, str]
+_Nets = dict[str | None, int]  # the directions in which each net leaves a cell
 
 
 def joint_centre(rectangle: Rectangle) -> int:
@@ -19,91 +26,86 @@ def joint_centre(rectangle: Rectangle) -> int:
 
 
 class Edges:
-    """Lines that belong to one net join where they meet, and lines of different nets cross.
+    """Lines that belong to one net join where they meet, and lines of different nets cross, with a gap in one.
 
     A net is all the edges that leave one box, and has that box's name. The lines along a joint's row are the net None.
     """
 
-    def __init__(self, drawing: Drawing, layout: Layout) -> None:
-        self._drawing = drawing
+    def __init__(self, layout: Layout, bare: Collection[str], joints: Collection[str], is_directed: bool) -> None:
         self._layout = layout
-        self._directions: dict[Point, dict[str | None, int]] = {}  # in each cell, for each net
-        self._arrowheads: dict[Point, str] = {}
-        self._lit: set[Point] = set()
-        self._lit_edges = set(drawing.lit_edges)
-        self._cut_edges = set(drawing.cut_edges)
-        self._intact: set[Point] = set()  # a cut edge is dashed only where it has parted from the others
+        self._joints = joints
+        self._traces: dict[Edge, list[tuple[Point, str | None, int]]] = {}  # each cell, its net, and a direction
+        self._heads: dict[Edge, dict[Point, str]] = {}
         for route in layout.routes:
-            self._trace(route)
+            edge = route.upper, route.lower
+            trace = self._traces[edge] = self._trace(route)
+            heads = self._heads[edge] = {}
+            if not is_directed or route.lower in joints:
+                continue
+            # Each step of a trace has two entries: the cell that it leaves, and the cell that it reaches.
+            if route.down:
+                point, _, _ = trace[-2 if route.lower in bare else -1]
+                heads[point] = _HEADS[trace[-2][2]]
+            if route.up:
+                point, _, _ = trace[1 if route.upper in bare else 0]
+                heads[point] = _HEADS[trace[1][2]]
+        self._plain = self._strokes(self._traces, _STROKES, "edge")
 
-    def __contains__(self, point: Point) -> bool:
-        return point in self._directions
+    def cells(self, lit: Collection[Edge], cut: Collection[Edge]) -> dict[Point, Span]:
+        """Lit edges are heavy, and pass over the others. A cut edge is dashed where it has parted from the others."""
+        cells = dict(self._plain)
+        cut_edges = self._among(cut)
+        if cut_edges:
+            intact = {point for edge, trace in self._traces.items() if edge not in cut_edges for point, _, _ in trace}
+            for point in cells.keys() - intact:
+                cells[point] = Span(_DASHED.get(cells[point].text, cells[point].text), "edge")
+        cells.update(self._strokes([edge for edge in self._among(lit) if edge not in cut_edges], _LIT_STROKES, "path"))
+        for edge in cut_edges:
+            cells.update(dict.fromkeys(self._heads[edge], Span(CUT_MARK, "bad")))
+        return cells
 
-    def spans(self) -> Iterator[tuple[Point, Span]]:
-        for point, nets in self._directions.items():
-            if point in self._arrowheads:
-                character = self._arrowheads[point]
-            elif len(nets) == 1:
-                (directions,) = nets.values()
-                character = _STROKES[directions]
-            else:  # where unrelated edges cross, the vertical one passes over
-                character = _STROKES[_UP | _DOWN]
-            if point not in self._intact:
-                character = _DASHED.get(character, character)
-            yield point, span(character, self._role(point))
+    def _among(self, edges: Collection[Edge]) -> list[Edge]:
+        return [way for first, second in edges for way in ((first, second), (second, first)) if way in self._traces]
 
-    def _role(self, point: Point) -> str:
-        if self._arrowheads.get(point) == CUT_MARK:
-            return "bad"
-        return "path" if point in self._lit else "edge"
+    def _strokes(self, edges: Collection[Edge], strokes: str, role: str) -> dict[Point, Span]:
+        directions: dict[Point, _Nets] = {}
+        for edge in edges:
+            for point, net, direction in self._traces[edge]:
+                nets = directions.setdefault(point, {})
+                nets[net] = nets.get(net, 0) | direction
+        cells = {}
+        for point, nets in directions.items():
+            # Where unrelated edges cross, the vertical one passes over.
+            cells[point] = Span(strokes[sum(nets.values()) if len(nets) == 1 else _UP | _DOWN], role)
+        for edge in edges:
+            cells.update({point: Span(head, role) for point, head in self._heads[edge].items()})
+        return cells
 
-    def _trace(self, route: Route) -> None:
+    def _trace(self, route: Route) -> list[tuple[Point, str | None, int]]:
         corners = list(route.points)
         joint_rows = set()
-        ends_at_joint = self._drawing.boxes[route.lower].joint
-        if ends_at_joint:
+        if route.lower in self._joints:
             joint = self._layout.boxes[route.lower]
             corners.append((joint_centre(joint), joint.y))
             joint_rows.add(joint.y)
-        if self._drawing.boxes[route.upper].joint:
+        if route.upper in self._joints:
             _, first_row = corners[0]
             corners.insert(0, (joint_centre(self._layout.boxes[route.upper]), first_row))
             joint_rows.add(first_row)
-
-        either_way = {(route.upper, route.lower), (route.lower, route.upper)}
-        is_lit = bool(either_way & self._lit_edges)
-        is_cut = bool(either_way & self._cut_edges)
-        for start, end in pairwise(corners):
-            points, forwards, backwards = _straight_run(start, end)
-            for before, after in pairwise(points):
-                self._add(before, forwards, route.upper, joint_rows)
-                self._add(after, backwards, route.upper, joint_rows)
-            if is_lit:
-                self._lit.update(points)
-            if not is_cut:
-                self._intact.update(points)
-        if self._drawing.directed and not ends_at_joint:
-            self._add_arrowheads(route, corners[0], corners[-1], is_cut)
-
-    def _add(self, point: Point, direction: int, source: str, joint_rows: set[int]) -> None:
-        _, row = point
-        net = None if row in joint_rows else source
-        nets = self._directions.setdefault(point, {})
-        nets[net] = nets.get(net, 0) | direction
-
-    def _add_arrowheads(self, route: Route, top: Point, bottom: Point, is_cut: bool) -> None:
-        """A route ends on the borders of its boxes, so an arrowhead stands one cell short of the end."""
-        if route.down:
-            x, y = bottom
-            self._arrowheads[x, y - 1] = CUT_MARK if is_cut else "▼"
-        if route.up:
-            x, y = top
-            self._arrowheads[x, y + 1] = CUT_MARK if is_cut else "▲"
+        trace = []
+        for point, end in pairwise(corners):
+            direction = _direction(point, end)
+            across, down = _STEPS[direction]
+            while point != end:
+                following = point[0] + across, point[1] + down
+                for cell, way in ((point, direction), (following, _OPPOSITE[direction])):
+                    trace.append((cell, None if cell[1] in joint_rows else route.upper, way))
+                point = following
+        return trace
 
 
-def _straight_run(start: Point, end: Point) -> tuple[list[Point], int, int]:
-    """The cells between two corners, from the top or the left, with the directions along them and back."""
-    (x1, y1), (x2, y2) = sorted([start, end])
+def _direction(start: Point, end: Point) -> int:
+    (x1, y1), (x2, y2) = start, end
     if x1 == x2:
-        return [(x1, y) for y in range(y1, y2 + 1)], _DOWN, _UP
-    return [(x, y1) for x in range(x1, x2 + 1)], _RIGHT, _LEFT
+        return _DOWN if y2 > y1 else _UP
+    return _RIGHT if x2 > x1 else _LEFT

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from probtui.core.document.figures import Drawing
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement
 from probtui.core.probability.standing import Condition, Standing
 
@@ -34,12 +33,3 @@ def soft_words(evidence: Standing) -> dict[str, list[str]]:
         if word not in known:
             known.append(word)
     return words
-
-
-def with_soft_marks(drawing: Drawing, evidence: Standing) -> Drawing:
-    """The drawing with the kinds of soft evidence written under their variables' names."""
-    boxes = dict(drawing.boxes)
-    for name, words in soft_words(evidence).items():
-        if name in boxes:
-            boxes[name] = boxes[name]._replace(lines=[f"○ {word}" for word in words])
-    return drawing._replace(boxes=boxes)

@@ -3,11 +3,18 @@
 from collections.abc import Hashable
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.strip import Strip
 
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render.spans import Line, cells, gap, width
+from probtui.tui.app.theme import style_of
+from probtui.tui.render.spans import cells, span
+
+# The strokes that go on beyond each side of their cell.
+_LEAVING = {"↑": "│┃┆╰╯┗┛├┤┣┫┴┻┼╋▼", "↓": "│┃┆╭╮┏┓├┤┣┫┬┳┼╋", "←": "─━┄╮╯┓┛┤┫┬┳┴┻┼╋▶", "→": "─━┄╭╰┏┗├┣┬┳┴┻┼╋"}
+_LEAVING_IN_ASCII = {"↑": "|+:v", "↓": "|+:", "←": "-=+>", "→": "-=+"}
 
 
 class DiagramView(LineView):
@@ -16,11 +23,6 @@ class DiagramView(LineView):
         Binding("right", "move(1)", "Next", show=False),
     ]
     shows_cursor_unfocused = True
-
-    def show_centred(self, lines: list[Line]) -> None:
-        widest = max(map(width, lines), default=0)
-        margin = max(self.room - widest, 0) // 2
-        self.show([[gap(margin), *line] for line in lines], wide=True)
 
     def regions(self) -> dict[Hashable, Region]:
         """The rectangle that each link covers, in reading order."""
@@ -34,20 +36,56 @@ class DiagramView(LineView):
                     regions[part.link] = regions.get(part.link, region).union(region)
         return regions
 
-    def action_move(self, step: int) -> None:
-        """From box to box, and from the last round to the first."""
-        links = list(self.regions())
-        if not links:
-            return
-        if self.cursor in links:
-            self.cursor = links[(links.index(self.cursor) + step) % len(links)]
-        else:
-            self.cursor = links[0]
-        self.reveal_box(self.cursor)
-        self.refresh()
-        self.pointed(self.cursor)
+    @property
+    def window(self) -> Region:
+        """The part of the lines that is in sight."""
+        return Region(*self.scroll_offset, *self.scrollable_content_region.size)
+
+    def boxes_in_sight(self) -> int:
+        window = self.window
+        return sum(window.contains_region(region) for region in self.regions().values())
 
     def reveal_box(self, link: Hashable) -> None:
         region = self.regions().get(link)
-        if region:
-            self.scroll_to_region(region, animate=False, force=True)
+        if region and not self.window.contains_region(region):
+            self.scroll_to_region(region.grow((1, 2, 1, 2)), animate=False, force=True, immediate=True)
+
+    def render_line(self, y: int) -> Strip:
+        """An edge that leaves the view ends in an arrow that points the way it goes."""
+        strip = super().render_line(y)
+        if self.virtual_size.height <= self.size.height and self.virtual_size.width <= self.size.width:
+            return strip
+        for column, arrow in self._exits(y).items():
+            mark = Segment(span(arrow).text[-1], self.rich_style + style_of("keyword", self.app.current_theme.dark))
+            strip = Strip.join([strip.crop(0, column), Strip([mark]), strip.crop(column + 1)])
+        return strip
+
+    def _exits(self, y: int) -> dict[int, str]:
+        window = self.window
+        row = window.y + y
+        sides: list[tuple[str, range]] = []
+        if window.x > 0:
+            sides.append(("←", range(window.x, window.x + 1)))
+        if window.right < self.virtual_size.width:
+            sides.append(("→", range(window.right - 1, window.right)))
+        if y == 0 and row > 0:
+            sides.append(("↑", window.column_range))
+        if row == window.bottom - 1 and window.bottom < len(self.lines):
+            sides.append(("↓", window.column_range))
+        strokes = self._strokes(row) if sides else {}
+        return {
+            x - window.x: arrow
+            for arrow, columns in sides
+            for x in columns
+            if x in strokes and strokes[x] in _LEAVING[arrow] + _LEAVING_IN_ASCII[arrow]
+        }
+
+    def _strokes(self, row: int) -> dict[int, str]:
+        """The characters of edges in a row, by column. Those of boxes have links."""
+        strokes: dict[int, str] = {}
+        x = 0
+        for part in self.lines[row] if row < len(self.lines) else []:
+            if part.link is None and part.role in ("edge", "path"):
+                strokes.update(enumerate(part.text, x))
+            x += cells(part.text)
+        return strokes

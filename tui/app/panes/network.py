@@ -1,59 +1,50 @@
 """The graph with live bars, and the table of the selected variable."""
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar
+from functools import partial
+from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
-from probtui.core.base.words import spelled
-from probtui.core.document.figures import Drawing
-from probtui.core.document.pictures import WHOLE_DIAGRAM, neighbourhood, network_drawing, with_interventions
+from probtui.core.base.progress import Job
+from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.probability.cells import Index
-from probtui.core.probability.events import Observed
 from probtui.sessions.views.overview import Overview
-from probtui.tui.app.messages import Select, Suggest
-from probtui.tui.app.panes.diagram import DiagramView
+from probtui.tui.app.messages import RunLine
+from probtui.tui.app.panes.graph import GraphView, line_for
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render import blocks, diagram, probability_table
-from probtui.tui.render.edges import CUT_MARK
-from probtui.tui.render.marks import with_soft_marks
-from probtui.tui.render.spans import Line, Span, gap, span, width, wrapped
+from probtui.tui.app.worker import Worker
+from probtui.tui.render import blocks, probability_table
+from probtui.tui.render.boxes import Level, StateLink
+from probtui.tui.render.network_boxes import LiveBoxes
+from probtui.tui.render.network_scene import MOST_BOXES, Focus, Lens, Picture, Scene, card, scene
+from probtui.tui.render.spans import Line, span, wrapped
 
 _ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the most might not fit
-_MOST_LISTED_CHILDREN = 300  # beyond these, finding one by name is quicker than scrolling
 _MOST_TABLES = 8  # of those whose cells a step uses; they share half of the pane
+_FEWEST_TABLE_ROWS = 5  # its rule, title, header and two rows; with less spare room it waits to be asked for
+_SCENES_KEPT = 12  # of one graph, for each size and level of detail
+
+_Structure = list[tuple[str, Sequence[str], Sequence[str]]]  # each variable's name, states and parents
 
 
-class _Graph(DiagramView):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "app.search", "Find"),
-        Binding("equals_sign", "observe", "Observe"),
-    ]
+class _Frame(NamedTuple):
+    room: int
+    rows: int
+    level: Level | None
 
-    def __init__(self, pane: "NetworkPane") -> None:
-        super().__init__(id="graph")
-        self.pane = pane
 
-    def redraw(self) -> None:
-        self.pane.draw_graph()
-        self.reveal_box(self.cursor)
-
-    def pointed(self, link: Hashable) -> None:
-        self.pane.draw_table()
-        self.call_after_refresh(self.reveal_box, link)
+class _Table(LineView):
+    overview = Overview()
 
     def chosen(self, link: Hashable) -> None:
-        self.post_message(Select(str(link)))
-
-    def action_observe(self) -> None:
-        if self.cursor:
-            self.post_message(Suggest(f"observe {spelled(str(self.cursor))}="))
+        if isinstance(link, StateLink):
+            self.post_message(RunLine(line_for(self.overview, link)))
 
 
 class NetworkPane(Vertical):
@@ -62,13 +53,21 @@ class NetworkPane(Vertical):
     def __init__(self) -> None:
         super().__init__(id="network")
         self.overview = Overview()
-        self.centre = ""  # of the neighbourhood, where the network is too large to draw whole
         # What the step in focus lights up.
         self.lit: Sequence[str] = ()
         self.edges: Sequence[tuple[str, str]] = ()
         self.cells: Sequence[tuple[str, Index]] = ()
-        self.graph = _Graph(self)
-        self.table = LineView(id="table")
+        self.graph = GraphView()
+        self.table = _Table(id="table")
+        self.layouts = Worker()
+        self._level: Level | None = None  # None for the fullest at which the whole network is in sight
+        self._structure: _Structure = []
+        self._scenes: dict[_Frame, Scene] = {}
+        self._scene: Scene | None = None
+        self._awaited: _Frame | None = None
+        self._picture = Picture([], {}, 0, shows_states=True)
+        self._wants_table = False
+        self._titles = ("", "")
 
     def compose(self) -> ComposeResult:
         yield self.graph
@@ -76,139 +75,176 @@ class NetworkPane(Vertical):
 
     def update(self, overview: Overview) -> None:
         """Draw a new state, letting go of whatever its network no longer has."""
-        self.overview = overview
         network = overview.network
-        if self.centre not in network and network:
-            self.centre = _first_centre(network)
-        if self.graph.cursor not in network.tables:
-            self.graph.cursor = None
+        if network is not self.overview.network:
+            self._adopt(network)
+        if overview.state.notebook.title != self.overview.state.notebook.title:
+            self._level = None
+        self.overview = self.table.overview = overview
+        self.graph.live = LiveBoxes(overview)
+        self.graph.cursor = self.graph.selected
+        self.lit = [name for name in self.lit if name in network]
         self.cells = [
             (name, index) for name, index in self.cells if name in network and len(index) == len(network[name].shape)
         ]
-        self.draw_graph()
-        self.draw_table()
+        self.draw()
+
+    def _adopt(self, network: BayesNet) -> None:
+        """The layouts last for as long as only the numbers change."""
+        structure: _Structure = [(table.name, table.variable.states, network.parents(table.name)) for table in network]
+        if structure != self._structure:
+            self._structure, self._scenes = structure, {}
+            self._scene = self._awaited = None
+        if network and self.graph.centre not in network:
+            self.graph.centre = _first_centre(network)
 
     def select(self, name: str) -> None:
-        self.graph.cursor = name
-        self.centre = name
-        self.update(self.overview)
-        self.call_after_refresh(self.graph.reveal_box, name)
+        if name in self.overview.network and (self.graph.cursor, self.graph.centre) != (name, name):
+            self.graph.pointed(name)
 
     def light(self, step: Step) -> None:
-        network = self.overview.network
-        self.lit = [name for name in step.variables if name in network]
-        self.edges = step.edges
-        self.cells = step.cells
-        if self.lit and len(network) > WHOLE_DIAGRAM and self.centre not in self.lit:
-            self.centre = self.lit[-1]
+        self.lit, self.edges, self.cells = step.variables, step.edges, step.cells
+        lit = [name for name in self.lit if name in self.overview.network]
+        if lit and self.graph.centre not in lit:
+            self.graph.centre = lit[-1]
+            if isinstance(self._scene, Lens) and self.graph.cursor:
+                self.graph.cursor = lit[-1]
         self.update(self.overview)
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def on_unmount(self) -> None:
+        self.layouts.cancel()
+
+    def on_graph_view_moved(self, message: GraphView.Moved) -> None:
+        if message.is_selection:
+            self.graph.centre = self.graph.selected or self.graph.centre
+            self.draw()
+            self.graph.reveal_box(self.graph.cursor)
+        else:
+            self._draw_titles()
+
+    def on_graph_view_detail(self, message: GraphView.Detail) -> None:
+        if self._scene is None:
+            return
+        levels = list(Level) if len(self.overview.network) <= MOST_BOXES else [Level.DOTS, Level.BARS]
+        place = levels.index(self._scene.level if self._level is None else self._level) + message.step
+        if 0 <= place < len(levels):
+            fitted = self._scenes.get(self._frame()._replace(level=None))
+            self._level = None if fitted and fitted.level == levels[place] else levels[place]
+            self.draw()
+            self.call_after_refresh(self.graph.reveal_box, self.graph.cursor)
+
+    def on_graph_view_toggle_table(self) -> None:
+        self._wants_table = not self._wants_table
+        self.draw_table()
+        self._draw_titles()
+
+    def draw(self) -> None:
+        self.draw_graph()
+        self.draw_table()
+        self._draw_titles()
 
     def draw_graph(self) -> None:
         model = self.overview.state.model
-        title = self.overview.state.notebook.title
-        network = self.overview.network
-        is_small = len(network) <= WHOLE_DIAGRAM
-        self.border_title = Content(span(f"Network · {title}" if title else "Network").text)
-        self.border_subtitle = Content(span(self._subtitle(is_small)).text)
+        dots = None
         if isinstance(model, Facts):
-            self.border_title = "Facts"
-            self.graph.show(list(blocks.draw([str(fact) for fact in model.facts], self.graph.room)))
-        elif not network:
-            self.graph.show([[span("Try `load train`.", "dim")]])
-        elif is_small:
-            self.graph.show_centred(self._diagram(list(network.tables)))
+            self._picture = _words(list(blocks.draw([str(fact) for fact in model.facts], self.graph.room)))
+        elif not self.overview.network:
+            self._picture = _words([[span("Try `load train`.", "dim")]])
+        elif current := self._current_scene():
+            focus = Focus(self.graph.selected, self.graph.centre, self.lit, self.edges)
+            self._picture = current.paint(self.graph.live, focus)
+            dots = current.dots if isinstance(current, Lens) else None
         else:
-            self._draw_part(network)
+            self._picture = _words([[span(f"Arranging {len(self.overview.network):,} variables…", "dim")]])
+        self.graph.show_picture(self._picture, dots)
 
-    def _subtitle(self, is_small: bool) -> str:
-        network = self.overview.network
-        if not is_small:
-            return f"{len(network):,} in all · / finds"
-        if any(self._is_set(table.name) and table.parents for table in network):
-            return f"{CUT_MARK} cut by do()"
-        return ""
+    def _frame(self) -> _Frame:
+        """The whole pane, whatever the table takes of it, so that a selection moves nothing."""
+        return _Frame(self.size.width - self.graph.styles.scrollbar_size_vertical, self.size.height, self._level)
 
-    def _fixed(self) -> Observed:
-        interventions = self.overview.evidence.interventions
-        return {setting.variable: setting.state for setting in interventions if setting.state is not None}
+    def _current_scene(self) -> Scene | None:
+        """A large network is laid out beside the screen, and until then the last scene of it stays."""
+        frame, network = self._frame(), self.overview.network
+        if frame.room <= 0 or frame.rows <= 0:  # the pane is hidden
+            return self._scene
+        if frame not in self._scenes and len(network) <= WHOLE_DIAGRAM:
+            self._keep(frame, scene(network, *frame))
+        if frame in self._scenes:
+            self._scene = self._scenes[frame]
+        elif frame != self._awaited:
+            self._awaited = frame
+            self.layouts.cancel()
+            self.layouts.add(partial(self._lay_out, network, self._structure, frame))
+        return self._scene
 
-    def _is_set(self, name: str) -> bool:
-        return any(variable.name == name for variable in self._fixed())
+    def _lay_out(self, network: BayesNet, structure: _Structure, frame: _Frame, job: Job) -> None:
+        self.call_later(self._laid_out, structure, frame, scene(network, *frame))
 
-    def _draw_part(self, network: BayesNet) -> None:
-        """Of a large network: the path that a step lights up, or else the neighbourhood of one variable."""
-        path = [name for name in self.lit if name in network]
-        if path and self.edges and len(self.lit) <= WHOLE_DIAGRAM:
-            self.graph.show_centred(self._diagram(path))
-            return
-        names = neighbourhood(network, self.centre)
-        has_every_neighbour = len(names) > len(network.neighbours(self.centre))
-        if has_every_neighbour:
-            lines = self._diagram(names)
-            if max(map(width, lines)) <= self.graph.room:
-                self.graph.show_centred(lines)
-                return
-        self.graph.show(self._neighbour_list(network))
+    def _laid_out(self, structure: _Structure, frame: _Frame, made: Scene) -> None:
+        if structure is self._structure:
+            self._keep(frame, made)
+            self._awaited = None if frame == self._awaited else self._awaited
+            self.draw()
+            self.call_after_refresh(self.graph.reveal_box, self.graph.cursor)
 
-    def _drawing(self, names: Sequence[str]) -> Drawing:
-        evidence = self.overview.evidence
-        drawing = network_drawing(self.overview.network, evidence.observed, self.overview.posteriors, names)
-        drawing = with_interventions(with_soft_marks(drawing, evidence), self._fixed())
-        return drawing._replace(lit=self.lit, lit_edges=self.edges)
-
-    def _diagram(self, names: Sequence[str]) -> list[Line]:
-        return diagram.draw(self._drawing(names), self.graph.room, self.size.height)
-
-    def _neighbour_list(self, network: BayesNet) -> list[Line]:
-        """The neighbourhood from top to bottom, for when its boxes cannot stand side by side."""
-        parents = network.parents(self.centre)
-        children = network.children[self.centre][:_MOST_LISTED_CHILDREN]
-        is_cut = self._is_set(self.centre)
-        lines = []
-        for name in parents:
-            corner = "╭" if name == parents[0] else "├"
-            lines.append([span(f"  {corner}", "edge"), span("┄" if is_cut else "─", "edge"), *self._label(name)])
-        if parents:
-            lines.append([gap(2), _arrowhead("▼", is_cut)])
-        lines.extend(diagram.draw(self._drawing([self.centre]), self.graph.room))
-        for name in children:
-            corner = "╰" if name == children[-1] else "├"
-            lines.append([span(f"  {corner}", "edge"), _arrowhead("▶", self._is_set(name)), *self._label(name)])
-        return lines
-
-    def _label(self, name: str) -> Line:
-        """A neighbour's name, with what is known of it."""
-        evidence = self.overview.evidence
-        drawing = network_drawing(self.overview.network, evidence.observed, {}, [name])
-        box = with_interventions(with_soft_marks(drawing, evidence), self._fixed()).boxes[name]
-        if name in self.lit:
-            role = "lit"
-        elif box.observed:
-            role = "observed"
-        else:
-            role = "name"
-        return [gap(1), span(box.title, role, name), *(span(f" {mark}", "dim") for mark in box.lines)]
+    def _keep(self, frame: _Frame, made: Scene) -> None:
+        if len(self._scenes) >= _SCENES_KEPT:
+            del self._scenes[next(iter(self._scenes))]
+        self._scenes[frame] = made
 
     def draw_table(self) -> None:
-        """The tables whose cells the step in focus uses, or else the selected variable's."""
-        network = self.overview.network
+        """The tables whose cells the step in focus uses, or else the selected variable's, if there is room to spare."""
+        network, selected = self.overview.network, self.graph.selected
         lit_cells: dict[str, set[Index]] = {}
         for name, index in self.cells:
             lit_cells.setdefault(name, set()).add(index)
         names = list(lit_cells)[:_MOST_TABLES]
-        if not names and self.graph.cursor:
-            names = [str(self.graph.cursor)]
+        rows = self.size.height - len(self._picture.lines)
+        if names or self._wants_table:
+            rows = max(rows, self.size.height // 2)
         lines: list[Line] = []
+        if not names and selected and rows >= _FEWEST_TABLE_ROWS and self._picture.boxes:
+            names = [selected]
+            if not self._picture.shows_states:
+                lines = card(self.graph.live, selected)
         for name in names:
             lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
-            if self._is_set(name):
+            if name in self.graph.live.fixed:
                 lines.extend(wrapped([span("Not used while do() sets it.", "note")], self.graph.room))
         self.table.display = bool(lines)
+        if lines:
+            self.table.styles.max_height = rows
         self.table.show(lines, wide=True)
 
+    def _draw_titles(self) -> None:
+        title = self.overview.state.notebook.title
+        titles = (f"Network · {title}" if title else "Network", " · ".join(self._remarks()))
+        if isinstance(self.overview.state.model, Facts):
+            titles = ("Facts", "")
+        if titles != self._titles:  # setting either repaints the whole pane
+            self._titles = titles
+            self.border_title, self.border_subtitle = (Content(span(text).text) for text in titles)
 
-def _arrowhead(head: str, is_cut: bool) -> Span:
-    return span(CUT_MARK, "bad") if is_cut else span(head, "edge")
+    def _remarks(self) -> list[str]:
+        """A part always says that it is one."""
+        if not self._picture.boxes:
+            return []
+        total, shown = len(self.overview.network), self.graph.boxes_in_sight()
+        remarks = self.graph.live.legend()
+        if shown < total:
+            remarks.insert(0, f"{'lens: ' if self.graph.dots else ''}{shown:,} of {total:,}")
+        elif total > WHOLE_DIAGRAM:
+            remarks.insert(0, f"all {total:,}")
+        if self.graph.selected and not self.table.display:
+            remarks.append("⏎ table")
+        return remarks
+
+
+def _words(lines: list[Line]) -> Picture:
+    return Picture(lines, {}, 0, shows_states=True)
 
 
 def _first_centre(network: BayesNet) -> str:

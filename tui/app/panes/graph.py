@@ -1,0 +1,189 @@
+"""The keys and clicks of the Network pane's drawing."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Offset, Region
+from textual.message import Message
+
+from probtui.core.base.words import spelled
+from probtui.core.probability.events import Is
+from probtui.sessions.views.overview import Overview
+from probtui.tui.app.messages import RunLine, Select, Suggest
+from probtui.tui.app.panes.diagram import DiagramView
+from probtui.tui.render.boxes import StateLink
+from probtui.tui.render.dots import Dots
+from probtui.tui.render.network_boxes import LiveBoxes
+from probtui.tui.render.network_scene import Picture
+
+_CELL_HEIGHT = 2  # in widths of a cell
+_OFF_COURSE = 3  # a step aside counts as so many steps ahead
+
+
+def line_for(overview: Overview, link: StateLink) -> str:
+    variable = overview.network[link.name].variable
+    return overview.line_for(Is(variable, (variable.states.index(link.state),)))
+
+
+class GraphView(DiagramView):
+    """The cursor is the selected variable's name. A box links to that name, and each of its states to a StateLink."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "go(-1, 0)", "Left", show=False),
+        Binding("right", "go(1, 0)", "Right", show=False),
+        Binding("up", "go(0, -1)", "Up", show=False),
+        Binding("down", "go(0, 1)", "Down", show=False),
+        Binding("space", "next_state", "Observe"),
+        Binding("plus", "detail(1)", "Detail", key_display="+ -"),
+        Binding("minus", "detail(-1)", "Less detail", show=False),
+        Binding("left_square_bracket", "follow(True)", "Arrows", key_display="[ ]"),
+        Binding("right_square_bracket", "follow(False)", "Child", show=False),
+        Binding("full_stop", "sibling", "Another arrow", show=False),
+        Binding("slash", "app.search", "Find"),
+        Binding("equals_sign", "observe", "Observe", show=False),
+        *(Binding(str(number), f"state({number - 1})", "Observe", show=False) for number in range(1, 10)),
+    ]
+
+    class Moved(Message):
+        """The selection, or the part that is in sight, has changed."""
+
+        def __init__(self, is_selection: bool) -> None:
+            super().__init__()
+            self.is_selection = is_selection
+
+    @dataclass
+    class Detail(Message):
+        step: int
+
+    class ToggleTable(Message):
+        """Show the selected variable's table even if it hides some of the drawing, or put it away."""
+
+    def __init__(self) -> None:
+        super().__init__(id="graph")
+        self.live = LiveBoxes(Overview())
+        self.dots: Dots | None = None
+        self.centre = ""  # where the selection starts
+        self._boxes: dict[Hashable, Region] = {}
+        self._siblings: Sequence[str] = ()  # the ends of all the arrows, of which one was last followed
+        self._last_chosen: Hashable = None
+
+    @property
+    def selected(self) -> str | None:
+        return self.cursor if isinstance(self.cursor, str) and self.cursor in self.live.overview.network else None
+
+    def show_picture(self, picture: Picture, dots: Dots | None = None) -> None:
+        self.dots = dots
+        self._boxes = {name: Region(*rectangle) for name, rectangle in picture.boxes.items()}
+        self.show_lines(picture.lines, picture.width)
+
+    def regions(self) -> dict[Hashable, Region]:
+        return self._boxes
+
+    def redraw(self) -> None:
+        self.reveal_box(self.cursor)
+        self.post_message(self.Moved(is_selection=False))
+
+    def watch_scroll_x(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_x(old_value, new_value)
+        self.post_message(self.Moved(is_selection=False))
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.post_message(self.Moved(is_selection=False))
+
+    def _link_at(self, column: int, row: int) -> Hashable:
+        if self.dots and column < self.dots.columns and row < self.dots.rows:
+            return self.dots.nearest(column, row)
+        return super()._link_at(column, row)
+
+    def reveal(self, row: int, rows: int = 0) -> None:
+        self.reveal_box(self.cursor)
+
+    def pointed(self, link: Hashable) -> None:
+        """A click on a state leaves the selection, and so the lens, where it is."""
+        if isinstance(link, StateLink):
+            self.cursor = self.centre if self.dots else link.name
+        else:
+            self.cursor = link
+        self.post_message(self.Moved(is_selection=True))
+
+    def chosen(self, link: Hashable) -> None:
+        if isinstance(link, StateLink):
+            self.post_message(RunLine(line_for(self.live.overview, link)))
+        elif link == self._last_chosen:
+            self.post_message(self.ToggleTable())
+        else:
+            self.post_message(Select(str(link)))
+        self._last_chosen = link
+
+    def action_choose(self) -> None:
+        if self.selected:
+            self.post_message(Select(self.selected))
+            self.post_message(self.ToggleTable())
+
+    def action_move(self, step: int) -> None:
+        """With nothing selected yet, select where the eye starts."""
+        if self.selected is None and self._boxes:
+            first = min(self._boxes, key=lambda name: (self._boxes[name].y, self._boxes[name].x))
+            self.pointed(self.centre if self.dots else first)
+
+    def action_go(self, across: int, down: int) -> None:
+        """To the nearest box in a direction. With none there, scroll that way."""
+        here = self._boxes.get(self.cursor)
+        if here is None and self._boxes:
+            self.cursor = None
+            self.action_move(1)
+            return
+        costs = {name: _cost(here, region, Offset(across, down)) for name, region in self._boxes.items() if here}
+        ahead = {name: cost for name, cost in costs.items() if cost is not None}
+        if ahead:
+            self.pointed(min(ahead, key=ahead.__getitem__))
+        else:
+            self.scroll_relative(across, down, animate=False)
+
+    def action_follow(self, upwards: bool) -> None:
+        network, name = self.live.overview.network, self.selected
+        ends = name and (network.parents(name) if upwards else network.children[name])
+        if ends:
+            self._siblings = ends
+            self.pointed(ends[0])
+
+    def action_sibling(self) -> None:
+        if self.selected in self._siblings:
+            self.pointed(self._siblings[(self._siblings.index(self.selected) + 1) % len(self._siblings)])
+
+    def action_detail(self, step: int) -> None:
+        self.post_message(self.Detail(step))
+
+    def action_state(self, index: int) -> None:
+        if self.selected:
+            variable = self.live.overview.network[self.selected].variable
+            if index < variable.size:
+                self.post_message(RunLine(self.live.overview.line_for(Is(variable, (index,)))))
+
+    def action_next_state(self) -> None:
+        """Each state in turn, and after the last, none: choosing it again retracts it."""
+        if self.selected:
+            last = self.live.overview.network[self.selected].variable.size - 1
+            self.action_state(min(self.live.chosen.get(self.selected, -1) + 1, last))
+
+    def action_observe(self) -> None:
+        if self.selected:
+            self.post_message(Suggest(f"observe {spelled(self.selected)}="))
+
+
+def _cost(here: Region, there: Region, direction: Offset) -> float | None:
+    """How far one box is from another, for a step in a direction. None unless it lies wholly that way."""
+    is_ahead = {
+        Offset(1, 0): there.x >= here.right,
+        Offset(-1, 0): there.right <= here.x,
+        Offset(0, 1): there.y >= here.bottom,
+        Offset(0, -1): there.bottom <= here.y,
+    }
+    if not is_ahead[direction]:
+        return None
+    (x, y), (other_x, other_y) = here.center, there.center
+    across, down = abs(other_x - x), abs(other_y - y) * _CELL_HEIGHT
+    return across + _OFF_COURSE * down if direction.x else down + across

@@ -1,0 +1,254 @@
+"""One box of a drawing, at each level of detail."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from probtui.core.base.numbers import Number, as_float, is_formula
+from probtui.core.document.figures import Box
+from probtui.tui.render.ghost import ghost_bar
+from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, span
+
+
+class Level(IntEnum):
+    """How much a drawing says of each node."""
+
+    DOTS = 0
+    NAMES = 1
+    LIKELIEST = 2  # the name, and the likeliest state
+    BARS = 3
+
+
+class Look(NamedTuple):
+    level: Level
+    longest_title: int
+    bar_width: int = 0
+    has_border: bool = True
+    is_tight: bool = False  # no padding, short labels and whole percentages
+    is_sideways: bool = False  # no arrow meets the top border, so the title can stand in it
+
+
+class StateLink(NamedTuple):
+    """What a click on a state in a box means."""
+
+    name: str
+    state: str
+
+
+class _Border(NamedTuple):
+    corners: str
+    across: str
+    side: str
+    ports: str  # where an edge meets the top, the bottom, the left and the right
+
+
+_THIN = _Border("╭╮╰╯", "─", "│", "┴┬┤├")
+_THICK = _Border("┏┓┗┛", "━", "┃", "┷┯┨┠")  # for what is observed
+_DASHED = _Border("┏┓┗┛", "╍", "╏", "┷┯┨┠")  # for what is observed for one question only
+SUPPOSED_MARK = _DASHED.across
+CHOSEN_MARK = "●"
+_LINE_ENDS = "│┃─━┆┄"
+
+# In cells.
+_JOINT_SIZE = (5, 1)
+_SHORTEST_TITLE = 3  # so that a box has room for its edges
+_SHORTEST_NAME = 8  # beside a state; with less, names could not be told apart
+_LONGEST_LABEL = 10  # of a bar
+_LONGEST_TIGHT_LABEL = 6
+
+_ROUNDS_TO_ALL = 0.9995  # this would be 100.0%, which is a cell too wide
+
+
+def size(box: Box, look: Look) -> tuple[int, int]:
+    if box.joint:
+        return _JOINT_SIZE
+    texts = [box.title, *box.lines]
+    width = max(min(max(map(cleaned_width, texts)), look.longest_title), _SHORTEST_TITLE)
+    if box.tag:
+        width = max(width, min(cleaned_width(box.title), look.longest_title) + 1 + cleaned_width(box.tag))
+    height = len(texts)
+    if box.bars and look.level == Level.BARS:
+        width = max(width, _label_width(box, look) + 1 + look.bar_width + _percent_width(look))
+        height += len(box.bars) + (1 if box.omitted else 0)
+    elif box.bars and look.level == Level.LIKELIEST:
+        width = max(width, _label_width(box, look) + len(" 99%"))
+        height += 1
+    if not look.has_border:
+        return width, height
+    if look.is_sideways and height > 1:
+        height -= 1
+    if not look.is_tight:
+        width += 3 - width % 2  # padding, and an odd width, which has a middle
+    return width + 2, height + 2
+
+
+def _label_width(box: Box, look: Look) -> int:
+    longest = _LONGEST_TIGHT_LABEL if look.is_tight else _LONGEST_LABEL
+    return min(max(cleaned_width(label) for label, _ in box.bars), longest)
+
+
+def _percent_width(look: Look) -> int:
+    return len("99%") if look.is_tight else len(" 99.9%")
+
+
+def lines(
+    name: str, box: Box, look: Look, shape: tuple[int, int], is_lit: bool, edges: Mapping[tuple[int, int], Span]
+) -> list[Line]:
+    """`edges` has what the edges would draw in its border, by column and row within the box."""
+    width, height = shape
+    border_role, title_role = _roles(box, is_lit)
+    if not look.has_border:
+        return _chip(name, box, look, shape, title_role)
+    border = _border(box)
+    padding = "" if look.is_tight else " "
+    room = width - 2 - 2 * len(padding)
+    contents = _contents(name, box, look, room)
+
+    def stroke(x: int, y: int, plain: str, port: str) -> Span:
+        edge = edges.get((x, y))
+        if edge is None:
+            return span(plain, border_role, name)
+        if edge.text in _LINE_ENDS:
+            return span(port, border_role, name)
+        return span(edge.text, "arrowhead" if edge.role == "edge" else edge.role, name)
+
+    def rule(y: int, left: str, right: str, port: str) -> Line:
+        line, start = [span(left, border_role, name)], 1
+        for x in sorted(x for x, row in edges if row == y):
+            line += [span(border.across * (x - start), border_role, name), stroke(x, y, border.across, port)]
+            start = x + 1
+        return [*line, span(border.across * (width - 1 - start) + right, border_role, name)]
+
+    top_left, top_right, bottom_left, bottom_right = border.corners
+    top_port, bottom_port, left_port, right_port = border.ports
+    if look.is_sideways and contents:
+        title = padding + _title(box, room).rstrip() + padding
+        rest = border.across * (width - 2 - cleaned_width(title)) + top_right
+        drawn = [[span(top_left, border_role, name), span(title, title_role, name), span(rest, border_role, name)]]
+    else:
+        drawn = [rule(0, top_left, top_right, top_port)]
+        contents.insert(0, [span(_title(box, room, is_centred=not contents), title_role, name)])
+    margin = Span(padding, "plain", name)
+    for y, content in enumerate(_filled(contents, height - 2, Span(" " * room, "plain", name)), 1):
+        left, right = stroke(0, y, border.side, left_port), stroke(width - 1, y, border.side, right_port)
+        drawn.append([left, margin, *content, margin, right] if padding else [left, *content, right])
+    return [*drawn, rule(height - 1, bottom_left, bottom_right, bottom_port)]
+
+
+def _filled(contents: list[Line], height: int, blank: Span) -> list[Line]:
+    """In the middle of a box that has grown for its arrowheads."""
+    spare = height - len(contents)
+    return [*[[blank]] * (spare // 2), *contents[:height], *[[blank]] * (spare - spare // 2)]
+
+
+def _chip(name: str, box: Box, look: Look, shape: tuple[int, int], title_role: str) -> list[Line]:
+    """A box with a background in place of a border. A mark says what a border would."""
+    width, height = shape
+    if box.observed and look.level == Level.NAMES:
+        box = box._replace(title=CHOSEN_MARK + box.title)
+    role = {"title": "chip", "observed": "observed chip"}.get(title_role, title_role)
+    title = [span(_title(box, width, is_centred=not look.is_sideways), role, name)]
+    details = [[part._replace(role="chip detail") for part in line] for line in _contents(name, box, look, width)]
+    if box.observed:
+        details = [[part._replace(role="observed chip") for part in line] for line in details]
+    return _filled([title, *details], height, span("▏".ljust(width), "chip detail", name))
+
+
+def _border(box: Box) -> _Border:
+    if not box.observed:
+        return _THIN
+    return _DASHED if box.is_supposed else _THICK
+
+
+def _roles(box: Box, is_lit: bool) -> tuple[str, str]:
+    """Of the border, and of the title."""
+    if box.is_selected:
+        return "observed" if box.observed else "keyword", "tab"
+    if box.observed:
+        return "observed", "lit" if is_lit else "observed"
+    return ("path", "lit") if is_lit else ("edge", "title")
+
+
+def _title(box: Box, room: int, is_centred: bool = False) -> str:
+    """The tag, or at least its first word, keeps its place at the end."""
+    for tag in (box.tag, box.tag.partition(" ")[0]):
+        left = room - 1 - cleaned_width(tag)
+        if tag and left >= min(cleaned_width(box.title), _SHORTEST_NAME):
+            return span(f"{_shortened(box, left)} {tag}").text
+    indent = max(room - cleaned_width(box.title), 0) // 2 if is_centred else 0
+    return " " * indent + _shortened(box, room - indent)
+
+
+def _shortened(box: Box, room: int) -> str:
+    """Names that are cut keep their ends, where they often differ. Of `Name = state`, the name gives way first."""
+    title = span(box.title).text
+    if cleaned_width(title) <= room or room < _SHORTEST_NAME:
+        return fitted(title, room)
+    name, equals, state = title.rpartition(" = ")
+    ending = title[-(room // 3) :]
+    if box.observed and equals and room - cleaned_width(equals + state) >= _SHORTEST_NAME:
+        ending = equals + state
+    else:
+        name = title
+    return fitted(name, room - cleaned_width(ending)) + ending
+
+
+def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
+    contents = [[span(fitted(text, room), "name", name)] for text in box.lines]
+    if box.bars and look.level == Level.BARS:
+        label_width = min(_label_width(box, look), room - 2 - _percent_width(look))
+        contents += [_bar_line(name, box, index, look, label_width, room) for index in range(len(box.bars))]
+        if box.omitted:
+            contents.append([span(fitted(f"+ {box.omitted:,} more", room), "dim", name)])
+    elif box.bars and look.level == Level.LIKELIEST:
+        contents.append(_summary(name, box, room))
+    return contents
+
+
+def _share(probability: Number | None) -> float | None:
+    """A formula has no length."""
+    return None if probability is None or is_formula(probability) else as_float(probability)
+
+
+def _percent(share: float | None, is_whole: bool) -> str:
+    """Whole percentages never make what is only unlikely look impossible, nor the likely certain."""
+    if share is None:
+        return ""
+    if is_whole:
+        text = f"{share:.0%}"
+        if 0 < share < 1:
+            return {"0%": "<1%", "100%": ">99"}.get(text, text)
+        return text[: len("99%")]
+    return f"{share:.1%}" if share < _ROUNDS_TO_ALL else "100%"
+
+
+def _link(name: str, box: Box, label: str) -> str | StateLink:
+    return StateLink(name, label) if box.is_choosable else name
+
+
+def _summary(name: str, box: Box, room: int) -> Line:
+    if box.chosen is not None:
+        return [span(fitted(f"{CHOSEN_MARK} {box.chosen}", room), "observed", _link(name, box, box.chosen))]
+    label, probability = max(box.bars, key=lambda bar: _share(bar[1]) or 0)
+    percent = _percent(_share(probability), is_whole=True)
+    if not percent:
+        return [Span(" " * room, "plain", name)]
+    link = _link(name, box, label)
+    return [span(fitted(label, room - len(percent) - 1), "state", link), span(f" {percent}", "number", link)]
+
+
+def _bar_line(name: str, box: Box, index: int, look: Look, label_width: int, room: int) -> Line:
+    label, probability = box.bars[index]
+    share, link = _share(probability), _link(name, box, label)
+    percent_width = _percent_width(look)
+    prior = _share(box.priors[index]) if box.priors and box.chosen is None else None
+    bar = ghost_bar(share or 0, prior, room - label_width - 1 - percent_width)
+    if box.chosen is None:
+        label_role, figure = "state", span(_percent(share, look.is_tight).rjust(percent_width), "number", link)
+    elif box.chosen == label:
+        label_role, figure = "observed", span(CHOSEN_MARK.center(percent_width), "observed", link)
+        bar = [part._replace(role="observed bar") for part in bar]
+    else:
+        label_role, figure = "dim", span("○".center(percent_width), "dim", link)
+    bar = [Span(part.text, part.role, link) for part in bar]
+    return [span(fitted(label, label_width) + " ", label_role, link), *bar, figure]

@@ -1,0 +1,78 @@
+"""The Network pane's boxes: bars that stay when a state is observed, so that another can be chosen."""
+
+from collections.abc import Sequence
+
+from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.pictures import MOST_BARS, network_drawing, shown_states
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import separate
+from probtui.core.probability.variable import Variable
+from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
+from probtui.tui.render.boxes import SUPPOSED_MARK
+from probtui.tui.render.edges import CUT_MARK
+from probtui.tui.render.marks import soft_words
+
+
+def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
+    """What is laid out. It knows no evidence and no numbers, so the boxes stay still when those change."""
+    drawing = network_drawing(network, (), {}, names)
+    boxes = {}
+    for name, box in drawing.boxes.items():
+        states = network[name].variable.states
+        longest = sorted(states, key=len)[-MOST_BARS:]  # any of them may come to be the likeliest
+        boxes[name] = box._replace(bars=[(state, None) for state in longest], omitted=len(states) - len(longest))
+    return drawing._replace(boxes=boxes)
+
+
+class LiveBoxes:
+    """What an overview says of each variable."""
+
+    def __init__(self, overview: Overview) -> None:
+        self.overview = overview
+        evidence = overview.evidence
+        observed, compound = separate(evidence.observed)
+        self.fixed = {item.variable.name: item.state for item in evidence.interventions if item.state is not None}
+        self.chosen = {variable.name: state for variable, state in observed.items()} | self.fixed
+        self.soft = soft_words(evidence)
+        for event in compound:
+            for variable in event.variables:
+                self.soft.setdefault(variable.name, ["restricted"])
+
+    def legend(self) -> list[str]:
+        network = self.overview.network
+        legend = []
+        if any(self.overview.is_supposed(network[name].variable) for name in self.chosen if name in network):
+            legend.append(f"{SUPPOSED_MARK} {FOR_THIS_QUESTION}")
+        if any(network.parents(name) for name in self.fixed if name in network):
+            legend.append(f"{CUT_MARK} cut by do()")
+        return legend
+
+    def filled(self, drawing: Drawing, selected: str | None) -> Drawing:
+        """An outline with the evidence and the numbers in it."""
+        boxes = {name: self.box(name, box.tag, name == selected) for name, box in drawing.boxes.items()}
+        cut = [(parent, name) for name in self.fixed for parent in drawing.parents.get(name, ())]
+        return drawing._replace(boxes=boxes, cut_edges=cut)
+
+    def box(self, name: str, tag: str = "", is_selected: bool = False, most_bars: int = MOST_BARS) -> Box:
+        variable = self.overview.network[name].variable
+        chosen = self.chosen.get(name)
+        posterior = self.overview.posteriors.get(name, ())
+        priors = self.overview.priors.get(name, ())
+        if chosen is not None:
+            posterior = [int(state == chosen) for state in range(variable.size)]
+        states = shown_states(variable.size, posterior, most_bars)
+        return Box(
+            f"do({name})" if name in self.fixed else name,
+            [(variable.states[state], posterior[state] if posterior else None) for state in states],
+            observed=chosen is not None,
+            tag=" ".join([*self._remarks(variable), tag]).strip(),
+            omitted=variable.size - len(states),
+            priors=[priors[state] for state in states] if priors and posterior else (),
+            chosen=None if chosen is None else variable.states[chosen],
+            is_supposed=chosen is not None and self.overview.is_supposed(variable),
+            is_choosable=True,
+            is_selected=is_selected,
+        )
+
+    def _remarks(self, variable: Variable) -> list[str]:
+        return [f"○ {word}" for word in self.soft.get(variable.name, ())]

@@ -1,0 +1,193 @@
+"""The whole network in a pane: as boxes where they fit, and otherwise as dots with a lens on the selection."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from probtui.core.document.figures import Drawing
+from probtui.core.document.layout import Rectangle
+from probtui.core.document.pictures import WHOLE_DIAGRAM, neighbourhood
+from probtui.core.models.bayes_net import BayesNet
+from probtui.tui.render import boxes, diagram
+from probtui.tui.render.boxes import Level, Look
+from probtui.tui.render.diagram import Sheet
+from probtui.tui.render.dots import Dots
+from probtui.tui.render.edges import Edge
+from probtui.tui.render.network_boxes import LiveBoxes, outline
+from probtui.tui.render.spans import Line, Span, fitted, span, width
+
+MOST_BOXES = 250  # variables; more would take seconds to lay out, and nobody could follow the lines
+
+_CARD = Look(Level.BARS, 26, 8)
+_CARD_BARS = 12
+_LENS_LOOKS = (  # of the neighbours, and of the centre
+    (Look(Level.BARS, 26, 4), Look(Level.BARS, 26, 8)),
+    (Look(Level.LIKELIEST, 24, is_tight=True), Look(Level.BARS, 24, 6)),
+    (Look(Level.NAMES, 20, has_border=False, is_tight=True), Look(Level.BARS, 20, 4, is_tight=True)),
+    (Look(Level.NAMES, 12, has_border=False, is_tight=True), Look(Level.LIKELIEST, 16, is_tight=True)),
+)
+_LENS_NEIGHBOURS = (6, 4, 2, 1, 0)  # parents, and as many children, tried in turn
+_LENS_ROWS = 22  # for three layers of boxes
+_FEWEST_ROWS_STACKED = 20  # in a lower pane, the lens stands beside the dots
+_DOTS_SHARE_BESIDE = 0.3  # of the width
+
+
+class Focus(NamedTuple):
+    """What stands out."""
+
+    selected: str | None = None
+    centre: str = ""  # of the lens, which has one even when nothing is selected
+    lit: Sequence[str] = ()  # by the step in focus
+    edges: Sequence[Edge] = ()
+
+    def lit_edges(self, network: BayesNet, name: str | None) -> Sequence[Edge]:
+        """The step's, or else the arrows into and out of a variable."""
+        if self.edges or name is None:
+            return [edge for edge in self.edges if all(end in network for end in edge)]
+        into = [(parent, name) for parent in network.parents(name)]
+        return into + [(name, child) for child in network.children[name]]
+
+
+class Picture(NamedTuple):
+    lines: list[Line]
+    boxes: dict[str, Rectangle]
+    width: int
+    shows_states: bool  # of the selected variable
+
+
+def card(live: LiveBoxes, name: str) -> list[Line]:
+    """A variable enlarged, with the states that its own box has no room for."""
+    box = live.box(name, is_selected=True, most_bars=_CARD_BARS)
+    return boxes.lines(name, box, _CARD, boxes.size(box, _CARD), False, {})
+
+
+def _moved(rectangles: dict[str, Rectangle], right: int, down: int) -> dict[str, Rectangle]:
+    return {name: box._replace(x=box.x + right, y=box.y + down) for name, box in rectangles.items()}
+
+
+class Whole:
+    """Every variable in a box."""
+
+    def __init__(self, drawing: Drawing, sheet: Sheet, room: int, rows: int) -> None:
+        self.level = sheet.level
+        self._outline, self._sheet = drawing, sheet
+        self._room, self._rows = room, rows
+        self._margin = max(room - sheet.layout.width, 0) // 2
+
+    def paint(self, live: LiveBoxes, focus: Focus) -> Picture:
+        layout = self._sheet.layout
+        edges = focus.lit_edges(live.overview.network, focus.selected)
+        canvas = self._sheet.paint(live.filled(self._outline, focus.selected)._replace(lit=focus.lit, lit_edges=edges))
+        shows_states = self.level == Level.BARS
+        if focus.selected and not shows_states and layout.width <= self._room and layout.height <= self._rows:
+            enlarged = [[span(" selected", "dim")], *card(live, focus.selected)]
+            place = self._free_place(width(enlarged[-1]), len(enlarged), layout.boxes[focus.selected])
+            if place:
+                canvas.put(place[0] - self._margin, place[1], enlarged)
+                shows_states = True
+        rectangles = _moved(layout.boxes, self._margin, 0)
+        return Picture(canvas.lines(self._margin), rectangles, layout.width + self._margin, shows_states)
+
+    @cached_property
+    def _inked(self) -> list[int]:
+        """For each row, a bit for each column that the drawing uses."""
+        inked = [0] * self._rows
+        for x, y in self._sheet.edges.cells((), ()):
+            inked[y] |= 1 << (x + self._margin)
+        for box in self._sheet.layout.boxes.values():
+            for y in range(box.y, box.y + box.height):
+                inked[y] |= (2**box.width - 1) << (box.x + self._margin)
+        return inked
+
+    def _free_place(self, columns: int, rows: int, near: Rectangle) -> tuple[int, int] | None:
+        """Where something of this size covers nothing: at either side of the pane, and as level with `near` as may be."""
+        if columns >= self._room:
+            return None
+        mask = 2 ** (columns + 1) - 1  # with a column between it and the drawing
+        sides = [(0, mask), (self._room - columns, mask << (self._room - columns - 1))]
+        if 2 * (near.x + self._margin) > self._room:
+            sides.reverse()
+        for y in sorted(range(self._rows - rows + 1), key=lambda y: abs(y - near.y)):
+            for x, covered in sides:
+                if not any(ink & covered for ink in self._inked[y : y + rows]):
+                    return x, y
+        return None
+
+
+class Lens:
+    """One variable's neighbourhood in boxes and, at the level of dots, the whole network above or beside it."""
+
+    def __init__(self, network: BayesNet, room: int, rows: int, level: Level) -> None:
+        self.level = level
+        self.dots: Dots | None = None
+        self._area = Rectangle(0, 0, room, rows)
+        self._latest: tuple[tuple[str, Sequence[str]], Drawing, Sheet] | None = None
+        if level > Level.DOTS:
+            return
+        parents = {name: network.parents(name) for name in network.tables}
+        if rows >= _FEWEST_ROWS_STACKED:
+            lens_rows = min(rows // 2, _LENS_ROWS)
+            self.dots = Dots(parents, room, rows - lens_rows - 1)
+            self._area = Rectangle(0, rows - lens_rows, room, lens_rows)
+        else:
+            self.dots = Dots(parents, round(room * _DOTS_SHARE_BESIDE), rows)
+            self._area = Rectangle(self.dots.columns + 2, 0, room - self.dots.columns - 2, rows)
+
+    def paint(self, live: LiveBoxes, focus: Focus) -> Picture:
+        network, area = live.overview.network, self._area
+        path = focus.lit if focus.edges and len(focus.lit) <= WHOLE_DIAGRAM else ()
+        if self._latest is None or self._latest[0] != (focus.centre, path):
+            self._latest = ((focus.centre, path), *self._part(network, focus.centre, path))
+        _, drawing, sheet = self._latest
+        layout = sheet.layout
+        drawing = live.filled(drawing, focus.centre)._replace(lit=focus.lit, lit_edges=focus.edges)
+        left = area.x + max(area.width - layout.width, 0) // 2
+        top = area.y + max(area.height - layout.height, 0) // 2
+        canvas = diagram.Canvas({}, 0)
+        canvas.put(left, top, sheet.paint(drawing).lines())
+        if self.dots:
+            marks = _marks(live, [*drawing.boxes, *focus.lit])
+            canvas.put(0, 0, self.dots.lines(marks, focus.lit_edges(network, focus.centre), focus.centre))
+            if area.y:
+                canvas.put(0, area.y - 1, [self._rule(self.dots, len(network))])
+            else:
+                canvas.put(area.x - 2, 0, [[span("┆", "edge")]] * area.height)
+        return Picture(canvas.lines(), _moved(layout.boxes, left, top), left + layout.width, shows_states=True)
+
+    def _rule(self, dots: Dots, total: int) -> Line:
+        caption = f" all {total:,} above" + ("" if dots.has_edges else ", without arrows")
+        caption += " · ■ evidence · ○ in the lens · ↑↓ arrows that leave it "
+        text = span("┄┄" + caption).text
+        return [span(fitted(text + span("┄").text * max(dots.columns - len(text), 0), dots.columns), "dim")]
+
+    def _part(self, network: BayesNet, centre: str, path: Sequence[str]) -> tuple[Drawing, Sheet]:
+        """The path that a step lights up, or else as many of the centre's neighbours as fit."""
+        _, _, room, rows = self._area
+        choices = [tuple(path)] if path else []
+        choices += [tuple(neighbourhood(network, centre, most)) for most in _LENS_NEIGHBOURS]
+        for names in dict.fromkeys(choices):
+            drawing = outline(network, names)
+            for look, central in _LENS_LOOKS:
+                sheet = diagram.fitting(drawing, room, rows, [look], {centre: central})
+                if sheet:
+                    return drawing, sheet
+        return drawing, diagram.at_level(drawing, room, rows, Level.NAMES)
+
+
+def _marks(live: LiveBoxes, ringed: Collection[str]) -> dict[str, Span]:
+    marks = dict.fromkeys(ringed, Span("○", "path"))
+    marks.update(dict.fromkeys(live.soft, Span("□", "soft")))
+    marks.update(dict.fromkeys(live.chosen, Span("■", "observed")))
+    return {name: mark for name, mark in marks.items() if name in live.overview.network}
+
+
+Scene = Whole | Lens
+
+
+def scene(network: BayesNet, room: int, rows: int, level: Level | None) -> Scene:
+    """With no level asked for, the fullest at which the whole network is in sight."""
+    if len(network) > MOST_BOXES or level == Level.DOTS:
+        return Lens(network, room, rows, Level.BARS if level else Level.DOTS)
+    drawing = outline(network, list(network.tables))
+    sheet = diagram.fitting(drawing, room, rows) if level is None else diagram.at_level(drawing, room, rows, level)
+    return Whole(drawing, sheet, room, rows) if sheet else Lens(network, room, rows, Level.DOTS)
