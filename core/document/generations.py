@@ -11,7 +11,7 @@ from probtui.core.base.graph import Graph, reach, topological_order
 
 Parents = tuple[str, ...]  # of one nuclear family, sorted; only one may be known
 
-_STARTS = 40  # orders that are tried before some crossings are accepted
+_EFFORT = 400  # starts times blocks, after which some crossings are accepted, so that no key waits
 _SWEEPS = 5  # down and up in turn; more seldom improve on one start
 
 
@@ -154,7 +154,7 @@ def _with_fewest_crossings(rows: list[list[_Block]], ties: Sequence[Tie]) -> lis
 def _orders(rows: list[list[_Block]], above: _Kin, below: _Kin) -> Iterator[dict[Slot, float]]:
     """The barycentre heuristic, first from the order of the file, and then from shuffled ones."""
     shuffler = random.Random(0)  # seeded, so that a family always looks the same
-    for _ in range(_STARTS):
+    for _ in range(_EFFORT // sum(map(len, rows)) + 1):
         for sweep in range(_SWEEPS):
             downwards = sweep % 2 == 0
             for row in rows if downwards else reversed(rows):

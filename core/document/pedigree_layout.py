@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from probtui.core.document.channels import Point
 from probtui.core.document.generations import Generations, Parents, Slot, Tie
-from probtui.core.document.layout import Point, Rectangle
-from probtui.core.document.packing import shifts_in_order
+from probtui.core.document.layout import Rectangle, shifts_in_order
 
 _PLACING_SWEEPS = 9  # an odd number, so that the last one centres children under their parents
 _PASSING_WIDTH = 3  # a line that passes through a row, with room to step aside

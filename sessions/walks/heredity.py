@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 
-from probtui.core.base.errors import ProbError
+from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.expression import Digits, Equation, Expression, Term, equation, over, plus, times
 from probtui.core.base.numbers import Number, as_float, as_real, decimal_text, product
 from probtui.core.base.words import counted
@@ -36,6 +36,8 @@ class EnumerationWalk(FamilyWalk):
         self.count = self.assignments.count
         if self.count > MOST_ASSIGNMENTS:
             raise ProbError("this family has too many assignments to walk through", "try `walk peeling`")
+        if self.assignments.weight == 0:
+            raise ImpossibleError("the evidence is impossible")
         self.last = self.count + 2
 
     def find(self, events: Sequence[Event]) -> int:

@@ -1,6 +1,7 @@
 """What the walks through a family share: the pedigree, the first frame and the last."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term
@@ -48,8 +49,11 @@ class FamilyWalk(Walk):
         self.known = {**self.observed, **self.network.fixed}
         self.title = f"Heredity · {self.family.title} · {method}"
         self.focusable = list(self.family.people)
+
+    @cached_property
+    def posteriors(self) -> dict[str, list[float]]:
         answers = posteriors(self.network, self.grounded.evidence, "float")
-        self.posteriors = {name: [as_float(share) for share in shares] for name, shares in answers.items()}
+        return {name: [as_float(share) for share in shares] for name, shares in answers.items()}
 
     def place(self, number: int) -> str:
         if number == 0:

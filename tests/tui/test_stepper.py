@@ -36,13 +36,14 @@ def test_first_middle_and_last(name, size, snapshot):
 
 def test_toggling_a_trait_moves_everyone():
     async def script(ui):
-        assert "51.1%" in ui.text
+        await ui.press("end")
+        assert "0.5106" in ui.text
         await ui.click("Harry", "#picture")
         await ui.press("t")
-        assert "Harry ■ trait" in ui.text
-        assert "51.1%" not in ui.text
+        assert "■ Harry" in ui.text
+        assert "0.5106" not in ui.text
         await ui.press("g", "9", "9", "enter")
-        assert "the rounds run from 0 to 28" in ui.text
+        assert "the assignments run from 1 to 27" in ui.text
         await ui.press("space", "space")
         assert "round 0 " not in ui.text
 

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from probtui.core.document.channels import Point
 from probtui.core.document.generations import Generations, Parents, generations
-from probtui.core.document.layout import Point, Rectangle
+from probtui.core.document.layout import Rectangle
 from probtui.core.document.pedigree import Message, Pedigree
 from probtui.core.document.pedigree_layout import Branch, PedigreeLayout, Post, Spacing, lay_out_pedigree
 from probtui.tui.render.person import MORE_KIN, POSTERIOR_LOOKS, Look, box_lines, small_bars

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from probtui.core.document.layout import Point, Rectangle
+from probtui.core.document.channels import Point
+from probtui.core.document.layout import Rectangle
 from probtui.core.document.pedigree import Member, Pedigree
 from probtui.core.document.pedigree_layout import Spacing
 from probtui.tui.render.spans import Line, Span, bar, cleaned_width, fitted, gap, span, width
@@ -50,6 +51,8 @@ def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: 
     room = box.width - len("│  │")
     title = _title(member, room, is_selected)
     top = _edge(border.top, box.width, [x for x, y in ports if y == 0])
+    if member.is_cut_off:
+        top = top.replace(border.top[2], "✕")
     lines = [[span(top[0] + ("▸" if is_selected else " "), role), title, span(" " + top[width([title]) + 3 :], role)]]
 
     contents = look.contents(member, room)

@@ -1,6 +1,6 @@
 """Box-drawing characters, by the directions in which lines leave a cell."""
 
-from probtui.core.document.layout import Point
+from probtui.core.document.channels import Point
 
 UP, RIGHT, DOWN, LEFT = 1, 2, 4, 8
 STROKES = " │─╰││╭├─╯─┴╮┤┬┼"  # indexed by the sum of the directions
