@@ -6,14 +6,12 @@ from itertools import pairwise
 from probtui.core.document.channels import Point
 from probtui.core.document.layout import Layout, Rectangle, Route
 from probtui.tui.render.spans import Span
+from probtui.tui.render.strokes import DASHED, DOWN, LEFT, RIGHT, STROKES, UP
 
-_UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
-_OPPOSITE = {_UP: _DOWN, _DOWN: _UP, _LEFT: _RIGHT, _RIGHT: _LEFT}
-_STEPS = {_UP: (0, -1), _DOWN: (0, 1), _LEFT: (-1, 0), _RIGHT: (1, 0)}
-_HEADS = {_UP: "▲", _DOWN: "▼", _LEFT: "◀", _RIGHT: "▶"}
-_STROKES = " │─╰││╭├─╯─┴╮┤┬┼"  # indexed by the sum of the directions
+_OPPOSITE = {UP: DOWN, DOWN: UP, LEFT: RIGHT, RIGHT: LEFT}
+_STEPS = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
+_HEADS = {UP: "▲", DOWN: "▼", LEFT: "◀", RIGHT: "▶"}
 _LIT_STROKES = " ┃━┗┃┃┏┣━┛━┻┓┫┳╋"
-_DASHED = {"│": "┆", "─": "┄"}  # corners have no dashed form
 CUT_MARK = "✕"  # stands in place of the head of an arrow that an intervention has cut
 
 Edge = tuple[str, str]
@@ -49,7 +47,7 @@ class Edges:
             if route.up:
                 point, _, _ = trace[1 if route.upper in bare else 0]
                 heads[point] = _HEADS[trace[1][2]]
-        self._plain = self._strokes(self._traces, _STROKES, "edge")
+        self._plain = self._strokes(self._traces, STROKES, "edge")
 
     def cells(self, lit: Collection[Edge], cut: Collection[Edge]) -> dict[Point, Span]:
         """Lit edges are heavy, and pass over the others. A cut edge is dashed where it has parted from the others."""
@@ -58,7 +56,7 @@ class Edges:
         if cut_edges:
             intact = {point for edge, trace in self._traces.items() if edge not in cut_edges for point, _, _ in trace}
             for point in cells.keys() - intact:
-                cells[point] = Span(_DASHED.get(cells[point].text, cells[point].text), "edge")
+                cells[point] = Span(DASHED.get(cells[point].text, cells[point].text), "edge")
         cells.update(self._strokes([edge for edge in self._among(lit) if edge not in cut_edges], _LIT_STROKES, "path"))
         for edge in cut_edges:
             cells.update(dict.fromkeys(self._heads[edge], Span(CUT_MARK, "bad")))
@@ -76,7 +74,7 @@ class Edges:
         cells = {}
         for point, nets in directions.items():
             # Where unrelated edges cross, the vertical one passes over.
-            cells[point] = Span(strokes[sum(nets.values()) if len(nets) == 1 else _UP | _DOWN], role)
+            cells[point] = Span(strokes[sum(nets.values()) if len(nets) == 1 else UP | DOWN], role)
         for edge in edges:
             cells.update({point: Span(head, role) for point, head in self._heads[edge].items()})
         return cells
@@ -107,5 +105,5 @@ class Edges:
 def _direction(start: Point, end: Point) -> int:
     (x1, y1), (x2, y2) = start, end
     if x1 == x2:
-        return _DOWN if y2 > y1 else _UP
-    return _RIGHT if x2 > x1 else _LEFT
+        return DOWN if y2 > y1 else UP
+    return RIGHT if x2 > x1 else LEFT

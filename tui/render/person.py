@@ -7,7 +7,7 @@ from probtui.core.document.channels import Point
 from probtui.core.document.layout import Rectangle
 from probtui.core.document.pedigree import Member, Pedigree
 from probtui.core.document.pedigree_layout import Spacing
-from probtui.tui.render.spans import Line, Span, bar, cleaned_width, fitted, gap, span, width
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 
 ALLELES = ("○○", "●○", "●●")  # by the number of copies
 TRAIT_MARKS = {True: "■", False: "□"}
@@ -53,7 +53,7 @@ def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: 
     top = _edge(border.top, box.width, [x for x, y in ports if y == 0])
     if member.is_cut_off:
         top = top.replace(border.top[2], "✕")
-    lines = [[span(top[0] + ("▸" if is_selected else " "), role), title, span(" " + top[width([title]) + 3 :], role)]]
+    lines = [[span(top[0] + ("▸" if is_selected else " "), role), *title, span(" " + top[width(title) + 3 :], role)]]
 
     contents = look.contents(member, room)
     plain, left_port, right_port = tuple(border.sides)
@@ -80,11 +80,13 @@ def _border_role(member: Member) -> str:
     return "edge" if member.has_trait is None or member.is_summed_out else "soft"
 
 
-def _title(member: Member, room: int, is_selected: bool) -> Span:
+def _title(member: Member, room: int, is_selected: bool) -> Line:
+    """The trait's mark is never lit, since in reverse video each mark would look like the other."""
     mark = "" if member.has_trait is None else f"{TRAIT_MARKS[member.has_trait]} "
-    text = " ".join([mark + member.name, *member.marks])
+    text = " ".join([member.name, *member.marks])
     role = "dim" if member.is_summed_out else "title"
-    return span(fitted(text, min(room, cleaned_width(text))), "lit" if is_selected or member.is_lit else role)
+    name = fitted(text, min(room - len(mark), cleaned_width(text)))
+    return [span(mark, role), span(name, "lit" if is_selected or member.is_lit else role)]
 
 
 def _bare_name(member: Member, room: int, is_selected: bool, has_more_kin: bool, ports: Collection[Point]) -> Line:
@@ -96,7 +98,7 @@ def _bare_name(member: Member, room: int, is_selected: bool, has_more_kin: bool,
     if has_more_kin:
         after += MORE_KIN
     title = _title(member, room - cleaned_width(before + after), is_selected)
-    line = [span(before, "dim"), title, span(after, "name")]
+    line = [span(before, "dim"), *title, span(after, "name")]
     spare = room - width(line)
     left, right = ("─" if (x, 0) in ports else " " for x in (0, room - 1))
     return [span(left * (spare // 2), "edge"), *line, span(right * (spare - spare // 2), "edge")]
