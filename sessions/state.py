@@ -78,7 +78,7 @@ class State(NamedTuple):
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.model, self.evidence, self.settings.arithmetic, self.settings.digits)
+        return Scene(self.model, self.evidence, self.settings.arithmetic, self.settings.digits, self.notebook.ranking)
 
     @property
     def awaits_answer(self) -> bool:

@@ -1,7 +1,7 @@
 """One stepper for every algorithm that can be watched: a walk is a row of frames."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.number_types import Mode
 from probtui.core.document.figures import Cell, Drawing, Stage
@@ -9,6 +9,9 @@ from probtui.core.document.step import Claim, Step
 from probtui.core.models.model import Model
 from probtui.core.probability.events import Event
 from probtui.core.probability.standing import Standing
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.models.pagerank import Ranking
 
 
 class Shortcut(NamedTuple):
@@ -26,6 +29,7 @@ class Frame(NamedTuple):
     shortcuts: Sequence[Shortcut] = ()
     stage: Stage | None = None  # in place of the picture
     caption: Cell = ""  # the one sentence beneath it
+    board: Sequence[Step] = ()  # the working so far, which a screen shows in place of the content; the last is new
 
 
 class Walk:
@@ -61,6 +65,7 @@ class Scene(NamedTuple):
     evidence: Standing
     mode: Mode
     digits: int
+    ranking: "Ranking | None" = None  # of the corpus last ranked
 
 
 WalkMaker = Callable[[Scene], Walk]
@@ -77,3 +82,7 @@ class View(NamedTuple):
     @property
     def place(self) -> str:
         return self.walk.place(self.number)
+
+    @property
+    def on_board(self) -> "View":
+        return self._replace(frame=self.frame._replace(content=self.frame.board or self.frame.content))

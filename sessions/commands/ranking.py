@@ -12,7 +12,7 @@ from probtui.core.base.words import counted, printable
 from probtui.core.derivation.pagerank import derivation, sampled_derivation
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
-from probtui.core.document.walk import WalkMaker
+from probtui.core.document.walk import Scene, WalkMaker
 from probtui.core.formats.links.edge_list import read_links
 from probtui.core.formats.links.link_set import Choices
 from probtui.core.formats.links.site import read_site
@@ -97,10 +97,14 @@ def _answer(ranking: Ranking, ranks: Array, how: str, top: int | None, working: 
 
 
 def _walks(ranking: Ranking, viewing: Viewing) -> dict[str, WalkMaker]:
-    """Both methods can be watched. No scene bears on a web, so each walk is made once."""
-    iteration = cache(lambda: IterationWalk(ranking, viewing))
-    surfer = cache(lambda: SurferWalk(ranking, viewing))
-    return {"iteration": lambda _: iteration(), "surfer": lambda _: surfer()}
+    """Both methods can be watched. They follow the web's damping, so that `undo` takes a change of it back."""
+
+    def current(scene: Scene) -> Ranking:
+        return scene.ranking if scene.ranking and scene.ranking.web is ranking.web else ranking
+
+    iteration = cache(lambda ranked: IterationWalk(ranked, viewing))
+    surfer = cache(lambda ranked: SurferWalk(ranked, viewing))
+    return {"iteration": lambda scene: iteration(current(scene)), "surfer": lambda scene: surfer(current(scene))}
 
 
 class Transition(NamedTuple):
@@ -118,7 +122,8 @@ class Transition(NamedTuple):
         links = int(web.link_counts[page])
         if links:
             damping = float(ranking.damping)
-            way = f"follows one of its {counted(links, 'link')} with probability {damping:g}, and otherwise"
+            which = "its one link" if links == 1 else f"one of its {links:,} links"
+            way = f"follows {which} with probability {damping:g}, and otherwise"
         else:
             way = "finds no link, and"
         numbers = _by_page(f"The page after {web.pages[page]}", web, ranking.transition(page), top=None)

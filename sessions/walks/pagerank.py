@@ -41,6 +41,10 @@ class IterationWalk(WebWalk):
         """Of all the ranks in all the rounds. Bars keep this scale, so that they can be seen to grow."""
         return max(float(ranks[self.shown].max()) for ranks in [*self.history, self.limits])
 
+    def place(self, number: int) -> str:
+        """The limit is no round, and is not counted as one."""
+        return "the limit" if number == self.last else f"round {number} of {self.last - 1}"
+
     def _ranks(self, number: int) -> Array:
         return self.ranking.converged if number == self.last else self.history[number]
 

@@ -107,8 +107,8 @@ class WebWalk(Walk):
         lower = max(self.ranking.damping - _DAMPING_STEP, Fraction(0))
         higher = min(self.ranking.damping + _DAMPING_STEP, Fraction(1))
         return [
-            Shortcut("d", "Damping −", f"damping {_typed(lower)}"),
-            Shortcut("D", "Damping +", f"damping {_typed(higher)}"),
+            Shortcut("-", "Lower d", f"damping {_typed(lower)}"),
+            Shortcut("+", "Raise d", f"damping {_typed(higher)}"),
         ]
 
     @cached_property

@@ -136,6 +136,11 @@ def test_damping_keeps_the_place_even_if_the_ranks_settle_sooner():
     assert started("pagerank corpus0", "last", "damping 0.95").view().frame.title == "Converged"
 
 
+def test_undo_takes_the_damping_back():
+    view = started("pagerank corpus0", "next 2", "damping 0.5", "undo").view()
+    assert (view.place, view.frame.stage.damping) == ("round 2 of 16", "0.85")
+
+
 def test_damping_needs_a_walk_and_a_probability():
     assert "no walk through a web" in started("load train").run("damping 0.5").error.message
     session = started("pagerank corpus0")
@@ -149,7 +154,7 @@ def test_iteration_by_keys_and_mouse(snapshot):
         assert "0.2792/2 = 0.1396" in ui.text
         assert ui.text == snapshot
         await ui.click("4.html", "#picture")
-        await ui.press("d")
+        await ui.press("-")
         assert all(text in ui.text for text in ("d = 0.8 ", "round 3 ", "PR₃(4.html)"))
 
     drive(script, size=(120, 35), lines=["pagerank corpus0"])
@@ -160,7 +165,7 @@ def test_the_surfer_by_keys(snapshot):
         await ui.press("1", "2", "3")
         assert "visit 1,111 " in ui.text
         assert ui.text == snapshot
-        await ui.press("D")
+        await ui.press("+")
         assert all(text in ui.text for text in ("d = 0.9 ", "visit 1,111 "))
 
     drive(script, size=(120, 35), lines=["pagerank corpus1 using sampling seed=1"])

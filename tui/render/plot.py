@@ -19,7 +19,7 @@ _LEAST_COLUMNS = 8
 _AXIS_ROWS = 2  # the line, and its numbers
 _FEW_ROWS = 5  # with more, not every row has a tick
 _MOST_TICKS = 8
-_NEARLY = 1.15  # more ticks are worth squeezing the curves by so much
+_NEARLY = 1.2  # more ticks are worth squeezing the curves by so much
 _SPARE_ROW = 0.25  # a curve can pass the middle of the first or the last row by a dot
 _AMPLE_STEP = 4  # times the range: a row so tall holds whatever passes its neighbour's middle
 _COLUMNS_A_TICK = 9
@@ -36,7 +36,7 @@ class _Curve(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ", ".join(self.names)
+        return ", ".join(sorted(self.names))
 
 
 class _Axis(NamedTuple):

@@ -141,7 +141,7 @@ class WebGraph:
         stroke = _SELECTED if page.name == stage.selected else _PLAIN
         if has_surfer:
             stroke = stroke._replace(role="observed")
-        level, upright, top_left, top_right, bottom_left, bottom_right = stroke.glyphs
+        level, upright, top_left, top_right, bottom_left, bottom_right = list(stroke.glyphs)
         rows = [upright + " " * inside + upright] * (box.height - 2)
         rows = [top_left + level * inside + top_right, *rows, bottom_left + level * inside + bottom_right]
         for offset, row in enumerate(rows):

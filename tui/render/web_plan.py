@@ -13,7 +13,7 @@ NARROWEST_BOX = 13
 LEAST_GAP = 8  # across, for a share between two arrowheads
 LEAST_GAP_DOWN = 3  # for two arrowheads, and a wire that passes between them
 _WIDEST_GAP = 23  # for a share with its working
-_WIDEST_GAP_DOWN = 5
+_GAP_DOWN_SHARE = 1 / 3  # of the height, at most
 _MARGIN = 2  # rows above and below the boxes, for wires that go round
 _EXTRA_ROW = 0.1  # what a row of boxes adds to an arrangement's cost
 
@@ -89,7 +89,7 @@ def _boxes(slots: list[Slot], box_width: int, room: int, height: int) -> list[Fr
     box_height = TALL_BOX if is_roomy else LOW_BOX
     gap = min((room - columns * box_width) // max(columns - 1, 1), _WIDEST_GAP)
     gap_down = (height - rows * box_height) // max(rows - 1, 1)
-    gap_down = min(max(gap_down, LEAST_GAP_DOWN), _WIDEST_GAP_DOWN)
+    gap_down = max(min(gap_down, int(height * _GAP_DOWN_SHARE)), LEAST_GAP_DOWN)
     left = max(room - columns * box_width - (columns - 1) * gap, 0) // 2
     return [
         Frame(left + column * (box_width + gap), row * (box_height + gap_down), box_width, box_height)

@@ -16,7 +16,7 @@ _GRAPH_SHARE = 0.46  # of the height
 _LEAST_GRAPH = 9  # two rows of boxes
 _LEAST_PANELS = 4  # rows; with fewer, the table and the plot say too little
 _TALLEST_PANELS = 32
-_ROOMY_PANELS = 10  # with more rows, some can be blank
+_ROOMY_PANELS = 11  # with more rows, some can be blank
 _TABLE_SHARE = 0.46  # of the width
 _LEAST_PLOT = 30
 _NAMES_SHARE = 0.34  # of the table
@@ -41,7 +41,7 @@ def draw(stage: WebStage, room: int, height: int) -> list[Line]:
     spare = height - len(lines)
     if spare > _ROOMY_PANELS:
         lines = [lines[0], [], *lines[1:], []]
-        spare -= 2
+        spare -= 3  # those two, and one above the caption
     if spare >= _LEAST_PANELS:
         lines += _panels(stage, room, min(spare, _TALLEST_PANELS))
     return lines
