@@ -18,9 +18,9 @@ _TRAIL = 8  # visits
 _UNSETTLED_SHARE = 0.08  # of the visits; the first swing from 0 to 1, and would flatten the rest of a plot
 _HEADROOM = 1.25  # a bar has room to overshoot the highest rank by so much
 _STRIDES = (
-    Shortcut("1", "10 visits", "next 10"),
-    Shortcut("2", "100 visits", "next 100"),
-    Shortcut("3", "1,000 visits", "next 1000"),
+    Shortcut("1", "+10", "next 10"),
+    Shortcut("2", "+100", "next 100"),
+    Shortcut("3", "+1,000", "next 1000"),
 )
 
 
