@@ -31,9 +31,6 @@ _SMALL_NETWORK = 6  # variables; a larger one gets most of a wide screen
 # Rows of the transcript while it stands under another tab's pane.
 _FEWEST_ROWS = 2  # a line and its reply
 _MOST_ROWS = 5  # an error with its caret and hint, or a short distribution
-# The Evidence pane grows with its lines, from a seventh of the height to a third.
-_LEAST_EVIDENCE_SHARE = 7
-_MOST_EVIDENCE_SHARE = 3
 
 
 class Console(Vertical):
@@ -106,18 +103,12 @@ class Workbench(Screen[None]):
         for name, pane in self._panes.items():
             pane.display = not self.has_tabs or name in ("console", self.tabs.current)
         self.transcript.styles.height = self._rows_under_tab() if is_shared else "1fr"
-        self.evidence.styles.height = "100%" if self.has_tabs else self._evidence_rows()
 
     def _rows_under_tab(self) -> int:
         rows = self.transcript.latest_rows()
         if rows > _MOST_ROWS:
             rows = self.transcript.answer_rows()
         return min(max(rows, _FEWEST_ROWS), _MOST_ROWS)
-
-    def _evidence_rows(self) -> int:
-        wanted = len(self.evidence.lines) + self.evidence.gutter.height
-        rows = self.app.size.height
-        return max(min(wanted, rows // _MOST_EVIDENCE_SHARE), rows // _LEAST_EVIDENCE_SHARE)
 
     def show_tab(self, name: str) -> None:
         """Bring a pane into sight. The focus moves only if its own pane is hidden by that."""
