@@ -13,6 +13,7 @@ from probtui.tui.app.screens.workbench import Workbench
 
 _AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
 _QUICK_SECONDS = 0.008  # of the processor; numbers that take no longer come with their line, in one repaint
+_REPAINT_SECONDS = 0.05  # between floats and fractions
 
 Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
@@ -26,6 +27,11 @@ class Follower:
         self._shown: State | None = None
         self._question = Question()
         self._is_quick = False  # whether the last numbers were
+        self._pauses = 0  # under way, between floats and fractions
+
+    @property
+    def is_pausing(self) -> bool:
+        return self._pauses > 0
 
     def ahead(self, result: Result, state: State) -> Overview | None:
         """On the lines' worker: the panes' first numbers after this line, if they promise to be quick."""
@@ -80,11 +86,13 @@ class Follower:
             return
         self._workbench.update(found)
         if _first_mode(found.state) == "float" and found.state.settings.arithmetic != "float":
-            self._workbench.call_after_refresh(self._start_exact, found)
+            self._pauses += 1
+            self._workbench.set_timer(_REPAINT_SECONDS, partial(self._start_exact, found))
 
     def _start_exact(self, rough: Overview) -> None:
         if self._is_current(rough):
             self._start(lambda: partial(self._show_exact, overview(rough.state, "auto", rough.question)))
+        self._pauses -= 1
 
     def _show_exact(self, found: Overview) -> None:
         if self._is_current(found):

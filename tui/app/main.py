@@ -102,7 +102,7 @@ class ProbApp(App[str]):
 
     @property
     def busy(self) -> bool:
-        return self._lines.busy or self._panes.busy or self.workbench.network.layouts.busy
+        return self._lines.busy or self._panes.busy or self.follower.is_pausing or self.workbench.network.layouts.busy
 
     def get_default_screen(self) -> Workbench:
         return self.workbench
