@@ -65,7 +65,7 @@ def layers_of(graph: FrozenGraph, fullest: int = 0) -> list[list[str]]:
 
 @lru_cache(maxsize=_GRAPHS_KEPT)
 def layered(graph: FrozenGraph, fullest: int = 0) -> Layering:
-    """The layers, with dummy nodes, in order."""
+    """The layers, with dummy nodes, in order. Many ways to wrap them are tried, so each of those gets one start."""
     depth = {name: level for level, layer in enumerate(layers_of(graph, fullest)) for name in layer}
     layers: list[list[Slot]] = [[*layer] for layer in layers_of(graph, fullest)]
     links = _links(dict(graph))
@@ -77,7 +77,7 @@ def layered(graph: FrozenGraph, fullest: int = 0) -> Layering:
             if dummy not in layers[dummy.level]:
                 layers[dummy.level].append(dummy)
         chains[link] = [link.upper, *dummies, link.lower]
-    return Layering(_with_fewest_crossings(layers, chains.values()), chains)
+    return Layering(_with_fewest_crossings(layers, chains.values(), 1 if fullest else _MOST_STARTS), chains)
 
 
 # Layers
@@ -164,7 +164,7 @@ def _uppers(names: Iterable[str], links: Sequence[Link]) -> dict[str, list[str]]
 # Order within the layers
 
 
-def _with_fewest_crossings(layers: list[list[Slot]], chains: Iterable[Sequence[Slot]]) -> list[list[Slot]]:
+def _with_fewest_crossings(layers: list[list[Slot]], chains: Iterable[Sequence[Slot]], starts: int) -> list[list[Slot]]:
     """The best order that any sweep finds. The first start is the order given, which therefore wins a tie."""
     above: dict[Slot, list[Slot]] = {slot: [] for layer in layers for slot in layer}
     below: dict[Slot, list[Slot]] = {slot: [] for slot in above}
@@ -173,7 +173,7 @@ def _with_fewest_crossings(layers: list[list[Slot]], chains: Iterable[Sequence[S
         below[upper].append(lower)
     best, fewest = [list(layer) for layer in layers], _crossings(layers, below)
     random = Random(0)  # the same graph is always drawn the same
-    for _ in range(min(1 + _SLOTS_ORDERED // (len(above) + 1), len(above), _MOST_STARTS)):
+    for _ in range(min(1 + _SLOTS_ORDERED // (len(above) + 1), len(above), starts)):
         for sweep in range(_SWEEPS):
             if fewest == 0:
                 return best
@@ -206,7 +206,7 @@ def _sort_by_barycentre(layers: Sequence[list[Slot]], earlier: _Neighbours) -> N
 
 
 def _transpose(layers: Sequence[list[Slot]], above: _Neighbours, below: _Neighbours) -> None:
-    """Swap neighbours in a layer wherever that adds no crossing. A swap that gains nothing may lead to one that does."""
+    """Swap neighbours in a layer wherever that adds no crossing. An even swap may lead to a better one."""
     place = _places(layers)
     for layer in layers:
         for index in range(len(layer) - 1):

@@ -7,6 +7,7 @@ from probtui.core.base.graph import Graph, reach, reversed_graph
 from probtui.core.document.layering import frozen, layers_of
 
 _SMOOTHING_ROUNDS = 60  # enough for the parts of a network of a thousand nodes to gather
+_EVENNESS = 0.2  # how far a layer is spread out evenly, which parts its nodes but slants its edges
 _DOTS_APART = 3  # in a row of a layer, on average; a fuller layer takes several rows
 
 
@@ -24,7 +25,7 @@ def scatter(parents: Graph, width: int, height: int) -> dict[str, tuple[float, f
     for layer, row_count in zip(layers, rows):
         within = _ranks(layer)
         for index, name in enumerate(layer):
-            x = width * (across[name] + within[name]) / 2
+            x = width * (across[name] + _EVENNESS * (within[name] - across[name]))
             y = row_height * (top + index % row_count)
             places[name] = (y, x) if is_sideways else (x, y)
         top += row_count + 1

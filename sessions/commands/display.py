@@ -8,7 +8,7 @@ from probtui.core.base.words import listed
 from probtui.core.derivation.arrows import cut_notes
 from probtui.core.document.answers import Message
 from probtui.core.document.figures import Cell, Grid, Marked
-from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing, table_grid, table_title
+from probtui.core.document.pictures import cut_drawing, table_grid, table_title
 from probtui.core.document.step import Claim
 from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
@@ -23,6 +23,7 @@ from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 
 _MOST_ROWS = 500  # of a table; `write` gives them all
+_MOST_DRAWN = 40  # variables; more would seldom fit the width of a page
 
 # More than these would not fit on a line.
 _MOST_WORKED_CELLS = 6  # that show their calculation
@@ -95,8 +96,10 @@ def _overview(state: State) -> Message:
             parents += " (cut)"
         rows.append((Marked(table.name, "name"), listed(table.variable.states, "or", _MOST_STATES), parents))
     listing = Grid(["variable", "states", "parents"], rows)
-    figures: list[Claim] = [listing] if len(network) > WHOLE_DIAGRAM else [cut_drawing(network, fixed), listing]
+    figures: list[Claim] = [listing] if len(network) > _MOST_DRAWN else [cut_drawing(network, fixed), listing]
     notes = [
         f"{joint.name} is one table: the arrows among its variables are only the chain rule's." for joint in joints
     ]
+    if len(network) > _MOST_DRAWN:
+        notes.append(f"{len(network):,} variables are too many to draw here. The app's Network pane shows them all.")
     return Message(figures=figures, notes=[*notes, *cut_notes(network, interventions)])

@@ -46,7 +46,7 @@ _THIN = _Border("╭╮╰╯", "─", "│", "┴┬┤├")
 _THICK = _Border("┏┓┗┛", "━", "┃", "┷┯┨┠")  # for what is observed
 _DASHED = _Border("┏┓┗┛", "╍", "╏", "┷┯┨┠")  # for what is observed for one question only
 SUPPOSED_MARK = _DASHED.across
-CHOSEN_MARK = "●"
+_CHOSEN_MARK = "●"
 _LINE_ENDS = "│┃─━┆┄"
 
 # In cells.
@@ -119,8 +119,8 @@ def lines(
             start = x + 1
         return [*line, span(border.across * (width - 1 - start) + right, border_role, name)]
 
-    top_left, top_right, bottom_left, bottom_right = border.corners
-    top_port, bottom_port, left_port, right_port = border.ports
+    top_left, top_right, bottom_left, bottom_right = list(border.corners)
+    top_port, bottom_port, left_port, right_port = list(border.ports)
     if look.is_sideways and contents:
         title = padding + _title(box, room).rstrip() + padding
         rest = border.across * (width - 2 - cleaned_width(title)) + top_right
@@ -142,16 +142,20 @@ def _filled(contents: list[Line], height: int, blank: Span) -> list[Line]:
 
 
 def _chip(name: str, box: Box, look: Look, shape: tuple[int, int], title_role: str) -> list[Line]:
-    """A box with a background in place of a border. A mark says what a border would."""
+    """A box with a background in place of a border. A mark, or an underline, says that it is observed."""
     width, height = shape
-    if box.observed and look.level == Level.NAMES:
-        box = box._replace(title=CHOSEN_MARK + box.title)
+    if box.observed and look.level == Level.NAMES and cleaned_width(box.title) < width:
+        box = box._replace(title=_chosen_mark(box) + box.title)
     role = {"title": "chip", "observed": "observed chip"}.get(title_role, title_role)
     title = [span(_title(box, width, is_centred=not look.is_sideways), role, name)]
     details = [[part._replace(role="chip detail") for part in line] for line in _contents(name, box, look, width)]
     if box.observed:
-        details = [[part._replace(role="observed chip") for part in line] for line in details]
+        details = [[part._replace(role="observed chip detail") for part in line] for line in details]
     return _filled([title, *details], height, span("▏".ljust(width), "chip detail", name))
+
+
+def _chosen_mark(box: Box) -> str:
+    return SUPPOSED_MARK if box.is_supposed else _CHOSEN_MARK
 
 
 def _border(box: Box) -> _Border:
@@ -228,7 +232,7 @@ def _link(name: str, box: Box, label: str) -> str | StateLink:
 
 def _summary(name: str, box: Box, room: int) -> Line:
     if box.chosen is not None:
-        return [span(fitted(f"{CHOSEN_MARK} {box.chosen}", room), "observed", _link(name, box, box.chosen))]
+        return [span(fitted(f"{_chosen_mark(box)} {box.chosen}", room), "observed", _link(name, box, box.chosen))]
     label, probability = max(box.bars, key=lambda bar: _share(bar[1]) or 0)
     percent = _percent(_share(probability), is_whole=True)
     if not percent:
@@ -246,7 +250,7 @@ def _bar_line(name: str, box: Box, index: int, look: Look, label_width: int, roo
     if box.chosen is None:
         label_role, figure = "state", span(_percent(share, look.is_tight).rjust(percent_width), "number", link)
     elif box.chosen == label:
-        label_role, figure = "observed", span(CHOSEN_MARK.center(percent_width), "observed", link)
+        label_role, figure = "observed", span(_CHOSEN_MARK.center(percent_width), "observed", link)
         bar = [part._replace(role="observed bar") for part in bar]
     else:
         label_role, figure = "dim", span("○".center(percent_width), "dim", link)

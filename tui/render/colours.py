@@ -75,9 +75,11 @@ APP = {
     "dim": "{dim}",
     "note": "{dim}",
     "edge": "{edge}",
+    "faint": "{ghost}",
     "arrowhead": "{text}",
     "chip": "bold {text} on {panel}",
     "chip detail": "{green} on {panel}",
-    "observed chip": "bold {background} on {gold}",
+    "observed chip": "bold underline {background} on {gold}",
+    "observed chip detail": "{background} on {gold}",
     "observed bar": "{gold} on {panel}",
 }

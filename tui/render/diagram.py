@@ -5,10 +5,11 @@ from functools import cached_property, lru_cache
 from itertools import groupby, product
 
 from probtui.core.document.channels import Point
-from probtui.core.document.figures import Drawing
+from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.layering import FrozenGraph, frozen, layers_of
 from probtui.core.document.layout import Rectangle, Spacing, lay_out
 from probtui.tui.render import boxes
+from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.boxes import Level, Look
 from probtui.tui.render.edges import Edges, joint_centre
 from probtui.tui.render.spans import Line, Span, cells, fitted, span, width, wrapped
@@ -45,6 +46,7 @@ class Sheet:
     ) -> None:
         self.looks = {name: look for name, look, _ in shapes}
         self.level = min((look.level for look in self.looks.values()), default=Level.BARS)
+        self._painted: dict[str, tuple[object, list[Line]]] = {}
         self._joints = joints
         self._is_directed = is_directed
         self._bare = {name for name, look in self.looks.items() if not look.has_border or name in joints}
@@ -72,11 +74,19 @@ class Sheet:
             if name in self._joints:
                 canvas.put(joint_centre(rectangle), rectangle.y, [[span("●", "path" if is_lit else "edge")]])
                 continue
-            left, top, *shape = rectangle
-            met = {(x - left, y - top): strokes[x, y] for x, y in self._border_cells[name]}
-            drawn = boxes.lines(name, drawing.boxes[name], self.looks[name], (shape[0], shape[1]), is_lit, met)
-            canvas.put(left, top, drawn)
+            canvas.put(rectangle.x, rectangle.y, self._box_lines(name, drawing.boxes[name], is_lit, strokes))
         return canvas
+
+    def _box_lines(self, name: str, box: Box, is_lit: bool, strokes: Mapping[Point, Span]) -> list[Line]:
+        """Most changes leave most boxes as they were, so each one's last lines are kept."""
+        left, top, columns, rows = self.layout.boxes[name]
+        met = {(x - left, y - top): strokes[x, y] for x, y in self._border_cells[name]}
+        cause = (box, is_lit, met, ascii_only.get())
+        last_cause, lines = self._painted.get(name, (None, []))
+        if cause != last_cause:
+            lines = boxes.lines(name, box, self.looks[name], (columns, rows), is_lit, met)
+            self._painted[name] = cause, lines
+        return lines
 
 
 class Canvas:
@@ -160,15 +170,21 @@ def _spacings(look: Look) -> list[Spacing]:
 
 
 def fitting(
-    drawing: Drawing, room: int, rows: int, looks: Sequence[Look] = LOOKS, enlarged: Mapping[str, Look] | None = None
+    drawing: Drawing,
+    room: int,
+    rows: int,
+    looks: Sequence[Look] = LOOKS,
+    enlarged: Mapping[str, Look] | None = None,
+    wraps: bool = True,
 ) -> Sheet | None:
     """The first of the looks that fits, from top to bottom or else from left to right.
 
     Layers are wrapped only if no look fits without that, since it lengthens edges.
     """
     has_joints = any(box.joint for box in drawing.boxes.values())  # a family's generations keep their rows
-    choices = (False,) if has_joints or not drawing.boxes else (False, True)
-    for may_wrap, look, is_sideways in product(choices, looks, choices):
+    directions = (False,) if has_joints else (False, True)
+    wrappings = (False, True) if wraps and drawing.boxes and not has_joints else (False,)
+    for may_wrap, look, is_sideways in product(wrappings, looks, directions):
         for sheet in _sheets(drawing, look._replace(is_sideways=is_sideways), room, rows, enlarged or {}, may_wrap):
             if sheet.layout.width <= room and sheet.layout.height <= rows:
                 return sheet
@@ -181,8 +197,8 @@ def at_level(drawing: Drawing, room: int, rows: int, level: Level) -> Sheet:
     readable = [look for look in looks if look.longest_title >= _SCROLLING_LOOKS[Level.NAMES].longest_title]
     sheet = (
         fitting(drawing, room, rows, looks)
-        or fitting(drawing, room, _ANY_HEIGHT, readable)
-        or fitting(drawing, _ANY_HEIGHT, rows, readable)
+        or fitting(drawing, room, _ANY_HEIGHT, readable, wraps=False)
+        or fitting(drawing, _ANY_HEIGHT, rows, readable, wraps=False)
         or fitting(drawing, _ANY_HEIGHT, _ANY_HEIGHT, [_SCROLLING_LOOKS[level]])
     )
     assert sheet is not None

@@ -1,35 +1,51 @@
 """A whole graph as dots, with a few of them marked."""
 
-from collections.abc import Collection, Mapping
-from math import dist
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+from math import hypot
 
 from probtui.core.base.graph import Graph
+from probtui.core.document.channels import Point
 from probtui.core.document.scatter import scatter
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
 from probtui.tui.render.edges import Edge
 from probtui.tui.render.spans import Line, Span, cleaned_width
 
-_CELLS_FOR_AN_EDGE = 10  # with fewer, all the edges together would be a smudge
-_CELLS_FOR_A_BULLET = 6  # with fewer for each node, many would share a cell, and finer dots tell them apart
+_CELLS_FOR_A_NODE = 3  # with fewer, many would share a cell: finer dots tell them apart, and edges would be a smudge
 
 
 class Dots:
     def __init__(self, parents: Graph, columns: int, rows: int) -> None:
         self.columns, self.rows = columns, rows
         self._places = scatter(parents, max((columns - 1) * DOTS_ACROSS, 1), max((rows - 1) * DOTS_DOWN, 1))
-        edges = [(parent, child) for child in parents for parent in parents[child]]
-        self.has_edges = len(edges) * _CELLS_FOR_AN_EDGE <= columns * rows
-        self._edges = edges if self.has_edges else []
-        self._has_bullets = len(parents) * _CELLS_FOR_A_BULLET <= columns * rows
+        self.has_edges = len(parents) * _CELLS_FOR_A_NODE <= columns * rows
+        self._edges = [(parent, child) for child in parents for parent in parents[child]] if self.has_edges else []
+        self._cells = {name: (round(x) // DOTS_ACROSS, round(y) // DOTS_DOWN) for name, (x, y) in self._places.items()}
+        if self.has_edges:
+            self._part_cells()
         self._plain = self._canvas()
 
-    def cell(self, name: str) -> tuple[int, int]:
-        x, y = self._places[name]
-        return round(x) // DOTS_ACROSS, round(y) // DOTS_DOWN
+    def _part_cells(self) -> None:
+        """Give each node a cell of its own, the nearest that is free, so that every one can be seen and clicked."""
+        taken: set[Point] = set()
+        for name, (column, row) in self._cells.items():
+            self._cells[name] = next(cell for cell in self._around(column, row) if cell not in taken)
+            taken.add(self._cells[name])
+
+    def _around(self, column: int, row: int) -> Iterator[Point]:
+        """Every cell, nearest first. A step down counts as two across."""
+        for distance in count():
+            for down in sorted(range(-(distance // 2), distance // 2 + 1), key=abs):
+                across = distance - 2 * abs(down)
+                for x in (column + across, column - across):
+                    if 0 <= x < self.columns and 0 <= row + down < self.rows:
+                        yield x, row + down
+
+    def cell(self, name: str) -> Point:
+        return self._cells[name]
 
     def nearest(self, column: int, row: int) -> str:
-        middle = (column + 0.5) * DOTS_ACROSS, (row + 0.5) * DOTS_DOWN
-        return min(self._places, key=lambda name: (self.cell(name) != (column, row), dist(self._places[name], middle)))
+        return min(self._cells, key=lambda name: hypot(self._cells[name][0] - column, 2 * (self._cells[name][1] - row)))
 
     def _join(self, canvas: Canvas, edge: Edge, role: str) -> None:
         """From the middle of one cell to the middle of the other."""
@@ -39,9 +55,9 @@ class Dots:
     def _canvas(self) -> Canvas:
         canvas = Canvas(self.columns, self.rows)
         for edge in self._edges:
-            self._join(canvas, edge, "edge")
+            self._join(canvas, edge, "faint")
         for name, place in self._places.items():
-            if self._has_bullets:
+            if self.has_edges:
                 canvas.write(*self.cell(name), "•", "name")
             else:
                 canvas.point(place, "name")
@@ -56,7 +72,7 @@ class Dots:
         label = f" {selected} "
         length = cleaned_width(label)
         canvas.write(column + 1 if column + length < self.columns else max(column - length, 0), row, label, "tab")
-        for name, mark in marks.items():
+        for name, mark in sorted(marks.items(), key=lambda item: item[1].role == "observed"):  # evidence on top
             canvas.write(*self.cell(name), mark.text, mark.role)
         canvas.write(column, row, "◆", "keyword")
         return canvas.lines()

@@ -12,6 +12,13 @@ _OPPOSITE = {UP: DOWN, DOWN: UP, LEFT: RIGHT, RIGHT: LEFT}
 _STEPS = {UP: (0, -1), DOWN: (0, 1), LEFT: (-1, 0), RIGHT: (1, 0)}
 _HEADS = {UP: "▲", DOWN: "▼", LEFT: "◀", RIGHT: "▶"}
 _LIT_STROKES = " ┃━┗┃┃┏┣━┛━┻┓┫┳╋"
+# Junctions of which only some arms are lit: by the sum of the lit directions, and that of them all.
+_PARTLY_LIT = {
+    (3, 7): "┡", (5, 7): "┠", (6, 7): "┢", (3, 11): "┺", (9, 11): "┹", (10, 11): "┷", (5, 13): "┨",
+    (9, 13): "┩", (12, 13): "┪", (6, 14): "┲", (10, 14): "┯", (12, 14): "┱", (3, 15): "╄", (5, 15): "╂",
+    (6, 15): "╆", (7, 15): "╊", (9, 15): "╃", (10, 15): "┿", (11, 15): "╇", (12, 15): "╅", (13, 15): "╉",
+    (14, 15): "╈",
+}  # fmt: skip
 CUT_MARK = "✕"  # stands in place of the head of an arrow that an intervention has cut
 
 Edge = tuple[str, str]
@@ -47,7 +54,9 @@ class Edges:
             if route.up:
                 point, _, _ = trace[1 if route.upper in bare else 0]
                 heads[point] = _HEADS[trace[1][2]]
-        self._plain = self._strokes(self._traces, STROKES, "edge")
+        self._nets = self._directions(self._traces)
+        self._plain = {point: Span(STROKES[_seen(nets)], "edge") for point, nets in self._nets.items()}
+        self._plain.update(self._arrowheads(self._traces, "edge"))
 
     def cells(self, lit: Collection[Edge], cut: Collection[Edge]) -> dict[Point, Span]:
         """Lit edges are heavy, and pass over the others. A cut edge is dashed where it has parted from the others."""
@@ -57,7 +66,11 @@ class Edges:
             intact = {point for edge, trace in self._traces.items() if edge not in cut_edges for point, _, _ in trace}
             for point in cells.keys() - intact:
                 cells[point] = Span(DASHED.get(cells[point].text, cells[point].text), "edge")
-        cells.update(self._strokes([edge for edge in self._among(lit) if edge not in cut_edges], _LIT_STROKES, "path"))
+        lit_edges = [edge for edge in self._among(lit) if edge not in cut_edges]
+        for point, nets in self._directions(lit_edges).items():
+            arms = _seen(nets), _seen(self._nets[point])
+            cells[point] = Span(_PARTLY_LIT.get(arms, _LIT_STROKES[_seen(nets)]), "path")
+        cells.update(self._arrowheads(lit_edges, "path"))
         for edge in cut_edges:
             cells.update(dict.fromkeys(self._heads[edge], Span(CUT_MARK, "bad")))
         return cells
@@ -65,19 +78,16 @@ class Edges:
     def _among(self, edges: Collection[Edge]) -> list[Edge]:
         return [way for first, second in edges for way in ((first, second), (second, first)) if way in self._traces]
 
-    def _strokes(self, edges: Collection[Edge], strokes: str, role: str) -> dict[Point, Span]:
+    def _directions(self, edges: Collection[Edge]) -> dict[Point, _Nets]:
         directions: dict[Point, _Nets] = {}
         for edge in edges:
             for point, net, direction in self._traces[edge]:
                 nets = directions.setdefault(point, {})
                 nets[net] = nets.get(net, 0) | direction
-        cells = {}
-        for point, nets in directions.items():
-            # Where unrelated edges cross, the vertical one passes over.
-            cells[point] = Span(strokes[sum(nets.values()) if len(nets) == 1 else UP | DOWN], role)
-        for edge in edges:
-            cells.update({point: Span(head, role) for point, head in self._heads[edge].items()})
-        return cells
+        return directions
+
+    def _arrowheads(self, edges: Collection[Edge], role: str) -> dict[Point, Span]:
+        return {point: Span(head, role) for edge in edges for point, head in self._heads[edge].items()}
 
     def _trace(self, route: Route) -> list[tuple[Point, str | None, int]]:
         corners = list(route.points)
@@ -100,6 +110,11 @@ class Edges:
                     trace.append((cell, None if cell[1] in joint_rows else route.upper, way))
                 point = following
         return trace
+
+
+def _seen(nets: _Nets) -> int:
+    """The directions that a cell shows. Where unrelated edges cross, the vertical one passes over."""
+    return sum(nets.values()) if len(nets) == 1 else UP | DOWN
 
 
 def _direction(start: Point, end: Point) -> int:

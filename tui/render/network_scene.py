@@ -14,7 +14,7 @@ from probtui.tui.render.diagram import Sheet
 from probtui.tui.render.dots import Dots
 from probtui.tui.render.edges import Edge
 from probtui.tui.render.network_boxes import LiveBoxes, outline
-from probtui.tui.render.spans import Line, Span, fitted, span, width
+from probtui.tui.render.spans import Line, Span, cleaned_width, span, width
 
 MOST_BOXES = 250  # variables; more would take seconds to lay out, and nobody could follow the lines
 
@@ -100,7 +100,7 @@ class Whole:
         return inked
 
     def _free_place(self, columns: int, rows: int, near: Rectangle) -> tuple[int, int] | None:
-        """Where something of this size covers nothing: at either side of the pane, and as level with `near` as may be."""
+        """Where something of this size covers nothing: at a side of the pane, as level with `near` as may be."""
         if columns >= self._room:
             return None
         mask = 2 ** (columns + 1) - 1  # with a column between it and the drawing
@@ -155,10 +155,13 @@ class Lens:
         return Picture(canvas.lines(), _moved(layout.boxes, left, top), left + layout.width, shows_states=True)
 
     def _rule(self, dots: Dots, total: int) -> Line:
-        caption = f" all {total:,} above" + ("" if dots.has_edges else ", without arrows")
-        caption += " · ■ evidence · ○ in the lens · ↑↓ arrows that leave it "
-        text = span("┄┄" + caption).text
-        return [span(fitted(text + span("┄").text * max(dots.columns - len(text), 0), dots.columns), "dim")]
+        """With as much of the key as fits."""
+        caption = f"┄ all {total:,} above"
+        remarks = ["■ evidence", "○ in the lens", "↑↓ arrows that leave it"]
+        for remark in remarks if dots.has_edges else ["no arrows", *remarks]:
+            if cleaned_width(f"{caption} · {remark} ") <= dots.columns:
+                caption += f" · {remark}"
+        return [span(f"{caption} {'┄' * (dots.columns - cleaned_width(caption) - 1)}", "dim")]
 
     def _part(self, network: BayesNet, centre: str, path: Sequence[str]) -> tuple[Drawing, Sheet]:
         """The path that a step lights up, or else as many of the centre's neighbours as fit."""

@@ -10,7 +10,7 @@ from textual.strip import Strip
 
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.app.theme import style_of
-from probtui.tui.render.spans import cells, span
+from probtui.tui.render.spans import cells
 
 # The strokes that go on beyond each side of their cell.
 _LEAVING = {"↑": "│┃┆╰╯┗┛├┤┣┫┴┻┼╋▼", "↓": "│┃┆╭╮┏┓├┤┣┫┬┳┼╋", "←": "─━┄╮╯┓┛┤┫┬┳┴┻┼╋▶", "→": "─━┄╭╰┏┗├┣┬┳┴┻┼╋"}
@@ -23,6 +23,7 @@ class DiagramView(LineView):
         Binding("right", "move(1)", "Next", show=False),
     ]
     shows_cursor_unfocused = True
+    counts_boxes = False  # whether its last row says how many are in sight, when that is not all
 
     def regions(self) -> dict[Hashable, Region]:
         """The rectangle that each link covers, in reading order."""
@@ -55,9 +56,13 @@ class DiagramView(LineView):
         strip = super().render_line(y)
         if self.virtual_size.height <= self.size.height and self.virtual_size.width <= self.size.width:
             return strip
-        for column, arrow in self._exits(y).items():
-            mark = Segment(span(arrow).text[-1], self.rich_style + style_of("keyword", self.app.current_theme.dark))
-            strip = Strip.join([strip.crop(0, column), Strip([mark]), strip.crop(column + 1)])
+        marks = {column: arrow for column, arrow in self._exits(y).items()}
+        if self.counts_boxes and y == self.window.height - 1:
+            count = f" {self.boxes_in_sight():,} of {len(self.regions()):,} "
+            marks[max(self.window.width - len(count), 0)] = count
+        style = self.rich_style + style_of("keyword", self.app.current_theme.dark)
+        for column, text in marks.items():
+            strip = Strip.join([strip.crop(0, column), Strip([Segment(text, style)]), strip.crop(column + len(text))])
         return strip
 
     def _exits(self, y: int) -> dict[int, str]:

@@ -46,6 +46,8 @@ class GraphView(DiagramView):
         *(Binding(str(number), f"state({number - 1})", "Observe", show=False) for number in range(1, 10)),
     ]
 
+    marks_cursor = False
+
     class Moved(Message):
         """The selection, or the part that is in sight, has changed."""
 

@@ -176,12 +176,13 @@ class NetworkPane(Vertical):
             self._scene = self._scenes[frame]
         elif frame != self._awaited:
             self._awaited = frame
-            self.layouts.cancel()
             self.layouts.add(partial(self._lay_out, network, self._structure, frame))
         return self._scene
 
     def _lay_out(self, network: BayesNet, structure: _Structure, frame: _Frame, job: Job) -> None:
-        self.call_later(self._laid_out, structure, frame, scene(network, *frame))
+        """On the worker. While a window is being dragged, most sizes are out of date before their turn comes."""
+        if structure is self._structure and frame == self._awaited:
+            self.call_later(self._laid_out, structure, frame, scene(network, *frame))
 
     def _laid_out(self, structure: _Structure, frame: _Frame, made: Scene) -> None:
         if structure is self._structure:

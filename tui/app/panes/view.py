@@ -41,6 +41,7 @@ class LineView(ScrollView, can_focus=True):
         Binding("enter,space", "choose", "Choose", show=False),
     ]
     shows_cursor_unfocused = False
+    marks_cursor = True  # unless the lines mark it themselves
     frozen_rows = 0  # the first lines, which stay in place while the others scroll
 
     def __init__(self, title: str = "", id: str | None = None) -> None:
@@ -99,7 +100,7 @@ class LineView(ScrollView, can_focus=True):
         row = self._row_at(y)
         line = self.lines[row] if row < len(self.lines) else []
         cursor = self.cursor
-        if cursor is not None and any(part.link == cursor for part in line):
+        if self.marks_cursor and cursor is not None and any(part.link == cursor for part in line):
             return _Painted(line, cursor if self.has_focus or self.shows_cursor_unfocused else None)
         return _Painted(line, None)
 

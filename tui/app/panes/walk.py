@@ -27,6 +27,7 @@ class Picture(DiagramView):
             return
         frame, height = self.view.frame, self.size.height
         self.cursor = self.view.focus
+        self.counts_boxes = not frame.stage
         if frame.stage:
             self.show(stages.draw(frame.stage, self.room, height), wide=True)
         elif frame.picture:
@@ -56,11 +57,18 @@ class Picture(DiagramView):
 
 
 class Working(Transcript):
-    """A frame's working, which keeps its scroll position from one frame to the next."""
+    """A frame's working. It keeps its scroll position from one frame to the next, unless it is a board that grows."""
 
-    def redraw(self, follow: bool = False) -> None:
-        if self.display:
-            super().redraw(follow=False)
+    is_board = False
+
+    def redraw(self, follow: bool = True) -> None:
+        if not self.display or not self.size.area:
+            return
+        super().redraw(follow=False)
+        if follow and self.is_board and self.entries:
+            newest = id(self.entries[0].blocks[-1])
+            rows = (row for row, line in enumerate(self.lines) if any(part.link == newest for part in line))
+            self.scroll_to(y=next(rows, 0), animate=False, force=True)
 
 
 class Strip(LineView, can_focus=False):
