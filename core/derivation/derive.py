@@ -19,12 +19,13 @@ from probtui.core.derivation import (
     lookup,
     one_line,
     outcomes,
-    total_probability,
 )
 from probtui.core.derivation.board import Board, Work, assignments, names_of
 from probtui.core.derivation.lookup import answered, has_observed_descendant
 from probtui.core.derivation.roles import variables_step
+from probtui.core.derivation.total_probability import OverParents
 from probtui.core.document.step import Detail, Step
+from probtui.core.inference.queries import answer
 from probtui.core.models.joint import JointPart, whole_joints
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
@@ -102,15 +103,18 @@ class Deriver:
             return compound.as_one_step(rule, board, query, split, value, self._part)
         arithmetic = one_line.arithmetic(board, query)
         step.claims = [answered(board, query, [value], arithmetic)]
+        nested = None if self.method else one_line.with_inner_sums(board, query)
+        if nested:
+            return replace(step, expand=partial(enumeration.inner_sums, nested), opens_at=Detail.KEY)
         step.expand = partial(self.derive, query, [Row((), value)])
         says_enough = arithmetic is not None and (is_listed or not query.evidence)
         step.opens_at = Detail.ALL if says_enough and not self.method else Detail.KEY
         return step
 
     def _part(self, query: Conditional, value: Number) -> Step:
-        """One of several. However it is found, that stays folded, unless a method was asked for."""
+        """One of several. Its whole derivation stays folded, unless a method was asked for."""
         step = self.explain("", query, value)
-        if not self.method and not logic.split(query.events):
+        if not (self.method or logic.split(query.events) or one_line.with_inner_sums(self.board, query)):
             step.opens_at = Detail.ALL
         return step
 
@@ -276,11 +280,31 @@ class Deriver:
         if self._is_small_diagnosis(work, variable):
             return bayes.derive(self.board, query, [value], self.explain)
         if self._is_small_prediction(table, observed):
-            claim, factors, numbers = total_probability.over_parents(self.board, query, table, observed)
-            expand = (lambda: (self.explain("", *factor) for factor in factors)) if factors else None
-            rule = Step("Total probability", [claim], expand, Detail.KEY, table.scope)
-            return [rule, self._result(query, [value], numbers)]
+            return self._over_parents(OverParents(self.board, query, table), [value])
         return self._read_off(query, value)
+
+    def _over_parents(self, prediction: OverParents, values: Sequence[Number]) -> list[Step]:
+        """The parents' distribution is derived once, for all the terms."""
+        network, causes = self.board.network, prediction.causes
+        rows = answer(network, causes, self.board.mode)
+        weights = [row.value for row in rows]
+        if len(lookup.derive(self.board, causes, weights)) == 1:
+            return [prediction.law(), prediction.result(values)]
+
+        def reasons() -> list[Step]:
+            cause, *others = causes.targets
+            observed, _ = separate(causes.evidence)
+            table = network[cause.name]
+            if (
+                not others
+                and self._is_small_prediction(table, observed)
+                and not lookup.answering_table(network, causes)
+            ):
+                return self._over_parents(OverParents(self.board, causes, table), weights)
+            return [step for step in self.derive(causes, rows) if step.rule != "Result"]  # the line above says it
+
+        found = Step("", [answered(self.board, causes, weights)], reasons, Detail.KEY)
+        return [prediction.law(), found, prediction.result(values)]
 
     def _is_small_diagnosis(self, work: Work, cause: Variable) -> bool:
         """Whether this is reasoning from effects back to their cause, and short enough for Bayes' rule."""

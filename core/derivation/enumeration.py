@@ -26,6 +26,11 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     return _Enumeration(work).steps(), work.weights
 
 
+def inner_sums(work: Work) -> Iterator[Step]:
+    """The lines behind the numbers that stand for sums in an event's one line of arithmetic."""
+    return _Enumeration(work).inner_sums(1, work.observed)
+
+
 class _Enumeration:
     def __init__(self, work: Work) -> None:
         self.work = work
@@ -98,7 +103,7 @@ class _Enumeration:
     def _add_substeps(self, step: Step, depth: int, world: Observed) -> None:
         """The sums within a sum; or for the innermost, where its numbers come from."""
         if depth < self.nested.depth:
-            step.expand, step.opens_at = partial(self._inner_sums, depth, world), self._detail_of_inner_sums()
+            step.expand, step.opens_at = partial(self.inner_sums, depth, world), self._detail_of_inner_sums()
             return
         origins = self._origins(world)
         if origins:
@@ -115,7 +120,7 @@ class _Enumeration:
             line_count += sums
         return next((detail for detail, most in _MOST_INNER_SUMS.items() if line_count <= most), Detail.BY_HAND)
 
-    def _inner_sums(self, depth: int, world: Observed) -> Iterator[Step]:
+    def inner_sums(self, depth: int, world: Observed) -> Iterator[Step]:
         nested = self.nested
         for states, inner in nested.terms(depth, world):
             if nested.is_dead_end(depth, inner):

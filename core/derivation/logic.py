@@ -58,12 +58,12 @@ def split(events: Sequence[Event]) -> Split | None:
 
 
 def has_own_rule(query: Conditional) -> bool:
-    """Whether it is the plain `a or b` of inclusion–exclusion, or the `not a` of the complement."""
+    """Whether it is the plain `a or b` of inclusion–exclusion, or the `not a` or "at least one" of the complement."""
     if query.targets or query.evidence or len(query.events) != 1:
         return False
     (event,) = query.events
     if isinstance(event, Or):
-        return len(event.variables) > 1 and all(map(_fixes_a_variable, event.parts)) and len(event.parts) == 2
+        return len(event.variables) == len(event.parts) and all(map(_fixes_a_variable, event.parts))
     return isinstance(event, Not) and split([event]) is not None
 
 
@@ -92,10 +92,8 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     if isinstance(event, Not):  # P(¬a, c) = P(c) − P(a, c)
         return Split("Complement", [others], with_others(event.part))
     if isinstance(event, Or) and len(event.parts) > 2:  # at least one: P(a ∨ b ∨ c) = 1 − P(¬a, ¬b, ¬c)
-        opposites = [as_membership(Not(part)) for part in event.parts]
-        none = [opposite for opposite in opposites if opposite and len(opposite.states) == 1]
-        if len(none) == len(event.parts):
-            return Split("Complement", [others], with_others(*none))
+        if all(map(_fixes_a_variable, event.parts)) and len(event.variables) == len(event.parts):
+            return Split("Complement", [others], with_others(*map(_opposite, event.parts)))
     if isinstance(event, Or):  # P(a ∨ b) = P(a) + P(b) − P(a, b)
         middle = len(event.parts) // 2  # by halves, so that a long `or` opens to a small depth
         left, right = _any_of(event.parts[:middle]), _any_of(event.parts[middle:])
@@ -110,6 +108,12 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     for states in np.argwhere(truth_table(event, event.variables)).tolist():
         cases.append(with_others(*as_events(dict(zip(event.variables, states)))))
     return Split("Addition rule", cases)
+
+
+def _opposite(event: Event) -> Event:
+    """The other state, if there are only two."""
+    opposite = as_membership(Not(event))
+    return opposite if opposite and len(opposite.states) == 1 else Not(event)
 
 
 def _any_of(events: Sequence[Event]) -> Event:

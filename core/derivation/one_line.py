@@ -8,6 +8,7 @@ from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import separate
 
 _MOST_TERMS = 200  # in all; the inner sums of a larger one would mean nothing to a reader
+_MOST_SHOWN_TERMS = 16  # up to here its inner sums take a few lines
 
 
 def arithmetic(board: Board, query: Conditional) -> Expression | None:
@@ -17,11 +18,20 @@ def arithmetic(board: Board, query: Conditional) -> Expression | None:
         return outcomes.arithmetic(space, query.events, query.evidence)
     if query.evidence:
         return _quotient(board, query)
+    work = _small_sum(board, query)
+    return NestedSum(work).arithmetic(work.observed) if work else None
+
+
+def with_inner_sums(board: Board, query: Conditional) -> Work | None:
+    """The sum, if some numbers in its one line are sums themselves, and few enough to show."""
+    work = None if query.evidence or outcomes.space_for(board, query) else _small_sum(board, query)
+    return work if work and work.term_count <= _MOST_SHOWN_TERMS and NestedSum(work).depth > 1 else None
+
+
+def _small_sum(board: Board, query: Conditional) -> Work | None:
     fixed, compound = separate(query.events)
-    if compound:
-        return None
-    work = Work(board, (), fixed, conditional=False)
-    return NestedSum(work).arithmetic(work.observed) if work.term_count <= _MOST_TERMS else None
+    work = None if compound else Work(board, (), fixed, conditional=False)
+    return work if work and work.term_count <= _MOST_TERMS else None
 
 
 def _quotient(board: Board, query: Conditional) -> Expression | None:

@@ -73,7 +73,7 @@ class _ProductTest:
             return (Step("", [claim]) for claim in sums.values())
 
         grid = Grid((), rows, len(cases) - len(rows))
-        return Step("Equal", [heading, grid], each_sum if self._sums(cases[0]) else None, Detail.ALL)
+        return Step("Equal", [heading, grid], each_sum if self._sums(cases[0]) else None, Detail.KEY)
 
     def _symbol(self, terms: Sequence[Term], case: Case | None = None, value: Number | None = None) -> Symbol:
         """It means the value given, since the board knows nothing of facts, soft evidence or interventions."""

@@ -99,7 +99,8 @@ class TimeBoard:
         """What X and e stand for."""
         chain = self.chain
         names = [variable.name.removesuffix(NOW) for variable in chain.variables]
-        text = f"X is {names[0]}" if len(names) == 1 else f"X is ({', '.join(names)})"
+        state = names[0] if len(names) == 1 else f"({', '.join(names)})"
+        text = "X is the state" if state == "X" else f"X is {state}"
         if self.in_vectors and lists_states:
             text += f", in the order ⟨{('; ' if len(names) > 1 else ', ').join(chain.state_names)}⟩"
         return f"{text}, and e is the evidence." if self.evidence_steps.size else f"{text}."

@@ -1,35 +1,52 @@
 """From causes to an effect, by the law of total probability: P(x | e) = Σ P(x | parents) P(parents | e)."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from probtui.core.base.expression import Equation, Expression, equation, plus, times
+from probtui.core.base.expression import Expression, concluding, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Number
-from probtui.core.derivation import lookup
 from probtui.core.derivation.board import Board, assignments
+from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.events import Event, as_events, separate
 
 
-class OverParents(NamedTuple):
-    law: Equation
-    unknowns: list[tuple[Conditional, Number]]  # the factors that are not simply given in a table
-    numbers: Expression
+class OverParents:
+    """For a variable none of whose descendants is observed."""
 
+    def __init__(self, board: Board, query: Conditional, table: CPD) -> None:
+        observed, _ = separate(query.evidence)
+        self.board = board
+        self.query = query
+        self.table = table
+        self.known = as_events({parent: observed[parent] for parent in table.parents if parent in observed})
+        self.unknown = tuple(parent for parent in table.parents if parent not in observed)
 
-def over_parents(board: Board, query: Conditional, table: CPD, observed: Observed) -> OverParents:
-    known = as_events({parent: observed[parent] for parent in table.parents if parent in observed})
-    unknown = [parent for parent in table.parents if parent not in observed]
-    symbols, numbers = [], []
-    factors: list[tuple[Conditional, Number]] = []
-    for case in map(as_events, assignments(unknown)):
-        weight = board.probability(case, query.evidence)
-        if weight == 0:
-            continue
-        parents = (*known, *case)
-        cell = board.probability(query.events, parents)
-        symbols.append(times((board.p(query.left, parents), board.p(case, query.right))))
-        numbers.append(times((cell, weight)))
-        factors += [(Conditional(query.left, parents), cell), (Conditional(case, query.right), weight)]
-    unknowns = [(factor, value) for factor, value in factors if len(lookup.derive(board, factor, [value])) != 1]
-    return OverParents(equation(board.p(query.left, query.right), plus(symbols)), unknowns, plus(numbers))
+    @property
+    def causes(self) -> Conditional:
+        """The question that has to be answered first."""
+        return Conditional(self.unknown, self.query.right)
+
+    def law(self) -> Step:
+        board, dummies = self.board, list(self.board.dummies(self.unknown).values())
+        terms = times((board.p(self.query.left, (*self.known, *dummies)), board.p(dummies, self.query.right)))
+        for dummy in reversed(dummies):
+            terms = summed([dummy.letter], terms)
+        return Step("Total probability", [equation(board.p(*self.query), terms)], variables=self.table.scope)
+
+    def result(self, values: Sequence[Number]) -> Step:
+        query = self.query
+        if query.targets:
+            numbers: Expression = vector(self._sum(as_events(world)) for world in assignments(query.targets))
+        else:
+            numbers = self._sum(query.events)
+        claim = equation(self.board.p(*query), numbers, vector(values) if query.targets else values[0])
+        return Step("Result", [concluding(claim)], variables=[self.table.name])
+
+    def _sum(self, effect: Sequence[Event]) -> Expression:
+        products = []
+        for case in map(as_events, assignments(self.unknown)):
+            weight = self.board.probability(case, self.query.evidence)
+            if weight != 0:
+                products.append(times((self.board.probability(effect, (*self.known, *case)), weight)))
+        return plus(products)

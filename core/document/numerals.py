@@ -5,7 +5,7 @@ arithmetic gives them, so that the digits of the tables stay in sight, and only 
 fractions would grow long, every number is a decimal.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
 from probtui.core.base.numbers import (
+    Rational,
     Real,
     approximate,
     close,
@@ -50,11 +51,21 @@ class Numerals(NamedTuple):
     in_tenths: bool  # the tables hold decimals, so 0.4 is 4/10 and not 2/5
     digits: int  # significant ones, of what must be rounded
     exact_digits: int = _MOST_EXACT_DIGITS  # a decimal with more is rounded
+    kept: Mapping[Rational, int] = {}  # the denominator with which each result was found, and is used again
 
     @staticmethod
     def suiting(parts: Iterable[Step | Claim], wish: str, digits: int) -> "Numerals":
         """The notation for these steps or claims. The user's `wish` is auto, fraction or decimal."""
-        numbers = [number for number in _numbers_of(list(parts)) if not _is_whole(number)]
+        parts = list(parts)
+        numerals = Numerals._for_numbers(_numbers_of(parts, Detail.BRIEF), wish, digits)
+        if numerals.in_decimals:  # the working may be large, and need not be unfolded to learn that
+            return numerals
+        numbers = _numbers_of(parts, Detail.KEY) or _numbers_of(parts, Detail.FULL)
+        numerals = Numerals._for_numbers(numbers, wish, digits)
+        return numerals._keeping_results(parts) if numerals.in_tenths and not numerals.in_decimals else numerals
+
+    @staticmethod
+    def _for_numbers(numbers: Sequence[Real], wish: str, digits: int) -> "Numerals":
         fractions = [number for number in numbers if is_rational(number)]
         terminating = [number.denominator for number in fractions if _power_of_ten(number.denominator)]
         in_tenths = 2 * len(terminating) >= len(fractions) and any(bottom % 5 == 0 for bottom in terminating)
@@ -63,6 +74,18 @@ class Numerals(NamedTuple):
         outgrown = any(map(_outgrows_decimals, fractions))
         exact_digits = _FEW_EXACT_DIGITS if outgrown else _MOST_EXACT_DIGITS
         return Numerals(in_decimals, in_tenths, max(digits, _LEAST_DIGITS), exact_digits)
+
+    def _keeping_results(self, parts: Sequence[Step | Claim]) -> "Numerals":
+        """So that 120/1000 is not 12/100 on the next line. A number that was used before it was found is a table's."""
+        kept: dict[Rational, int] = {}
+        used: set[Real] = set()
+        for found in _mathematics_shown(parts, Detail.KEY):
+            if isinstance(found, Equation) and not found.concludes:
+                used.update(_numbers_in(Equation(found.sides[:-1])))
+                result = self.equation(found).sides[-1]
+                if isinstance(result, Ratio) and result.value not in used:
+                    kept.setdefault(result.value, result.bottom)
+        return self._replace(kept=kept)
 
     def step(self, step: Step) -> Step:
         """The same step in this notation, and so are its substeps when they are made."""
@@ -123,7 +146,7 @@ class Numerals(NamedTuple):
         return sharing_a_denominator([self._expression(expression) for expression in expressions])
 
     def _lowest_terms(self, number: Real) -> Expression:
-        return self._replace(in_tenths=False)._number(number)
+        return self._replace(in_tenths=False, kept={})._number(number)
 
     def _number(self, number: Real) -> Expression:
         if not is_rational(number) or self.in_decimals or fraction_width(number) > _WIDEST_FRACTION:
@@ -131,7 +154,7 @@ class Numerals(NamedTuple):
         if number.denominator == 1:
             return number
         power = _power_of_ten(number.denominator) if self.in_tenths else None
-        return written_over(number, power or number.denominator)
+        return written_over(number, self.kept.get(number) or power or number.denominator)
 
     def _decimal(self, number: Real) -> Digits:
         """Exact, if that is short."""
@@ -151,16 +174,13 @@ class Numerals(NamedTuple):
         return Digits(_decimal_text(rounded.normalize() if is_exact else rounded), number, not is_exact)
 
 
-def _numbers_of(parts: Sequence[Step | Claim]) -> list[Real]:
-    """Those that show at a first look or, if all are folded away, at the first that shows any."""
-    for detail in (Detail.BRIEF, Detail.KEY, Detail.FULL):
-        numbers = list(_numbers_shown(parts, detail))
-        if numbers:
-            return numbers
-    return []
+def _numbers_of(parts: Sequence[Step | Claim], detail: Detail) -> list[Real]:
+    """Whole numbers look the same in any notation."""
+    shown = _mathematics_shown(parts, detail)
+    return [number for found in shown for number in _numbers_in(found) if not _is_whole(number)]
 
 
-def _numbers_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterator[Real]:
+def _mathematics_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterator[Expression | Equation]:
     def claims(nodes: Iterable[Outline]) -> Iterator[Claim]:
         for node in nodes:
             yield from node.step.claims
@@ -169,8 +189,7 @@ def _numbers_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterator[Re
     steps = [part for part in parts if isinstance(part, Step)]
     contents = [part for part in parts if not isinstance(part, Step)]
     for content in (*contents, *claims(outline(steps, detail))):
-        for expression in mathematics_in(content):
-            yield from _numbers_in(expression)
+        yield from mathematics_in(content)
 
 
 def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:

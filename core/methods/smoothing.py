@@ -1,12 +1,15 @@
 """One variable at one time, by the forward–backward algorithm. A long series is never unrolled."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from probtui.core.base.errors import ProbError, TooLargeError
 from probtui.core.base.expression import Term, concluding, equation, plus
-from probtui.core.base.numbers import is_formula, total
+from probtui.core.base.numbers import Number, is_formula, total
 from probtui.core.derivation import smoothing
+from probtui.core.derivation.lookup import has_observed_descendant
 from probtui.core.derivation.time_board import SHOWN_STATES, TimeBoard, given_text
+from probtui.core.derivation.total_probability import OverParents
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.inference.forward_backward import Chain
@@ -15,7 +18,7 @@ from probtui.core.methods import exact
 from probtui.core.methods.method import Method, Refusal, Task
 from probtui.core.models.temporal import TemporalModel, as_temporal
 from probtui.core.probability.conditional import Conditional, Row, written
-from probtui.core.probability.events import And, truth_table
+from probtui.core.probability.events import And, separate, truth_table
 from probtui.core.probability.evidence import Likelihood
 from probtui.core.probability.observations import UNKNOWN
 
@@ -69,9 +72,37 @@ def _unrolled(task: Task, timeline: Timeline, name: str, step: int) -> Numbers:
     def steps() -> list[Step]:
         if chain := _plain_chain(timeline, name, step):
             return _steps(chain, task.query.own_part, name, step)
+        if steps := _through_hidden_state(task, timeline, step, [row.value for row in numbers.rows]):
+            return steps
         return list(numbers.working.steps) if numbers.working else []
 
     return replace(numbers, working=Working(steps))
+
+
+def _through_hidden_state(task: Task, timeline: Timeline, step: int, values: Sequence[Number]) -> list[Step]:
+    """For an observation that is yet to be made: the belief in its one cause, and then total probability."""
+    board, query = task.board, task.conditional
+    table = board.network[query.asked[0].name]
+    observed, _ = separate(query.evidence)
+    if (
+        not task.query.is_plain
+        or len(table.parents) != 1
+        or has_observed_descendant(board.network, table.name, observed)
+    ):
+        return []
+    (cause,) = table.parents
+    if cause in observed or timeline.model.time_of(cause) != timeline.model.start + step:
+        return []
+    name = timeline.model.timeless_name(cause)
+    chain = _plain_chain(timeline, name, step)
+    if chain is None:
+        return []
+    prediction = OverParents(board, query, table)
+    return [
+        *smoothing.derive(TimeBoard(chain), name, range(step, step + 1)),
+        prediction.law(),
+        prediction.result(values),
+    ]
 
 
 def _plain_chain(timeline: Timeline, name: str, step: int) -> Chain | None:

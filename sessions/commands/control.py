@@ -31,10 +31,11 @@ class Set(NamedTuple):
             name = list(SETTINGS)[choose(node.text, list(SETTINGS), "setting")]
         parser.accept("=")
         node, choices = parser.word(f"a value for {name}"), SETTINGS[name]
-        if node.text.lower() not in choices:
+        value = node.text.lower().removesuffix("s")  # as in `set numbers fractions`
+        if value not in choices:
             allowed = f"from {choices[0]} to {choices[-1]}" if choices[0].isdigit() else f"one of {', '.join(choices)}"
             raise node.error(f"{name} cannot be {node.text}", f"it is {allowed}")
-        return Set(name, node.text.lower())
+        return Set(name, value)
 
     def run(self, context: CommandContext) -> Outcome:
         settings = context.state.settings.changed(self.name, self.value) if self.name else context.state.settings
