@@ -137,3 +137,20 @@ def test_every_equation_holds_on_random_models(seed):
 def test_rows_that_cannot_occur_may_be_missing(line):
     text = marked("var A, B, C", "P(a) = 1", "P(b | a) = 0.3", "P(c | B) = <0.5, 0.2>", line)
     assert "Not shown" not in text
+
+
+def test_a_prediction_derives_its_causes_once():
+    coin = ["var Coin in {fair, biased}", "P(Coin) = uniform", "var H1, H2, H3"]
+    tosses = [f"P(h{toss} | Coin) = <0.5, 0.9>" for toss in (1, 2, 3)]
+    text = marked(*coin, *tosses, "P(h3 | h1, h2)")
+    assert text.count("Conditioning") == 1 and "427/530" in text
+
+
+def test_a_coming_observation_follows_from_the_filtered_state():
+    text = marked("load weather", "P(Umbrella[9]=yes)")
+    assert text.count("Forward") == 1 and "Total probability" in text and "Eliminate" not in text
+
+
+def test_at_least_one_six_goes_by_the_complement():
+    dice = ["var A, B, C in 1..6", *(f"P({name}) = uniform" for name in "ABC")]
+    assert "1 − 125/216 = 91/216" in marked(*dice, "P(A=6 or B=6 or C=6)")
