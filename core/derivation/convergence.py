@@ -26,6 +26,7 @@ WRITTEN_FRAMES = 5  # a derivation writes out this many, which shows the pattern
 _PLOTTED_ROWS = 4  # more curves could not be told apart
 _PLOTTED_POINTS = 70  # about one for each column of a plot
 _TABULATED_POINTS = 4  # of those, in a table
+_MOST_PICTURED = 100  # variables; a stage lists the states of those that it cannot draw
 _CHEAP_PLAN = 10**8  # multiplications; a dearer exact answer is not worth waiting for, merely to compare
 
 History = Sequence[tuple[int, Array]]  # the estimate after so many samples or rounds
@@ -36,6 +37,10 @@ class EstimateStage(NamedTuple):
     plot: Plot | None = None  # None until some sample counts
     table: Grid | None = None
     kind: str = "estimate"
+
+
+def drawable(picture: Drawing | None) -> Drawing | None:
+    return picture if picture and len(picture.boxes) <= WHOLE_DIAGRAM else None
 
 
 class EstimateWalk(Walk):
@@ -70,7 +75,7 @@ class EstimateWalk(Walk):
             _, latest = history[-1]
             content += ["", self.comparison(latest)]
             stage = self._stage(step.picture, history, self.comparison(latest))
-        return Frame(step.rule, content, step.picture, stage=stage, caption=self.caption(number, step))
+        return Frame(step.rule, content, drawable(step.picture), stage=stage, caption=self.caption(number, step))
 
     def _stage(self, picture: Drawing | None, history: History, table: Grid) -> EstimateStage:
         return EstimateStage(picture, self._plot(history), table)
@@ -163,7 +168,7 @@ class EstimateWalk(Walk):
     ) -> Drawing | None:
         """The network with each variable's state in this world, or None if it is too large to draw."""
         drawn = {table.name: table for table in tables if self.is_models_own(table.name)}
-        if len(drawn) > WHOLE_DIAGRAM:
+        if len(drawn) > _MOST_PICTURED:
             return None
         boxes = {}
         parents = {}

@@ -57,7 +57,7 @@ class Course(NamedTuple):
         if fills:
             filling = listed(fills) if len(fills) <= _MOST_NAMED_FILLS else counted(len(fills), "edge")
             filling = f", and fills in {filling}"
-        caption = Sentence([action, factor.term, f" has {counted(factor.size, 'cell')}{filling}."])
+        caption = Sentence([action, Term(factor.symbol.name), f" has {counted(factor.size, 'cell')}{filling}."])
         return Exhibit(self._stage(count - 1, factor, factor.term, self._graph(count, factor)), caption)
 
     def at_end(self, product: Named, goal: Term) -> Exhibit:
@@ -105,7 +105,7 @@ class Course(NamedTuple):
                     links.append(Link(first, second, "added" if turn else "plain", mark))
         links.sort(key=lambda link: ("faint", "plain", "lit", "added").index(link.look))
         filled = sum(map(len, edges[1 : count + 1]))
-        legend = f"+ filled in: {filled:,} · (gone)"
+        legend = f"+ {counted(filled, 'fill edge')} · (eliminated)"
         return Sketch(roles, links, [edge for added in edges for edge in added], legend=legend)
 
 

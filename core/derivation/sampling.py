@@ -11,7 +11,7 @@ from probtui.core.base.numbers import Number, from_log, product
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import tally
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, EstimateWalk, History
+from probtui.core.derivation.convergence import MOST_ROWS, MOST_STATES, EstimateWalk, History, drawable
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame
@@ -220,7 +220,7 @@ class DrawingWalk(SampleWalk):
 
     def frame(self, number: int, focus: str | None) -> Frame:
         step = self._sample_step(number)
-        return Frame(step.rule, step.claims, step.picture)
+        return Frame(step.rule, step.claims, drawable(step.picture))
 
     def derivation(self) -> list[Step]:
         return [Step("Method", [self.method]), self._table()]

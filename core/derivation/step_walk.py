@@ -13,6 +13,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.events import Event, Observed
 
 _EARLIER_STEPS = 3  # recalled above a step, so that an equation can be read on from them
+_STEPS_ON_A_BOARD = 16  # enough to fill a tall screen
 
 
 def interventions_in(steps: Sequence[Step]) -> Observed:
@@ -22,6 +23,12 @@ def interventions_in(steps: Sequence[Step]) -> Observed:
 
 def _stops_in(step: Step) -> list[Step]:
     return list(step.each_substep()) if step.is_walked_into else [step]
+
+
+def _faded(step: Step) -> Step:
+    """An earlier step, by its first line alone."""
+    claims = [Marked(claim, "dim") for claim in step.claims if not isinstance(claim, Figure)]
+    return Step(step.rule, claims[:1])
 
 
 class StepWalk(Walk):
@@ -37,6 +44,7 @@ class StepWalk(Walk):
         self.title = title
         self.steps = steps
         self.stops = [stop for step in steps for stop in _stops_in(step)]  # one for each frame
+        self.typical = steps
         self.network = network
         self.evidence = evidence
         self.fixed = fixed
@@ -50,11 +58,10 @@ class StepWalk(Walk):
         picture = own_drawing or step.picture or self._network_picture(step)
 
         # The copy makes substeps of its own, so that opening it leaves the derivation's step as it was.
-        content = [
-            *self._earlier_equations(number),
-            replace(step, claims=claims, opens_at=Detail.BRIEF, is_aside=False),
-        ]
-        frame = Frame(step.rule, content, picture, self.shortcuts(number, focus))
+        current = replace(step, claims=claims, opens_at=Detail.BRIEF, is_aside=False)
+        board = [*map(_faded, self.stops[max(number - _STEPS_ON_A_BOARD, 0) : number - 1]), current]
+        content = [*self._earlier_equations(number), current]
+        frame = Frame(step.rule, content, picture, self.shortcuts(number, focus), board=board)
         exhibit = None if own_drawing else self._exhibit(number)
         return frame._replace(stage=exhibit.stage, caption=exhibit.caption) if exhibit else frame
 

@@ -12,7 +12,7 @@ from probtui.core.document.walk import Frame, Walk
 from probtui.core.probability.evidence import Jeffrey, as_list
 
 _SHOWN_TIMES = 9  # what fits on a screen, in a table
-_STAGED_TIMES = 15  # and on the widest stage
+_STAGED_TIMES = 21  # and on the largest stage
 _MOST_STATES_WITH_ALL_ARCS = 3  # with more, only the step under way has its arcs drawn
 
 
@@ -125,7 +125,7 @@ class FilteringTrellis(Trellis):
         moving = "Carry each belief along the transitions" if number else "Start from the prior"
         if not self.board.has_evidence(number):
             return f"{moving}. Nothing is seen at time {self.start + number}, so there is nothing to weigh."
-        return f"{moving}, weigh each state by how well it explains “{self._seen_text(number)}”, and normalise."
+        return f"{moving}, weigh each state by how well it explains what is seen ({self._seen_text(number)}), and normalise."
 
     def nodes(self, number: int, step: int) -> list[Node]:
         if step > number:

@@ -61,7 +61,7 @@ class ViterbiTrellis(Trellis):
         action = "Each state keeps only the best way into it" if number else "Each state starts with its prior"
         if not self.board.has_evidence(self.skipped + number):
             return f"{action}."
-        return f"{action}, and is weighed by how well it explains “{self._seen_text(number)}”."
+        return f"{action}, and is weighed by how well it explains what is seen ({self._seen_text(number)})."
 
     def _survivors(self, number: int, step: int) -> set[int]:
         """The states at this step through which the best path to some state of the latest column runs."""

@@ -96,4 +96,4 @@ def _first_guess(distances: Array) -> Array:
         squares = np.maximum(squares - (axis[:, None] - axis[None, :]) ** 2, 0)
         axes.append(axis)
     angles = np.arange(len(distances))
-    return np.column_stack(axes) + np.column_stack([np.cos(angles), np.sin(angles)]) / 10
+    return np.asarray(np.column_stack(axes) + np.column_stack([np.cos(angles), np.sin(angles)]) / 10)

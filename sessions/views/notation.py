@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from probtui.core.document.answers import Working
 from probtui.core.document.figures import Cell, Drawing, Grid, Plot, Sentence
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import View
+from probtui.core.document.walk import View, Walk
 from probtui.sessions.state import Settings
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ _MOST_REWRITTEN_ROWS = 1000  # a longer table is a listing, whose rows are made 
 
 # Whoever asks again gets the very same steps, with whatever substeps have been made.
 _WRITTEN: WeakKeyDictionary[Working, dict[tuple[str, int], list[Step]]] = WeakKeyDictionary()
+_OF_WALKS: "WeakKeyDictionary[Walk, dict[tuple[str, int], Numerals]]" = WeakKeyDictionary()
 
 
 def written_steps(working: Working, settings: Settings) -> list[Step]:
@@ -38,7 +39,7 @@ def written_claims(claims: Sequence[Claim], settings: Settings) -> Sequence[Clai
 
 def frame_content(view: View, settings: Settings) -> list[Claim | Step]:
     content = view.frame.content
-    numerals = _numerals(view.walk.typical or content, settings)
+    numerals = _walk_numerals(view.walk, content, settings)
     return [numerals.step(part) if isinstance(part, Step) else numerals.claim(part) for part in content]
 
 
@@ -48,9 +49,19 @@ def frame_caption(view: View, settings: Settings) -> Cell:
     if isinstance(caption, str):
         return caption
     sentence = Sentence([caption])
-    written = _numerals(view.walk.typical or [*view.frame.content, sentence], settings).claim(sentence)
+    written = _walk_numerals(view.walk, [*view.frame.content, sentence], settings).claim(sentence)
     assert isinstance(written, Sentence)
     return written
+
+
+def _walk_numerals(walk: Walk, content: Sequence[Step | Claim], settings: Settings) -> "Numerals":
+    if not walk.typical:
+        return _numerals(content, settings)
+    notations = _OF_WALKS.setdefault(walk, {})
+    wish = (settings.numbers, settings.digits)
+    if wish not in notations:
+        notations[wish] = _numerals(walk.typical, settings)
+    return notations[wish]
 
 
 def _numerals(parts: Sequence[Step | Claim], settings: Settings) -> "Numerals":

@@ -32,5 +32,5 @@ class Reply(NamedTuple):
                 view = session.view()
             except ProbError as error:
                 result = Result.failed(error)
-        frame = (view, Entry(frame_blocks(view, session.state.settings))) if view else None
+        frame = (view, Entry(frame_blocks(view.on_board, session.state.settings))) if view else None
         return Reply(result, session.state, entry, frame, walking)

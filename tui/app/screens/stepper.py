@@ -13,12 +13,13 @@ from textual.widgets import Footer, Label
 
 from probtui.core.document.walk import View
 from probtui.tui.app.messages import RunLine
+from probtui.tui.app.panes.narration import Narration
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Entry, Transcript
 from probtui.tui.app.panes.walk import GOTO, Picture, Strip, WalkPrompt, Working
 from probtui.tui.app.reply import Reply
 from probtui.tui.render import stages, walk_bars
-from probtui.tui.render.spans import Line, span, wrapped
+from probtui.tui.render.spans import Line, span
 from probtui.tui.render.walk_bars import PICTURE, PLAY, SPEED, WORKING
 
 # Columns that the working needs in order to stand beside a stage, and beside a mere drawing.
@@ -60,17 +61,18 @@ class Stepper(Screen[None]):
         self.answer.display = False
         self.keys = Strip("keys", self._key_lines, lambda line: self.action_type(str(line)))
         self.prompt = WalkPrompt(console_prompt, self._moves_walk)
+        self.narration = Narration()
         self.is_played = False  # by a saved session, which then has the keys
         self._scene = Vertical(id="scene")
         self._prompt_line = Horizontal(id="line")
         self._tab = PICTURE
-        self._remark: Line = []
         self._speed = 2.0
         self._playing: Timer | None = None
         self._pressed = ""  # the line that a key last typed
         self._waiting = False  # for the answer to a line
 
     def compose(self) -> ComposeResult:
+        yield self.narration
         yield self.status
         with Container(id="frame"):
             with self._scene:
@@ -89,11 +91,11 @@ class Stepper(Screen[None]):
         if self.view is None or self.view.walk.title != view.walk.title:
             self._tab = PICTURE
         self.view = self.picture.view = view
-        self._remark = []
         self.answer.display = False
         if view.number == view.walk.last:
             self._pause()
         self._arrange()
+        self.working.is_board = bool(view.frame.board)
         self.working.replace([entry])
         for part in (self.status, self.picture, self.caption, self.keys):
             part.redraw()
@@ -112,12 +114,6 @@ class Stepper(Screen[None]):
             return
         self.answer.display = True
         self.answer.replace([entry])
-
-    def say(self, remark: Line) -> None:
-        """Narration, beneath the caption."""
-        self._remark = remark
-        self._arrange()
-        self.caption.redraw()
 
     def _answered(self) -> None:
         self._waiting = False
@@ -161,7 +157,7 @@ class Stepper(Screen[None]):
         self.set_class(not shows_picture, "-reading")
         self.picture.display = shows_picture
         self.working.display = is_stacked or not (shows_picture and self._has_tabs)
-        self.caption.display = bool(self._remark or (shows_picture and self._has_stage))
+        self.caption.display = shows_picture and self._has_stage
         self._prompt_line.display = not self.is_played
         if self.is_mounted and not (self.focused and self.focused.display):
             self._leave_prompt()
@@ -187,8 +183,7 @@ class Stepper(Screen[None]):
         return [walk_bars.headline(self.view, room), controls]
 
     def _caption_lines(self, room: int) -> list[Line]:
-        caption = stages.caption(self.view.frame.caption, room) if self.view and self.picture.display else []
-        return [*caption, *wrapped(self._remark, room)] if self._remark else caption
+        return stages.caption(self.view.frame.caption, room) if self.view and self.picture.display else []
 
     def _key_lines(self, room: int) -> list[Line]:
         return walk_bars.key_lines(self.view.frame.shortcuts, room) if self.view and not self.is_played else []

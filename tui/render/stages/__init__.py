@@ -7,8 +7,9 @@ from probtui.core.document.figures import Cell, Stage
 from probtui.core.document.walk import Frame
 from probtui.tui.lazy import front_end
 from probtui.tui.render.grid import spans_of
-from probtui.tui.render.spans import Line, gap, width, wrapped
+from probtui.tui.render.spans import Line, gap, span, width, wrapped
 
+_CAPTION_ROWS = 4  # more would crowd the stage
 _PRINTED_ROWS = 17  # as on the app's smallest screen, for which every stage is made
 
 
@@ -27,7 +28,10 @@ def centred(lines: list[Line], room: int, height: int = 0) -> list[Line]:
 def caption(sentence: Cell, room: int) -> list[Line]:
     if sentence == "":
         return []
-    return [centred([line], room)[0] for line in wrapped(spans_of(sentence), room)]
+    lines = list(wrapped(spans_of(sentence), room))
+    if len(lines) > _CAPTION_ROWS:
+        lines = [*lines[: _CAPTION_ROWS - 1], [span("… the working has the rest", "dim")]]
+    return [centred([line], room)[0] for line in lines]
 
 
 def printed(frame: Frame, room: int) -> list[Line]:

@@ -1,12 +1,13 @@
 """The graph that is being learned, beside the best moves and the score."""
 
 from probtui.core.derivation.climb_stage import ClimbStage
+from probtui.core.learning.structure import Change
 from probtui.tui.render import plot, sketch
-from probtui.tui.render.spans import Line, fitted, span
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 from probtui.tui.render.stages import centred
 from probtui.tui.render.stages.parts import GUTTER, beside
 
-_SIDE_SHARE = 0.42  # of the width
+_SIDE_SHARE = 0.45  # of the width
 _MOVE_ROWS = 6  # a heading, the move, its rivals and a gap; always so many, so that the plot stays still
 _TALLEST_PLOT = 22  # rows
 
@@ -30,6 +31,15 @@ def _moves(stage: ClimbStage, room: int) -> list[Line]:
         role = "path" if rank == 1 else "plain"
         gain = f" {change.gain:{stage.gain_format}}"
         number = span(f"{rank} ", "path" if rank == 1 else "soft")
-        text = f"{change.kind} {change.parent} → {change.child}"
-        lines.append([number, span(fitted(text, room - len(number.text) - len(gain)), role), span(gain, role)])
+        lines.append([number, span(_described(change, room - len(number.text) - len(gain)), role), span(gain, role)])
     return lines
+
+
+def _described(change: Change, room: int) -> str:
+    """Both names are cut alike, if they must be."""
+    text = f"{change.kind} {change.parent} → {change.child}"
+    if cleaned_width(text) > room:
+        longest = (room - cleaned_width(f"{change.kind}  → ")) // 2
+        parent, child = (fitted(name, longest).rstrip() for name in (change.parent, change.child))
+        text = f"{change.kind} {parent} → {child}"
+    return fitted(text, room)

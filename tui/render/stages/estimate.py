@@ -1,26 +1,53 @@
 """The world of one sample or round, beside the estimate as it closes in."""
 
-from probtui.core.base.numbers import decimal_text
-from probtui.core.derivation.convergence import EstimateStage
-from probtui.core.document.figures import Cell, Marked
+from probtui.core.base.numbers import as_float, decimal_text
+from probtui.core.derivation.convergence import EstimateStage, drawable
+from probtui.core.document.figures import Box, Cell, Drawing, Marked
 from probtui.tui.render import diagram, grid, plot
-from probtui.tui.render.spans import Line, span, width
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width
 from probtui.tui.render.stages import centred
 from probtui.tui.render.stages.parts import GUTTER, beside
 
-_PICTURE_SHARE = 0.5  # of the width, at most
+_WORLD_SHARE = 0.4  # of the width
 _TALLEST_PLOT = 30  # rows
 _TABLE_SHARE = 3  # the estimates take at most a third of the height
 
 
 def draw(stage: EstimateStage, room: int, height: int) -> list[Line]:
-    picture = diagram.draw(stage.picture, int(room * _PICTURE_SHARE), height) if stage.picture else []
-    picture_room = max(map(width, picture), default=0)
-    if not picture or picture_room > room * _PICTURE_SHARE or len(picture) > height:
+    if stage.picture is None:
         return centred(_estimates(stage, room, height), room, height)
-    picture_room = max(picture_room, room // 3)  # so that the plot stays still as states of other lengths come and go
-    estimates = _estimates(stage, room - picture_room - GUTTER, height)
-    return centred(beside(centred(picture, picture_room), picture_room, estimates), room, height)
+    world_room = int(room * _WORLD_SHARE)
+    world = diagram.draw(stage.picture, world_room, height) if drawable(stage.picture) else []
+    if not world or max(map(width, world)) > world_room or len(world) > height:
+        world = _listed(stage.picture, world_room, height)
+    estimates = _estimates(stage, room - world_room - GUTTER, height)
+    return centred(beside(centred(world, world_room), world_room, estimates), room, height)
+
+
+def _listed(picture: Drawing, room: int, height: int) -> list[Line]:
+    """A line for each variable. Of too many, those that are lit or observed come first."""
+    names = list(picture.boxes)
+    if len(names) > height:
+        wanted = sorted(names, key=lambda name: (name not in picture.lit, not picture.boxes[name].observed))
+        names = [name for name in names if name in wanted[: height - 1]]
+    name_room = min(max(map(cleaned_width, names), default=0), room // 2) + 1
+    lines = []
+    for name in names:
+        box = picture.boxes[name]
+        sign, role = ("= ", "observed") if box.observed else ("  ", "state")
+        title = span(fitted(name, name_room - 1), "lit" if name in picture.lit else "title")
+        lines.append([title, span(fitted(f" {sign}{_state(box)}", room - name_room + 1), role)])
+    if len(names) < len(picture.boxes):
+        lines.append([span(f"{len(names)} of {len(picture.boxes)} variables", "dim")])
+    return lines
+
+
+def _state(box: Box) -> str:
+    """Or, if there is only a belief, the likeliest."""
+    if not box.bars:
+        return ", ".join(box.lines)
+    chance, state = max((as_float(chance or 0), state) for state, chance in box.bars)
+    return f"{decimal_text(chance, 2)} {state}"
 
 
 def _estimates(stage: EstimateStage, room: int, height: int) -> list[Line]:

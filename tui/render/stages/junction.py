@@ -7,9 +7,9 @@ from probtui.core.base.graph import reach
 from probtui.core.derivation.junction_stage import JunctionStage
 from probtui.core.document.step import plain
 from probtui.tui.render.braille import Canvas
-from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span
+from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, width
 from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines
+from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, number_text
 
 
 class _Look(NamedTuple):
@@ -19,7 +19,7 @@ class _Look(NamedTuple):
 
     @property
     def box_rows(self) -> int:
-        return 3 if self.is_boxed else 1
+        return 3 if self.is_boxed else 2
 
     @property
     def level_rows(self) -> int:
@@ -27,49 +27,74 @@ class _Look(NamedTuple):
         return self.box_rows + 2 + 2 * self.stem
 
 
-# The first in which the whole tree fits is drawn. If none will do, the last shows a part.
-_LOOKS = (_Look(True, 1, 44), _Look(True, 0, 44), _Look(False, 0, 44), _Look(False, 0, 26))
+# The first in which the whole tree fits is drawn. If none will do, a part is.
+_LOOK_OF_A_PART = _Look(False, 0, 28)
+_LOOKS = (_Look(True, 1, 44), _Look(True, 0, 44), _Look(False, 0, 44), _LOOK_OF_A_PART, _Look(False, 0, 18))
 
 # In cells.
 _PANEL_SHARE = 0.3  # of the width, for the numbers of a message
-_WIDEST_PANEL = 36
+_WIDEST_PANEL = 40
 _SIBLING_GAP = 2
 _BOX_EXTRAS = len("│  │")
+_ARROWS = len("▲▼")
 _MOST_TRIED = 60  # cliques; more never fit a screen
 
 
 def draw(stage: JunctionStage, room: int, height: int) -> list[Line]:
+    """The numbers of the message stand beside the tree or, if that needs the whole width, beneath it."""
     panel_room = min(int(room * _PANEL_SHARE), _WIDEST_PANEL)
-    tree_room = room - panel_room - GUTTER
-    tree = _fitting(stage, tree_room, height - 1)
+    tree = _whole(stage, room - panel_room - GUTTER, height - 1)
+    if tree:
+        lines = beside(tree.lines(), tree.width + GUTTER, _panel(stage, panel_room - GUTTER, height - 1))
+        below = []
+    else:
+        tree = _whole(stage, room, height - 2) or _part(stage, room, height - 2)
+        lines, below = tree.lines(), centred([_one_line(stage, room)], room)
     count = len(stage.cliques)
     part = f"{len(tree.shown)} of {count:,} cliques · " if len(tree.shown) < count else ""
-    legend = [span(fitted(f"{part}[separator] · ▲ ▼ messages sent", tree_room).rstrip(), "dim")]
-    left = [*centred(tree.lines(), tree_room, height - 1)]
-    left += [*([] for _ in range(height - 1 - len(left))), *centred([legend], tree_room)]
-    if stage.term is None:
-        return centred(left, room) if tree.width < tree_room // 2 and not stage.lit else left
-    panel = [[span(fitted(plain(stage.term), panel_room), "path")]]
-    panel += cell_lines(stage.cells, panel_room, height - 1) if stage.cells else [[span("too large to list", "dim")]]
-    return beside(left, tree_room, panel)
+    below += centred([[span(f"{part}[separator] · ▲ ▼ messages sent", "dim")]], room)
+    lines = centred(lines, room, height - len(below))
+    return [*lines, *([] for _ in range(height - len(below) - len(lines))), *below]
 
 
-def _fitting(stage: JunctionStage, room: int, height: int) -> "_Tree":
+def _panel(stage: JunctionStage, room: int, height: int) -> list[Line]:
+    """It keeps its width while it is empty, so that the tree stays still."""
+    heading = [span(fitted(plain(stage.term) if stage.term else "", room), "path")]
+    return [heading, *cell_lines(stage.cells, room, height - 1)] if stage.cells else [heading]
+
+
+def _one_line(stage: JunctionStage, room: int) -> Line:
+    if stage.term is None or stage.cells is None:
+        return []
+    name = span(fitted(plain(stage.term), room // 2).rstrip(), "path")
+    numbers = [number_text(value) for _, value in stage.cells.first]
+    for count in range(len(numbers), -1, -1):
+        rest = [f"… {stage.cells.size - count:,} more"] if count < stage.cells.size else []
+        line = [name, span(f" = ⟨{', '.join([*numbers[:count], *rest])}⟩", "answer")]
+        if width(line) <= room:
+            break
+    return line
+
+
+def _whole(stage: JunctionStage, room: int, height: int) -> "_Tree | None":
+    if len(stage.cliques) > _MOST_TRIED:
+        return None
+    trees = (_Tree(stage, range(len(stage.cliques)), look) for look in _LOOKS)
+    return next((tree for tree in trees if tree.fits(room, height)), None)
+
+
+def _part(stage: JunctionStage, room: int, height: int) -> "_Tree":
+    """As many as fit of the cliques nearest to those that are lit."""
     everything = range(len(stage.cliques))
-    for look in _LOOKS if len(everything) <= _MOST_TRIED else ():
-        tree = _Tree(stage, everything, look)
-        if tree.fits(room, height):
-            return tree
-
     neighbours: dict[int, list[int]] = {clique: [] for clique in everything}
     for child, parent in stage.parent.items():
         neighbours[child].append(parent)
         neighbours[parent].append(child)
     shown = set(stage.lit or [0])
     for clique, came_from in list(reach(sorted(shown), neighbours.__getitem__).items())[:_MOST_TRIED]:
-        if came_from in shown and _Tree(stage, {*shown, clique}, _LOOKS[-1]).fits(room, height):
+        if came_from in shown and _Tree(stage, {*shown, clique}, _LOOK_OF_A_PART).fits(room, height):
             shown.add(clique)
-    return _Tree(stage, shown, _LOOKS[-1])
+    return _Tree(stage, shown, _LOOK_OF_A_PART)
 
 
 class _Tree:
@@ -86,8 +111,9 @@ class _Tree:
             depths[clique] = depths[stage.parent[clique]] + 1
         self.widths: dict[int, int] = {}
         for clique in reversed(self.shown):
-            own = max(cells(self._contents(clique)) + _BOX_EXTRAS, cleaned_width(_name(clique)) + _BOX_EXTRAS)
-            self.widths[clique] = max(own + (0 if look.is_boxed else len(_name(clique))), self._span_below(clique))
+            own = max(cells(self._contents(clique)), len(_name(clique))) + (_BOX_EXTRAS if look.is_boxed else 0)
+            separator = cells(self._separator(clique)) + _ARROWS if clique != self.top else 0
+            self.widths[clique] = max(own, separator, self._span_below(clique))
         self.width = self.widths[self.top]
         self.height = max(depths.values()) * look.level_rows + look.box_rows
 
@@ -106,6 +132,9 @@ class _Tree:
 
     def _contents(self, clique: int) -> str:
         return self._listed(self.stage.cliques[clique])
+
+    def _separator(self, child: int) -> str:
+        return f"[{self._listed(self.stage.separator(child))}]"
 
     def lines(self) -> list[Line]:
         canvas = Canvas(self.width, self.height)
@@ -131,9 +160,8 @@ class _Tree:
         name, contents = _name(clique), self._contents(clique)
         name_role, role = ("lit", "path") if is_lit else ("keyword", "title")
         if not self.look.is_boxed:
-            start = middle - (len(name) + 1 + cells(contents)) // 2
-            canvas.write(start, row, name, name_role)
-            canvas.write(start + len(name) + 1, row, contents, role)
+            canvas.write(middle - len(name) // 2, row, name, name_role)
+            canvas.write(middle - cells(contents) // 2, row + 1, contents, role)
             return
         inner = max(cells(contents), len(name)) + 2
         start = middle - inner // 2 - 1
@@ -150,7 +178,7 @@ class _Tree:
         is_lit = {child, parent} == set(stage.lit)
         for stem_row in range(row, row + 2 * self.look.stem + 1):
             canvas.write(middle, stem_row, "┃" if is_lit else "│", "path" if is_lit else "edge")
-        text = f"[{fitted(self._listed(stage.separator(child)), cells(self._contents(child))).rstrip()}]"
+        text = self._separator(child)
         start, row = middle - cells(text) // 2, row + self.look.stem
         canvas.write(start, row, text, "path" if is_lit else "name")
         for passage, column, arrow in (((child, parent), start - 1, "▲"), ((parent, child), start + cells(text), "▼")):
