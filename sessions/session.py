@@ -116,6 +116,8 @@ class Session(History):
             added_seed=bool(context.suffix) or line.is_bare_answer,
         )
         self._adopt(outcome, entry, result)
+        if outcome.resumed:
+            self.become(outcome.resumed)
         # Every line of a file is kept, so that saving loses nothing that its author wrote.
         if self.reading or not (line.is_confined or entry.command == "help"):
             self.entries.append(entry)

@@ -16,6 +16,7 @@ from probtui.core.probability.names import folded
 
 _WITH_GENOTYPES = (".ped", ".pre", ".ppd")
 _WITHOUT_GENOTYPES = (".fam", ".tfam", ".psam")
+PEDIGREE_SUFFIXES = _WITH_GENOTYPES + _WITHOUT_GENOTYPES
 _COLUMNS = {
     "name": ("name", "person", "id", "individual", "iid"),
     "mother": ("mother", "mom", "mum", "dam", "mat"),
@@ -37,7 +38,7 @@ class FamilyFile(NamedTuple):
 
 
 def read_family(path: Path, sheet_name: str | None = None) -> FamilyFile:
-    is_pedigree = suffix(path) in _WITH_GENOTYPES + _WITHOUT_GENOTYPES
+    is_pedigree = suffix(path) in PEDIGREE_SUFFIXES
     sheet = Sheet(path, spaces_separate=is_pedigree, sheet=sheet_name)
     listing = read_pedigree(sheet, suffix(path) in _WITH_GENOTYPES) if is_pedigree else _table(sheet)
     if not listing.people:
@@ -114,6 +115,10 @@ def _header(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> tuple[int, l
         if len(_COLUMNS) - len(missing) > 1 or number == _TITLE_ROWS:
             raise sheet.error(line, f"the header has no column {missing[0]}", "it should be name,mother,father,trait")
     raise sheet.error(1, "there is no header", "the first row should be name,mother,father,trait")
+
+
+def names_parents(header: list[str]) -> bool:
+    return bool(_candidates(header, "mother") and _candidates(header, "father"))
 
 
 def _candidates(header: list[str], role: str) -> list[int]:

@@ -17,6 +17,7 @@ from probtui.sessions.commands.helping import SUBJECTS
 from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.language.tokens import Token, tokenize
 from probtui.sessions.state import SETTINGS
+from probtui.sessions.storage.preferences import THEME_NAMES
 
 _MOST_COMPLETIONS = 200  # typing another letter is quicker than scrolling through more
 _SHORTEST_INFIX = 2  # characters; a single one is found inside nearly every word
@@ -128,6 +129,8 @@ def _candidates(
         return map(_Candidate, command.methods)
     if takes == "topic":
         return map(_Candidate, SUBJECTS) if len(before) == 1 else []
+    if takes == "theme":
+        return map(_Candidate, THEME_NAMES) if len(before) == 1 else []
     if takes == "setting":
         return _setting_words(before)
     if signs[-1] == "using":

@@ -10,6 +10,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.state import State
 from probtui.sessions.storage.changes import Undoing
+from probtui.sessions.storage.history import History
 from probtui.sessions.storage.record import Loaded
 from probtui.sessions.views.cursor import Cursor
 from probtui.sessions.views.result import Action
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
     asked_in: State | None = None  # for a worksheet, if the question is about the model before the change
     undoing: Undoing | None = None
     loaded: Loaded | None = None
+    resumed: History | None = None  # an earlier session, which takes the place of this one
 
 
 class Request(Protocol):

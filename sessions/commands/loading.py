@@ -37,6 +37,8 @@ class Load(NamedTuple):
         name = path.name if context.used else path.stem  # a bundled example goes by its bare name
         state = outcome.state or context.state
         state = state.with_notebook(state.notebook._replace(title=printable(name)))
+        if not context.used and name.startswith(bundled.LESSON):
+            outcome = outcome._replace(action="lesson")
         return outcome._replace(answer=said(f"Loaded {name}: {_sizes(state)}.", *outcome.answer.notes), state=state)
 
 
@@ -73,10 +75,6 @@ class Examples(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         rows = [(Marked(f"load {name}", "code"), summary) for name, summary in bundled.summaries().items()]
-        rows += [
-            (Marked("heredity family0", "code"), "CS50 AI's families, up to family2: who carries the gene?"),
-            (Marked("pagerank corpus0", "code"), "CS50 AI's corpora, up to corpus2: which page matters most?"),
-            (Marked("learn tennis using naive", "code"), "Fourteen days of weather: will there be a game?"),
-        ]
-        notes = ["`probtui replay --step lesson-bayes` plays a lesson line by line."]
+        rows += [(Marked(line, "code"), about) for line, about in bundled.DATA.items()]
+        notes = ["In the app, loading a lesson plays it line by line, as does `probtui replay --step lesson-bayes`."]
         return Outcome(Message(figures=[Grid([], rows)], notes=notes))

@@ -3,6 +3,13 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+LESSON = "lesson-"  # how the name of a lesson begins
+LESSON_HEADING = "Lesson: "  # and its first comment
+DATA = {
+    "heredity family0": "Who carries the gene? CS50 AI's families, up to family2.",
+    "pagerank corpus0": "Which page matters most? CS50 AI's corpora, up to corpus2.",
+    "learn tennis using naive": "Fourteen days of weather: will there be a game?",
+}
 TABLES = {
     "learn": ["tennis"],
     "heredity": ["family0", "family1", "family2"],
@@ -20,6 +27,11 @@ def summaries() -> dict[str, str]:
         FOLDER.glob("*.prob"), key=lambda path: (path.stem.startswith("lesson"), path.stem != "train", path.stem)
     )
     return {path.stem: _summary(path) for path in paths}
+
+
+def lesson_title(summary: str) -> str:
+    title = summary.removeprefix(LESSON_HEADING)
+    return title[:1].upper() + title[1:]
 
 
 def _summary(path: Path) -> str:

@@ -60,6 +60,10 @@ class History(ABC):
         other.entries, other._recent = self.entries.copy(), Recent()
         return other
 
+    def become(self, other: "History") -> None:
+        """Go on from where the other is. The journal stays with this one."""
+        vars(self).update(vars(other), on_entry=self.on_entry)
+
     def inner(self, state: State) -> Self:
         """An empty session in which a line of this one can run other lines, at no risk to this one."""
         other = type(self)()

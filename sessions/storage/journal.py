@@ -30,6 +30,10 @@ class Journal:
 
     def __init__(self, session: History) -> None:
         self.session = session
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._first_state = self.session.first_state
         self._path: Path | None = None
         self._lock: BaseFileLock | None = None
         self._entries_written = 0
@@ -42,6 +46,9 @@ class Journal:
 
     def catch_up(self) -> list[str]:
         """Write what is not yet on disk. A failure is told once, in the note that this returns."""
+        if self.session.first_state is not self._first_state:  # another session has been resumed in its place
+            self.close()
+            self._start_afresh()
         if not self.session.entries:
             return []
         entries = self.session.entries[self._entries_written :]

@@ -15,7 +15,8 @@ from probtui.sessions.views.as_json import answer_json, error_json, tabular
 from probtui.sessions.views.document import Block, answer_blocks, document
 from probtui.sessions.views.notation import written_steps
 
-Action: TypeAlias = Literal["quit", "app", "repl", "clear", "end"]  # what a front end should do next
+# What a front end should do next.
+Action: TypeAlias = Literal["quit", "app", "repl", "clear", "lesson", "welcome", "browse", "theme", "resume"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

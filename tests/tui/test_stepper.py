@@ -3,7 +3,6 @@ from driver import SIZES, drive
 
 from probtui.sessions import examples
 from probtui.sessions.storage.script import read_script
-from probtui.tui.app.player import Player
 
 WALKS = {
     "heredity": "heredity family0",
@@ -66,4 +65,4 @@ def test_a_lesson_plays_forwards_and_backwards(snapshot):
         await ui.type("P(heavy)")
         assert "P(Rain=heavy) = 1/10" in ui.text
 
-    drive(script, size=(120, 36), make=lambda: Player(path, read_script(path)))
+    drive(script, size=(120, 36), lesson=(path, read_script(path)))

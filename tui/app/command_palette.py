@@ -1,4 +1,4 @@
-"""What the command palette offers: the command table, the examples, the app's own actions and the variables."""
+"""What the command palette offers: the command table, the examples, the app's keys and the variables."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,12 +12,14 @@ from probtui.core.base.words import listed, printable
 from probtui.sessions import examples
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.registry import COMMANDS
+from probtui.tui.app.keys import keys_of
 from probtui.tui.app.messages import RunLine, Select, Suggest
 from probtui.tui.app.screens.workbench import Workbench
 
 _MOST_HITS = 100  # typing another letter is quicker than scrolling through more
 _LISTED_STATES = 6  # beside a variable's name
 _LABEL_WIDTH = 60  # characters that fit on a line of the palette in a small terminal
+_NOT_OFFERED = ("command_palette", "next_pane", "stop", "page(-1)")  # they make sense only as keys
 
 
 class Offer(NamedTuple):
@@ -64,11 +66,14 @@ class Variables(Provider):
 class Everything(Variables):
     def offers(self) -> Iterator[Offer]:
         post = self.workbench.post_message
+        for owner in (self.app, self.workbench):
+            for key in keys_of(type(owner)):
+                if key.action not in _NOT_OFFERED:
+                    yield Offer(key.meaning, key.keys, partial(self.app.run_action, key.action, owner))
         for command in COMMANDS:
             yield Offer(command.usage, command.summary, partial(post, _message_for(command)))
         for name, summary in examples.summaries().items():
             yield Offer(f"load {name}", summary, partial(post, RunLine(f"load {name}")))
-        yield Offer("theme", "Switch between light and dark.", partial(self.app.run_action, "switch_theme"))
         yield from super().offers()
 
 

@@ -4,6 +4,8 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual.app import App
@@ -15,18 +17,18 @@ from textual.widget import Widget
 from probtui.core.base import progress
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Marked
-from probtui.core.document.step import Detail
+from probtui.sessions import examples
 from probtui.sessions.session import Session
-from probtui.sessions.storage.record import flattened
+from probtui.sessions.storage.preferences import remember_theme, remembered_theme
+from probtui.sessions.storage.script import Script, read_script
 from probtui.sessions.views.result import Result, internal_error
 from probtui.sessions.views.suggestions import first_query
-from probtui.tui.app.command_palette import Everything, Variables
 from probtui.tui.app.following import Follower, Work
 from probtui.tui.app.hangup import end_with_terminal
-from probtui.tui.app.messages import Compute, Light, RunLine
+from probtui.tui.app.messages import BlankKey, Compute, Light, RunLine, Suggest
+from probtui.tui.app.opening import opening_entries
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
-from probtui.tui.app.screens.help import HelpScreen
 from probtui.tui.app.screens.workbench import Workbench
 from probtui.tui.app.theme import THEMES, AsciiFilter
 from probtui.tui.app.worker import Worker
@@ -36,10 +38,10 @@ from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.meter import Meter, stopped_text
 from probtui.tui.render.spans import span
 
-if TYPE_CHECKING:  # the first paint does not wait for the walks' screen
+if TYPE_CHECKING:  # the first paint does not wait for these
+    from probtui.tui.app.player import Player
     from probtui.tui.app.screens.stepper import Stepper
 
-_RECALLED = 20  # lines of a loaded or resumed session that the console shows again
 _PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
 _WORKING_LENGTH = 30  # characters of the running line, which share a border with the key that stops it
 _STOPPED_LENGTH = 200  # characters of a stopped line, enough to recognise it
@@ -63,36 +65,70 @@ def _unless_stopped(job: progress.Job, action: Callable[[], object]) -> None:
         action()
 
 
+class LessonKeys:
+    """They are the app's, since a lesson spans its screens."""
+
+    KEYS_TITLE = "In a lesson"
+    BINDINGS = (
+        Binding("right", "play(1)", "Next line", show=False, priority=True),
+        Binding("space,enter", "play_on", "Next line", show=False, priority=True),
+        Binding("left", "play(-1)", "Back", show=False, priority=True),
+        Binding("escape", "take_over", "Take over", show=False, priority=True),
+    )
+
+
+def _everything() -> type[Provider]:
+    provider: type[Provider] = front_end("app.command_palette").Everything
+    return provider
+
+
 class ProbApp(App[str]):
     """Exits with `repl` if the user asks to go on there."""
 
     TITLE = "probtui"
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (160, "-wide")]
-    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {Everything}
+    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_everything}
+    KEYS_TITLE = "Anywhere"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "Help"),
-        Binding("f2", "zoom", "Zoom"),
-        Binding("f3", "switch_theme", "Theme", show=False),
-        Binding("ctrl+f", "search", "Find", show=False),
-        Binding("escape,ctrl+c", "stop", "Stop", show=False),
+        Binding("f2", "zoom", "Zoom", tooltip="Zoom the pane in use, or put it back"),
+        Binding("f3", "switch_theme", "Theme: dark or light", show=False),
+        Binding("f4", "browse", "Files", tooltip="Open a file"),
+        Binding("f9", "welcome", "Start", tooltip="The start screen: lessons and examples"),
+        Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, tooltip="The palette of commands"),
+        Binding("ctrl+f", "search", "Find a variable", show=False),
+        Binding("escape,ctrl+c", "stop", "Stop long work, or go back to the prompt", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
+        *LessonKeys.BINDINGS,
     ]
 
-    def __init__(self, session: Session, lines: Sequence[str] = (), notices: Sequence[Result] = ()) -> None:
+    def __init__(
+        self,
+        session: Session,
+        lines: Sequence[str] = (),
+        notices: Sequence[Result] = (),
+        welcomes: bool = False,
+        lesson: tuple[Path, Script] | None = None,
+    ) -> None:
         super().__init__()
         self.session = session
         self.workbench = Workbench(History())
+        self.workbench.start.display = welcomes
+        self.player: Player | None = None
+        self._first_lesson = lesson
+        self._first_query = ""  # what Enter runs in the empty prompt, until a line has been given
         self._first_lines = lines
         self._notices = notices
         self._lines = Worker()
         self._panes = Worker()
+        self._lists = Worker()  # for the start screen and the file picker
         self._waiting: list[_Waiting] = []
         self._failures: list[str] = []  # among the lines that waited together
         self.follower = Follower(self.workbench, self._start_for_panes, self._cancel_for_panes)
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = "dark"
+        self.theme = remembered_theme()
 
     @cached_property
     def stepper(self) -> "Stepper":
@@ -102,7 +138,13 @@ class ProbApp(App[str]):
 
     @property
     def busy(self) -> bool:
-        return self._lines.busy or self._panes.busy or self.follower.is_pausing or self.workbench.network.layouts.busy
+        return (
+            self._lines.busy
+            or self._panes.busy
+            or self._lists.busy
+            or self.follower.is_pausing
+            or self.workbench.network.layouts.busy
+        )
 
     def get_default_screen(self) -> Workbench:
         return self.workbench
@@ -122,29 +164,28 @@ class ProbApp(App[str]):
         gc.set_threshold(_YOUNG_OBJECTS)
         sys.setswitchinterval(_SWITCH_SECONDS)
         self.follower.follow(self.session.state)
-        self.begin()
-        self.workbench.show_answer()
-
-    def begin(self) -> None:
-        """Show what a resumed or loaded session has answered, and invite a first line."""
-        query = first_query(self.session.state)
-        network = self.session.state.network
-        lines = flattened(self.session.entries, lambda entry: bool(entry.loaded and entry.loaded.is_session))
-        earlier = [entry for entry in lines if not entry.result.is_blank and not entry.result.view][-_RECALLED:]
-        entries = [Entry.of(entry.result, network, entry.line, Detail.NONE) for entry in earlier]
-        if not any(entry.is_question for entry in earlier):
-            ending = span(", or click a state to observe it.", "dim")
-            entries = [*entries[1:], Entry([], [span("Try ", "dim"), span(query, "code", query), ending])]
-        if self._notices:  # as one entry, since the console scrolls to the top of its last
-            entries.append(Entry([block for notice in self._notices for block in notice.document()]))
-        self.workbench.transcript.replace(entries)
-        self.workbench.prompt.placeholder = span(query).text
+        self._begin(self._notices)
         for line in self._first_lines:
             self.on_run_line(RunLine(line))
+        if self.workbench.start.display:
+            self.call_after_refresh(self._fill_start)
+        if self._first_lesson:
+            self._play(*self._first_lesson)
+        elif self.session.entries and self.session.entries[-1].result.action == "lesson":
+            self._play_loaded()
+
+    def _begin(self, notices: Sequence[Result]) -> None:
+        """Show what a resumed or loaded session has answered, and invite a first line."""
+        query = first_query(self.session.state)
+        self._first_query = "" if any(entry.is_question for entry in self.session.entries) else query
+        self.workbench.transcript.replace(opening_entries(self.session, query, notices))
+        self.workbench.prompt.placeholder = span(self._first_query).text
+        self.workbench.show_answer()
 
     def on_unmount(self) -> None:
         self._lines.close()
         self._panes.close()
+        self._lists.close()
 
     def on_compute(self, message: Compute) -> None:
         self._lines.add(partial(self._compute, message.work))
@@ -167,12 +208,17 @@ class ProbApp(App[str]):
         meter.clear()
 
     def on_run_line(self, message: RunLine) -> None:
+        session = self.session
+        if self.player and self.player.shown and message.line.startswith("focus "):  # it only points within a walk
+            session = self.player.shown.session
+        elif self.player:
+            self.action_take_over()
         room = self.workbench.transcript.room
         walking = self.screen is not self.workbench and self.screen is self.stepper
 
         def work() -> Callable[[], None]:
-            result = self.session.run(message.line)
-            reply = Reply.of(self.session, result, room, walking)
+            result = session.run(message.line)
+            reply = Reply.of(session, result, room, walking)
             return partial(self.present, reply._replace(overview=self.follower.ahead(result, reply.state)))
 
         self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
@@ -191,7 +237,10 @@ class ProbApp(App[str]):
     def present(self, reply: Reply) -> None:
         result = reply.result
         self.workbench.show_progress("")
-        self.workbench.prompt.placeholder = ""
+        if self._opens_screen(reply):
+            return
+        self.workbench.prompt.placeholder = self._first_query = ""
+        self.workbench.show_start(False)
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
             self._recall_failures(result)
@@ -211,6 +260,25 @@ class ProbApp(App[str]):
             self.exit(result.action)
         elif result.action == "clear":
             self.workbench.transcript.replace([])
+        elif result.action == "theme":
+            self.theme = str(result.answer.fields["theme"])
+        elif result.action == "resume":
+            self._begin([result])
+
+    def _opens_screen(self, reply: Reply) -> bool:
+        """Act on a line whose whole answer is a screen, and say whether it was one."""
+        result = reply.result
+        if result.action == "welcome":
+            self._show_start()
+        elif result.action == "browse":
+            self._pick_file(Path(str(result.answer.fields["folder"])))
+        elif result.action == "lesson" and not self.player and not self._waiting:  # later lines need its end
+            self._play_loaded()
+        else:
+            return False
+        if reply.walking:
+            self.stepper.tell(reply._replace(entry=None))
+        return True
 
     def _recall_failures(self, result: Result) -> None:
         """Of lines given together, as by a paste, those that failed would scroll away unseen."""
@@ -253,8 +321,72 @@ class ProbApp(App[str]):
         # On the worker, so that it comes after a commit that had begun.
         self.on_compute(Compute(lambda: partial(self.follower.follow, self.session.state)))
 
+    def _start_for_lists(self, work: Work) -> None:
+        self._lists.add(partial(self._compute, work))
+
+    def _fill_start(self) -> None:
+        def work() -> Callable[[], None]:
+            return partial(self.workbench.start.fill, import_module("probtui.sessions.assist.choices").sections())
+
+        self._start_for_lists(work)
+
+    def _show_start(self) -> None:
+        self.action_take_over()
+        self.stepper.close()
+        self.workbench.show_start(True)
+        self._fill_start()
+
+    def action_welcome(self) -> None:
+        if self.workbench.start.display and self.screen is self.workbench:
+            self.workbench.show_start(False)
+        else:
+            self._show_start()
+
+    def _pick_file(self, folder: Path) -> None:
+        def picked(message: RunLine | Suggest | None) -> None:
+            if message:
+                self.stepper.close()
+                self.workbench.post_message(message)
+
+        self.push_screen(front_end("app.screens.picker").Picker(folder, self._start_for_lists), picked)
+
+    def action_browse(self) -> None:
+        self._pick_file(Path())
+
+    def _play_loaded(self) -> None:
+        path = examples.FOLDER / f"{self.session.state.notebook.title}.prob"
+        self._play(path, read_script(path))
+
+    def _play(self, path: Path, script: Script) -> None:
+        self.player = front_end("app.player").Player(self, path, script)
+        self.action_play(1)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("play", "play_on", "take_over"):
+            return bool(self.player and self.player.has_key(action))
+        return True
+
+    def action_play(self, step: int) -> None:
+        if self.player:
+            self.player.move(step)
+
+    def action_play_on(self) -> None:
+        self.action_play(1)
+
+    def action_take_over(self) -> None:
+        player, self.player = self.player, None
+        if player:
+            self._lines.cancel()  # a beat that is still being worked out
+            player.hand_over()
+
+    def on_blank_key(self, message: BlankKey) -> None:
+        if self.player:
+            self.player.move(1)
+        elif message.key == "enter" and self._first_query and not self._waiting:
+            self.on_run_line(RunLine(self._first_query))
+
     def action_help(self) -> None:
-        self.push_screen(HelpScreen())
+        self.push_screen(front_end("app.screens.help").HelpScreen())
 
     def action_zoom(self) -> None:
         """Give the pane in focus the whole screen, or take it back."""
@@ -267,14 +399,18 @@ class ProbApp(App[str]):
 
     def action_switch_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
+        remember_theme(self.theme)
 
     def action_search(self) -> None:
-        self.push_screen(CommandPalette([Variables], placeholder="Find a variable"))
+        self.push_screen(CommandPalette([front_end("app.command_palette").Variables], placeholder="Find a variable"))
 
 
-def run_app(session: Session, lines: Sequence[str], notices: Sequence[Result]) -> str | None:
+def run_app(session: Session, lines: Sequence[str], notices: Sequence[Result], welcomes: bool = False) -> str | None:
+    return run_to_end(ProbApp(session, lines, notices, welcomes))
+
+
+def run_to_end(app: ProbApp) -> str | None:
     """Returns `repl` if the session is to go on there."""
-    app = ProbApp(session, lines, notices)
     front = app.run()
     if app.return_code:  # Textual has printed the fault
         print("The app failed, but the session is kept. `app` opens it again.", file=sys.stderr)

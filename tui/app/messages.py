@@ -36,6 +36,13 @@ class Select(Message):
     name: str
 
 
+@dataclass
+class BlankKey(Message):
+    """Enter or Space in the empty prompt."""
+
+    key: str
+
+
 class KeepQuestion(Message):
     """Make the last question's own evidence standing."""
 

@@ -1,134 +1,112 @@
-"""The app, playing a saved session a line at a time, with its comments as narration."""
+"""Showing a lesson on the app's screens, a beat at a time, until the user takes over."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Protocol
 
-from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.base import progress
+from probtui.core.document.figures import Marked
 from probtui.sessions.session import Session
-from probtui.sessions.storage.journal import Journal
-from probtui.sessions.storage.replay import replayed
 from probtui.sessions.storage.script import Script
-from probtui.sessions.views.result import Result
-from probtui.tui.app.main import ProbApp
+from probtui.tui.app.lesson import Beat, Lesson
 from probtui.tui.app.messages import Compute
+from probtui.tui.app.panes.narration import Narration, Telling
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
-from probtui.tui.render.spans import span
+from probtui.tui.app.screens.workbench import Workbench
 
-_SHOWN_BEATS = 50  # before the current one, in the console
+if TYPE_CHECKING:
+    from probtui.tui.app.screens.stepper import Stepper
+
+_SHOWN_BEATS = 50  # up to the current one, in the console
 
 
-class Beat(NamedTuple):
-    """One line, the comments before it, and the session just after it."""
+class Host(Protocol):
+    """What a player needs of the app."""
 
-    narration: str
-    reply: Reply
-    entries: list[Entry]
     session: Session
+    workbench: Workbench
+
+    @property
+    def stepper(self) -> "Stepper": ...
+
+    @property
+    def screen(self) -> Screen[object]: ...
+
+    def on_compute(self, message: Compute) -> None: ...
+
+    def present(self, reply: Reply) -> None: ...
 
 
-def _is_remark(text: str) -> bool:
-    """Whether a line is blank, or only a comment."""
-    before_comment, _, _ = text.partition("#")
-    return not before_comment.strip()
+class Player:
+    def __init__(self, app: Host, path: Path, script: Script) -> None:
+        self._app = app
+        self._lesson = Lesson(app.session, path, script)
+        self._wanted = 0  # the number of the beat, which the screens may not have reached
+        self.shown: Beat | None = None
+        self._narration = Narration()
+        app.workbench.mount(self._narration)
+        app.workbench.action_open("console")
+        app.stepper.is_played = True
 
+    def has_key(self, action: str) -> bool:
+        """A line that is being typed keeps its keys, and so does the working. The prompt passes on Enter and Space."""
+        app, workbench = self._app, self._app.workbench
+        if app.screen is app.stepper:
+            return True
+        is_free = app.screen is workbench and not workbench.prompt.value and not workbench.transcript.has_focus
+        return is_free and action != "play_on"
 
-class Player(ProbApp):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,space,enter", "play(1)", "Next line", key_display="→", priority=True),
-        Binding("left,backspace", "play(-1)", "Back", key_display="←", priority=True),
-        Binding("escape", "take_over", "Take over", priority=True),
-    ]
-
-    def __init__(self, path: Path, script: Script) -> None:
-        super().__init__(Session())
-        self._running_session = Session()
-        self._script = replayed(self._running_session, script, path)
-        self._beats = [Beat("", Reply(Result(), self.session.state), [], self.session)]
-        self._at = 0  # the beat that is shown
-        self._playing = True
-        self.journal: Journal | None = None  # kept once the user has taken over
-        self._count = len([line for line in script.lines if not _is_remark(line.text)])
-
-    def begin(self) -> None:
-        self._set_playing(True)
-        self.action_play(1)
-
-    def _set_playing(self, playing: bool) -> None:
-        """While the session plays, it has the keys."""
-        self._playing = playing
-        self.workbench.prompt.disabled = playing
-        self.stepper.is_played = playing
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._playing or action not in ("play", "take_over")
-
-    def action_play(self, step: int) -> None:
-        room = self.workbench.transcript.room
+    def move(self, step: int) -> None:
+        number = min(max(self._wanted + step, 1), self._lesson.count)
+        if number == self._wanted:
+            return
+        self._wanted = number
+        room = self._app.workbench.transcript.room
 
         def work() -> Callable[[], None]:
-            if self._at + step == len(self._beats):
-                self._read_beat(room)
-            last = len(self._beats) - 1
-            at = min(max(self._at + step, 1), last)  # beat 0 is the empty session before the first line
-            self._at = at
-            return lambda: self._show_beat(at)
+            return partial(self._show, self._lesson.beat(number, room))
 
-        self.on_compute(Compute(work))
+        self._app.on_compute(Compute(work))
 
-    def _read_beat(self, room: int) -> None:
-        comments = []
-        session = self._running_session
-        for line in self._script:
-            if line.result.is_blank:
-                comments.append(line.line.text.strip().lstrip("#").strip())
-                continue
-            reply = Reply.of(session, line.result, room, walking=False)
-            entries = [reply.entry] if reply.entry else []
-            if line.differences:
-                heading = Marked("This differs from the recorded answer.", "bad")
-                entries.append(Entry([heading, Grid(["recorded", "now"], line.differences)]))
-            self._add_beat(comments, reply, entries)
+    def _show(self, beat: Beat) -> None:
+        app, workbench = self._app, self._app.workbench
+        if not app.stepper.is_played:  # the user has taken over meanwhile
             return
-        if self._beats[-1].reply.result.action != "end":
-            closing = Entry([Marked("The end. Esc lets you go on from here.", "note")])
-            self._add_beat(comments, Reply(Result(action="end"), session.state), [closing])
+        self.shown = beat
+        beats = self._lesson.beats[: beat.telling.number][-_SHOWN_BEATS:]
+        workbench.transcript.replace([entry for each in beats for entry in each.entries])
+        self._tell(beat.telling)
+        if not beat.reply.frame:
+            app.stepper.close()
+        app.present(beat.reply._replace(entry=None))
+        workbench.show_answer()
+        workbench.prompt.placeholder = "Enter goes on. A line of your own takes over."
 
-    def _add_beat(self, comments: list[str], reply: Reply, entries: list[Entry]) -> None:
-        narration = " ".join(filter(None, comments))
-        told = [Entry([Marked(narration, "narration")])] if narration else []
-        self._beats.append(Beat(narration, reply, [*told, *entries], self._running_session.fork()))
+    def _tell(self, telling: Telling | None) -> None:
+        self._narration.tell(telling)
+        self._app.stepper.narration.tell(telling)
 
-    def _show_beat(self, at: int) -> None:
-        beat = self._beats[at]
-        transcript = self.workbench.transcript
-        self.session = beat.session
-        entries = list(beat.entries)
-        height = sum(len(entry.lines(transcript.room)) + 1 for entry in entries)  # each with the blank line before it
-        if beat.narration and height > transcript.size.height:
-            entries.append(entries.pop(0))  # under a long answer, so that both stay in view
-        for entry in entries:
-            entry.reads_from_top = False
-        earlier_beats = self._beats[max(at - _SHOWN_BEATS, 0) : at]
-        earlier_entries = [entry for earlier in earlier_beats for entry in earlier.entries]
-        transcript.replace([*earlier_entries, *entries])
-        self.workbench.console_pane.border_title = f"Line {min(at, self._count)} of {self._count}"
-        if not beat.reply.frame and self.screen is self.stepper:
-            self.pop_screen()
-        self.present(beat.reply._replace(entry=None))
-        if beat.reply.frame and beat.narration:
-            self.stepper.say([span(beat.narration, "narration")])
+    def hand_over(self) -> None:
+        """The session becomes the lesson so far. A walk stays open, and has its keys again."""
+        app, beat = self._app, self.shown
+        app.stepper.is_played = False
+        self._tell(None)
+        self._narration.remove()
+        app.workbench.prompt.placeholder = ""
+        if beat is None:
+            return
+        if app.screen is app.stepper and beat.reply.frame:
+            app.stepper.show(*beat.reply.frame)
 
-    def action_take_over(self) -> None:
-        self._set_playing(False)
-        self.workbench.console_pane.border_title = "Console"
-        self._lines.cancel()  # a line still being played would put its own session in place of the user's
-        self.journal = Journal(self.session)
-        self.session.on_entry = self.journal.catch_up
-        self.refresh_bindings()
-        if self.screen is self.stepper:
-            self.pop_screen()
-        self.workbench.prompt.focus()
+        def work() -> Callable[[], object]:
+            with progress.committing():
+                app.session.become(beat.session)
+                notes = app.session.update_journal()
+            place = f"You have taken over at line {beat.telling.number} of {beat.telling.count}."
+            return partial(app.workbench.transcript.add, Entry([Marked(note, "note") for note in (place, *notes)]))
+
+        app.on_compute(Compute(work))

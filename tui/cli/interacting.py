@@ -24,10 +24,13 @@ def interact(start: Opened, front: str | None, printer: Printer, lines: Sequence
 def go_between(
     session: Session, front: str | None, printer: Printer, lines: Sequence[str] = (), notices: Sequence[Result] = ()
 ) -> None:
-    """Each front end returns the name of the next, so the session moves between them."""
-    while front in ("app", "repl"):
-        if front == "app":
-            front = front_end("app.main").run_app(session, lines, notices)
+    """Each front end returns the name of the next, so the session moves between them.
+
+    `welcome` is the app with its start screen.
+    """
+    while front in ("welcome", "app", "repl"):
+        if front != "repl":
+            front = front_end("app.main").run_app(session, lines, notices, welcomes=front == "welcome")
         else:
             show_notices(notices, printer)
             front = front_end("repl.main").run_repl(session, printer)

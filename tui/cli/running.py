@@ -21,9 +21,10 @@ class Opened(NamedTuple):
 
 
 def app(source: str | None, resume: bool) -> None:
-    if not resume and not source:
-        source = "train"
-    _go_on(source, resume, "app", Printer())
+    if resume or source:
+        _go_on(source, resume, "app", Printer())
+    else:
+        _go_on("train", resume, "welcome", Printer())
 
 
 def repl(source: str | None, resume: bool, as_json: bool, with_steps: bool) -> None:

@@ -18,7 +18,7 @@ from probtui.core.base.words import counted, listed, printable
 from probtui.core.formats.links.link_set import Choices, LinkSet, in_name_order
 from probtui.core.models.pagerank import Web
 
-_SUFFIXES = (".html", ".htm", ".xhtml")
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 # Hosts that serve only to resolve links; nothing is ever fetched.
 _DISK = "disk.invalid"  # where a relative link leads, which may be out of the folder
 _SERVER = "server.invalid"  # where a link that starts with a slash leads
@@ -76,7 +76,7 @@ def read_site(folder: Path, choices: Choices | None = None) -> Web:
 def _page_paths(folder: Path) -> list[Path]:
     """The pages nearest the top come first. macOS keeps its own data in files that start with `._`."""
     paths = [Path(place, name) for place, _, names in os.walk(folder) for name in names]
-    pages = [path for path in paths if path.name.lower().endswith(_SUFFIXES) and not path.name.startswith("._")]
+    pages = [path for path in paths if path.name.lower().endswith(PAGE_SUFFIXES) and not path.name.startswith("._")]
     pages = [path for path in pages if path.is_file()]
     if not pages:
         raise ProbError(f"there is no HTML page in {folder}")
@@ -132,8 +132,8 @@ class _Site:
     def page_at(self, path: str) -> int | None:
         """The page that a server would send. Letter case counts only where it tells two pages apart."""
         stem = posixpath.normpath(path).strip("/") if path else ""
-        files = [stem, *(stem + suffix for suffix in _SUFFIXES)]
-        indexes = [posixpath.join(stem, f"index{suffix}") for suffix in _SUFFIXES]
+        files = [stem, *(stem + suffix for suffix in PAGE_SUFFIXES)]
+        indexes = [posixpath.join(stem, f"index{suffix}") for suffix in PAGE_SUFFIXES]
         candidates = indexes + files if path.endswith("/") else files + indexes
         for candidate in candidates:
             if candidate in self.numbers:

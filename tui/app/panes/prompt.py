@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Hashable
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events
+from textual.binding import Binding
 from textual.widgets import Input
 
 from probtui.core.base.words import printable
 from probtui.core.models.bayes_net import BayesNet
 from probtui.sessions.assist.completion import Completion, complete
 from probtui.sessions.assist.highlighting import highlight
-from probtui.tui.app.messages import RunLine
+from probtui.tui.app.messages import BlankKey, RunLine
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.app.theme import style_of
 from probtui.tui.history import History
@@ -61,6 +62,14 @@ class _LineHighlighter(Highlighter):
 
 
 class Prompt(Input):
+    KEYS_TITLE = "The prompt"
+    OTHER_KEYS = (
+        Binding("enter", "", "Run the line"),
+        Binding("tab", "", "Complete a word"),
+        Binding("up,down", "", "Recall a line, or choose a completion"),
+        Binding("shift+tab", "", "Into the working, whose steps light up in the panes"),
+    )
+
     def __init__(self, history: History) -> None:
         super().__init__(id="prompt", select_on_focus=False, compact=True)
         self.highlighter = _LineHighlighter(self)
@@ -113,7 +122,9 @@ class Prompt(Input):
         """Do what the key means in the prompt, and say whether it meant anything."""
         if key == "tab":
             return self.accept()
-        if key == "enter":
+        if key in ("enter", "space") and not self.value:
+            self.post_message(BlankKey(key))
+        elif key == "enter":
             if self.menu.display and self.value.endswith("="):  # no line ends so, and a state is on offer
                 self.accept()
             self._submit(self.value)

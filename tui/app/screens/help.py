@@ -6,46 +6,49 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
-from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.figures import Marked
 from probtui.sessions.commands.helping import overview
-from probtui.sessions.views.document import Block
+from probtui.tui.app.keys import Key, groups
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import blocks
+from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, span, width, wrapped
 
-KEYS = [
-    (
-        "Enter, Tab, ↑ ↓",
-        "In the prompt: run, complete, recall. PgUp and PgDn scroll the console. "
-        "On an empty prompt Tab goes to the next pane.",
-    ),
-    (
-        "Shift+Tab",
-        "From the prompt into the working. There ↑ ↓ choose a step, which lights up in the panes; → ← unfold and fold.",
-    ),
-    (
-        "Network",
-        "Arrows or a click select a variable and show its table. Enter centres on it, = observes it, / finds one.",
-    ),
-    ("Posterior", "Enter or a click on a state observes it, and again retracts it."),
-    ("Evidence", "← → or a click change a state, and Enter edits soft evidence; Delete or ✕ retracts."),
-    ("In a walk", "→ ← step, Home and End jump, Space plays, g goes to a round, ↑ ↓ select, Tab reaches the working."),
-    ("Esc", "Stop long work, or go back to the prompt."),
-    ("F2, F3, Ctrl+P", "Zoom the pane in focus; light or dark; the palette of commands."),
-]
+_TWO_COLUMNS = 100  # cells
+_GUTTER = 3
+
+
+def _group_lines(title: str, keys: list[Key], room: int) -> list[Line]:
+    key_room = max(cleaned_width(key.keys) for key in keys) + 2
+    lines = [[span(title, "heading")]]
+    for key in keys:
+        lines += wrapped([span(fitted(key.keys, key_room), "code"), span(key.meaning)], room, hanging=key_room)
+    return [*lines, []]
+
+
+def _key_lines(room: int) -> list[Line]:
+    """Each group goes under the shorter column."""
+    columns: list[list[Line]] = [[], []] if room >= _TWO_COLUMNS else [[]]
+    each = room // len(columns)
+    for title, keys in groups().items():
+        min(columns, key=len).extend(_group_lines(title, keys, each - _GUTTER))
+    lines: list[Line] = [[] for _ in max(columns, key=len)]
+    for number, column in enumerate(columns):
+        for line, part in zip(lines, column):
+            line += [gap(number * each - width(line)), *part]
+    return lines
 
 
 class _Page(LineView):
     def redraw(self) -> None:
-        keys = Grid([], [(Marked(key, "code"), meaning) for key, meaning in KEYS])
         closing = Marked("Type `help NAME` for a command's examples.", "note")
-        page: list[Block] = [Marked("Keys", "heading"), keys, *overview(), "", closing]
-        self.show(list(blocks.draw(page, self.room)))
+        self.show([*_key_lines(self.room), *blocks.draw([*overview(), "", closing], self.room)])
 
 
 class HelpScreen(ModalScreen[None]):
+    KEYS_TITLE = "This page"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q", "dismiss", "Close")]
 
     def compose(self) -> ComposeResult:
-        page = _Page("Help", id="help")
-        page.border_subtitle = "Esc closes"
+        page = _Page("Help: the keys, and then the commands", id="help")
+        page.border_subtitle = "PgDn scrolls, Esc closes"
         yield page

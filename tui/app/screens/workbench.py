@@ -19,6 +19,7 @@ from probtui.tui.app.panes.key_bar import KeyBar
 from probtui.tui.app.panes.network import NetworkPane
 from probtui.tui.app.panes.posterior import PosteriorPane
 from probtui.tui.app.panes.prompt import Prompt
+from probtui.tui.app.panes.start import StartPane
 from probtui.tui.app.panes.tabs import TAB_KEYS, EvidenceStrip, Tabs
 from probtui.tui.app.panes.transcript import Transcript
 from probtui.tui.history import History
@@ -39,14 +40,17 @@ class Console(Vertical):
 
 class Workbench(Screen[None]):
     AUTO_FOCUS = "#prompt"
-    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar"
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Narration"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("pageup", "page(-1)", "Scroll", show=False),
-        Binding("pagedown", "page(1)", "Scroll", show=False),
-        Binding("ctrl+o", "keep", "Keep evidence", show=False),
+        Binding("pageup", "page(-1)", "Scroll the console", show=False),
+        Binding("pagedown", "page(1)", "Scroll the console", show=False),
+        Binding("ctrl+o", "keep", "Keep the question's evidence", show=False),
         Binding("tab", "next_pane", "Next pane"),
         # With priority, so that what is typed straight afterwards reaches the pane.
-        *(Binding(key, f"open('{name}')", show=False, priority=True) for name, key in TAB_KEYS.items()),
+        *(
+            Binding(key, f"open('{name}')", f"Go to {name.capitalize()}", show=False, priority=True)
+            for name, key in TAB_KEYS.items()
+        ),
     ]
 
     def __init__(self, history: History) -> None:
@@ -59,6 +63,7 @@ class Workbench(Screen[None]):
         self.prompt = Prompt(history)
         self.console_pane = Console(id="console")
         self.console_pane.border_title = "Console"
+        self.start = StartPane()
         self.tabs = Tabs(self.action_open)
         self.strip = EvidenceStrip(self.action_open)
         self._panes: dict[str, Widget] = {
@@ -73,6 +78,7 @@ class Workbench(Screen[None]):
     def compose(self) -> ComposeResult:
         self._arrange()
         yield self.tabs
+        yield self.start
         with Container(id="panes"):
             yield self.network
             yield self.posterior
@@ -98,10 +104,14 @@ class Workbench(Screen[None]):
         """Each of these lays the screen out again only if it changes something."""
         self.set_class(self.has_tabs, "-tabs")
         self.set_class(len(self.overview.network) > _SMALL_NETWORK, "-large")
+        self.set_class(self.start.display and self.start.rows is None, "-start-alone")
+        self.set_class(self.start.covers("network") and self.start.rows is not None, "-start-above")
+        self.start.styles.height = self.start.rows or "1fr"
         is_shared = self.has_tabs and self.tabs.current != "console"
         self.console_pane.set_class(is_shared, "-under")
         for name, pane in self._panes.items():
-            pane.display = not self.has_tabs or name in ("console", self.tabs.current)
+            is_in_front = not self.has_tabs or name in ("console", self.tabs.current)
+            pane.display = is_in_front and not self.start.covers(name)
         self.transcript.styles.height = self._rows_under_tab() if is_shared else "1fr"
 
     def _rows_under_tab(self) -> int:
@@ -109,6 +119,11 @@ class Workbench(Screen[None]):
         if rows > _MOST_ROWS:
             rows = self.transcript.answer_rows()
         return min(max(rows, _FEWEST_ROWS), _MOST_ROWS)
+
+    def show_start(self, is_shown: bool) -> None:
+        if is_shown != self.start.display:
+            self.start.display = is_shown
+            self.action_open("console")
 
     def show_tab(self, name: str) -> None:
         """Bring a pane into sight. The focus moves only if its own pane is hidden by that."""
@@ -129,6 +144,8 @@ class Workbench(Screen[None]):
             self._arrange()
 
     def action_open(self, name: str) -> None:
+        if self.start.covers(name):
+            self.start.display = False
         self.minimize()
         self.show_tab(name)
         if name == "console":
@@ -147,6 +164,9 @@ class Workbench(Screen[None]):
             self.show_tab(name)
 
     def action_next_pane(self) -> None:
+        if self.start.display:
+            self.set_focus(self.prompt if self.start.has_focus else self.start)
+            return
         if not self.has_tabs:
             self.focus_next()
             return
@@ -173,7 +193,7 @@ class Workbench(Screen[None]):
     def _is_just_loaded(self) -> bool:
         """A model that arrives with no more than a word in the console is itself the thing to see."""
         has_model = bool(self.overview.network and self.overview.state.notebook.title)
-        return has_model and self.transcript.latest_rows() <= _FEWEST_ROWS
+        return has_model and not self.start.display and self.transcript.latest_rows() <= _FEWEST_ROWS
 
     def action_keep(self) -> None:
         for line in self.overview.question.keeping_lines():

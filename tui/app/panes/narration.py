@@ -1,0 +1,66 @@
+"""A lesson's narration, which stays at the top of the workbench and of any walk."""
+
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.style import Style
+
+from probtui.tui.app.panes.view import LineView
+from probtui.tui.render.spans import fitted, span, wrapped
+
+_BORDER = 2  # rows
+_MOST_ROWS = 5  # of text; a longer comment scrolls
+_TITLE_MARGIN = 20  # cells for the border and the count
+
+
+class Telling(NamedTuple):
+    title: str
+    text: str
+    is_new: bool  # false if it came with an earlier line
+    number: int
+    count: int
+
+
+class Narration(LineView, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(id="narration")
+        self.telling: Telling | None = None
+        self.display = False
+
+    def tell(self, telling: Telling | None) -> None:
+        self.telling = telling
+        self.display = telling is not None
+        if self.is_attached:
+            self.redraw()
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    @property
+    def room(self) -> int:
+        """Known before it is laid out, since its height follows from it."""
+        return self.app.size.width - self.gutter.width - 1
+
+    def redraw(self) -> None:
+        telling = self.telling
+        if telling is None:
+            return
+        lines = list(wrapped([span(telling.text, "narration" if telling.is_new else "dim")], self.room))
+        self.styles.height = min(len(lines), _MOST_ROWS) + _BORDER
+        title = fitted(telling.title, self.room - _TITLE_MARGIN).rstrip()
+        self.set_titles(Content(span(f"{telling.number} of {telling.count} · {title}").text), _controls(telling))
+        self.show(lines)
+
+
+def _controls(telling: Telling) -> Content:
+    """Each is a key, and can be clicked."""
+    controls = [_control("← Back", "play(-1)")] if telling.number > 1 else []
+    if telling.number < telling.count:
+        controls += [_control("→ Next", "play(1)"), _control("Esc Take over", "take_over")]
+    else:
+        controls.append(_control("The end. Esc goes on from here", "take_over"))
+    return Content(span(" · ").text).join(controls)
+
+
+def _control(text: str, action: str) -> Content:
+    return Content(span(text).text).stylize(Style.from_meta({"@click": f"app.{action}"}))

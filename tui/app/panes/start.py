@@ -1,0 +1,121 @@
+"""The start screen: lessons, examples and the user's own work, above the prompt."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from probtui.tui.app.messages import RunLine
+from probtui.tui.app.panes.view import LineView
+from probtui.tui.render import start_page
+from probtui.tui.render.spans import Line, span
+
+if TYPE_CHECKING:  # the first paint does not wait for the lists
+    from probtui.sessions.assist.choices import Section
+    from probtui.sessions.assist.openings import Choice
+
+# The columns and rows of the terminal that each layout needs, and the rows that it then takes with its border.
+_THREE_COLUMNS, _THREE_COLUMNS_ROWS = (180, 45), 21
+_TWO_STOREYS, _TWO_STOREYS_ROWS = (110, 33), 22
+
+
+class StartPane(LineView):
+    KEYS_TITLE = "The start screen"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open"),
+        Binding("right", "turn(1)", "Next list", key_display="→"),
+        Binding("left", "turn(-1)", "Previous list", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(id="start")
+        self.display = False
+        self.sections: Sequence[Section] = []
+        self._section = 0
+        self._place = 0
+
+    def _fits(self, needed: tuple[int, int]) -> bool:
+        return self.app.size.width >= needed[0] and self.app.size.height >= needed[1]
+
+    @property
+    def rows(self) -> int | None:
+        """Its height, or None if it takes all that the console leaves."""
+        if self._fits(_THREE_COLUMNS):
+            return _THREE_COLUMNS_ROWS
+        return _TWO_STOREYS_ROWS if self._fits(_TWO_STOREYS) else None
+
+    def covers(self, pane: str) -> bool:
+        """Whether it leaves no room for this pane of the workbench."""
+        if not self.display or pane == "console" or self._fits(_THREE_COLUMNS):
+            return False
+        return pane != "posterior" or self.rows is None
+
+    def fill(self, sections: Sequence["Section"]) -> None:
+        self.sections = sections
+        self._go_to(self._section, 0)
+
+    @property
+    def _choice(self) -> "Choice | None":
+        return self.sections[self._section].choices[self._place] if self.sections and self.has_focus else None
+
+    def redraw(self) -> None:
+        choice = self.cursor = self._choice
+        hint = f"Enter types: {choice.line}" if choice else "Tab or a click chooses from these"
+        title = f"probtui · {start_page.TAGLINE}" if self.rows == _TWO_STOREYS_ROWS else "probtui"
+        self.set_titles(Content(span(title).text), Content(span(hint).text))
+        self.show(self._lines())
+
+    def _lines(self) -> list[Line]:
+        if self._fits(_THREE_COLUMNS):
+            columns = start_page.three_columns(self.sections, self.cursor, self.room) if self.sections else []
+            return [*start_page.banner(), *columns]
+        if not self.sections:
+            return []
+        if self._fits(_TWO_STOREYS):
+            return start_page.two_storeys(self.sections, self.cursor, self.room)
+        return start_page.tabbed(self.sections, self._section, self.cursor, self.room)
+
+    def _go_to(self, section: int, place: int) -> None:
+        if not self.sections:
+            return
+        self._section = section % len(self.sections)
+        self._place = min(place, len(self.sections[self._section].choices) - 1)
+        self.redraw()
+        for row, line in enumerate(self.lines):
+            if self.cursor and any(part.link == self.cursor for part in line):
+                self.reveal(row if self._place else 0, rows=1)
+
+    def action_move(self, step: int) -> None:
+        """Past the end of one list is the next."""
+        if not self.sections:
+            return
+        place = self._place + step
+        if place < 0:
+            self._go_to(self._section - 1, len(self.sections[self._section - 1].choices) - 1)
+        elif place == len(self.sections[self._section].choices):
+            self._go_to(self._section + 1, 0)
+        else:
+            self._go_to(self._section, place)
+
+    def action_turn(self, step: int) -> None:
+        self._go_to(self._section + step, 0)
+
+    def on_focus(self, event: events.Focus | None = None) -> None:
+        if event:
+            event.prevent_default()
+        self.has_focus = True
+        self.redraw()
+
+    def on_blur(self) -> None:
+        self.call_later(self.redraw)
+
+    def chosen(self, link: Hashable) -> None:
+        if isinstance(link, int):
+            self._go_to(link, 0)
+        for number, section in enumerate(self.sections):
+            for place, choice in enumerate(section.choices):
+                if choice == link:
+                    self._go_to(number, place)
+                    self.post_message(RunLine(choice.line))

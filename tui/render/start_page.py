@@ -1,0 +1,93 @@
+"""The start screen's lists, in tabs or in columns. A link is a choice, or the number of a section's tab."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, span, width
+
+if TYPE_CHECKING:  # the first paint does not wait for the lists
+    from probtui.sessions.assist.choices import Section
+    from probtui.sessions.assist.openings import Choice
+
+TAGLINE = "Probability, with the working shown."
+_LOGO = ("┌─┐┬─┐┌─┐┌┐ ┌┬┐┬ ┬┬", "├─┘├┬┘│ │├┴┐ │ │ ││", "┴  ┴└─└─┘└─┘ ┴ └─┘┴")
+_FIRST_CLAUSE = re.compile(r".*?(\?|(?=:))")
+# In cells.
+_WIDEST_NAME = 16
+_GUTTER = 3
+_LESSONS = 72  # a lesson's name and its whole line
+_OWN_WORK = 42
+
+
+def tabbed(sections: Sequence["Section"], current: int, chosen: object, room: int) -> list[Line]:
+    tabs: Line = [gap(1)]
+    for number, section in enumerate(sections):
+        if number == current:
+            tabs.append(span(f"[{section.title}]", "tab", number))
+        else:
+            tabs.append(span(f" {section.title} ", "handle", number))
+        tabs.append(gap(1))
+    if width(tabs) + len(TAGLINE) <= room:
+        tabs += [gap(room - width(tabs) - len(TAGLINE)), span(TAGLINE, "dim")]
+    return [tabs, [], *_rows(sections[current].choices, chosen, room)]
+
+
+def two_storeys(sections: Sequence["Section"], chosen: object, room: int) -> list[Line]:
+    """The lessons beside the user's own work, above the examples."""
+    lessons, models, own = sections
+    left = max(_LESSONS, room - _GUTTER - _OWN_WORK)
+    above = _beside(_column(lessons, chosen, left), _column(own, chosen, room - left - _GUTTER))
+    half = (room - _GUTTER) // 2
+    rows = _rows(models.choices, chosen, half)
+    middle = (len(rows) + 1) // 2
+    return [[], *above, [], _heading(models.title, room), *_beside(rows[:middle], rows[middle:])]
+
+
+def three_columns(sections: Sequence["Section"], chosen: object, room: int) -> list[Line]:
+    rooms = (_LESSONS, room - _LESSONS - _OWN_WORK - 2 * _GUTTER, _OWN_WORK)
+    return _beside(*(_column(section, chosen, cells) for section, cells in zip(sections, rooms)))
+
+
+def banner() -> list[Line]:
+    beside = ([], [span(TAGLINE, "title")], [span("Ask a question below, or choose where to begin.", "dim")])
+    return [[], *([gap(2), span(row, "rule"), gap(_GUTTER), *words] for row, words in zip(_LOGO, beside)), []]
+
+
+def _heading(title: str, room: int) -> Line:
+    return [gap(2), span(f"{title} ", "heading"), span("─" * (room - len(title) - 3), "edge")]
+
+
+def _column(section: "Section", chosen: object, room: int) -> list[Line]:
+    return [_heading(section.title, room), *_rows(section.choices, chosen, room)]
+
+
+def _rows(choices: Sequence["Choice"], chosen: object, room: int) -> list[Line]:
+    name_room = min(max(cleaned_width(choice.name) for choice in choices), _WIDEST_NAME)
+    about_room = room - name_room - 4
+    rows = []
+    for choice in choices:
+        pointer = span("▸ " if choice == chosen else "  ", "handle", choice)
+        name = span(fitted(choice.name, name_room) + "  ", "name", choice)
+        rows.append([pointer, name, span(_shortened(choice.about, about_room), "plain", choice)])
+    return rows
+
+
+def _shortened(about: str, room: int) -> str:
+    """A first clause reads better than a sentence that is cut."""
+    clause = _FIRST_CLAUSE.match(about)
+    if clause and cleaned_width(about) > room and not about[0].isdigit():
+        about = clause[0] if clause[0].endswith("?") else f"{clause[0]}."
+    return fitted(about, room)
+
+
+def _beside(*columns: list[Line]) -> list[Line]:
+    rooms = [width(column[0]) + _GUTTER for column in columns]
+    lines = []
+    for parts in zip_longest(*columns):
+        line: Line = []
+        for part, room in zip(parts, rooms):
+            line += [*(part or []), gap(room - width(part or []))]
+        lines.append(line[:-1])
+    return lines
