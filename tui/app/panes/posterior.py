@@ -28,7 +28,8 @@ class PosteriorPane(LineView):
     # No letters, since those go to the prompt. The lower border shows these keys.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Observe"),
-        Binding("greater_than_sign", "sort", "Sort", show=False),
+        Binding("slash", "filter", "Filter by name", show=False),
+        Binding("greater_than_sign", "sort", "Sort by how far things moved", show=False),
         Binding("asterisk", "pin", "Pin", show=False),
     ]
     overview = Overview()
@@ -131,7 +132,7 @@ class PosteriorPane(LineView):
             controls["> most moved first" if self.by_movement else "> sort"] = "sort"
             controls["* pin"] = "pin"
         links = [Content(label).stylize(Style.from_meta({"@click": action})) for label, action in controls.items()]
-        return Content(span(" · ").text).join(links)
+        return Content("   ").join(links)
 
     def _why_empty(self) -> str:
         if self.overview.problem:

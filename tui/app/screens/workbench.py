@@ -13,10 +13,10 @@ from textual.widgets import Label
 
 from probtui.core.document.step import Step
 from probtui.sessions.views.overview import Overview
+from probtui.tui.app.editing.pane import EditableNetwork
 from probtui.tui.app.messages import KeepQuestion, Light, RunLine, Select, Suggest
 from probtui.tui.app.panes.evidence import EvidencePane
 from probtui.tui.app.panes.key_bar import KeyBar
-from probtui.tui.app.panes.network import NetworkPane
 from probtui.tui.app.panes.posterior import PosteriorPane
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.start import StartPane
@@ -45,6 +45,9 @@ class Workbench(Screen[None]):
         Binding("pageup", "page(-1)", "Scroll the console", show=False),
         Binding("pagedown", "page(1)", "Scroll the console", show=False),
         Binding("ctrl+o", "keep", "Keep the question's evidence", show=False),
+        Binding("ctrl+n", "add_variable", "Add a variable"),
+        Binding("f4", "edit", "Edit the selected variable", show=False),
+        Binding("ctrl+z", "undo", "Undo", show=False),
         Binding("tab", "next_pane", "Next pane"),
         # With priority, so that what is typed straight afterwards reaches the pane.
         *(
@@ -56,7 +59,7 @@ class Workbench(Screen[None]):
     def __init__(self, history: History) -> None:
         super().__init__()
         self.overview = Overview()
-        self.network = NetworkPane()
+        self.network = EditableNetwork()
         self.posterior = PosteriorPane("Posterior", id="posterior")
         self.evidence = EvidencePane("Evidence", id="evidence")
         self.transcript = Transcript(id="transcript")
@@ -194,6 +197,17 @@ class Workbench(Screen[None]):
         """A model that arrives with no more than a word in the console is itself the thing to see."""
         has_model = bool(self.overview.network and self.overview.state.notebook.title)
         return has_model and not self.start.display and self.transcript.latest_rows() <= _FEWEST_ROWS
+
+    def action_add_variable(self) -> None:
+        self.network.action_add_variable()
+
+    def action_edit(self) -> None:
+        self.network.action_menu()
+
+    def action_undo(self) -> None:
+        """In a line that is half typed, the key would be meant for the typing."""
+        if not (self.prompt.has_focus and self.prompt.value):
+            self.post_message(RunLine("undo"))
 
     def action_keep(self) -> None:
         for line in self.overview.question.keeping_lines():
