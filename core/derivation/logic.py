@@ -63,7 +63,7 @@ def has_own_rule(query: Conditional) -> bool:
         return False
     (event,) = query.events
     if isinstance(event, Or):
-        return len(event.variables) == len(event.parts) and all(map(_fixes_a_variable, event.parts))
+        return _is_at_least_one(event)
     return isinstance(event, Not) and split([event]) is not None
 
 
@@ -91,9 +91,8 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     event = as_membership(event) or event
     if isinstance(event, Not):  # P(¬a, c) = P(c) − P(a, c)
         return Split("Complement", [others], with_others(event.part))
-    if isinstance(event, Or) and len(event.parts) > 2:  # at least one: P(a ∨ b ∨ c) = 1 − P(¬a, ¬b, ¬c)
-        if all(map(_fixes_a_variable, event.parts)) and len(event.variables) == len(event.parts):
-            return Split("Complement", [others], with_others(*map(_opposite, event.parts)))
+    if isinstance(event, Or) and len(event.parts) > 2 and _is_at_least_one(event):  # 1 − P(¬a, ¬b, ¬c)
+        return Split("Complement", [others], with_others(*map(_opposite, event.parts)))
     if isinstance(event, Or):  # P(a ∨ b) = P(a) + P(b) − P(a, b)
         middle = len(event.parts) // 2  # by halves, so that a long `or` opens to a small depth
         left, right = _any_of(event.parts[:middle]), _any_of(event.parts[middle:])
@@ -108,6 +107,11 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     for states in np.argwhere(truth_table(event, event.variables)).tolist():
         cases.append(with_others(*as_events(dict(zip(event.variables, states)))))
     return Split("Addition rule", cases)
+
+
+def _is_at_least_one(event: Or) -> bool:
+    """Whether each part gives a state to a variable of its own."""
+    return len(event.variables) == len(event.parts) and all(map(_fixes_a_variable, event.parts))
 
 
 def _opposite(event: Event) -> Event:
