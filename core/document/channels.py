@@ -23,19 +23,20 @@ class Node:
     width: int = 1
     height: int = 0
     has_border: bool = False
+    tail: int = 0  # the part of its width that is kept for a box beside it
     x: int = 0
     above: list["Node"] = field(default_factory=list)
     below: list["Node"] = field(default_factory=list)
 
     @property
     def centre(self) -> int:
-        return self.x + (self.width - 1) // 2
+        return self.x + (self.width - self.tail - 1) // 2
 
     @property
     def ports(self) -> range:
         """The columns in which an edge may meet it: any but the corners of a border."""
         margin = 1 if self.has_border else 0
-        return range(self.x + margin, self.x + self.width - margin)
+        return range(self.x + margin, self.x + self.width - self.tail - margin)
 
 
 @dataclass(eq=False)

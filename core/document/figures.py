@@ -113,6 +113,7 @@ class Box(NamedTuple):
     priors: Sequence[Number] = ()  # what each bar moved from
     chosen: str | None = None  # the state that is observed or set, in a box that still shows its bars
     is_supposed: bool = False  # observed for one question only
+    lack: str = ""  # what its table lacks, shown in place of bars that have no numbers
     is_choosable: bool = False  # a click on a state observes it
     is_selected: bool = False
 
@@ -130,6 +131,7 @@ class Drawing(NamedTuple):
     lit: Collection[str] = ()
     lit_edges: Collection[tuple[str, str]] = ()
     cut_edges: Collection[tuple[str, str]] = ()  # by an intervention
+    beside: Collection[str] = ()  # leaves that are best drawn level with their one parent, in the same step of time
     total: int = 0  # the nodes of the whole graph, if this is only a part of it
 
 

@@ -52,20 +52,31 @@ class Spacing(NamedTuple):
 
 
 _Layer = list[Node]
-_PLAIN = Spacing()
+_PLAIN = Spacing(room=60)  # a small graph may spread, and a large one stays as narrow as it can
 
 
 def lay_out(
-    sizes: Mapping[str, tuple[int, int]], parents: Graph, spacing: Spacing = _PLAIN, bare: Collection[str] = ()
+    sizes: Mapping[str, tuple[int, int]],
+    parents: Graph,
+    spacing: Spacing = _PLAIN,
+    bare: Collection[str] = (),
+    beside: Collection[str] = (),
 ) -> Layout:
     """`sizes` gives each box's least width and height: it grows if it has too little room for its arrowheads.
 
     An arrowhead stands in the border of its box, or just outside a `bare` one, which has no border.
+    Those `beside` are leaves with one parent each, and stand in its layer, as a sensor does by its hidden state.
     """
-    layering = layered(frozen({name: parents.get(name, ()) for name in sizes}), spacing.fullest)
+    layering = layered(frozen({name: parents.get(name, ()) for name in sizes if name not in beside}), spacing.fullest)
     if spacing.is_sideways:
         sizes = {name: (height, width) for name, (width, height) in sizes.items()}
     nodes, hops = _nodes_and_hops(layering, sizes, bare)
+    reach = 1 if spacing.is_sideways else 3  # the length of the arrow to a box beside, which is as long either way
+    for name in beside:
+        node, (width, height) = nodes[parents[name][0]], sizes[name]
+        node.tail = reach + width
+        node.width += node.tail
+        node.height = max(node.height, height)
     layers = [[nodes[slot] for slot in layer] for layer in layering.layers]
     _assign_columns(layers, spacing)
     boxes, corners, height = _stack(layers, list(hops.values()), spacing)
@@ -73,6 +84,12 @@ def lay_out(
     for link, chain in layering.chains.items():
         points = [point for ends in pairwise(chain) for point in corners[hops[ends]]]
         routes.append(Route(link.upper, link.lower, points, link.down, link.up))
+    for name in beside:
+        parent = boxes[parents[name][0]]
+        boxes[name] = Rectangle(parent.x + parent.width + reach, parent.y, sizes[name][0], parent.height)
+        row = parent.y + (parent.height - 1) // 2
+        ends = [(boxes[name].x - reach - 1, row), (boxes[name].x, row)]
+        routes.append(Route(parents[name][0], name, ends, down=True, up=False))
     right_ends = [x + 1 for points in corners.values() for x, _ in points]
     right_ends += [box.x + box.width for box in boxes.values()]
     layout = Layout(boxes, routes, max(right_ends, default=0), height)
@@ -209,7 +226,9 @@ def _stack(
     corners: dict[Hop, list[Point]] = {}
     top = 0
     for layer in layers:
-        boxes.update({node.name: Rectangle(node.x, top, node.width, node.height) for node in layer if node.name})
+        for node in layer:
+            if node.name is not None:
+                boxes[node.name] = Rectangle(node.x, top, node.width - node.tail, node.height)
         bottom = top + max((node.height for node in layer), default=0)
         channel = [hop for node in layer for hop in leaving[node]]
         if not channel:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 
+from probtui.core.base.graph import Graph, reversed_graph
 from probtui.core.base.numbers import Number, board_text, terminating_text
+from probtui.core.base.words import counted
 from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cells import Index
@@ -39,6 +41,10 @@ def table_title(table: CPD) -> str:
     if not table.parents:
         return f"P({table.name})"
     return f"P({table.name} | {', '.join(parent.name for parent in table.parents)})"
+
+
+def missing_text(table: CPD) -> str:
+    return f"{counted(table.missing_rows, 'row')} missing" if table.missing_rows else ""
 
 
 def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS, working: bool = False) -> Grid:
@@ -85,9 +91,24 @@ def network_drawing(
             boxes[name] = _box_with_bars(variable, posteriors.get(name, ()))
     parents = {name: [parent for parent in network.parents(name) if parent in boxes] for name in boxes}
     if len(boxes) == len(network):
-        return Drawing(boxes, parents)
+        return Drawing(boxes, parents, beside=_sensors(parents))
     tagged = {name: box._replace(tag=_arrows_left_out(network, name, boxes)) for name, box in boxes.items()}
     return Drawing(tagged, parents, total=len(network))
+
+
+def _sensors(parents: Graph) -> list[str]:
+    """In a model in time, the leaves that are their parents' only children within a step, and have no other parent."""
+
+    def time(name: str) -> str:
+        return name.partition("[")[2]
+
+    children = reversed_graph(parents)
+    sensors = []
+    for name in filter(time, parents):
+        within = [child for child in children[name] if time(child) == time(name)]
+        if len(within) == 1 and not children[within[0]] and len(parents[within[0]]) == 1:
+            sensors += within
+    return sensors
 
 
 def _arrows_left_out(network: BayesNet, name: str, drawn: Collection[str]) -> str:

@@ -74,6 +74,8 @@ def test_a_large_network_shows_a_neighbourhood(snapshot):
         await ui.pilot.pause(0.6)
         await ui.app.workers.wait_for_complete()
         await ui.press("enter")
+        assert "N17" in ui.app.workbench.network.graph.regions()
+        await ui.press("f6", "enter")
         assert "P(N17 | N16)" in ui.text
         assert ui.app.workbench.posterior.cursor == "N17"
         assert ui.text == snapshot

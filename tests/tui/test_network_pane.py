@@ -154,3 +154,12 @@ def test_a_page_too_narrow_for_a_drawing_says_how_much_it_shows():
     lines = diagram.draw(Drawing({name: Box(name) for name in parents}, parents), 16)
     assert max(map(width, lines)) <= 16
     assert " of 31" in text_of(lines)
+
+
+@pytest.mark.parametrize(("room", "rows"), [(116, 20), (60, 57)])
+def test_a_sensor_is_level_with_its_hidden_state(room, rows):
+    shown = overview(started("load weather").state, "float")
+    boxes = scene(shown.network, room, rows, None).paint(LiveBoxes(shown), Focus()).boxes
+    for time in range(9):
+        state, sensor = boxes[f"Weather[{time}]"], boxes[f"Umbrella[{time}]"]
+        assert state.x == sensor.x if room > rows * 2 else state.y == sensor.y

@@ -199,7 +199,12 @@ def _shortened(box: Box, room: int) -> str:
 
 def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
     contents = [[span(fitted(text, room), "name", name)] for text in box.lines]
-    if box.bars and look.level == Level.BARS:
+    if box.lack and look.level >= Level.LIKELIEST:
+        lack = box.lack if len(box.lack) <= room else box.lack.removesuffix(" missing") + "?"
+        contents.append([span(fitted(lack, room), "soft", name)])
+        if look.level == Level.BARS:
+            contents.append([span(fitted(", ".join(label for label, _ in box.bars), room), "dim", name)])
+    elif box.bars and look.level == Level.BARS:
         label_width = min(_label_width(box, look), room - 2 - _percent_width(look))
         contents += [_bar_line(name, box, index, look, label_width, room) for index in range(len(box.bars))]
         if box.omitted:

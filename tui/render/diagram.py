@@ -42,7 +42,13 @@ class Sheet:
     """A layout, with the look of each box."""
 
     def __init__(
-        self, shapes: _Shapes, graph: FrozenGraph, spacing: Spacing, joints: Collection[str], is_directed: bool
+        self,
+        shapes: _Shapes,
+        graph: FrozenGraph,
+        spacing: Spacing,
+        joints: Collection[str],
+        beside: Collection[str],
+        is_directed: bool,
     ) -> None:
         self.looks = {name: look for name, look, _ in shapes}
         self.level = min((look.level for look in self.looks.values()), default=Level.BARS)
@@ -50,7 +56,7 @@ class Sheet:
         self._joints = joints
         self._is_directed = is_directed
         self._bare = {name for name, look in self.looks.items() if not look.has_border or name in joints}
-        self.layout = lay_out({name: size for name, _, size in shapes}, dict(graph), spacing, self._bare)
+        self.layout = lay_out({name: size for name, _, size in shapes}, dict(graph), spacing, self._bare, beside)
 
     @cached_property
     def edges(self) -> Edges:
@@ -138,6 +144,8 @@ def _sheets(
 ) -> Iterator[Sheet]:
     """The sheets of one look that might fit, the best first."""
     looks = {name: enlarged.get(name, look)._replace(is_sideways=look.is_sideways) for name in drawing.boxes}
+    for name in drawing.beside:  # its arrow comes from above when the others come from the left
+        looks[name] = looks[name]._replace(is_sideways=False)
     sizes = {name: boxes.size(box, looks[name]) for name, box in drawing.boxes.items()}
     shapes = tuple((name, looks[name], sizes[name]) for name in drawing.boxes)
     graph = frozen({name: drawing.parents.get(name, ()) for name in drawing.boxes})
@@ -145,14 +153,16 @@ def _sheets(
     if look.is_sideways:
         sizes = {name: (height, width) for name, (width, height) in sizes.items()}
         room, rows = rows, room
+    in_layers = tuple((name, parents) for name, parents in graph if name not in drawing.beside)
     limits = [0]
     if may_wrap:
         abreast = room * len(sizes) // sum(breadth + 1 for breadth, _ in sizes.values())
         limits = sorted({int(abreast * share) for share in _WRAPPED_SHARES} - {0, 1}, reverse=True)
     for fullest in limits:
-        if _might_fit(sizes, layers_of(graph, fullest), room, rows):
+        if _might_fit(sizes, layers_of(in_layers, fullest), room, rows):
             for spacing in _spacings(look):
-                yield _sheet(shapes, graph, spacing._replace(room=room, fullest=fullest), joints, drawing.directed)
+                spacing = spacing._replace(room=room, fullest=fullest)
+                yield _sheet(shapes, graph, spacing, joints, tuple(drawing.beside), drawing.directed)
 
 
 def _might_fit(sizes: Mapping[str, tuple[int, int]], layers: Sequence[Sequence[str]], room: int, rows: int) -> bool:
@@ -182,7 +192,9 @@ def fitting(
     Layers are wrapped only if no look fits without that, since it lengthens edges.
     """
     has_joints = any(box.joint for box in drawing.boxes.values())  # a family's generations keep their rows
-    directions = (False,) if has_joints else (False, True)
+    directions: Sequence[bool] = (False,) if has_joints else (False, True)
+    if drawing.beside:  # time goes from left to right
+        directions = (True, False)
     wrappings = (False, True) if wraps and drawing.boxes and not has_joints else (False,)
     for may_wrap, look, is_sideways in product(wrappings, looks, directions):
         for sheet in _sheets(drawing, look._replace(is_sideways=is_sideways), room, rows, enlarged or {}, may_wrap):

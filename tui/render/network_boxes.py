@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from probtui.core.document.figures import Box, Drawing
-from probtui.core.document.pictures import MOST_BARS, network_drawing, shown_states
+from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
@@ -11,6 +11,8 @@ from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.tui.render.boxes import SUPPOSED_MARK
 from probtui.tui.render.edges import CUT_MARK
 from probtui.tui.render.marks import soft_words
+
+_MISSING_MARK = "?"  # on a box whose table lacks rows
 
 
 def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
@@ -45,6 +47,8 @@ class LiveBoxes:
             legend.append(f"{SUPPOSED_MARK} {FOR_THIS_QUESTION}")
         if any(network.parents(name) for name in self.fixed if name in network):
             legend.append(f"{CUT_MARK} cut by do()")
+        if self.soft:
+            legend.append("○ partly known")
         return legend
 
     def filled(self, drawing: Drawing, selected: str | None) -> Drawing:
@@ -70,9 +74,11 @@ class LiveBoxes:
             priors=[priors[state] for state in states] if priors and posterior else (),
             chosen=None if chosen is None else variable.states[chosen],
             is_supposed=chosen is not None and self.overview.is_supposed(variable),
+            lack="" if posterior else missing_text(self.overview.network[name]),
             is_choosable=True,
             is_selected=is_selected,
         )
 
     def _remarks(self, variable: Variable) -> list[str]:
-        return [f"○ {word}" for word in self.soft.get(variable.name, ())]
+        marks = [_MISSING_MARK] if self.overview.network[variable.name].missing_rows else []
+        return [*(f"○ {word}" for word in self.soft.get(variable.name, ())), *marks]

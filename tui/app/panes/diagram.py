@@ -56,7 +56,7 @@ class DiagramView(LineView):
         strip = super().render_line(y)
         if self.virtual_size.height <= self.size.height and self.virtual_size.width <= self.size.width:
             return strip
-        marks = {column: arrow for column, arrow in self._exits(y).items()}
+        marks = self._exits(y)
         if self.counts_boxes and y == self.window.height - 1:
             count = f" {self.boxes_in_sight():,} of {len(self.regions()):,} "
             marks[max(self.window.width - len(count), 0)] = count

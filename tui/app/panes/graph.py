@@ -76,9 +76,11 @@ class GraphView(DiagramView):
         return self.cursor if isinstance(self.cursor, str) and self.cursor in self.live.overview.network else None
 
     def show_picture(self, picture: Picture, dots: Dots | None = None) -> None:
-        self.dots = dots
+        self.dots, had_boxes = dots, bool(self._boxes)
         self._boxes = {name: Region(*rectangle) for name, rectangle in picture.boxes.items()}
         self.show_lines(picture.lines, picture.width)
+        if self.has_focus and not had_boxes:  # the focus came while the pane was hidden, or its layout was awaited
+            self.action_move(1)
 
     def regions(self) -> dict[Hashable, Region]:
         return self._boxes
@@ -109,6 +111,8 @@ class GraphView(DiagramView):
             self.cursor = self.centre if self.dots else link.name
         else:
             self.cursor = link
+        if link != self._last_chosen:
+            self._last_chosen = None
         self.post_message(self.Moved(is_selection=True))
 
     def chosen(self, link: Hashable) -> None:

@@ -29,6 +29,7 @@ _ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the 
 _MOST_TABLES = 8  # of those whose cells a step uses; they share half of the pane
 _FEWEST_TABLE_ROWS = 5  # its rule, title, header and two rows; with less spare room it waits to be asked for
 _SCENES_KEPT = 12  # of one graph, for each size and level of detail
+_INVITATION = "No network yet. Click here or press Ctrl+N to add its first variable, or try `load train`."
 
 _Structure = list[tuple[str, Sequence[str], Sequence[str]]]  # each variable's name, states and parents
 
@@ -49,6 +50,7 @@ class _Table(LineView):
 
 class NetworkPane(Vertical):
     ALLOW_MAXIMIZE = True
+    kept_rows = 0  # beneath the drawing and the table, for controls
 
     def __init__(self) -> None:
         super().__init__(id="network")
@@ -152,7 +154,7 @@ class NetworkPane(Vertical):
         if isinstance(model, Facts):
             self._picture = _words(list(blocks.draw([str(fact) for fact in model.facts], self.graph.room)))
         elif not self.overview.network:
-            self._picture = _words([[span("Try `load train`.", "dim")]])
+            self._picture = _words(list(wrapped([span(_INVITATION, "dim")], self.graph.room)))
         elif current := self._current_scene():
             focus = Focus(self.graph.selected, self.graph.centre, self.lit, self.edges)
             self._picture = current.paint(self.graph.live, focus)
@@ -163,7 +165,9 @@ class NetworkPane(Vertical):
 
     def _frame(self) -> _Frame:
         """The whole pane, whatever the table takes of it, so that a selection moves nothing."""
-        return _Frame(self.size.width - self.graph.styles.scrollbar_size_vertical, self.size.height, self._level)
+        return _Frame(
+            self.size.width - self.graph.styles.scrollbar_size_vertical, self.size.height - self.kept_rows, self._level
+        )
 
     def _current_scene(self) -> Scene | None:
         """A large network is laid out beside the screen, and until then the last scene of it stays."""
@@ -203,7 +207,7 @@ class NetworkPane(Vertical):
         for name, index in self.cells:
             lit_cells.setdefault(name, set()).add(index)
         names = list(lit_cells)[:_MOST_TABLES]
-        rows = self.size.height - len(self._picture.lines)
+        rows = self.size.height - self.kept_rows - len(self._picture.lines)
         if names or self._wants_table:
             rows = max(rows, self.size.height // 2)
         lines: list[Line] = []
