@@ -125,7 +125,8 @@ class FilteringTrellis(Trellis):
         moving = "Carry each belief along the transitions" if number else "Start from the prior"
         if not self.board.has_evidence(number):
             return f"{moving}. Nothing is seen at time {self.start + number}, so there is nothing to weigh."
-        return f"{moving}, weigh each state by how well it explains what is seen ({self._seen_text(number)}), and normalise."
+        seen = self._seen_text(number)
+        return f"{moving}, weigh each state by how well it explains what is seen ({seen}), and normalise."
 
     def nodes(self, number: int, step: int) -> list[Node]:
         if step > number:

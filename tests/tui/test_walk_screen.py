@@ -23,6 +23,8 @@ def test_the_working_stands_beside_the_stage_on_a_large_screen():
     async def script(ui):
         assert "surviving paths" in ui.text
         assert "m₀(sun)" in ui.text
+        await ui.press("f2")
+        assert "m₀(sun)" not in ui.text
 
     drive(script, "load weather", size=(200, 60), lines=["viterbi Weather"])
 

@@ -44,7 +44,8 @@ class Printer(NamedTuple):
             heading, *working = result.document(self.detail(result))
             write_blocks([heading], sys.stdout)
             write(stages.printed(result.view.frame, room(sys.stdout)), sys.stdout)
-            write_blocks([block for block in working if block is not result.view.frame.picture], sys.stdout)
+            said = (result.view.frame.picture, result.view.frame.caption)
+            write_blocks([block for block in working if block not in said or block == ""], sys.stdout)
         else:
             write_blocks(result.document(self.detail(result)), sys.stdout)
 

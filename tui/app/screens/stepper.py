@@ -44,6 +44,7 @@ class Stepper(Screen[None]):
         Binding("less_than_sign", "speed(-1)", "Slower", show=False),
         Binding("greater_than_sign", "speed(1)", "Faster", show=False),
         Binding("tab", "switch", "Working"),
+        Binding("f2", "zoom", "Zoom"),
         Binding("slash,colon", "ask('')", "Type a line", show=False, priority=True),
         Binding("g", f"ask('{GOTO}')", "Go to", show=False, priority=True),
         Binding("escape", "close", "Close"),
@@ -66,6 +67,7 @@ class Stepper(Screen[None]):
         self._scene = Vertical(id="scene")
         self._prompt_line = Horizontal(id="line")
         self._tab = PICTURE
+        self._is_zoomed = False
         self._speed = 2.0
         self._playing: Timer | None = None
         self._pressed = ""  # the line that a key last typed
@@ -142,7 +144,7 @@ class Stepper(Screen[None]):
     @property
     def _has_tabs(self) -> bool:
         needed = _BESIDE_A_STAGE if self._has_stage else _BESIDE_A_DRAWING
-        return self._has_picture and self.app.size.width < needed
+        return self._has_picture and (self._is_zoomed or self.app.size.width < needed)
 
     @property
     def _is_typing(self) -> bool:
@@ -151,7 +153,7 @@ class Stepper(Screen[None]):
     def _arrange(self) -> None:
         """On a small screen, the working of a frame with no stage stands beneath its drawing, as a caption would."""
         shows_picture = self._has_picture and (self._tab == PICTURE or not self._has_tabs)
-        is_stacked = shows_picture and self._has_tabs and not self._has_stage
+        is_stacked = shows_picture and self._has_tabs and not (self._has_stage or self._is_zoomed)
         self.set_class(self._has_stage, "-staged")
         self.set_class(is_stacked, "-stacked")
         self.set_class(not shows_picture, "-reading")
@@ -234,6 +236,11 @@ class Stepper(Screen[None]):
         self._arrange()
         for part in (self.status, self.picture, self.caption, self.working):
             part.redraw()
+
+    def action_zoom(self) -> None:
+        """Give the picture or the working the whole screen, or take it back."""
+        self._is_zoomed = not self._is_zoomed
+        self._open_tab(WORKING if self.focused is self.working else PICTURE)
 
     def action_switch(self) -> None:
         if self._has_tabs:
