@@ -54,6 +54,13 @@ class CPD(Potential):
     def is_blank(self) -> bool:
         return isinstance(self.cells, TypedCells) and not self.cells.rows
 
+    @cached_property
+    def missing_rows(self) -> int:
+        """How many are not given, or given only in part."""
+        if self.is_blank:
+            return world_count(self.parents)
+        return 0 if self.cells.holes is None else int(self.cells.holes.any(axis=-1).sum())
+
     def parts(self) -> Sequence["CPD"]:
         """The tables that the engine multiplies in this one's place."""
         return (self,)

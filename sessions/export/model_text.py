@@ -68,7 +68,7 @@ def learning_lines(model: Learned, readers: Iterable[str], parameters: Iterable[
     yield from (f"delete {_name(table.name)}" for table in model.estimated if table.name not in model.network)
     yield from (_declaration(table.variable) for table in edited if not model.estimated.names.includes(table.variable))
     for table in edited:
-        yield from _table(table, model.network)
+        yield from lines_of_table(table, model.network)
 
 
 def _renaming(change: Restatement) -> str:
@@ -114,16 +114,16 @@ def _declaration(variable: Variable, index: str = "") -> str:
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
     for table in network:
         is_formula = with_formulas and table.formula
-        lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(_table(table, network))
+        lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(lines_of_table(table, network))
         if lines:
             yield ""
             yield from lines
 
 
-def _table(table: CPD, network: BayesNet) -> Iterator[str]:
+def lines_of_table(table: CPD, network: BayesNet) -> Iterator[str]:
     if isinstance(table, JointPart) and is_whole_joint(table, network):
         if not table.parents:  # the first part speaks for them all
-            yield from _joint_table(table)
+            yield from lines_of_joint(table)
     elif isinstance(table, NoisyOr):
         head = f"P({_guarded(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"
@@ -139,7 +139,7 @@ def is_whole_joint(table: CPD, network: BayesNet) -> bool:
     return isinstance(table, JointPart) and table.source.is_whole_in(network.tables)
 
 
-def _joint_table(table: JointPart) -> Iterator[str]:
+def lines_of_joint(table: JointPart) -> Iterator[str]:
     if table.is_complete:
         yield f"P({_names(table.variables)}) = <{_numbers(table.joint.flat)}>"
         return

@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -17,16 +16,14 @@ from textual.widget import Widget
 from probtui.core.base import progress
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Marked
-from probtui.sessions import examples
 from probtui.sessions.session import Session
 from probtui.sessions.storage.preferences import remember_theme, remembered_theme
-from probtui.sessions.storage.script import Script, read_script
+from probtui.sessions.storage.script import Script
 from probtui.sessions.views.result import Result, internal_error
-from probtui.sessions.views.suggestions import first_query
+from probtui.tui.app.arrival import Arrival
 from probtui.tui.app.following import Follower, Work
 from probtui.tui.app.hangup import end_with_terminal
-from probtui.tui.app.messages import BlankKey, Compute, Light, RunLine, Suggest
-from probtui.tui.app.opening import opening_entries
+from probtui.tui.app.messages import BlankKey, Compute, Light, RunLine
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
@@ -36,10 +33,8 @@ from probtui.tui.history import History
 from probtui.tui.lazy import front_end
 from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.meter import Meter, stopped_text
-from probtui.tui.render.spans import span
 
-if TYPE_CHECKING:  # the first paint does not wait for these
-    from probtui.tui.app.player import Player
+if TYPE_CHECKING:  # the first paint does not wait for the walks' screen
     from probtui.tui.app.screens.stepper import Stepper
 
 _PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
@@ -65,18 +60,6 @@ def _unless_stopped(job: progress.Job, action: Callable[[], object]) -> None:
         action()
 
 
-class LessonKeys:
-    """They are the app's, since a lesson spans its screens."""
-
-    KEYS_TITLE = "In a lesson"
-    BINDINGS = (
-        Binding("right", "play(1)", "Next line", show=False, priority=True),
-        Binding("space,enter", "play_on", "Next line", show=False, priority=True),
-        Binding("left", "play(-1)", "Back", show=False, priority=True),
-        Binding("escape", "take_over", "Take over", show=False, priority=True),
-    )
-
-
 def _everything() -> type[Provider]:
     provider: type[Provider] = front_end("app.command_palette").Everything
     return provider
@@ -100,7 +83,7 @@ class ProbApp(App[str]):
         Binding("ctrl+f", "search", "Find a variable", show=False),
         Binding("escape,ctrl+c", "stop", "Stop long work, or go back to the prompt", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
-        *LessonKeys.BINDINGS,
+        *Arrival.OTHER_KEYS,
     ]
 
     def __init__(
@@ -115,9 +98,8 @@ class ProbApp(App[str]):
         self.session = session
         self.workbench = Workbench(History())
         self.workbench.start.display = welcomes
-        self.player: Player | None = None
+        self.arrival = Arrival(self)
         self._first_lesson = lesson
-        self._first_query = ""  # what Enter runs in the empty prompt, until a line has been given
         self._first_lines = lines
         self._notices = notices
         self._lines = Worker()
@@ -164,23 +146,15 @@ class ProbApp(App[str]):
         gc.set_threshold(_YOUNG_OBJECTS)
         sys.setswitchinterval(_SWITCH_SECONDS)
         self.follower.follow(self.session.state)
-        self._begin(self._notices)
+        self.arrival.begin(self._notices)
         for line in self._first_lines:
             self.on_run_line(RunLine(line))
         if self.workbench.start.display:
-            self.call_after_refresh(self._fill_start)
+            self.call_after_refresh(self.arrival.fill_start)
         if self._first_lesson:
-            self._play(*self._first_lesson)
+            self.arrival.play(*self._first_lesson)
         elif self.session.entries and self.session.entries[-1].result.action == "lesson":
-            self._play_loaded()
-
-    def _begin(self, notices: Sequence[Result]) -> None:
-        """Show what a resumed or loaded session has answered, and invite a first line."""
-        query = first_query(self.session.state)
-        self._first_query = "" if any(entry.is_question for entry in self.session.entries) else query
-        self.workbench.transcript.replace(opening_entries(self.session, query, notices))
-        self.workbench.prompt.placeholder = span(self._first_query).text
-        self.workbench.show_answer()
+            self.arrival.play_loaded()
 
     def on_unmount(self) -> None:
         self._lines.close()
@@ -208,18 +182,19 @@ class ProbApp(App[str]):
         meter.clear()
 
     def on_run_line(self, message: RunLine) -> None:
-        session = self.session
-        if self.player and self.player.shown and message.line.startswith("focus "):  # it only points within a walk
-            session = self.player.shown.session
-        elif self.player:
-            self.action_take_over()
+        session = self.arrival.session_for(message.line)
         room = self.workbench.transcript.room
-        walking = self.screen is not self.workbench and self.screen is self.stepper
+        walking = self.is_screen_installed("stepper") and self.screen is self.stepper
 
         def work() -> Callable[[], None]:
             result = session.run(message.line)
             reply = Reply.of(session, result, room, walking)
-            return partial(self.present, reply._replace(overview=self.follower.ahead(result, reply.state)))
+            return partial(show, reply._replace(overview=self.follower.ahead(result, reply.state)))
+
+        def show(reply: Reply) -> None:
+            self.present(reply)
+            if message.answered:
+                message.answered(reply.result)
 
         self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
         self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
@@ -237,10 +212,10 @@ class ProbApp(App[str]):
     def present(self, reply: Reply) -> None:
         result = reply.result
         self.workbench.show_progress("")
-        if self._opens_screen(reply):
+        if self.arrival.opens_screen(result, is_last_line=not self._waiting):
+            if reply.walking:
+                self.stepper.tell(reply._replace(entry=None))
             return
-        self.workbench.prompt.placeholder = self._first_query = ""
-        self.workbench.show_start(False)
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
             self._recall_failures(result)
@@ -256,6 +231,9 @@ class ProbApp(App[str]):
         self.follower.after(result, reply.state, reply.overview)
         if result.answer.lit or self.workbench.network.lit:
             self.workbench.on_light(Light(result.answer.lit))
+        self._act_on(result)
+
+    def _act_on(self, result: Result) -> None:
         if result.action in ("quit", "repl"):
             self.exit(result.action)
         elif result.action == "clear":
@@ -263,22 +241,7 @@ class ProbApp(App[str]):
         elif result.action == "theme":
             self.theme = str(result.answer.fields["theme"])
         elif result.action == "resume":
-            self._begin([result])
-
-    def _opens_screen(self, reply: Reply) -> bool:
-        """Act on a line whose whole answer is a screen, and say whether it was one."""
-        result = reply.result
-        if result.action == "welcome":
-            self._show_start()
-        elif result.action == "browse":
-            self._pick_file(Path(str(result.answer.fields["folder"])))
-        elif result.action == "lesson" and not self.player and not self._waiting:  # later lines need its end
-            self._play_loaded()
-        else:
-            return False
-        if reply.walking:
-            self.stepper.tell(reply._replace(entry=None))
-        return True
+            self.arrival.begin([result])
 
     def _recall_failures(self, result: Result) -> None:
         """Of lines given together, as by a paste, those that failed would scroll away unseen."""
@@ -321,69 +284,42 @@ class ProbApp(App[str]):
         # On the worker, so that it comes after a commit that had begun.
         self.on_compute(Compute(lambda: partial(self.follower.follow, self.session.state)))
 
-    def _start_for_lists(self, work: Work) -> None:
+    def start_listing(self, work: Work) -> None:
         self._lists.add(partial(self._compute, work))
 
-    def _fill_start(self) -> None:
-        def work() -> Callable[[], None]:
-            return partial(self.workbench.start.fill, import_module("probtui.sessions.assist.choices").sections())
+    def cancel_lines(self) -> None:
+        self._lines.cancel()
+        self._waiting = []
 
-        self._start_for_lists(work)
-
-    def _show_start(self) -> None:
-        self.action_take_over()
-        self.stepper.close()
-        self.workbench.show_start(True)
-        self._fill_start()
-
-    def action_welcome(self) -> None:
-        if self.workbench.start.display and self.screen is self.workbench:
-            self.workbench.show_start(False)
-        else:
-            self._show_start()
-
-    def _pick_file(self, folder: Path) -> None:
-        def picked(message: RunLine | Suggest | None) -> None:
-            if message:
-                self.stepper.close()
-                self.workbench.post_message(message)
-
-        self.push_screen(front_end("app.screens.picker").Picker(folder, self._start_for_lists), picked)
-
-    def action_browse(self) -> None:
-        self._pick_file(Path())
-
-    def _play_loaded(self) -> None:
-        path = examples.FOLDER / f"{self.session.state.notebook.title}.prob"
-        self._play(path, read_script(path))
-
-    def _play(self, path: Path, script: Script) -> None:
-        self.player = front_end("app.player").Player(self, path, script)
-        self.action_play(1)
+    def on_blank_key(self, message: BlankKey) -> None:
+        if not self._waiting:
+            self.arrival.press_in_blank_prompt(message.key)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("play", "play_on", "take_over"):
-            return bool(self.player and self.player.has_key(action))
+            return bool(self.arrival.player and self.arrival.player.has_key(action))
+        if action in ("welcome", "browse"):
+            return not self.screen.is_modal
         return True
 
     def action_play(self, step: int) -> None:
-        if self.player:
-            self.player.move(step)
+        if self.arrival.player:
+            self.arrival.player.move(step)
 
     def action_play_on(self) -> None:
         self.action_play(1)
 
     def action_take_over(self) -> None:
-        player, self.player = self.player, None
-        if player:
-            self._lines.cancel()  # a beat that is still being worked out
-            player.hand_over()
+        self.arrival.take_over()
 
-    def on_blank_key(self, message: BlankKey) -> None:
-        if self.player:
-            self.player.move(1)
-        elif message.key == "enter" and self._first_query and not self._waiting:
-            self.on_run_line(RunLine(self._first_query))
+    def action_welcome(self) -> None:
+        if self.workbench.start.display and self.screen is self.workbench:
+            self.workbench.show_start(False)
+        else:
+            self.arrival.show_start()
+
+    def action_browse(self) -> None:
+        self.arrival.pick_file(Path())
 
     def action_help(self) -> None:
         self.push_screen(front_end("app.screens.help").HelpScreen())

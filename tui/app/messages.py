@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from probtui.core.document.step import Step
+from probtui.sessions.views.result import Result
 
 
 @dataclass
@@ -13,6 +14,7 @@ class RunLine(Message):
     """Every change goes through a line, so clicking teaches the language and can be replayed."""
 
     line: str
+    answered: Callable[[Result], object] | None = None  # called once the screens show what the line did
 
 
 @dataclass

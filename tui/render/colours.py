@@ -78,6 +78,8 @@ APP = {
     "faint": "{ghost}",
     "arrowhead": "{text}",
     "chip": "bold {text} on {panel}",
+    "key chip": "bold {blue} on {panel}",
+    "control": "{text} on {panel}",
     "chip detail": "{green} on {panel}",
     "observed chip": "bold underline {background} on {gold}",
     "observed chip detail": "{background} on {gold}",

@@ -45,7 +45,7 @@ class Workbench(Screen[None]):
         Binding("pageup", "page(-1)", "Scroll the console", show=False),
         Binding("pagedown", "page(1)", "Scroll the console", show=False),
         Binding("ctrl+o", "keep", "Keep the question's evidence", show=False),
-        Binding("ctrl+n", "add_variable", "Add a variable"),
+        Binding("ctrl+n", "add_variable", "Add a variable", priority=True),
         Binding("f4", "edit", "Edit the selected variable", show=False),
         Binding("ctrl+z", "undo", "Undo", show=False),
         Binding("tab", "next_pane", "Next pane"),
