@@ -13,6 +13,7 @@ from textual.binding import Binding
 from textual.keys import format_key
 
 from probtui.tui import app
+from probtui.tui.app.arrival import Arrival
 
 _SPELLINGS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "enter": "Enter", "backspace": "Backspace"}
 _FIRST = ("Anywhere", "The workbench", "The prompt", "In any list")  # the groups that a new user needs first
@@ -29,8 +30,9 @@ class Key(NamedTuple):
 def keys_of(owner: type) -> list[Key]:
     """Those that the class itself declares. Bindings with one meaning share a row."""
     rows: dict[str, list[Binding]] = {}
+    lent = () if owner is Arrival else Arrival.OTHER_KEYS  # the app binds them, but they are a lesson's
     for binding in (*vars(owner).get("BINDINGS", ()), *vars(owner).get("OTHER_KEYS", ())):
-        if isinstance(binding, Binding) and (binding.tooltip or binding.description):
+        if isinstance(binding, Binding) and binding not in lent and (binding.tooltip or binding.description):
             rows.setdefault(binding.tooltip or binding.description, []).append(binding)
     keys = []
     for meaning, bindings in rows.items():

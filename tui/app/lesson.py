@@ -45,7 +45,7 @@ class Lesson:
         return self.beats[number - 1]
 
     def _read_beat(self, room: int) -> None:
-        comments = []
+        comments: list[str] = []
         for line in self._lines:
             if not line.result.is_blank:
                 reply = Reply.of(self._session, line.result, room, walking=False)

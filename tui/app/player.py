@@ -3,42 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
-
-from textual.screen import Screen
 
 from probtui.core.base import progress
 from probtui.core.document.figures import Marked
-from probtui.sessions.session import Session
 from probtui.sessions.storage.script import Script
+from probtui.tui.app.host import Host
 from probtui.tui.app.lesson import Beat, Lesson
 from probtui.tui.app.messages import Compute
 from probtui.tui.app.panes.narration import Narration, Telling
 from probtui.tui.app.panes.transcript import Entry
-from probtui.tui.app.reply import Reply
-from probtui.tui.app.screens.workbench import Workbench
-
-if TYPE_CHECKING:
-    from probtui.tui.app.screens.stepper import Stepper
 
 _SHOWN_BEATS = 50  # up to the current one, in the console
-
-
-class Host(Protocol):
-    """What a player needs of the app."""
-
-    session: Session
-    workbench: Workbench
-
-    @property
-    def stepper(self) -> "Stepper": ...
-
-    @property
-    def screen(self) -> Screen[object]: ...
-
-    def on_compute(self, message: Compute) -> None: ...
-
-    def present(self, reply: Reply) -> None: ...
 
 
 class Player:
@@ -74,8 +49,6 @@ class Player:
 
     def _show(self, beat: Beat) -> None:
         app, workbench = self._app, self._app.workbench
-        if not app.stepper.is_played:  # the user has taken over meanwhile
-            return
         self.shown = beat
         beats = self._lesson.beats[: beat.telling.number][-_SHOWN_BEATS:]
         workbench.transcript.replace([entry for each in beats for entry in each.entries])
@@ -93,6 +66,7 @@ class Player:
     def hand_over(self) -> None:
         """The session becomes the lesson so far. A walk stays open, and has its keys again."""
         app, beat = self._app, self.shown
+        app.cancel_lines()  # a beat that is still being worked out
         app.stepper.is_played = False
         self._tell(None)
         self._narration.remove()
@@ -106,7 +80,7 @@ class Player:
             with progress.committing():
                 app.session.become(beat.session)
                 notes = app.session.update_journal()
-            place = f"You have taken over at line {beat.telling.number} of {beat.telling.count}."
+            place = f"You have taken over at line {beat.telling.number} of {beat.telling.total}."
             return partial(app.workbench.transcript.add, Entry([Marked(note, "note") for note in (place, *notes)]))
 
         app.on_compute(Compute(work))

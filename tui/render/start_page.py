@@ -51,7 +51,11 @@ def three_columns(sections: Sequence["Section"], chosen: object, room: int) -> l
 
 
 def banner() -> list[Line]:
-    beside = ([], [span(TAGLINE, "title")], [span("Ask a question below, or choose where to begin.", "dim")])
+    beside: list[Line] = [
+        [],
+        [span(TAGLINE, "title")],
+        [span("Ask a question below, or choose where to begin.", "dim")],
+    ]
     return [[], *([gap(2), span(row, "rule"), gap(_GUTTER), *words] for row, words in zip(_LOGO, beside)), []]
 
 

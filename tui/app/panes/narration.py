@@ -10,6 +10,7 @@ from probtui.tui.render.spans import fitted, span, wrapped
 
 _BORDER = 2  # rows
 _MOST_ROWS = 5  # of text; a longer comment scrolls
+_USUAL_LENGTH = 150  # cells that the narration of one line seldom exceeds
 _TITLE_MARGIN = 20  # cells for the border and the count
 
 
@@ -18,7 +19,7 @@ class Telling(NamedTuple):
     text: str
     is_new: bool  # false if it came with an earlier line
     number: int
-    count: int
+    total: int
 
 
 class Narration(LineView, can_focus=False):
@@ -46,16 +47,17 @@ class Narration(LineView, can_focus=False):
         if telling is None:
             return
         lines = list(wrapped([span(telling.text, "narration" if telling.is_new else "dim")], self.room))
-        self.styles.height = min(len(lines), _MOST_ROWS) + _BORDER
+        usual_rows = 1 if self.room >= _USUAL_LENGTH else 2  # so that the screen beneath keeps still
+        self.styles.height = min(max(len(lines), usual_rows), _MOST_ROWS) + _BORDER
         title = fitted(telling.title, self.room - _TITLE_MARGIN).rstrip()
-        self.set_titles(Content(span(f"{telling.number} of {telling.count} · {title}").text), _controls(telling))
+        self.set_titles(Content(span(f"{telling.number} of {telling.total} · {title}").text), _controls(telling))
         self.show(lines)
 
 
 def _controls(telling: Telling) -> Content:
     """Each is a key, and can be clicked."""
     controls = [_control("← Back", "play(-1)")] if telling.number > 1 else []
-    if telling.number < telling.count:
+    if telling.number < telling.total:
         controls += [_control("→ Next", "play(1)"), _control("Esc Take over", "take_over")]
     else:
         controls.append(_control("The end. Esc goes on from here", "take_over"))

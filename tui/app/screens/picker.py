@@ -43,7 +43,7 @@ class FileList(LineView):
         self._start = start
         self._close = close
         self._listing: Listing | None = None
-        self._links: list[Path | Choice] = []
+        self._listed: list[Path | Choice] = []
         self._typed_ahead: list[events.Key] = []  # while the folder is being read
 
     def on_mount(self) -> None:
@@ -75,14 +75,14 @@ class FileList(LineView):
         offered = [each for each in offered if wanted.startswith(".") or not each.name.startswith(".")]
         matching = [each for each in offered if wanted in each.name.casefold()]
         matching.sort(key=lambda each: not each.name.casefold().startswith(wanted))
-        self._links = matching[:_MOST_SHOWN]
-        count = f"{len(self._links):,} of {len(offered):,}"
-        if self.cursor not in (*self._links, self.folder.parent) or self.cursor is None:
-            self.cursor = next(iter(self._links), None)
+        self._listed = matching[:_MOST_SHOWN]
+        count = f"{len(self._listed):,} of {len(offered):,}"
+        if self.cursor not in (*self._listed, self.folder.parent) or self.cursor is None:
+            self.cursor = next(iter(self._listed), None)
         if not self.filter and self.folder.parent != self.folder:
-            self._links.insert(0, self.folder.parent)
-        name_room = min(max((cleaned_width(each.name) + 1 for each in self._links), default=0), _WIDEST_NAME)
-        rows = [self._row(each, name_room) for each in self._links]
+            self._listed.insert(0, self.folder.parent)
+        name_room = min(max((cleaned_width(each.name) + 1 for each in self._listed), default=0), _WIDEST_NAME)
+        rows = [self._row(each, name_room) for each in self._listed]
         if not matching:
             nothing = "No name holds that." if offered else "Nothing here is a file that probtui reads."
             rows.append([span(f"  {found.problem or nothing}", "note")])
@@ -135,7 +135,7 @@ class FileList(LineView):
         places = {"": Path(self.folder.anchor), "~": Path.home(), ".": self.folder, "..": self.folder.parent}
         if self.filter in places:
             self._open(places[self.filter])
-        elif (self.folder / self.filter) in self._links:
+        elif (self.folder / self.filter) in self._listed:
             self._open(self.folder / self.filter)
         elif isinstance(self.cursor, Path):
             self._open(self.cursor)
@@ -146,11 +146,11 @@ class FileList(LineView):
         self.has_focus = True
 
     def action_move(self, step: int) -> None:
-        if not self._links:
+        if not self._listed:
             return
-        place = next((at + step for at, link in enumerate(self._links) if link == self.cursor), 0)
-        place = min(max(place, 0), len(self._links) - 1)
-        self.cursor = self._links[place]
+        place = next((at + step for at, link in enumerate(self._listed) if link == self.cursor), 0)
+        place = min(max(place, 0), len(self._listed) - 1)
+        self.cursor = self._listed[place]
         self.redraw()
         self.reveal(place + self.frozen_rows)
 
