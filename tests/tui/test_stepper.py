@@ -57,10 +57,10 @@ def test_a_lesson_plays_forwards_and_backwards(snapshot):
         assert ui.text == snapshot(name="console")
         await ui.press("right", "right")
         assert ui.text == snapshot(name="walk")
-        await ui.press(*["right"] * 6)
-        assert "213/1000" in ui.text
-        await ui.press(*["left"] * 7)
-        assert "213/1000" not in ui.text
+        await ui.press(*["right"] * 5)
+        assert "98/213" in ui.text
+        await ui.press(*["left"] * 6)
+        assert "98/213" not in ui.text
         await ui.press("escape")
         await ui.type("P(heavy)")
         assert "P(Rain=heavy) = 1/10" in ui.text
