@@ -250,7 +250,6 @@ def _cut(line: Line, room: int) -> Line:
     for part in line:
         left = room - width(kept)
         if cells(part.text) >= left:
-            ending = fitted(part.text + "  ", left) if left > 1 else span("…").text[:1]
-            return [*kept, part._replace(text=ending)]
+            return [*kept, part._replace(text=fitted(part.text + " ", left))]
         kept.append(part)
     return kept

@@ -77,6 +77,8 @@ def fitted(text: str, room: int) -> str:
     if cells(text) > room:
         ellipsis = "~" if ascii_only.get() else "…"
         text = _chopped(text[:room], max(room - 1, 1))[0] + ellipsis
+        if cells(text) > room:  # not even the first character fits beside it
+            text = ellipsis
     return text + " " * (room - cells(text))
 
 
