@@ -55,14 +55,14 @@ def test_the_small_start_screen(snapshot):
 
 def test_a_recent_session_is_resumed_and_goes_on_in_a_journal_of_its_own():
     shutil.copy(examples.FOLDER / "family0.csv", "kin.csv")
-    journalled("heredity kin.csv", "load asia", "observe smoker")[1].close()
+    journalled("heredity kin.csv", "load asia", "observe smoke")[1].close()
     session, journal = journalled("load dice")
 
     async def script(ui):
         assert "kin.csv" in ui.text
         await ui.click("↻ asia")
         assert "Resumed session" in ui.text
-        await ui.type("P(Smoker)")
+        await ui.type("P(Smoke)")
 
     drive(script, make=lambda: ProbApp(session, welcomes=True), size=(120, 35))
     journal.close()
@@ -106,7 +106,7 @@ def test_the_picker_filters_enters_folders_and_types_the_line():
     shutil.copy(examples.FOLDER / "asia.prob", "course/clinic.prob")
 
     async def script(ui):
-        await ui.press("f4", *"cou", "enter", *"day")
+        await ui.press("ctrl+l", *"cou", "enter", *"day")
         assert "1 of 2" in ui.text
         await ui.press("tab")
         assert ui.app.workbench.prompt.value == "learn course/days.csv using chow-liu"
@@ -128,6 +128,10 @@ def test_a_loaded_lesson_plays_over_a_walk_until_the_user_takes_over():
         assert "we add up the worlds" in ui.text
         await ui.click("← Back")
         assert ui.app.screen is ui.app.workbench
+        await ui.press("f7")
+        await ui.click("← Back")  # whichever pane has the keys
+        await ui.press("right")
+        assert "2 of 11" in ui.text
         await ui.type("P(heavy)")
         assert "P(Rain=heavy) = 1/10" in ui.text  # the lesson's last line, which observes, has not run
         assert "Take over" not in ui.text
@@ -187,8 +191,9 @@ def test_a_broken_theme_file_harms_nothing():
 
 def test_the_help_has_the_keys_of_the_bindings():
     found = groups()
-    assert {"F4", "F9", "Ctrl+Q"} <= {key.keys for key in found["Anywhere"]}
+    assert {"Ctrl+L", "F9", "Ctrl+Q"} <= {key.keys for key in found["Anywhere"]}
     assert {"F5", "Ctrl+O"} <= {key.keys for key in found["The workbench"]}
+    assert not {key.keys for key in found["Anywhere"]} & {key.keys for key in found["The workbench"]}
 
     async def script(ui):
         await ui.press("f1")

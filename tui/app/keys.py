@@ -16,7 +16,9 @@ from probtui.tui import app
 from probtui.tui.app.arrival import Arrival
 
 _SPELLINGS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "enter": "Enter", "backspace": "Backspace"}
-_FIRST = ("Anywhere", "The workbench", "The prompt", "In any list")  # the groups that a new user needs first
+# The groups that a new user needs first.
+_FIRST = ("Anywhere", "The workbench", "The prompt", "The working", "In any list", "In a lesson", "In a walk")
+# For classes whose names would not do as titles.
 _TITLES = {"Workbench": "The workbench", "LineView": "In any list", "Transcript": "The working", "Stepper": "In a walk",
            "DiagramView": "In any drawing"}  # fmt: skip
 

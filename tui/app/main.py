@@ -23,7 +23,7 @@ from probtui.sessions.views.result import Result, internal_error
 from probtui.tui.app.arrival import Arrival
 from probtui.tui.app.following import Follower, Work
 from probtui.tui.app.hangup import end_with_terminal
-from probtui.tui.app.messages import BlankKey, Compute, Light, RunLine
+from probtui.tui.app.messages import BlankKey, Compute, Light, MoveLesson, RunLine
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
@@ -77,8 +77,8 @@ class ProbApp(App[str]):
         Binding("f1", "help", "Help"),
         Binding("f2", "zoom", "Zoom", tooltip="Zoom the pane in use, or put it back"),
         Binding("f3", "switch_theme", "Theme: dark or light", show=False),
-        Binding("f4", "browse", "Files", tooltip="Open a file"),
-        Binding("f9", "welcome", "Start", tooltip="The start screen: lessons and examples"),
+        Binding("ctrl+l", "browse", "Load", priority=True, tooltip="Open a file"),
+        Binding("f9", "welcome", "Start", priority=True, tooltip="The start screen: lessons and examples"),
         Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, tooltip="The palette of commands"),
         Binding("ctrl+f", "search", "Find a variable", show=False),
         Binding("escape,ctrl+c", "stop", "Stop long work, or go back to the prompt", show=False),
@@ -310,6 +310,12 @@ class ProbApp(App[str]):
         self.action_play(1)
 
     def action_take_over(self) -> None:
+        self.arrival.take_over()
+
+    def on_move_lesson(self, message: MoveLesson) -> None:
+        self.action_play(message.step)
+
+    def on_take_over(self) -> None:
         self.arrival.take_over()
 
     def action_welcome(self) -> None:

@@ -45,6 +45,15 @@ class BlankKey(Message):
     key: str
 
 
+@dataclass
+class MoveLesson(Message):
+    step: int
+
+
+class TakeOver(Message):
+    """End the lesson, and go on from where it is."""
+
+
 class KeepQuestion(Message):
     """Make the last question's own evidence standing."""
 

@@ -28,11 +28,11 @@ class Player:
         app.stepper.is_played = True
 
     def has_key(self, action: str) -> bool:
-        """A line that is being typed keeps its keys, and so does the working. The prompt passes on Enter and Space."""
+        """A pane, or a line that is being typed, keeps its keys. The prompt itself passes on Enter and Space."""
         app, workbench = self._app, self._app.workbench
         if app.screen is app.stepper:
             return True
-        is_free = app.screen is workbench and not workbench.prompt.value and not workbench.transcript.has_focus
+        is_free = app.screen is workbench and workbench.prompt.has_focus and not workbench.prompt.value
         return is_free and action != "play_on"
 
     def move(self, step: int) -> None:
@@ -57,6 +57,7 @@ class Player:
             app.stepper.close()
         app.present(beat.reply._replace(entry=None))
         workbench.show_answer()
+        workbench.set_focus(workbench.prompt)
         workbench.prompt.placeholder = "Enter goes on. A line of your own takes over."
 
     def _tell(self, telling: Telling | None) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.style import Style
 
+from probtui.tui.app.messages import MoveLesson, TakeOver
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render.spans import fitted, span, wrapped
 
@@ -53,6 +54,12 @@ class Narration(LineView, can_focus=False):
         self.set_titles(Content(span(f"{telling.number} of {telling.total} · {title}").text), _controls(telling))
         self.show(lines)
 
+    def action_play(self, step: int) -> None:
+        self.post_message(MoveLesson(step))
+
+    def action_take_over(self) -> None:
+        self.post_message(TakeOver())
+
 
 def _controls(telling: Telling) -> Content:
     """Each is a key, and can be clicked."""
@@ -65,4 +72,4 @@ def _controls(telling: Telling) -> Content:
 
 
 def _control(text: str, action: str) -> Content:
-    return Content(span(text).text).stylize(Style.from_meta({"@click": f"app.{action}"}))
+    return Content(span(text).text).stylize(Style.from_meta({"@click": action}))

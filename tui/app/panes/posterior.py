@@ -26,6 +26,7 @@ class PosteriorPane(LineView):
     """A heading links to its variable's name, and a state to the event that observes it."""
 
     # No letters, since those go to the prompt. The lower border shows these keys.
+    OTHER_KEYS = (Binding("slash", "", "Filter by name"),)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Observe"),
         Binding("slash", "filter", "Filter by name", show=False),

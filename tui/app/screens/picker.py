@@ -172,7 +172,7 @@ class FileList(LineView):
 
 class Picker(ModalScreen[RunLine | Suggest | None]):
     KEYS_TITLE = FileList.KEYS_TITLE
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f4", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+l", "dismiss", "Close")]
 
     def __init__(self, folder: Path, start: Callable[[Work], object]) -> None:
         """`start` runs work away from the screen's thread."""

@@ -46,7 +46,7 @@ class Workbench(Screen[None]):
         Binding("pagedown", "page(1)", "Scroll the console", show=False),
         Binding("ctrl+o", "keep", "Keep the question's evidence", show=False),
         Binding("ctrl+n", "add_variable", "Add a variable", priority=True),
-        Binding("f4", "edit", "Edit the selected variable", show=False),
+        Binding("f4", "edit", "Edit the selected variable", show=False, priority=True),
         Binding("ctrl+z", "undo", "Undo", show=False),
         Binding("tab", "next_pane", "Next pane"),
         # With priority, so that what is typed straight afterwards reaches the pane.
@@ -195,7 +195,8 @@ class Workbench(Screen[None]):
 
     def _is_just_loaded(self) -> bool:
         """A model that arrives with no more than a word in the console is itself the thing to see."""
-        has_model = bool(self.overview.network and self.overview.state.notebook.title)
+        is_new = not self.overview.network  # the empty pane invites a first variable
+        has_model = is_new or bool(self.overview.state.notebook.title)
         return has_model and not self.start.display and self.transcript.latest_rows() <= _FEWEST_ROWS
 
     def action_add_variable(self) -> None:
