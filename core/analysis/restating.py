@@ -13,6 +13,7 @@ from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Cells, FloatCells, Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.distributions.table import NamedRow, NamedTable, whole_values
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.gaussian import Gaussian
 from probtui.core.probability.variable import Variable
@@ -130,6 +131,8 @@ def with_more_parents(table: CPD, more: Sequence[Variable]) -> CPD:
         return CPD(table.variable, parents)
     if isinstance(table, NoisyOr) and all(parent.truth is not None for parent in more):
         return NoisyOr(table.variable, parents, (*table.strengths, *(Fraction(0) for _ in more)), table.leak)
+    if isinstance(table, NamedTable):
+        return table.with_more_parents(more)
     check_size([*parents, table.variable])
     sizes = tuple(parent.size for parent in more)
     if not isinstance(table.cells, TypedCells) and not table.cells.inexact and not table.cells.symbolic:
@@ -161,20 +164,58 @@ def _relabelled(table: CPD, change: Restatement) -> CPD:
         return NoisyOr(variable, parents, table.strengths, table.leak)
     if isinstance(table, NoisyOr | JointPart):
         return table_of(variable, parents, known_rows(table))
+    if isinstance(table, NamedTable) and change.old.states != change.new.states and _reads_states(table, change):
+        return CPD(variable, parents, table.cells)
     return table.relabelled(variable, parents)
+
+
+def _reads_states(table: NamedTable, change: Restatement) -> bool:
+    """Whether its distributions take the variable's states as numbers."""
+    arguments = {table.parents[place] for row in table.named.values() for place in row.statement.arguments}
+    return any(map(change.touches, (table.variable, *arguments)))
+
+
+def _named_again(table: NamedTable, change: Restatement) -> NamedTable | None:
+    """Still with its distributions, if states have only been added, dropped or put in another order."""
+    if change.places != Restatement.by_name(change.old, change.new).places:
+        return None
+    *parents, variable = [change.variable(member) for member in table.family]
+    is_own = change.touches(table.variable)
+    named, typed = {}, {}
+    for index, (distribution, statement) in table.named.items():
+        new_index = _moved_row(table, change, index)
+        if new_index is not None:
+            condition = tuple(None if old is None else new for old, new in zip(statement.condition, new_index))
+            named[new_index] = NamedRow(distribution, statement._replace(condition=condition))
+    for index, row in table.typed.items():
+        new_index = _moved_row(table, change, index)
+        if new_index is not None:
+            typed[new_index] = regrouped(row, change.sources) if is_own else row
+    values = set(whole_values(variable))
+    if not named or not all(values.issuperset(row.distribution.values) for row in named.values()):
+        return None
+    again = NamedTable(variable, parents, named, typed)
+    again.declares = table.declares and not is_own
+    return again
+
+
+def _moved_row(table: CPD, change: Restatement, index: Index) -> Index | None:
+    """None if the row is for a state that is dropped."""
+    places = [change.places[at] if change.touches(parent) else at for at, parent in zip(index, table.parents)]
+    return None if None in places else tuple(place for place in places if place is not None)
 
 
 def _rearranged(table: CPD, change: Restatement) -> CPD:
     *parents, variable = family = [change.variable(member) for member in table.family]
     if isinstance(table, NoisyOr) and None not in change.places and all(v.truth is not None for v in family):
         return NoisyOr(variable, parents, table.strengths, table.leak)
-    is_touched = [change.touches(parent) for parent in table.parents]
+    if isinstance(table, NamedTable) and (named := _named_again(table, change)):
+        return named
     sources = change.sources
     rows = {}
     for index, row in known_rows(table).items():
-        places = [change.places[state] if touched else state for state, touched in zip(index, is_touched)]
-        if None not in places:
-            new_index = tuple(place for place in places if place is not None)
+        new_index = _moved_row(table, change, index)
+        if new_index is not None:
             rows[new_index] = regrouped(row, sources) if change.touches(table.variable) else row
     return table_of(variable, parents, rows)
 

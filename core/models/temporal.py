@@ -163,6 +163,8 @@ def table_at(table: CPD, time: int) -> CPD:
     variable, parents = at(table.variable, time), [at(parent, time) for parent in table.parents]
     if isinstance(table, NoisyOr):
         return NoisyOr(variable, parents, table.strengths, table.leak)
+    if table.is_named and not table.missing_rows:
+        return table.relabelled(variable, parents)
     return _Repeated(variable, parents, table)
 
 

@@ -102,7 +102,8 @@ class Editor:
         is_shared = isinstance(model, TemporalModel) and name.endswith(NOW) and model.starts_like_a_step(timeless)
         if isinstance(model, TemporalModel) and is_shared and not self.network[name].is_blank:
             first = model.first(timeless)
-            self.put(first if isinstance(first, NoisyOr) else CPD(first.variable, first.parents, first.cells))
+            has_rule = isinstance(first, NoisyOr) or first.is_named
+            self.put(first if has_rule else CPD(first.variable, first.parents, first.cells))
 
     def reparent(self, table: CPD, parents: Sequence[Variable]) -> CPD:
         """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""

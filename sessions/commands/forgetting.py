@@ -10,7 +10,7 @@ from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.models import variable_names
-from probtui.sessions.commands.tables import covered_rows, named_states
+from probtui.sessions.commands.table_syntax import covered_rows, named_states
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 

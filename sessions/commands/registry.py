@@ -65,6 +65,12 @@ TOPICS: dict[str, list[Command]] = {
                         "P(a | B) = <0.9, 0.1> gives a column, and counts <3, 5, 2> numbers in proportion. A missing row is never filled in. "
                         "<0.3, ?, ?> leaves cells open, and after one cell others=rescale keeps the rest of the row in proportion. "
                         "P(Fever | Cold, Flu) = noisy_or(0.4, 0.8, leak=0.01) gives the chance that each cause alone suffices."),
+        Command("distribution", "NAME, … ~ DISTRIBUTION", "Give variables a named distribution. A new name is declared by it.", "distributions.Distribute",
+                ["Heads ~ binomial(10, 0.3)", "Kept ~ binomial(Heads, 1/2)", "Red, Blue ~ uniform(1..6)", "Aces ~ hypergeometric(N=52, K=4, n=5)"],
+                model="", mark="~", aliases=["bernoulli", "binomial", "hypergeometric", "geometric", "negative_binomial", "poisson"],
+                details="Also bernoulli(p), geometric(p), negative_binomial(r, p) and poisson(rate). The two that wait count trials, "
+                        "or with counts=failures from 0. An argument may be a number, a parameter or a variable, which becomes a parent. "
+                        "Several names are independent copies. P(Heads | bent) = binomial(10, 3/4) gives one row."),
         Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.Function",
                 ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], model="dice", mark=":=",
                 details="Use + - * / // % **, abs, min, max, mod, comparisons and logic. An event counts as 1 or 0."),
@@ -247,6 +253,8 @@ def find_command(parser: Parser) -> Command:
     # A variable may be called filter, or Sample size. So a mark outranks the first word if it comes right after it,
     # or if that word has a capital.
     is_name = signs[1] in (*_BY_MARK, ",", "=") or (bool(marks) and not first.text.islower())
+    if _gives_a_distribution(parser):
+        return _BY_MARK["~"]
     if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
         word = parser.advance().text.lower()
         if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer
@@ -263,6 +271,16 @@ def find_command(parser: Parser) -> Command:
         hint = f"to set evidence, type `observe {parser.line.strip()[:_QUOTED_LENGTH]}`"
     span = (first.start, first.end)
     raise ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
+
+
+def _gives_a_distribution(parser: Parser) -> bool:
+    """`observe ~rain` does not, though `Sample ~ binomial(…)` does."""
+    first, tilde = parser.next, parser.tilde()
+    if tilde is None or first.kind == "string" or first.text.lower() not in BY_WORD:
+        return tilde is not None
+    name, bracket = (parser.ahead(tilde - parser.position + distance) for distance in (1, 2))
+    is_call = name.kind == "word" and name.text != "P" and bracket.sign == "("
+    return is_call and (tilde == parser.position + 1 or not first.text.islower())
 
 
 def _gives_a_value(signs: list[str]) -> bool:

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, board_text
 from probtui.core.base.words import counted, listed
-from probtui.core.probability.cells import Row
+from probtui.core.probability.cells import Index, Row
+from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import (
+    CPD,
     distribution,
     proportions,
 )
-from probtui.core.probability.variable import Variable, world_count
+from probtui.core.probability.events import as_membership
+from probtui.core.probability.variable import Variable, world_count, worlds
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
@@ -62,6 +65,32 @@ def _value(parser: Parser) -> Body:
     if first.text.lower() == "uniform":
         return Body("uniform", first)
     return Body("list" if first.kind == "list" else "cell", first)
+
+
+def named_state(term: Term, node: Node) -> tuple[Variable, int | None]:
+    if isinstance(term, Variable):
+        return term, None
+    membership = as_membership(term)
+    if not membership or len(membership.states) != 1:
+        raise node.error(f"a table speaks of single states, and {term} is not one")
+    return membership.variable, membership.states[0]
+
+
+def named_states(terms: Sequence[Term], node: Node) -> Condition:
+    settings: Condition = {}
+    for term in terms:
+        variable, state = named_state(term, node)
+        if variable in settings:
+            raise node.error(f"{variable.name} is named twice")
+        settings[variable] = state
+    return settings
+
+
+def covered_rows(table: CPD, condition: Condition) -> list[Index]:
+    """The rows that the line covers, the last bare parent varying fastest."""
+    bare = [parent for parent, state in condition.items() if state is None]
+    filled = ({**condition, **dict(zip(bare, states))} for states in worlds(bare))
+    return [tuple(world[parent] or 0 for parent in table.parents) for world in filled]
 
 
 def as_one_world(settings: Condition) -> dict[Variable, int]:

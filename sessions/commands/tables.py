@@ -10,7 +10,6 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import ROUNDING, Number, as_fraction, is_formula, total
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
-from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import (
     CPD,
     RowSumError,
@@ -18,8 +17,7 @@ from probtui.core.probability.cpd import (
     covaried,
     with_cell,
 )
-from probtui.core.probability.events import as_membership
-from probtui.core.probability.variable import Variable, world_count, worlds
+from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editor import Editor
@@ -28,9 +26,12 @@ from probtui.sessions.commands.table_syntax import (
     Body,
     Condition,
     as_one_world,
+    covered_rows,
     echo,
     flattened,
     is_flat,
+    named_state,
+    named_states,
     read_body,
     typed_distribution,
     typed_numbers,
@@ -51,26 +52,27 @@ class Define(NamedTuple):
             raise head.error(
                 "only a single P(…) can be given a value", "to mark an answer, begin the line with `check`"
             )
-        if any(node.kind in ("likelihood", "jeffrey") or is_intervention(node) for node in head.descendants()):
-            raise head.error(f"{head.text} is no part of a table", "to mark an answer, begin the line with `check`")
+        refuse_soft_conditions(head)
         parser.expect("=")
         return Define(head, read_body(parser))
 
     def run(self, context: CommandContext) -> Outcome:
-        editor = Editor(context.state, [self.head])
+        editor = Editor(context.state, [self.head, self.body.node] if self.body.kind == "call" else [self.head])
         with self.head.blamed():
-            return editor.outcome(*self._define(editor))
+            return editor.outcome(*self.define(editor))
 
-    def _define(self, editor: Editor) -> list[str]:
+    def define(self, editor: Editor) -> list[str]:
         """Returns the notes."""
         (left, right), body = self.head.parts, self.body
+        if body.kind == "call" and body.node.parts[0].text.lower() != "noisy_or":
+            return _named_distribution(editor, left, right, body)
         terms = editor.resolver.terms(left.parts)
         is_joint = len(terms) > 1 or len(left.parts) > 1
         if body.rescales and (is_joint or body.kind != "cell"):
             raise body.node.error("others=rescale goes with one cell of a row", "as in P(heavy) = 0.3 others=rescale")
         if is_joint:
             return define_joint(editor, named_states(terms, left), right, body)
-        child, state = _setting(terms[0], left)
+        child, state = named_state(terms[0], left)
         condition = named_states(editor.resolver.terms(right.parts), right)
         table = _with_parents(editor, editor.network[child.name], list(condition), body)
         if body.kind == "call":
@@ -91,23 +93,19 @@ class Define(NamedTuple):
             return _rows(editor, table, condition, body)
 
 
-def _setting(term: Term, node: Node) -> tuple[Variable, int | None]:
-    if isinstance(term, Variable):
-        return term, None
-    membership = as_membership(term)
-    if not membership or len(membership.states) != 1:
-        raise node.error(f"a table speaks of single states, and {term} is not one")
-    return membership.variable, membership.states[0]
+def refuse_soft_conditions(head: Node) -> None:
+    if any(node.kind in ("likelihood", "jeffrey") or is_intervention(node) for node in head.descendants()):
+        raise head.error(f"{head.text} is no part of a table", "to mark an answer, begin the line with `check`")
 
 
-def named_states(terms: Sequence[Term], node: Node) -> Condition:
-    settings: Condition = {}
-    for term in terms:
-        variable, state = _setting(term, node)
-        if variable in settings:
-            raise node.error(f"{variable.name} is named twice")
-        settings[variable] = state
-    return settings
+def _named_distribution(editor: Editor, left: Node, right: Node, body: Body) -> list[str]:
+    from probtui.sessions.commands.named_tables import define_named  # noqa: PLC0415 - most models name none
+
+    if len(left.parts) > 1:
+        raise left.error("a joint table needs numbers", f"for independent copies, write {left.text} ~ {body.node.text}")
+    if body.leaks or body.rescales:
+        raise body.node.error(f"{body.node.text} takes no option after its brackets")
+    return define_named(editor, left.parts[0], right, body.node)
 
 
 def _with_parents(editor: Editor, table: CPD, parents: Sequence[Variable], body: Body) -> CPD:
@@ -119,13 +117,6 @@ def _with_parents(editor: Editor, table: CPD, parents: Sequence[Variable], body:
         if body.kind == "cell":
             error.hint = f"{error.hint}; to mark an answer, begin the line with `check`"
         raise
-
-
-def covered_rows(table: CPD, condition: Condition) -> list[Index]:
-    """The rows that the line covers, the last bare parent varying fastest."""
-    bare = [parent for parent, state in condition.items() if state is None]
-    filled = ({**condition, **dict(zip(bare, states))} for states in worlds(bare))
-    return [tuple(world[parent] or 0 for parent in table.parents) for world in filled]
 
 
 def _cell(editor: Editor, table: CPD, condition: Condition, state: int | None, body: Body) -> list[str]:
@@ -227,12 +218,15 @@ def _stored(
     editor: Editor, table: CPD, indexes: Sequence[Index], notes: list[str], part: str = "one column"
 ) -> list[str]:
     editor.put(table)
-    assert isinstance(table.cells, TypedCells)
     if len(indexes) == 1:
         said = echo(table.row_name(indexes[0]), table.cells.row(indexes[0]))
     elif any(cell is None for cell in table.cells.row(indexes[0])):
         said = f"Set {part} of the table of {table.name}."
     else:
         said = f"Set the table of {table.name}."
-    missing = math.prod(table.shape[:-1]) - len(table.cells.rows)
+    missing = (
+        math.prod(table.shape[:-1]) - len(table.cells.rows)
+        if isinstance(table.cells, TypedCells)
+        else table.missing_rows
+    )
     return [f"{said}  ({counted(missing, 'row')} to go)" if missing else said, *notes]

@@ -58,6 +58,17 @@ class TokenReader:
         if not self.accept(sign):
             raise self.unexpected(f"`{sign}`", hint)
 
+    def tilde(self) -> int | None:
+        """The place of a `~` that follows a name, and so means "is distributed as". Elsewhere it means "not"."""
+        for place in range(self.position + 1, len(self.tokens)):
+            before = self.tokens[place - 1]
+            ends_name = before.sign == "]" or (before.kind in ("word", "string", "number") and not before.sign)
+            if self.tokens[place].sign == "not" and self.tokens[place].text in ("~", "∼") and ends_name:
+                return place
+            if self.tokens[place].sign == "(":
+                break
+        return None
+
     def skip_rest(self) -> None:
         self.position = len(self.tokens) - 1
 

@@ -1,0 +1,1 @@
+"""Named distributions: one interface, a short file for each, and the table that they fill."""

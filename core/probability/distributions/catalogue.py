@@ -1,0 +1,30 @@
+"""The named distributions, by the names that books give them."""
+
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.words import listed
+from probtui.core.probability.distributions.bernoulli import Bernoulli
+from probtui.core.probability.distributions.binomial import Binomial
+from probtui.core.probability.distributions.distribution import Discrete
+from probtui.core.probability.distributions.geometric import Geometric
+from probtui.core.probability.distributions.hypergeometric import Hypergeometric
+from probtui.core.probability.distributions.negative_binomial import NegativeBinomial
+from probtui.core.probability.distributions.poisson import Poisson
+from probtui.core.probability.distributions.uniform import Uniform
+
+KINDS: tuple[type[Discrete], ...] = (Bernoulli, Uniform, Binomial, Hypergeometric, Geometric, NegativeBinomial, Poisson)
+
+
+def _key(name: str) -> str:
+    """`Negative Binomial`, `negative_binomial` and `NegativeBinomial` are one name."""
+    return name.lower().replace(" ", "").replace("_", "")
+
+
+_BY_KEY = {_key(name): kind for kind in KINDS for name in (kind.name, *kind.synonyms)}
+
+
+def kind_called(name: str) -> type[Discrete]:
+    if _key(name) not in _BY_KEY:
+        names = [*(kind.name for kind in KINDS), "noisy_or"]
+        hint = did_you_mean(name, names) or f"choose from {listed(names, 'or')}"
+        raise ProbError(f"no distribution is called {name}", hint)
+    return _BY_KEY[_key(name)]

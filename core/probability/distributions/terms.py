@@ -1,0 +1,73 @@
+"""The pieces of which the distributions' formulas are made, as numbers and as they are written."""
+
+import math
+import operator
+from fractions import Fraction
+
+import numpy as np
+
+from probtui.core.base import limits
+from probtui.core.base.expression import Call, Expression, Operation, Term, minus, plus
+from probtui.core.base.numbers import Array, Number, as_fraction, combine, difference, is_formula, is_rational
+from probtui.core.base.words import DIGITS_PER_BIT
+
+
+def power(base: Number, exponent: int) -> Number:
+    if is_rational(base) and base not in (0, 1):
+        longest = max(abs(base.numerator), base.denominator)
+        limits.PRODUCT_DIGITS.check(int(exponent * Fraction(math.log2(longest) * DIGITS_PER_BIT)))
+    return combine(operator.pow, base, Fraction(exponent))
+
+
+def log_choose(n: int, last: int) -> Array:
+    """ln C(n, k) for k from 0 to `last`, by C(n, k) = C(n, k − 1) (n − k + 1) / k."""
+    k = np.arange(1, last + 1)
+    return np.concatenate([[0.0], np.cumsum(np.log((float(n) - k + 1) / k))])
+
+
+def log_power(base: Number, exponents: Array) -> Array:
+    """ln(baseᵏ) for each k, where 0⁰ is 1."""
+    if base == 0:
+        return np.where(exponents == 0, 0.0, -np.inf)
+    exact = as_fraction(base)  # which may be too small for a float
+    return np.asarray(exponents * (math.log(exact.numerator) - math.log(exact.denominator)))
+
+
+def choose(n: Expression, k: Expression) -> Expression:
+    return Term("C", (str(n), str(k)), value=math.comb(n, k))
+
+
+def raised(base: Expression, exponent: Expression) -> Expression:
+    return Operation("^", (base, exponent))
+
+
+def less(left: Expression, right: Expression) -> Expression:
+    """The difference, worked out if both are whole numbers."""
+    if isinstance(left, int) and isinstance(right, int):
+        return left - right
+    return left if right == 0 else minus(left, right)
+
+
+def more(left: Expression, right: int) -> Expression:
+    """The sum, likewise."""
+    if isinstance(left, int):
+        return left + right
+    return left if right == 0 else plus((left, right))
+
+
+def failure(p: Number) -> Expression:
+    """1 − p, worked out if p is a plain number."""
+    return minus(1, p) if is_formula(p) else difference(1, p)
+
+
+def factorial(k: Expression) -> Expression:
+    return math.factorial(k)
+
+
+def decay(rate: Number) -> Number:
+    """e to the power of −rate."""
+    return math.exp(-rate)
+
+
+def written_decay(rate: Number) -> Expression:
+    return Call("exp", difference(0, rate))

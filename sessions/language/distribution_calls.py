@@ -1,0 +1,150 @@
+"""The distribution that a call such as `binomial(Heads, 1/2)` means, in each world of the variables that it names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import counted, listed, printable
+from probtui.core.probability.distributions.catalogue import kind_called
+from probtui.core.probability.distributions.distribution import Argument, Discrete
+from probtui.core.probability.distributions.hypergeometric import Hypergeometric
+from probtui.core.probability.distributions.uniform import Uniform
+from probtui.core.probability.names import choose, matching
+from probtui.core.probability.variable import Variable
+from probtui.sessions.language.constants import Worked, calculate, constant
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.syntax import Node
+
+
+class DistributionCall:
+    def __init__(self, node: Node, resolver: Resolver, parameters: Mapping[str, Number]) -> None:
+        self.node, self._resolver, self._parameters = node, resolver, parameters
+        head = node.parts[0]
+        with head.blamed():
+            self.kind = kind_called(head.text)
+        typed = _by_name(self.kind, node)
+        self._numbers = {each.name: typed[each.name] for each in self.kind.arguments if not each.choices}
+        self._words = {each.name: _word(each, typed.get(each.name)) for each in self.kind.arguments if each.choices}
+
+        in_typed_order = sorted(self._numbers.values(), key=lambda argument: argument.span)
+        self._mentions = dict(mention for argument in in_typed_order for mention in self._variables_in(argument))
+        self._values = {mention: resolver.quantity(mention).values.tolist() for mention in self._mentions}
+        self.variables = tuple(dict.fromkeys(self._mentions.values()))
+
+    def _variables_in(self, node: Node) -> Iterator[tuple[Node, Variable]]:
+        """A parameter outranks a variable, which may match in another case."""
+        if node.kind == "name" and node.text in self._parameters:
+            return
+        if node.kind in ("name", "string", "index"):
+            variable = self._resolver.find_variable(node)
+            if not variable and (node.kind != "name" or not is_known_constant(node)):
+                known = [*self._parameters, *(variable.name for variable in self._resolver.names)]
+                hint = did_you_mean(node.text, known) or f"declare it first, with `param {node.text}` or `var`"
+                raise node.error(f"no variable or parameter is called {node.text}", hint)
+            if variable:
+                yield node, variable
+        elif node.kind == "list" or node.is_query:
+            raise node.error(f"an argument is a number, and {node.text} is not one")
+        else:
+            for part in node.parts[1:] if node.kind == "call" else node.parts:
+                yield from self._variables_in(part)
+
+    def distribution(self, world: Mapping[Variable, int]) -> Discrete:
+        def leaf(node: Node) -> Worked:
+            if node in self._mentions:
+                return Worked.of(Fraction(self._values[node][world[self._mentions[node]]]))
+            return Worked.of(constant(node, self._parameters))
+
+        numbers = {name: calculate(node, leaf).value for name, node in self._numbers.items()}
+        try:
+            return self.kind.of(numbers, self._words)
+        except ProbError as error:
+            at_fault = self._numbers.get(error.message.partition(",")[0], self.node)
+            case = ", ".join(f"{variable.name}={variable.states[world[variable]]}" for variable in self.variables)
+            raise at_fault.error(f"{error.message}, where {case}" if case else error.message, error.hint) from None
+
+    def pieces(self, parents: Sequence[Variable]) -> tuple[str | int, ...]:
+        """The call as it was typed, with a parent's place for each mention of it."""
+        text, (offset, _) = self.node.text, self.node.span
+        pieces: list[str | int] = []
+        done = 0
+        for mention, variable in self._mentions.items():
+            start, end = mention.span
+            pieces += [printable(text[done : start - offset]), parents.index(variable)]
+            done = end - offset
+        return (*pieces, printable(text[done:]))
+
+
+def is_known_constant(node: Node) -> bool:
+    try:
+        constant(node)
+    except ProbError:
+        return False
+    return True
+
+
+def _by_name(kind: type[Discrete], call: Node) -> dict[str, Node]:
+    """The typed arguments, under the names that the distribution has for them."""
+    if kind is Uniform:
+        return dict(zip(("low", "high"), _bounds(call)))
+    numbers = [argument for argument in kind.arguments if not argument.choices]
+    unnamed = [node for node in call.parts[1:] if node.kind != "keyword"]
+    usage = f"write {kind.name}({', '.join(argument.name for argument in numbers)})"
+    if len(unnamed) > len(numbers):
+        raise call.error(f"{kind.name} takes {counted(len(numbers), 'number')}, not {len(unnamed)}", usage)
+    if kind is Hypergeometric and unnamed:
+        raise _no_agreed_order(call, unnamed)
+    found = {argument.name: node for argument, node in zip(numbers, unnamed)}
+    for keyword in call.parts[1:]:
+        if keyword.kind == "keyword":
+            name, value = keyword.parts
+            argument = _argument_called(kind, name)
+            if argument.name in found:
+                raise keyword.error(f"{argument.name}, {argument.meaning}, is given twice", usage)
+            found[argument.name] = value
+    for argument in numbers:
+        if argument.name not in found:
+            raise call.error(f"{kind.name} needs {argument.name}, {argument.meaning}", usage)
+    return found
+
+
+def _argument_called(kind: type[Discrete], name: Node) -> Argument:
+    owners = {word: argument for argument in kind.arguments for word in (argument.name, *argument.synonyms)}
+    found = matching(name.text, list(owners))
+    if len(found) != 1:
+        known = listed((f"{argument.name} ({argument.meaning})" for argument in kind.arguments), "and")
+        raise name.error(f"{kind.name} has no argument called {name.text}", f"it has {known}")
+    return list(owners.values())[found[0]]
+
+
+def _word(argument: Argument, node: Node | None) -> str:
+    if node is None:
+        return argument.choices[0]
+    with node.blamed():
+        return argument.choices[choose(node.text, argument.choices, f"choice for {argument.name}")]
+
+
+def _bounds(call: Node) -> Sequence[Node]:
+    _, *arguments = call.parts
+    if len(arguments) == 1 and arguments[0].kind == "range" and len(arguments[0].parts) == 2:
+        return arguments[0].parts
+    if len(arguments) == 2:
+        low, high = (node.parts[1].text if node.kind == "keyword" else node.text for node in arguments)
+        raise call.error(
+            f"{call.text} would be continuous, with every value from {low} to {high}",
+            f"for the whole numbers, write uniform({low}..{high})",
+        )
+    raise call.error("uniform takes a range", "such as uniform(1..6), or uniform(0..(N - 1))")
+
+
+def _no_agreed_order(call: Node, unnamed: Sequence[Node]) -> ProbError:
+    message = "books put the hypergeometric's arguments in different orders, so name them"
+    if len(unnamed) < len(Hypergeometric.arguments):
+        return call.error(message, "as in hypergeometric(N=52, K=4, n=5): the population, its successes, the draws")
+    first, second, third = (node.text for node in unnamed)
+    return call.error(
+        message,
+        f"for population, successes, draws write N={first}, K={second}, n={third}; "
+        f"for successes, failures, draws write N={first}+{second}, K={first}, n={third}",
+    )
