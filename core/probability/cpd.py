@@ -58,8 +58,9 @@ class CPD(Potential):
     @cached_property
     def missing_rows(self) -> int:
         """How many are not given, or given only in part."""
-        if self.is_blank:
-            return world_count(self.parents)
+        if isinstance(self.cells, TypedCells):  # a blank table may be far too large for an array
+            whole = sum(all(cell is not None for cell in row) for row in self.cells.rows.values())
+            return world_count(self.parents) - whole
         return 0 if self.cells.holes is None else int(self.cells.holes.any(axis=-1).sum())
 
     def parts(self) -> Sequence["CPD"]:

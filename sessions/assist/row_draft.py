@@ -1,14 +1,16 @@
 """A row of a table while it is being typed: what it lacks, whether it is wrong, and the line that would give it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, board_text, close, difference, exact_text, is_formula
 from probtui.core.document.pictures import short_decimal
 from probtui.core.probability.cells import Index, Row, TypedCells, TypedRow
-from probtui.core.probability.cpd import CPD, proportions
+from probtui.core.probability.cpd import CPD, covaried, proportions
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.parser import Parser
 
@@ -34,21 +36,20 @@ class DraftCell(NamedTuple):
         """A number above 1 is taken, since it may be a count that is about to be normalised."""
         if text.strip() in ("", "?"):
             return DraftCell()
-        if "," in text:
-            return DraftCell(text, None, "a cell holds one number; write 0.7, 7/10 or 70%", True)
         try:
             parser = Parser(text, parameters)
             node = parser.arithmetic()
             parser.finish()
             value = constant(node, parameters)
         except ProbError as error:
-            return DraftCell(text, None, "; ".join(filter(None, [error.message, error.hint])), True)
+            return DraftCell(text, None, f"{error.message}; write 0.7, 7/10 or 70%", True)
         if not is_formula(value) and value < 0:
             return DraftCell(text, None, f"{board_text(value)} is not a probability", True)
         return DraftCell(text, value, "", True)
 
 
-class RowDraft(NamedTuple):
+@dataclass(frozen=True)
+class RowDraft:
     cells: tuple[DraftCell, ...]
 
     @staticmethod
@@ -61,25 +62,25 @@ class RowDraft(NamedTuple):
         typed = table.cells.singles.get(index) if isinstance(table.cells, TypedCells) else None
         return RowDraft.of(typed.cells if typed else table.cells.row(index))
 
-    @property
+    @cached_property
     def given(self) -> Row:
         return tuple(cell.value for cell in self.cells)
 
-    @property
+    @cached_property
     def is_blank(self) -> bool:
         return not any(cell.text for cell in self.cells)
 
-    @property
+    @cached_property
     def problem(self) -> str:
         return next((cell.problem for cell in self.cells if cell.problem), "")
 
-    @property
+    @cached_property
     def remainder(self) -> Number:
         """What the given cells lack of 1. It is negative if they are too much."""
         weight = TypedRow.of(self.given).weight
         return 0 if close(weight, 1) else difference(1, weight)
 
-    @property
+    @cached_property
     def is_wrong(self) -> bool:
         if self.problem:
             return True
@@ -88,12 +89,12 @@ class RowDraft(NamedTuple):
             return True
         return None not in self.given and remainder != 0
 
-    @property
+    @cached_property
     def values(self) -> Row:
         """With the free cells filled in, where they follow from the others."""
         return self.given if self.is_blank or self.is_wrong else TypedRow.of(self.given).completed()
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return not self.is_wrong and None not in self.values
 
@@ -117,6 +118,15 @@ class RowDraft(NamedTuple):
         if all(count == 0 for count in counts):
             raise ProbError("there is nothing to normalise", "type the row's weights or counts first")
         return RowDraft.of(tuple(proportions(counts, "the row")))
+
+    def around(self, state: int) -> "RowDraft":
+        """One cell as it is, and the others rescaled to make room for it. If just one was typed, it is that one."""
+        fresh = [place for place, cell in enumerate(self.cells) if cell.is_fresh]
+        state = fresh[0] if len(fresh) == 1 else state
+        kept = self.cells[state].value
+        if self.problem or kept is None:
+            raise ProbError(self.problem or "type this cell's number first")
+        return RowDraft.of(covaried(self.given, state, kept))
 
     def line(self, row_name: str) -> str:
         return f"{row_name} = <{', '.join(DraftCell.of(value).text or '?' for value in self.given)}>"

@@ -22,6 +22,7 @@ class TableDraft:
         self.typing: str | None = None  # in the cell at the cursor
         self.drafts: dict[int, RowDraft] = {}
         self.refusals: dict[int, str] = {}  # of the rows whose lines failed
+        self._seen: dict[int, RowDraft] = {}  # the model's rows, kept so that a key need not add them up again
         self._sent: dict[int, list[Row]] = {}  # the values of the lines that are not yet answered
 
     @property
@@ -42,9 +43,14 @@ class TableDraft:
     def row_name(self, row: int) -> str:
         return self.table.row_name(self.index(row))
 
+    def _stored(self, row: int) -> RowDraft:
+        if row not in self._seen:
+            self._seen[row] = RowDraft.from_table(self.table, self.index(row))
+        return self._seen[row]
+
     def shown(self, row: int) -> RowDraft:
         """With whatever is being typed."""
-        draft = self.drafts.get(row) or RowDraft.from_table(self.table, self.index(row))
+        draft = self.drafts.get(row) or self._stored(row)
         if row == self.row and self.typing is not None:
             return draft.with_cell(self.state, DraftCell.read(self.typing, self.parameters))
         return draft
@@ -90,7 +96,7 @@ class TableDraft:
 
     def _promised(self, row: int) -> Row:
         sent = self._sent.get(row)
-        return sent[-1] if sent else RowDraft.from_table(self.table, self.index(row)).values
+        return sent[-1] if sent else self._stored(row).values
 
     def answered(self, row: int, refusal: str) -> None:
         self._sent[row].pop(0)
@@ -109,6 +115,8 @@ class TableDraft:
         if table.family != self.table.family:
             self.drafts, self.refusals, self.typing = {}, {}, None
             self.row = self.state = 0
+        if table is not self.table:
+            self._seen = {}
         self.table, self.parameters = table, parameters
         for row, draft in self.drafts.items():
             cells = (DraftCell.read(cell.text, parameters) if cell.problem else cell for cell in draft.cells)

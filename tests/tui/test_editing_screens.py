@@ -128,7 +128,7 @@ def test_a_wrong_row_is_neither_sent_nor_lost():
     drive(script, "load train")
 
 
-def test_keys_for_whole_rows():
+def test_keys_for_whole_rows(snapshot):
     async def script(ui):
         await open_table(ui, "B")
         await ui.press("3", "tab", "5", "tab", "2", "ctrl+n")
@@ -141,8 +141,18 @@ def test_keys_for_whole_rows():
         assert lines(ui)[-1] == "P(B | A=false) = <?, ?, 0.4>"
         assert "0.6 left" in ui.text
         assert "1 row missing" in ui.text
+        assert ui.text[ui.text.index("┏━ P(B") :] == snapshot
 
     drive(script, "var A", "var B in {x, y, z}", "A -> B")
+
+
+def test_the_other_cells_make_room():
+    async def script(ui):
+        await open_table(ui, "Rain")
+        await ui.press(".", "4", "enter", "ctrl+r")
+        assert row(ui, "Rain") == tenths(4, 4, 2)
+
+    drive(script, "load train")
 
 
 def test_two_cells_that_were_both_typed_must_agree():
@@ -155,6 +165,19 @@ def test_two_cells_that_were_both_typed_must_agree():
     drive(script, "var A")
 
 
+def test_quick_typing_keeps_its_order():
+    async def script(ui):
+        await ui.press("f6")
+        for key in ["number_sign", "0", "tab", "1", "tab", "1", "enter"]:
+            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.pilot.pause(0.1)
+        await ui.settle()
+        assert lines(ui)[1:] == ["P(A) = <0, 1, ?>"]
+        assert "1 too much" in ui.text
+
+    drive(script, "var A in 1..3")
+
+
 def test_a_word_becomes_a_parameter():
     async def script(ui):
         await open_table(ui, "A")
@@ -165,7 +188,7 @@ def test_a_word_becomes_a_parameter():
     drive(script, "var A")
 
 
-def test_a_large_table_says_what_part_shows():
+def test_a_large_table_says_what_part_shows(snapshot):
     async def script(ui):
         await open_table(ui, "Y")
         assert "of 4,096" in ui.text
@@ -174,6 +197,7 @@ def test_a_large_table_says_what_part_shows():
         assert "–20 of 20" in ui.text
         assert row(ui, "Y", 15, 15, 15)[-1] == 1
         assert len(ui.app.screen.query_one("#sheet").lines) < 24
+        assert ui.text == snapshot
 
     drive(script, "var A, B, C in 1..16", "var Y in 1..20", "A, B, C -> Y")
 
@@ -231,7 +255,7 @@ def test_the_menu_keeps_the_numbers_and_quotes_names():
         assert is_on_workbench(ui)
         assert lines(ui)[1:] == [
             'rename Rain to "Train to go"',
-            'var "Train to go" in {none, light, heavy, "a, b"}',
+            'var "Train to go" in {none, light, heavy, "a, b"} numbers=keep',
             'rename "Train to go"=none to dry',
             'reverse "Train to go" -> Maintenance',
         ]

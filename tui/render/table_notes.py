@@ -1,18 +1,11 @@
 """The lines beneath a grid of cells: where the cursor is, what is wrong there, and what the model now says."""
 
 from probtui.core.base.numbers import board_text, decimal_text, is_formula
-from probtui.core.base.words import counted
-from probtui.core.document.pictures import missing_text
 from probtui.core.probability.variable import Variable
 from probtui.sessions.assist.table_draft import TableDraft
 from probtui.sessions.views.overview import Overview
 from probtui.tui.render.spans import Line, span, width
 from probtui.tui.render.table_sheet import remainder_text
-
-
-def progress(draft: TableDraft) -> str:
-    unsaved = f"{counted(len(draft.unsaved), 'row')} not saved" if draft.unsaved else ""
-    return " · ".join(filter(None, [missing_text(draft.table), unsaved])) or "complete"
 
 
 def how_to_type() -> Line:
@@ -26,7 +19,7 @@ def on_cursor(draft: TableDraft) -> Line:
     shown = draft.shown(draft.row)
     if draft.typing is None and draft.is_unsaved(draft.row):
         reason = draft.refusals.get(draft.row) or shown.problem
-        reason = reason or f"{remainder_text(shown)}. Change a cell, or ^N rescales the row"
+        reason = reason or f"{remainder_text(shown)}. ^N normalises all; ^R rescales the other cells"
         return [span(f"✕ Not saved: {reason}.", "bad")]
     table, index = draft.table, draft.index(draft.row)
     given = ", ".join(f"{parent.name}={parent.states[state]}" for parent, state in zip(table.parents, index))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, as_float, difference, is_formula
-from probtui.core.document.pictures import cell_text
+from probtui.core.base.words import counted
+from probtui.core.document.pictures import cell_text, missing_text
 from probtui.core.probability.cpd import CPD
 from probtui.sessions.assist.row_draft import RowDraft
 from probtui.sessions.assist.table_draft import TableDraft
@@ -14,7 +15,9 @@ HEADING_ROWS = 2
 
 # In cells.
 _NAME_WIDTHS = (24, 14, 10, 7, 5, 4, 3, 2, 1)  # for the parents, tried in turn
+_SHORTEST_NAME = 4  # that has room for an ellipsis
 _NUMBER_WIDTH = 9
+_LONGEST_FRACTION = 6  # a longer one is hard to compare with the decimals round it
 _WIDEST_STATE = 14
 _BAR_WIDTH = 8
 _VERDICT_WIDTH = 19
@@ -46,7 +49,12 @@ def _cell_width(table: CPD) -> int:
 
 
 def _parent_widths(table: CPD, longest: int) -> list[int]:
-    return [min(max(map(cleaned_width, (parent.name, *parent.states))), longest) for parent in table.parents]
+    """Only for a proposition does an initial tell the states apart."""
+    widths = []
+    for parent in table.parents:
+        most = max(longest, _SHORTEST_NAME) if parent.truth is None else longest
+        widths.append(min(max(map(cleaned_width, (parent.name, *parent.states))), most))
+    return widths
 
 
 def _taken(parent_widths: Sequence[int]) -> int:
@@ -77,11 +85,14 @@ def _holding(place: int, start: int, length: int, count: int) -> range:
 
 
 def part_text(draft: TableDraft, seen: Window) -> str:
-    """Which part is in sight, if not the whole."""
+    """Which part is in sight, if not the whole, and how many rows are wrong, since they may be out of sight."""
     parts = []
-    for noun, part, count in (("rows", seen.rows, draft.row_count), ("states", seen.states, draft.table.shape[-1])):
+    for noun, part, count in (("row", seen.rows, draft.row_count), ("state", seen.states, draft.table.shape[-1])):
         if len(part) < count:
-            parts.append(f"{noun} {part.start + 1:,}–{part.stop:,} of {count:,}")
+            places = f"{noun}s {part.start + 1:,}–{part.stop:,}" if len(part) > 1 else f"{noun} {part.stop:,}"
+            parts.append(f"{places} of {count:,}")
+    if draft.unsaved:
+        parts.append(f"{counted(len(draft.unsaved), 'row')} not saved")
     return " · ".join(parts)
 
 
@@ -101,18 +112,19 @@ def _headings(draft: TableDraft, seen: Window) -> list[Line]:
         before = span(" ◀", "keyword", Place(draft.row, states.start - 1))
     if states.stop < table.variable.size:
         after = span(" ▶", "keyword", Place(draft.row, states.stop))
+    missing = span(f" {missing_text(table)}", "soft") if table.missing_rows else span(" complete", "dim")
     left = "─" * (_taken(seen.parent_widths) - _SIDE + _MARGIN + 1)
     middle = "─" * (len(states) * (seen.cell_width + _CELL_FRAME) + 1)
     right = "─" * (_BAR_WIDTH + _VERDICT_WIDTH + 2)
     return [
-        [gap(_MARGIN), *names, before, *labels, after, span(" sum", "dim")],
+        [gap(_MARGIN), *names, before, *labels, after, missing],
         [span(f"{left}┼{middle}┼{right}", "edge")],
     ]
 
 
 def _label(name: str, room: int, role: str, link: Place | None = None) -> Span:
     """In the narrowest columns, an ellipsis would leave nothing of the name."""
-    is_cramped = room < len("true") and name.isascii()
+    is_cramped = room < _SHORTEST_NAME and name.isascii()
     return span(f"{fitted(name[:room] if is_cramped else name, room)} ", role, link)
 
 
@@ -146,7 +158,8 @@ def _row(draft: TableDraft, row: int, seen: Window) -> Line:
 def _number(value: Number | None, room: int) -> str:
     """A number that is cut short would mislead, so one that is too long is rounded."""
     text = cell_text(value)
-    if value is None or is_formula(value) or len(text) <= room:
+    longest = min(room, _LONGEST_FRACTION) if "/" in text else room
+    if value is None or is_formula(value) or len(text) <= longest:
         return text
     for digits in (4, 2, 1):
         text = f"≈{as_float(value):.{digits}g}"

@@ -28,8 +28,10 @@ def error_text(error: ProbError) -> str:
     return "; ".join(filter(None, [error.message, error.hint]))
 
 
-def line_preview(line: str) -> Line:
-    shown = line if len(line) <= _LONGEST_PREVIEW else f"{line[:_LONGEST_PREVIEW]}…"
+def line_preview(line: str, longest: int = _LONGEST_PREVIEW) -> Line:
+    """A long line keeps its end, where the news is."""
+    kept = longest // 2 - 1
+    shown = line if len(line) <= longest else f"{line[:kept]}…{line[-kept:]}"
     return [span("› ", "handle"), span(shown, "code")]
 
 

@@ -64,6 +64,7 @@ class GridScreen(ModalScreen[None]):
         Binding("delete", "clear_cell", "Free the cell"),
         Binding("ctrl+u", "uniform", "Make the row uniform"),
         Binding("ctrl+n", "normalise", "Normalise the row"),
+        Binding("ctrl+r", "rescale", "Keep the typed cell, and rescale the others"),
         Binding("ctrl+d", "copy_above", "Copy the row above"),
         Binding("ctrl+k", "clear_row", "Clear the row"),
         Binding("ctrl+g", "next_to_do", "Next row that is missing or wrong"),
@@ -126,15 +127,15 @@ class GridScreen(ModalScreen[None]):
         self._window = table_sheet.window(draft, self._window, *self._sheet.size)
         self._sheet.show(table_sheet.draw(draft, self._window))
         title = span(table_title(draft.table)).text
-        subtitle = span(
-            " · ".join(filter(None, [table_sheet.part_text(draft, self._window), table_notes.progress(draft)]))
-        ).text
+        subtitle = span(table_sheet.part_text(draft, self._window)).text
         if (title, subtitle) != self._titles:  # setting either repaints the whole dialog
             self._titles = (title, subtitle)
             self._box.border_title, self._box.border_subtitle = Content(title), Content(subtitle)
         self._note.say(
             self._message or table_notes.on_cursor(draft),
-            line_preview(self._last_line) if self._last_line else table_notes.how_to_type(),
+            line_preview(self._last_line, self._note.room - len("› "))
+            if self._last_line
+            else table_notes.how_to_type(),
             table_notes.posterior(draft.table.variable, self._overview, self._note.room),
         )
 
@@ -266,6 +267,12 @@ class GridScreen(ModalScreen[None]):
     def action_normalise(self) -> None:
         try:
             self._replace(self.draft.shown(self.draft.row).normalised())
+        except ProbError as error:
+            self._acted(f"✕ {error_text(error)}")
+
+    def action_rescale(self) -> None:
+        try:
+            self._replace(self.draft.shown(self.draft.row).around(self.draft.state))
         except ProbError as error:
             self._acted(f"✕ {error_text(error)}")
 

@@ -26,11 +26,12 @@ class _Follower(Protocol):
 
 class EditableNetwork(NetworkPane):
     KEYS_TITLE = "Editing the network"
+    # With priority, so that what is typed straight afterwards reaches the dialog.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("greater_than_sign", "add_child", "Draw an arrow to a child", show=False),
-        Binding("less_than_sign", "add_parent", "Draw an arrow from a parent", show=False),
-        Binding("number_sign", "table", "Edit the table", show=False),
-        Binding("delete", "delete", "Delete the variable", show=False),
+        Binding("greater_than_sign", "add_child", "Draw an arrow to a child", show=False, priority=True),
+        Binding("less_than_sign", "add_parent", "Draw an arrow from a parent", show=False, priority=True),
+        Binding("number_sign", "table", "Edit the table", show=False, priority=True),
+        Binding("delete", "delete", "Delete the variable", show=False, priority=True),
     ]
     kept_rows = 1
 
@@ -105,10 +106,10 @@ class EditableNetwork(NetworkPane):
 
     def _box_at(self, event: events.MouseEvent) -> str | None:
         area = self.graph.scrollable_content_region
-        if event.screen_offset not in area:
+        if not area.contains(*event.screen_offset):
             return None
         point = event.screen_offset - area.offset + self.graph.scroll_offset
-        return next((str(name) for name, region in self.graph.regions().items() if point in region), None)
+        return next((str(name) for name, region in self.graph.regions().items() if region.contains(*point)), None)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._dragged_from = self._box_at(event)
