@@ -6,8 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.binding import Binding
-
 from probtui.core.document.step import Detail
 from probtui.sessions import examples
 from probtui.sessions.session import Session
@@ -28,15 +26,6 @@ _RECALLED = 20  # lines of a loaded or resumed session that the console shows ag
 
 
 class Arrival:
-    KEYS_TITLE = "In a lesson"
-    # The app binds these, since a lesson spans its screens.
-    OTHER_KEYS = (
-        Binding("right", "play(1)", "Next line", show=False, priority=True),
-        Binding("space,enter", "play_on", "Next line", show=False, priority=True),
-        Binding("left", "play(-1)", "Back", show=False, priority=True),
-        Binding("escape", "take_over", "Take over", show=False, priority=True),
-    )
-
     def __init__(self, app: Host) -> None:
         self._app = app
         self.player: Player | None = None

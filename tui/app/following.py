@@ -9,13 +9,12 @@ from probtui.sessions.state import State
 from probtui.sessions.views.overview import Overview, overview
 from probtui.sessions.views.question import Question
 from probtui.sessions.views.result import Result
+from probtui.tui.app.messages import Work
 from probtui.tui.app.screens.workbench import Workbench
 
 _AT_ONCE = 12  # variables; a larger network shows floats first, and fractions when they are ready
 _QUICK_SECONDS = 0.008  # of the processor; numbers that take no longer come with their line, in one repaint
 _REPAINT_SECONDS = 0.05  # between floats and fractions
-
-Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
 
 class Follower:

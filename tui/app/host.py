@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 from textual.screen import Screen
 
 from probtui.sessions.session import Session
-from probtui.tui.app.following import Work
-from probtui.tui.app.messages import Compute, RunLine
+from probtui.tui.app.messages import Compute, RunLine, Work
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
 

@@ -13,7 +13,7 @@ from textual.binding import Binding
 from textual.keys import format_key
 
 from probtui.tui import app
-from probtui.tui.app.arrival import Arrival
+from probtui.tui.app.panes.narration import Narration
 
 _SPELLINGS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "enter": "Enter", "backspace": "Backspace"}
 # The groups that a new user needs first.
@@ -32,7 +32,7 @@ class Key(NamedTuple):
 def keys_of(owner: type) -> list[Key]:
     """Those that the class itself declares. Bindings with one meaning share a row."""
     rows: dict[str, list[Binding]] = {}
-    lent = () if owner is Arrival else Arrival.OTHER_KEYS  # the app binds them, but they are a lesson's
+    lent = () if owner is Narration else Narration.OTHER_KEYS  # the app binds them, but they are a lesson's
     for binding in (*vars(owner).get("BINDINGS", ()), *vars(owner).get("OTHER_KEYS", ())):
         if isinstance(binding, Binding) and binding not in lent and (binding.tooltip or binding.description):
             rows.setdefault(binding.tooltip or binding.description, []).append(binding)

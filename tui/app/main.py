@@ -21,9 +21,10 @@ from probtui.sessions.storage.preferences import remember_theme, remembered_them
 from probtui.sessions.storage.script import Script
 from probtui.sessions.views.result import Result, internal_error
 from probtui.tui.app.arrival import Arrival
-from probtui.tui.app.following import Follower, Work
+from probtui.tui.app.following import Follower
 from probtui.tui.app.hangup import end_with_terminal
-from probtui.tui.app.messages import BlankKey, Compute, Light, MoveLesson, RunLine
+from probtui.tui.app.messages import BlankKey, Compute, Light, MoveLesson, RunLine, Work
+from probtui.tui.app.panes.narration import Narration
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
@@ -83,7 +84,7 @@ class ProbApp(App[str]):
         Binding("ctrl+f", "search", "Find a variable", show=False),
         Binding("escape,ctrl+c", "stop", "Stop long work, or go back to the prompt", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
-        *Arrival.OTHER_KEYS,
+        *Narration.OTHER_KEYS,
     ]
 
     def __init__(

@@ -8,6 +8,8 @@ from textual.message import Message
 from probtui.core.document.step import Step
 from probtui.sessions.views.result import Result
 
+Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
+
 
 @dataclass
 class RunLine(Message):
@@ -66,4 +68,4 @@ class DropQuestion(Message):
 class Compute(Message):
     """Run `work` in the background. It returns what to do with the screen afterwards."""
 
-    work: Callable[[], Callable[[], object]]
+    work: Work

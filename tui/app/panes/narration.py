@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from textual.binding import Binding
 from textual.content import Content
 from textual.style import Style
 
@@ -24,6 +25,15 @@ class Telling(NamedTuple):
 
 
 class Narration(LineView, can_focus=False):
+    KEYS_TITLE = "In a lesson"
+    # The app binds these, since a lesson spans its screens.
+    OTHER_KEYS = (
+        Binding("right", "play(1)", "Next line", show=False, priority=True),
+        Binding("space,enter", "play_on", "Next line", show=False, priority=True),
+        Binding("left", "play(-1)", "Back", show=False, priority=True),
+        Binding("escape", "take_over", "Take over", show=False, priority=True),
+    )
+
     def __init__(self) -> None:
         super().__init__(id="narration")
         self.telling: Telling | None = None

@@ -13,8 +13,7 @@ from textual.screen import ModalScreen
 
 from probtui.core.base.words import printable
 from probtui.sessions.assist.openings import Choice, Listing, listing, shortest_name
-from probtui.tui.app.following import Work
-from probtui.tui.app.messages import RunLine, Suggest
+from probtui.tui.app.messages import RunLine, Suggest, Work
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 

@@ -9,10 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 from probtui.core.document.walk import View
 from probtui.tui.app.messages import RunLine
+from probtui.tui.app.panes.key_bar import KeyBar
 from probtui.tui.app.panes.narration import Narration
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Entry, Transcript
@@ -87,7 +88,7 @@ class Stepper(Screen[None]):
         with self._prompt_line:
             yield Label(span(" › ").text)
             yield self.prompt
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def show(self, view: View, entry: Entry) -> None:
         if self.view is None or self.view.walk.title != view.walk.title:
