@@ -161,7 +161,10 @@ class _Column:
         for case, question in self.questions.items():
             claim = equation(self.board.p(*question), self.values[case])
             step = explain("", question, self.values[case])
-            yield replace(step, claims=[claim], opens_at=Detail.KEY if is_short else Detail.ALL)
+            is_by_formula = not step.expand and any(table.is_named for table in tables)
+            yield replace(
+                step, claims=step.claims if is_by_formula else [claim], opens_at=Detail.KEY if is_short else Detail.ALL
+            )
 
     def observations(self) -> list[Observation]:
         if not self.formula:

@@ -17,10 +17,12 @@ from probtui.core.derivation import (
     enumeration,
     logic,
     lookup,
+    mixture,
     one_line,
     outcomes,
 )
 from probtui.core.derivation.board import Board, Work, assignments, names_of
+from probtui.core.derivation.by_formula import InOneRow
 from probtui.core.derivation.lookup import answered, has_observed_descendant
 from probtui.core.derivation.roles import variables_step
 from probtui.core.derivation.total_probability import OverParents
@@ -66,6 +68,9 @@ class Deriver:
             return self._table(query, rows)
         if self.by_bayes:
             return bayes.derive(self.board, query, values, Deriver(self.board).explain)
+        by_formula = [] if self.method else mixture.derive(self.board, query, values, self.derive, self.explain)
+        if by_formula:
+            return by_formula
         looked_up = lookup.derive(self.board, query, values) if self.takes_shortcuts else []
         if looked_up:
             return looked_up
@@ -91,6 +96,11 @@ class Deriver:
         board = self.board
         names = names_of(mentioned((*query.events, *query.evidence)))
         step = Step(rule, [answered(board, query, [value])], variables=names)
+        in_one_row = InOneRow.of(board, query)
+        if in_one_row:
+            return replace(step, claims=[answered(board, query, [value], in_one_row.arithmetic())])
+        if not self.method and mixture.mixed_table(board, query):
+            return replace(step, expand=partial(self.derive, query, [Row((), value)]), opens_at=Detail.KEY)
         looked_up = lookup.derive(board, query, [value])
         if looked_up:
             *reasons, row = looked_up  # the line itself says what the last step would

@@ -18,6 +18,8 @@ from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.binomial import Binomial
+from probtui.core.probability.distributions.table import NamedRow, NamedTable
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import worlds
 
@@ -41,14 +43,10 @@ class Variation:
         self._amounts: dict[Fraction, Fraction] = {}
         self._models: dict[Model, Model] = {}
         self._joints: dict[Joint, list[JointPart]] = {}
-        self.changes: dict[Fraction, set[Fraction]] = {}  # for each original number, those that stand in its places
+        self.originals: set[Fraction] = set()  # the numbers that it has replaced
         self.unvaried: dict[str, None] = {}  # what had to stay as it was, in the order met
 
     # Numbers
-
-    def _record(self, old: Sequence[Fraction], new: Sequence[Fraction]) -> None:
-        for before, after in zip(old, new):
-            self.changes.setdefault(before, set()).add(after)
 
     def _drawn(self, chances: Chances) -> Chances:
         """Each cell in turn trades some units of the last digit with another, so that the sum stays."""
@@ -80,7 +78,7 @@ class Variation:
                     break
             self._rows[chances] = new
             self._taken.add(new)
-            self._record(chances, new)
+            self.originals.update(chances)
         return self._rows[chances]
 
     def chance(self, chance: Fraction) -> Fraction:
@@ -109,7 +107,7 @@ class Variation:
             room = max(int(units * _LOSS_SPREAD), 1)
             new = self._random.randint(max(units - room, 1), units + room) * unit
             self._amounts[old] = new if old > 0 else -new
-            self._record([old], [self._amounts[old]])
+            self.originals.add(old)
         return self._amounts[old]
 
     def factor(self, factor: Factor) -> Factor:
@@ -142,11 +140,26 @@ class Variation:
         if isinstance(table, NoisyOr):
             *strengths, leak = (self._strength(number) for number in (*table.strengths, table.leak))
             return NoisyOr(table.variable, table.parents, strengths, leak)
+        if isinstance(table, NamedTable):
+            return self._named_table(table)
         if table.is_blank or table.formula:
             return table
         given = {index: table.cells.row(index) for index in worlds(table.parents)}
         rows = {index: self._row(row, table.name) for index, row in given.items() if row.count(None) < len(row)}
         return CPD(table.variable, table.parents, TypedCells(table.shape, rows))
+
+    def _named_table(self, table: NamedTable) -> NamedTable:
+        """A chance of success varies. The other arguments fix the states, of which the questions speak."""
+        named = dict(table.named)
+        for index, (distribution, statement) in table.named.items():
+            if isinstance(distribution, Binomial) and is_rational(distribution.p) and not statement.arguments:
+                varied = distribution.of({"n": distribution.n, "p": self.chance(Fraction(distribution.p))}, {})
+                is_decimal = "/" not in statement.call(table.parents)
+                named[index] = NamedRow(varied, statement._replace(pieces=(varied.text(is_decimal),)))
+            else:
+                self.unvaried[f"the distribution of {table.name}"] = None
+        typed = {index: self._row(row, table.name) for index, row in table.typed.items()}
+        return NamedTable(table.variable, table.parents, named, typed)
 
     def _strength(self, number: Number) -> Number:
         return self.chance(Fraction(number)) if is_rational(number) else number
@@ -170,7 +183,6 @@ class Variation:
             is_kept = fact.value in (0, 1) and low <= fact.value <= high
             value = fact.value if is_kept else self._within(fact.value, low, high)
             varied = varied.with_fact(Fact(fact.query, value))
-            self._record([fact.value], [value])
         values = {fact.query: fact.value for fact in varied.facts}
         return Facts([Fact(fact.query, values[fact.query]) for fact in facts.facts], facts.network)
 
@@ -218,4 +230,4 @@ def given_numbers(model: Model, factors: Sequence[Factor]) -> set[Fraction]:
     variation.model(model)
     for factor in factors:
         variation.factor(factor)
-    return set(variation.changes)
+    return variation.originals

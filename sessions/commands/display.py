@@ -8,13 +8,14 @@ from probtui.core.base.words import listed
 from probtui.core.derivation.arrows import cut_notes
 from probtui.core.document.answers import Message
 from probtui.core.document.figures import Cell, Grid, Marked
-from probtui.core.document.pictures import cut_drawing, table_grid, table_title
+from probtui.core.document.pictures import cut_drawing, missing_text, table_grid, table_title
 from probtui.core.document.step import Claim
 from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import Joint, JointPart, whole_joints
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.variable import labels, worlds
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -67,13 +68,22 @@ def _tables(state: State, tables: Sequence[CPD]) -> Message:
     for table in tables:
         if isinstance(table, JointPart) and table.source in joints:
             continue
-        grid = table_grid(table, most=_MOST_ROWS, working=table.variable.size <= _MOST_WORKED_CELLS)
-        figures += [Marked(table_title(table), "heading"), grid]
+        figures += _table_figures(table)
     notes = []
     for intervention in state.evidence.interventions:
         if any(table.variable == intervention.variable for table in tables):
             notes.append(f"While {intervention} stands, the table of {intervention.variable.name} is not used.")
     return Message(figures=figures, notes=notes)
+
+
+def _table_figures(table: CPD) -> list[Claim]:
+    """A named distribution says all that a wide table of its numbers would."""
+    heading = Marked(table_title(table), "heading")
+    lines = table.lines()[:_MOST_ROWS] if isinstance(table, NamedTable) else []
+    if isinstance(table, NamedTable) and table.variable.size > _MOST_STATES and not table.typed:
+        return [heading, *lines, *filter(None, [missing_text(table)])]
+    is_worked = table.variable.size <= _MOST_WORKED_CELLS and not lines
+    return [heading, *lines, table_grid(table, most=_MOST_ROWS, working=is_worked)]
 
 
 def _joint_figures(joint: Joint) -> list[Claim]:

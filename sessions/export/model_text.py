@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from probtui.core.analysis.restating import Restatement, restated
-from probtui.core.base.numbers import Number, exact_text, is_rational, terminating_text
+from probtui.core.base.numbers import Number, is_rational, terminating_text, typed_text
 from probtui.core.base.words import quoted, spelled
 from probtui.core.learning.model import Learned
 from probtui.core.models.bayes_net import BayesNet, network_of
@@ -17,12 +17,15 @@ from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.table import NamedTable, whole_values
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.observations import UNKNOWN, Observations
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import BOOLEAN, Variable, worlds
 from probtui.sessions.state import State
+
+_MOST_LISTED_NUMBERS = 6  # more states are declared as a range, if they make one
 
 
 def model_lines(state: State) -> Iterator[str]:
@@ -108,7 +111,16 @@ def _declarations_in_time(model: TemporalModel) -> Iterator[str]:
 
 def _declaration(variable: Variable, index: str = "") -> str:
     states = "" if variable.states == BOOLEAN else f" in {{{', '.join(map(_name, variable.states))}}}"
+    if is_long_range(variable):
+        states = f" in {variable.states[0]}..{variable.states[-1]}"
     return f"var {_name(variable.name)}{index}{states}"
+
+
+def is_long_range(variable: Variable) -> bool:
+    if variable.size <= _MOST_LISTED_NUMBERS:
+        return False
+    first = whole_values(variable)[0]
+    return first is not None and variable.states == tuple(str(first + step) for step in range(variable.size))
 
 
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
@@ -127,6 +139,10 @@ def lines_of_table(table: CPD, network: BayesNet) -> Iterator[str]:
     elif isinstance(table, NoisyOr):
         head = f"P({_guarded(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"
+    elif isinstance(table, NamedTable):
+        yield from table.lines(is_short=table.name.isidentifier() and table.name[0].isupper())
+        for index in table.typed:
+            yield from _row(table, index)
     elif not table.is_blank:
         for index in worlds(table.parents):
             yield from _row(table, index)
@@ -191,7 +207,7 @@ def _names(variables: Iterable[Variable]) -> str:
 
 def _number(number: Number) -> str:
     decimal = terminating_text(number) if is_rational(number) else None
-    return decimal or exact_text(number) or repr(number)
+    return decimal or typed_text(number) or repr(number)
 
 
 def _numbers(numbers: Iterable[Number]) -> str:

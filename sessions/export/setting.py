@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from probtui.core.base.numbers import Number, exact_text
+from probtui.core.base.numbers import Number, exact_text, is_formula
 from probtui.core.base.words import counted, listed
 from probtui.core.document.data_grid import data_grid
 from probtui.core.document.figures import Cell, Grid, Marked
@@ -17,10 +17,12 @@ from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.pagerank import Ranking
 from probtui.core.models.temporal import BEFORE, TemporalModel
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
 from probtui.core.probability.variable import Variable, labels, world_count, worlds
-from probtui.sessions.export.model_text import edited_tables, is_whole_joint, observation_texts
+from probtui.sessions.export.model_text import edited_tables, is_long_range, is_whole_joint, observation_texts
 from probtui.sessions.export.problem import Problem
+from probtui.sessions.export.typesetting import stacked
 from probtui.sessions.state import State
 
 _LARGEST_DRAWN = 4 * WHOLE_DIAGRAM  # variables; a larger diagram does not fit a page
@@ -38,6 +40,8 @@ def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
     if problem.is_on_corpus and state.notebook.ranking:
         return {("corpus", ""): list(_corpus(state.notebook.ranking))}
     parts = dict(_model_parts(problem, for_key))
+    for place, line in enumerate(problem.edits):
+        parts["edit", str(place)] = [f"From here on, the model is as this change leaves it: {line}"]
     if state.notebook.parameters:
         parts["parameters", ""] = [f"Leave {listed(state.notebook.parameters)} as a symbol, unless told to solve."]
     for action, loss in state.notebook.losses.items():
@@ -49,14 +53,14 @@ def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
 
 def left_out(problem: Problem) -> str | None:
     """What is too large for a page, if anything is."""
-    model, ranking = problem.state.model, problem.state.notebook.ranking
+    model, ranking = problem.stated.model, problem.state.notebook.ranking
     if problem.is_on_corpus and ranking:
         return f"the corpus of {counted(len(ranking.web), 'page')}" if len(ranking.web) > MOST_ROWS else None
     if problem.command == "classify" and len(problem.result.rows) > MOST_ROWS:
         return f"the {counted(len(problem.result.rows), 'row')} to classify"
     if isinstance(model, Learned) and problem.sources:
         return f"the {counted(model.data.rows, 'row')} of data" if model.data.rows > MOST_ROWS else None
-    cells = _cell_count(_typed_network(problem.state))
+    cells = _cell_count(_typed_network(problem.stated))
     return f"the model of {counted(cells, 'cell')}" if cells > MOST_CELLS else None
 
 
@@ -66,11 +70,11 @@ def _typed_network(state: State) -> BayesNet:
 
 def _cell_count(network: BayesNet) -> int:
     typed = (table for table in network if not (isinstance(table, NoisyOr) or table.formula or table.is_blank))
-    return sum(world_count(table.family) for table in typed)
+    return sum(world_count(table.family) for table in typed if not table.is_named)
 
 
 def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, str], Sequence[Claim]]]:
-    state, model = problem.state, problem.state.model
+    state, model = problem.stated, problem.stated.model
     network = _typed_network(state)
     if isinstance(model, Learned) and problem.sources:  # its tables are an answer, and so may its arrows be
         yield ("variables", ""), list(_variables(network.variables))
@@ -106,7 +110,10 @@ def _variables(variables: Sequence[Variable]) -> Iterator[str]:
     sentences = []
     for states, names in alike.items():
         most = max(_MOST_NAMED_STATES, len(names))
-        sentences.append(f"{listed(names, most=most)} can be {listed(states, 'or', _MOST_NAMED_STATES)}.")
+        choices = listed(states, "or", _MOST_NAMED_STATES)
+        if is_long_range(Variable(names[0], states)):
+            choices = f"any whole number from {states[0]} to {states[-1]}"
+        sentences.append(f"{listed(names, most=most)} can be {choices}.")
     yield " ".join(sentences)
 
 
@@ -138,12 +145,14 @@ def _table(table: CPD, network: BayesNet) -> list[Claim]:
         return [f"{table.name} is determined by the others: {table.name} := {table.formula}"]
     if table.is_blank or table.name.endswith(BEFORE):
         return []
-    rows: list[list[Cell]] = [
-        [*labels(table.parents, index), *map(_cell, table.cells.row(index))] for index in worlds(table.parents)
-    ]
+    stated = table.lines() if isinstance(table, NamedTable) else []
+    indexes = table.typed if isinstance(table, NamedTable) else list(worlds(table.parents))
+    if not indexes:
+        return [*stated]
+    rows: list[list[Cell]] = [[*labels(table.parents, index), *map(_cell, table.cells.row(index))] for index in indexes]
     header: list[Cell] = [parent.name for parent in table.parents]
     header += [Marked(state, "name") for state in table.variable.states]
-    return [Marked(table_title(table), "heading"), Grid(header, rows)]
+    return [Marked(table_title(table), "heading"), *stated, Grid(header, rows)]
 
 
 def _noisy_or(table: NoisyOr) -> list[Claim]:
@@ -168,7 +177,9 @@ def _number(number: Number | None) -> str:
 
 
 def _cell(number: Number | None) -> Marked:
-    return Marked(_number(number), "number")
+    if number is not None and is_formula(number):
+        return Marked(number, "number")
+    return Marked(stacked(_number(number)), "number")
 
 
 def _family(family: Family) -> Iterator[Claim]:
@@ -220,7 +231,6 @@ def evidence_blocks(state: State) -> Iterator[Claim]:
     fixed = {item.variable: item.state for item in evidence.interventions if item.state is not None}
     if fixed and len(state.network) <= _LARGEST_DRAWN and not isinstance(state.model, Learned):
         yield cut_drawing(state.network, fixed)
-    yield Marked("A probability is under only the conditions that are written in it.", "note")
 
 
 def _explained(condition: Intervention | SoftEvidence) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from probtui.core.base.errors import ProbError, did_you_mean
+from probtui.core.base.functions import CONSTANTS
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, printable
 from probtui.core.probability.distributions.catalogue import kind_called
@@ -38,7 +39,7 @@ class DistributionCall:
             return
         if node.kind in ("name", "string", "index"):
             variable = self._resolver.find_variable(node)
-            if not variable and (node.kind != "name" or not is_known_constant(node)):
+            if not variable and node.text not in CONSTANTS:
                 known = [*self._parameters, *(variable.name for variable in self._resolver.names)]
                 hint = did_you_mean(node.text, known) or f"declare it first, with `param {node.text}` or `var`"
                 raise node.error(f"no variable or parameter is called {node.text}", hint)
@@ -74,14 +75,6 @@ class DistributionCall:
             pieces += [printable(text[done : start - offset]), parents.index(variable)]
             done = end - offset
         return (*pieces, printable(text[done:]))
-
-
-def is_known_constant(node: Node) -> bool:
-    try:
-        constant(node)
-    except ProbError:
-        return False
-    return True
 
 
 def _by_name(kind: type[Discrete], call: Node) -> dict[str, Node]:

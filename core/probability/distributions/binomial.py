@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -18,8 +18,8 @@ CHANCE = Argument("p", "the chance of success", ("prob", "probability"))
 
 class Binomial(Finite):
     name, title = "binomial", "Binomial"
-    synonyms = ("bin", "binom", "b")
-    arguments = (TRIALS, CHANCE)
+    synonyms: ClassVar[Sequence[str]] = ("bin", "binom", "b")
+    arguments: ClassVar[Sequence[Argument]] = (TRIALS, CHANCE)
 
     def __init__(self, n: Number, p: Number) -> None:
         self.n, self.p = checks.whole(TRIALS, n), checks.chance(CHANCE, p)

@@ -1,14 +1,14 @@
 """The kinds of argument that distributions take. Each check names the argument that fails it."""
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, Real, as_real, board_text, is_formula, is_rational
+from probtui.core.base.numbers import Number, board_text, is_formula, is_infinite, is_rational
 from probtui.core.probability.distributions.distribution import Argument
 
 LARGEST = 10**15  # up to here, floats hold whole numbers exactly
 
 
 def whole(argument: Argument, value: Number, least: int = 0, most: int = LARGEST) -> int:
-    if is_formula(value) and value.free_symbols:
+    if is_formula(value):
         raise _refusal(argument, "a whole number", value, "it decides the states, so it cannot hold a parameter")
     if not is_rational(value) or value.denominator != 1:
         raise _refusal(argument, "a whole number", value)
@@ -20,8 +20,7 @@ def whole(argument: Argument, value: Number, least: int = 0, most: int = LARGEST
 
 
 def chance(argument: Argument, value: Number, may_be_zero: bool = True) -> Number:
-    size = _size(value)
-    if size is not None and not 0 <= size <= 1:
+    if not is_formula(value) and not 0 <= value <= 1:
         raise _refusal(argument, "between 0 and 1", value, "70% is 0.7")
     if value == 0 and not may_be_zero:
         raise _refusal(argument, "above 0", value, "or the wait would never end")
@@ -29,15 +28,9 @@ def chance(argument: Argument, value: Number, may_be_zero: bool = True) -> Numbe
 
 
 def not_negative(argument: Argument, value: Number) -> Number:
-    size = _size(value)
-    if size is not None and size < 0:
-        raise _refusal(argument, "at least 0", value)
+    if not is_formula(value) and (value < 0 or is_infinite(value)):
+        raise _refusal(argument, "finite, and at least 0", value)
     return value
-
-
-def _size(value: Number) -> Real | None:
-    """None if it rests on a parameter."""
-    return None if is_formula(value) and value.free_symbols else as_real(value)
 
 
 def _refusal(argument: Argument, needed: str, value: Number, hint: str | None = None) -> ProbError:

@@ -10,7 +10,17 @@ import numpy as np
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression
-from probtui.core.base.numbers import Array, Number, as_real, board_text, difference, is_rational, total
+from probtui.core.base.numbers import (
+    Array,
+    Number,
+    as_real,
+    board_text,
+    difference,
+    is_rational,
+    terminating_text,
+    total,
+    typed_text,
+)
 
 
 class Support(NamedTuple):
@@ -87,6 +97,11 @@ class Distribution(ABC):
     def call(self, written: Sequence[str]) -> str:
         """As it would be typed, with its numbers written so."""
         return f"{self.name}({', '.join(written)})"
+
+    def text(self, in_decimals: bool = False) -> str:
+        """With every digit, so that it can be read back."""
+        decimals = (terminating_text(each) if in_decimals and is_rational(each) else None for each in self.numbers)
+        return self.call([decimal or str(typed_text(number)) for decimal, number in zip(decimals, self.numbers)])
 
     def __str__(self) -> str:
         return self.call([board_text(number) for number in self.numbers])

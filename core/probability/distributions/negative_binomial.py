@@ -5,7 +5,7 @@ Some books count all the trials (Ross), and others only the failures (Blitzstein
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -22,8 +22,8 @@ COUNTS = Argument("counts", "what is counted", ("count", "counting"), choices=("
 
 class NegativeBinomial(Discrete):
     name, title = "negative_binomial", "Negative binomial"
-    synonyms = ("negbin", "negbinom", "nbin", "nbinom", "nb", "pascal")
-    arguments = (SUCCESSES, CHANCE, COUNTS)
+    synonyms: ClassVar[Sequence[str]] = ("negbin", "negbinom", "nbin", "nbinom", "nb", "pascal")
+    arguments: ClassVar[Sequence[Argument]] = (SUCCESSES, CHANCE, COUNTS)
 
     def __init__(self, r: Number, p: Number, counts_trials: bool = True) -> None:
         self.r, self.p = checks.whole(SUCCESSES, r, least=1), checks.chance(CHANCE, p, may_be_zero=False)

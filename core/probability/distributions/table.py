@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.expression import Equation, equation
-from probtui.core.base.numbers import Number, exact_text
+from probtui.core.base.numbers import Number
 from probtui.core.base.words import spelled
 from probtui.core.probability.cells import Index, Row, TypedRow
 from probtui.core.probability.cpd import CPD, check_size
@@ -46,7 +46,7 @@ class Statement(NamedTuple):
             spelled(parent.name) if state is None else f"{spelled(parent.name)}={spelled(parent.states[state])}"
             for parent, state in zip(parents, self.condition)
         ]
-        return f"P({name} | {', '.join(given)}) = {call}"
+        return f"P({name} | {', '.join(given)}) = {call}" if given else f"P({name}) = {call}"
 
     def row_count(self, parents: Sequence[Variable]) -> int:
         return world_count(parent for parent, state in zip(parents, self.condition) if state is None)
@@ -108,12 +108,11 @@ class NamedTable(CPD):
                 continue
             for index, (distribution, source) in self.named.items():
                 if source == statement:
-                    call = distribution.call([str(exact_text(number)) for number in distribution.numbers])
-                    yield Statement(index, (call,) if statement.arguments else statement.pieces)
+                    yield Statement(index, (distribution.text(),) if statement.arguments else statement.pieces)
 
-    def lines(self) -> list[str]:
+    def lines(self, is_short: bool = True) -> list[str]:
         """As they would be typed."""
-        return [statement.line(self.variable, self.parents) for statement in self.statements()]
+        return [statement.line(self.variable, self.parents, is_short) for statement in self.statements()]
 
     # Edits
 

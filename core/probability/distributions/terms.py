@@ -1,22 +1,24 @@
 """The pieces of which the distributions' formulas are made, as numbers and as they are written."""
 
 import math
-import operator
 from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.base import limits
-from probtui.core.base.expression import Call, Expression, Operation, Term, minus, plus
-from probtui.core.base.numbers import Array, Number, as_fraction, combine, difference, is_formula, is_rational
+from probtui.core.base import elementary, limits
+from probtui.core.base.expression import Call, Expression, Operation, call, minus, plus
+from probtui.core.base.numbers import Array, Number, as_real, difference, is_rational, natural_log
 from probtui.core.base.words import DIGITS_PER_BIT
 
 
 def power(base: Number, exponent: int) -> Number:
-    if is_rational(base) and base not in (0, 1):
+    """A mass may have far more digits than a power that is typed."""
+    if not is_rational(base):
+        return elementary.power(base, exponent)
+    if base not in (0, 1):
         longest = max(abs(base.numerator), base.denominator)
         limits.PRODUCT_DIGITS.check(int(exponent * Fraction(math.log2(longest) * DIGITS_PER_BIT)))
-    return combine(operator.pow, base, Fraction(exponent))
+    return Fraction(base) ** exponent
 
 
 def log_choose(n: int, last: int) -> Array:
@@ -29,12 +31,11 @@ def log_power(base: Number, exponents: Array) -> Array:
     """ln(baseᵏ) for each k, where 0⁰ is 1."""
     if base == 0:
         return np.where(exponents == 0, 0.0, -np.inf)
-    exact = as_fraction(base)  # which may be too small for a float
-    return np.asarray(exponents * (math.log(exact.numerator) - math.log(exact.denominator)))
+    return np.asarray(exponents * natural_log(as_real(base)))
 
 
 def choose(n: Expression, k: Expression) -> Expression:
-    return Term("C", (str(n), str(k)), value=math.comb(n, k))
+    return call("C", (n, k))
 
 
 def raised(base: Expression, exponent: Expression) -> Expression:
@@ -57,16 +58,16 @@ def more(left: Expression, right: int) -> Expression:
 
 def failure(p: Number) -> Expression:
     """1 − p, worked out if p is a plain number."""
-    return minus(1, p) if is_formula(p) else difference(1, p)
+    return difference(1, p) if is_rational(p) else minus(1, p)
 
 
 def factorial(k: Expression) -> Expression:
-    return math.factorial(k)
+    return Call("factorial", k)
 
 
 def decay(rate: Number) -> Number:
     """e to the power of −rate."""
-    return math.exp(-rate)
+    return elementary.exp(difference(0, rate))
 
 
 def written_decay(rate: Number) -> Expression:
