@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, board_text, close, difference, exact_text, is_formula
+from probtui.core.base.numbers import Number, board_text, close, difference, is_formula, typed_text
 from probtui.core.document.pictures import short_decimal
 from probtui.core.probability.cells import Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, covaried, proportions
@@ -29,7 +29,7 @@ class DraftCell(NamedTuple):
     def of(value: Number | None) -> "DraftCell":
         if value is None:
             return DraftCell()
-        return DraftCell(short_decimal(value, _LONGEST_DECIMAL) or exact_text(value) or str(value), value)
+        return DraftCell(short_decimal(value, _LONGEST_DECIMAL) or typed_text(value) or str(value), value)
 
     @staticmethod
     def read(text: str, parameters: Mapping[str, Number]) -> "DraftCell":
@@ -119,14 +119,16 @@ class RowDraft:
             raise ProbError("there is nothing to normalise", "type the row's weights or counts first")
         return RowDraft.of(tuple(proportions(counts, "the row")))
 
-    def around(self, state: int) -> "RowDraft":
+    def around(self, state: int, before: Row) -> "RowDraft":
         """One cell as it is, and the others rescaled to make room for it. If just one was typed, it is that one."""
         fresh = [place for place, cell in enumerate(self.cells) if cell.is_fresh]
         state = fresh[0] if len(fresh) == 1 else state
         kept = self.cells[state].value
         if self.problem or kept is None:
             raise ProbError(self.problem or "type this cell's number first")
-        return RowDraft.of(covaried(self.given, state, kept))
+        # A cell that was the remainder has a proportion to keep too.
+        others = tuple(old if value is None else value for value, old in zip(self.given, before))
+        return RowDraft.of(covaried(others, state, kept))
 
     def line(self, row_name: str) -> str:
         return f"{row_name} = <{', '.join(DraftCell.of(value).text or '?' for value in self.given)}>"

@@ -73,6 +73,20 @@ class TableDraft:
         self.drafts.pop(row, None)
         self.refusals.pop(row, None)
 
+    def take_back(self) -> bool:
+        """Discard the latest thing that the model does not have. False if it has everything."""
+        if self.typing is not None:
+            self.typing = None
+            return True
+        if self.unsaved and not self.has_news(self.row):
+            self.row = self.unsaved[-1]
+        had_news = self.has_news(self.row)
+        self.discard(self.row)
+        return had_news
+
+    def rescaled(self, shown: RowDraft) -> RowDraft:
+        return shown.around(self.state, self._stored(self.row).values)
+
     def end_typing(self) -> None:
         if self.typing is not None:
             self.put(self.shown(self.row))

@@ -149,10 +149,13 @@ def test_keys_for_whole_rows(snapshot):
 def test_the_other_cells_make_room():
     async def script(ui):
         await open_table(ui, "Rain")
-        await ui.press(".", "4", "enter", "ctrl+r")
+        await ui.press(".", "4", "ctrl+r")
+        assert row(ui, "Rain") == tenths(4, 4, 2)
+        await ui.press("9", "enter", "ctrl+z")
+        assert "not saved" not in ui.text
         assert row(ui, "Rain") == tenths(4, 4, 2)
 
-    drive(script, "load train")
+    drive(script, "var Rain in 1..3", "P(Rain) = <0.7, 0.2, ?>")
 
 
 def test_two_cells_that_were_both_typed_must_agree():

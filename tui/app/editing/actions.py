@@ -58,7 +58,7 @@ class Edits:
             Option("Reverse an arrow", partial(self.reverse_arrow, name), remark=arrows, is_available=has_arrows),
             Option("Delete", partial(self.delete, name)),
         ]
-        self._open(Choice(f"Edit {name}", options))
+        self._open(Choice(f"Edit {name}", options, "Each types its line in the console, and Ctrl+Z takes that back."))
 
     def table(self, name: str) -> None:
         table = self._network[name]

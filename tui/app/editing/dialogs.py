@@ -220,7 +220,7 @@ class Choice(Dialog):
         )
         line = self._listed[self.place].line if self._listed and self._listed[self.place].is_available else ""
         about = [[span(self._about, "note")]] if self._about else []
-        self.note.say(*about, line_preview(line) if line else [])
+        self.note.say(*about, *([line_preview(line)] if line else []))
 
     def _line(self, place: int) -> Line:
         option = self._listed[place]

@@ -249,51 +249,41 @@ class GridScreen(ModalScreen[None]):
         draft = self.draft
         self._write((draft.shown(draft.row).cells[draft.state].text if draft.typing is None else draft.typing)[:-1])
 
-    def action_clear_cell(self) -> None:
-        self._replace(self.draft.shown(self.draft.row).with_cell(self.draft.state, DraftCell()))
-
-    def _replace(self, row: RowDraft) -> None:
+    def _rework(self, change: Callable[[RowDraft], RowDraft]) -> None:
+        """Of the cursor's row."""
+        try:
+            row = change(self.draft.shown(self.draft.row))
+        except ProbError as error:
+            self._acted(f"✕ {error_text(error)}")
+            return
         self.draft.put(row)
         if row.is_whole or row.is_blank:
             self._send(self.draft.row)
         self._acted()
 
+    def action_clear_cell(self) -> None:
+        self._rework(lambda row: row.with_cell(self.draft.state, DraftCell()))
+
     def action_uniform(self) -> None:
-        self._replace(self.draft.shown(self.draft.row).uniform())
+        self._rework(RowDraft.uniform)
 
     def action_clear_row(self) -> None:
-        self._replace(self.draft.shown(self.draft.row).cleared())
+        self._rework(RowDraft.cleared)
 
     def action_normalise(self) -> None:
-        try:
-            self._replace(self.draft.shown(self.draft.row).normalised())
-        except ProbError as error:
-            self._acted(f"✕ {error_text(error)}")
+        self._rework(RowDraft.normalised)
 
     def action_rescale(self) -> None:
-        try:
-            self._replace(self.draft.shown(self.draft.row).around(self.draft.state))
-        except ProbError as error:
-            self._acted(f"✕ {error_text(error)}")
+        self._rework(self.draft.rescaled)
 
     def action_copy_above(self) -> None:
         if self.draft.row == 0 or self.draft.shown(self.draft.row - 1).is_blank:
             self._acted("✕ There are no numbers above this row.")
         else:
-            self._replace(self.draft.shown(self.draft.row - 1))
+            self._rework(lambda _: self.draft.shown(self.draft.row - 1))
 
     def action_undo(self) -> None:
-        """First whatever the model does not have, and then the model's last line."""
-        draft = self.draft
-        if draft.typing is not None:
-            draft.typing = None
-        elif draft.has_news(draft.row):
-            draft.discard(draft.row)
-        elif draft.unsaved:
-            draft.row = draft.unsaved[-1]
-            draft.discard(draft.row)
-        else:
-            draft.discard(draft.row)
+        if not self.draft.take_back():
             self._type_line("undo", self._undo_answered)
         self._acted()
 
