@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, as_float, as_fraction, close, is_formula
+from probtui.core.base.numbers import Array, Number, as_float, close, is_formula, near_fraction
 from probtui.core.formats.program_output import COURSE_SAMPLES
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
 from probtui.core.tutor.marking import Attempt
@@ -47,8 +47,8 @@ def printed_by_pagerank(attempt: Attempt, ranking: Ranking, page: int, rounds: i
     for number in (stop, stop - 1):
         if attempt.matches(ranking.after(number).item(page)):
             return f"{said}: it is round {number}, and the course's rule stops in round {stop}."
-    limit = as_fraction(ranking.converged.item(page))
-    if limit > _LEAST_TELLING_RANK and abs(as_fraction(attempt.value) - limit) <= CS50_TOLERANCE:
+    limit = near_fraction(ranking.converged.item(page))
+    if limit > _LEAST_TELLING_RANK and abs(near_fraction(attempt.value) - limit) <= CS50_TOLERANCE:
         return f"{said}: it is within the course's tolerance, 0.001, of the limit."
     return None
 

@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, as_fraction, close, is_approximate, is_formula
+from probtui.core.base.numbers import Number, as_fraction, close, is_approximate, is_formula, is_infinite, total
+from probtui.core.probability.conditional import Row
 from probtui.core.tutor.mistakes import LEAST_DIGITS, Mistake
 
 _FLOAT_ERROR = Fraction(1, 10**13)  # the share by which the last digits that a program prints may be off
@@ -35,16 +36,20 @@ class Attempt(NamedTuple):
 
     def matches(self, value: Number) -> bool:
         """Whether this is the value, rounded to the digits typed."""
-        if not self.margin or is_formula(value):
+        if not self.margin or is_formula(value) or is_infinite(value):
             return close(self.value, value)
         typed = as_fraction(self.value)
         margin = max(self.margin, abs(typed) * _FLOAT_ERROR)
         if is_approximate(value):
             margin *= 1 + _BORDER
-        return abs(Fraction(value) - typed) <= margin
+        return abs(near_fraction(value) - typed) <= margin
 
     def is_too_coarse(self, value: Number) -> bool:
         return self.digits < LEAST_DIGITS and not close(self.value, value)
+
+    def is_slip(self, value: Number) -> bool:
+        """Whether only the last digit is off, and by one, as when the rest is cut off in place of rounding."""
+        return self.digits >= LEAST_DIGITS and self._replace(margin=2 * self.margin).matches(value)
 
     def shows(self, mistake: Mistake) -> bool:
         """A match on too few digits may be chance, unless it is exact."""
@@ -56,6 +61,27 @@ class Submission(NamedTuple):
 
     text: str
     attempts: Sequence[Attempt]
+
+
+def is_too_coarse(attempts: Sequence[Attempt], rows: Sequence[Row]) -> bool:
+    """One number of a distribution may have few digits if it is what the others leave, as in <0.97, 0.03>."""
+    coarse = {place for place, row in enumerate(rows) if attempts[place].is_too_coarse(row.value)}
+    if not coarse:
+        return False
+    remainders: set[int] = set()
+    for places in _possible_distributions(rows):
+        if len(places) > 1 and len(places & coarse) == 1 and total(attempts[place].value for place in places) == 1:
+            remainders |= places
+    return not coarse <= remainders
+
+
+def _possible_distributions(rows: Sequence[Row]) -> list[set[int]]:
+    """The places of all the rows, of those that differ only in their last label, and only in their first."""
+    groups: dict[tuple[str, ...], set[int]] = {}
+    for place, row in enumerate(rows):
+        for group in (("all",), ("last", *row.key[:-1]), ("first", *row.key[1:])):
+            groups.setdefault(group, set()).add(place)
+    return list(groups.values())
 
 
 def diagnose(attempts: Sequence[Attempt], candidates: Sequence[Iterable[Mistake]]) -> Mistake | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Step
-from probtui.core.tutor.marking import Submission, diagnose
+from probtui.core.tutor.marking import Submission, diagnose, is_too_coarse
 from probtui.core.tutor.mistakes import Mistake
 
 UNANSWERED = "unanswered"  # in place of a mistake's name, for `= ?`
@@ -27,7 +27,7 @@ def mark(
     attempts = submission.attempts
     pairs = [(attempt, row.value) for attempt, row in zip(attempts, right.rows, strict=True)]
     matches = all(attempt.matches(value) for attempt, value in pairs)
-    if matches and not any(attempt.is_too_coarse(value) for attempt, value in pairs):
+    if matches and not is_too_coarse(attempts, right.rows):
         is_rounded = any(attempt.margin for attempt in attempts)
         return right_verdict(right, "Right, to the digits typed." if is_rounded else "Right.")
     if printed:
@@ -36,6 +36,9 @@ def mark(
         said = f"{submission.text} is too coarse to tell: give more digits, at least two significant ones."
         return wrong_verdict(right, said, "too-coarse")
     mistake = diagnose(attempts, candidates)
+    if mistake is None and all(attempt.matches(value) or attempt.is_slip(value) for attempt, value in pairs):
+        said = f"{submission.text} is off by one in its last digit. Round to the nearest, and only at the end."
+        return wrong_verdict(right, said, "rounding-slip")
     if mistake is None:
         return wrong_verdict(right, f"{submission.text} is not right. {unexplained}", None)
     return _with_parting(wrong_verdict(right, f"{submission.text} is not right. {mistake.said}", mistake.name), mistake)

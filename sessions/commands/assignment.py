@@ -15,10 +15,11 @@ from probtui.core.tutor.variation import given_numbers
 from probtui.sessions.commands.check_lines import Asked
 from probtui.sessions.commands.checking import Check
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.edit_trail import EditTrail
 from probtui.sessions.commands.factoring import NameFactor
 from probtui.sessions.commands.markers import asked_rank
 from probtui.sessions.commands.registry import find_command
-from probtui.sessions.export.comments import answer_values, gives_away
+from probtui.sessions.export.comments import answer_values, asks, gives_away
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import left_out
 from probtui.sessions.language.parser import Parser
@@ -29,7 +30,7 @@ from probtui.sessions.storage.record import Entry
 from probtui.sessions.storage.script import line_text, relative_name
 from probtui.sessions.views.result import Result
 
-# After a question, a comment is taken for a remark on the answer unless it opens like the next part.
+# Below a question and above no line, a comment is a remark on the answer unless it opens like the next part.
 _LEADS_ON = re.compile(r"(?:now|next|suppose|assume|part|section|question|problem|exercise)\b", re.IGNORECASE)
 
 
@@ -60,6 +61,7 @@ class _Reader:
         self._worked: set[Factor] = set()
         self._readers: dict[object, tuple[Entry, ...]] = {}  # for some data, a web or a ranking, the lines that made it
         self._learning: tuple[Entry, ...] = ()
+        self._trail = EditTrail()
 
     def read(self, entry: Entry) -> None:
         line, comment = _split(line_text(entry))
@@ -70,10 +72,11 @@ class _Reader:
             self.end_paragraph()
             return
         problems = list(self._problems(entry, line)) if entry.state else []
+        self._trail.follow(entry, line)
         if len(problems) == 1:
             self._add(problems[0], comment)
         else:
-            self.end_paragraph()
+            self.end_paragraph(is_above_line=entry.changed or bool(problems))
             if comment:
                 is_remark = not entry.changed and not problems
                 self.items.append(Prose(_captioned(entry.command, line, comment), is_for_key=is_remark))
@@ -83,14 +86,18 @@ class _Reader:
 
     def _add(self, problem: Problem, comment: str) -> None:
         """The comments are kept apart until it is known which of them give an answer away."""
-        wording = "\n".join(filter(None, [" ".join(self._paragraph), comment]))
+        is_remark = bool(comment) and not asks(comment)
+        wording = "\n".join(filter(None, [" ".join(self._paragraph), "" if is_remark else comment]))
         self._paragraph = []
         self.items.append(problem._replace(wording=wording))
+        if is_remark:
+            self.items.append(Prose(comment, is_for_key=True))
 
-    def end_paragraph(self) -> None:
+    def end_paragraph(self, is_above_line: bool = False) -> None:
         if self._paragraph:
             text = " ".join(self._paragraph)
-            self.items.append(Prose(text, is_for_key=self._follows_question and not _LEADS_ON.match(text)))
+            is_remark = self._follows_question and not is_above_line and not _LEADS_ON.match(text)
+            self.items.append(Prose(text, is_for_key=is_remark))
         self._paragraph = []
 
     def _problems(self, entry: Entry, line: str) -> Iterator[Problem]:
@@ -100,7 +107,7 @@ class _Reader:
             line = line.split(maxsplit=1)[-1]
         command = find_command(Parser(line, state.notebook.parameters)).name
         self._note_inputs(entry, command, state)
-        problem = self._with_sources(Problem(command, line, state, entry.result))
+        problem = self._with_sources(Problem(command, line, state, entry.result, edited=self._trail.edited))
         if isinstance(answer, Questions):
             yield from self._quiz(problem, answer)
         elif command == "check":
@@ -122,7 +129,7 @@ class _Reader:
             self._readers[ranking] = tuple(dict.fromkeys((*first, entry)))
 
     def _with_sources(self, problem: Problem) -> Problem:
-        model, notebook = problem.state.model, problem.state.notebook
+        model, notebook = problem.stated.model, problem.state.notebook
         read: object = model.data if isinstance(model, Learned) else None
         entries = self._readers.get(notebook.ranking if problem.is_on_corpus else read, ())
         lines = [_split(line_text(each, lambda used: relative_name(used.path, self._folder)))[0] for each in entries]

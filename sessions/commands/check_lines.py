@@ -6,9 +6,11 @@ have several readings, and only the model can tell which of them makes sense.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError, Span
+from probtui.sessions.commands.answer_text import read_written
 from probtui.sessions.commands.command import Request
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.registry import find_command
@@ -28,6 +30,7 @@ class Asked(NamedTuple):
     node: Node  # all of its text
     request: Request
     rounds: Node | None = None  # for a page's rank
+    is_yes_or_no: bool = False
 
 
 class TypedAnswer(NamedTuple):
@@ -36,6 +39,7 @@ class TypedAnswer(NamedTuple):
     node: Node  # all of its text
     numbers: Sequence[Sequence[Node]]  # a list for each way that it is written, as in 17/71 ≈ 0.24
     names: Sequence[Node] | None  # events, such as `taxi`, `not b` or `Difficulty=d1`
+    reason: str = ""  # the words after it, which are passed over
 
     @property
     def nodes(self) -> list[Node]:
@@ -63,7 +67,7 @@ def readings(parser: Parser) -> list[Reading]:
     for left_end, right_start in _cuts(parser)[:_MOST_READINGS]:
         try:
             question = parse_question(parser.part(start, left_end))
-            answer, rounds = _answer(parser, right_start, end)
+            answer, rounds = _answer(parser, (right_start, end), question.is_yes_or_no)
             found.append(Reading(question._replace(rounds=rounds), answer))
         except ProbError as error:
             errors.append(error)
@@ -105,35 +109,38 @@ def parse_question(parser: Parser) -> Asked:
     first = parser.next
     if parser.at_end:
         raise parser.unexpected("a question", _EXAMPLE)
-    request = _request(parser)
-    return Asked(parser.node("question", first.start), request)
+    name, request = _request(parser)
+    return Asked(parser.node("question", first.start), request, is_yes_or_no=name == "independence")
 
 
-def _request(parser: Parser) -> Request:
+def _request(parser: Parser) -> tuple[str, Request]:
+    """With its command's name."""
     first = parser.next
     try:
         command = find_command(parser)
     except ProbError:
         if parser.ahead().kind != "end":
             raise
-        return Evaluate.parse(parser)  # a parameter, or a page
+        return "query", Evaluate.parse(parser)  # a parameter, or a page
     if command.name == "check" or not command.in_files:
         raise ProbError(f"`{command.name}` has no answer that can be checked", _EXAMPLE, (first.start, first.end))
     request = command.parse(parser)
     if parser.names_output:
         raise ProbError("a check writes no file", "leave out `to` and the file's name")
-    return request
+    return command.name, request
 
 
-def _answer(line: Parser, start: int, end: int) -> tuple[TypedAnswer, Node | None]:
+def _answer(line: Parser, span: Span, is_yes_or_no: bool) -> tuple[TypedAnswer, Node | None]:
     """The answer, and the value of any `rounds=` after it."""
-    names = None
-    with suppress(ProbError):
-        names = _names(line.part(start, end))
-    parser = line.part(start, end)
-    start = parser.next.start
+    start, end = span
+    text, reason = read_written(line.line[start:end], is_yes_or_no)
+    parser = line.respelled(start, text)
     if parser.at_end:
         raise parser.unexpected("an answer", "or write ? to leave it open")
+    names = None
+    with suppress(ProbError):
+        names = _names(line.respelled(start, text))
+    start = parser.next.start
     try:
         numbers = [_numbers(parser)]
         while len(numbers) < _MOST_FORMS and parser.accept("="):
@@ -145,8 +152,8 @@ def _answer(line: Parser, start: int, end: int) -> tuple[TypedAnswer, Node | Non
         if names is None:
             raise
         parser.skip_rest()
-        return TypedAnswer(parser.node("answer", start), [], names), None
-    return TypedAnswer(node, numbers, names), rounds
+        return TypedAnswer(parser.node("answer", start), [], names, reason), None
+    return TypedAnswer(node, numbers, names, reason), rounds
 
 
 def _numbers(parser: Parser) -> list[Node]:
@@ -168,6 +175,12 @@ def _names(parser: Parser) -> list[Node]:
         inside = parser.part(first.end, last.start)
         with suppress(ProbError):  # in [a, b], [c, d] the outer brackets are no pair
             return [] if inside.at_end else _bare_names(inside)
+    closers = [token for token, after in pairwise(parser.tokens) if (token.sign, after.sign) == ("]", ",")]
+    if first.sign == "[" and closers:  # as in [not a, b], 0.42
+        with suppress(ProbError):
+            rest = parser.part(closers[-1].end, last.end)
+            rest.advance()
+            return [*_bare_names(parser.part(first.end, closers[-1].start)), *_bare_names(rest)]
     return _bare_names(parser)
 
 

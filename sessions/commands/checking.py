@@ -13,7 +13,7 @@ from probtui.sessions.commands.check_lines import Reading, readings
 from probtui.sessions.commands.command import Outcome, Request
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.markers import marker
-from probtui.sessions.commands.typed_answers import submission
+from probtui.sessions.commands.typed_numbers import submission
 from probtui.sessions.language.constants import items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node

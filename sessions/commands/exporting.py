@@ -15,8 +15,10 @@ from probtui.core.probability.names import choose
 from probtui.sessions.commands.assignment import read_assignment
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.placeholders import with_numbers
 from probtui.sessions.commands.saving import refuse_new_answers, store, store_all, target
 from probtui.sessions.commands.variants import make_variants
+from probtui.sessions.export.comments import excerpt
 from probtui.sessions.export.fill_in import FillIn, fill_in
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import left_out
@@ -34,7 +36,7 @@ _OPTIONS = ("steps", "variants", "seed", "format")
 _WORKING = {"none": Detail.NONE, "key": Detail.KEY, "full": Detail.FULL, "all": Detail.ALL}
 _FORMATS = ("html", "md", "tex", "json", "prob")
 _SHEETS, _KEYS = "worksheets", "keys"  # the folders of variants, so that each can be handed out whole
-_QUOTED_LENGTH = 40  # characters of a comment, enough to find it
+_MOST_QUOTED = 30  # comments; more would hide the rest of the answer
 
 
 class Export(NamedTuple):
@@ -60,6 +62,7 @@ class Export(NamedTuple):
         self._check_format(context.path(self.output.file))
         path, is_key = target(context, self.output), "questions" not in self.output.words
         items = _assignment(context, path.resolve().parent, refuses_new=is_key and "update" not in self.output.words)
+        items = with_numbers(context.session, items)
         problems, title = problems_in(items), _title(items, path.stem)
         if suffix(path) == ".prob":
             files = _fill_in(context.session, items, title)
@@ -110,10 +113,11 @@ class ExportVariants(NamedTuple):
         texts: dict[Path, str] = {}
         for number, variant in enumerate(progress.tracked("writing", variants), 1):
             title = f"{_title(items, folder.resolve().name)}, variant {number}"
-            files = _fill_in(context.session, variant.items, title)
+            own_items = with_numbers(context.session, variant.items)
+            files = _fill_in(context.session, own_items, title)
             if number == 1:
                 notes += _fill_in_notes(problems_in(items), files)
-            texts |= zip(self._paths(folder, number), self._texts(variant.items, title, files))
+            texts |= zip(self._paths(folder, number), self._texts(own_items, title, files))
         notes += [*_withheld_notes(items, "Left out"), *_leftover_notes(folder, texts), *store_all(context, texts)]
         summary = f"Wrote {counted(self.how_many, 'variant')} (seed {seed}) to {folder / _SHEETS}"
         return Outcome(said(summary + ("." if self._is_keyless else f", and their keys to {folder / _KEYS}."), *notes))
@@ -170,9 +174,9 @@ def _loads_questions(entry: Entry) -> bool:
 
 
 def _title(items: Sequence[Item], default: str) -> str:
-    """Of the first model that has one and is asked about."""
-    titles = (problem.state.notebook.title for problem in problems_in(items))
-    return next(filter(None, titles), default)
+    """The model's, if all the questions are on one."""
+    titles = {problem.state.notebook.title for problem in problems_in(items)}
+    return (titles.pop() or default) if len(titles) == 1 else default
 
 
 def _fill_in(session: History, items: Sequence[Item], title: str) -> FillIn:
@@ -202,9 +206,10 @@ def _left_out_notes(problems: Sequence[Problem]) -> Iterator[str]:
 
 
 def _withheld_notes(items: Sequence[Item], fate: str) -> Iterator[str]:
-    remarks = [f"“{item.text[:_QUOTED_LENGTH]}”" for item in items if isinstance(item, Prose) and item.is_for_key]
+    remarks = [excerpt(item.text) for item in items if isinstance(item, Prose) and item.is_for_key]
     if remarks:
-        yield f"{fate}, since a comment might give an answer away: {listed(remarks, most=4)}."
+        yield f"{fate}, since a comment might give an answer away: {listed(remarks, most=_MOST_QUOTED)}."
+        yield "To have one on the sheet, put it directly above its line, with any number as a placeholder such as {P(a)}."
 
 
 def _leftover_notes(folder: Path, texts: Mapping[Path, str]) -> Iterator[str]:

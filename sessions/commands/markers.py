@@ -22,7 +22,8 @@ from probtui.core.tutor.checking import (
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.queries import Evaluate
-from probtui.sessions.commands.typed_answers import is_markable, mark_answer, mark_numbers
+from probtui.sessions.commands.typed_answers import is_markable, mark_answer
+from probtui.sessions.commands.typed_numbers import mark_numbers
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.syntax import Node
@@ -43,6 +44,19 @@ class Rank(NamedTuple):
 
 def marker(context: CommandContext, question: Asked, is_one_number: bool) -> Marker:
     """`is_one_number` is true of the answers that it will mark, which decides what P(D | T) asks."""
+    title, mark_proper = _marker(context, question, is_one_number)
+
+    def mark(typed: TypedAnswer) -> Verdict:
+        verdict = mark_proper(typed)
+        if not typed.reason:
+            return verdict
+        first, *others = verdict.notes
+        return replace(verdict, notes=[f"{first} The reason is not marked.", *others])
+
+    return Marker(title, mark)
+
+
+def _marker(context: CommandContext, question: Asked, is_one_number: bool) -> Marker:
     rank = asked_rank(context, question)
     if rank:
         return _rank_marker(context, rank)

@@ -11,7 +11,8 @@ from probtui.core.learning.model import Learned
 from probtui.core.probability.factor import Factor
 from probtui.core.tutor.variation import Variation
 from probtui.sessions.commands.assignment import asked_again
-from probtui.sessions.export.comments import renumbered
+from probtui.sessions.commands.edit_trail import after_edits
+from probtui.sessions.export.comments import excerpt, stale_number
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import left_out
 from probtui.sessions.state import State
@@ -19,12 +20,14 @@ from probtui.sessions.storage.history import History
 
 _FINENESS = (1, 2, 10)  # the denominators are multiplied by the next of these once the last gives nothing new
 _TRIES = 25  # for each variant and fineness
-_QUOTED_LENGTH = 40  # characters of a sentence, enough to find it
+_HOW_TO_MEND = (
+    "To keep such a comment, write each number in braces: {P(a)}, {P(a)%}, {1000 * P(a)} and {loss ACTION} "
+    "are worked out for each sheet, and {0.9} stays as it is."
+)
 
 
 class Variant(NamedTuple):
     items: Sequence[Item]
-    dropped: Sequence[str]  # the sentences of comments that its numbers made untrue
     unvaried: Sequence[str]
     fineness: int
 
@@ -39,9 +42,10 @@ def make_variants(session: History, items: Sequence[Item], count: int, seed: int
     for problem in problems:
         if too_large := left_out(problem):
             raise ProbError(f"{too_large} would not fit on a worksheet")
-    maker = _Maker(session, items)
+    kept, on_comments = _without_stale_comments(items)
+    maker = _Maker(session, kept)
     variants = [maker.next(f"{seed}/{number}") for number in progress.tracked("varying", range(count))]
-    return variants, list(_notes(problems, variants))
+    return variants, [*_notes(problems, variants), *on_comments]
 
 
 class _Maker:
@@ -78,21 +82,8 @@ class _Maker:
 
     def _variant(self, variation: Variation, fineness: int) -> Variant:
         worked: dict[str, Factor] = {}
-        solved = [self._solved(item, variation, worked) if isinstance(item, Problem) else item for item in self._items]
-        items: list[Item] = []
-        dropped: list[str] = []
-        for item in solved:
-            if isinstance(item, Problem):
-                wording, stale = renumbered(item.wording, variation.changes)
-                items.append(item._replace(wording=wording))
-            elif item.is_for_key:  # it speaks of the original's answer
-                continue
-            else:
-                text, stale = renumbered(item.text, variation.changes)
-                if text:
-                    items.append(Prose(text))
-            dropped += stale
-        return Variant(items, dropped, list(variation.unvaried), fineness)
+        items = [self._solved(item, variation, worked) if isinstance(item, Problem) else item for item in self._items]
+        return Variant(items, list(variation.unvaried), fineness)
 
     def _solved(self, problem: Problem, variation: Variation, worked: dict[str, Factor]) -> Problem:
         """`worked` has this variant's answers to the earlier questions on factors, and gains this one's."""
@@ -100,6 +91,9 @@ class _Maker:
             variation.unvaried["the links"] = None
             return problem
         state = _varied_state(problem, variation, worked)
+        if problem.edited:
+            edited = problem.edited._replace(original=state.model)
+            problem, state = problem._replace(edited=edited), after_edits(self._session, state, edited)
         if isinstance(state.model, Learned) and problem.command in ("learn", "update", "classify"):
             return problem._replace(state=state)
         entry = asked_again(self._session, state, problem.line)
@@ -117,7 +111,7 @@ def _varied_state(problem: Problem, variation: Variation, worked: dict[str, Fact
     factors = {name: variation.factor(factor) for name, factor in problem.given_factors.items()}
     factors |= {name: worked[name] for name in problem.worked_factors if name in worked}
     notebook = notebook._replace(losses=losses, factors=factors, quiz=None)
-    return state._replace(model=variation.model(state.model), notebook=notebook)
+    return state._replace(model=variation.model(problem.stated.model), notebook=notebook)
 
 
 def _shape(problem: Problem) -> Hashable:
@@ -147,7 +141,25 @@ def _notes(problems: Sequence[Problem], variants: Sequence[Variant]) -> Iterator
     alike = [str(place + 1) for place, original in originals if all(each[place] == original for each in answers)]
     if alike:
         yield f"The same answer in every variant: {'question' if len(alike) == 1 else 'questions'} {listed(alike)}."
-    dropped = dict.fromkeys(sentence for variant in variants for sentence in variant.dropped)
-    if dropped:
-        quotes = listed((f"“{sentence[:_QUOTED_LENGTH]}”" for sentence in dropped), most=4)
-        yield f"Left out of the comments, where other numbers would make it untrue: {quotes}."
+
+
+def _without_stale_comments(items: Sequence[Item]) -> tuple[list[Item], list[str]]:
+    """What is true of every variant, and a note on each comment that may not be."""
+    kept: list[Item] = []
+    notes: list[str] = []
+    for item in items:
+        if isinstance(item, Prose) and item.is_for_key:  # it speaks of the original's answer
+            continue
+        comment = item.wording if isinstance(item, Problem) else item.text
+        number = stale_number(comment, item.line if isinstance(item, Problem) else "")
+        if not number or (isinstance(item, Problem) and _has_fixed_numbers(item)):
+            kept.append(item)
+            continue
+        notes.append(f"Left out, since “{number}” may be untrue of a variant: {excerpt(comment)}")
+        if isinstance(item, Problem):
+            kept.append(item._replace(wording=""))
+    return kept, [*dict.fromkeys(notes), _HOW_TO_MEND] if notes else []
+
+
+def _has_fixed_numbers(problem: Problem) -> bool:
+    return problem.is_on_corpus or (isinstance(problem.stated.model, Learned) and not problem.state.notebook.losses)

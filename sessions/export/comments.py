@@ -1,11 +1,11 @@
-"""The numbers in an author's comments, which may give an answer away, or go stale in a variant."""
+"""What an author's comment does: ask a question, give an answer away, or hold a number that a variant makes stale."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, as_fraction, is_formula, terminating_text
+from probtui.core.base.numbers import Number, is_formula, is_infinite, near_fraction
 from probtui.core.document.answers import Verdict
 from probtui.sessions.export.problem import Problem
 
@@ -15,13 +15,41 @@ _NUMERAL = re.compile(
 )
 _SAYS_ANSWER = re.compile(r"\s*(?:(?:answers?|ans|solution|key|result)\s*(?::|=|is\b)|[=≈→>]|[-#]>)", re.IGNORECASE)
 _VERDICT = re.compile(r"\s*(?:yes|no|true|false|(?:not )?(?:in)?dependent|(?:not )?d-separated)\s*(?:$|[,.:;!(])", re.I)
-_CHANCE_IN_WORDS = re.compile(
-    r"\b(?:half|thirds?|quarters?|fifths?|tenths?|twice|fair|equally|uniform(?:ly)?|per ?cent"
-    r"|(?:in|out of) (?:a |every )?(?:[0-9]+|two|three|four|five|six|eight|ten|twenty|hundred|thousand|million))\b",
+# Braces with anything else in them are a set, and those that follow a word or a brace are TeX's.
+PLACEHOLDER = re.compile(
+    r"(?<![\w}^])\{(?:(?P<fixed>-?\.?[0-9](?:[0-9.:/]|,(?=[0-9]{3}))*%?)"
+    r"|(?P<formula>\s*loss\s[^{}]*|(?=[^{}]*\b(?:P|Pr|joint)\()(?:[^{}]|\{[^{}]*\})*))\}"
+)
+_SMALL = "one|two|three|four|five|six|seven|eight|nine"
+_NUMBER_IN_WORDS = re.compile(
+    r"\b(?:half|thirds?|quarters?|fifths?|tenths?|twice|fair|equally|uniform(?:ly)?|per ?cent|dozen"
+    r"|ten|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|millions?"
+    rf"|(?:{_SMALL}) (?:in|out of|to|times (?:as|more|less))|costs? (?:{_SMALL}))\b",
+    re.IGNORECASE,
+)
+_ANY_NUMBER = re.compile(r"(?<![\w.])\.?[0-9]+(?:[.,:/][0-9]+)*(?: ?%)?|[¼-¾⅐-⅞]")
+_COUNT = re.compile(r"(?<![\w./])[0-9]+(?:,[0-9]{3})*(?![0-9./%])")
+_REFERENCE = re.compile(
+    r"""(?: \b(?:question|part|problem|exercise|homework|assignment|sheet|quiz|exam|lab|section|chapter|lecture
+              |figure|table|equation|page|slide|week|day|time|step|round|door)s?
+          \s[0-9]+(?:\.[0-9]+)?(?:(?:\sand\s|\sto\s|[-–])[0-9]+)?(?![0-9%/]|[.,][0-9])
+        | \bt\s?=\s?[0-9]+ | (?<=\w)\[[^\]]*\]   # a time
+        | ^\(?[0-9]{1,2}[a-z]?[.)](?=\s|$)       # the question's own number
+        | \b[0-9]+(?:st|nd|rd|th)\b
+        | \b[0-9]+\s(?:marks?|points?|pts|decimals?|places|digits|significant|d\.?p|s\.?f|rounds|steps|samples)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_INSTRUCTION = re.compile(
+    r"(?:\(?\w{1,2}[.)]\s+)?(?:(?:now|then|next|hence|also|finally|please),? )?"
+    r"(?:find|compute|calculate|determine|give|work out|derive|estimate|evaluate|show|prove|explain|say|state|list|name"
+    r"|write|draw|sketch|solve|decide|compare|rank|count|use|apply|repeat|eliminate|filter|smooth|predict|sample"
+    r"|classify|check|verify|identify|express|describe|simulate|run|learn|remove|reverse|merge|delete)"
+    r"\s(?!(?:is|was|are|of|has)\b)",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^a-z])")
-_LABEL = re.compile(r"(?:question|part|problem|exercise|section|week|day|time|homework)\s*$", re.IGNORECASE)
+_QUOTED_LENGTH = 50  # characters of a comment, enough to find it
 _ROWS_COMPARED = 200  # of one answer; nobody quotes a later row in a comment
 _TELLING_DIGITS = 2  # a number with fewer significant digits is near too many answers by chance
 _WORDS_OF_AN_ANSWER = 3  # that may stand around an answer's own, as in "so take the taxi"
@@ -50,11 +78,14 @@ class Numeral(NamedTuple):
 
 def answer_values(problems: Iterable[Problem]) -> list[Fraction]:
     values: list[Number | None] = [row.value for each in problems for row in each.result.rows[:_ROWS_COMPARED]]
-    return [as_fraction(value) for value in values if value is not None and not is_formula(value)]
+    return [
+        near_fraction(value) for value in values if value is not None and not (is_formula(value) or is_infinite(value))
+    ]
 
 
 def gives_away(comment: str, near: Sequence[Problem], answers: Sequence[Fraction], given: Collection[Fraction]) -> bool:
     """Whether a comment seems to hold an answer. `near` are the problems beside it, and `answers` those of all."""
+    comment = PLACEHOLDER.sub("that", comment)  # the author means to state it
     if _SAYS_ANSWER.match(comment) or any(_names_answer(comment, problem) for problem in near):
         return True
     near_answers = answer_values(near)
@@ -87,42 +118,30 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def renumbered(comment: str, changes: Mapping[Fraction, Collection[Fraction]]) -> tuple[str, list[str]]:
-    """The comment with a variant's numbers, and the sentences that had to go because they cannot be made true.
+def excerpt(comment: str) -> str:
+    return f"“{comment}”" if len(comment) <= _QUOTED_LENGTH else f"“{comment[:_QUOTED_LENGTH].rstrip()}…”"
 
-    `changes` has, for each number of the original, all that stand in its places.
+
+def asks(comment: str) -> bool:
+    """Whether it is a question or an instruction, and so no remark on an answer."""
+    last = _SENTENCE_END.split(comment)[-1]
+    return last.rstrip(')"”').endswith("?") or any(_INSTRUCTION.match(text) for text in (comment, last))
+
+
+def stale_number(comment: str, question: str = "") -> str | None:
+    """The first number that may be the model's, or come from it, and so be untrue of a variant.
+
+    Those in the comment's own placeholders, and whole numbers in its question, are the same in every variant.
     """
-    kept, dropped = [], []
-    for sentence in _SENTENCE_END.split(comment):
-        rewritten = _renumbered_sentence(sentence, changes)
-        if rewritten is None:
-            dropped.append(sentence)
-        else:
-            kept.append(rewritten)
-    return " ".join(kept), dropped
+    formulas = " ".join(placeholder["formula"] or "" for placeholder in PLACEHOLDER.finditer(comment))
+    fixed = {_digits(count) for count in _COUNT.finditer(f"{formulas} {question}")}
+    words = _REFERENCE.sub(" ", PLACEHOLDER.sub(" ", comment))
+    for number in _ANY_NUMBER.finditer(words):
+        if _digits(number) not in fixed:
+            return number[0]
+    in_words = _NUMBER_IN_WORDS.search(words)
+    return in_words[0] if in_words else None
 
 
-def _renumbered_sentence(sentence: str, changes: Mapping[Fraction, Collection[Fraction]]) -> str | None:
-    if _CHANCE_IN_WORDS.search(re.sub(r"(?<=[0-9]) per ?cent", "%", sentence)):
-        return None
-    rewritten = sentence
-    for match in reversed(list(_NUMERAL.finditer(sentence))):
-        numeral = Numeral.of(match)
-        successors = set(changes.get(numeral.value, ()))
-        if numeral.is_whole:  # it may be a loss, but it may as well be a number of marks
-            is_label = sentence == f"{match[0]}." or _LABEL.search(sentence[: match.start()])
-            if successors - {numeral.value} and not is_label:
-                return None
-        elif len(successors) != 1:
-            return None
-        else:
-            rewritten = rewritten[: match.start()] + _in_style(successors.pop(), match) + rewritten[match.end() :]
-    return rewritten
-
-
-def _in_style(number: Fraction, match: re.Match[str]) -> str:
-    if match["below"]:
-        return str(number)
-    if match["percent"]:
-        return f"{terminating_text(number * 100) or number * 100}{match['percent']}"
-    return terminating_text(number) or str(number)
+def _digits(number: re.Match[str]) -> str:
+    return number[0].replace(",", "")

@@ -1,37 +1,26 @@
 """An assignment as a .prob file: one to fill in, with `check … = ?` for each question, or its key."""
 
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
 from textwrap import wrap
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, approximate, exact_text, is_formula
-from probtui.core.base.words import printable, quoted, spelled
-from probtui.core.document.answers import Listing, Numbers, Verdict
+from probtui.core.base.words import printable, quoted
 from probtui.core.document.step import plain
 from probtui.core.learning.model import Learned
 from probtui.core.probability.standing import Standing
 from probtui.sessions.export import model_text
+from probtui.sessions.export.answer_forms import answer_form, answer_text
+from probtui.sessions.export.keyboard import typeable
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.tasks import directions, statement
 from probtui.sessions.export.worksheet import cases_to_classify
 from probtui.sessions.state import State
 
 _WIDTH = 100  # of a comment
-_LONGEST_EXACT = 40  # characters of a fraction in a key
-_KEY_DIGITS = 8  # significant, in place of a longer one
-_MOST_NUMBERS = 200  # in one answer; nobody would type more
-_HOW = "Put your answer in place of each ?: a fraction, a decimal with four digits or so, or a list such as <0.7, 0.3>."
-_FORMS = {
-    "decide": "Type the action.",
-    "impact": "Type the observation whose impact is the largest.",
-    "inform": "Type the best variable.",
-    "mpe": "Type the states, with commas.",
-    "map": "Type the states, with commas.",
-    "viterbi": "Type the states, as [first, second, …].",
-    "blanket": "Type them as {A, B}.",
-    "pagerank": "Type them in the order of the pages' names.",
-}
+_HOW = (
+    "Put your answer in place of each ?, on the same line. It is one NUMBER unless another form is given. "
+    "A NUMBER is a fraction, or a decimal with a point, rounded to four digits or so."
+)
 
 Trial = Callable[[State, Sequence[str]], bool]  # whether the lines all run from that state, and any check holds
 
@@ -54,7 +43,7 @@ def fill_in(items: Sequence[Item], title: str, holds: Trial) -> FillIn:
             writer.prose(item)
         else:
             writer.problem(item)
-    return FillIn("\n".join(writer.questions), "\n".join(writer.key), writer.unmarked)
+    return FillIn("\n".join(map(typeable, writer.questions)), "\n".join(map(typeable, writer.key)), writer.unmarked)
 
 
 class _Writer:
@@ -92,12 +81,14 @@ class _Writer:
             if problem.command == "compare":
                 self._state_scenarios(problem.state)
             self._state_evidence(problem.state.evidence)
-        question, answer = _question_text(problem), _answer_text(problem)
+        question, answer = _question_text(problem), answer_text(problem)
         has_factors = problem.command != "factor" or self._factors >= problem.worked_factors
-        is_marked = bool(answer) and has_factors and self._holds(problem.state, [f"check {problem.line} = {answer}"])
+        is_marked = (
+            bool(answer) and has_factors and self._holds(problem.state, [typeable(f"check {problem.line} = {answer}")])
+        )
         head = _comment(f"{self._number}. {problem.wording or statement(problem)}")
         if is_marked:
-            head += _comment(f"{directions(problem)} {_FORMS.get(problem.command, '')}")
+            head += [*_comment(directions(problem)), *_comment(answer_form(problem))]
             rounds = problem.state.notebook.rounds
             option = f" rounds={rounds}" if problem.command == "rank" and rounds is not None else ""
             self.questions += [*head, f"check {question} = ?{option}", ""]
@@ -119,17 +110,20 @@ class _Writer:
             self._corpus = lines
 
     def _state_model(self, problem: Problem) -> None:
-        """Only the new lines if the model has just grown, and otherwise all of it afresh."""
+        """Only the lines that differ where those will do, and otherwise all of it afresh."""
         lines = self._model_lines(problem)
-        if lines[: len(self._model)] == self._model:
-            self.both(lines[len(self._model) :])
+        # An edit has used the old numbers, and may have changed the names.
+        may_amend = not problem.edits or lines[: len(self._model)] == self._model
+        additions = _additions(self._model, lines) if may_amend else None
+        if additions is not None:
+            self.both(additions)
         else:
             self.both(["new", *lines])
             self._evidence, self._scenarios, self._corpus, self._factors = [], {}, [], set()
         self._model = lines
 
     def _model_lines(self, problem: Problem) -> list[str]:
-        state, model = problem.state, problem.state.model
+        state, model = problem.state, problem.stated.model
         parameters = list(model_text.parameter_lines(state))
         if isinstance(model, Learned) and problem.sources:
             tables = [*model_text.learning_lines(model, problem.sources, parameters)]
@@ -137,6 +131,7 @@ class _Writer:
             tables = [*parameters, *model_text.table_lines(model, with_formulas=True)]
             if any(":=" in line for line in tables) and not self._holds(state.starting_over(), tables):
                 tables = [*parameters, *model_text.table_lines(model)]
+        tables += problem.edits
         return [*tables, *model_text.loss_lines(state), *model_text.factor_lines(state, problem.given_factors)]
 
     def _state_scenarios(self, state: State) -> None:
@@ -167,31 +162,13 @@ def _question_text(problem: Problem) -> str:
     return problem.sources[-1] if problem.command == "pagerank" and problem.sources else problem.line
 
 
-def _answer_text(problem: Problem) -> str | None:
-    """As `check` takes it. None for what a student could not be asked to type, such as a seeded estimate."""
-    answer, rows = problem.answer, problem.result.rows
-    options = problem.line.replace(" ", "")
-    if problem.command in ("sample", "classify") or "seed=" in options or "top=" in options:
+def _additions(old: Sequence[str], new: Sequence[str]) -> list[str] | None:
+    """The lines that turn the old model into the new, if it has only grown, or has other numbers in some rows."""
+    changes = [(before, after) for before, after in zip(old, new) if before != after]
+    if len(new) < len(old) or not all(_is_same_row(before, after) for before, after in changes):
         return None
-    if isinstance(answer, Verdict):
-        return "yes" if answer.holds else "no"
-    if isinstance(answer, Listing):
-        return f"{{{', '.join(spelled(row.key[0]) for row in rows)}}}"
-    if not isinstance(answer, Numbers) or not rows:
-        return None
-    if problem.is_on_corpus and answer.display.most_rows:  # a large web is listed by rank, which nobody could know
-        return None
-    if answer.gist == "best":
-        best = ", ".join(map(spelled, rows[0].key))
-        return f"[{best}]" if problem.command == "viterbi" else best
-    if len(rows) > _MOST_NUMBERS:
-        return None
-    numbers = ", ".join(_number_text(row.value) for row in answer.rows)
-    return numbers if len(rows) == 1 else f"<{numbers}>"
+    return [*(after for _, after in changes), *new[len(old) :]]
 
 
-def _number_text(number: Number) -> str:
-    exact = exact_text(number)
-    if exact and (is_formula(number) or len(exact) <= _LONGEST_EXACT):
-        return exact
-    return f"{Decimal(approximate(number)):.{_KEY_DIGITS}g}"
+def _is_same_row(before: str, after: str) -> bool:
+    return before.startswith(("P(", "loss ")) and before.partition(" = <")[:2] == after.partition(" = <")[:2]

@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from probtui.core.base.expression import Equation, Expression, Term
-from probtui.core.base.numbers import Formula, board_text
+from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
 from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, raised
@@ -12,6 +12,8 @@ from probtui.sessions.export.measure import Stacking, stacked_halves, width
 
 _WIDEST_UNBROKEN = 34  # digits; a wider term would not fit on a phone
 _POWER = re.compile(r"\^(\d+)")
+_EXPONENTIAL = re.compile(r"exp\(([^()]*)\)")
+_ROOT = re.compile(r"sqrt\(([^()]*)\)")
 # A line may break after the sign of an operation, and before that of an equation.
 _SYMBOLS = {" · ": "&nbsp;· ", " + ": "&nbsp;+ ", " − ": "&nbsp;− "}
 _SYMBOLS |= {" = ": " =&nbsp;", " ≈ ": " ≈&nbsp;", "= ": "=&nbsp;", "≈ ": "≈&nbsp;"}
@@ -40,6 +42,19 @@ class _Mathematics(Stacking):
         if halves:
             return self.fraction(*map(self.formula, halves))
         return _POWER.sub(r"<sup>\1</sup>", text(board_text(formula).replace(" - ", " − ")))
+
+    def closed_form(self, number: ClosedForm) -> str:
+        written = _EXPONENTIAL.sub(r"<i>e</i><sup>\1</sup>", text(board_text(number)))
+        written = _ROOT.sub(lambda root: self.root(root[1]), written)
+        return _POWER.sub(r"<sup>\1</sup>", written)
+
+    def binomial(self, top: str, bottom: str) -> str:
+        halves = (f'<span style="border:0">{half}</span>' for half in (top, bottom))
+        rows = '<span class="slash"> choose </span>'.join(halves)
+        return self.bracketed("(", f'<span class="fraction">{rows}</span>', ")")
+
+    def root(self, inside: str) -> str:
+        return f'√<span style="border-top:1px solid">{inside}</span>'
 
     def ratio(self, top: str, bottom: str) -> str:
         sign = "−" if top.startswith("-") else ""

@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 
 from probtui.core.base.expression import Equation, Expression
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Answer
 from probtui.core.document.figures import Bar, Cell, Drawing, Grid, Marked, Plot, Sentence, Tree
 from probtui.core.document.notation import TEXT
-from probtui.core.document.step import Detail, Outline
+from probtui.core.document.step import Detail, Outline, plain
 from probtui.sessions.export.arrangement import Columns, equation_lines
 from probtui.sessions.export.common import (
     BOLD_ROLES,
     CODE,
+    EM_SPACE,
     MORE_STEPS,
     Chart,
     Part,
     Steps,
     Table,
     branches_in,
+    has_role,
     is_to_fill_in,
     more_rows,
     parts_of,
@@ -35,6 +39,7 @@ _LINE_MARKER = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")  # what would begin a
 # GitHub reads Markdown inside mathematics too, and so would undo TeX's escapes, or find emphasis or a link.
 _SPOILED_BY_MARKDOWN = re.compile(r"\\[_%$#&{}]|\*|\]\(")
 _BAR_BLOCKS = 10  # in a bar for certainty
+_MOST_ON_A_LINE = 4  # states, with their numbers
 _HEIGHTS = "▁▂▃▄▅▆▇█"
 _CURVE_LENGTH = 32  # characters
 _NAME_LINE = "Name: " + r"\_" * 40
@@ -59,7 +64,7 @@ def escaped(text: str) -> str:
 
 def page(title: str, blocks: Sequence[Block]) -> str:
     name_line = f"{_NAME_LINE}\n\n" if is_to_fill_in(blocks) else ""
-    return f"# {escaped(title)}\n\n{name_line}{markdown(blocks)}"
+    return f"# {escaped(title)}\n\n{name_line}{_text(map(_on_one_line, parts_of(blocks)))}"
 
 
 def notebook_markdown(answer: Answer, settings: Settings) -> str:
@@ -68,10 +73,38 @@ def notebook_markdown(answer: Answer, settings: Settings) -> str:
 
 
 def markdown(blocks: Iterable[Block]) -> str:
-    lines: list[str] = []
-    for part in parts_of(blocks):
-        lines.extend(_paragraph(part))
-    return "\n".join(lines).strip() + "\n"
+    return _text(parts_of(blocks))
+
+
+def _text(parts: Iterable[Part]) -> str:
+    return "\n".join(line for part in parts for line in _paragraph(part)).strip() + "\n"
+
+
+def _on_one_line(part: Part) -> Part:
+    """A short answer, or a short table of one row, would be mostly markup."""
+    if not isinstance(part, Table) or part.grid.omitted:
+        return part
+    header, rows, _ = part.grid
+    if part.is_answer and not header and len(rows) <= _MOST_ON_A_LINE:
+        entries = [[cell for cell in row if plain(cell)] for row in rows]
+    elif len(rows) == 1 and len(header) <= _MOST_ON_A_LINE and header and all(has_role(c, "name") for c in header):
+        entries = [[state, cell] for state, cell in zip(header, rows[0])]
+    else:
+        return part
+    if not all(len(entry) > 1 and all(isinstance(cell, Marked) for cell in entry[1:]) for entry in entries):
+        return part  # a row has several labels, or none
+    cells: list[Cell] = [Marked(part.caption, "heading")]
+    for label, *values in entries:
+        cells += [EM_SPACE, label, *values[:1]]
+        for exact in values[1:]:
+            cells += ["=" if _is_exactly(values[0], exact) else "≈", exact]
+    return Sentence(cells)
+
+
+def _is_exactly(decimal: Cell, exact: Cell) -> bool:
+    with suppress(ValueError):
+        return Fraction(plain(decimal)) == Fraction(plain(exact))
+    return False
 
 
 def _list_item(node: Outline, marker: str) -> Iterator[str]:
@@ -84,10 +117,12 @@ def _list_item(node: Outline, marker: str) -> Iterator[str]:
             lines[0] = f"{rule} &ensp; {lines[0]}"
         else:
             lines = [rule, "", *lines]
+    if _is_one_line(lines):  # no empty line is needed before a list, or the next item
+        lines.pop()
     for child in node.children:
         lines.extend(_list_item(child, "- "))
     if node.cut:
-        lines.extend([f"- {MORE_STEPS}", ""])
+        lines.append(f"- {MORE_STEPS}")
     first, *rest = lines or [""]
     yield marker + first
     indent = " " * len(marker)
@@ -95,13 +130,16 @@ def _list_item(node: Outline, marker: str) -> Iterator[str]:
         yield indent + line if line else ""
 
 
+def _is_one_line(lines: Sequence[str]) -> bool:
+    return len(lines) == 2 and bool(lines[0]) and not lines[1]
+
+
 def _paragraph(part: Part) -> Iterator[str]:
     """A part's lines, and the empty line that ends them."""
     match part:
         case Steps():
-            for number, node in enumerate(part.nodes, 1):
-                yield from _list_item(node, f"{number}. ")
-            return
+            lines = [line for number, node in enumerate(part.nodes, 1) for line in _list_item(node, f"{number}. ")]
+            yield from lines if lines[-1] else lines[:-1]
         case Tree():
             yield from _nested_list(part)
         case Table():
@@ -171,11 +209,12 @@ def _mermaid(drawing: Drawing) -> Iterator[str]:
     yield "flowchart TD"
     for name, box in drawing.boxes.items():
         caption = re.sub(r"[^\w =,.()]|_", lambda found: f"#{ord(found[0])};", printable(box.caption))
-        yield f'  {nodes[name]}(["{caption or " "}"])'
-    for child, parents in drawing.parents.items():
-        for parent in parents:
-            link = '-.-x|"(cut)"|' if (parent, child) in drawing.cut_edges else arrow
-            yield f"  {nodes[parent]} {link} {nodes[child]}"
+        parents = drawing.parents.get(name, ())
+        cut = [parent for parent in parents if (parent, name) in drawing.cut_edges]
+        whole = " & ".join(nodes[parent] for parent in parents if parent not in cut)
+        node = f'{nodes[name]}(["{caption or " "}"])'
+        yield f"  {whole} {arrow} {node}" if whole else f"  {node}"
+        yield from (f'  {nodes[parent]} -.-x|"(cut)"| {nodes[name]}' for parent in cut)
     yield "```"
 
 
@@ -196,6 +235,8 @@ def _curve(ys: Sequence[float]) -> str:
 
 
 def _inline(content: Cell) -> str:
+    if content == EM_SPACE:
+        return "&emsp;"
     if isinstance(content, str):
         text = escaped(content)
         for command in CODE.findall(content):

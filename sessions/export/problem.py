@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from probtui.core.document.answers import Answer
+from probtui.core.models.model import Model
 from probtui.core.probability.factor import Factor
 from probtui.sessions.language.tokens import tokenize
 from probtui.sessions.state import State
@@ -13,6 +14,13 @@ from probtui.sessions.views.result import Result
 class Prose(NamedTuple):
     text: str
     is_for_key: bool = False  # it may give an answer away
+
+
+class Edited(NamedTuple):
+    """How a model came from one that can be stated. Its own tables would answer the question of the first edit."""
+
+    original: Model
+    lines: Sequence[str]
 
 
 class Problem(NamedTuple):
@@ -26,6 +34,16 @@ class Problem(NamedTuple):
     worked_factors: frozenset[str] = frozenset()  # the named factors that are answers to earlier problems
     sources: Sequence[str] = ()  # the lines that read its data or its corpus
     files: Sequence[str] = ()  # what those lines read, unless it is bundled
+    edited: Edited | None = None
+
+    @property
+    def stated(self) -> State:
+        """With the model that a sheet states."""
+        return State(self.edited.original, notebook=self.state.notebook) if self.edited else self.state
+
+    @property
+    def edits(self) -> Sequence[str]:
+        return self.edited.lines if self.edited else ()
 
     @property
     def answer(self) -> Answer:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from probtui.core.base.numbers import Number, exact_text, is_formula
+from probtui.core.base.numbers import Number, is_formula, typed_text
 from probtui.core.base.words import counted, listed
 from probtui.core.document.data_grid import data_grid
 from probtui.core.document.figures import Cell, Grid, Marked
@@ -173,7 +173,7 @@ def _by_world(title: str, column: str, variables: Sequence[Variable], cells: Seq
 def _number(number: Number | None) -> str:
     """In full, since a rounded table would give another answer."""
     text = cell_text(number)
-    return (exact_text(number) or text) if text.startswith("≈") else text
+    return (typed_text(number) or text) if text.startswith("≈") else text
 
 
 def _cell(number: Number | None) -> Marked:

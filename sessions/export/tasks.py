@@ -4,7 +4,7 @@ Many answers have their rows sorted by value, or have the answer for a row's key
 in the order of declaration.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from probtui.core.base.words import counted, listed
 from probtui.core.learning.model import Learned
@@ -12,8 +12,12 @@ from probtui.core.models.facts import Facts
 from probtui.sessions.export.problem import Problem
 
 _MOST_NAMED_ROWS = 12  # more would not read as a sentence
-_BY_TIME = "Take the times in order, and at each the states in the order of the model."
-_EVERY_POSTERIOR = "Give the distribution of every variable, with its states in the order of the model."
+_MOST_NAMED_TIMES = 4
+_RESTS_ON = {
+    "filter": "given the observations up to that time",
+    "smooth": "given all the observations",
+    "predict": "given the observations so far",
+}
 _DRAWS = (
     "Use the draws in turn, for parents first and otherwise in the order of the model. "
     "A draw takes the first state whose cumulative probability exceeds it."
@@ -31,19 +35,15 @@ _METHOD_NAMES = {
 }
 
 _DIRECTIONS = {
-    "posterior": _EVERY_POSTERIOR,
     "blanket": "Name the variables of the Markov blanket.",
     "parameters": "Count the free numbers in the network, and then those in its full joint table.",
     "inform": "Give its mutual information with each other unobserved variable, in bits, and name the best to observe.",
     "impact": "An observation's impact is this probability, less what it would be without it. Rank them by size.",
     "delete": "Give the new tables, and KL(old ‖ new) over the other variables, in bits.",
-    "remove": "Give KL(old ‖ new) in bits, where the child's new table is the old model's conditional.",
     "merge": "Give the new tables, and KL(old ‖ new) over the new states, in bits.",
     "reverse": "Give the new tables of both variables, so that the joint distribution stays as it is.",
     "solve": "Give every value of the parameter for which this holds.",
     "plot": "Give it as a formula, and sketch that.",
-    "filter": f"Give the distribution at each time, given the observations up to that time. {_BY_TIME}",
-    "smooth": f"Give the distribution at each time, given all the observations. {_BY_TIME}",
     "transition": "Give the probability of each page, in the order of the table.",
     "classify": "Give the most probable class of each of these rows, with its probability.",
     "sample": "Give the state of every variable in each sample.",
@@ -84,13 +84,15 @@ def _distribution(problem: Problem) -> Iterator[str]:
     if not columns:
         return
     if len(columns) == 1:
-        states = [row.key[0] for row in rows]
-        order = ", ".join(states) if len(states) <= _MOST_NAMED_ROWS else f"from {states[0]} to {states[-1]}"
-        yield f"Give a number for each state of {columns[0]}, in this order: {order}."
+        yield f"Give a number for each state of {columns[0]}, in this order: {_in_order([row.key[0] for row in rows])}."
         return
     cases = [f"({', '.join(row.key)})" for row in rows[:_MOST_NAMED_ROWS]]
     rest = f", and so on: {counted(len(rows), 'number')}" if len(rows) > len(cases) else ""
     yield f"Give a number for each ({', '.join(columns)}), in this order: {', '.join(cases)}{rest}."
+
+
+def _in_order(names: Sequence[str]) -> str:
+    return ", ".join(names) if len(names) <= _MOST_NAMED_ROWS else f"from {names[0]} to {names[-1]}"
 
 
 def _explanation(problem: Problem) -> Iterator[str]:
@@ -103,9 +105,28 @@ def _path(problem: Problem) -> Iterator[str]:
     yield f"Give the most probable sequence of states from {first} to {last}, and its probability given the evidence."
 
 
-def _prediction(problem: Problem) -> Iterator[str]:
-    times = dict.fromkeys(row.key[0] for row in problem.result.rows)
-    yield f"Give the distribution at t = {listed(times)}. {_BY_TIME}"
+def _by_time(problem: Problem) -> Iterator[str]:
+    rows, name = problem.result.rows, problem.result.columns[-1]
+    times = list(dict.fromkeys(row.key[0] for row in rows))
+    when = f"t = {listed(times)}" if len(times) <= _MOST_NAMED_TIMES else f"each t from {times[0]} to {times[-1]}"
+    yield f"Give the distribution of {name} at {when}, {_RESTS_ON[problem.command]}."
+    if len(times) == 1:
+        yield f"Take its states in this order: {_in_order([row.key[-1] for row in rows])}."
+    else:
+        yield from _distribution(problem)
+
+
+def _posteriors(problem: Problem) -> Iterator[str]:
+    names = list(dict.fromkeys(row.key[0] for row in problem.result.rows))
+    yield f"Give the distribution of each of these, with its states in the order of the model: {_in_order(names)}."
+
+
+def _removal(problem: Problem) -> Iterator[str]:
+    if problem.result.columns:
+        yield "Which one arrow costs the least to remove, and what does it cost?"
+        yield "The cost is KL(old ‖ new) in bits, where the child's new table is the old model's conditional."
+    else:
+        yield "Give the child's new table, which is the old model's conditional, and KL(old ‖ new) in bits."
 
 
 def _stationary(problem: Problem) -> Iterator[str]:
@@ -180,13 +201,19 @@ def _ranks(problem: Problem) -> Iterator[str]:
         yield f"Give {subject}, once the ranks have converged."
     else:
         yield f"Start from equal ranks, and give {subject} after {counted(rounds, 'round')}."
+    if problem.command == "pagerank":
+        yield "Take the pages in the order of their names."
 
 
 _WRITERS: Mapping[str, Callable[[Problem], Iterator[str]]] = {
     "mpe": _explanation,
     "map": _explanation,
     "viterbi": _path,
-    "predict": _prediction,
+    "filter": _by_time,
+    "smooth": _by_time,
+    "predict": _by_time,
+    "posterior": _posteriors,
+    "remove": _removal,
     "stationary": _stationary,
     "decide": _decision,
     "independence": _independence,

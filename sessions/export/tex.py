@@ -3,7 +3,7 @@
 import re
 
 from probtui.core.base.expression import Term
-from probtui.core.base.numbers import Formula, board_text
+from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.symbols import latex
 from probtui.core.base.words import printable
 from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
@@ -64,6 +64,15 @@ class TeX(Stacking):
         if is_too_long_to_stack(formula):
             return self.symbol(" ").join(map(self.name, board_text(formula).split()))
         return latex(formula, {parameter: self.write(Term(parameter.name)) for parameter in formula.free_symbols})
+
+    def closed_form(self, number: ClosedForm) -> str:
+        return latex(number, {})
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return rf"\binom{{{top}}}{{{bottom}}}"
+
+    def root(self, inside: str) -> str:
+        return rf"\sqrt{{{inside}}}"
 
     def ratio(self, top: str, bottom: str) -> str:
         sign = "-" if top.startswith("-") else ""

@@ -11,6 +11,7 @@ from probtui.core.document.step import Claim, Detail, plain
 from probtui.sessions.export import html, latex, markdown
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import MOST_ROWS, Parts, evidence_blocks, setting_parts, standing_texts
+from probtui.sessions.export.solutions import Solutions
 from probtui.sessions.export.tasks import directions, statement
 from probtui.sessions.views.document import Block
 
@@ -34,6 +35,7 @@ class _Stated:
         self._for_key = for_key
         self._parts: Parts = {}
         self._standing: Sequence[str] = []
+        self._has_stated_evidence = False
 
     def news(self, problem: Problem) -> Iterator[Claim]:
         parts = {name: part for name, part in setting_parts(problem, self._for_key).items() if part}
@@ -44,17 +46,32 @@ class _Stated:
             changed = parts
         elif changed:
             yield Marked("Changes to the model", "section")
-        for part in changed.values():
-            yield from part
+        for name, part in changed.items():
+            yield from part if is_new else _changed_rows(self._parts.get(name, ()), part)
         standing = [] if problem.is_on_corpus else standing_texts(problem.state)
         stated = [] if is_new else self._standing  # a new model starts with no evidence
         if standing != stated and not problem.is_on_corpus:
             yield from evidence_blocks(problem.state)
+            if standing and not self._has_stated_evidence:
+                yield Marked("A probability is under only the conditions that are written in it.", "note")
+                self._has_stated_evidence = True
         self._parts, self._standing = parts, standing
+
+
+def _changed_rows(old: Sequence[Claim], new: Sequence[Claim]) -> Sequence[Claim]:
+    """Of a table that has kept its shape. Any other part is stated whole."""
+    match old, new:
+        case [Marked() as heading, Grid() as before], [Marked(), Grid() as after] if heading == new[0]:
+            rows = [row for row, earlier in zip(after.rows, before.rows) if row != earlier]
+            has_shape = before.header == after.header and len(before.rows) == len(after.rows)
+            if has_shape and 0 < len(rows) < len(after.rows):
+                return [Marked(f"{plain(heading)}: the rows that change", "heading"), after._replace(rows=rows)]
+    return new
 
 
 def _blocks(items: Sequence[Item], working: Detail | None) -> Iterator[Block]:
     stated = _Stated(for_key=working is not None)
+    solutions = Solutions(working or Detail.NONE)
     number = 0
     for item in progress.tracked("exporting", items):
         if isinstance(item, Prose):
@@ -68,21 +85,26 @@ def _blocks(items: Sequence[Item], working: Detail | None) -> Iterator[Block]:
             yield from _instructions(item)
             yield Marked("", "blank")
         else:
-            yield from replace(item.result, detail=Detail.NONE).document(working)
+            yield from solutions.blocks(number, item, is_titled=not _is_headed_by_words(item))
+    yield from solutions.closing()
+
+
+def _is_headed_by_words(problem: Problem) -> bool:
+    return 0 < len(problem.wording) <= _LONGEST_HEADING
 
 
 def _question(number: int, problem: Problem) -> Iterator[Claim]:
-    if not problem.wording:
-        yield Marked(f"{number}. {statement(problem)}", "section")
-    elif len(problem.wording) > _LONGEST_HEADING:
-        yield Marked(f"{number}. {statement(problem)}", "section")
-        yield problem.wording
-    else:
+    if _is_headed_by_words(problem):
         yield Marked(f"{number}. {problem.wording}", "section")
-        yield f"In symbols: {statement(problem)}"
+        return
+    yield Marked(f"{number}. {statement(problem)}", "section")
+    if problem.wording:
+        yield problem.wording
 
 
 def _instructions(problem: Problem) -> Iterator[Claim]:
+    if _is_headed_by_words(problem):
+        yield f"In symbols: {statement(problem)}"
     text = directions(problem)
     if text:
         yield text

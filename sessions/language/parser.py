@@ -6,7 +6,7 @@ conjunction = negation {and negation}
 negation    = not negation | sum likelihood list | P(…) = sum | sum {(= != < <= > >= in) sum}
 sum         = product {(+ -) product}
 product     = signed {[* / // % mod] signed}
-signed      = (+ -) signed | atom [".." [signed] | ** signed | %]
+signed      = (+ -) signed | atom [!] [".." [signed] | ** signed | %]
 atom        = P(events [| events]) | joint(events) | name [(arguments)] | name[index] | (…) ['] | <…> | […] | {…}
 """
 
@@ -31,7 +31,11 @@ class Parser(Lookahead):
 
     def part(self, start: int, end: int) -> "Parser":
         """For a stretch of the line, as if it were a line of its own. Its places are still those of the whole."""
-        return Parser(" " * start + self.line[start:end], self._parameters)
+        return self.respelled(start, self.line[start:end])
+
+    def respelled(self, start: int, text: str) -> "Parser":
+        """For a text that stands in place of the line's own from `start` on."""
+        return Parser(" " * start + text, self._parameters)
 
     def options(self, allowed: Collection[str], stops: Collection[str] = ()) -> dict[str, Node]:
         """Any number of `name=value`. `stops` are bare words that may follow a value."""
@@ -185,6 +189,8 @@ class Parser(Lookahead):
             with self._within():
                 return self._with_sign(token, self._signed())
         atom = self._atom()
+        if self._at_factorial():
+            atom = self._factorial(token.start, atom)
         if self.accept(".."):
             with self._within():
                 bounds = [atom] if self.at("]") else [atom, self._signed()]
@@ -197,6 +203,12 @@ class Parser(Lookahead):
             return self.node("percent", token.start, atom)
         return atom
 
+    def _factorial(self, start: int, operand: Node) -> Node:
+        self.advance()
+        if self._at_factorial():
+            raise self.unexpected("one `!`", "n!! has two meanings: write (n!)!, or the product n (n - 2) …")
+        return self.node("factorial", start, operand)
+
     def _with_sign(self, sign: Token, operand: Node) -> Node:
         if operand.kind != "range":
             return self.node(sign.sign, sign.start, operand)
@@ -208,9 +220,14 @@ class Parser(Lookahead):
         token = self.next
         if self._at_probability():
             return self._probability()
-        if self._at_parameter():
+        if self._at_parameter() or self._at_coefficient():
             token = self.advance()
             return self.node("number" if token.kind == "number" else "name", token.start)
+        if self.accept("∞"):
+            return self.node("name", token.start)
+        if self.accept("√"):
+            with self._within():
+                return self.node("call", token.start, Node("name", "sqrt", (token.start, token.end)), self._atom())
         if token.sign in CLOSERS and not (token.sign == "<" and self._context.in_event):
             return self._bracketed()
         if self.accept("?"):

@@ -5,7 +5,8 @@ from math import comb
 from typing import NamedTuple
 
 from probtui.core.base import limits
-from probtui.sessions.language.constants import ARITHMETIC, exact, is_constant
+from probtui.core.base.numbers import near_fraction
+from probtui.sessions.language.constants import ARITHMETIC, constant, is_constant
 from probtui.sessions.language.syntax import Node
 
 _NAME_DIGITS = 20  # what a parameter, a variable or a probability counts for
@@ -54,7 +55,7 @@ def _digits(node: Node) -> int:
 
 
 def _exponent(node: Node) -> int:
-    return max(int(abs(exact(node))), 1) if is_constant(node) else 1
+    return max(int(abs(near_fraction(constant(node)))), 1) if is_constant(node) else 1
 
 
 def _degrees(node: Node) -> _Degrees:
@@ -64,7 +65,7 @@ def _degrees(node: Node) -> _Degrees:
     bottom = sum(part.bottom for part in parts)
     if node.kind == "power":
         (top, bottom), times = parts[0], _exponent(node.parts[1])
-        is_negative = is_constant(node.parts[1]) and exact(node.parts[1]) < 0
+        is_negative = is_constant(node.parts[1]) and near_fraction(constant(node.parts[1])) < 0
         return _Degrees(bottom * times, top * times) if is_negative else _Degrees(top * times, bottom * times)
     if node.kind == "sum":  # over a common denominator
         return _Degrees(bottom + max(part.top - part.bottom for part in parts), bottom)

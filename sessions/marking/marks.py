@@ -33,6 +33,7 @@ class Mark(NamedTuple):
     said: str
     line: int | None = None
     typed: str = ""
+    reason: str = ""  # the student's, which only a teacher can mark
 
     @property
     def is_right(self) -> bool:
@@ -68,6 +69,7 @@ class Report(NamedTuple):
                 "message": mark.said,
                 "line": mark.line,
                 "answer": mark.typed or None,
+                "reason": mark.reason or None,
             }
             for number, question, mark in zip(self.key.numbers, self.key.questions, self.marks)
         ]
@@ -230,7 +232,7 @@ def _mark(question: KeyQuestion, fit: _Fit) -> Mark:
     except Exception as error:
         return Mark(UNREADABLE, _reason(error), typed=text)
     mistake = None if verdict.holds else str(verdict.fields.get("mistake") or UNEXPLAINED)
-    return Mark(mistake, _quotable(verdict.notes[0]), typed=text)
+    return Mark(mistake, _quotable(verdict.notes[0]), typed=text, reason=_quotable(typed.reason))
 
 
 def _combined(marks: Sequence[Mark]) -> Mark:

@@ -61,11 +61,12 @@ def _by_question(titles: Sequence[str], reports: Sequence[Report]) -> list[Block
 
 
 def _notes(reports: Sequence[Report]) -> list[Block]:
-    """What needs a teacher's eye: answers that could not be read, and lines that answer no question."""
+    """What needs a teacher's eye: answers that could not be read, reasons, and lines that answer no question."""
     blocks: list[Block] = []
     for report in reports:
         unread = [mark for mark in report.marks if mark.mistake == UNREADABLE and mark.line]
         notes = [*(f"line {mark.line}: {mark.said}" for mark in unread), *report.notes]
+        notes += [f"line {mark.line}: the reason is not marked: {mark.reason}" for mark in report.marks if mark.reason]
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = [f"and {counted(len(notes) - _MOST_NOTES, 'more line')}"]
         blocks += [Marked(f"{report.path}, {note}", "note") for note in notes]

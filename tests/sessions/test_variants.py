@@ -63,9 +63,9 @@ def test_a_seed_repeats_the_variants_in_the_shell_too():
     assert len(contents("first/worksheets")) == len(contents("first/keys")) == 6
 
 
-def test_comments_follow_the_numbers_or_go():
+def test_comments_follow_the_numbers():
     lines = ["var Ill, Test", "P(ill) = 0.07", "P(Test | Ill) = <0.9, 0.1, 0.25, 0.75>"]
-    sessions = keys(*lines, "# 7% are ill. A quarter of the rest test positive. Are you ill?", "P(ill | test)")
+    sessions = keys(*lines, "# {P(ill)%} are ill. Are you ill?", "P(ill | test)")
     for session, path in zip(sessions, sorted(Path("sheets/worksheets").iterdir())):
         (prior,) = values(run(session, "P(ill)"))
         assert f"{prior / Fraction(1, 100)}% are ill. Are you ill?" in path.read_text(encoding="utf-8")

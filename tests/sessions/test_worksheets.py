@@ -59,7 +59,7 @@ def test_no_command_leaks_its_answer_and_every_key_marks_itself(command):
         (["load train", "check P(heavy | delayed) = ?"], ["1. P(Rain=heavy | Train=delayed)"], []),
         (["load train", "sample draws=[0.75, 0.1, 0.5, 0.95]"], ["0.75, 0.1, 0.5, 0.95", "cumulative"], []),
         (["learn tennis using chow-liu", "P(Play)"], ["| 14 |", "Add 1 to every count"], ["→", "5/8", "0.625"]),
-        (EDITED_LEARNING, ["| 0.37 | 0.63 |"], ["P(Outlook |"]),
+        (EDITED_LEARNING, ["0.37", "0.63"], ["P(Outlook |"]),
         (["learn tennis using naive", "classify tennis"], ["| Humidity | Wind |\n"], []),
         (["heredity family0 mutation=0.05"], ["| Harry | Lily | James |", "0.05", "James.trait=true"], ["0.9025"]),
         (["pagerank corpus0 damping=0.6 rounds=2"], ["| 2.html | 1.html, 3.html |", "is 0.6", "2 rounds"], []),
@@ -82,7 +82,7 @@ def test_a_long_table_has_all_its_rows():
 def test_only_what_changes_is_stated_again():
     before, after = sheet("load train", "P(miss)", "P(Rain) = <0.5, 0.3, 0.2>", "P(miss)").split("Changes to the model")
     assert "P(Appointment | Train)" in before
-    assert "| 0.5 | 0.3 | 0.2 |" in after
+    assert "none 0.5 &emsp; light 0.3 &emsp; heavy 0.2" in after
     assert "P(Appointment | Train)" not in after
 
 

@@ -1,0 +1,56 @@
+"""The edits that a question's model has had since one of them was itself a question.
+
+The tables that `remove` or `merge` works out are its answer. So a sheet states the model before it, and then the edits.
+"""
+
+import re
+from typing import NamedTuple
+
+from probtui.sessions.export.problem import Edited
+from probtui.sessions.state import State
+from probtui.sessions.storage.history import History
+from probtui.sessions.storage.record import Entry
+
+_WORKING_OUT = ("delete", "remove", "merge", "reverse")
+_EDITING = (*_WORKING_OUT, "var", "table", "function", "arrows", "forget", "rename", "given", "update")
+_REPLACING = ("new", "load", "learn", "heredity")
+
+
+class _Change(NamedTuple):
+    entry: Entry
+    line: str
+
+
+class EditTrail:
+    def __init__(self) -> None:
+        self._changes: list[_Change] = []
+
+    def follow(self, entry: Entry, line: str) -> None:
+        """`line` is the entry's, without its comment."""
+        if entry.undone:
+            typed_count = re.search(r"[0-9]+", line)  # it counts the lines of a loaded file one by one
+            del self._changes[-(int(typed_count[0]) if typed_count else len(entry.undone)) :]
+        elif entry.changed:
+            self._changes.append(_Change(entry, line.removeprefix("walk ")))
+
+    @property
+    def edited(self) -> Edited | None:
+        edited = None
+        lines: list[str] = []
+        for entry, line in reversed(self._changes):
+            if entry.command in _REPLACING:
+                break
+            if entry.command in _EDITING:
+                lines.insert(0, line)
+            if entry.command in _WORKING_OUT and entry.state:
+                edited = Edited(entry.state.model, tuple(lines))
+        return edited
+
+
+def after_edits(session: History, state: State, edited: Edited) -> State:
+    """The state with the model that the edits give."""
+    notebook = State().notebook._replace(parameters=state.notebook.parameters)
+    inner = session.inner(State(edited.original, settings=state.settings, notebook=notebook))
+    for line in edited.lines:
+        inner.run(line).raise_if_failed()
+    return state._replace(model=inner.state.model)

@@ -1,0 +1,72 @@
+"""What is written for a terminal, made fit for paper: fractions are stacked, and hints at commands go."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from probtui.core.base.expression import Expression, Ratio
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
+from probtui.core.document.step import Claim, Outline
+
+_FRACTION = r"([-+]?[0-9]{1,20})/([0-9]{1,20})"  # a longer one has to break across lines
+_ANSWER_LINE = re.compile(rf"(.*= ){_FRACTION}( [=≈] \S+)")
+_COMMANDS = "steps|walk|undo|set|show|goto|next|retract|observe|forget|plot|scenario|compare|decide|learn|quiz|probtui"
+_HINT = re.compile(rf"`(?:{_COMMANDS})\b[^`]*`|\b[a-z]+= (?:gives|shows|chooses|lists)\b")
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[^a-z])")
+
+
+def stacked(number: str) -> Cell:
+    fraction = re.fullmatch(_FRACTION, number)
+    return Ratio(int(fraction[1]), int(fraction[2])) if fraction else number
+
+
+def typeset(claim: Claim, formulas: Mapping[str, Expression]) -> Claim:
+    """A line or a table of an answer. `formulas` has its values that are no numbers, by their text."""
+    if isinstance(claim, Grid):
+        return claim._replace(rows=[[_typeset_cell(cell, formulas) for cell in row] for row in claim.rows])
+    if not (isinstance(claim, Marked) and claim.role == "answer" and isinstance(claim.content, str)):
+        return claim
+    line = _ANSWER_LINE.fullmatch(claim.content)
+    if line:
+        parts: list[Cell] = [Marked(line[1], "lit"), Ratio(int(line[2]), int(line[3])), Marked(line[4], "lit")]
+        return Marked(Sentence(parts), "answer")
+    title, _, value = claim.content.rpartition("= ")
+    if value in formulas:
+        return Marked(Sentence([Marked(f"{title}= ", "lit"), formulas[value]]), "answer")
+    return claim
+
+
+def _typeset_cell(cell: Cell, formulas: Mapping[str, Expression]) -> Cell:
+    if isinstance(cell, Marked) and cell.role == "exact" and isinstance(cell.content, str):
+        return cell._replace(content=formulas.get(cell.content, stacked(cell.content)))
+    return cell
+
+
+def claims_without_hints(claims: Sequence[Claim]) -> list[Claim]:
+    kept: list[Claim] = []
+    for claim in claims:
+        text = claim.content if isinstance(claim, Marked) else claim
+        if not isinstance(text, str) or not _HINT.search(text):
+            kept.append(claim)
+        elif rest := _without_hints(text):
+            kept.append(claim._replace(content=rest) if isinstance(claim, Marked) else rest)
+    return kept
+
+
+def _without_hints(text: str) -> str:
+    sentences = []
+    for sentence in _SENTENCE_END.split(text):
+        clauses = [clause for clause in sentence.removesuffix(".").split("; ") if not _HINT.search(clause)]
+        if clauses:
+            sentences.append(f"{'; '.join(clauses)}.")
+    return " ".join(sentences)
+
+
+def steps_without_hints(nodes: Sequence[Outline]) -> list[Outline]:
+    """A step that is only a hint goes whole."""
+    kept = []
+    for node in nodes:
+        claims, children = claims_without_hints(node.step.claims), steps_without_hints(node.children)
+        if claims or children or not node.step.claims:
+            kept.append(Outline(replace(node.step, claims=claims), children, node.cut))
+    return kept
