@@ -67,6 +67,8 @@ def test_every_package_is_in_the_wheel():
 def test_the_repl_in_a_terminal_and_on_to_the_app_and_back(monkeypatch):
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("PROMPT_TOOLKIT_NO_CPR", "1")
+    monkeypatch.setenv("COLUMNS", "120")  # these outrank the terminal's own size
+    monkeypatch.setenv("LINES", "40")
     child = pexpect.spawn(PROBTUI, ["repl", "train"], encoding="utf-8", timeout=20, dimensions=(40, 120))
     child.expect("›")
     child.send("observe train=del\t")
