@@ -14,14 +14,15 @@ from probtui.core.base.numbers import (
     Number,
     Parameter,
     as_float,
-    as_fraction,
     board_text,
     difference,
+    is_approximate,
     is_formula,
+    near_fraction,
     product,
     quotient,
 )
-from probtui.core.base.symbols import Root
+from probtui.core.base.substitution import at
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.queries import probability
 from probtui.core.models.bayes_net import network_of
@@ -55,13 +56,13 @@ class Domain:
                 elif isinstance(item, Likelihood):
                     self._likelihoods.update(item.ratios)
 
-    def __contains__(self, value: Fraction) -> bool:
+    def __contains__(self, value: Number) -> bool:
         if not all(self._lies_within(number, value, most=1) for number in self._probabilities):
             return False
         return all(self._lies_within(number, value, most=float("inf")) for number in self._likelihoods)
 
-    def _lies_within(self, formula: Number, value: Fraction, most: float) -> bool:
-        number = symbols.at(formula, self.parameter, value)
+    def _lies_within(self, formula: Number, value: Number, most: float) -> bool:
+        number = at(formula, self.parameter, value)
         if number is None:
             return False
         return is_formula(number) or -_ROOT_ERROR <= number <= most + _ROOT_ERROR
@@ -78,7 +79,7 @@ class Domain:
 class Solution(NamedTuple):
     parameter: Parameter
     gap: Formula  # the left side less the right
-    roots: Sequence[Root]
+    roots: Sequence[Number]
 
 
 def solve(model: Model, left: Number, right: Number, parameter: Parameter, queries: Sequence[Query] = ()) -> Solution:
@@ -92,16 +93,16 @@ def solve(model: Model, left: Number, right: Number, parameter: Parameter, queri
     domain = Domain(model, queries, parameter)
     divisors = [divisor for query in queries for divisor in _divisors(model, query)]
 
-    def has_meaning(root: Root) -> bool:
-        if is_formula(root.value):
+    def has_meaning(root: Number) -> bool:
+        if is_formula(root):
             return True
-        value = as_fraction(root.value)
+        value = near_fraction(root) if is_approximate(root) else root
         return value in domain and not any(divisor.fails_at(parameter, value) for divisor in divisors)
 
     valid = [root for root in roots if has_meaning(root)]
     if valid:
         return Solution(parameter, gap, valid)
-    rejected = ", ".join(board_text(root.value) for root in roots)
+    rejected = ", ".join(board_text(root) for root in roots)
     hint = f"{rejected} would make a cell or the evidence impossible" if roots else None
     raise ProbError(f"no value of {parameter} makes that hold", hint)
 
@@ -112,8 +113,8 @@ class _Divisor(NamedTuple):
     probability: Number
     weight: Number = 1  # of the term that it divides; with none, the term is not there
 
-    def fails_at(self, parameter: Parameter, value: Fraction) -> bool:
-        return symbols.at(self.probability, parameter, value) == 0 and symbols.at(self.weight, parameter, value) != 0
+    def fails_at(self, parameter: Parameter, value: Number) -> bool:
+        return at(self.probability, parameter, value) == 0 and at(self.weight, parameter, value) != 0
 
 
 def _divisors(model: Model, query: Query) -> list[_Divisor]:
@@ -146,7 +147,7 @@ def curve(formula: Number, parameter: Parameter, values: Iterable[Fraction]) -> 
         raise ProbError(f"the answer depends on {other} too", "give it a number in the table")
     points = []
     for value in values:
-        height = symbols.at(formula, parameter, value)
+        height = at(formula, parameter, value)
         if height is not None:
             points.append((float(value), as_float(height)))
     return points

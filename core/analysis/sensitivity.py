@@ -14,7 +14,7 @@ import numpy as np
 from probtui.core.analysis.slopes import RowSlopes, Slope, family_slopes, noisy_or_slopes, row_slopes
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Array, Number, as_fraction, as_real, close, difference, product, quotient, total
+from probtui.core.base.numbers import Array, Number, as_real, close, difference, near_fraction, product, quotient, total
 from probtui.core.inference.gradients import Gradients, gradients
 from probtui.core.inference.grounding import Grounded, Report, grounding
 from probtui.core.inference.guards import impossible
@@ -94,7 +94,7 @@ def sensitivity(model: Model, query: Query, mode: Mode, most: int) -> Sensitivit
     count = len(influences) + len(cells)
     for _, number, place in heapq.nsmallest(most, cells):
         influences.append(_influence(whole_tables[number].slope(place), found))
-    influences.sort(key=lambda influence: -abs(as_fraction(influence.derivative)))
+    influences.sort(key=lambda influence: -abs(near_fraction(influence.derivative)))
     return Sensitivity(query, grounded, found.answer, found.evidence, influences[:most], count, tables)
 
 
@@ -148,7 +148,7 @@ def _influence(slope: Slope, found: Gradients) -> Influence:
 
 def swing(model: Model, influence: Influence, step: Fraction, solve: Callable[[Model], Number]) -> Swing:
     """The number stops at 0 and 1. `solve` answers the query on another model, which only a tied number needs."""
-    source, now = influence.source, as_fraction(influence.source.value)
+    source, now = influence.source, near_fraction(influence.source.value)
 
     def answer_at(value: Fraction) -> Number | None:
         if source.is_tied:

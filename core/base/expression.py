@@ -62,10 +62,15 @@ class Over(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A function of one argument."""
+    """A function of one argument or more."""
 
-    function: str  # log2, ln, exp, sqrt, or − for the negative
+    function: str  # its name in `functions.FUNCTIONS`, or − for the negative
     argument: "Expression"
+    further: tuple["Expression", ...] = ()
+
+    @property
+    def arguments(self) -> tuple["Expression", ...]:
+        return (self.argument, *self.further)
 
 
 class Vector(NamedTuple):
@@ -106,6 +111,11 @@ def minus(left: Expression, right: Expression) -> Operation:
 
 def over(top: Expression, bottom: Expression) -> Operation:
     return Operation("/", (top, bottom))
+
+
+def call(function: str, arguments: Iterable[Expression]) -> Call:
+    first, *further = arguments
+    return Call(function, first, tuple(further))
 
 
 def summed(variables: Iterable[str], body: Expression, operator: str = "Σ") -> Expression:

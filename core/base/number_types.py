@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
+from probtui.core.base.closed_form import ClosedForm
+
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
@@ -35,7 +37,7 @@ class Parameter(Formula, Protocol):
 
 Rational: TypeAlias = int | Fraction
 Approximate: TypeAlias = float | Decimal  # a Decimal only where a float would underflow or overflow
-Real: TypeAlias = Rational | Approximate  # these have an order, which formulas lack
+Real: TypeAlias = Rational | ClosedForm | Approximate  # these have an order, which formulas lack
 Number: TypeAlias = Real | Formula
 
 Mode: TypeAlias = Literal["auto", "exact", "float"]  # which kind an answer is to have
@@ -52,6 +54,14 @@ def is_approximate(number: Number) -> "TypeIs[Approximate]":
     return isinstance(number, (float, Decimal))
 
 
+def is_closed_form(number: Number) -> "TypeIs[ClosedForm]":
+    return isinstance(number, ClosedForm)
+
+
+def is_infinite(number: Number) -> bool:
+    return isinstance(number, ClosedForm) and number.is_infinite
+
+
 def is_formula(number: Number) -> "TypeIs[Formula]":
     # Told by what it is not, since asking sympy would mean importing it.
-    return not isinstance(number, (int, float, Decimal, Fraction))
+    return not isinstance(number, (int, float, Decimal, Fraction, ClosedForm))

@@ -8,7 +8,10 @@ from fractions import Fraction
 from operator import add, mul, sub, truediv
 from typing import Protocol, overload
 
-from probtui.core.base import limits, symbols
+from probtui.core.base import algebra_text, limits, symbols
+from probtui.core.base.closed_form import ClosedForm as ClosedForm
+from probtui.core.base.closed_form import infinity as infinity
+from probtui.core.base.closed_form import to_sympy
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Approximate as Approximate
 from probtui.core.base.number_types import Array as Array
@@ -18,7 +21,9 @@ from probtui.core.base.number_types import Parameter as Parameter
 from probtui.core.base.number_types import Rational as Rational
 from probtui.core.base.number_types import Real as Real
 from probtui.core.base.number_types import is_approximate as is_approximate
+from probtui.core.base.number_types import is_closed_form as is_closed_form
 from probtui.core.base.number_types import is_formula as is_formula
+from probtui.core.base.number_types import is_infinite as is_infinite
 from probtui.core.base.number_types import is_rational as is_rational
 from probtui.core.base.words import DIGITS_PER_BIT
 
@@ -33,7 +38,7 @@ _EXPONENT_CHARACTERS = 20  # an exponent this long is far past the limit, so the
 _SMALLEST_FLOAT, _LARGEST_FLOAT = 1e-300, 1e300
 _LARGEST_BINARY_EXPONENT = 1000
 _SMALLEST_LOGARITHM = -690
-_WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float's digits, with any exponent
+WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float's digits, with any exponent
 _LONGEST_FRACTION = 100_000  # digits; a Decimal with a larger exponent would take too long to make a fraction
 
 _TRUSTED_DIGITS = 9  # of a float that has been through a long calculation
@@ -45,6 +50,7 @@ _MOST_LEADING_ZEROS, _LARGEST_FIXED = 3, 1e12
 _FAMILIAR_DENOMINATOR = 1000  # up to here a fraction is kept, even if its decimal is shorter
 _LONGEST_FRACTION = 21  # characters, where no decimal is exact
 _LONGEST_TERMINATING = 13  # characters, where one is
+_LONGEST_CLOSED_FORM = 60  # characters
 _WIDEST_TRIED = 40  # a wider fraction is rounded without being written out first
 
 
@@ -92,8 +98,16 @@ def as_float(number: Number) -> float:
 
 
 def as_fraction(number: Number) -> Fraction:
-    """The exact value, even of a float. A formula is refused."""
-    return Fraction(as_real(number))
+    """The exact value, even of a float. A formula is refused, and so is a closed form."""
+    real = as_real(number)
+    if is_closed_form(real):
+        raise ProbError(f"{board_text(real)} is no fraction, and one is needed here", "type it as a decimal")
+    return Fraction(real)
+
+
+def near_fraction(number: Number) -> Fraction:
+    """As `as_fraction`, but a finite closed form gives its first forty digits."""
+    return Fraction(number.digits) if is_closed_form(number) and not number.is_infinite else as_fraction(number)
 
 
 def approximate(number: Number) -> Approximate:
@@ -101,16 +115,38 @@ def approximate(number: Number) -> Approximate:
     real = as_real(number)
     if isinstance(real, (float, Decimal)):
         return real
+    if is_closed_form(real):
+        return from_decimal(real.digits)
     exponent = real.numerator.bit_length() - real.denominator.bit_length()
     if abs(exponent) < _LARGEST_BINARY_EXPONENT:
         return float(real)
     mantissa = float(real / Fraction(2) ** exponent)
-    return _WIDE_RANGE.multiply(Decimal(mantissa), _WIDE_RANGE.power(2, exponent))
+    return WIDE_RANGE.multiply(Decimal(mantissa), WIDE_RANGE.power(2, exponent))
+
+
+def size_of(number: Real) -> Real:
+    """As `abs`, which would round a Decimal to the ordinary range."""
+    if isinstance(number, Decimal):
+        return number.copy_abs()
+    return -number if number < 0 else number
+
+
+def from_decimal(number: Decimal) -> Approximate:
+    is_a_float = not number.is_finite() or number == 0 or _SMALLEST_FLOAT < number.copy_abs() < _LARGEST_FLOAT
+    return float(number) if is_a_float else WIDE_RANGE.plus(number)
+
+
+def natural_log(number: Real) -> float:
+    """Of a positive number, even one far outside the range of floats, or very near 1."""
+    if 1 / 2 < number < 2:
+        return math.log1p(as_float(difference(number, 1)))
+    value = approximate(number)
+    return math.log(value) if isinstance(value, float) else float(WIDE_RANGE.ln(value))
 
 
 def from_log(logarithm: float) -> Approximate:
     if -math.inf < logarithm < _SMALLEST_LOGARITHM:
-        return _WIDE_RANGE.exp(Decimal(logarithm))
+        return WIDE_RANGE.exp(Decimal(logarithm))
     return math.exp(logarithm)
 
 
@@ -123,18 +159,28 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
         return operation(left, right)
     if is_formula(left) or is_formula(right):
         return symbols.combine(operation, left, right)
+    if is_closed_form(left) or is_closed_form(right):
+        return _combine_closed_forms(operation, left, right)
     if isinstance(left, float) and isinstance(right, float):
         result = operation(left, right)
         if _SMALLEST_FLOAT < abs(result) < _LARGEST_FLOAT:
             return result
     if _is_remote(left) or _is_remote(right):
-        with localcontext(_WIDE_RANGE):
+        with localcontext(WIDE_RANGE):
             wide = operation(Decimal(approximate(left)), Decimal(approximate(right)))
         return wide if _is_remote(wide) else approximate(Fraction(wide))
     if isinstance(left, (float, Decimal)) or isinstance(right, (float, Decimal)):
         # Through fractions, which cannot underflow.
         return approximate(operation(Fraction(left), Fraction(right)))
     return operation(Fraction(left), right)
+
+
+def _combine_closed_forms(operation: BinaryOperation, left: Real, right: Real) -> Number:
+    if operation is truediv and right == 0:
+        raise ZeroDivisionError
+    if (is_approximate(left) or is_approximate(right)) and not (is_infinite(left) or is_infinite(right)):
+        return combine(operation, approximate(left), approximate(right))
+    return symbols.combine(operation, left, right)
 
 
 def _is_remote(number: Number) -> bool:
@@ -167,9 +213,11 @@ def close(left: Number, right: Number) -> bool:
     """Equal, if both are exact; otherwise equal to nine digits."""
     if is_formula(left) or is_formula(right) or (is_rational(left) and is_rational(right)):
         return difference(left, right) == 0
+    if is_infinite(left) or is_infinite(right) or not (is_approximate(left) or is_approximate(right)):
+        return left == right
     if _is_remote(left) or _is_remote(right):
         return right != 0 and abs(as_float(quotient(left, right)) - 1) * 10**_TRUSTED_DIGITS <= 1
-    first, second = Fraction(left), Fraction(right)
+    first, second = near_fraction(left), near_fraction(right)
     return bool(abs(first - second) * 10**_TRUSTED_DIGITS <= max(abs(first), abs(second)))
 
 
@@ -177,14 +225,21 @@ def close(left: Number, right: Number) -> bool:
 
 
 def exact_text(number: Number | None) -> str | None:
-    """`98/213`, a formula in Python's syntax, or None for an approximation."""
+    """`98/213`, a closed form or a formula in Python's syntax, or None for an approximation."""
     if number is None or is_approximate(number):
         return None
-    if is_formula(number):
-        return str(number)
+    if not is_rational(number):
+        return algebra_text.python_text(to_sympy(number))
     # Through Decimal, because str() refuses an integer of more than 4,300 digits.
     top, bottom = f"{Decimal(number.numerator):f}", f"{Decimal(number.denominator):f}"
     return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def typed_text(number: Number | None) -> str | None:
+    """As `exact_text`, but to be read back: Python's log is ln here."""
+    if number is not None and (is_formula(number) or is_closed_form(number)):
+        return algebra_text.typed_text(to_sympy(number))
+    return exact_text(number)
 
 
 def fraction_width(number: Rational) -> int:
@@ -195,6 +250,8 @@ def fraction_width(number: Rational) -> int:
 
 def decimal_text(number: Number, digits: int = 4) -> str:
     """A fixed number of places; scientific notation where those would hide the value."""
+    if is_infinite(number):
+        return board_text(number)
     value = approximate(number)
     smallest_fixed = 10 ** -min(digits, _MOST_LEADING_ZEROS)
     if value != 0 and not (smallest_fixed <= value < _LARGEST_FIXED or -_LARGEST_FIXED < value <= -smallest_fixed):
@@ -216,7 +273,10 @@ def terminating_text(number: Rational) -> str | None:
 def board_text(number: Number) -> str:
     """The form that a teacher would write: a short fraction, else a short decimal, else a rounded one."""
     if is_formula(number):
-        return str(number).replace("**", "^").replace("*", "·")
+        return algebra_text.board_text(number)
+    if is_closed_form(number):
+        text = algebra_text.board_text(number.expression)
+        return text if len(text) <= _LONGEST_CLOSED_FORM else f"≈{_six_digits(number)}"
     if is_rational(number):
         return _short_exact_text(number) or f"≈{_six_digits(number)}"
     rounded = _six_digits(number)

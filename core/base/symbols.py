@@ -1,135 +1,147 @@
-"""Computer algebra: parameters, formulas in them, and polynomials.
+"""Computer algebra: parameters, formulas in them, and polynomials."""
 
-No other module touches sympy. This one imports it when first asked to, since that takes longer than all of start-up.
-"""
-
-from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from importlib import import_module
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from probtui.core.base import algebra, algebra_text
+from probtui.core.base.algebra import Generators, Untyped, sympy
+from probtui.core.base.closed_form import exact_number, to_sympy
 from probtui.core.base.errors import ProbError
-from probtui.core.base.number_types import Formula, Number, Parameter, is_formula, is_rational
+from probtui.core.base.number_types import Formula, Number, Parameter, Real
+from probtui.core.base.words import DIGITS_PER_BIT
 
-_Untyped: TypeAlias = Any  # sympy has no annotations
-
-_MOST_FACTORED_OPERATIONS = 400  # factoring a longer formula is slow, and makes it no easier to read
-_FLOAT_DIGITS = 17  # enough to tell any two floats apart
 # How far apart two ways of reaching one float may end up: in proportion, or near zero.
 _RELATIVE_TOLERANCE, _ABSOLUTE_TOLERANCE = 1e-8, 1e-14
 
 
-@cache
-def _sympy() -> _Untyped:
-    return import_module("sympy")
-
-
-def _to_sympy(number: Number) -> _Untyped:
-    if isinstance(number, (float, Decimal)):
-        return _sympy().Float(str(number), _FLOAT_DIGITS)
-    if is_rational(number):
-        return _sympy().Rational(number.numerator, number.denominator)
-    return number
-
-
 def parameter(name: str) -> Parameter:
     """Made directly, never parsed, so E, S, N and I are names like any other."""
-    symbol: Parameter = _sympy().Symbol(name)
+    symbol: Parameter = sympy().Symbol(name)
     return symbol
 
 
-def simplified(formula: Formula) -> Fraction | Formula:
-    """The formula in lowest terms; a Fraction, if the parameters cancel."""
-    cancelled = _sympy().cancel(formula)
-    if cancelled.is_Rational:
-        return Fraction(int(cancelled.p), int(cancelled.q))
-    is_short = cancelled.count_ops() < _MOST_FACTORED_OPERATIONS
-    result: Formula = _sympy().factor(cancelled) if is_short else cancelled
-    return result
+def pi() -> Number:
+    return exact_number(sympy().pi)
 
 
-def combine(operation: Callable[[_Untyped, _Untyped], _Untyped], left: Number, right: Number) -> Fraction | Formula:
-    """Arithmetic on two numbers, of which at least one is a formula."""
-    return simplified(operation(left, right))
-
-
-def at(formula: Number, symbol: Parameter, value: Fraction) -> Number | None:
-    """The formula with a value put in, or None where it is not defined."""
-    if not is_formula(formula):
+def simplified(expression: Untyped) -> Number:
+    """A formula in lowest terms; a real number, if no parameter is left in it."""
+    if expression.free_symbols:
+        expression = algebra.tidy_formula(expression)
+    if expression.free_symbols:
+        formula: Formula = expression
         return formula
-    result = _to_sympy(formula).xreplace({symbol: _to_sympy(value)})
-    if result.has(_sympy().nan, _sympy().zoo):  # 0/0, or any other number over 0
-        return None
-    return simplified(result)
+    return float(expression) if expression.has(sympy().Float) else exact_number(expression)
 
 
-class Root(NamedTuple):
-    value: Number
-    closed_form: str = ""  # of an irrational root, if it has one
+def combine(operation: Callable[[Untyped, Untyped], Untyped], left: Number, right: Number) -> Number:
+    """Arithmetic on two numbers, of which at least one is a formula or a closed form."""
+    return simplified(operation(to_sympy(left), to_sympy(right)))
 
 
-def roots(formula: Formula, symbol: Parameter) -> list[Root]:
+def applied(function: str, *arguments: Number) -> Number:
+    """One of sympy's functions, by its name there. The caller has checked the domain and the size."""
+    return simplified(getattr(sympy(), function)(*map(to_sympy, arguments)))
+
+
+def logarithm(number: Real) -> Number:
+    """That of a product of exponentials is a sum: ln(3·exp(−2)) = ln(3) − 2."""
+    whole = sympy().log(to_sympy(number))
+    return simplified(sympy().expand_log(whole) if whole.has(sympy().exp, sympy().E, sympy().Pow) else whole)
+
+
+def coefficient_digits(number: Real) -> float:
+    """Of the longest fraction within a closed form."""
+    fractions = to_sympy(number).atoms(sympy().Rational)
+    bits: int = max((max(abs(fraction.p), fraction.q).bit_length() for fraction in fractions), default=1)
+    return bits * DIGITS_PER_BIT
+
+
+def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     """The real values of the symbol at which the formula is zero."""
-    sympy = _sympy()
-    polynomial = sympy.Poly(sympy.numer(sympy.cancel(formula)), symbol)
-    if polynomial.free_symbols == {symbol}:
-        return [_root(root) for root in dict.fromkeys(polynomial.real_roots())]
-    if polynomial.degree() != 1:
+    generators = Generators([formula])
+    top = generators.restore(sympy().numer(sympy().cancel(generators.hide(formula))))
+    if not top.is_polynomial(symbol):
+        return _inverted(top, symbol)
+    polynomial = sympy().Poly(top, symbol)
+    if polynomial.degree() == 1:
+        slope, constant = polynomial.all_coeffs()
+        return [simplified(-constant / slope)]
+    if polynomial.free_symbols != {symbol}:
         raise ProbError(f"with other parameters present, only an equation that is linear in {symbol} can be solved")
-    slope, constant = polynomial.all_coeffs()
-    return [Root(simplified(-constant / slope))]
+    if not all(coefficient.is_Rational for coefficient in polynomial.all_coeffs()):
+        return [float(root) for root in dict.fromkeys(polynomial.nroots()) if root.is_real]
+    found = dict.fromkeys(polynomial.real_roots())
+    return [float(root) if root.has(sympy().CRootOf) else simplified(root) for root in found]
 
 
-def _root(root: _Untyped) -> Root:
-    if root.is_Rational:
-        return Root(simplified(root))
-    if root.has(_sympy().CRootOf):
-        return Root(float(root))
-    return Root(float(root), str(root))
+def _inverted(expression: Untyped, symbol: Parameter) -> list[Number]:
+    """The roots where the symbol stands just once, as in 1 − exp(−p) − 1/2: each function round it is undone."""
+    if expression.count(symbol) == 1 and expression.free_symbols == {symbol}:
+        left, values = import_module("sympy.solvers.solveset").invert_real(expression, 0, symbol)
+        if left == symbol and (values.is_FiniteSet or values.is_empty):
+            return [simplified(value) for value in values if value.is_real]
+    raise ProbError(
+        f"this equation has {symbol} within a function, and cannot be solved exactly",
+        f"`plot … against {symbol}` shows where it holds",
+    )
 
 
 def latex(number: Number, names: Mapping[Parameter, str]) -> str:
-    """A fraction or a formula. `names` spells the parameters, which sympy would otherwise rewrite."""
-    return str(_sympy().latex(_to_sympy(number), symbol_names=names))
+    """A fraction, a closed form or a formula. `names` spells the parameters."""
+    return algebra_text.latex(to_sympy(number), names)
 
 
-Polynomial: TypeAlias = _Untyped  # an element of a PolynomialRing; it adds and multiplies with others, and with ints
+Polynomial: TypeAlias = Untyped  # an element of a PolynomialRing; it adds and multiplies with others, and with ints
 
 
 class PolynomialRing:
-    """The polynomials in some parameters, with rational coefficients. They multiply far faster than formulas."""
+    """The polynomials in the parameters and the irrational parts of some numbers. They multiply far faster."""
 
-    def __init__(self, parameters: Iterable[Parameter]) -> None:
-        self._ring = _sympy().ring(sorted(parameters, key=str), _sympy().QQ)[0]
+    def __init__(self, numbers: Iterable[Number]) -> None:
+        expressions = set(map(to_sympy, numbers))
+        self._generators = Generators(expressions)
+        unknowns = {symbol for expression in expressions for symbol in self._generators.hide(expression).free_symbols}
+        self._ring = sympy().ring(sorted(unknowns, key=str), sympy().QQ)[0]
 
     def over_common_denominator(self, numbers: Iterable[Number]) -> tuple[list[Polynomial], Polynomial]:
         """The numerators, and the denominator that they share."""
-        sympy = _sympy()
-        formulas = [sympy.together(_to_sympy(number)) for number in numbers]
-        denominator = sympy.lcm([sympy.denom(formula) for formula in formulas])
-        numerators = [self._ring(sympy.cancel(formula * denominator)) for formula in formulas]
-        return numerators, self._ring(denominator)
+        halves = [self._generators.hide(to_sympy(number)).as_numer_denom() for number in numbers]
+        fractions = [(self._ring(top), self._ring(bottom)) for top, bottom in halves]
+        denominator = reduce(lambda left, right: left.lcm(right), {bottom for _, bottom in fractions})
+        return [top * denominator.quo(bottom) for top, bottom in fractions], denominator
 
-    def quotient(self, numerator: Polynomial, denominator: Polynomial) -> Fraction | Formula:
+    def quotient(self, numerator: Polynomial, denominator: Polynomial) -> Number:
         top, bottom = self._ring(numerator).cancel(self._ring(denominator))
-        return simplified(top.as_expr() / bottom.as_expr())
+        return simplified(self._generators.restore(top.as_expr() / bottom.as_expr()))
 
 
 class Evaluated:
     """A number in sympy's own arithmetic, which shares no code with the engine's and so can check it."""
 
-    def __init__(self, value: _Untyped) -> None:
+    def __init__(self, value: Untyped) -> None:
         self._value = value
 
     @staticmethod
     def number(number: Number) -> "Evaluated":
-        return Evaluated(_to_sympy(number))
+        return Evaluated(to_sympy(number))
+
+    @staticmethod
+    def called(
+        function: Callable[[Untyped, Sequence[Untyped]], Untyped], arguments: Sequence["Evaluated"]
+    ) -> "Evaluated | None":
+        """None where it has no value, as the logarithm of 0 has not."""
+        result = function(sympy(), [argument._value for argument in arguments])
+        return None if result.has(sympy().zoo) else Evaluated(result)
 
     @property
     def is_zero(self) -> bool:
-        return bool(self._value.is_zero)
+        return bool(self._value == 0 or (self._value.is_Float and self._value.is_zero))
+
+    def __neg__(self) -> "Evaluated":
+        return Evaluated(-self._value)
 
     def __add__(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(self._value + other._value)
@@ -144,33 +156,25 @@ class Evaluated:
         return Evaluated(self._value / other._value)
 
     def __pow__(self, other: "Evaluated") -> "Evaluated":
-        return Evaluated(self._value**other._value)
-
-    def under(self, function: str) -> "Evaluated | None":
-        """A `Call`'s function of this number. None for the logarithm of 0."""
-        sympy = _sympy()
-        functions = {
-            "−": lambda x: -x,
-            "log2": lambda x: sympy.log(x, 2),
-            "ln": sympy.log,
-            "exp": sympy.exp,
-            "sqrt": sympy.sqrt,
-        }
-        result = functions[function](self._value)
-        if result.is_number and not result.is_Rational:
-            result = result.evalf(_FLOAT_DIGITS)
-        return None if result.has(sympy.zoo) else Evaluated(result)
+        return Evaluated(algebra.raised(self._value, other._value))
 
     def larger(self, other: "Evaluated") -> "Evaluated":
-        return Evaluated(_sympy().Max(self._value, other._value))
+        return Evaluated(sympy().Max(self._value, other._value))
 
     def smaller(self, other: "Evaluated") -> "Evaluated":
-        return Evaluated(_sympy().Min(self._value, other._value))
+        return Evaluated(sympy().Min(self._value, other._value))
 
     def agrees_with(self, other: "Evaluated") -> bool:
         """Exactly, unless either holds a float."""
-        sympy, left, right = _sympy(), self._value, other._value
-        if left.has(sympy.Float) or right.has(sympy.Float):
+        left, right = self._value, other._value
+        if left == right:
+            return True
+        if left.free_symbols or right.free_symbols:
+            return bool(algebra.tidy_formula(sympy().expand_func(left - right)) == 0)
+        if not (left.is_finite and right.is_finite):
+            return False
+        if left.has(sympy().Float) or right.has(sympy().Float):
+            left, right = left.evalf(), right.evalf()
             gap = abs(left - right)
             return bool(gap <= _RELATIVE_TOLERANCE * max(abs(left), abs(right)) or gap < _ABSOLUTE_TOLERANCE)
-        return bool(left == right or sympy.cancel(left - right) == 0)
+        return algebra.digits_of(left - right) == 0

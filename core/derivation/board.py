@@ -250,6 +250,8 @@ class Work:
             return True
         if self.problem.plan.cost > MOST_EXACT_PRODUCTS or self.board.mode == "float":
             return False
+        if any(table.cells.irrational for table in self.tables):
+            return self.problem.has_quick_closed_forms()
         return self.problem.exact_seconds() < _MOST_EXACT_SECONDS
 
     def goal(self, world: Observed | None = None) -> Term:

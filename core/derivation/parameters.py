@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from probtui.core.analysis.parameters import Domain, Solution, curve
-from probtui.core.base import symbols
 from probtui.core.base.expression import Expression, Ratio, Term, concluding, equation
 from probtui.core.base.numbers import (
     Number,
     Parameter,
     approximate,
     as_float,
-    as_fraction,
     as_real,
     board_text,
+    is_approximate,
     is_formula,
     is_rational,
 )
+from probtui.core.base.substitution import at
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Plot, Sentence
 from probtui.core.document.step import Claim, Step
@@ -28,14 +28,13 @@ _MOST_CURVES = 6  # more cannot be told apart in one plot
 def solution_answer(solution: Solution, left: Numbers, right: Number, question: str) -> Numbers:
     name, roots = solution.parameter.name, solution.roots
     if len(roots) == 1:
-        rows = [Row((), roots[0].value)]
+        rows = [Row((), roots[0])]
     else:
-        rows = [Row((str(number),), root.value) for number, root in enumerate(roots, 1)]
-    closed_forms = [f"Exactly, {name} = {root.closed_form}." for root in roots if root.closed_form]
+        rows = [Row((str(number),), root) for number, root in enumerate(roots, 1)]
     return Numbers(
         title=name,
         rows=rows,
-        notes=[f"{left.title} = {board_text(right)} there.", *closed_forms],
+        notes=[f"{left.title} = {board_text(right)} there."],
         working=Working(lambda: _solution_steps(solution, left, right)),
         display=Display(bars=False),
         question=question,
@@ -49,9 +48,9 @@ def _solution_steps(solution: Solution, left: Numbers, right: Number) -> list[St
     conditions: list[Claim] = [Sentence([left.value, " = ", _as_typed(right)]), Sentence(["so ", numerator, " = 0"])]
     steps = [*(step for step in formula if not step.is_aside), Step("Equation", conditions)]
     for root in solution.roots:
-        unknown = Term(solution.parameter.name, value=root.value)
-        steps.append(Step("Solution", [concluding(equation(unknown, root.value))]))
-        steps += _check(solution.parameter, root.value, left, right)
+        unknown = Term(solution.parameter.name, value=root)
+        steps.append(Step("Solution", [concluding(equation(unknown, root))]))
+        steps += _check(solution.parameter, root, left, right)
     return steps
 
 
@@ -63,10 +62,10 @@ def _as_typed(number: Number) -> Expression:
 def _check(parameter: Parameter, root: Number, left: Numbers, right: Number) -> list[Step]:
     if is_formula(root):
         return []
-    found, wanted = (symbols.at(side, parameter, as_fraction(root)) for side in (left.value, right))
+    found, wanted = (at(side, parameter, root) for side in (left.value, right))
     if found is None or wanted is None:
         return []
-    if not is_rational(root):
+    if is_approximate(root):
         found, wanted = approximate(found), approximate(wanted)
     return [Step("Check", [Sentence(["There, ", equation(Term(str(left.title), value=found), _as_typed(wanted))])])]
 

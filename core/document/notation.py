@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
-from probtui.core.base.numbers import Formula, Number, board_text, is_formula
+from probtui.core.base.numbers import ClosedForm, Formula, Number, board_text, is_closed_form, is_formula
 
 _MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
 
@@ -35,6 +35,15 @@ class Notation:
 
     def formula(self, formula: Formula) -> str:
         return board_text(formula)
+
+    def closed_form(self, number: ClosedForm) -> str:
+        return board_text(number)
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return f"{self.name('C')}({top}{self.symbol(', ')}{bottom})"
+
+    def root(self, inside: str) -> str:
+        return f"{self.name('sqrt')}({inside})"
 
     def ratio(self, top: str, bottom: str) -> str:
         """A fraction of two whole numbers."""
@@ -90,6 +99,8 @@ class Notation:
             text = f"≈{number.text}" if number.is_rounded else number.text
         elif is_formula(number):
             return self.formula(number)
+        elif is_closed_form(number) and not board_text(number).startswith("≈"):
+            return self.closed_form(number)
         else:
             text = board_text(number)
         top, _, bottom = text.partition("/")
@@ -131,10 +142,19 @@ class Notation:
     def _call(self, call: Call) -> str:
         if call.function == "−":
             return self.symbol("−") + self._operand(call.argument, _PRODUCT)
-        name = self.subscripted(self.name("log"), "2") if call.function == "log2" else self.name(call.function)
-        if isinstance(call.argument, Term):
-            return name + self.symbol(" ") + self.write(call.argument)
-        return f"{name}({self.write(call.argument)})"
+        if call.function == "factorial":
+            return self._operand(call.argument, _ATOM) + self.symbol("!")
+        arguments = [self.write(argument) for argument in call.arguments]
+        if call.function == "C":
+            return self.binomial(*arguments)
+        if call.function == "sqrt":
+            return self.root(*arguments)
+        name = self.name(call.function)
+        if call.function in ("log2", "log10"):
+            name = self.subscripted(self.name("log"), call.function.removeprefix("log"))
+        if isinstance(call.argument, Term) and call.function in ("ln", "log2", "log10"):
+            return name + self.symbol(" ") + arguments[0]
+        return name + self.bracketed("(", self.symbol(", ").join(arguments), ")")
 
     def _names(self, names: Sequence[str]) -> str:
         return self._joined([self.name(name) for name in names[:_MOST_ITEMS]], len(names), ", ")
@@ -155,7 +175,7 @@ class Notation:
         if sign == "−":
             return self._operand(first, _SUM) + self.symbol(" − ") + self._operand(last, _PRODUCT)
         # Symbols multiply by standing side by side, and numbers need a dot.
-        is_juxtaposed = sign == "·" and all(map(_is_symbolic, operands[1:]))
+        is_juxtaposed = sign == "·" and (all(map(_is_symbolic, operands[1:])) or all(map(_is_factorial, operands)))
         texts = [self._operand(operand, _PRECEDENCE[sign]) for operand in operands[:_MOST_ITEMS]]
         return self._joined(texts, len(operands), " " if is_juxtaposed else f" {sign} ")
 
@@ -164,7 +184,7 @@ class Notation:
             return self.fraction(self.write(top), self.write(bottom))
         # A product may stand bare on top, but a fraction may not: (1/2) / 3.
         needed = _PRODUCT if isinstance(top, (Term, Operation, Over, Vector)) else _ATOM
-        return self.fraction(self._operand(top, needed), self._operand(bottom, _ATOM))
+        return self.fraction(self._operand(top, needed), self._operand(bottom, _POWER))
 
     def _operand(self, expression: Expression, needed: int) -> str:
         """The expression, in brackets if it binds less tightly than needed."""
@@ -191,12 +211,28 @@ def _precedence(expression: Expression) -> int:
         return _ATOM if expression.is_Atom else _PRODUCT
     if expression < 0:
         return _SUM
+    if is_closed_form(expression):
+        return _closed_form_precedence(expression)
     return _QUOTIENT if "/" in board_text(expression) else _ATOM
+
+
+def _closed_form_precedence(number: ClosedForm) -> int:
+    if number.expression.is_Add:
+        return _SUM
+    if number.expression.is_Mul:
+        return _PRODUCT
+    return _POWER if "^" in board_text(number) else _ATOM
+
+
+def _is_factorial(expression: Expression) -> bool:
+    return isinstance(expression, Call) and expression.function == "factorial"
 
 
 def _is_symbolic(expression: Expression) -> bool:
     if isinstance(expression, Term):
         return expression.name[:1].isalpha()
+    if _is_factorial(expression):
+        return False  # 2 · 5!, since 2 5! would read as one number
     return isinstance(expression, (Over, Call, Vector))
 
 

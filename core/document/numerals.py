@@ -12,14 +12,18 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector, call
 from probtui.core.base.numbers import (
+    ClosedForm,
     Rational,
     Real,
     approximate,
     close,
     fraction_width,
+    is_approximate,
+    is_closed_form,
     is_formula,
+    is_infinite,
     is_rational,
     terminating_text,
 )
@@ -107,7 +111,9 @@ class Numerals(NamedTuple):
             answer = equation.sides[-1]
             if not _is_worked_out(sides[-2:-1]):
                 sides.pop()
-            sides += [_each_item(answer, self._lowest_terms), _each_item(answer, self._rounded)]
+            sides += [_each_item(answer, self._lowest_terms), _each_item(answer, self._as_decimal)]
+        elif equation.concludes and isinstance(equation.sides[-1], ClosedForm):
+            sides.append(self._rounded(equation.sides[-1]))
         # Two forms of a number may now be written alike.
         distinct = [next(alike) for _, alike in groupby(sides, TEXT.write)]
         return equation._replace(sides=tuple(distinct))
@@ -131,7 +137,7 @@ class Numerals(NamedTuple):
         if isinstance(expression, Over):
             return expression._replace(body=self._expression(expression.body))
         if isinstance(expression, Call):
-            return expression._replace(argument=self._expression(expression.argument))
+            return call(expression.function, map(self._expression, expression.arguments))
         if isinstance(expression, Vector):
             return Vector(tuple(self.side_by_side(expression.items)))
         if isinstance(expression, Operation):
@@ -145,10 +151,16 @@ class Numerals(NamedTuple):
         """The items of a vector or a column, whose fractions share a denominator."""
         return sharing_a_denominator([self._expression(expression) for expression in expressions])
 
+    def _as_decimal(self, number: Real) -> Expression:
+        """A whole number is its own decimal."""
+        return self._number(number) if is_rational(number) and number.denominator == 1 else self._rounded(number)
+
     def _lowest_terms(self, number: Real) -> Expression:
         return self._replace(in_tenths=False, kept={})._number(number)
 
     def _number(self, number: Real) -> Expression:
+        if is_closed_form(number):
+            return self._rounded(number) if TEXT.write(number).startswith("≈") else number
         if not is_rational(number) or self.in_decimals or fraction_width(number) > _WIDEST_FRACTION:
             return self._decimal(number)
         if number.denominator == 1:
@@ -156,7 +168,7 @@ class Numerals(NamedTuple):
         power = _power_of_ten(number.denominator) if self.in_tenths else None
         return written_over(number, self.kept.get(number) or power or number.denominator)
 
-    def _decimal(self, number: Real) -> Digits:
+    def _decimal(self, number: Real) -> Expression:
         """Exact, if that is short."""
         if is_rational(number) and fraction_width(number) <= _WIDEST_FRACTION:
             exact = terminating_text(number)
@@ -168,9 +180,11 @@ class Numerals(NamedTuple):
                 return Digits(_decimal_text(short), number)
         return self._rounded(number)
 
-    def _rounded(self, number: Real) -> Digits:
+    def _rounded(self, number: Real) -> Expression:
+        if is_infinite(number):
+            return number
         rounded = _significant(number, self.digits)
-        is_exact = Fraction(rounded) == number if is_rational(number) else close(rounded, number)
+        is_exact = Fraction(rounded) == number if not is_approximate(number) else close(rounded, number)
         return Digits(_decimal_text(rounded.normalize() if is_exact else rounded), number, not is_exact)
 
 
@@ -203,8 +217,8 @@ def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
     elif isinstance(expression, Over):
         inner = [expression.body]
     elif isinstance(expression, Call):
-        inner = [expression.argument]
-    elif not isinstance(expression, Term | Ratio | Digits) and not is_formula(expression):
+        inner = expression.arguments
+    elif not isinstance(expression, Term | Ratio | Digits | ClosedForm) and not is_formula(expression):
         yield expression
     for part in inner:
         yield from _numbers_in(part)

@@ -28,6 +28,7 @@ from probtui.core.base.expression import (
     Term,
     Vector,
 )
+from probtui.core.base.functions import BY_NAME
 from probtui.core.base.symbols import Evaluated
 from probtui.core.document.contents import mathematics_in
 from probtui.core.document.step import Outline
@@ -123,7 +124,7 @@ def _parts(expression: Expression) -> Sequence[Expression]:
     if isinstance(expression, Vector):
         return expression.items
     if isinstance(expression, Call):
-        return [expression.argument]
+        return expression.arguments
     return [expression.body] if isinstance(expression, Over) else []
 
 
@@ -171,8 +172,7 @@ def _value(expression: Expression, states: Mapping[str, int], case: int) -> Eval
     if isinstance(expression, Over):
         return _combined(expression.operator, list(_terms(expression, states, case)))
     if isinstance(expression, Call):
-        argument = _value(expression.argument, states, case)
-        return argument.under(expression.function) if argument else None
+        return _called(expression.function, [_value(argument, states, case) for argument in expression.arguments])
     if isinstance(expression, Ratio):
         return Evaluated.number(expression.top) / Evaluated.number(expression.bottom)
     if isinstance(expression, Digits):
@@ -201,6 +201,13 @@ def _terms(over: Over, states: Mapping[str, int], case: int) -> Iterator[Evaluat
         return
     for chosen in product(*(range(sizes[name]) for name in over.variables)):
         yield _value(over.body, {**states, **dict(zip(over.variables, chosen))}, case)
+
+
+def _called(function: str, values: Sequence[Evaluated | None]) -> Evaluated | None:
+    known = [value for value in values if value is not None]
+    if len(known) < len(values):
+        return None
+    return -known[0] if function == "−" else Evaluated.called(BY_NAME[function].in_sympy, known)
 
 
 def _combined(sign: str, values: Sequence[Evaluated | None]) -> Evaluated | None:

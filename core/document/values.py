@@ -2,11 +2,14 @@
 
 from probtui.core.base.numbers import (
     Number,
+    board_text,
     decimal_text,
     exact_text,
     fraction_width,
     is_approximate,
+    is_closed_form,
     is_formula,
+    is_infinite,
     is_rational,
 )
 from probtui.core.document.notation import TEXT
@@ -21,11 +24,13 @@ def decimal_cell(value: Number, digits: int) -> str:
 
 
 def exact_cell(value: Number, widest: int = SHORT_FRACTION) -> str:
-    """The fraction, if it is short enough to read."""
+    """The fraction or the closed form, if it is short enough to read."""
     if is_formula(value):
         return TEXT.write(value)
     if is_rational(value) and fraction_width(value) <= widest:
         return exact_text(value) or ""
+    if is_closed_form(value) and not board_text(value).startswith("≈"):
+        return board_text(value)
     return ""
 
 
@@ -34,6 +39,8 @@ def single_value(value: Number, digits: int, widest: int = SHORT_FRACTION) -> st
     exact = exact_cell(value, widest)
     if not exact:
         return f"≈ {decimal_text(value, digits)}"
+    if is_closed_form(value) and not is_infinite(value):
+        return f"= {exact} ≈ {decimal_text(value, digits)}"
     if not is_rational(value) or value.denominator == 1:
         return f"= {exact}"
     sign = "=" if (value * 10**digits).denominator == 1 else "≈"

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, Parameter, from_log, is_formula
+from probtui.core.base.numbers import Array, Number, from_log
 from probtui.core.base.symbols import Polynomial, PolynomialRing
 from probtui.core.inference.contraction import Matmul, in_pieces
 from probtui.core.probability.cells import Cells
@@ -75,12 +75,12 @@ class Integers(Arithmetic):
 
 
 class Polynomials(Integers):
-    """For tables with parameters. As with integers, each is scaled by its common denominator."""
+    """For tables with parameters or closed forms. As with integers, each is scaled by its common denominator."""
 
     def __init__(self, used: Sequence[Cells]) -> None:
         super().__init__(INTEGERS.matmul)
-        symbolic = [cells for cells in dict.fromkeys(used) if cells.symbolic]
-        self._ring = PolynomialRing(_parameters(symbolic))
+        symbolic = [cells for cells in dict.fromkeys(used) if cells.symbolic or cells.irrational]
+        self._ring = PolynomialRing(cell for cells in symbolic for cell in cells.filled.flat)
         self._symbolic = {cells: self._clear_denominators(cells) for cells in symbolic}
 
     def _clear_denominators(self, cells: Cells) -> tuple[Array, Polynomial]:
@@ -104,15 +104,6 @@ class Polynomials(Integers):
     def normalised(self, values: Array) -> list[Number]:
         total = sum(values.flat)
         return [self._ring.quotient(value, total) for value in values.flat]
-
-
-def _parameters(tables: Sequence[Cells]) -> set[Parameter]:
-    found: set[Parameter] = set()
-    for cells in tables:
-        for cell in cells.filled.flat:
-            if is_formula(cell):
-                found.update(cell.free_symbols)
-    return found
 
 
 def _float_matmul(left: Array, right: Array) -> Array:

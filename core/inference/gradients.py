@@ -52,7 +52,8 @@ def gradients(problem: Problem, names: Collection[str], mode: Mode) -> Gradients
     plan = problem.plan
     plan.check(sum(plan.cells) + 3 * _CASES * max(plan.cells))  # the whole way up, and the messages in hand
 
-    arithmetic = problem.arithmetic(mode)
+    is_irrational = any(table.cells.irrational for table in problem.tables)
+    arithmetic = problem.arithmetic("float" if is_irrational else mode)
     if mode == "auto" and arithmetic is INTEGERS and problem.exact_seconds() > _MOST_EXACT_SECONDS:
         arithmetic = problem.arithmetic("float")
     inside = upward(plan, problem.leaves(arithmetic), arithmetic.matmul, retain=True)

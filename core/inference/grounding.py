@@ -158,7 +158,7 @@ def _report(item: SoftEvidence, variable: Variable) -> Report:
 def _likelihood_cells(ratios: Sequence[Number]) -> Cells:
     """The ratios as chances: as they stand if they can be, and otherwise over their sum."""
     is_inexact = any(map(is_approximate, ratios))
-    chances: list[Number] = [ratio if is_formula(ratio) else as_fraction(ratio) for ratio in ratios]
+    chances: list[Number] = [as_fraction(ratio) if is_approximate(ratio) else ratio for ratio in ratios]
     if any(not is_formula(chance) and chance > 1 for chance in chances):
         chances = [quotient(chance, total(chances)) for chance in chances]
     rows: dict[Index, Row] = {(state,): (chance, difference(1, chance)) for state, chance in enumerate(chances)}

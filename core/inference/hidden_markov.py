@@ -12,7 +12,7 @@ import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Array, Real, as_fraction
+from probtui.core.base.numbers import Array, Real, as_fraction, is_closed_form
 from probtui.core.inference.guards import require_rows
 from probtui.core.inference.scan import Transitions
 from probtui.core.inference.semiring import FRACTIONS, LOGS
@@ -28,6 +28,7 @@ Series: TypeAlias = Mapping[str, Array]  # each variable's observed state at eac
 
 _ARRAYS_HELD = 6  # each with a cell for every time and state
 _SECONDS_PER_SQUARED_CELL = 2e-7  # measured with two tables a step; the fractions grow with every step
+_SECONDS_PER_CLOSED_FORM = 5e-3  # the same, where sympy does the arithmetic
 _QUICK_SECONDS = 0.5  # exact arithmetic is chosen if it takes no longer
 
 
@@ -77,6 +78,9 @@ class HiddenMarkovModel:
         limits.PLAN_CELLS.check(_ARRAYS_HELD * self.length * self.size)
 
         seconds = (self.length * self.size) ** 2 * _SECONDS_PER_SQUARED_CELL * max(len(relevant) / 2, 1)
+        ratios = (ratio for weighing in soft for ratio in weighing.ratios)
+        if any(table.cells.irrational for table in template.network) or any(map(is_closed_form, ratios)):
+            seconds += (self.length * self.size) ** 2 * _SECONDS_PER_CLOSED_FORM
         self.exact = seconds < _QUICK_SECONDS if exact is None else exact
         if self.exact:
             limits.EXACT_SECONDS.check(int(seconds), "`set arithmetic float` answers in floating point")
@@ -173,7 +177,7 @@ class HiddenMarkovModel:
         for event in self.seen_at(step):
             weights[event.variable] = np.identity(event.variable.size, dtype=int)[event.states[0]]
         for source, ratios in self.soft_at(step):
-            fractions = np.array([as_fraction(ratio) for ratio in ratios])
+            fractions = np.array([ratio if is_closed_form(ratio) else as_fraction(ratio) for ratio in ratios])
             weights[source.variable] = weights.get(source.variable, 1) * fractions
 
         likelihood = np.ones(self.size, dtype=object)

@@ -32,6 +32,11 @@ _SECONDS_PER_LIMB = 1e-9
 
 _MOST_DOUBLINGS = 8  # each further table with a parameter about doubles a polynomial's terms, until they begin to merge
 
+# With closed forms in the tables, `auto` is exact within these bounds, each of which is worth about a second.
+_QUICK_IRRATIONAL_TABLES = 6
+_QUICK_POLYNOMIAL_PRODUCTS = 50_000
+_QUICK_CLOSED_FORMS = 200  # in the answer
+
 
 class Problem:
     """The product of some factors, where the events hold, summed over all their variables but those kept."""
@@ -160,22 +165,41 @@ class Problem:
     def arithmetic(self, mode: Mode, passes: int = 1) -> Arithmetic:
         """Polynomials for parameters, integers where they are asked for or are quick, and otherwise floating point."""
         cells = [table.cells for table in self.tables]
-        symbolic_count = sum(table.symbolic for table in cells)
-        if symbolic_count:
-            limits.SYMBOLIC_TABLES.check(symbolic_count)
-            terms = 2 ** min(symbolic_count - 1, _MOST_DOUBLINGS)
-            limits.FORMULA_PRODUCTS.check(self.plan.cost * passes * terms, "give some parameters values")
-            return Polynomials(cells)
+        if any(table.symbolic for table in cells):
+            return self._polynomials(passes, "give some parameters values")
 
         floating_point = LOGARITHMS if any(table.exceeds_one for table in cells) else FLOATS
         if mode == "float" or any(table.inexact for table in cells):
             return floating_point
+        if any(table.irrational for table in cells):
+            if mode == "auto" and not self.has_quick_closed_forms(passes):
+                return floating_point
+            return self._polynomials(passes, "`set arithmetic float` answers in floating point")
         if mode == "exact":
             hint = "`set arithmetic float` answers in floating point"
             limits.EXACT_SECONDS.check(int(self.exact_seconds(passes)), hint)
             return INTEGERS
         is_quick = self._least_exact_seconds(passes) < AUTO_SECONDS and self.exact_seconds(passes) < AUTO_SECONDS
         return INTEGERS if is_quick else floating_point
+
+    @cached_property
+    def _algebraic_count(self) -> int:
+        """How many tables hold a parameter or a closed form."""
+        return sum(table.cells.symbolic or table.cells.irrational for table in self.tables)
+
+    def _polynomial_products(self, passes: int) -> int:
+        terms: int = 2 ** min(self._algebraic_count - 1, _MOST_DOUBLINGS)
+        return self.plan.cost * passes * terms
+
+    def has_quick_closed_forms(self, passes: int = 1) -> bool:
+        results = sum(self.plan.sizes) if passes > 1 else self.plan.cells[-1]
+        is_small = self._algebraic_count <= _QUICK_IRRATIONAL_TABLES and results <= _QUICK_CLOSED_FORMS
+        return is_small and self._polynomial_products(passes) <= _QUICK_POLYNOMIAL_PRODUCTS
+
+    def _polynomials(self, passes: int, hint: str) -> Polynomials:
+        limits.SYMBOLIC_TABLES.check(self._algebraic_count, hint)
+        limits.FORMULA_PRODUCTS.check(self._polynomial_products(passes), hint)
+        return Polynomials([table.cells for table in self.tables])
 
     def solve(self, mode: Mode) -> Array:
         """Variable elimination, in the plan's order. An array of Numbers, with an axis for each variable kept."""

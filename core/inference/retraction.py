@@ -32,7 +32,7 @@ def answers_without(grounded: Grounded, events: Sequence[Event], mode: Mode) -> 
     conditional = grounded.conditional
     tables = grounded.model.factors((*conditional.asked, *mentioned(conditional.evidence)))
     cells = [part.cells for table in tables for part in table.parts()]
-    has_plain_numbers = all(table.holes is None and not table.symbolic for table in cells)
+    has_plain_numbers = all(table.holes is None and not (table.symbolic or table.irrational) for table in cells)
     if not has_plain_numbers or len(events) <= _PASSES * world_count(conditional.targets):
         return {}
 

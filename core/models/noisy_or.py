@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from probtui.core.base.expression import Equation, Term, equation, minus, plus, times
-from probtui.core.base.numbers import Array, Number, difference, is_formula, product
+from probtui.core.base.numbers import Array, Number, difference, is_closed_form, is_formula, product
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells
 from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.variable import Variable, worlds
@@ -92,6 +92,7 @@ class _NoisyOrCells(Cells):
         self.table = table
         self.holes = None
         self.symbolic = any(is_formula(number) for number in (*table.strengths, table.leak))
+        self.irrational = any(is_closed_form(number) for number in (*table.strengths, table.leak))
 
     def row(self, index: Index) -> Row:
         return self.table.row(self.table.chances(index))

@@ -12,7 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, difference, is_formula, quotient, read_number, total
+from probtui.core.base.numbers import (
+    Array,
+    Number,
+    as_fraction,
+    difference,
+    is_closed_form,
+    is_formula,
+    near_fraction,
+    quotient,
+    read_number,
+    total,
+)
 
 Index = tuple[int, ...]
 Row = tuple[Number | None, ...]
@@ -40,8 +51,13 @@ class Cells:
         return False
 
     @cached_property
+    def irrational(self) -> bool:
+        """Whether some cell is a closed form, such as exp(−1)."""
+        return False
+
+    @cached_property
     def weights(self) -> Array:
-        """Integers, or Fractions in an object array."""
+        """Integers, or exact numbers in an object array."""
         return self._make_weights()
 
     def row(self, index: Index) -> Row:
@@ -62,6 +78,8 @@ class Cells:
 
     @cached_property
     def floats(self) -> Array:
+        if self.irrational:  # such rows already sum to 1
+            return self.filled.astype(float)
         return np.asarray(self.filled / self.filled.sum(axis=-1, keepdims=True), dtype=float)
 
     @cached_property
@@ -76,8 +94,8 @@ class Cells:
 
     @cached_property
     def scaled(self) -> tuple[Array, int]:
-        """Python integers, and the denominator common to all of them."""
-        weights = self.filled
+        """Python integers, and the denominator common to all of them. A closed form is rounded to forty digits."""
+        weights = np.asarray(np.frompyfunc(near_fraction, 1, 1)(self.filled)) if self.irrational else self.filled
         if weights.dtype == object:
             weights = _times_common_denominator(weights.ravel().tolist()).reshape(self.shape)
         weights = (weights // np.gcd.reduce(weights, axis=-1, keepdims=True)).astype(object)
@@ -91,7 +109,7 @@ class Weights(Cells):
 
     def __init__(self, values: Array) -> None:
         # As Python's own numbers, which cannot overflow.
-        values = np.frompyfunc(Fraction, 1, 1)(values.astype(object))
+        values = np.frompyfunc(as_fraction, 1, 1)(values.astype(object))
         super().__init__(values.shape, lambda: values)
         denominator = math.lcm(*(value.denominator for value in values.flat))
         self.holes = None
@@ -207,6 +225,10 @@ class TypedCells(Cells):
     @cached_property
     def symbolic(self) -> bool:
         return any(cell is not None and is_formula(cell) for row in self.rows.values() for cell in row)
+
+    @cached_property
+    def irrational(self) -> bool:
+        return any(cell is not None and is_closed_form(cell) for row in self.rows.values() for cell in row)
 
     @cached_property
     def logs(self) -> Array:

@@ -15,10 +15,10 @@ from probtui.core.base.numbers import (
     Array,
     Number,
     approximate,
-    as_fraction,
     board_text,
     difference,
     is_formula,
+    near_fraction,
     product,
     quotient,
     total,
@@ -184,7 +184,7 @@ def distribution(numbers: Sequence[Number], labels: Sequence[str], name: str) ->
         for number in numbers:
             check_probability(number)
         return tuple(numbers), None
-    if is_formula(weight) or abs(as_fraction(weight) - 1) > ROUNDING:
+    if is_formula(weight) or abs(near_fraction(weight) - 1) > ROUNDING:
         shown = board_text(weight) if is_formula(weight) else f"{approximate(weight):.6g}"
         raise ProbError(f"{name} sums to {shown}, not 1", f"a row gives the chances of {listed(labels)}")
     row, _ = distribution([quotient(number, weight) for number in numbers], labels, name)

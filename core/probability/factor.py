@@ -32,7 +32,7 @@ class Factor:
         if not exact:
             return Factor(table.family, _to_decimals(table.cells.floats))
         weights = table.cells.filled.astype(object) * Fraction(1)
-        if table.cells.symbolic:  # such rows already sum to 1
+        if table.cells.symbolic or table.cells.irrational:  # such rows already sum to 1
             return Factor(table.family, weights)
         return Factor(table.family, weights / weights.sum(axis=-1, keepdims=True))
 

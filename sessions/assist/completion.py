@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from probtui.core.base.functions import FUNCTIONS
 from probtui.core.base.words import listed, quoted, spelled
 from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
@@ -24,6 +25,7 @@ _SHORTEST_INFIX = 2  # characters; a single one is found inside nearly every wor
 _WORDS_IN_A_NAME = 3  # how far back to look for a variable whose name has spaces
 _LISTED_STATES = 5  # beside a variable, on one line of the menu
 _NEEDS_QUOTES = re.compile(r"[#\"'=]")  # in a path
+_BEFORE_A_FUNCTION = ("+", "-", "*", "/", "**", "(", ",", "=", ":=", "<", ">", "<=", ">=")
 _BRACKETS = (("(", ")"), ("{", "}"), ("[", "]"))
 
 
@@ -64,6 +66,9 @@ def complete(
         candidates += [_Candidate(spelled(feature), "a measurement") for feature in features]
         candidates.append(_Candidate("do(", "an intervention"))
     matches = [candidate for candidate in candidates if folded(candidate.text.strip('"')).startswith(stem)]
+    if stem and not matches and (not before or before[-1].sign in _BEFORE_A_FUNCTION):
+        functions = (function for function in FUNCTIONS if folded(function.name).startswith(stem))
+        matches = [_Candidate(f"{function.name}(", function.summary) for function in functions]
     if not matches and before and len(stem) >= _SHORTEST_INFIX:
         matches = [candidate for candidate in candidates if stem in folded(candidate.text)]
     found = [Completion(text, about, start) for text, about in matches[:_MOST_COMPLETIONS]]

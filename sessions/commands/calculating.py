@@ -1,46 +1,99 @@
-"""The value of a typed expression: one query, or arithmetic on several."""
+"""The value of a typed expression: one question, or arithmetic on several."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
-from probtui.core.base.expression import Equation, Term, concluding, equation
-from probtui.core.base.numbers import Number
+from probtui.core.base.errors import ProbError
+from probtui.core.base.expression import Equation, Term, equation
+from probtui.core.base.functions import CONSTANTS
+from probtui.core.derivation.calculation import calculation_steps, calculation_title
 from probtui.core.document.answers import Numbers, Working
-from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.conditional import Row
+from probtui.core.probability.query import Query
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
-from probtui.sessions.language.constants import Worked, calculate, parameter
+from probtui.sessions.language.constants import Worked, calculate, named
 from probtui.sessions.language.syntax import Node
 
 _AUTOMATIC = Using()
 
 
+class Question(NamedTuple):
+    """A kind of question that can stand alone or within arithmetic. Its answer's title is its symbol in the working."""
+
+    is_asked_by: Callable[[CommandContext, Node], bool]
+    answer: Callable[[CommandContext, Node, Using], Numbers]  # one row with no key, or else a table with columns
+
+
+def _is_of_evidence(context: CommandContext, node: Node) -> bool:
+    """`P(evidence)` is the probability of the standing evidence, unless the model has that name."""
+    if node.kind != "probability" or node.parts[0].text != "evidence" or node.parts[1].parts:
+        return False
+    names = context.state.model.names
+    return not names.find_variables("evidence") and not names.find_states("evidence")
+
+
+def _of_evidence(context: CommandContext, node: Node, using: Using) -> Numbers:
+    evidence = context.state.evidence
+    if evidence.soft:
+        raise node.error("soft evidence has no probability of its own", "retract it")
+    if not evidence.observed:
+        raise node.error("nothing is observed", "`observe` adds standing evidence")
+    return using.ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions))
+
+
+# The first that a node asks is the one meant.
+QUESTIONS = (
+    Question(_is_of_evidence, _of_evidence),
+    Question(lambda context, node: node.is_query, lambda context, node, using: using.ask(context, context.query(node))),
+)
+
+
+def _question(context: CommandContext, node: Node) -> Question | None:
+    return next((question for question in QUESTIONS if question.is_asked_by(context, node)), None)
+
+
+def queries_in(context: CommandContext, *expressions: Node) -> Iterator[Query]:
+    """Those that the expressions ask. A P(…) within one of them is soft evidence, and no query."""
+    for node in expressions:
+        if not _question(context, node):
+            yield from queries_in(context, *node.parts)
+        elif node.is_query and not _is_of_evidence(context, node):
+            yield context.query(node)
+
+
 def calculated(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:
-    return using.ask(context, context.query(node)) if node.is_query else _arithmetic(context, node, using)
+    question = _question(context, node)
+    return question.answer(context, node, using) if question else _arithmetic(context, node, using)
 
 
 def single(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:
     """As `calculated`, where one number is needed."""
-    if not node.is_query:
-        return _arithmetic(context, node, using)
-    query = context.query(node)
-    if query.columns:
-        raise node.error(
-            f"{node.text} is a whole table, and one number is needed here", f"give {query.columns[0].name} a state"
-        )
-    numbers = using.ask(context, query)
+    if node.is_query:  # a table is refused before it is worked out
+        for query in queries_in(context, node):
+            if query.columns:
+                raise _whole_table(node, query.columns[0].name)
+    numbers = calculated(context, node, using)
+    if numbers.columns:
+        raise _whole_table(node, numbers.columns[0])
     if len(numbers.rows) != 1:
         raise node.error(f"{node.text} has no single value here", "ask it alone to see why")
     return numbers
+
+
+def _whole_table(node: Node, column: str) -> ProbError:
+    return node.error(f"{node.text} is a whole table, and one number is needed here", f"give {column} a state")
 
 
 def _arithmetic(context: CommandContext, node: Node, using: Using) -> Numbers:
     parts: dict[str, Numbers] = {}
 
     def leaf(part: Node) -> Worked:
-        if not part.is_query:
-            return Worked.of(parameter(part, context.state.notebook.parameters))
+        if not _question(context, part):
+            _refuse_hidden_constant(context, part)
+            return named(part, context.state.notebook.parameters)
         numbers = single(context, part, using)
         parts[str(numbers.title)] = numbers
         return Worked(_symbol(numbers), numbers.value, numbers.value)
@@ -48,14 +101,28 @@ def _arithmetic(context: CommandContext, node: Node, using: Using) -> Numbers:
     worked = calculate(node, leaf)
     if using.method and not parts:
         raise node.error(f"{node.text} holds no probability for {using.method.name} to find")
-    steps = [*map(_step, parts.values()), Step("Arithmetic", [concluding(equation(*worked))])]
     notes = [] if using.is_exact else [f"{title}: {' '.join(part.notes)}" for title, part in parts.items()]
-    value: Number = worked.value
-    return Numbers(title=TEXT.write(worked.symbols), rows=[Row((), value)], notes=notes, working=Working(lambda: steps))
+    return Numbers(
+        title=calculation_title(worked.symbols, worked.value),
+        rows=[Row((), worked.value)],
+        notes=notes,
+        working=Working(lambda: [*map(_step, parts.values()), *calculation_steps(*worked)]),
+    )
+
+
+def _refuse_hidden_constant(context: CommandContext, node: Node) -> None:
+    """A variable called e or pi takes the name from the constant."""
+    if node.text not in CONSTANTS or node.text in context.state.notebook.parameters:
+        return
+    if any(variable.name == node.text for variable in context.state.model.names.find_variables(node.text)):
+        raise node.error(f"{node.text} is a variable here, and a number is needed", "for the constant e, write exp(1)")
 
 
 def _symbol(numbers: Numbers) -> Term:
-    return Term("P", (str(numbers.title).removeprefix("P(").removesuffix(")"),), value=numbers.value)
+    name, bracket, inside = str(numbers.title).partition("(")
+    if bracket and name.isalpha() and inside.endswith(")"):
+        return Term(name, (inside.removesuffix(")"),), value=numbers.value)
+    return Term(str(numbers.title), value=numbers.value)
 
 
 def _step(numbers: Numbers) -> Step:

@@ -30,7 +30,10 @@ class Values(NamedTuple):
             event = resolver.event(node)
             check_size(event.variables)
             return Values(event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN)
-        variables, values, _ = resolver.quantity(node)
+        quantity = resolver.quantity(node)
+        if quantity.irrational_count:
+            raise node.error(f"{node.text} is irrational for some states", "round it, as with floor(…)")
+        variables, values, _ = quantity
         place = {value: at for at, value in enumerate(sorted(set(values.flat)))}
         outcomes = np.array([place[value] for value in values.flat]).reshape(values.shape)
         return Values(variables, outcomes, tuple(str(exact_text(value)) for value in place))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from probtui.core.base.functions import BY_NAME, FUNCTIONS
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Message
 from probtui.core.document.figures import Grid, Marked
@@ -20,7 +21,14 @@ _COMMANDS["intervention"] = _COMMANDS["do"]
 _SOFT_EVIDENCE = ("likelihood", "jeffrey", "pearl", "soft")
 SUBJECTS = list(
     dict.fromkeys(
-        ["methods", *(command.name for command in COMMANDS), *map(str.lower, TOPICS), "likelihood", "jeffrey"]
+        [
+            "methods",
+            "functions",
+            *(command.name for command in COMMANDS),
+            *map(str.lower, TOPICS),
+            "likelihood",
+            "jeffrey",
+        ]
     )
 )
 
@@ -33,9 +41,11 @@ class Help(NamedTuple):
         if parser.at_end:
             return Help(None)
         node = parser.word("a topic")
-        subjects = list(dict.fromkeys([*SUBJECTS, *_SOFT_EVIDENCE, *methods.NAMES, *_COMMANDS]))
+        subjects = list(dict.fromkeys([*SUBJECTS, *_SOFT_EVIDENCE, *methods.NAMES, *_COMMANDS, *BY_NAME]))
         with node.blamed():
             subject = subjects[choose(node.text, subjects, "help topic")]
+        if subject in BY_NAME:
+            return Help("functions")
         if subject == "check" and parser.accept("output"):
             return Help("check output")
         if subject in _SOFT_EVIDENCE:
@@ -69,6 +79,8 @@ def _subject_page(subject: str) -> list[Claim]:
         return _command_page(_COMMANDS[subject])
     if subject == "methods":
         return _methods_page()
+    if subject == "functions":
+        return _functions_page()
     if subject in _SOFT_EVIDENCE:
         return _soft_evidence_page()
     return [claim for command in TOPICS[subject.capitalize()] for claim in _command_page(command)]
@@ -88,6 +100,15 @@ def command_examples(command: Command) -> list[str]:
     if command.model and command.examples:
         return [f"load {command.model}", *command.examples]
     return list(command.examples)
+
+
+def _functions_page() -> list[Claim]:
+    return [
+        Marked("Functions, in any arithmetic", "heading"),
+        Grid([], [(Marked(function.usage, "code"), function.summary) for function in FUNCTIONS]),
+        "e, pi and oo are constants, unless something else has the name. P(evidence) is that of the standing evidence.",
+        *_examples("4 * C(13, 5) / C(52, 5)", "1 - 3 exp(-2)"),
+    ]
 
 
 def _method_usage(method: Method) -> str:

@@ -7,10 +7,11 @@ from probtui.core.base.errors import ProbError
 from probtui.core.document.step import Detail, plain
 from probtui.core.document.trees import trees_in
 from probtui.core.methods.asking import with_reason_for_floats
-from probtui.sessions.commands.calculating import calculated
+from probtui.sessions.commands.calculating import calculated, queries_in
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
+from probtui.sessions.language.constants import is_constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.views.notation import written_claims
@@ -30,9 +31,9 @@ class Evaluate(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         numbers = calculated(context, self.expression, self.using)
-        if not self.using.is_exact:
+        if not self.using.is_exact or is_constant(self.expression):
             return Outcome(numbers)
-        queries = (context.query(node) for node in self.expression.descendants() if node.is_query)
+        queries = queries_in(context, self.expression)
         return Outcome(with_reason_for_floats(numbers, context.state.model, queries, context.mode))
 
 

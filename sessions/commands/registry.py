@@ -73,7 +73,7 @@ TOPICS: dict[str, list[Command]] = {
                         "Several names are independent copies. P(Heads | bent) = binomial(10, 3/4) gives one row."),
         Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.Function",
                 ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], model="dice", mark=":=",
-                details="Use + - * / // % **, abs, min, max, mod, comparisons and logic. An event counts as 1 or 0."),
+                details="Use + - * / // % **, mod, any of `help functions`, comparisons and logic. An event counts as 1 or 0."),
         Command("arrows", "A -> B -> C", "Arrows. New names are true or false, and rows are copied for each state of a new parent.", "arrows.Arrows",
                 ["Battery -> Ignition -> Starts", "Gas -> Starts"], model="", mark="->"),
         Command("forget", "forget VARIABLE, … or P(X | …)", "Erase a variable's table and the arrows into it, or just some rows.", "forgetting.Forget",
@@ -266,6 +266,8 @@ def find_command(parser: Parser) -> Command:
         return _BY_MARK["->"]
     if "(" in signs[:2] or first.kind != "word" or first.text[0].isdigit() or signs[1] in _OPERATORS:
         return _BY_MARK[")=" if _gives_a_value(signs) else "P("]
+    if parser.names_a_number(first) and "=" not in signs[:2]:
+        return _BY_MARK["P("]
     hint = "`help` lists the commands"
     if "=" in signs:
         hint = f"to set evidence, type `observe {parser.line.strip()[:_QUOTED_LENGTH]}`"

@@ -16,8 +16,7 @@ from probtui.core.models.bayes_net import NetworkModel, network_of
 from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import separate
-from probtui.core.probability.query import Query
-from probtui.sessions.commands.calculating import calculated, single
+from probtui.sessions.commands.calculating import calculated, queries_in, single
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import exact, parameter
@@ -68,7 +67,7 @@ class Solve(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         unknown = self._unknown(context)
         left, right = single(context, self.left), single(context, self.right)
-        queries = _queries(context, self.left, self.right)
+        queries = list(queries_in(context, self.left, self.right))
         solution = solve(context.state.model, left.value, right.value, unknown, queries)
         return Outcome(solution_answer(solution, left, right.value, self.question))
 
@@ -106,14 +105,14 @@ class PlotAgainst(NamedTuple):
 
     def _plotted(self, context: CommandContext, varying: Parameter, now: Number | None = None) -> Numbers:
         numbers = calculated(context, self.expression)
-        domain = Domain(context.state.model, _queries(context, self.expression), varying)
+        domain = Domain(context.state.model, queries_in(context, self.expression), varying)
         return replace(numbers, figures=[sweep_plot(numbers, domain, self.bounds, self.axis.text, now)], working=None)
 
     def _with_free_cell(self, context: CommandContext, varying: Parameter) -> tuple[Model, Number]:
         """The model in which the cell on the axis is that parameter, and what the cell held."""
         model, node = context.state.model, self.axis
         named = context.conditions.query(node)
-        queries = [named, *_queries(context, self.expression)]
+        queries = [named, *queries_in(context, self.expression)]
         network = network_of(model, [variable for query in queries for variable in query.horizon()])
         cell = named.own_part
         table = network[cell.asked[0].name]
@@ -146,11 +145,3 @@ def _declared(context: CommandContext, node: Node) -> Parameter:
     declared = context.state.notebook.parameters
     parameter(node, declared)  # it refuses any other name
     return declared[node.text]
-
-
-def _queries(context: CommandContext, *expressions: Node) -> list[Query]:
-    """Those that the expressions ask. A P(…) within one of them is soft evidence, and no query."""
-    queries = []
-    for node in expressions:
-        queries += [context.query(node)] if node.is_query else _queries(context, *node.parts)
-    return queries

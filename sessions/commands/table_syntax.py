@@ -18,6 +18,7 @@ from probtui.core.probability.cpd import (
 from probtui.core.probability.events import as_membership
 from probtui.core.probability.variable import Variable, world_count, worlds
 from probtui.sessions.commands.editor import Editor
+from probtui.sessions.language.constants import called_function
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -60,7 +61,7 @@ def _value(parser: Parser) -> Body:
             point = node.text.replace(",", ".")
             raise node.error(f"{node.text} could be one number or two", f"write {point}, or <{node.text}>")
         return Body("list", node)
-    if first.kind == "call":
+    if first.kind == "call" and not called_function(first):
         return Body("call", first, list(parser.options(["leak"]).values()))
     if first.text.lower() == "uniform":
         return Body("uniform", first)

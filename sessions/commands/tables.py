@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import ROUNDING, Number, as_fraction, is_formula, total
+from probtui.core.base.numbers import ROUNDING, Number, is_formula, near_fraction, total
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import (
@@ -206,7 +206,7 @@ def _miscounted(table: CPD, bare: Sequence[Variable], count: int) -> ProbError:
 
 def _hint_at_transposing(error: ProbError, table: CPD, numbers: Sequence[Number], rows: int) -> None:
     def columns_sum_to_one(width: int) -> bool:
-        return all(abs(as_fraction(total(numbers[column::width])) - 1) <= ROUNDING for column in range(width))
+        return all(abs(near_fraction(total(numbers[column::width])) - 1) <= ROUNDING for column in range(width))
 
     if rows > 1 and not any(map(is_formula, numbers)) and any(map(columns_sum_to_one, (table.shape[-1], rows))):
         error.hint = "the columns do sum to 1: the table may need transposing"

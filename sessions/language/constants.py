@@ -1,18 +1,18 @@
 """Arithmetic on numbers, and on whatever else the caller can give a value to."""
 
-import math
-import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core.base import limits
+from probtui.core.base.elementary import power
 from probtui.core.base.errors import ProbError, did_you_mean
-from probtui.core.base.expression import Expression, Operation, plus, times
+from probtui.core.base.expression import Call, Digits, Expression, Operation, Term, call, plus, times
+from probtui.core.base.functions import BY_NAME, CONSTANTS, Function, find_function
 from probtui.core.base.numbers import (
     Number,
     as_fraction,
-    combine,
+    board_text,
     difference,
     fraction_width,
     is_formula,
@@ -24,8 +24,7 @@ from probtui.core.base.numbers import (
 )
 from probtui.sessions.language.syntax import Node
 
-ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power")  # kinds of node
-_FORMULA_DIGITS = 100  # what a formula counts for, in the size of its power
+ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power", "factorial")  # kinds of node
 _OPERATIONS_A_LEVEL = 3  # a difference nests what came before it, but takes less of the stack than a bracket
 
 
@@ -41,22 +40,10 @@ class Worked(NamedTuple):
         return Worked(value, value, value)
 
 
-def power(base: Number, exponent: Number) -> Number:
-    if is_formula(exponent) or exponent != int(exponent):
-        raise ProbError("only whole powers are exact", "raise to a whole number")
-    digits: float = _FORMULA_DIGITS
-    if not is_formula(base):
-        digits = math.log10(max(abs(as_fraction(base).numerator), as_fraction(base).denominator, 2))
-    limits.DIGITS.check(int(abs(int(exponent)) * Fraction(digits)))
-    if base == 0 and exponent < 0:
-        raise ProbError("this divides by zero")
-    return combine(operator.pow, base, Fraction(int(exponent)))
-
-
 def _whole_quotient(top: Number, bottom: Number) -> Number:
     if is_formula(top) or is_formula(bottom):
         raise ProbError("a formula has no remainder until its parameters have values")
-    return Fraction(math.floor(as_fraction(quotient(top, bottom))))
+    return BY_NAME["floor"].of([quotient(top, bottom)])
 
 
 def _remainder(top: Number, bottom: Number) -> Number:
@@ -64,23 +51,59 @@ def _remainder(top: Number, bottom: Number) -> Number:
 
 
 def calculate(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
-    """`leaf` gives a value to whatever is no number and no operation."""
+    """`leaf` gives a value to whatever is no number, no operation and no call of a function in the table."""
     with node.blamed():
         match node.kind:
             case "number":
-                return Worked.of(read_number(node.text))
+                return _numeral(node.text)
             case "percent":
                 return Worked.of(quotient(calculate(node.parts[0], leaf).value, 100))
             case "+":
                 return calculate(node.parts[0], leaf)
             case "-":
-                return _run("product", [Worked.of(-1), calculate(node.parts[0], leaf)])
+                return _negative(calculate(node.parts[0], leaf))
             case "power":
                 base, exponent = (calculate(part, leaf) for part in node.parts)
                 return _joined("^", power, base, exponent)
             case "sum" | "product":
                 return _left_to_right(node, leaf)
+            case "factorial":
+                return _called(BY_NAME["factorial"], [calculate(node.parts[0], leaf)])
+        function = called_function(node)
+        if function:
+            return _called(function, [calculate(argument, leaf) for argument in node.parts[1:]])
         return leaf(node)
+
+
+def _numeral(text: str) -> Worked:
+    """One such as 1e-20 stays as it was typed, where its fraction would be too long to show."""
+    value = read_number(text)
+    if "e" in text.lower() and board_text(value).startswith("≈"):
+        return Worked(Digits(text.lower(), value), Digits(text.lower(), value), value)
+    return Worked.of(value)
+
+
+def called_function(node: Node) -> Function | None:
+    """The function of the table that the node calls, if it is such a call."""
+    function = find_function(node.parts[0].text) if node.kind == "call" else None
+    if function and function.name == "log" and len(node.parts) == 2:
+        inside = node.parts[1].text
+        raise node.error(
+            "log alone could be to base e, 2 or 10", f"write ln({inside}), log2({inside}) or log10({inside})"
+        )
+    return function
+
+
+def _called(function: Function, arguments: list[Worked]) -> Worked:
+    symbols, numbers, values = zip(*arguments)
+    return Worked(call(function.name, symbols), call(function.name, numbers), function.of(values))
+
+
+def _negative(operand: Worked) -> Worked:
+    value = difference(0, operand.value)
+    if isinstance(operand.symbols, int | Fraction):
+        return Worked.of(value)
+    return Worked(Call("−", operand.symbols), Call("−", operand.numbers), value)
 
 
 def _left_to_right(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
@@ -126,16 +149,28 @@ def constant(node: Node, parameters: Mapping[str, Number] | None = None) -> Numb
     if node.kind == "number":
         with node.blamed():
             return read_number(node.text)
-    return calculate(node, lambda leaf: Worked.of(parameter(leaf, parameters or {}))).value
+    return calculate(node, lambda leaf: named(leaf, parameters or {})).value
 
 
 def exact(node: Node) -> Fraction:
     """The value of an expression of numbers alone."""
-    return as_fraction(constant(node))
+    with node.blamed():
+        return as_fraction(constant(node))
 
 
 def is_constant(node: Node) -> bool:
-    return all(part.kind in ARITHMETIC for part in node.descendants())
+    """Whether it is made of numerals alone. A name, even e or pi, might be the model's."""
+    if node.kind == "call":
+        return find_function(node.parts[0].text) is not None and all(map(is_constant, node.parts[1:]))
+    return node.kind in ARITHMETIC and all(map(is_constant, node.parts))
+
+
+def named(node: Node, parameters: Mapping[str, Number]) -> Worked:
+    """A parameter, or else a constant such as e."""
+    if node.kind == "name" and node.text in CONSTANTS and node.text not in parameters:
+        return Worked.of(CONSTANTS[node.text]())
+    value = parameter(node, parameters)
+    return Worked.of(value) if is_formula(value) else Worked(Term(node.text, value=value), value, value)
 
 
 def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
@@ -143,14 +178,21 @@ def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
         return parameters[node.text]
     if node.is_query:
         raise node.error("a number is needed here, not a probability", "ask for it first, and type its value")
+    if node.kind == "call":
+        raise unknown_function(node.parts[0])
     spaced = node.text.replace(".", "").replace(" ", "").isdigit()
     hint = "put commas between numbers" if spaced else did_you_mean(node.text, parameters)
     raise node.error(f"expected a number, but found {node.text}", hint or "write 0.7, 7/10 or 70%")
 
 
+def unknown_function(name: Node) -> ProbError:
+    hint = did_you_mean(name.text, BY_NAME) or "`help functions` lists them"
+    return name.error(f"no function is called {name.text}", hint)
+
+
 def whole(node: Node, name: str, least: int = 0) -> int:
-    value = exact(node)
-    if value.denominator != 1 or value < least:
+    value = constant(node)
+    if not is_rational(value) or value.denominator != 1 or value < least:
         raise node.error(f"{name} must be a whole number, at least {least}")
     return int(value)
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from probtui.core.base import limits
+from probtui.core.base.functions import CONSTANTS, find_function
 from probtui.core.base.numbers import NUMERAL
 from probtui.sessions.language.reader import TokenReader
 from probtui.sessions.language.syntax import COMPARISONS, Node
@@ -16,6 +17,7 @@ _PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob", "joint")
 _ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
 _LEADING_NUMERAL = re.compile(NUMERAL)
 _BARE_ENDINGS = ("to", "overwrite", "update", "questions")  # words of a command, with no `=` after them
+_FACTOR_CONSTANTS = ("e", "pi", "π")
 _LATER_GROUP = re.compile(r"[0-9]{3}(\.[0-9]+)?")
 
 
@@ -63,7 +65,39 @@ class Lookahead(TokenReader):
         is_option = self.next.text in self._context.endings and self.ahead().sign == "="
         if self._context.in_event or is_option:
             return False
-        return self.next.sign == "(" or self._at_probability() or self._at_parameter()
+        if self.next.kind == "number":  # 5! 47!
+            return self.ahead(-1).text == "!" and self.ahead().text == "!"
+        return self.next.sign in ("(", "√") or self._at_probability() or self._at_parameter() or self._at_function()
+
+    def _is_function(self, name: str) -> bool:
+        """Whether a name that ends the next token is that of a function being called, or is e or π."""
+        if name in self._parameters:
+            return False
+        is_called = self.ahead().sign == "(" and self.touches(1)
+        return (is_called and find_function(name) is not None) or name in _FACTOR_CONSTANTS
+
+    def _at_function(self) -> bool:
+        return not self._context.in_event and self.next.kind == "word" and self._is_function(self.next.text)
+
+    def _at_coefficient(self) -> bool:
+        """Whether the 2 of a word such as `2sqrt(3)` or `2pi` comes next. The word is first split."""
+        token = self.next
+        numeral = _LEADING_NUMERAL.match(token.text) if token.kind == "word" and not self._context.in_event else None
+        if not numeral or not self._is_function(token.text[numeral.end() :]):
+            return False
+        name, middle = token.text[numeral.end() :], token.start + numeral.end()
+        if name == "e" and self.ahead().sign not in ("^", "**"):  # more likely an exponent that lacks its digits
+            return False
+        pieces = [Token("number", numeral[0], "", token.start, middle), Token("word", name, "", middle, token.end)]
+        self.tokens[self.position : self.position + 1] = pieces
+        return True
+
+    def _at_factorial(self) -> bool:
+        """`!` right after an operand. Anywhere else it is "not", as it is in `X!in {…}`."""
+        return self.next.text == "!" and self.next.kind == "symbol" and self.touches() and self.ahead().sign != "in"
+
+    def names_a_number(self, token: Token) -> bool:
+        return token.text in self._parameters or token.text in CONSTANTS
 
     def _touches_parameter(self) -> bool:
         return self.touches() and self.next.text in self._parameters
@@ -93,6 +127,8 @@ class Lookahead(TokenReader):
             return False
         if token.text in self._parameters:
             return True
+        if self._is_function(token.text) and self.ahead().sign == "(":  # exp(…), though e, x and p be parameters
+            return False
         numeral = _LEADING_NUMERAL.match(token.text)
         letters = token.text[numeral.end() :] if numeral else token.text
         names = [letters] if letters in self._parameters else list(letters)
@@ -127,7 +163,7 @@ class Lookahead(TokenReader):
         token, context = self.next, self._context
         if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
             return True
-        if self.ahead(-1).kind == "number" and self._at_parameter():
+        if self.ahead(-1).kind == "number" and (self._at_parameter() or self._at_function()):
             return True
         if self.ahead().sign == "=":
             return not context.in_event or token.text.lower() in context.endings

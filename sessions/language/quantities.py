@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base import limits
+from probtui.core.base.elementary import power
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Array, is_numeral, read_number
+from probtui.core.base.numbers import Array, ClosedForm, Number, is_closed_form, is_numeral, is_rational, read_number
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import Variable, world_count
 
 Value = int | Fraction
-Operation = Callable[[Value, Value], Value]
+Operation = Callable[[Value, Value], object]
 
 _DIGITS_PER_BIT = math.log10(2)
+_CLOSED_FORM_DIGITS = 10  # what one counts for, in the size of its power
 
 
 class Quantity(NamedTuple):
@@ -32,29 +34,40 @@ class Quantity(NamedTuple):
         return Quantity(tuple(variables), values, max(map(_digits, set(values.flat))))
 
     @staticmethod
-    def constant(value: Fraction) -> "Quantity":
+    def constant(value: Number) -> "Quantity":
         return Quantity.of((), np.array(_simplest(value), dtype=object))
 
+    @property
+    def irrational_count(self) -> int:
+        """In how many worlds its value is a closed form."""
+        return sum(map(is_closed_form, self.values.flat))
 
-def _digits(value: Value) -> int:
+
+def _digits(value: Value | ClosedForm) -> int:
+    if is_closed_form(value):
+        return _CLOSED_FORM_DIGITS
     return math.ceil((value.numerator.bit_length() + value.denominator.bit_length() - 1) * _DIGITS_PER_BIT)
 
 
-def _simplest(value: Fraction) -> Value:
+def _simplest(value: Number) -> Value | ClosedForm:
+    if is_closed_form(value):
+        return value
+    if not is_rational(value):
+        raise ProbError("this has no exact value for some states")
     return value.numerator if value.denominator == 1 else value  # ints are many times as fast
 
 
-def _divide(top: Value, bottom: Value) -> Value:
-    return _simplest(Fraction(top, bottom))
+def _divide(top: Value | ClosedForm, bottom: Value | ClosedForm) -> Value | ClosedForm:
+    return _simplest(top / bottom if is_closed_form(top) or is_closed_form(bottom) else Fraction(top, bottom))
 
 
-def _raise(base: Value, exponent: Value) -> Value:
-    if exponent.denominator != 1:
-        raise ProbError("only whole powers are exact", "raise to a whole number")
-    if exponent < 0:
-        return _simplest(Fraction(base) ** exponent.numerator)
-    power: Value = base**exponent.numerator
-    return power
+def _raise(base: Value, exponent: Value) -> Value | ClosedForm:
+    if isinstance(base, int) and isinstance(exponent, int) and exponent >= 0:
+        whole: int = base**exponent
+        return whole
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    return _simplest(power(base, exponent))
 
 
 OPERATIONS: dict[str, Operation] = {
@@ -71,6 +84,12 @@ OPERATIONS: dict[str, Operation] = {
 
 def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
     """One of the operations, in every world. Its size is bounded before any of it is worked out."""
+    if left.irrational_count or right.irrational_count:
+        limits.IRRATIONAL_VALUES.check(world_count({*left.variables, *right.variables}))
+        if sign in ("//", "mod"):
+            raise ProbError("an irrational number has no remainder here", "use floor(…)")
+    if sign == "power" and any(not isinstance(exponent, int) for exponent in right.values.flat):
+        return applied(lambda pair: power(*pair), [left, right])
     if sign == "power":
         digits = left.digits * math.ceil(abs(right.values).max() if right.variables else abs(right.values.item()))
     else:
@@ -80,6 +99,27 @@ def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
     if sign == "power":
         limits.DIGITS.check(digits)
     return Quantity.of(*in_every_world(OPERATIONS[sign], left, right))
+
+
+def applied(function: Callable[[Sequence[Number]], Number], operands: Sequence[Quantity]) -> Quantity:
+    """A function in every world. It is worked out once for each different list of arguments."""
+    variables = tuple(dict.fromkeys(variable for operand in operands for variable in operand.variables))
+    check_size(variables)
+    arrays = np.broadcast_arrays(*(Factor(side.variables, side.values).aligned(variables) for side in operands))
+    cases = list(zip(*(array.flat for array in arrays)))
+    results: dict[tuple[Number, ...], Value | ClosedForm] = {}
+    irrational = digits = 0
+    for arguments in dict.fromkeys(cases):
+        try:
+            value = _simplest(function(arguments))
+        except ProbError as error:
+            raise error.within("for some states") if variables else error from None
+        results[arguments] = value
+        irrational += is_closed_form(value)
+        digits += _digits(value)
+        limits.IRRATIONAL_VALUES.check(irrational)
+        limits.FUNCTION_DIGITS.check(digits)
+    return Quantity.of(variables, np.array([results[case] for case in cases], dtype=object).reshape(arrays[0].shape))
 
 
 def in_every_world(
@@ -104,7 +144,8 @@ def state_value(state: str) -> Value | None:
     top, _, bottom = state.partition("/")
     if not is_numeral(top) or (bottom and not (bottom.isascii() and bottom.isdigit() and bottom.strip("0"))):
         return None
-    return _simplest(read_number(top) / read_number(bottom or "1"))
+    value = read_number(top) / read_number(bottom or "1")
+    return value.numerator if value.denominator == 1 else value
 
 
 @lru_cache(maxsize=64)

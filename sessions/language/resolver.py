@@ -2,20 +2,29 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from probtui.core.base.errors import did_you_mean
+from probtui.core.base.functions import BY_NAME, CONSTANTS
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import spelled
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, truth_table
-from probtui.core.probability.names import choose, folded
+from probtui.core.probability.names import folded
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language import quantities
-from probtui.sessions.language.constants import ARITHMETIC, exact, is_constant, items, whole
+from probtui.sessions.language.constants import (
+    ARITHMETIC,
+    called_function,
+    exact,
+    is_constant,
+    items,
+    unknown_function,
+    whole,
+)
 from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
 from probtui.sessions.language.spellings import complemented
@@ -30,7 +39,7 @@ COMPARISONS = {
     ">=": operator.ge,
 }
 LOGICAL = frozenset({"and", "or", "not", "complement", "in", *COMPARISONS})
-_FUNCTIONS = {"abs": 1, "max": None, "min": None, "mod": 2, "sum": None}  # each with its number of arguments
+_FOLDS = {"max": "max", "min": "min", "mod": "mod", "sum": "+"}  # functions that take their arguments two by two
 
 
 class Resolver(Namer):
@@ -84,7 +93,7 @@ class Resolver(Namer):
         base = complemented(node.text) if node.kind == "name" else None
         if base:
             return _negated(self.event(node._replace(text=base)))
-        if node.kind in ("sum", "product", "call", "power") and self._mentions_variable(node):
+        if node.kind in ("sum", "product", "call", "power", "factorial") and self._mentions_variable(node):
             raise node.error(
                 f"{node.text} is a quantity, not an event", f"compare it, as in {node.text} = 1, or name it with :="
             )
@@ -215,6 +224,8 @@ class Resolver(Namer):
         variable = self.find_variable(node)
         if variable and variable.truth is None:
             return _values_of(variable, node)
+        if not variable and node.text in CONSTANTS and node.kind == "name" and not self.names.find_states(node.text):
+            return Quantity.constant(CONSTANTS[node.text]())
         if variable or node.kind not in (*ARITHMETIC, "call"):
             return self._indicator(node)
         with node.blamed():
@@ -234,6 +245,8 @@ class Resolver(Namer):
         result = self.quantity(first)
         if node.kind == "-":
             return quantities.mapped(operator.neg, result)
+        if node.kind == "factorial":
+            return quantities.applied(BY_NAME["factorial"].of, [result])
         for part in rest:
             if part.kind in ("/", "//", "mod"):
                 result = quantities.combined(part.kind, result, self.quantity(part.parts[0]))
@@ -244,15 +257,15 @@ class Resolver(Namer):
 
     def _function(self, node: Node) -> Quantity:
         head, *arguments = node.parts
-        with head.blamed():
-            name = list(_FUNCTIONS)[choose(head.text, list(_FUNCTIONS), "function")]
-        if _FUNCTIONS[name] not in (None, len(arguments)):
-            raise node.error(f"{name} takes {'one argument' if _FUNCTIONS[name] == 1 else 'two arguments'}")
-        operands = [self.quantity(argument) for argument in arguments]
-        if name == "abs":
-            return quantities.mapped(np.abs, operands[0])
-        sign = "+" if name == "sum" else name
-        return reduce(lambda left, right: quantities.combined(sign, left, right), operands)
+        name, function = head.text.lower(), called_function(node)
+        if name == "mod" and len(arguments) != 2:
+            raise node.error("mod takes two arguments")
+        if name in _FOLDS:
+            return reduce(partial(quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
+        if not function:
+            raise unknown_function(head)
+        function.check_count(len(arguments))
+        return quantities.applied(function.of, [self.quantity(argument) for argument in arguments])
 
 
 def is_sequence(node: Node) -> bool:

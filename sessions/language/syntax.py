@@ -23,6 +23,7 @@ class Node(NamedTuple):
     | sum                       | the terms; one that is subtracted has the kind -                  |
     | product                   | the factors; one that is not multiplied has the kind /, // or mod |
     | +, -, percent, power      | the operands                                                      |
+    | factorial                 | the operand                                                       |
     | call, index               | the name, and what stands in its brackets                         |
     | keyword                   | the name and the value of an argument such as leak=0.01           |
     | list, range               | the items; the one or two bounds                                  |

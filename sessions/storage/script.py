@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
-from probtui.core.base.numbers import Number, approximate, decimal_text, exact_text, is_rational
+from probtui.core.base.numbers import Number, approximate, decimal_text, exact_text, is_closed_form, is_rational
 from probtui.core.base.words import printable, quoted, spelled
 from probtui.core.document.answers import Verdict
 from probtui.sessions import examples
@@ -93,7 +93,7 @@ def _value_text(value: Number | None) -> str:
     exact = exact_text(value)
     if not exact:
         return f"≈ {approximate(value):.12g}"
-    if is_rational(value) and value.denominator > 1:
+    if is_closed_form(value) or (is_rational(value) and value.denominator > 1):
         return f"= {exact}  ({decimal_text(value)})"
     return f"= {exact}"
 

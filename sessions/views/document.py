@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from typing import overload
 
-from probtui.core.base.numbers import Rational, as_float, exact_text, fraction_width, is_formula, is_rational
+from probtui.core.base.numbers import (
+    Number,
+    as_float,
+    fraction_width,
+    is_closed_form,
+    is_formula,
+    is_rational,
+    typed_text,
+)
 from probtui.core.base.words import counted, magnitude
 from probtui.core.document.answers import Answer, Failure, Item, Listing, Numbers, Shown, Verdict, Working
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
@@ -102,6 +110,8 @@ def _row_blocks(answer: Numbers | Listing, digits: int, detail: Detail) -> list[
     first = rows[0]
     if first.value is not None and (answer.display.keyless or (len(rows) == 1 and not first.key)):
         line = f"{answer.title or ''} {single_value(first.value, digits)}".strip()
+        if is_closed_form(first.value):  # the question may be its own answer, as sqrt(2) is
+            line = line.removeprefix(f"{exact_cell(first.value)} = ")
         return [Marked(line, "answer"), *_long_fractions([Row((), first.value)], detail)]
     header = [*answer.columns] if len(answer.columns) > 1 else []
     grid = Grid(header, _Rows(rows, digits, answer.display.bars), len(answer.rows) - len(rows))
@@ -146,18 +156,23 @@ class _Rows(Sequence[Sequence[Cell]]):
 
 
 def _long_fractions(rows: Sequence[Row | Item], detail: Detail) -> list[Outline]:
-    """The fractions that are too long for their rows, folded."""
-    long: list[tuple[tuple[str, ...], Rational]] = []
+    """The fractions and closed forms that are too long for their rows, folded."""
+    long: list[tuple[tuple[str, ...], Number]] = []
     for key, value in rows:
-        if value is not None and is_rational(value) and not exact_cell(value):
+        if value is not None and (is_rational(value) or is_closed_form(value)) and not exact_cell(value):
             long.append((key, value))
     if not long or detail == Detail.KEY:  # on paper nothing unfolds
         return []
-    widest = max(fraction_width(value) for _, value in long)
+    widths = [fraction_width(value) for _, value in long if is_rational(value)]
+    summary = f"{counted(len(long), 'long closed form')}; `steps all` shows every term"
+    if len(widths) == len(long):
+        summary = (
+            f"{counted(len(long), 'fraction')} of up to about {max(widths):,} digits; `steps all` shows every digit"
+        )
     step = Step(
         "Exact",
-        [f"{counted(len(long), 'fraction')} of up to about {widest:,} digits; `steps all` shows every digit"],
-        lambda: (Step(", ".join(key), [exact_text(value) or ""]) for key, value in long),
+        [summary],
+        lambda: (Step(", ".join(key), [typed_text(value) or ""]) for key, value in long),
         Detail.ALL,
     )
     return outline([step], max(detail, Detail.BRIEF))

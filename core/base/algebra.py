@@ -1,0 +1,177 @@
+"""sympy's expressions: keeping them short, and finding their digits.
+
+sympy is imported when first asked for, since that takes longer than all of start-up. Only `core/base` touches it.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from probtui.core.base.words import DIGITS_PER_BIT
+
+Untyped: TypeAlias = Any  # sympy has no annotations
+
+KNOWN_DIGITS = 40  # of a constant; far more than are ever shown
+# sympy seeks the factors of a number raised to about the root's degree. Past this length, a root is a float.
+MOST_DIGITS_UNDER_A_ROOT = 1200
+_SPARE_DIGITS = 200  # what still cancels to this many digits more than its own numbers have is zero
+_MOST_WORKING_DIGITS = 25_000  # a logarithm to so many takes about a second
+_NEAR_ONE = 0.01  # further off, a logarithm loses no digits to speak of
+_LARGEST_HIDDEN_DENOMINATOR = 10**9  # of a fraction in disguise, such as (ln 2 + ln 3) / ln 6
+
+_MOST_FACTORED_OPERATIONS = 400  # factoring a longer formula is slow, and makes it no easier to read
+_MOST_EXPANDED_TERMS = 300  # of a constant; (1 + e + π)^100 is better left as it is
+_HIGHEST_SHARED_POWER = 200  # exp(−2) and exp(−3) are powers of one unknown, but not exp(−2) and exp(−0.001)
+_LARGEST_SPLIT_PRIME = 1000  # ln 6 is ln 2 + ln 3, but a logarithm is not worth a long search for factors
+_LARGEST_SPLIT_NUMBER = 10**30
+
+
+@cache
+def sympy() -> Untyped:
+    return import_module("sympy")
+
+
+class Generators:
+    """New symbols for whatever in some expressions is no polynomial: exp(−2), ln 3, π, sqrt(p).
+
+    With these in place, an expression is a quotient of polynomials, which sympy handles quickly.
+    """
+
+    def __init__(self, expressions: Iterable[Untyped]) -> None:
+        parts = sorted({part for expression in expressions for part in _irrational_parts(expression)}, key=hash)
+        self._hidden: dict[Untyped, Untyped] = {}
+        self._meanings: dict[Untyped, Untyped] = {}
+        self._share_powers_of_e(parts)
+        for part in parts:
+            if part not in self._hidden:
+                self._hidden[part] = self._symbol_for(part)
+
+    def _symbol_for(self, meaning: Untyped) -> Untyped:
+        symbol = sympy().Dummy()
+        self._meanings[symbol] = meaning
+        return symbol
+
+    def _share_powers_of_e(self, parts: Iterable[Untyped]) -> None:
+        powers = {part: part.as_base_exp() for part in parts}
+        exponents = {part: power for part, (base, power) in powers.items() if base is sympy().E and power.is_Rational}
+        if not exponents:
+            return
+        unit = sympy().gcd(list(exponents.values()))
+        if max(map(abs, exponents.values())) > abs(unit) * _HIGHEST_SHARED_POWER:
+            return
+        unit = -abs(unit) if min(exponents.values()) < 0 else abs(unit)
+        symbol = self._symbol_for(sympy().exp(unit))
+        for part, exponent in exponents.items():
+            self._hidden[part] = symbol ** (exponent / unit)
+
+    def hide(self, expression: Untyped) -> Untyped:
+        return expression.xreplace(self._hidden)
+
+    def restore(self, expression: Untyped) -> Untyped:
+        return expression.xreplace(self._meanings)
+
+
+def _irrational_parts(expression: Untyped) -> Iterator[Untyped]:
+    if expression.is_Add or expression.is_Mul or (expression.is_Pow and expression.exp.is_Integer):
+        for argument in expression.args:
+            yield from _irrational_parts(argument)
+    elif not (expression.is_Symbol or expression.is_Rational or expression.is_Float):
+        yield expression
+
+
+def tidy_formula(formula: Untyped) -> Untyped:
+    """In lowest terms, and factored."""
+    generators = Generators([formula])
+    cancelled = sympy().cancel(generators.hide(formula))
+    is_short = not cancelled.is_Rational and cancelled.count_ops() < _MOST_FACTORED_OPERATIONS
+    return generators.restore(sympy().factor(cancelled) if is_short else cancelled)
+
+
+def tidy_constant(constant: Untyped) -> Untyped:
+    """The shortest of a few forms."""
+    forms = [constant]
+    if len(constant.atoms(sympy().log)) > 1:
+        forms.append(constant.replace(sympy().log, _split_logarithm))
+    forms = [*map(_multiplied_out, forms), constant]
+    return forms[0] if len(set(forms)) == 1 else min(forms, key=_length)
+
+
+def _length(expression: Untyped) -> int:
+    """In parts, of which a number is one however long it is."""
+    return sum(1 for _ in sympy().preorder_traversal(expression))
+
+
+def _split_logarithm(argument: Untyped) -> Untyped:
+    if not argument.is_Rational or max(argument.p, argument.q) > _LARGEST_SPLIT_NUMBER:
+        return sympy().log(argument)
+    factors = sympy().factorrat(argument, limit=_LARGEST_SPLIT_PRIME)
+    return sympy().Add(*(power * sympy().log(factor) for factor, power in factors.items()))
+
+
+def _multiplied_out(constant: Untyped) -> Untyped:
+    """A sum of terms, or one such sum over another."""
+    has_brackets = any(term.has(sympy().Add) for term in sympy().Add.make_args(constant))
+    if not has_brackets or _term_count(constant) > _MOST_EXPANDED_TERMS:
+        return constant
+    generators = Generators([constant])
+    top, bottom = sympy().cancel(generators.hide(constant)).as_numer_denom()
+    if bottom.is_Add:
+        return generators.restore(top) / generators.restore(bottom)
+    return generators.restore(sympy().expand_mul(top / bottom))
+
+
+def _term_count(expression: Untyped) -> int:
+    """At most how many terms multiplying out gives, or else some number past the limit."""
+    if expression.is_Add:
+        return sum(map(_term_count, expression.args))
+    if expression.is_Mul:
+        return math.prod(map(_term_count, expression.args))
+    if expression.is_Pow and expression.exp.is_Integer:
+        power = min(abs(int(expression.exp)), _MOST_EXPANDED_TERMS)
+        return math.comb(min(_term_count(expression.base), _MOST_EXPANDED_TERMS) + power - 1, power)
+    return 1
+
+
+def raised(base: Untyped, exponent: Untyped) -> Untyped:
+    """The power; as a float, if it is a root that would take long."""
+    if base.is_Rational and exponent.is_Rational and not exponent.is_Integer:
+        digits = (abs(base.p) * base.q).bit_length() * Fraction(DIGITS_PER_BIT)
+        if digits * exponent.q > MOST_DIGITS_UNDER_A_ROOT:
+            return base.evalf(KNOWN_DIGITS) ** exponent
+    return base**exponent
+
+
+def digits_of(constant: Untyped, count: int = KNOWN_DIGITS) -> Decimal:
+    """Its value to so many significant digits, however many cancel on the way, as in 1 − exp(−1e-20)."""
+    lengths = (max(abs(number.p), number.q).bit_length() for number in constant.atoms(sympy().Rational))
+    longest = int(max(lengths, default=0) * DIGITS_PER_BIT)
+    # An exponential brings about as many zeros as its argument says.
+    zeros = sum(abs(power.exp.evalf(2)) for power in constant.atoms(sympy().exp))
+    most = count + int(min(_SPARE_DIGITS + 2 * longest + zeros, _MOST_WORKING_DIGITS))
+    # sympy adds working digits where a sum cancels, but not always for a logarithm near 1.
+    working = most if _has_logarithm_near_one(constant) else count
+    try:
+        value = constant.evalf(working, maxn=2 * most, strict=True)
+    except sympy().PrecisionExhausted:
+        return Decimal(0)
+    return Decimal(str(sympy().Float(value, count)))
+
+
+def _has_logarithm_near_one(constant: Untyped) -> bool:
+    return any(abs(logarithm.args[0].evalf() - 1) < _NEAR_ONE for logarithm in constant.atoms(sympy().log))
+
+
+def hidden_fraction(constant: Untyped, value: Decimal) -> Fraction | None:
+    """The simple fraction that a constant with these digits is equal to, if there is one."""
+    if value == 0:
+        return Fraction(0)
+    if abs(value.adjusted()) > KNOWN_DIGITS // 2:
+        return None
+    near = Fraction(value).limit_denominator(_LARGEST_HIDDEN_DENOMINATOR)
+    if abs(near / Fraction(value) - 1) * 10 ** (KNOWN_DIGITS - 2) > 1:
+        return None
+    return near if digits_of(constant - sympy().Rational(near.numerator, near.denominator)) == 0 else None
