@@ -5,7 +5,16 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, as_fraction, close, is_approximate, is_formula, is_infinite, total
+from probtui.core.base.numbers import (
+    Number,
+    as_fraction,
+    close,
+    is_approximate,
+    is_formula,
+    is_infinite,
+    near_fraction,
+    total,
+)
 from probtui.core.probability.conditional import Row
 from probtui.core.tutor.mistakes import LEAST_DIGITS, Mistake
 

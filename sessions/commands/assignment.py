@@ -107,7 +107,7 @@ class _Reader:
             line = line.split(maxsplit=1)[-1]
         command = find_command(Parser(line, state.notebook.parameters)).name
         self._note_inputs(entry, command, state)
-        problem = self._with_sources(Problem(command, line, state, entry.result, edited=self._trail.edited))
+        problem = self._with_sources(Problem(command, line, state, entry.result, edited=self._trail.edited(command)))
         if isinstance(answer, Questions):
             yield from self._quiz(problem, answer)
         elif command == "check":

@@ -33,8 +33,10 @@ class EditTrail:
         elif entry.changed:
             self._changes.append(_Change(entry, line.removeprefix("walk ")))
 
-    @property
-    def edited(self) -> Edited | None:
+    def edited(self, command: str) -> Edited | None:
+        """For a question of that command, on the next line."""
+        if command in _REPLACING:
+            return None
         edited = None
         lines: list[str] = []
         for entry, line in reversed(self._changes):

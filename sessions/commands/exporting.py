@@ -209,7 +209,7 @@ def _withheld_notes(items: Sequence[Item], fate: str) -> Iterator[str]:
     remarks = [excerpt(item.text) for item in items if isinstance(item, Prose) and item.is_for_key]
     if remarks:
         yield f"{fate}, since a comment might give an answer away: {listed(remarks, most=_MOST_QUOTED)}."
-        yield "To have one on the sheet, put it directly above its line, with any number as a placeholder such as {P(a)}."
+        yield "To have one on the sheet, put it directly above its line, with any number in braces, as {P(a)}."
 
 
 def _leftover_notes(folder: Path, texts: Mapping[Path, str]) -> Iterator[str]:

@@ -59,12 +59,12 @@ def _name_and_numbers(
     """They may come in any order. A name that looks like a number comes first."""
     width = len(right.columns)
     first = ", ".join(node.text for node in parts[:width])
-    if matching(first, [", ".join(row.key) for row in right.rows]):
-        if all(is_label(node) or _is_number(context, node) for node in parts[width:]):
-            return parts[:width], parts[width:]
+    numbers = [node for node in parts if is_label(node) or _is_number(context, node)]
+    is_named_first = matching(first, [", ".join(row.key) for row in right.rows])
+    if is_named_first and all(node in numbers for node in parts[width:]):
+        return parts[:width], parts[width:]
     if len(parts) == 1 and is_label(parts[0]) and len(right.rows) > 1:  # taxi=3 chooses the taxi
         return parts[0].parts[:1], parts
-    numbers = [node for node in parts if is_label(node) or _is_number(context, node)]
     return [node for node in parts if node not in numbers], numbers
 
 
@@ -113,7 +113,7 @@ def _variables(context: CommandContext, columns: Sequence[str]) -> list[Variable
 
 
 def _assignment(context: CommandContext, variables: Sequence[Variable], nodes: Sequence[Node], typed: Node) -> Observed:
-    """A state for each variable: in their order, or as events in any order. T and F count last, as they may be names."""
+    """A state for each variable: in their order, or as events in any order. T and F come last: they may be names."""
     in_full = _in_order(variables, [node.text for node in nodes])
     if in_full:
         return in_full

@@ -16,7 +16,7 @@ _MOST_PLACES = 4  # that a form spells out
 
 _DIVERGENCE = "Type the divergence alone, as one number. The tables go on paper."
 _FORMS = {
-    "independence": "Type: yes, or no. A reason may follow a comma; it is kept for the teacher, and earns no mark here.",
+    "independence": "Type: yes, or no. A reason may follow a comma; only your teacher reads it.",
     "impact": "Type the variable whose impact is the largest in size, and that impact: VARIABLE, NUMBER",
     "inform": "Type the best variable, and its bits: VARIABLE, NUMBER",
     "remove": "Type the arrow's two ends, and its cost: PARENT, CHILD, NUMBER",
