@@ -18,7 +18,7 @@ _BY_A_METHOD = re.compile(r"(?<=[0-9%>\]]),?\s(?=(?:by|using)\s[^,]{0,40}(?:rule
 _CLOSING_BRACKETS = re.compile(r"(?<=[\w%>\]])(?<!\bnot)(?<!\band)(?<!\bor)\s\([^()]*\)\W*$")
 _REMARK = re.compile(r"[0-9]\s?[<>]|[^\W\d]{2}'?s?\s[^\W\d]{2}")  # a comparison, or words: these are no factor
 _ROUGHLY = re.compile(r"^\s*(?:≈|\?|~|about\b|approx(?:imately\b|\.|\b))(?=\s*[-<\[]?\.?[0-9])", re.IGNORECASE)
-_CLOSING_MARK = re.compile(r"(?<=[\w%>\])}])\s?[.?!](?=\s*$)")
+_CLOSING_MARK = re.compile(r"(?:(?<=[\w%>\])}])\s?[.?]|(?<=[^\W\d]{2})!)(?=\s*$)")  # 5! is a factorial
 _LABEL_COLON = re.compile(r"(?<=[^\W\d]):(?!=)|(?<=[0-9]):(?= )")
 _GAP_IN_LIST = re.compile(r"(?<=[0-9]) (?= *0?\.[0-9])")  # as numpy prints one
 _NUMBER_IN_BRACKETS = re.compile(r"(?<=[^\W\d]{2}) \((-?[0-9./]+%?)\)(?=\s*$)")  # as in taxi (3)

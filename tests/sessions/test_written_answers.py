@@ -21,6 +21,7 @@ WEATHER += ["P(W[t] | W[t-1]) = <0.9, 0.1, 0.3, 0.7>", "P(U[t] | W[t]) = <0.2, 0
         ("P(d | t) = about 51%.", True),
         ("P(d | t) = 0.5135?", True),
         ("P(d | t) = 0.095 (1/0.185)", True),
+        ("P(d) = 12/5!", True),
         ("P(d | t) = 0.513", "rounding-slip"),
         ("P(d | t) = 0.512", None),
         ("P(D | t) = true: 0.514, false: 0.486", True),
