@@ -26,7 +26,7 @@ class _Line:
     """A line, parsed whole. Nothing has run yet."""
 
     def __init__(self, parser: Parser, is_from_file: bool, takes_answer: bool) -> None:
-        self.text = parser.line
+        self.parser, self.text = parser, parser.line
         self.end = parser.tokens[-1].start  # before any comment
         self.request: Request | None = None
         self.is_bare_answer = takes_answer and is_bare_answer(parser.tokens)
@@ -84,7 +84,13 @@ class Session(History):
         if line.request is None:
             return Outcome(Message())
         with keeping_reads(context.used):
-            return line.request.run(context)
+            if not line.parser.values_at and not context.state.notebook.valued:
+                return line.request.run(context)
+            from probtui.sessions.commands import letting  # noqa: PLC0415 - few sessions give parameters values
+
+            if line.parser.values_at:
+                return letting.run_at(line.request, context, line.parser.values_at)
+            return letting.run_with_values(line.request, context, line.parser)
 
     def _commit(self, line: _Line, context: CommandContext, outcome: Outcome) -> Result:
         state = outcome.state or self.state

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from probtui.core.base.number_types import MODES, Mode, Parameter
+from probtui.core.base.number_types import MODES, Mode, Number, is_formula
 from probtui.core.document.step import Detail
 from probtui.core.document.walk import Scene
 from probtui.core.models.bayes_net import BayesNet, shown_network
@@ -45,11 +45,29 @@ class Settings(NamedTuple):
         return Detail.BRIEF if self.steps == "auto" and interactive else Detail.NONE
 
 
+class Parts(NamedTuple):
+    """All of a state that can hold a parameter."""
+
+    model: Model
+    evidence: Standing
+    losses: Mapping[str, "Factor"]
+    factors: Mapping[str, "Factor"]
+    scenarios: Mapping[str, Standing]
+
+
+class Valued(NamedTuple):
+    """What `let` has done."""
+
+    values: Mapping[str, Number]
+    typed: Parts  # with their symbols
+    parts: Parts  # with the values put in
+
+
 class Notebook(NamedTuple):
     """What the user has named or begun beside the model. It goes when the model is replaced."""
 
     title: str = ""
-    parameters: Mapping[str, Parameter] = {}
+    parameters: Mapping[str, Number] = {}  # each one's symbol, or its value if it has one
     losses: Mapping[str, "Factor"] = {}
     factors: Mapping[str, "Factor"] = {}
     quiz: "Quiz | None" = None
@@ -57,6 +75,13 @@ class Notebook(NamedTuple):
     rounds: int | None = None  # after how many rounds, if not converged
     scenarios: Mapping[str, Standing] = {}  # named sets of evidence and interventions
     pinned: Sequence[str] = ()  # the variables that the posterior pane keeps at its top
+    valued: Valued | None = None
+    built_in: Mapping[str, str] = {}  # for a parameter, a line that needed its value and will not follow another
+
+    @property
+    def values(self) -> dict[str, Number]:
+        """Of the parameters that have one."""
+        return {name: value for name, value in self.parameters.items() if not is_formula(value)}
 
 
 class State(NamedTuple):
@@ -75,6 +100,14 @@ class State(NamedTuple):
         """Those of the pinned variables that the model still has."""
         names = self.notebook.pinned
         return [found for name in names for found in self.model.names.find_variables(name) if found.name == name]
+
+    @property
+    def parts(self) -> Parts:
+        return Parts(self.model, self.evidence, self.notebook.losses, self.notebook.factors, self.notebook.scenarios)
+
+    def with_parts(self, parts: Parts, notebook: Notebook) -> "State":
+        notebook = notebook._replace(losses=parts.losses, factors=parts.factors, scenarios=parts.scenarios)
+        return self._replace(model=parts.model, evidence=parts.evidence, notebook=notebook)
 
     @property
     def scene(self) -> Scene:

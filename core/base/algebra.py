@@ -120,7 +120,9 @@ def _multiplied_out(constant: Untyped) -> Untyped:
     generators = Generators([constant])
     top, bottom = sympy().cancel(generators.hide(constant)).as_numer_denom()
     if bottom.is_Add:
-        return generators.restore(top) / generators.restore(bottom)
+        top, bottom = generators.restore(top), generators.restore(bottom)
+        sign = -1 if bottom.evalf(2) < 0 else 1  # 1/(1 − x), rather than −1/(x − 1)
+        return (sign * top) / (sign * bottom)
     return generators.restore(sympy().expand_mul(top / bottom))
 
 

@@ -205,15 +205,19 @@ def _precedence(expression: Expression) -> int:
         return _SUM if expression.top < 0 else _QUOTIENT
     if isinstance(expression, Digits):
         return _SUM if expression.value < 0 else _ATOM
-    if is_formula(expression):
-        if expression.is_Add:
+    return _number_precedence(expression)
+
+
+def _number_precedence(number: Number) -> int:
+    if is_formula(number):
+        if number.is_Add:
             return _SUM
-        return _ATOM if expression.is_Atom else _PRODUCT
-    if expression < 0:
+        return _ATOM if number.is_Atom else _PRODUCT
+    if number < 0:
         return _SUM
-    if is_closed_form(expression):
-        return _closed_form_precedence(expression)
-    return _QUOTIENT if "/" in board_text(expression) else _ATOM
+    if is_closed_form(number):
+        return _closed_form_precedence(number)
+    return _QUOTIENT if "/" in board_text(number) else _ATOM
 
 
 def _closed_form_precedence(number: ClosedForm) -> int:

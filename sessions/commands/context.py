@@ -39,6 +39,13 @@ class CommandContext:
         other.state, other.used = state, self.used
         return other
 
+    def start_over(self, state: State) -> None:
+        """To run the line again, in another state. Its seed stays."""
+        self.state = state
+        self.used.clear()
+        self.queries.clear()
+        vars(self).pop("resolver", None)
+
     @property
     def mode(self) -> Mode:
         return self.state.settings.arithmetic
@@ -56,7 +63,7 @@ class CommandContext:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.state.model.names, features=self.state.model.features)
+        return Resolver(self.state.model.names, features=self.state.model.features, values=self.state.notebook.values)
 
     @property
     def conditions(self) -> ConditionReader:

@@ -1,6 +1,7 @@
 """`show`: the model, or some of its tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import Joint, JointPart, whole_joints
 from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.models.valuing import values_text
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.variable import labels, worlds
@@ -42,10 +44,13 @@ class Show(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         model = context.required_model()
         if self.variables:
-            return Outcome(_tables(context.state, [_table(context, node) for node in self.variables]))
-        if isinstance(model, Facts):
-            return Outcome(Message(figures=[str(fact) for fact in model.facts]))
-        return Outcome(_overview(context.state))
+            shown = _tables(context.state, [_table(context, node) for node in self.variables])
+        elif isinstance(model, Facts):
+            shown = Message(figures=[str(fact) for fact in model.facts])
+        else:
+            shown = _overview(context.state)
+        values = context.state.notebook.values
+        return Outcome(replace(shown, notes=[*shown.notes, f"With {values_text(values)}."]) if values else shown)
 
 
 def _table(context: CommandContext, node: Node) -> CPD:

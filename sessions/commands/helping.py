@@ -17,6 +17,7 @@ from probtui.sessions.language.parser import Parser
 
 _COMMANDS = {word: command for command in COMMANDS for word in (*command.aliases, command.mark, command.name) if word}
 _COMMANDS["P"] = _COMMANDS["query"]
+_COMMANDS["at"] = _COMMANDS["let"]
 _COMMANDS["intervention"] = _COMMANDS["do"]
 _SOFT_EVIDENCE = ("likelihood", "jeffrey", "pearl", "soft")
 SUBJECTS = list(

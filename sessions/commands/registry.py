@@ -109,6 +109,10 @@ TOPICS: dict[str, list[Command]] = {
                 ["inform Intelligence"], model="student", takes="variable"),
         Command("param", "param NAME, …", "Declare symbols that may stand for numbers in tables.", "symbols.Param",
                 ["param p", "P(b) = p", "P(b | a)"], model="burglary"),
+        Command("let", "let [NAME = VALUE, …]", "Give parameters values that stand; alone, list them.", "letting.Let",
+                ["param p", "P(b) = p", "P(b | a) at p=0.01", "let p = 1/3", "P(b | a)", "let p = ?"], model="burglary",
+                details="`at p=0.01, q=1/2` after a question gives values for that line alone. A new name is declared by `let`, "
+                        "and the value ? makes it a symbol again. Tables keep their formulas; solve and plot still vary their unknown."),
         Command("solve", "solve … = … for NAME", "The values of a parameter that make an equation hold.", "symbols.Solve",
                 ["param p", "P(b) = p", "solve P(b | a) = 1/2 for p"], model="burglary", takes="event"),
         Command("plot", "plot P(…) against NAME or CELL [from LOW..HIGH]", "An answer against a parameter or any table cell.", "symbols.PlotAgainst",

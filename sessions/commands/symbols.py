@@ -1,9 +1,9 @@
 """Parameters: declaring them, solving for one, and plotting an answer against one."""
 
-import keyword
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from probtui.core.analysis.parameters import Domain, solve, with_free_cell
@@ -22,6 +22,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import exact, parameter
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
+from probtui.sessions.valued import freeing
 
 _CELL_PARAMETER = "x"  # what a cell is called while it varies
 _EVERY_PROBABILITY = (Fraction(0), Fraction(1))
@@ -32,18 +33,12 @@ class Param(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Param":
-        nodes = parser.separated(lambda: parser.label("a parameter's name"))
-        for node in nodes:
-            if not node.text.isidentifier() or keyword.iskeyword(node.text):
-                raise node.error(
-                    f"{node.text} cannot name a parameter", "use one word of letters and digits, such as p or theta"
-                )
-        return Param([node.text for node in nodes])
+        return Param([node.text for node in parser.separated(parser.parameter_name)])
 
     def run(self, context: CommandContext) -> Outcome:
-        notebook = context.state.notebook
+        state = reduce(freeing, self.names, context.state)
         declared = {name: symbols.parameter(name) for name in self.names}
-        state = context.state.with_notebook(notebook._replace(parameters={**notebook.parameters, **declared}))
+        state = state.with_notebook(state.notebook._replace(parameters={**state.notebook.parameters, **declared}))
         note = f"{', '.join(self.names)} may now stand for a number, as in P(a) = {self.names[0]}."
         return Outcome(said(note), state)
 
@@ -66,18 +61,20 @@ class Solve(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         unknown = self._unknown(context)
+        context = context.supposing(freeing(context.state, unknown.name))
         left, right = single(context, self.left), single(context, self.right)
         queries = list(queries_in(context, self.left, self.right))
         solution = solve(context.state.model, left.value, right.value, unknown, queries)
-        return Outcome(solution_answer(solution, left, right.value, self.question))
+        return Outcome(solution_answer(solution, left, right.value, self.question), asked_in=context.state)
 
     def _unknown(self, context: CommandContext) -> Parameter:
         if self.unknown:
             return _declared(context, self.unknown)
-        declared = list(context.state.notebook.parameters.values())
+        notebook = context.state.notebook
+        declared = [name for name in notebook.parameters if name not in notebook.values] or list(notebook.parameters)
         if len(declared) != 1:
             raise ProbError("expected `for` and a parameter, but the line ends", "declare one with `param p`", self.end)
-        return declared[0]
+        return symbols.parameter(declared[0])
 
 
 class PlotAgainst(NamedTuple):
@@ -96,7 +93,9 @@ class PlotAgainst(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         if self.axis.kind != "probability":
-            return Outcome(self._plotted(context, _declared(context, self.axis)))
+            varying, value = _declared(context, self.axis), context.state.notebook.values.get(self.axis.text)
+            context = context.supposing(freeing(context.state, varying.name))
+            return Outcome(self._plotted(context, varying, value), asked_in=context.state)
         varying = symbols.parameter(_CELL_PARAMETER)
         model, now = self._with_free_cell(context, varying)
         numbers = self._plotted(context.supposing(context.state._replace(model=model)), varying, now)
@@ -142,6 +141,5 @@ def _bounds(node: Node) -> tuple[Fraction, Fraction]:
 
 
 def _declared(context: CommandContext, node: Node) -> Parameter:
-    declared = context.state.notebook.parameters
-    parameter(node, declared)  # it refuses any other name
-    return declared[node.text]
+    parameter(node, context.state.notebook.parameters)  # it refuses any other name
+    return symbols.parameter(node.text)

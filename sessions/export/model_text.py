@@ -24,12 +24,14 @@ from probtui.core.probability.observations import UNKNOWN, Observations
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import BOOLEAN, Variable, worlds
 from probtui.sessions.state import State
+from probtui.sessions.valued import as_typed
 
 _MOST_LISTED_NUMBERS = 6  # more states are declared as a range, if they make one
 
 
 def model_lines(state: State) -> Iterator[str]:
     yield from parameter_lines(state)
+    state = as_typed(state)
     yield from table_lines(state.model)
     yield from loss_lines(state)
     yield from factor_lines(state, state.notebook.factors)
@@ -38,8 +40,9 @@ def model_lines(state: State) -> Iterator[str]:
 
 
 def parameter_lines(state: State) -> Iterator[str]:
+    values = state.notebook.values
     for name in state.notebook.parameters:
-        yield f"param {name}"
+        yield f"let {name} = {_number(values[name])}" if name in values else f"param {name}"
 
 
 def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
@@ -125,7 +128,7 @@ def is_long_range(variable: Variable) -> bool:
 
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
     for table in network:
-        is_formula = with_formulas and table.formula
+        is_formula = table.formula and (with_formulas or len(table.parts()) > 1)  # a long sum has no table to write
         lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(lines_of_table(table, network))
         if lines:
             yield ""

@@ -16,6 +16,7 @@ from probtui.core.models.joint import JointPart
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.pagerank import Ranking
 from probtui.core.models.temporal import BEFORE, TemporalModel
+from probtui.core.models.valuing import values_text
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
@@ -42,8 +43,12 @@ def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
     parts = dict(_model_parts(problem, for_key))
     for place, line in enumerate(problem.edits):
         parts["edit", str(place)] = [f"From here on, the model is as this change leaves it: {line}"]
-    if state.notebook.parameters:
-        parts["parameters", ""] = [f"Leave {listed(state.notebook.parameters)} as a symbol, unless told to solve."]
+    values = state.notebook.values
+    free = [name for name in state.notebook.parameters if name not in values]
+    if free:
+        parts["parameters", ""] = [f"Leave {listed(free)} as a symbol, unless told to solve."]
+    if values:
+        parts["values", ""] = [f"Take {values_text(values)}."]
     for action, loss in state.notebook.losses.items():
         parts["loss", action] = _by_world(f"The loss of {action}", "loss", loss.variables, list(loss.values.flat))
     for name, factor in problem.given_factors.items():

@@ -1,6 +1,6 @@
 """Arithmetic on numbers, and on whatever else the caller can give a value to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -152,17 +152,21 @@ def constant(node: Node, parameters: Mapping[str, Number] | None = None) -> Numb
     return calculate(node, lambda leaf: named(leaf, parameters or {})).value
 
 
-def exact(node: Node) -> Fraction:
-    """The value of an expression of numbers alone."""
+def exact(node: Node, values: Mapping[str, Number] | None = None) -> Fraction:
+    """The value of an expression of numbers, and of parameters that have these values."""
     with node.blamed():
-        return as_fraction(constant(node))
+        return as_fraction(constant(node, values))
 
 
-def is_constant(node: Node) -> bool:
-    """Whether it is made of numerals alone. A name, even e or pi, might be the model's."""
+def is_constant(node: Node, names: Collection[str] = ()) -> bool:
+    """Whether it is made of numerals and these names alone. Any other, even e or pi, might be the model's."""
+    if node.kind == "name":
+        return node.text in names
     if node.kind == "call":
-        return find_function(node.parts[0].text) is not None and all(map(is_constant, node.parts[1:]))
-    return node.kind in ARITHMETIC and all(map(is_constant, node.parts))
+        return find_function(node.parts[0].text) is not None and all(
+            is_constant(part, names) for part in node.parts[1:]
+        )
+    return node.kind in ARITHMETIC and all(is_constant(part, names) for part in node.parts)
 
 
 def named(node: Node, parameters: Mapping[str, Number]) -> Worked:

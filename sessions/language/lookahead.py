@@ -54,6 +54,15 @@ class Lookahead(TokenReader):
         self._depth -= 1
         self._context = outer
 
+    def _opens_values(self, place: int) -> bool:
+        """Whether the word `at` in that place is as in `at p=0.01`, and no part of a name such as `at home`."""
+        if self.tokens[place].kind != "word" or place == 0 or self.ahead(place + 2).sign != "=":
+            return False
+        if self.ahead(place + 1).text not in self._parameters and self.tokens[place - 1].sign != ")":
+            return False
+        signs = [token.sign for token in self.tokens[:place]]
+        return signs.count("(") == signs.count(")")
+
     def _at_likelihood(self) -> bool:
         """As in `Train likelihood <1, 4>`, where the `<` opens a list, but not in `Log likelihood < 3`."""
         if not self._context.in_event or not self.at("likelihood") or self.ahead().sign not in CLOSERS:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import is_numeral
+from probtui.core.base.numbers import Number, is_numeral
 from probtui.core.base.words import listed, spelled
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.events import Is
@@ -20,8 +20,15 @@ _NAMED_CHOICES = 5  # of an ambiguous state
 
 
 class Namer:
-    def __init__(self, names: Names, looks_ahead: bool = False, features: Mapping[str, Gaussian] | None = None) -> None:
-        """A line that looks ahead writes a transition from [t] to [t+1]."""
+    def __init__(
+        self,
+        names: Names,
+        looks_ahead: bool = False,
+        features: Mapping[str, Gaussian] | None = None,
+        values: Mapping[str, Number] | None = None,
+    ) -> None:
+        """A line that looks ahead writes a transition from [t] to [t+1]. `values` are those that parameters have."""
+        self.values = values or {}
         self.names = names
         self.features = features or {}
         self._times = {"[t+1]": "[t]", "[t]": "[t-1]"} if looks_ahead else {}
@@ -84,8 +91,8 @@ class Namer:
         truth = _TRUTH_WORDS.get(node.text.lower())
         if truth is not None and variable.truth is not None:
             return variable.truth if truth else 1 - variable.truth
-        if is_constant(node):
-            values, value = state_values(variable.states), constant(node)
+        if is_constant(node, self.values):
+            values, value = state_values(variable.states), constant(node, self.values)
             if values.count(value) == 1:
                 return values.index(value)
         return None

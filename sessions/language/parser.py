@@ -10,13 +10,14 @@ signed      = (+ -) signed | atom [!] [".." [signed] | ** signed | %]
 atom        = P(events [| events]) | joint(events) | name [(arguments)] | name[index] | (…) ['] | <…> | […] | {…}
 """
 
+import keyword
 import re
 from collections.abc import Callable, Collection
 
 from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.core.base.words import listed
 from probtui.sessions.language.lookahead import CLOSERS, Lookahead
-from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.syntax import COMPARISONS, Node, Setting
 from probtui.sessions.language.tokens import Token
 
 _AFTER_AN_EVENT = (",", ")", "|", "given", "and", "or", "^", "⊥")
@@ -28,6 +29,42 @@ class Parser(Lookahead):
     def __init__(self, line: str, parameters: Collection[str] = ()) -> None:
         super().__init__(line, parameters)
         self._options_seen: set[str] = set()
+        self.values_at = self._take_values() if "at" in line else []
+
+    def _take_values(self) -> list[Setting]:
+        """`at p=0.01` may follow any question. It is taken out here, so that no command has to know of it."""
+        places = (place for place, token in enumerate(self.tokens) if token.text == "at" and self._opens_values(place))
+        start = next(places, None)
+        if start is None:
+            return []
+        self.position = start + 1
+        settings = self.settings()
+        for name, _ in settings:
+            if name.text not in self._parameters:
+                hint = did_you_mean(name.text, self._parameters) or f"`param {name.text}` declares it"
+                raise name.error(f"no parameter is called {name.text}", hint)
+        del self.tokens[start : self.position]
+        self.position = 0
+        return settings
+
+    def settings(self) -> list[Setting]:
+        """`p = 0.01, q = 1/2`."""
+        found: dict[str, Setting] = {}
+        while not found or self.accept(",") or (self.next.text in self._parameters and self.ahead().sign == "="):
+            name = self.parameter_name()
+            if name.text in found:
+                raise name.error(f"{name.text} is given twice", "keep one of its values")
+            self.expect("=", f"as in {name.text} = 0.01")
+            with self._within(in_list=True, endings=self._parameters):
+                found[name.text] = Setting(name, self._sum())
+        return list(found.values())
+
+    def parameter_name(self) -> Node:
+        node = self.label("a parameter's name", stops=(",", "="))
+        if not node.text.isidentifier() or keyword.iskeyword(node.text):
+            hint = "use one word of letters and digits, such as p or theta"
+            raise node.error(f"{node.text} cannot name a parameter", hint)
+        return node
 
     def part(self, start: int, end: int) -> "Parser":
         """For a stretch of the line, as if it were a line of its own. Its places are still those of the whole."""

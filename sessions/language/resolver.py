@@ -205,9 +205,9 @@ class Resolver(Namer):
                 _refuse_interval(right, self.quantity(left))
             return Is(variable, [self.state(variable, part) for part in right.parts])
         subject = self.quantity(left)
-        if not all(map(is_constant, right.parts)):
+        if not all(is_constant(part, self.values) for part in right.parts):
             raise right.error("a set holds only numbers or states")
-        numbers = [exact(part) for part in right.parts]
+        numbers = [exact(part, self.values) for part in right.parts]
         if right.kind == "range":
             truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
         else:
@@ -222,6 +222,8 @@ class Resolver(Namer):
         if node.kind in ("number", "percent"):
             return Quantity.constant(exact(node))
         variable = self.find_variable(node)
+        if node.kind == "name" and node.text in self.values and not (variable and variable.name == node.text):
+            return Quantity.constant(self.values[node.text])
         if variable and variable.truth is None:
             return _values_of(variable, node)
         if not variable and node.text in CONSTANTS and node.kind == "name" and not self.names.find_states(node.text):

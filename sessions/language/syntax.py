@@ -57,6 +57,13 @@ class Node(NamedTuple):
             raise
 
 
+class Setting(NamedTuple):
+    """`p = 0.01`, after `let` or `at`."""
+
+    name: Node
+    value: Node
+
+
 class Output(NamedTuple):
     """A file that a line writes."""
 

@@ -10,6 +10,7 @@ from probtui.core.document.answers import Verdict
 from probtui.sessions import examples
 from probtui.sessions.commands.check_lines import Asked, Reading, TypedAnswer, parse_question, readings
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.letting import state_at
 from probtui.sessions.commands.markers import Marker, marker
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.typed_answers import is_markable
@@ -140,6 +141,8 @@ def _context_of(session: Session, path: Path) -> CommandContext:
 
 def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestion | None:
     parser = Parser(entry.line, context.state.notebook.parameters)
+    if parser.values_at:
+        context = context.supposing(state_at(context, parser.values_at))
     if entry.command == "check":
         parser.advance()
         return _checked_question(context, readings(parser), follows)

@@ -1,0 +1,140 @@
+"""A model, or evidence, with values in place of some parameters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number, board_text, is_formula, total
+from probtui.core.base.substitution import substituted
+from probtui.core.base.words import listed
+from probtui.core.models.bayes_net import NetworkModel
+from probtui.core.models.joint import Joint, JointPart
+from probtui.core.models.model import Model
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.probability.cells import Row, TypedCells, TypedRow
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.evidence import Jeffrey, Likelihood, SoftEvidence
+from probtui.core.probability.factor import Factor
+from probtui.core.probability.standing import Standing
+
+
+class Valuation:
+    """Values that would make a row no distribution are refused."""
+
+    def __init__(self, values: Mapping[str, Number]) -> None:
+        self._values = values
+        self._joints: dict[Joint, Joint] = {}
+
+    def of_model(self, model: Model) -> Model:
+        """The very same model, if it holds none of the parameters."""
+        if not isinstance(model, NetworkModel):
+            return model
+        valued = {table.name: self._table(table) for table in model.network if _may_hold_parameters(table)}
+        changed = {name: table for name, table in valued.items() if table is not model.network[name]}
+        return model.with_network(model.network.replacing(changed)) if changed else model
+
+    def of_evidence(self, evidence: Standing) -> Standing:
+        soft = tuple(map(self._soft, evidence.soft))
+        return evidence if soft == evidence.soft else replace(evidence, soft=soft)
+
+    def of_factor(self, factor: Factor, name: str) -> Factor:
+        if not any(map(is_formula, factor.values.flat)):
+            return factor
+        values = factor.values.copy()
+        values.flat = self._numbers(factor.values.flat, name)
+        return Factor(factor.variables, values)
+
+    def _table(self, table: CPD) -> CPD:
+        if isinstance(table, NoisyOr):
+            *strengths, leak = self._chances((*table.strengths, table.leak), f"the noisy-OR of {table.name}")
+            return NoisyOr(table.variable, table.parents, strengths, leak)
+        if isinstance(table, JointPart):
+            if table.source not in self._joints:
+                cells = self._row(table.source.cells, table.source.name)
+                self._joints[table.source] = Joint(table.variables, TypedRow.of(cells))
+            return JointPart(self._joints[table.source], len(table.parents))
+        if isinstance(table, NamedTable):
+            return self._named(table)
+        old = {index: table.cells.row(index) for index in np.ndindex(table.shape[:-1])}
+        rows = {index: self._row(row, table.row_name(index)) for index, row in old.items()}
+        if rows == old:
+            return table
+        given = {index: row for index, row in rows.items() if any(cell is not None for cell in row)}
+        return CPD(table.variable, table.parents, TypedCells(table.shape, given))
+
+    def _named(self, table: NamedTable) -> NamedTable:
+        """Each row is still that distribution, so its working still cites the formula."""
+        named = {}
+        for index, row in table.named.items():
+            old, place = row.distribution, f"the row {table.row_name(index)}"
+            names = [argument.name for argument in old.arguments]
+            numbers = dict(zip(names, self._numbers(old.numbers, place)))
+            try:
+                named[index] = (
+                    row._replace(distribution=old.of(numbers, {})) if any(map(is_formula, old.numbers)) else row
+                )
+            except ProbError as error:
+                raise self._refusal(old.numbers, f"{place} is no distribution: {error.message}") from None
+        typed = {index: self._row(row, table.row_name(index)) for index, row in table.typed.items()}
+        valued = NamedTable(table.variable, table.parents, named, typed)
+        valued.declares = table.declares
+        return valued
+
+    def _soft(self, item: SoftEvidence) -> SoftEvidence:
+        if isinstance(item, Jeffrey):
+            return Jeffrey(item.cases, tuple(self._chances(item.chances, str(item))))
+        if not isinstance(item, Likelihood):
+            return item
+        ratios = self._numbers(item.ratios, str(item))
+        try:
+            return Likelihood(item.variable, tuple(ratios))
+        except ProbError as error:
+            raise self._refusal(item.ratios, f"{item} cannot stand: {error.message}") from None
+
+    def _row(self, row: Row, name: str) -> Row:
+        known = [cell for cell in row if cell is not None]
+        if not any(map(is_formula, known)):
+            return row
+        chances = self._chances(known, f"the row {name}")
+        weight = total(chances)
+        if not is_formula(weight) and (weight > 1 or (weight < 1 and len(known) == len(row))):
+            raise self._refusal(known, f"the row {name} would sum to {board_text(weight)}, not 1")
+        remaining = iter(chances)
+        return tuple(None if cell is None else next(remaining) for cell in row)
+
+    def _chances(self, numbers: Sequence[Number], place: str) -> list[Number]:
+        chances = self._numbers(numbers, place)
+        for formula, chance in zip(numbers, chances):
+            if not is_formula(chance) and not 0 <= chance <= 1:
+                fault = f"{place} would hold {board_text(chance)}, which is not a probability"
+                raise self._refusal([formula], fault, f"that cell is {board_text(formula)}")
+        return chances
+
+    def _numbers(self, numbers: Iterable[Number], place: str) -> list[Number]:
+        found = []
+        for number in numbers:
+            try:
+                found.append(substituted(number, self._values))
+            except ProbError as error:
+                fault = f"{place} has no value: {error.message}"
+                raise self._refusal([number], fault, f"it holds {board_text(number)}") from None
+        return found
+
+    def _refusal(self, numbers: Iterable[Number], fault: str, hint: str | None = None) -> ProbError:
+        used = {parameter.name for number in numbers if is_formula(number) for parameter in number.free_symbols}
+        at_fault = {name: value for name, value in self._values.items() if name in used}
+        return ProbError(f"with {values_text(at_fault)}, {fault}", hint)
+
+
+def _may_hold_parameters(table: CPD) -> bool:
+    """A parameter may have cancelled in one part of a joint table, and yet all the parts go together."""
+    if isinstance(table, JointPart):
+        return any(cell is not None and is_formula(cell) for cell in table.source.cells)
+    return table.cells.symbolic
+
+
+def values_text(values: Mapping[str, Number]) -> str:
+    return listed((f"{name} = {board_text(value)}" for name, value in values.items()), "and")
