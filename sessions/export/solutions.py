@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from probtui.core.base.expression import Digits, Equation, Expression, Ratio, Term, Vector
-from probtui.core.base.numbers import Number, close, is_approximate, is_formula
+from probtui.core.base.numbers import Number, close, is_formula
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Numbers, Working
-from probtui.core.document.figures import Grid, Marked, Sentence
+from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.notation import TEXT
 from probtui.core.document.recheck import Report, recheck
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 from probtui.core.document.values import exact_cell
-from probtui.sessions.export.common import EM_SPACE, has_role
-from probtui.sessions.export.measure import PAGE_WIDTH, width
+from probtui.sessions.export.common import has_role
 from probtui.sessions.export.problem import Problem
 from probtui.sessions.export.tasks import statement
 from probtui.sessions.export.typesetting import claims_without_hints, steps_without_hints, typeset
@@ -37,7 +36,7 @@ class Solutions:
         steps, answer = self._working(problem), self._answer(problem)
         if self._detail == Detail.KEY and steps and problem.answer.working:
             steps = self._without_repeats(number, steps, problem.answer.working)
-        steps, answer = _concluded_once(problem, steps, answer)
+        steps = _concluded_once(problem, steps)
         title = Marked(statement(problem), "heading")
         if is_titled:
             answer = _untitled(answer, title)
@@ -114,44 +113,28 @@ def _goes_on(node: Outline) -> bool:
     return any(isinstance(claim, Equation) and claim.continued for claim in node.step.claims[:1])
 
 
-def _concluded_once(problem: Problem, steps: list[Outline], answer: list[Block]) -> tuple[list[Outline], list[Block]]:
-    """Where the working ends in the answer, its last line becomes the answer's, or else stops short of it."""
+def _concluded_once(problem: Problem, steps: list[Outline]) -> list[Outline]:
+    """Where the working ends in the answer, its last line stops short of it."""
     numbers = problem.answer
     if not steps or not steps[-1].step.claims or not isinstance(numbers, Numbers) or numbers.display.in_figures:
-        return steps, answer
+        return steps
     *earlier, last = steps
     *claims, closing = last.step.claims
     if not isinstance(closing, Equation) or problem.command == "decide":
-        return steps, answer
+        return steps
     values = [row.value for row in numbers.rows]
     sides = list(closing.sides)
     while sides and _states(sides[-1], values):
         sides.pop()
     if len(sides) == len(closing.sides):
-        return steps, answer
+        return steps
     is_bare = len(sides) <= 1 and all(isinstance(side, Term) for side in sides)  # it only states the answer
-    if not is_bare and not last.children and _can_be_answer(closing, numbers, answer):
-        answer = [Marked(Sentence([Marked("Answer", "lit"), EM_SPACE, closing]), "answer"), *answer[1:]]
-    elif not is_bare:
+    if not is_bare:
         claims.append(closing._replace(sides=tuple(sides)) if len(sides) > 1 or closing.continued else closing)
     elif last.children:
-        return steps, answer
+        return steps
     rest = [Outline(replace(last.step, claims=claims), last.children, last.cut)] if claims else []
-    return [*earlier, *rest], answer
-
-
-def _can_be_answer(closing: Equation, numbers: Numbers, answer: Sequence[Block]) -> bool:
-    """It must name what it finds, fit a line, and be as exact as the line that it replaces."""
-    if closing.continued or not isinstance(closing.sides[0], Term) or width(closing) > PAGE_WIDTH:
-        return False
-    if numbers.columns or len(numbers.rows) > 1 or not has_role(answer[0], "answer"):
-        return False
-    is_exact = any(_states(side, [numbers.value]) and not _is_rounded(side) for side in closing.sides)
-    return is_exact or is_approximate(numbers.value) or not exact_cell(numbers.value)
-
-
-def _is_rounded(side: Expression) -> bool:
-    return isinstance(side, Digits) and side.is_rounded
+    return [*earlier, *rest]
 
 
 def _states(side: Expression, values: Sequence[Number]) -> bool:

@@ -1,4 +1,4 @@
-"""What is written for a terminal, made fit for paper: fractions are stacked, and hints at commands go."""
+"""What is written for a terminal, made fit for paper: formulas are typeset, and hints at commands go."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,6 @@ from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Outline
 
 _FRACTION = r"([-+]?[0-9]{1,20})/([0-9]{1,20})"  # a longer one has to break across lines
-_ANSWER_LINE = re.compile(rf"(.*= ){_FRACTION}( [=≈] \S+)")
 _COMMANDS = "steps|walk|undo|set|show|goto|next|retract|observe|forget|plot|scenario|compare|decide|learn|quiz|probtui"
 _HINT = re.compile(rf"`(?:{_COMMANDS})\b[^`]*`|\b[a-z]+= (?:gives|shows|chooses|lists)\b")
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[^a-z])")
@@ -21,15 +20,14 @@ def stacked(number: str) -> Cell:
 
 
 def typeset(claim: Claim, formulas: Mapping[str, Expression]) -> Claim:
-    """A line or a table of an answer. `formulas` has its values that are no numbers, by their text."""
+    """A line or a table of an answer. `formulas` has its values that are no numbers, by their text.
+
+    A fraction stays as it is, so that it can be searched for and copied.
+    """
     if isinstance(claim, Grid):
         return claim._replace(rows=[[_typeset_cell(cell, formulas) for cell in row] for row in claim.rows])
     if not (isinstance(claim, Marked) and claim.role == "answer" and isinstance(claim.content, str)):
         return claim
-    line = _ANSWER_LINE.fullmatch(claim.content)
-    if line:
-        parts: list[Cell] = [Marked(line[1], "lit"), Ratio(int(line[2]), int(line[3])), Marked(line[4], "lit")]
-        return Marked(Sentence(parts), "answer")
     title, _, value = claim.content.rpartition("= ")
     if value in formulas:
         return Marked(Sentence([Marked(f"{title}= ", "lit"), formulas[value]]), "answer")
@@ -38,7 +36,7 @@ def typeset(claim: Claim, formulas: Mapping[str, Expression]) -> Claim:
 
 def _typeset_cell(cell: Cell, formulas: Mapping[str, Expression]) -> Cell:
     if isinstance(cell, Marked) and cell.role == "exact" and isinstance(cell.content, str):
-        return cell._replace(content=formulas.get(cell.content, stacked(cell.content)))
+        return cell._replace(content=formulas.get(cell.content, cell.content))
     return cell
 
 

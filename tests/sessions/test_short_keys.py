@@ -26,7 +26,7 @@ def key(*lines, options=""):
 
 def test_each_answer_and_the_recheck_stand_once():
     text = key("load train", "P(Rain | delayed)", "P(heavy | miss)", "P(miss)")
-    assert text.count(r"\frac{98}{213}") == 1
+    assert text.count("98/213") == 1 and r"\frac{98}{213}" not in text
     assert text.count("0.4601") == 1
     assert text.count("0.1639") == 1
     assert text.count("sympy") == 1
@@ -45,10 +45,10 @@ def test_a_key_has_no_hints_for_a_terminal(options):
     assert not re.findall(r"`(?:steps|walk|undo|set)\b", key(*lines, options=options))
 
 
-def test_fractions_are_typeset_in_tables_and_answers():
+def test_fractions_are_typeset_in_tables_and_can_be_searched_for_in_answers():
     text = key("var A, B", "P(a) = 1/3", "P(b | A) = <1/7, 2/7>", "P(b)", "P(A | b)", options="steps=none")
-    assert not re.search(r"[0-9]/[0-9]", text)
-    assert all(rf"\frac{{{top}}}{{{bottom}}}" in text for top, bottom in [(1, 3), (2, 7), (5, 21), (4, 5)])
+    assert re.findall(r"[0-9]+/[0-9]+", text) == ["5/21", "1/5", "4/5"]
+    assert all(rf"\frac{{{top}}}{{{bottom}}}" in text for top, bottom in [(1, 3), (2, 7)])
 
 
 def test_only_the_row_that_changes_is_stated_again():
