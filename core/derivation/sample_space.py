@@ -41,7 +41,7 @@ class SampleSpace:
         tables = network.factors(variables)
         functions = [table for table in tables if table.formula and table.parents]
         roots = [table for table in tables if not (table.formula and table.parents)]
-        if not roots:
+        if not roots or any(len(table.parts()) > 1 for table in functions):
             return None
         if isinstance(roots[0], JointPart):
             parts = [network[variable.name] for variable in roots[0].variables]

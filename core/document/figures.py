@@ -1,11 +1,14 @@
 """Tables, plots and drawings, as data that any medium can draw."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from probtui.core.base.expression import Equation, Expression
 from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Number
+
+if TYPE_CHECKING:
+    from probtui.core.document.histogram import Histogram
 
 
 class Arm(NamedTuple):
@@ -116,6 +119,7 @@ class Box(NamedTuple):
     lack: str = ""  # what its table lacks, shown in place of bars that have no numbers
     is_choosable: bool = False  # a click on a state observes it
     is_selected: bool = False
+    histogram: "Histogram | None" = None  # drawn in the room of the bars, by a medium that can
 
     @property
     def caption(self) -> str:

@@ -20,7 +20,7 @@ from probtui.core.probability.evidence import Intervention, Jeffrey, Measurement
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, labels, world_count
 
-_NO_ROWS = "Conditions of probability 0 have no rows: nothing is defined given them."
+NO_ROWS = "Conditions of probability 0 have no rows: nothing is defined given them."
 _JEFFREY_LAST = "Jeffrey's belief holds given all the other evidence. To condition after it, ask P(a, b) / P(b)."
 
 
@@ -41,7 +41,7 @@ def ask(
     lacks_rows = 0 < len(conditions) < world_count(query.columns[len(asked.targets) :])
     notes = list(numbers.notes)
     if lacks_rows:
-        notes.append(_NO_ROWS)
+        notes.append(NO_ROWS)
     if asked.right and not cases and any(isinstance(item, Jeffrey) for item in query.soft):
         notes.append(_JEFFREY_LAST)
     return replace(
@@ -74,7 +74,10 @@ def _why_approximate(model: Model, queries: Iterable[Query], rows: Sequence[Row]
     if mode == "float" or not any(is_approximate(row.value) for row in rows):
         return []
     soft = [item for query in queries for item in query.soft]
-    if isinstance(model, NetworkModel) and any(table.cells.inexact for table in model.network):
+    inexact = [table for table in model.network if table.cells.inexact] if isinstance(model, NetworkModel) else []
+    if inexact and inexact[0].is_named:
+        return [f"In floating point, since the fractions of {inexact[0].name} would be too long."]
+    if inexact:
         return ["In floating point, since EM estimated some of the tables."]
     if any(isinstance(item, Measurement) for item in soft):
         return []
@@ -99,7 +102,7 @@ def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variabl
     answers: dict[tuple[str, ...], tuple[Query, Numbers]] = {}
     impossible = None
     for world in assignments(variables):
-        case = _in_case(query, world)
+        case = in_case(query, world)
         try:
             answers[labels(variables, world.values())] = case, ask(task.model, case, task.mode, method, task.options)
         except ImpossibleError as error:
@@ -130,7 +133,7 @@ def _joined_fields(parts: Sequence[Numbers]) -> dict[str, Json]:
     return dict(joined)
 
 
-def _in_case(query: Query, world: Mapping[Variable, int]) -> Query:
+def in_case(query: Query, world: Mapping[Variable, int]) -> Query:
     evidence = (Is.state(item, world[item]) if isinstance(item, Variable) else item for item in query.evidence)
     interventions = (
         Intervention(old.variable, world[old.variable]) if old.state is None else old for old in query.interventions

@@ -10,6 +10,7 @@ from probtui.core.base.functions import FUNCTIONS
 from probtui.core.base.words import listed, quoted, spelled
 from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.distributions.catalogue import KINDS
 from probtui.core.probability.names import folded
 from probtui.sessions import examples
 from probtui.sessions.assist.highlighting import LONGEST_LINE
@@ -138,6 +139,8 @@ def _candidates(
         return map(_Candidate, THEME_NAMES) if len(before) == 1 else []
     if takes == "setting":
         return _setting_words(before)
+    if not command and len(before) > 1 and before[-1].text == "~" and "(" not in signs and ":=" not in signs:
+        return [_Candidate(f"{kind.name}(", ", ".join(each.name for each in kind.arguments)) for kind in KINDS]
     if signs[-1] == "using":
         return [_Candidate(name, registry.method(name).summary) for name in registry.NAMES]
     if "using" in signs and signs.count("[") == signs.count("]"):

@@ -11,8 +11,9 @@ from probtui.core.analysis.restating import Restatement
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed, spelled
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.facts import Fact
-from probtui.core.probability.conditional import Conditional
+from probtui.core.models.fact_statements import Statement
+from probtui.core.models.running_sum import RunningSum
+from probtui.core.probability.conditional import Conditional, Term
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event
 from probtui.core.probability.factor import Factor
@@ -39,6 +40,8 @@ class Respeller:
         """In the new names, if it then gives just this table; and otherwise empty."""
         with suppress(ProbError):
             text = respelled(text, self._old, self.change)
+            if isinstance(table, RunningSum):  # too large to compare; a variable's new name changes no value
+                return text if self.change.old.states == self.change.new.states else ""
             values = Values.of(self._new, parsed_event(text))
             places = values.places_in(table.variable)
             if places and tuple(values.parents) == table.parents and table.cells.holes is None:
@@ -46,14 +49,14 @@ class Respeller:
                 return text if is_same else ""
         return ""
 
-    def fact(self, fact: Fact) -> Fact:
-        sides = []
-        for events in (fact.query.events, fact.query.evidence):
-            side = [restated_event(event, self.change, self.event) for event in events]
-            if not all(side):
+    def fact(self, fact: Statement) -> Statement:
+        def term(old: Term) -> Term:
+            new = restated_event(old, self.change, self.event) if isinstance(old, Event) else self.change.variable(old)
+            if not new:
                 raise ProbError(f"the fact {fact} could not be said under that name")
-            sides.append(tuple(filter(None, side)))
-        return Fact(Conditional(*sides), fact.value)
+            return new
+
+        return fact.respelled(lambda query: Conditional(tuple(map(term, query.left)), tuple(map(term, query.right))))
 
 
 def with_formulas(before: BayesNet, after: BayesNet, change: Restatement, notes: list[str]) -> BayesNet:
@@ -66,6 +69,8 @@ def with_formulas(before: BayesNet, after: BayesNet, change: Restatement, notes:
             tables[table.name] = table
             if not table.formula:
                 notes.append(f"{table.name} is now just a table, no longer tied to the formula {old.formula}.")
+        elif old.is_named and any(map(change.touches, old.family)) and not after[change.name(old.name)].is_named:
+            notes.append(f"{change.name(old.name)} is now just a table, no longer tied to its distribution.")
     return after.replacing(tables) if tables else after
 
 

@@ -11,6 +11,7 @@ from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.formulas import Values
+from probtui.sessions.commands.long_sums import long_sum
 from probtui.sessions.language.constants import exact
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
@@ -113,6 +114,13 @@ class Function(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         editor, name = Editor(context.state, [self.name, self.expression]), self.name
         with self.expression.blamed():
+            is_timeless = "[" not in name.text  # a table in time is repeated cell by cell
+            running = long_sum(editor.resolver, printable(name.text), self.expression) if is_timeless else None
+            if running:
+                running.formula = printable(self.formula)
+                editor.declare(running.variable)
+                editor.put(running)
+                return _defined(editor, running.variable, running.parents)
             values = Values.of(editor.resolver, self.expression)
         parents, _, states = values
         declared = editor.network[name.text].variable if name.text in editor.network else None
@@ -123,5 +131,9 @@ class Function(NamedTuple):
             for each in editor.names_over_time(name):
                 editor.declare(variable._replace(name=each))
             editor.put(values.table(variable, places or range(len(states)), printable(self.formula)))
-        source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
-        return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")
+        return _defined(editor, variable, parents)
+
+
+def _defined(editor: Editor, variable: Variable, parents: Sequence[Variable]) -> Outcome:
+    source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
+    return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")

@@ -185,7 +185,8 @@ def _state_again(editor: Editor, table: NamedTable, parent: Subject) -> None:
 def _notes(table: CPD, statement: Statement, declares: bool) -> list[str]:
     said = statement.line(table.variable, table.parents)
     states = table.variable.states
-    if declares and not table.missing_rows:
+    names_its_range = ".." in said and not table.parents
+    if declares and not table.missing_rows and not names_its_range:
         said += f", from {states[0]} to {states[-1]}."
     if table.missing_rows:
         said += f"  ({counted(table.missing_rows, 'row')} to go)"

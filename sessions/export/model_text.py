@@ -56,7 +56,7 @@ def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
         yield from _tables(network, with_formulas)
     if isinstance(model, Facts):
         for fact in model.facts:
-            yield f"given {fact.query} = {_number(fact.value)}"
+            yield f"given {fact.text(_number)}"
 
 
 def learning_lines(model: Learned, readers: Iterable[str], parameters: Iterable[str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from probtui.core.base.numbers import (
     typed_text,
 )
 from probtui.core.base.words import counted, magnitude
-from probtui.core.document.answers import Answer, Failure, Item, Listing, Numbers, Shown, Verdict, Working
+from probtui.core.document.answers import Answer, Display, Failure, Item, Listing, Numbers, Shown, Verdict, Working
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
@@ -26,6 +26,7 @@ from probtui.sessions.views.notation import frame_content, written_claims, writt
 Block = Claim | Outline
 
 _SHORT_DERIVATION = 10  # steps; a longer one stays folded unless it is asked for
+_MOST_LISTED_STATES = 40  # of a distribution over whole numbers; more would scroll its mass out of sight
 _RECHECK_SECONDS = 2.0  # of the processor; only the working of a large network needs more
 
 
@@ -116,7 +117,17 @@ def _row_blocks(answer: Numbers | Listing, digits: int, detail: Detail) -> list[
     header = [*answer.columns] if len(answer.columns) > 1 else []
     grid = Grid(header, _Rows(rows, digits, answer.display.bars), len(answer.rows) - len(rows))
     headings = [Marked(answer.title, "heading")] if answer.title else []
-    return [*headings, grid, *_long_fractions(rows, detail)]
+    return [*headings, *(_summary(answer, digits, detail) or [grid]), *_long_fractions(rows, detail)]
+
+
+def _summary(answer: Numbers | Listing, digits: int, detail: Detail) -> list[Claim]:
+    """Of a long distribution. A key and `steps all` give every row."""
+    is_long = len(answer.rows) > _MOST_LISTED_STATES and answer.display == Display()
+    if not isinstance(answer, Numbers) or not is_long or detail in (Detail.KEY, Detail.ALL):
+        return []
+    from probtui.sessions.views.long_distribution import summary  # noqa: PLC0415 - most answers are short
+
+    return summary(answer, digits)
 
 
 class _Rows(Sequence[Sequence[Cell]]):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, as_float, is_formula
 from probtui.core.document.figures import Box
+from probtui.core.document.histogram import Histogram
+from probtui.tui.render import histogram
 from probtui.tui.render.ghost import ghost_bar
 from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, span
 
@@ -204,6 +206,8 @@ def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
         contents.append([span(fitted(lack, room), "soft", name)])
         if look.level == Level.BARS:
             contents.append([span(fitted(", ".join(label for label, _ in box.bars), room), "dim", name)])
+    elif box.histogram and look.level == Level.BARS:
+        contents += _histogram_lines(name, box, box.histogram, room)
     elif box.bars and look.level == Level.BARS:
         label_width = min(_label_width(box, look), room - 2 - _percent_width(look))
         contents += [_bar_line(name, box, index, look, label_width, room) for index in range(len(box.bars))]
@@ -212,6 +216,18 @@ def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
     elif box.bars and look.level == Level.LIKELIEST:
         contents.append(_summary(name, box, room))
     return contents
+
+
+def _histogram_lines(name: str, box: Box, shown: Histogram, room: int) -> list[Line]:
+    """As many as its bars and the count of those left out would take."""
+
+    def link(state: int | None) -> str | StateLink:
+        return name if state is None else _link(name, box, str(shown.values[state]))
+
+    height = len(box.bars) + 1
+    if box.chosen is None:
+        return histogram.draw(shown, room, height, link)
+    return [_summary(name, box, room), *histogram.draw(shown, room, height - 1, link, "observed bar")]
 
 
 def _share(probability: Number | None) -> float | None:

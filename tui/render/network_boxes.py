@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.histogram import Histogram
 from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.events import separate
@@ -77,6 +78,7 @@ class LiveBoxes:
             lack="" if posterior else missing_text(self.overview.network[name]),
             is_choosable=True,
             is_selected=is_selected,
+            histogram=Histogram.of(variable.states, posterior, priors) if variable.size > most_bars else None,
         )
 
     def _remarks(self, variable: Variable) -> list[str]:

@@ -6,11 +6,13 @@ from itertools import accumulate, islice
 from typing import NamedTuple, overload
 
 from probtui.core.base.numbers import Number, as_float, decimal_text, is_formula
+from probtui.core.document.histogram import Histogram, rising_values
 from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.sessions.views.watched import NO_CHANGE, Watched
+from probtui.tui.render import histogram
 from probtui.tui.render.ghost import ghost_bar
 from probtui.tui.render.marks import OBSERVED, Mark, mark_of, soft_words
 from probtui.tui.render.spans import Line, Span, cells, fitted, gap, span, width
@@ -19,6 +21,10 @@ from probtui.tui.render.spans import Line, Span, cells, fitted, gap, span, width
 _VARIABLES_FOR_LABELS = 200
 _VARIABLES_FOR_FRACTIONS = 60
 _ENOUGH_FRACTIONS = 0.25  # the share of values that must be short fractions to earn them a column
+
+_MOST_LISTED_NUMBERS = 12  # states; a variable with more whole numbers is drawn as a histogram
+_HISTOGRAM_ROWS = 8  # beneath them is the line of its likeliest state
+_LIKELIEST = " likeliest"
 
 # In cells.
 _SHORT_LABEL = 6  # is never cut; a longer one gets up to a third of the room
@@ -79,8 +85,14 @@ class PosteriorLines(Sequence[Line]):
         self.watched = watched
         self.variables = [*watched.pinned, *watched.others]
         # The row of each variable's heading, and last the number of rows.
-        self._starts = list(accumulate((1 + variable.size for variable in self.variables), initial=0))
+        self._starts = list(accumulate(map(self._height, self.variables), initial=0))
         self._made: dict[int, Line] = {}
+
+    def _height(self, variable: Variable) -> int:
+        is_long = variable.size > _MOST_LISTED_NUMBERS and rising_values(variable.states)
+        posterior = self.overview.posteriors.get(variable.name, ()) if is_long else ()
+        is_drawn = posterior and not any(map(is_formula, posterior))
+        return 1 + (_HISTOGRAM_ROWS + 1 if is_drawn else variable.size)
 
     def rows_of(self, name: str) -> range:
         """The rows of a variable's heading and states."""
@@ -108,7 +120,12 @@ class PosteriorLines(Sequence[Line]):
         if row not in self._made:
             place = bisect_right(self._starts, row) - 1
             variable, state = self.variables[place], row - self._starts[place] - 1
-            self._made[row] = self._heading(variable) if state < 0 else self._state_line(variable, state)
+            if state < 0:
+                self._made[row] = self._heading(variable)
+            elif self._starts[place + 1] - self._starts[place] <= variable.size:
+                self._made.update(enumerate(self._histogram(variable), self._starts[place] + 1))
+            else:
+                self._made[row] = self._state_line(variable, state)
         return self._made[row]
 
     def _mark(self, variable: Variable) -> Mark:
@@ -133,6 +150,23 @@ class PosteriorLines(Sequence[Line]):
         spare = room - width([name])
         mark = span(fitted(f"  {word}", spare), "dim") if word and spare > _SHORT_LABEL else gap(spare)
         return [name, mark, gap(1), pin]
+
+    def _histogram(self, variable: Variable) -> list[Line]:
+        """The keys pass over its bars, which are for the mouse, to the state beneath."""
+        posterior, prior = self.overview.posteriors[variable.name], self.overview.priors.get(variable.name, ())
+        shown = Histogram.of(variable.states, posterior, prior)
+        assert shown is not None  # its height was set for one
+
+        def link(state: int | None) -> Is | None:
+            return None if state is None else Is.state(variable, state)
+
+        margin = span("  ", link=variable.name)
+        role = "observed bar" if variable in self.observed or variable in self.fixed else "bar"
+        lines = histogram.draw(shown, self.room - 2 * len(margin.text), _HISTOGRAM_ROWS, link, role)
+        likeliest = self._state_line(variable, shown.mode)
+        if role == "bar" and width(likeliest) + len(_LIKELIEST) <= self.room:
+            likeliest.append(span(_LIKELIEST, "dim"))
+        return [*([margin, *line] for line in lines), likeliest]
 
     def _state_line(self, variable: Variable, state: int) -> Line:
         if variable in self.fixed and self.fixed[variable].state == state:

@@ -104,7 +104,7 @@ class PosteriorPane(LineView):
         if not rows:
             self.cursor = None
         elif isinstance(self.cursor, Is):
-            self._cursor_row = rows.start + 1 + self.cursor.states[0]
+            self._cursor_row = min(rows.start + 1 + self.cursor.states[0], rows[-1])
         else:
             self._cursor_row = rows.start
 
