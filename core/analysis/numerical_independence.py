@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
+from probtui.core.base.errors import UnsettledError
 from probtui.core.base.numbers import Number, close, product
 from probtui.core.probability.conditional import Row, Term
 from probtui.core.probability.query import Query
@@ -29,7 +29,7 @@ class _Table:
         self.columns = query.columns
         self.values = dict(answer(query))
         if any(len(key) > len(self.columns) for key in self.values):  # these rows are the ends of a range
-            raise ProbError(f"the facts leave {query} open, so they do not settle this")
+            raise UnsettledError(f"the facts leave {query} open, so they do not settle this")
 
     def at(self, world: dict[Variable, int]) -> Number:
         return self.values[labels(self.columns, [world[variable] for variable in self.columns])]

@@ -9,6 +9,7 @@ from probtui.core.base import limits
 from probtui.core.base.numbers import Number
 from probtui.core.inference.grounding import Grounded
 from probtui.core.inference.queries import answer
+from probtui.core.models.fact_values import Values
 from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
@@ -21,6 +22,7 @@ class World(NamedTuple):
     high: Number
     is_ruled_out: bool
     is_in_event: bool
+    scattered: Values | None = None  # what is known of it, where that is not every number between the bounds
 
 
 class SampleSpace(NamedTuple):
@@ -51,10 +53,13 @@ def network_space(grounded: Grounded) -> SampleSpace:
 def fact_space(facts: Facts, events: Sequence[Event], evidence: Sequence[Event]) -> SampleSpace:
     variables = facts.variables
     _check_world_count(variables)
+    hasty = facts.shared_among(facts.count)
     found = []
     for states, agrees, holds in zip(worlds(variables), facts.worlds(evidence), facts.worlds(events)):
-        low, high = facts.answer(Conditional(as_events(dict(zip(variables, states)))))
-        found.append(World(low, high, is_ruled_out=not agrees, is_in_event=bool(events) and bool(holds)))
+        values = hasty.values(Conditional(as_events(dict(zip(variables, states)))))
+        low, high = values.ends if values.are_all and values.spans else (0, 1)
+        is_in_event = bool(events) and bool(holds)
+        found.append(World(low, high, not agrees, is_in_event, None if values.is_interval else values))
     return SampleSpace(variables, found)
 
 

@@ -31,6 +31,10 @@ class MissingRowError(ProbError):
     """The answer depends on a row that the model lacks."""
 
 
+class UnsettledError(ProbError):
+    """Facts leave open a number that is needed, or whether they do could not be decided."""
+
+
 class TooLargeError(ProbError):
     """The request is past one of the stated limits."""
 

@@ -9,6 +9,7 @@ from probtui.core.derivation.fact_board import FactBoard
 from probtui.core.derivation.fact_proofs import Proof
 from probtui.core.derivation.hypotheses import Chance, Diagnosis, Hypothesis
 from probtui.core.document.step import Step
+from probtui.core.models.fact_statements import Fact
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import mentioned
 
@@ -18,7 +19,8 @@ def derive(board: FactBoard, query: Conditional, values: Sequence[Number]) -> li
     is_about_one_variable = len(query.asked) == 1 and len(query.left) == 1 and not query.contexts
     if not query.evidence or not is_about_one_variable or query.asked[0] in mentioned(query.evidence):
         return []
-    if query.asked[0].size > len(board.facts.facts) or any(fact.query == query for fact in board.facts.facts):
+    stated = [fact for fact in board.facts.facts if isinstance(fact, Fact)]
+    if query.asked[0].size > len(board.facts.facts) or any(fact.query == query for fact in stated):
         return []
     variables, cases = rival_cases(query)
     needed = [*(Conditional(case) for case in cases), *(Conditional(query.evidence, case) for case in cases)]
@@ -30,4 +32,8 @@ def derive(board: FactBoard, query: Conditional, values: Sequence[Number]) -> li
         for case in cases
     ]
     diagnosis = Diagnosis(board, query, variables, hypotheses, asked_hypothesis(query, hypotheses))
-    return [diagnosis.rule_step(), *lemmas, diagnosis.table_step(), diagnosis.result_step(values), *asides(diagnosis)]
+    # Likelihoods that take some work come before the rule that needs them.
+    opening = (
+        [diagnosis.rule_step(), *lemmas] if len(stated) == len(board.facts.facts) else [*lemmas, diagnosis.rule_step()]
+    )
+    return [*opening, diagnosis.table_step(), diagnosis.result_step(values), *asides(diagnosis)]

@@ -11,7 +11,6 @@ from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
-from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import Event, mentioned
 from probtui.core.probability.observations import Observations
 from probtui.core.probability.query import Query
@@ -45,7 +44,7 @@ def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition
 
 def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
     facts.require_events_alone(Query().under(evidence))
-    facts.answer(Conditional((), tuple(evidence.observed)))
+    facts.require_possible(tuple(evidence.observed))
 
 
 def _refuse_in_time(model: TemporalModel, evidence: Standing) -> None:

@@ -1,44 +1,34 @@
-"""Facts: a few probabilities, with no independence assumed. This is Nilsson's probabilistic logic.
+"""Facts: a few statements about probabilities, with nothing else assumed. This is Nilsson's probabilistic logic.
 
-Each fact is a linear equation in the weights of the possible worlds, so linear programming bounds any query.
+Each fact constrains the weights of the possible worlds, and a query has whatever values those weights can give it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
-from typing import NamedTuple
-
-import numpy as np
+from itertools import islice, permutations
 
 from probtui.core.base import limits
-from probtui.core.base.errors import ImpossibleError, ProbError
+from probtui.core.base.errors import ImpossibleError, ProbError, TooLargeError, UnsettledError
 from probtui.core.base.numbers import Array, board_text
-from probtui.core.base.simplex import Polytope
 from probtui.core.base.words import listed
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.fact_constraints import Space, conditions, constraints
+from probtui.core.models.fact_solutions import EFFORT, Solutions
+from probtui.core.models.fact_statements import Comparison, Fact, Statement
+from probtui.core.models.fact_system import System
+from probtui.core.models.fact_values import Values
 from probtui.core.models.model import Factorised
 from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.events import And, Event, Is, mentioned, truth_table
+from probtui.core.probability.events import Event, Is, mentioned
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, world_count
 
-Range = tuple[Fraction, Fraction]
-
 # Each fact that might settle a question costs several linear programs to try.
 _MOST_SEARCHED_WORLDS = 256
+_MOST_SEARCHED_WORLDS_WITH_PRODUCTS = 16
 _MOST_SEARCHED_VARIABLES = 4
-_TRIAL_SHARES = (Fraction(3, 17), Fraction(13, 17))  # of the way through a range; no textbook's number falls on these
-
-
-class Fact(NamedTuple):
-    """P(events | evidence) = value, which also says that the evidence is possible."""
-
-    query: Conditional
-    value: Fraction
-
-    def __str__(self) -> str:
-        return f"{self.query} = {board_text(self.value)}"
+_FEW_QUESTIONS = 4
+SLIGHT_EFFORT = EFFORT // 20  # for each of the many questions behind a hint
 
 
 class Facts(NetworkModel):
@@ -48,13 +38,14 @@ class Facts(NetworkModel):
     has_propositions = True
     methods = ("from_facts",)
 
-    def __init__(self, facts: Sequence[Fact], network: BayesNet) -> None:
+    def __init__(self, facts: Sequence[Statement], network: BayesNet, effort: int = EFFORT) -> None:
         self.facts = tuple(facts)
         self.network = network
         self.count = world_count(network.variables)  # of possible worlds
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")
         limits.FACTS.check(len(facts))
-        self._polytopes: dict[tuple[Event, ...], Polytope] = {}
+        self.space = Space(network.variables)
+        self._effort = effort
 
     def factorised(self, variables: Iterable[Variable]) -> Factorised:
         raise ProbError(
@@ -76,106 +67,112 @@ class Facts(NetworkModel):
             )
         return Facts(self.facts, network)
 
-    def plus(self, fact: Fact) -> "Facts":
+    def plus(self, fact: Statement, effort: int = EFFORT) -> "Facts":
         """With one more fact, whether or not it agrees with the others."""
-        return Facts((*self.facts, fact), self.network)
+        return Facts((*self.facts, fact), self.network, effort)
+
+    def shared_among(self, questions: int) -> "Facts":
+        """The same facts, with the work of a few questions to share among many."""
+        if self.is_linear or questions <= _FEW_QUESTIONS:
+            return self
+        return Facts(self.facts, self.network, EFFORT * _FEW_QUESTIONS // questions)
 
     def worlds(self, events: Sequence[Event]) -> Array:
         """In which worlds all the events hold."""
-        return truth_table(And(events), self.variables).ravel() if events else np.ones(self.count, dtype=bool)
+        return self.space.row(self.space.worlds(events)).astype(bool)
 
     @cached_property
-    def _equations(self) -> Array:
-        """P(a, b) − value · P(b) = 0 for each fact, in integers."""
-        rows = []
-        for query, value in self.facts:
-            a = self.worlds(query.events).astype(object)
-            b = self.worlds(query.evidence).astype(object)
-            rows.append(a * b * value.denominator - b * value.numerator)
-        return np.array(rows, dtype=object).reshape(-1, self.count)
-
-    def _given(self, evidence: Sequence[Event]) -> Polytope:
-        """The weights of the worlds that meet the facts, scaled so that the evidence weighs 1.
-
-        The equations have no constant term, so they allow that, and it makes a conditional probability linear in the
-        weights: the Charnes–Cooper transformation.
-        """
-        key = tuple(evidence)
-        if key not in self._polytopes:
-            left_sides = np.vstack([self._equations, self.worlds(evidence).astype(int)])
-            right_sides = np.array([*(0 for _ in self.facts), 1])
-            self._polytopes[key] = Polytope(left_sides, right_sides)
-        return self._polytopes[key]
-
-    def range(self, query: Conditional) -> Range | None:
-        """The least and the greatest value that the facts allow, or None if they rule the evidence out."""
-        polytope = self._given(query.evidence)
-        if polytope.is_empty:
-            return None
-        objective = self.worlds((*query.events, *query.evidence)).astype(int)
-        return polytope.least(objective), -polytope.least(-objective)
-
-    def extremes(self, query: Conditional) -> list[list[Fraction]]:
-        """Weights of the worlds that meet the facts and make the answer least, and weights that make it greatest."""
-        objective = self.worlds((*query.events, *query.evidence)).astype(int)
-        points = [self._given(query.evidence).lowest_point(costs) for costs in (objective, -objective)]
-        sums = map(sum, points)
-        return [[weight / whole for weight in point] for point, whole in zip(points, sums)]
-
-    def is_open(self, query: Conditional) -> bool:
-        """Whether the facts leave it more than one value."""
-        low, high = self.answer(query)
-        return low < high
-
-    def answer(self, query: Conditional) -> Range:
-        """The range, or an error that names the facts that rule the evidence out."""
-        bounds = self.range(query)
-        if bounds:
-            return bounds
-        culprits = self._minimal_subset(lambda facts: facts.range(query) is None)
-        reason = f", given {listed(map(str, culprits))}" if culprits else ""
-        raise ImpossibleError(f"the evidence is impossible: {listed(map(str, query.evidence))} cannot hold{reason}")
+    def solutions(self) -> Solutions:
+        every = (constraint for fact in self.facts for constraint in constraints(self.space, fact))
+        stated = list(islice(every, limits.FACT_EQUATIONS.most + 1))
+        if len(stated) > limits.FACT_EQUATIONS.most:
+            raise TooLargeError(
+                f"the facts come to too many equations, and the limit is {limits.FACT_EQUATIONS.most}",
+                "that is 7 mutually independent events; a network can hold any number",
+            )
+        possible = [condition for fact in self.facts for condition in conditions(self.space, fact)]
+        return Solutions(System.of(self.space, stated, possible), self._effort)
 
     @property
-    def is_consistent(self) -> bool:
-        # Distributions that each make one condition possible can be mixed into one that makes them all so.
-        conditions = {fact.query.evidence for fact in self.facts}
-        return not any(self._given(evidence).is_empty for evidence in conditions)
+    def is_linear(self) -> bool:
+        """Whether every product among the facts has a factor that the others settle."""
+        return not self.solutions.system.products
 
-    def with_fact(self, fact: Fact) -> "Facts":
+    # Questions
+
+    def values(self, query: Conditional) -> Values:
+        """What can be proved of it, which may be nothing."""
+        return self.solutions.values(query)
+
+    def answer(self, query: Conditional) -> Values:
+        """One value or several. It is an error if the evidence is ruled out, or if neither can be proved."""
+        values = self.values(query)
+        if values.is_impossible:
+            culprits = self._minimal_subset(lambda facts: facts.values(query).is_impossible)
+            reason = f", given {listed(map(str, culprits))}" if culprits else ""
+            raise ImpossibleError(f"the evidence is impossible: {listed(map(str, query.evidence))} cannot hold{reason}")
+        if not values.is_decided:
+            raise UnsettledError(
+                f"it could not be decided whether the facts fix {query}",
+                f"too many unknowns multiply one another; a value for {self.unknown_factors()} would help",
+            )
+        return values
+
+    def require_possible(self, evidence: Sequence[Event]) -> None:
+        query = Conditional((), tuple(evidence))
+        if self.values(query).is_impossible:
+            self.answer(query)
+
+    def unknown_factors(self) -> str:
+        return listed(map(str, self.solutions.system.unknowns()[:_MOST_SEARCHED_VARIABLES]), "or")
+
+    def is_open(self, query: Conditional) -> bool:
+        """Whether the facts are known to leave it more than one value."""
+        return self.values(query).is_open
+
+    # Stating a fact
+
+    def with_fact(self, fact: Statement) -> "Facts":
         """With one more fact, or an error that names those that it contradicts."""
         more = self.plus(fact)
-        if more.is_consistent:
+        if more.solutions.exist is not False:
             return more
-        culprits = self._minimal_subset(lambda facts: not facts.plus(fact).is_consistent)
+        culprits = self._minimal_subset(lambda facts: facts.plus(fact, SLIGHT_EFFORT).solutions.exist is False)
         contradicted = listed(map(str, culprits)) or "logic itself"
         raise ProbError(f"{fact} contradicts {contradicted}", self._allowed_values(fact))
 
-    def _allowed_values(self, fact: Fact) -> str | None:
-        """A hint, if the fact's value is what is wrong with it."""
-        bounds = self.range(fact.query)
-        if not bounds or bounds[0] <= fact.value <= bounds[1]:
+    def _allowed_values(self, fact: Statement) -> str | None:
+        """A hint, if the fact's number is what is wrong with it."""
+        if not isinstance(fact, Fact | Comparison) or len(fact.queries) != 1:
             return None
-        low, high = map(board_text, bounds)
+        values = self.values(fact.queries[0])
+        if not values.is_interval:
+            return None
+        low, high = values.ends
+        if isinstance(fact, Fact) and low <= fact.value <= high:
+            return None
         if low == high:
-            return f"it has to be {low}; `undo` takes back a fact"
-        return f"it has to lie between {low} and {high}"
+            return f"it has to be {board_text(low)}; `undo` takes back a fact"
+        return f"it has to lie between {board_text(low)} and {board_text(high)}"
 
-    def _minimal_subset(self, holds: Callable[["Facts"], bool]) -> list[Fact]:
-        """Facts of which something holds, and none of which can go. Each in turn is dropped if it is not needed."""
+    def _minimal_subset(self, holds: Callable[["Facts"], bool]) -> list[Statement]:
+        """Facts of which something holds. Each in turn is dropped if it can be shown not to be needed."""
         kept = list(self.facts)
         for fact in self.facts:
             without = [other for other in kept if other is not fact]
-            if holds(Facts(without, self.network)):
+            if holds(Facts(without, self.network, SLIGHT_EFFORT)):
                 kept = without
         return kept
 
+    # What would settle a question
+
     def settling(self, query: Conditional) -> Iterator[Conditional]:
         """Simple probabilities, not yet known, any one of which would fix the answer."""
-        if self.count > _MOST_SEARCHED_WORLDS:
+        if self.count > (_MOST_SEARCHED_WORLDS if self.is_linear else _MOST_SEARCHED_WORLDS_WITH_PRODUCTS):
             return
+        hasty = self if self.is_linear else Facts(self.facts, self.network, SLIGHT_EFFORT)
         for candidate in self._simple_probabilities(query):
-            if candidate != query and self._would_settle(candidate, query):
+            if candidate != query and hasty._would_settle(candidate, query):
                 yield candidate
 
     def _simple_probabilities(self, query: Conditional) -> Iterator[Conditional]:
@@ -192,12 +189,9 @@ class Facts(NetworkModel):
 
     def _would_settle(self, candidate: Conditional, query: Conditional) -> bool:
         """Whether the candidate is open, and each trial value for it leaves the query just one."""
-        bounds = self.range(candidate)
-        if not bounds or bounds[0] == bounds[1]:
-            return False
-        low, high = bounds
-        for share in _TRIAL_SHARES:
-            after = self.plus(Fact(candidate, low + (high - low) * share)).range(query)
-            if not after or after[0] != after[1]:
+        trials = self.values(candidate).inside()
+        for value in trials:
+            after = self.plus(Fact(candidate, value), SLIGHT_EFFORT)
+            if not after.is_linear or after.values(query).only is None:
                 return False
-        return True
+        return bool(trials)

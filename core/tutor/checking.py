@@ -10,6 +10,7 @@ from probtui.core.base.number_types import Mode
 from probtui.core.derivation.board import assignments
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.methods.asking import ask
+from probtui.core.models.fact_values import POSSIBLE
 from probtui.core.models.heredity import Family
 from probtui.core.models.model import Model
 from probtui.core.models.pagerank import Ranking
@@ -47,6 +48,12 @@ def right_answer(model: Model, query: Query, mode: Mode = "auto") -> Numbers:
 def is_range(query: Query, right: Numbers) -> bool:
     """Whether facts leave the answer open, so that its rows are the least and the greatest that it can be."""
     return len(right.rows[0].key) > len(query.columns)
+
+
+def refuse_mere_examples(query: Query, right: Numbers) -> None:
+    """Where facts leave an answer open and its range is not known, its rows are just values that it may have."""
+    if is_range(query, right) and any(row.key[-1] == POSSIBLE for row in right.rows):
+        raise ProbError(f"{query} has no answer to check", "the facts leave it open, and its range could not be found")
 
 
 def no_single_answer(query: Query) -> ProbError:

@@ -11,7 +11,8 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, is_rational, terminating_text
 from probtui.core.learning.model import Learned
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
-from probtui.core.models.facts import Fact, Facts
+from probtui.core.models.fact_statements import Fact
+from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import Family, Genetics
 from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.model import Model
@@ -176,15 +177,19 @@ class Variation:
 
     def _facts(self, facts: Facts) -> Facts:
         """Each takes a value that those before it allow, so that some joint distribution has them all."""
-        certain_first = sorted(facts.facts, key=lambda fact: fact.value not in (0, 1))
-        varied = Facts((), facts.network)
-        for fact in certain_first:
-            low, high = varied.answer(fact.query)
+        numbers = [fact for fact in facts.facts if isinstance(fact, Fact)]
+        varied = Facts([fact for fact in facts.facts if not isinstance(fact, Fact)], facts.network)
+        values = {}
+        for fact in sorted(numbers, key=lambda fact: fact.value not in (0, 1)):
+            low, high = varied.answer(fact.query).ends
+            if not is_rational(low) or not is_rational(high):
+                raise ProbError("the facts leave no tidy value")
             is_kept = fact.value in (0, 1) and low <= fact.value <= high
-            value = fact.value if is_kept else self._within(fact.value, low, high)
+            value = fact.value if is_kept else self._within(fact.value, Fraction(low), Fraction(high))
             varied = varied.with_fact(Fact(fact.query, value))
-        values = {fact.query: fact.value for fact in varied.facts}
-        return Facts([Fact(fact.query, values[fact.query]) for fact in facts.facts], facts.network)
+            values[fact.query] = value
+        restated = [Fact(fact.query, values[fact.query]) if isinstance(fact, Fact) else fact for fact in facts.facts]
+        return Facts(restated, facts.network)
 
     def _within(self, chance: Fraction, low: Fraction, high: Fraction) -> Fraction:
         """A fact that the others settle has no choice."""
@@ -225,7 +230,7 @@ def _last_digit(number: Fraction) -> Fraction:
 def given_numbers(model: Model, factors: Sequence[Factor]) -> set[Fraction]:
     """The numbers that a problem states, and that a variant would replace."""
     if isinstance(model, Facts):
-        return {fact.value for fact in model.facts}
+        return {fact.value for fact in model.facts if isinstance(fact, Fact)}
     variation = Variation(random.Random(0))
     variation.model(model)
     for factor in factors:

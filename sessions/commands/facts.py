@@ -9,15 +9,14 @@ from probtui.core.base.words import listed, printable
 from probtui.core.document.answers import said
 from probtui.core.inference.possibility import refuse_impossible
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.facts import Fact, Facts
+from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
-from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.cpd import CPD, check_probability
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.names import Names
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.language.constants import exact
+from probtui.sessions.commands.fact_lines import FactLine, parse_fact
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import complemented
@@ -31,40 +30,33 @@ _SET_OPERATION = re.compile(r"[A-Z]( [Uunv] [A-Z])+")  # typed for ∪, ∩ and 
 
 
 class Given(NamedTuple):
-    probability: Node
-    value: Node
+    line: FactLine
 
     @staticmethod
     def parse(parser: Parser) -> "Given":
-        head = parser.arithmetic()
-        if head.kind != "probability":
-            raise head.error(
-                "a fact is one probability",
-                "as in given P(cloudy | rain) = 80%; for independence, give P(a | b) the value of P(a)",
-            )
-        parser.expect("=")
-        return Given(head, parser.arithmetic())
+        return Given(parse_fact(parser))
 
     def run(self, context: CommandContext) -> Outcome:
         before = _as_facts(context.state.model)
-        network = before.network
-        for node in _propositions(self.probability):
+        network, events = before.network, self.line.events
+        for node in (name for event in events for name in _propositions(event)):
             if name := _new_proposition(network.names, node):
                 network = network.with_table(CPD(Variable(printable(name)).checked()))
         resolver = Resolver(network.names)
-        query = Conditional(*(resolver.events(side.parts) for side in self.probability.parts))
-        with self.value.blamed():
-            value = exact(self.value)
-            check_probability(value)
-        with self.probability.blamed():
+        statements = list(self.line.statements(resolver))
+        with events[0]._replace(span=(events[0].span[0], events[-1].span[1])).blamed():
             _refuse_compounds(network, len(before.network))
-            facts = before.with_network(network).with_fact(Fact(query, value))
+            facts = before.with_network(network)
+            for statement in statements:
+                facts = facts.with_fact(statement)
         if context.state.evidence:
             refuse_impossible(facts, context.state.evidence, ())
-        note = f"Given {facts.facts[-1]}."
+        sentences = [f"Given {listed(map(str, statements))}.", self.line.reading(resolver)]
         if new := network.variables[len(before.network) :]:
-            note += f" New: {listed(variable.name for variable in new)}."
-        return Outcome(said(note), context.state._replace(model=facts))
+            sentences.append(f"New: {listed(variable.name for variable in new)}.")
+        if facts.solutions.exist is None:
+            sentences.append("It could not be decided whether the facts agree with one another.")
+        return Outcome(said(" ".join(filter(None, sentences))), context.state._replace(model=facts))
 
 
 def _as_facts(model: Model) -> Facts:
@@ -79,7 +71,7 @@ def _propositions(node: Node) -> Iterator[Node]:
     """The bare names in an event. A fact declares those that are new."""
     if node.kind in ("name", "string"):
         yield node
-    elif node.kind in ("probability", "side", "and", "or", "not", "complement", "-", "+"):
+    elif node.kind in ("probability", "joint", "list", "side", "and", "or", "not", "complement", "-", "+"):
         yield from (name for part in node.parts for name in _propositions(part))
     elif node.kind == "=" and node.parts[1].text.lower() in ("true", "false"):
         yield from _propositions(node.parts[0])

@@ -1,25 +1,26 @@
 """Independence, by the graph or by the numbers; the Markov blanket; counting parameters."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
+from probtui.core.analysis.fact_independence import settle
 from probtui.core.analysis.numerical_independence import product_cases
-from probtui.core.base.errors import ProbError
+from probtui.core.base.errors import ProbError, UnsettledError
 from probtui.core.base.words import listed
 from probtui.core.derivation.blanket import blanket_listing
 from probtui.core.derivation.board import Board
-from probtui.core.derivation.independence import by_graph
+from probtui.core.derivation.independence import by_graph, statement
 from probtui.core.derivation.parameter_count import counted_parameters
 from probtui.core.derivation.product_test import by_numbers
 from probtui.core.document.answers import Verdict
 from probtui.core.methods.asking import ask
 from probtui.core.models.bayes_net import BayesNet, network_of
+from probtui.core.models.fact_statements import Independent
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import JointPart
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
-from probtui.core.probability.events import Event, separate
+from probtui.core.probability.events import And, Event, separate
 from probtui.core.probability.evidence import Evidence, Intervention, Likelihood
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
@@ -37,7 +38,7 @@ class Independence(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Independence":
-        is_bracketed = _is_enclosed(parser) and parser.accept("(")
+        is_bracketed = parser.is_enclosed_around("⊥") and parser.accept("(")
         left = parser.events()
         parser.expect("⊥")
         parser.accept("⊥")
@@ -63,15 +64,26 @@ class Independence(NamedTuple):
             sides = {*first, *second}
             given = given._replace(observed=given.observed.without(lambda event: not sides.isdisjoint(event.variables)))
         source = model if isinstance(model, Facts) else network
-        cases = product_cases(left, right, given, lambda query: ask(source, query, context.mode).rows)
+        try:
+            cases = product_cases(left, right, given, lambda query: ask(source, query, context.mode).rows)
+        except UnsettledError:
+            assert isinstance(model, Facts)
+            return Outcome(_from_facts(model, left, right, given))
         return Outcome(by_numbers(Board(network, context.mode), left, right, given, cases))
 
 
-def _is_enclosed(parser: Parser) -> bool:
-    """Whether brackets hold the whole statement, as Koller and Friedman write it."""
-    signs = [token.sign for token in parser.tokens[:-1]]
-    before_mark = list(takewhile(lambda sign: sign != "⊥", signs))
-    return signs[-1] == ")" and before_mark.count("(") > before_mark.count(")")
+def _from_facts(facts: Facts, left: tuple[Term, ...], right: tuple[Term, ...], given: Query) -> Verdict:
+    """For facts that leave some of the numbers open."""
+    sides = (_as_one_side(left), _as_one_side(right))
+    holds = settle(facts, Independent(sides, given.hard_part.as_propositions().right))
+    note = "Independent: that follows from the facts." if holds else "Not independent: that would contradict the facts."
+    return Verdict(title=given.titled(statement(left, right)), holds=holds, notes=[note])
+
+
+def _as_one_side(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """In a question, the events on one side are one event."""
+    side = Conditional(terms).as_propositions()
+    return (*side.targets, And(side.events)) if side.events else side.targets
 
 
 def _rests_on_a_joint_table(network: BayesNet, query: Query) -> bool:

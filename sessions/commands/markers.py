@@ -17,6 +17,7 @@ from probtui.core.tutor.checking import (
     no_single_answer,
     query_mistakes,
     read_as_events,
+    refuse_mere_examples,
     right_rank,
 )
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer
@@ -111,6 +112,7 @@ def _query_marker(context: CommandContext, asked: Query, using: Using, is_one_nu
         bare = listed(dict.fromkeys(names_of(asked.columns)))
         query, notes = events, [f"One number was given, so this takes {bare} to be true: {events}."]
     right = using.ask(context, query)
+    refuse_mere_examples(query, right)
     mistakes = [()] if is_range(query, right) else query_mistakes(model, query, mode)
 
     def mark(typed: TypedAnswer) -> Verdict:

@@ -93,9 +93,10 @@ TOPICS: dict[str, list[Command]] = {
                 ["show", "show Train"], takes="variable"),
     ],
     "Reasoning": [
-        Command("given", "given P(… | …) = NUMBER", "State a fact. Facts assume no independence, and stand in place of a network.", "facts.Given",
-                ["given P(cloudy | rain) = 80%", "given P(cloudy) = 0.4", "given P(rain) = 0.1", "P(rain | cloudy)"], model="", takes="event",
-                details="New names are propositions. Where the facts leave an answer open, it is a range."),
+        Command("given", "given FACT", "State a probability, an equation, an inequality or an independence. Facts stand in place of a network.", "facts.Given",
+                ["given P(cloudy | rain) = 80%", "given P(cloudy) = 0.4", "given P(rain) = 0.1", "P(rain | cloudy)", "given wind ⊥ rain", "given P(wind) >= 2 P(rain)"], model="", takes="event",
+                details="New names are propositions, and no independence is assumed. `a ⊥ b | c` speaks of c alone, and not of ¬c; `a ⊥ b ⊥ c` is mutual; "
+                        "`a, b disjoint` never happen together. Where the facts leave an answer open, it is a range if that is exact."),
         Command("worlds", "worlds [EVENT] [| EVENT, …]", "The possible worlds as a grid, with the event and the evidence marked.",
                 "worlds.Worlds", ["worlds Sum >= 10 | Red=6"], model="dice", takes="event"),
         Command("independence", "A ⊥ B [| C, …]", "Whether the graph guarantees independence; with events, the numerical test.", "independence.Independence",
@@ -259,6 +260,8 @@ def find_command(parser: Parser) -> Command:
     is_name = signs[1] in (*_BY_MARK, ",", "=") or (bool(marks) and not first.text.islower())
     if _gives_a_distribution(parser):
         return _BY_MARK["~"]
+    if not marks and (parser.at_statistic() or (first.text == "E" and signs[1] == "[" and "=" not in signs)):
+        return _BY_MARK["P("]
     if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
         word = parser.advance().text.lower()
         if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer

@@ -18,9 +18,9 @@ from probtui.core.base.words import listed, printable
 from probtui.core.derivation.surgery import reversal_steps
 from probtui.core.document.answers import Working
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.fact_statements import variables_in
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import NOW, TemporalModel
-from probtui.core.probability.events import mentioned
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.arrow_costs import ranked_arrows
 from probtui.sessions.commands.arrows import Arrows
@@ -106,7 +106,7 @@ class Delete(NamedTuple):
             editor.network = surgeries[-1].after
         if isinstance(model, Facts):
             for fact in model.facts:
-                if subject.variable in mentioned((*fact.query.events, *fact.query.evidence)):
+                if subject.variable in variables_in(fact):
                     raise self.name.error(f"the fact {fact} speaks of {name}", "`undo` takes back a fact")
             model = Facts(model.facts, editor.network)
         elif isinstance(model, TemporalModel) and list(model.steps) == [name] and subject.in_time:

@@ -10,6 +10,7 @@ from probtui.core.document.pictures import WHOLE_DIAGRAM, cell_text, cut_drawing
 from probtui.core.document.step import Claim
 from probtui.core.learning.model import Learned
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.fact_statements import Independent
 from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import COPIES, Family
 from probtui.core.models.joint import JointPart
@@ -104,8 +105,9 @@ def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, s
         yield ("graph", ""), _graph(network)
         yield from ((("table", table.name), _table(table, network)) for table in network)
     if isinstance(model, Facts):
-        facts = [f"{fact.query} = {_number(fact.value)}" for fact in model.facts]
-        yield ("facts", ""), ["These facts are all that is known. Assume no independence.", *facts]
+        facts = [fact.text(_number) for fact in model.facts]
+        other = " other" if any(isinstance(fact, Independent) for fact in model.facts) else ""
+        yield ("facts", ""), [f"These facts are all that is known. Assume no{other} independence.", *facts]
 
 
 def _variables(variables: Sequence[Variable]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from probtui.core.base.numbers import board_text
 from probtui.core.derivation.board import Board, names_of
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.fact_values import Values
 from probtui.core.models.facts import Facts
 from probtui.core.probability.events import Event
 from probtui.core.probability.variable import labels, worlds
@@ -30,9 +31,18 @@ def fact_worlds(network: BayesNet, facts: Facts, events: Sequence[Event], eviden
     return world_grid(network, fact_space(facts, events, evidence))
 
 
+def _scattered_text(values: Values) -> str:
+    if not values.are_all:
+        return "open" if values.is_open else "?"
+    ends = (dict.fromkeys(board_text(end.number) for end in (span.low, span.high)) for span in values.spans)
+    return " or ".join(" to ".join(texts) for texts in ends)
+
+
 def _cell(world: World) -> Marked:
     low, high = board_text(world.low), board_text(world.high)
     text = low if low == high else f"{low} to {high}"
+    if world.scattered:
+        text = _scattered_text(world.scattered)
     if world.is_ruled_out:
         return Marked(f"✕{text}", "dim")
     if world.is_in_event:
