@@ -1,4 +1,4 @@
-"""Exact linear algebra, for the small systems that PageRank and Markov chains pose."""
+"""Exact linear algebra, for the small systems that PageRank poses."""
 
 from fractions import Fraction
 
@@ -9,11 +9,8 @@ from probtui.core.base.numbers import Array
 EXACT_STATES = 40  # above this, exact elimination takes more than a moment
 
 
-def stationary(transition: Array, irreducible: bool = False) -> Array | None:
-    """The one distribution π with π = π T, or None if there are several. Exact for a matrix of Fractions.
-
-    An irreducible chain is known to have just one, which spares the test.
-    """
+def stationary(transition: Array) -> Array | None:
+    """The one distribution π with π = π T, or None if there are several. Exact for a matrix of Fractions."""
     size = len(transition)
     # The balance equations are (Tᵀ − I) π = 0. The last follows from the others, so Σ π = 1 takes its place.
     system = transition.T - np.identity(size, dtype=int)
@@ -22,7 +19,7 @@ def stationary(transition: Array, irreducible: bool = False) -> Array | None:
     constants[-1] = 1
     if transition.dtype == object:
         return _gauss_jordan(system, constants)
-    if not irreducible and np.linalg.matrix_rank(system) < size:
+    if np.linalg.matrix_rank(system) < size:
         return None
     return np.linalg.solve(system, constants)
 

@@ -1,64 +1,51 @@
-"""Where a Markov chain settles: its closed classes, and the stationary distribution and period of each.
+"""Where a Markov chain settles: the stationary distribution of each closed class, and whether it is reversible.
 
 A closed class is a set of states that all lead to each other, and to no other state.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.linear import stationary
-from probtui.core.base.numbers import Array
-
-_UNREACHED = -1
+from probtui.core.base.matrix_arithmetic import computed
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Number, close, product
+from probtui.core.base.stochastic import balanced
+from probtui.core.inference.communication import communicating_classes
+from probtui.core.inference.markov_chain import Chain
 
 
 class ClosedClass(NamedTuple):
     states: list[int]
-    distribution: Array  # over all the chain's states
+    distribution: list[Number]  # over all the chain's states
     period: int
 
 
-def closed_classes(transition: Array) -> list[ClosedClass]:
+def closed_classes(chain: Chain, mode: Mode) -> list[ClosedClass]:
     """Every stationary distribution of the chain is a mixture of theirs."""
-    moves = transition != 0
-    reaches = _transitive_closure(moves)
     found = []
-    for state in range(len(transition)):
-        members = np.flatnonzero(reaches[state])
-        is_recurrent = reaches[members, state].all()  # there is a way back from wherever it leads
-        if not is_recurrent or members[0] != state:  # each class is taken once, at its first state
-            continue
-        within = np.ix_(members, members)
-        distribution = transition[0] * 0  # zeros of the matrix's own kind: Fractions or floats
-        distribution[members] = stationary(transition[within], irreducible=True)
-        found.append(ClosedClass(members.tolist(), distribution, _period(moves[within])))
+    for states, exit_move, period in communicating_classes(chain):
+        if exit_move is None:
+            chances = computed(balanced, chain.transition[np.ix_(states, states)], mode).tolist()
+            distribution: list[Number] = [0] * chain.size
+            for state, chance in zip(states, chances):
+                distribution[state] = chance
+            found.append(ClosedClass(states, distribution, period))
     return found
 
 
-def _transitive_closure(moves: Array) -> Array:
-    """Whether each state leads to each other, in any number of moves. Each squaring doubles the moves allowed."""
-    size = len(moves)
-    reaches = moves | np.identity(size, dtype=bool)
-    for _ in range(size.bit_length()):
-        as_floats = reaches.astype(np.float32)  # numpy multiplies these far faster than booleans
-        reaches = as_floats @ as_floats > 0
-    return reaches
+def flow(chain: Chain, distribution: list[Number], source: int, target: int) -> Number:
+    return product((distribution[source], chain.chance(source, target)))
 
 
-def _period(moves: Array) -> int:
-    """The greatest common divisor of the lengths of a class's cycles.
+def linked_pairs(chain: Chain) -> list[list[int]]:
+    """Each two states with a move between them, either way."""
+    return list(np.argwhere(np.triu(chain.moves | chain.moves.T, 1)).tolist())
 
-    Take each state's distance from the first, by breadth-first search. Then the period is the greatest common divisor
-    of distance(source) + 1 − distance(target), over all the moves.
-    """
-    distance = np.full(len(moves), _UNREACHED)
-    frontier = np.arange(len(moves)) == 0
-    steps = 0
-    while frontier.any():
-        distance[frontier] = steps
-        frontier = moves[frontier].any(axis=0) & (distance == _UNREACHED)
-        steps += 1
-    sources, targets = np.nonzero(moves)
-    return math.gcd(*np.unique(distance[sources] + 1 - distance[targets]).tolist())
+
+def unbalanced_pair(chain: Chain, distribution: list[Number]) -> tuple[int, int] | None:
+    """Two states that break detailed balance, π(i) T(i, j) = π(j) T(j, i). A reversible chain has none."""
+    for first, second in linked_pairs(chain):
+        if not close(flow(chain, distribution, first, second), flow(chain, distribution, second, first)):
+            return first, second
+    return None

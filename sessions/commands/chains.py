@@ -1,13 +1,10 @@
-"""Filtering, prediction, smoothing, Viterbi, and the stationary distribution."""
+"""Filtering, prediction, smoothing and Viterbi."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from probtui.core.base.words import listed
 from probtui.core.inference.timeline import Timeline
 from probtui.core.methods import in_time
-from probtui.core.methods.long_run import stationary_distribution
 from probtui.core.models.temporal import as_temporal
 from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.commands.command import Outcome
@@ -41,7 +38,7 @@ class _ByTime(NamedTuple):
 
     def resolved(self, context: CommandContext, is_prediction: bool = False) -> _Times:
         span = _named_times(context, self.subject)
-        name = span.variable.name if span else _whole_variable(context, self.subject, "")
+        name = span.variable.name if span else whole_variable(context, self.subject, "")
         timeline = _timeline(context, self.evidence)
         if self.ahead and span and span.stop is not None:
             raise self.ahead.error(f"{self.subject.text} already gives the time", "drop ahead=, or the index")
@@ -114,7 +111,7 @@ class Viterbi(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         hint = "from= gives the first time of the path, and `map` takes any times"
-        names = list(dict.fromkeys(_whole_variable(context, node, hint) for node in self.subjects))
+        names = list(dict.fromkeys(whole_variable(context, node, hint) for node in self.subjects))
         timeline = _timeline(context, self.evidence)
         first = timeline.first
         if self.first:
@@ -122,23 +119,6 @@ class Viterbi(NamedTuple):
             if first > timeline.last:
                 raise self.first.error(f"the observations end at time {timeline.last}")
         return Outcome(in_time.most_likely_sequence(timeline, names, first))
-
-
-class Stationary(NamedTuple):
-    subject: Node
-
-    @staticmethod
-    def parse(parser: Parser) -> "Stationary":
-        return Stationary(parser.arithmetic())
-
-    def run(self, context: CommandContext) -> Outcome:
-        name = _whole_variable(context, self.subject, "the stationary distribution is the same at every time")
-        numbers = stationary_distribution(as_temporal(context.state.model), name, context.mode)
-        standing = (*context.state.evidence.interventions, *context.state.evidence.soft)
-        if not standing:
-            return Outcome(numbers)
-        note = f"This follows from the transitions alone, without {listed(map(str, standing))}."
-        return Outcome(replace(numbers, notes=[*numbers.notes, note]))
 
 
 def _evidence_and_option(parser: Parser, name: str) -> tuple[list[Node], Node | None]:
@@ -169,7 +149,7 @@ def _named_times(context: CommandContext, node: Node) -> Span | None:
     raise node.error(f"{node.text} does not change over time")
 
 
-def _whole_variable(context: CommandContext, node: Node, hint: str) -> str:
+def whole_variable(context: CommandContext, node: Node, hint: str) -> str:
     span = named_span(context, node)
     if _named_times(context, node) or not span:
         raise node.error(f"{node.text} names a time, and the whole variable is needed here", hint)

@@ -7,6 +7,7 @@ from probtui.sessions.commands.command import Command
 from probtui.sessions.language.parser import Parser
 
 _OPERATORS = ("+", "-", "*", "/", "^", "**")
+_EVERYDAY_WORDS = ("time", "reach", "classes", "matrix")  # commands that are likely names of variables too
 _QUOTED_LENGTH = 60  # characters of the line, in a hint
 _FILE_OPTIONS = "Options: header=, count=, missing=, decimal=, sheet=. All but sheet start as learn had them."
 
@@ -164,7 +165,21 @@ TOPICS: dict[str, list[Command]] = {
         Command("smooth", "smooth VARIABLE", "Each time's distribution, given all the observations.", "chains.Smooth", ["smooth Weather"], model="weather"),
         Command("viterbi", "viterbi VARIABLE, … [from=]", "The most probable path, and its probability given the evidence.", "chains.Viterbi", ["viterbi Weather"], model="weather",
                 details="The path starts at the first observed time, or at from=. Earlier times are summed out."),
-        Command("stationary", "stationary VARIABLE", "The distribution that a step leaves unchanged.", "chains.Stationary", ["stationary Weather"], model="weather"),
+    ],
+    "Markov chains": [
+        Command("stationary", "stationary VARIABLE, …", "The distribution that a step leaves unchanged.", "markov.Stationary", ["stationary Weather"], model="weather",
+                details="A parent with no time index may be given after a bar, here and in reach, time to, classes and matrix."),
+        Command("reach", "reach EVENT [before EVENT] [from START]", "From each start, the probability of ever getting there.", "markov.Reach",
+                ["var Coins[t] in 0..4", "var Bet[t] in {-1, 1}", "P(Bet[t]) = <3/5, 2/5>", "Coins[t] := Coins[t-1] + Bet[t] * (0 < Coins[t-1] < 4)",
+                 "reach Coins=4", "reach Coins=3 before Coins=1 from 2"], model=""),
+        Command("time", "time to [return to] EVENT [from START]", "From each start, the expected number of steps to get there.", "markov.TimeTo",
+                ["time to Weather=rain", "time to return to Weather=sun", "time to return to Weather"], model="weather",
+                details="It is ∞ where the chain may never get there. A return takes at least one step."),
+        Command("classes", "classes VARIABLE, …", "The communicating classes: recurrent or transient, and their periods.", "markov.Classes",
+                ["classes Weather"], model="weather", details="It also says whether the chain is irreducible, aperiodic and reversible."),
+        Command("matrix", "matrix VARIABLE, … or gibbs [steps=]", "The n-step transition matrix, of a chain or of a Gibbs sampler.", "markov.Matrix",
+                ["matrix Weather steps=3", "load sprinkler", "matrix gibbs | sprinkler, wetgrass", "matrix gibbs sweep steps=2 | sprinkler, wetgrass"], model="weather",
+                details="A step of `gibbs` redraws a variable picked at random. One of `gibbs sweep` redraws them all in turn, or in the order=[…] given."),
     ],
     "Learning": [
         Command("learn", "learn FILE using METHOD [OPTIONS]", "A network from a table or a workbook.", "learning.Learn",
@@ -262,7 +277,7 @@ def find_command(parser: Parser) -> Command:
         return _BY_MARK["~"]
     if not marks and (parser.at_statistic() or (first.text == "E" and signs[1] == "[" and "=" not in signs)):
         return _BY_MARK["P("]
-    if first.kind != "string" and first.text.lower() in BY_WORD and not is_name:
+    if _names_a_command(parser) and not is_name:
         word = parser.advance().text.lower()
         if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer
             word = "check output"
@@ -282,10 +297,25 @@ def find_command(parser: Parser) -> Command:
     raise ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
 
 
+def _names_a_command(parser: Parser) -> bool:
+    """An everyday word starts a name if the line defines something, as `time to failure ~ geometric(0.1)` does."""
+    word = parser.next.text.lower()
+    if parser.next.kind == "string" or word not in BY_WORD:
+        return False
+    if word not in _EVERYDAY_WORDS:
+        return True
+    signs = [token.sign for token in parser.tokens[parser.position :]]
+    tilde = parser.tilde()
+    is_distributed = tilde is not None and parser.ahead(tilde - parser.position + 2).sign == "("
+    if is_distributed or any(sign in _BY_MARK or sign == "<-" for sign in signs) or signs[1] in _OPERATORS:
+        return False
+    return word != "time" or parser.ahead().text.lower() == "to"
+
+
 def _gives_a_distribution(parser: Parser) -> bool:
     """`observe ~rain` does not, though `Sample ~ binomial(…)` does."""
     first, tilde = parser.next, parser.tilde()
-    if tilde is None or first.kind == "string" or first.text.lower() not in BY_WORD:
+    if tilde is None or not _names_a_command(parser):
         return tilde is not None
     name, bracket = (parser.ahead(tilde - parser.position + distance) for distance in (1, 2))
     is_call = name.kind == "word" and name.text != "P" and bracket.sign == "("

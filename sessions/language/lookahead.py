@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from probtui.core.base import limits
 from probtui.core.base.functions import CONSTANTS, find_function
 from probtui.core.base.numbers import NUMERAL
 from probtui.sessions.language.reader import TokenReader
+from probtui.sessions.language.statistic_names import STATISTICS, WITH_SQUARE_BRACKETS
 from probtui.sessions.language.syntax import COMPARISONS, Node
 from probtui.sessions.language.tokens import Token
 
@@ -16,8 +18,9 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _PROBABILITY = ("P", "Pr", "p", "pr", "PR", "Prob", "prob", "joint")
 _ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
 _LEADING_NUMERAL = re.compile(NUMERAL)
-_BARE_ENDINGS = ("to", "overwrite", "update", "questions")  # words of a command, with no `=` after them
+_BARE_ENDINGS = ("to", "before", "overwrite", "update", "questions")  # words of a command, with no `=` after them
 _FACTOR_CONSTANTS = ("e", "pi", "π")
+_TIME_WORDS = ("t", "t-1", "+", "-", "..", "…")
 _LATER_GROUP = re.compile(r"[0-9]{3}(\.[0-9]+)?")
 
 
@@ -27,6 +30,7 @@ class _Context(NamedTuple):
     in_event: bool = False  # `^` is "and", and `<` compares
     in_list: bool = False  # a comma parts items, and never groups digits
     endings: Collection[str] = ()  # options and words of the command, at which a name of several words ends
+    in_statistic: bool = False  # as in E[2^X] or E[3(X + 1)], where events are the exception
 
 
 class Lookahead(TokenReader):
@@ -39,7 +43,11 @@ class Lookahead(TokenReader):
 
     @contextmanager
     def _within(
-        self, in_event: bool | None = None, in_list: bool | None = None, endings: Collection[str] | None = None
+        self,
+        in_event: bool | None = None,
+        in_list: bool | None = None,
+        endings: Collection[str] | None = None,
+        in_statistic: bool | None = None,
     ) -> Iterator[None]:
         """One level deeper, in a context that differs in the ways given."""
         outer = self._context
@@ -47,6 +55,7 @@ class Lookahead(TokenReader):
             outer.in_event if in_event is None else in_event,
             outer.in_list if in_list is None else in_list,
             outer.endings if endings is None else endings,
+            outer.in_statistic if in_statistic is None else in_statistic,
         )
         self._depth += 1
         limits.NESTING.check(self._depth // 2, span=(self.next.start, self.next.end))  # a bracket takes two levels
@@ -72,6 +81,8 @@ class Lookahead(TokenReader):
 
     def _at_juxtaposed_factor(self) -> bool:
         is_option = self.next.text in self._context.endings and self.ahead().sign == "="
+        if self._context.in_statistic:
+            return self.next.sign == "(" or self.at_statistic()
         if self._context.in_event or is_option:
             return False
         if self.next.kind == "number":  # 5! 47!
@@ -82,8 +93,25 @@ class Lookahead(TokenReader):
         """Whether a name that ends the next token is that of a function being called, or is e or π."""
         if name in self._parameters:
             return False
+        if self._opens_statistic(name):
+            return True
         is_called = self.ahead().sign == "(" and self.touches(1)
         return (is_called and find_function(name) is not None) or name in _FACTOR_CONSTANTS
+
+    def at_statistic(self) -> bool:
+        """As in `E[Sum]` or `Var(Sum)`. A parameter of that name still multiplies a bracket of arithmetic."""
+        if self.next.kind != "word" or not self._opens_statistic(self.next.text):
+            return False
+        return self.next.text not in self._parameters or not self._brackets_hold_arithmetic()
+
+    def _opens_statistic(self, name: str) -> bool:
+        """Whether a name that ends the next token does. `E[3]` and `E[t-1]` are left to be a variable at a time."""
+        if name not in STATISTICS or not self.touches(1):
+            return False
+        if self.ahead().sign != "[" or name not in WITH_SQUARE_BRACKETS:
+            return self.ahead().sign == "("
+        index = takewhile(lambda token: token.sign != "]", islice(self.tokens, self.position + 2, None))
+        return not all(token.kind == "number" or token.text in _TIME_WORDS for token in index)
 
     def _at_function(self) -> bool:
         return not self._context.in_event and self.next.kind == "word" and self._is_function(self.next.text)
@@ -114,6 +142,8 @@ class Lookahead(TokenReader):
     def _at_power(self) -> bool:
         if self.next.sign != "^":
             return self.next.sign == "**"
+        if self._context.in_statistic and self.touches() and self.touches(1):
+            return self.ahead().text != "c"
         return not self._context.in_event or (self.touches() and self.touches(1) and self.ahead().kind == "number")
 
     def _at_percent(self, atom: Node) -> bool:
@@ -171,6 +201,8 @@ class Lookahead(TokenReader):
     def _ends_name(self) -> bool:
         token, context = self.next, self._context
         if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
+            return True
+        if self._context.in_statistic and self.at_statistic():
             return True
         if self.ahead(-1).kind == "number" and (self._at_parameter() or self._at_function()):
             return True
