@@ -8,6 +8,7 @@ from probtui.core.base.functions import CONSTANTS
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, printable
 from probtui.core.probability.distributions.catalogue import kind_called
+from probtui.core.probability.distributions.checks import BadArgumentError
 from probtui.core.probability.distributions.distribution import Argument, Discrete
 from probtui.core.probability.distributions.hypergeometric import Hypergeometric
 from probtui.core.probability.distributions.uniform import Uniform
@@ -60,8 +61,8 @@ class DistributionCall:
         numbers = {name: calculate(node, leaf).value for name, node in self._numbers.items()}
         try:
             return self.kind.of(numbers, self._words)
-        except ProbError as error:
-            at_fault = self._numbers.get(error.message.partition(",")[0], self.node)
+        except BadArgumentError as error:
+            at_fault = self._numbers[error.argument.name]
             case = ", ".join(f"{variable.name}={variable.states[world[variable]]}" for variable in self.variables)
             raise at_fault.error(f"{error.message}, where {case}" if case else error.message, error.hint) from None
 

@@ -3,6 +3,7 @@
 import math
 import random
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -84,5 +85,5 @@ def test_a_histograms_bins_hold_all_but_the_thin_tails(most):
     histogram = Histogram.of(tuple(map(str, range(1001))), masses)
     bins = histogram.bins(most)
     assert len(bins) <= most and sum(each.mass for each in bins) > 0.999
-    assert all(before.high + 1 == after.low for before, after in zip(bins[:-1], bins[1:], strict=True))
+    assert all(before.high + 1 == after.low for before, after in pairwise(bins))
     assert histogram.mean == pytest.approx(300) and histogram.mode == 300
