@@ -13,7 +13,7 @@ from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
 
-_ROUNDING_NOISE = 1e-13  # bits; a smaller gain is what floats leave of 0
+ROUNDING_NOISE = 1e-13  # bits; a smaller gain is what floats leave of 0
 _RANKED_PLACES = 12  # gains that agree to so many places are tied, and keep the model's order
 
 
@@ -50,6 +50,6 @@ def mutual_information(grounded: Grounded, target: Variable) -> Information:
             continue
         conditional_entropy = sum(chance * entropy(then[variable.name]) for chance, then in cases)
         gain = entropy(now[variable.name]) - conditional_entropy
-        gains[variable.name] = gain if gain > _ROUNDING_NOISE else 0.0
+        gains[variable.name] = gain if gain > ROUNDING_NOISE else 0.0
     ranked = sorted(gains, key=lambda name: -round(gains[name], _RANKED_PLACES))
     return Information(entropy(now[target.name]), {name: gains[name] for name in ranked})

@@ -27,6 +27,7 @@ class Term(NamedTuple):
     given: tuple[str, ...] = ()
     value: Number | Meaning | None = None
     subscript: str = ""
+    brackets: str = "()"  # round its arguments; square for E[X]
 
 
 class Ratio(NamedTuple):

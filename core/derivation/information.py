@@ -1,5 +1,6 @@
 """The variables ranked by what observing them would say of a target, and the entropies behind that."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -60,7 +61,7 @@ class _Entropies:
         chance = self.board.p([dummy], self.evidence)
         definition = Call("−", summed([dummy.letter], times((chance, Call("log2", chance)))))
         bits = self.found.entropy
-        claim = equation(self._h((), bits), definition, _entropy_of(self._chances(self.target)), bits)
+        claim = equation(self._h((), bits), definition, entropy_written_out(self._chances(self.target)), bits)
         return [
             Step("Entropy", [claim], variables=[self.target.name]),
             Step("Information", ["What each observation would remove of it, on average:"], self._gains, Detail.BRIEF),
@@ -85,7 +86,7 @@ class _Entropies:
         bits = {state: entropy(chances[state]) for state in possible}
         for state in possible:
             symbol = self._h([Is.state(variable, state)], bits[state])
-            yield Step("", [equation(symbol, _entropy_of(chances[state]), bits[state])])
+            yield Step("", [equation(symbol, entropy_written_out(chances[state]), bits[state])])
 
         (dummy,) = self.board.dummies([variable]).values()
         each = self._h([dummy], Meaning(((dummy.letter, variable.size),), lambda states: bits.get(states[0])))
@@ -94,6 +95,10 @@ class _Entropies:
         yield Step("", [equation(self._h([variable], after), average, numbers, after)])
 
 
-def _entropy_of(chances: Sequence[Number]) -> Expression:
-    """What cannot happen adds nothing."""
-    return Call("−", plus(times((chance, Call("log2", chance))) for chance in chances if chance != 0))
+def entropy_written_out(chances: Sequence[Number]) -> Expression:
+    """What cannot happen adds nothing, and equal chances are counted together."""
+    terms = []
+    for chance, count in Counter(chance for chance in chances if chance != 0).items():
+        factors = (chance, Call("log2", chance))
+        terms.append(times(factors if count == 1 else (count, *factors)))
+    return Call("−", plus(terms))

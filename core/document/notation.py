@@ -137,7 +137,8 @@ class Notation:
         name = self.term_name(letters)
         if subscript:
             name = self.subscripted(name, subscript)
-        return f"{name}({inside})" if inside else name
+        opening, closing = term.brackets
+        return f"{name}{opening}{inside}{closing}" if inside else name
 
     def _call(self, call: Call) -> str:
         if call.function == "−":

@@ -1,7 +1,9 @@
 """The value of a typed expression: one question, or arithmetic on several."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
@@ -15,9 +17,11 @@ from probtui.core.probability.query import Query
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import Worked, calculate, named
+from probtui.sessions.language.statistic_names import is_statistic
 from probtui.sessions.language.syntax import Node
 
 _AUTOMATIC = Using()
+_MOST_SPELLED_OUT = 4  # observations in the title of P(evidence); more would not fit on a line
 
 
 class Question(NamedTuple):
@@ -41,12 +45,25 @@ def _of_evidence(context: CommandContext, node: Node, using: Using) -> Numbers:
         raise node.error("soft evidence has no probability of its own", "retract it")
     if not evidence.observed:
         raise node.error("nothing is observed", "`observe` adds standing evidence")
-    return using.ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions))
+    from probtui.core.methods import evidence_probability  # noqa: PLC0415 - it brings in the algorithms for time
+
+    numbers = (
+        None if using.method else evidence_probability.of_long_sequence(context.state.model, evidence, context.mode)
+    )
+    numbers = numbers or using.ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions))
+    return numbers if len(evidence) <= _MOST_SPELLED_OUT else replace(numbers, title=evidence_probability.TITLE)
+
+
+def _statistic(context: CommandContext, node: Node, using: Using) -> Numbers:
+    # Imported only when one is asked, so that P(…) does not wait for it.
+    numbers: Numbers = import_module(f"{__package__}.statistics").answer(context, node, using, calculated)
+    return numbers
 
 
 # The first that a node asks is the one meant.
 QUESTIONS = (
     Question(_is_of_evidence, _of_evidence),
+    Question(lambda context, node: is_statistic(node), _statistic),
     Question(lambda context, node: node.is_query, lambda context, node, using: using.ask(context, context.query(node))),
 )
 
@@ -119,7 +136,10 @@ def _refuse_hidden_constant(context: CommandContext, node: Node) -> None:
 
 
 def _symbol(numbers: Numbers) -> Term:
-    name, bracket, inside = str(numbers.title).partition("(")
+    title = str(numbers.title)
+    if title.startswith("E[") and title.endswith("]"):
+        return Term("E", (title.removeprefix("E[").removesuffix("]"),), value=numbers.value, brackets="[]")
+    name, bracket, inside = title.partition("(")
     if bracket and name.isalpha() and inside.endswith(")"):
         return Term(name, (inside.removesuffix(")"),), value=numbers.value)
     return Term(str(numbers.title), value=numbers.value)

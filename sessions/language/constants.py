@@ -50,6 +50,9 @@ def _remainder(top: Number, bottom: Number) -> Number:
     return difference(top, product((bottom, _whole_quotient(top, bottom))))
 
 
+WHOLE_DIVISIONS = {"//": _whole_quotient, "mod": _remainder}
+
+
 def calculate(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
     """`leaf` gives a value to whatever is no number, no operation and no call of a function in the table."""
     with node.blamed():
@@ -122,7 +125,7 @@ def _left_to_right(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
         elif part.kind == "/":
             run = [_joined("/", quotient, left, right)]
         else:  # the working has no sign for these, so it shows their value
-            run = [Worked.of((_remainder if part.kind == "mod" else _whole_quotient)(left.value, right.value))]
+            run = [Worked.of(WHOLE_DIVISIONS[part.kind](left.value, right.value))]
         depth += 1
         limits.NESTING.check(depth // _OPERATIONS_A_LEVEL)
     return _run(node.kind, run)

@@ -8,6 +8,7 @@ sum         = product {(+ -) product}
 product     = signed {[* / // % mod] signed}
 signed      = (+ -) signed | atom [!] [".." [signed] | ** signed | %]
 atom        = P(events [| events]) | joint(events) | name [(arguments)] | name[index] | (…) ['] | <…> | […] | {…}
+            | statistic(events {; events} [| events])
 """
 
 import keyword
@@ -257,6 +258,8 @@ class Parser(Lookahead):
         token = self.next
         if self._at_probability():
             return self._probability()
+        if self.at_statistic():
+            return self._statistic()
         if self._at_parameter() or self._at_coefficient():
             token = self.advance()
             return self.node("number" if token.kind == "number" else "name", token.start)
@@ -329,13 +332,25 @@ class Parser(Lookahead):
     def _probability(self) -> Node:
         name = self.advance()
         self.advance()
-        with self._within(in_list=False, endings=()):
+        with self._within(in_list=False, endings=(), in_statistic=False):
             left = self.node("side", self.next.start, *self.events())
             if name.text == "joint" and self.at("|", "given"):
                 raise self.unexpected("`)`", "a joint probability has no conditions: ask P(… | …)")
             right = self.node("side", self.next.start, *self.evidence())
         self.expect(")")
         return self.node("joint" if name.text == "joint" else "probability", name.start, left, right)
+
+    def _statistic(self) -> Node:
+        name = self.advance()
+        closer = CLOSERS[self.advance().sign]
+        sides: list[Node] = []
+        with self._within(in_list=True, endings=(), in_statistic=True):
+            while not sides or self.accept(";"):
+                sides.append(self.node("side", self.next.start, *self.events()))
+        with self._within(in_list=False, endings=(), in_statistic=False):
+            sides.append(self.node("side", self.next.start, *self.evidence()))
+        self.expect(closer)
+        return self.node("statistic", name.start, Node("name", name.text, (name.start, name.end)), *sides)
 
     def _bracketed(self) -> Node:
         token, in_event = self.next, self._context.in_event

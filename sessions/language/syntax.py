@@ -16,6 +16,7 @@ class Node(NamedTuple):
     | ------------------------- | ----------------------------------------------------------------- |
     | name, number, string, ?   | none                                                              |
     | probability, joint        | two of the kind `side`: what stands before the bar, and after it  |
+    | statistic                 | its name, as E; a `side` for each part before the bar, and after  |
     | and, or, not, complement  | the events                                                        |
     | ^c                        | none: within an `and`, a complement or else the name c            |
     | in, and each comparison   | its two sides                                                     |

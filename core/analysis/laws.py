@@ -1,0 +1,194 @@
+"""The distributions of random variables under some evidence, and which of them are independent there."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, reduce
+from typing import TypeAlias, TypeVar
+
+from probtui.core.base import limits, progress, symbols
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import reach
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Number, approximate, difference, is_closed_form, is_formula, product, total
+from probtui.core.inference.grounding import ground
+from probtui.core.inference.problem import Problem
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Row, Term
+from probtui.core.probability.query import Query
+from probtui.core.probability.random_variables import Combination, Indicator, RandomVariable, World, variables_of
+from probtui.core.probability.variable import Variable, world_count
+
+Law: TypeAlias = Mapping[Number, Number]  # the probability of each value that can occur
+JointLaw: TypeAlias = Mapping[tuple[Number, ...], Number]
+
+_Outcome = TypeVar("_Outcome")
+
+_PAIR = 2  # operands, as of X ** Y
+_FEW_WORLDS = 2000  # to list so many is quicker than to look for a way round
+_MOST_IRRATIONAL_TERMS = 100  # a longer closed form takes seconds to make, and nobody could read it
+
+
+class OpenError(ProbError):
+    """The facts allow a probability more than one value."""
+
+
+class Laws:
+    """Every probability comes from `ask`, so any model and any method will do."""
+
+    def __init__(self, model: Model, given: Query, mode: Mode, ask: Callable[[Query], Sequence[Row]]) -> None:
+        self.model = model
+        self.given = given  # it has no targets, and no bare variable
+        self.mode = mode
+        self.ask = ask
+        self.sampled: tuple[Variable, ...] = ()  # if any, all answers come from their one table, and so agree
+        self._laws: dict[RandomVariable, Law] = {}
+
+    def query(self, targets: Iterable[Term]) -> Query:
+        return self.given._replace(targets=tuple(targets))
+
+    def source(self, parts: Sequence[RandomVariable]) -> Query:
+        """The query whose answer gives their joint distribution."""
+        if self.sampled:
+            return self.query(self.sampled)
+        if len(parts) == 1 and isinstance(parts[0], Indicator):
+            return self.query([parts[0].event])
+        return self.query(variables_of(parts))
+
+    def _rows(self, query: Query) -> Sequence[Row]:
+        rows = self.ask(query)
+        if len(rows[0].key) != len(query.columns):  # they are the ends of a range
+            raise OpenError(f"the facts leave {query} open")
+        return rows
+
+    def worlds(self, variables: Sequence[Variable]) -> list[tuple[World, Number]]:
+        """Those that can occur, each with its probability."""
+        variables = self.sampled or variables
+        if not variables:
+            return [({}, 1)]
+        places = [{label: state for state, label in enumerate(variable.states)} for variable in variables]
+        found: list[tuple[World, Number]] = []
+        for key, chance in self._rows(self.query(variables)):
+            if chance != 0:
+                found.append(({v.name: place[label] for v, place, label in zip(variables, places, key)}, chance))
+        return found
+
+    def joint(self, parts: Sequence[RandomVariable]) -> JointLaw:
+        if len(parts) == 1:
+            return {(value,): chance for value, chance in self.law(parts[0]).items()}
+        return self._over_worlds(parts)
+
+    def _over_worlds(self, parts: Sequence[RandomVariable]) -> JointLaw:
+        worlds = progress.tracked("going through the worlds", self.worlds(variables_of(parts)))
+        return gathered((tuple(part.at(world) for part in parts), chance) for world, chance in worlds)
+
+    def law(self, part: RandomVariable) -> Law:
+        if part not in self._laws:
+            self._laws[part] = self._law(part)
+        return self._laws[part]
+
+    def _law(self, part: RandomVariable) -> Law:
+        if isinstance(part, Indicator) and not self.sampled:
+            chance = self._rows(self.source([part]))[0].value
+            outcomes: Law = {0: difference(1, chance), 1: chance}
+            return {value: weight for value, weight in outcomes.items() if weight != 0}
+        if isinstance(part, Combination) and not self.is_small([part]):
+            by_parts = self._by_parts(part)
+            if by_parts:
+                return by_parts
+        return {value: chance for (value,), chance in self._over_worlds([part]).items()}
+
+    def _by_parts(self, whole: Combination) -> Law | None:
+        """From the laws of independent operands, as a sum's is their convolution. None if they are not independent."""
+        varying = list(dict.fromkeys(operand for operand in whole.operands if operand.variables))
+        if len(varying) == 1:
+
+            def value_at(value: Number) -> Number:
+                return whole.of(tuple(value if operand.variables else operand.at({}) for operand in whole.operands))
+
+            return gathered((value_at(value), chance) for value, chance in self.law(varying[0]).items())
+        groups = self.independent_groups(whole.operands)
+        is_pair = len(groups) == len(whole.operands) == _PAIR
+        if len(groups) == 1 or not (whole.is_associative or is_pair):
+            return None
+
+        def convolved(left: Law, right: Law) -> Law:
+            limits.VALUE_PAIRS.check(len(left) * len(right))
+            pairs = progress.tracked("combining distributions", list(left.items()))
+            return gathered((whole.function((x, y)), product((p, q))) for x, p in pairs for y, q in right.items())
+
+        return reduce(convolved, (self.law(_part_of(whole, group)) for group in groups))
+
+    def is_small(self, parts: Iterable[RandomVariable]) -> bool:
+        return bool(self.sampled) or world_count(variables_of(parts)) <= _FEW_WORLDS
+
+    def independent_groups(self, parts: Sequence[RandomVariable]) -> list[list[RandomVariable]]:
+        """Groups that no chain of factors joins, once the observed variables are taken out."""
+        scopes = self._linking_scopes(variables_of(parts)) if len(parts) > 1 and not self.sampled else None
+        if scopes is None:
+            return [list(parts)]
+        free = {name for scope in scopes for name in scope}
+        own_scopes = [[variable.name for variable in part.variables if variable.name in free] for part in parts]
+        neighbours = defaultdict(list)
+        for scope in (*scopes, *own_scopes):
+            for name in scope:
+                neighbours[name] += scope
+        component: dict[str, int] = {}
+        groups = defaultdict(list)
+        for place, (part, scope) in enumerate(zip(parts, own_scopes)):
+            if scope and scope[0] not in component:
+                component.update(dict.fromkeys(reach(scope, neighbours.__getitem__), place))
+            groups[component[scope[0]] if scope else place].append(part)
+        return list(groups.values())
+
+    def _linking_scopes(self, variables: Sequence[Variable]) -> list[list[str]] | None:
+        """The unobserved variables of each factor that matters. None where there are no factors, as among facts."""
+        with suppress(ProbError):
+            grounded = ground(self.model, self.query(variables), self.mode)
+            problem = Problem.on(grounded.model, grounded.evidence, variables)
+            return [[problem.free[number].name for number in scope] for scope in problem.scopes]
+        return None
+
+    def are_independent(self, parts: Sequence[RandomVariable]) -> bool:
+        return len(self.independent_groups(parts)) == len(parts)
+
+    def require_possible(self) -> None:
+        """For an answer that asks nothing else of the evidence. The standing evidence is known to be possible."""
+        if self._own_condition:
+            self.ask(self.query([self._own_condition]))
+
+    @cached_property
+    def _own_condition(self) -> Term | None:
+        events = self.given.own_part.evidence
+        others = [item.variable for item in (*self.given.soft, *self.given.interventions)]
+        return next(iter((*events, *others)), None)
+
+    def average(self, weighted: Iterable[tuple[Number, Number]]) -> Number:
+        """Σ value · probability."""
+        pairs = list(weighted)
+        irrational = sum(is_closed_form(value) for value, _ in pairs)
+        is_numeric = not any(is_formula(number) for pair in pairs for number in pair)
+        if is_numeric and irrational > _MOST_IRRATIONAL_TERMS and self.mode != "exact":
+            pairs = [(approximate(value), chance) for value, chance in pairs]
+        return long_total([product(pair) for pair in pairs])
+
+
+def long_total(numbers: Sequence[Number]) -> Number:
+    """As `total`, but closed forms and formulas are tidied once, and not after each term."""
+    symbolic = [number for number in numbers if is_closed_form(number) or is_formula(number)]
+    rest = total(number for number in numbers if not (is_closed_form(number) or is_formula(number)))
+    return total((symbols.applied("Add", *symbolic), rest)) if symbolic else rest
+
+
+def gathered(weighted: Iterable[tuple[_Outcome, Number]]) -> dict[_Outcome, Number]:
+    """The probabilities of equal outcomes, added up."""
+    law: dict[_Outcome, Number] = {}
+    for outcome, chance in weighted:
+        law[outcome] = total((law[outcome], chance)) if outcome in law else chance
+    return law
+
+
+def _part_of(whole: Combination, operands: Sequence[RandomVariable]) -> RandomVariable:
+    if len(operands) == 1:
+        return operands[0]
+    return Combination(f"{whole.text} over {operands[0].text}", whole.function, operands)

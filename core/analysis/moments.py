@@ -1,0 +1,179 @@
+"""Expectation, variance, covariance and correlation (Blitzstein & Hwang, chapters 4 and 7).
+
+A sum is taken term by term, so that no table is ever built over all its variables.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import product as pairs_of
+
+from probtui.core.analysis.entropy import entropy, information
+from probtui.core.analysis.laws import Laws, long_total
+from probtui.core.analysis.sum_variance import covariance_of_sums
+from probtui.core.base import progress
+from probtui.core.base.elementary import sqrt
+from probtui.core.base.errors import ProbError
+from probtui.core.base.graph import reach
+from probtui.core.base.numbers import Number, approximate, difference, is_approximate, is_formula, product, quotient
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.probability.distributions.distribution import Distribution
+from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.events import mentioned, separate
+from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value, product_of
+from probtui.core.probability.statistic import Statistic
+from probtui.core.probability.variable import Variable
+
+_MOST_PAIRS = 36  # of dependent terms, each a query of its own; more take one pass over the network together
+_LARGEST_INSPECTED = 5000  # variables; a longer series is not unrolled just to look for a formula
+
+
+class Moments:
+    def __init__(self, laws: Laws, takes_short_cuts: bool = True) -> None:
+        """Without short cuts, every number comes from the tables that the laws ask for."""
+        self.laws = laws
+        self.takes_short_cuts = takes_short_cuts
+        self._means: dict[RandomVariable, Number] = {}
+        self._covariances: dict[tuple[RandomVariable, RandomVariable], Number] = {}
+
+    def value_of(self, statistic: Statistic) -> Number:
+        if statistic.name == "H":
+            return entropy(self.laws, statistic.sides[0], statistic.averaged)
+        if statistic.name == "I":
+            left, right = statistic.sides
+            return information(self.laws, left, right, statistic.averaged)
+        functions: dict[str, Callable[..., Number]] = {
+            "E": self.mean,
+            "Var": self.variance,
+            "SD": self.standard_deviation,
+            "Cov": self.covariance,
+            "Corr": self.correlation,
+        }
+        return functions[statistic.name](*statistic.arguments)
+
+    # Expectation
+
+    def mean(self, x: RandomVariable) -> Number:
+        """By linearity."""
+        linear = Linear.of(x)
+        if not linear.terms:
+            self.laws.require_possible()
+        terms = progress.tracked("taking expectations", list(linear.coefficients.items()))
+        return long_total([*(product((scale, self._mean_of_term(term))) for term, scale in terms), linear.constant])
+
+    def _mean_of_term(self, x: RandomVariable) -> Number:
+        if x not in self._means:
+            self._means[x] = self._new_mean(x)
+        return self._means[x]
+
+    def _new_mean(self, x: RandomVariable) -> Number:
+        named = self.named(x)
+        if named:
+            return self._in_mode(named.mean)
+        if isinstance(x, Product) and not self.laws.is_small([x]):
+            groups = self.laws.independent_groups(x.operands)
+            if len(groups) > 1:
+                return product(self.mean(product_of(group)) for group in groups)
+            first, rest = x.operands[0], product_of(x.operands[1:])
+            if len(Linear.of(first).terms) > 1 or len(Linear.of(rest).terms) > 1:
+                return long_total([self.covariance(first, rest), product((self.mean(first), self.mean(rest)))])
+        return self.laws.average(self.laws.law(x).items())
+
+    # Spread
+
+    def variance(self, x: RandomVariable) -> Number:
+        return self.covariance(x, x)
+
+    def standard_deviation(self, x: RandomVariable) -> Number:
+        return sqrt(self.variance(x))
+
+    def correlation(self, x: RandomVariable, y: RandomVariable) -> Number:
+        for part in (x, y):
+            if self.variance(part) == 0:
+                raise ProbError(f"{part.text} does not vary here, so it has no correlation", "its covariance is 0")
+        return quotient(self.covariance(x, y), sqrt(product((self.variance(x), self.variance(y)))))
+
+    def covariance(self, x: RandomVariable, y: RandomVariable) -> Number:
+        """By bilinearity. Terms in different independent groups add nothing."""
+        left, right = Linear.of(x), Linear.of(y)
+        terms = list(dict.fromkeys((*left.terms, *right.terms)))
+        if len(terms) > 1 and self.laws.is_small(terms):
+            return self._from_table(x, y)
+        groups = progress.tracked("taking covariances", self.laws.independent_groups(terms))
+        shares = [(left.only(group), right.only(group)) for group in groups]
+        parts = [self._within_group(first, second) for first, second in shares if first.terms and second.terms]
+        if not parts:
+            self.laws.require_possible()
+        return long_total(parts)
+
+    def _within_group(self, left: Linear, right: Linear) -> Number:
+        if self.takes_short_cuts and len(left.terms) * len(right.terms) > _MOST_PAIRS:
+            together = covariance_of_sums(self.laws, left, right)
+            if together is not None:
+                return together
+        pairs = list(pairs_of(left.coefficients.items(), right.coefficients.items()))
+        tracked = progress.tracked("taking covariances", pairs)
+        return long_total([product((a, b, self._of_terms(x, y))) for (x, a), (y, b) in tracked])
+
+    def _of_terms(self, x: RandomVariable, y: RandomVariable) -> Number:
+        named = self.named(x) if x == y else None
+        return self._in_mode(named.variance) if named else self._from_table(x, y)
+
+    def _from_table(self, x: RandomVariable, y: RandomVariable) -> Number:
+        if (x, y) not in self._covariances:
+            joint = self.laws.joint([x] if x == y else [x, y])
+            outcomes = [(values[0], values[-1], chance) for values, chance in joint.items()]
+            self._covariances[x, y] = self._covariances[y, x] = self._covariance_of(outcomes)
+        return self._covariances[x, y]
+
+    def _covariance_of(self, outcomes: Sequence[tuple[Number, Number, Number]]) -> Number:
+        average = self.laws.average
+        if len({x for x, _, _ in outcomes}) == 1 or len({y for _, y, _ in outcomes}) == 1:
+            return 0
+        x_mean, y_mean = average((x, p) for x, _, p in outcomes), average((y, p) for _, y, p in outcomes)
+        if is_approximate(x_mean):  # in floats, E[XY] and E[X] E[Y] may agree in all the digits that are kept
+            return average((product((difference(x, x_mean), difference(y, y_mean))), p) for x, y, p in outcomes)
+        return difference(average((product((x, y)), p) for x, y, p in outcomes), product((x_mean, y_mean)))
+
+    # Named distributions
+
+    def named(self, x: RandomVariable) -> Distribution | None:
+        """The distribution that its table names, if the evidence picks one row and says no more about it."""
+        if not isinstance(x, Value) or not self.takes_short_cuts:
+            return None
+        network = self.network(x.variable)
+        table = network[x.variable.name] if network else None
+        if not isinstance(table, NamedTable) or not self.is_upstream_only(x.variable):
+            return None
+        if not all(parent in self.known for parent in table.parents):
+            return None
+        self.laws.require_possible()
+        return table.distribution(tuple(self.known[parent] for parent in table.parents))
+
+    def network(self, variable: Variable) -> BayesNet | None:
+        """The tables that it rests on, if they are few enough to look at."""
+        model = self.laws.model
+        if not isinstance(model, NetworkModel):
+            return None
+        network = model.network_for((variable, *self.laws.given.horizon()))
+        return network if len(network) <= _LARGEST_INSPECTED else None
+
+    @cached_property
+    def known(self) -> dict[Variable, int]:
+        """The variables that are observed or set."""
+        given = self.laws.given
+        observed, _ = separate(given.hard_part.evidence)
+        return {**observed, **{item.variable: item.state for item in given.interventions if item.state is not None}}
+
+    def is_set(self, variable: Variable) -> bool:
+        return any(item.variable == variable for item in self.laws.given.interventions)
+
+    def is_upstream_only(self, variable: Variable) -> bool:
+        """Whether it is not set, and no evidence is about it or a descendant. Given its parents, its table holds."""
+        given, network = self.laws.given, self.network(variable)
+        if not network or self.is_set(variable):
+            return False
+        subjects = (*mentioned(given.hard_part.evidence), *(item.variable for item in given.soft))
+        return variable.name not in reach([subject.name for subject in subjects], network.parents)
+
+    def _in_mode(self, number: Number) -> Number:
+        return approximate(number) if self.laws.mode == "float" and not is_formula(number) else number

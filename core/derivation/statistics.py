@@ -1,0 +1,63 @@
+"""The working of any statistic: of one number, or of a table with a row for each case."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from probtui.core.base.expression import Term, equation
+from probtui.core.base.numbers import Number
+from probtui.core.derivation.entropies import entropy_steps, information_steps
+from probtui.core.derivation.means import mean_steps
+from probtui.core.derivation.moment_board import MomentBoard, concluded, said_once
+from probtui.core.derivation.spreads import correlation_steps, covariance_steps, deviation_steps, variance_steps
+from probtui.core.document.answers import Numbers
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.step import Detail, Step
+from probtui.core.probability.statistic import Statistic
+
+_MOST_SHOWN_ROWS = 12  # of a table that an expression holds
+
+
+def statistic_steps(statistic: Statistic, board: MomentBoard) -> list[Step]:
+    return concluded(said_once(_steps(statistic, board), set()))
+
+
+def _steps(statistic: Statistic, board: MomentBoard) -> list[Step]:
+    match statistic.name, statistic.arguments:
+        case "E", [x]:
+            return mean_steps(board, x)
+        case "Var", [x]:
+            return variance_steps(board, x)
+        case "SD", [x]:
+            return deviation_steps(board, x)
+        case "Cov", [x, y]:
+            return covariance_steps(board, x, y)
+        case "Corr", [x, y]:
+            return correlation_steps(board, x, y)
+    return entropy_steps(board, statistic) if statistic.name == "H" else information_steps(board, statistic)
+
+
+def case_steps(statistic: Statistic, boards: Sequence[MomentBoard], values: Sequence[Number]) -> list[Step]:
+    """The first case in full. The rest have much the same working, so theirs stays folded."""
+
+    def others() -> Iterator[Step]:
+        for board, value in zip(boards[1:], values[1:]):
+            yield Step("", [equation(board.symbol(statistic), value)], partial(_steps, statistic, board), Detail.ALL)
+
+    first = said_once(_steps(statistic, boards[0]), set())
+    return [*first, Step("Likewise", ["for each other case"], others, Detail.ALL)] if boards[1:] else first
+
+
+def inner_steps(answers: Sequence[Numbers]) -> list[Step]:
+    """The questions that an expression holds, as E[(X − E[X])²] holds E[X]."""
+    steps = []
+    for numbers in answers:
+        title, working = str(numbers.title), numbers.working
+        expand = working.derive if working else None
+        if not numbers.columns:
+            steps.append(Step("", [equation(Term(title, value=numbers.value), numbers.value)], expand, Detail.KEY))
+            continue
+        shown = numbers.rows[:_MOST_SHOWN_ROWS]
+        rows = [[*(Marked(state, "state") for state in key), value] for key, value in shown]
+        grid = Grid([*numbers.columns, title], rows, len(numbers.rows) - len(shown))
+        steps.append(Step("Cases", [grid], expand, Detail.KEY))
+    return steps

@@ -1,0 +1,20 @@
+"""The spellings of E, Var and the other statistics."""
+
+from probtui.sessions.language.syntax import Node
+
+_SPELLINGS = {
+    "E": ("𝔼", "mean", "Mean"),
+    "Var": ("var", "VAR", "variance", "Variance"),
+    "SD": ("sd", "Sd", "std", "Std"),
+    "Cov": ("cov", "COV", "covariance"),
+    "Corr": ("corr", "CORR", "Cor", "cor", "correlation"),
+    "H": ("entropy", "Entropy"),
+    "I": ("MI",),
+}
+STATISTICS = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
+WITH_SQUARE_BRACKETS = ("E", "𝔼", "Var", "SD", "Cov", "Corr")  # the rest take only round ones
+
+
+def is_statistic(node: Node) -> bool:
+    """`E[3]` is one too, unless the model has a variable of that name."""
+    return node.kind == "statistic" or (node.kind == "index" and node.parts[0].text == "E")
