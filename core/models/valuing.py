@@ -43,9 +43,8 @@ class Valuation:
     def of_factor(self, factor: Factor, name: str) -> Factor:
         if not any(map(is_formula, factor.values.flat)):
             return factor
-        values = factor.values.copy()
-        values.flat = self._numbers(factor.values.flat, name)
-        return Factor(factor.variables, values)
+        values = np.array(self._numbers(factor.values.flat, name), dtype=object)
+        return Factor(factor.variables, values.reshape(factor.values.shape))
 
     def _table(self, table: CPD) -> CPD:
         if isinstance(table, NoisyOr):

@@ -5,11 +5,12 @@ from math import comb
 from typing import NamedTuple
 
 from probtui.core.base import limits
-from probtui.core.base.numbers import near_fraction
+from probtui.core.base.numbers import fraction_width, is_rational, near_fraction
 from probtui.sessions.language.constants import ARITHMETIC, constant, is_constant
 from probtui.sessions.language.syntax import Node
 
 _NAME_DIGITS = 20  # what a parameter, a variable or a probability counts for
+_CLOSED_FORM_DIGITS = 200  # each is sympy's work, so an answer may hold only some dozens
 
 
 class _Degrees(NamedTuple):
@@ -43,6 +44,12 @@ def _digits(node: Node) -> int:
         _, _, exponent = node.text.lower().partition("e")
         with suppress(ValueError):
             return len(node.text) + abs(int(exponent or 0))
+    if node.kind in ("call", "factorial") and is_constant(node):  # it has limits of its own, but wider ones
+        refuse_long_arithmetic(node.parts)
+        value = constant(node)
+        digits = fraction_width(value) if is_rational(value) else _CLOSED_FORM_DIGITS
+        limits.SUBMISSION_DIGITS.check(digits)
+        return digits
     if node.kind not in ARITHMETIC:
         refuse_long_arithmetic(node.parts)
         return _NAME_DIGITS
