@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.number_types import Number, is_formula, is_rational
+from probtui.core.base.number_types import Number, is_approximate, is_formula
 from probtui.core.base.numbers import as_float
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Listing, without_working
@@ -155,4 +155,4 @@ def _starting_with(
 def _float_and_exact(value: Number | None) -> tuple[float | None, Number | None]:
     if value is None or is_formula(value):
         return None, value
-    return as_float(value), value if is_rational(value) else None
+    return as_float(value), None if is_approximate(value) else value

@@ -111,7 +111,9 @@ class Numerals(NamedTuple):
             answer = equation.sides[-1]
             if not _is_worked_out(sides[-2:-1]):
                 sides.pop()
-            sides += [_each_item(answer, self._lowest_terms), _each_item(answer, self._as_decimal)]
+            if not isinstance(answer, Vector) or not any(map(_is_long_closed_form, answer.items)):
+                sides.append(_each_item(answer, self._lowest_terms))
+            sides.append(_each_item(answer, self._as_decimal))
         elif equation.concludes and isinstance(equation.sides[-1], ClosedForm):
             sides.append(self._rounded(equation.sides[-1]))
         # Two forms of a number may now be written alike.
@@ -160,7 +162,7 @@ class Numerals(NamedTuple):
 
     def _number(self, number: Real) -> Expression:
         if is_closed_form(number):
-            return self._rounded(number) if TEXT.write(number).startswith("≈") else number
+            return self._rounded(number) if _is_long_closed_form(number) else number
         if not is_rational(number) or self.in_decimals or fraction_width(number) > _WIDEST_FRACTION:
             return self._decimal(number)
         if number.denominator == 1:
@@ -226,6 +228,10 @@ def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
 
 def _is_whole(number: Real) -> bool:
     return number.denominator == 1 if is_rational(number) else number in (0, 1)
+
+
+def _is_long_closed_form(expression: Expression) -> bool:
+    return isinstance(expression, ClosedForm) and TEXT.write(expression).startswith("≈")
 
 
 def _is_too_long(number: Real, in_tenths: bool) -> bool:

@@ -19,7 +19,7 @@ from probtui.sessions.commands.markers import asked_rank
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.symbols import Solve
 from probtui.sessions.commands.using import Using
-from probtui.sessions.language.constants import exact, is_constant, items
+from probtui.sessions.language.constants import constant, is_constant, items
 from probtui.sessions.language.syntax import Node
 
 _MOST_COMPARED_WORLDS = 100_000  # an event with more is compared by its text
@@ -115,7 +115,7 @@ def _of_node(context: CommandContext, node: Node) -> Hashable:
     if node.is_query:
         return _of_query(context.query(node))
     if is_constant(node):
-        return exact(node)
+        return constant(node)
     if node.text in context.state.notebook.parameters:
         return node.text
     if not any(part.is_query for part in node.descendants()):

@@ -7,7 +7,7 @@ import sys
 from fractions import Fraction
 
 import pytest
-from support import answer, refusal, run, started, values, working
+from support import answer, cli, refusal, run, started, values, working
 
 from probtui.core.base.functions import FUNCTIONS
 from probtui.core.base.numbers import ClosedForm, typed_text
@@ -183,3 +183,9 @@ def test_rational_answers_need_no_sympy():
         f"import sys, probtui; s = probtui.Session(); print(all(s.run(x).ok for x in {lines}), 'sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True False\n"
+
+
+def test_a_key_may_ask_for_closed_forms(tmp_path):
+    (tmp_path / "key.prob").write_text("check 1 - exp(-2) = 0.8647\ncheck ln(4) = ln(4)\ncheck C(5, 2) = 10\n")
+    (tmp_path / "ann.prob").write_text("check 1 - exp(-2) = 0.865\ncheck ln(4) = 2 ln(2)\ncheck C(5, 2) = 5!\n")
+    assert "mean 2.0 of 3" in cli("mark", str(tmp_path / "key.prob"), str(tmp_path / "ann.prob")).stdout

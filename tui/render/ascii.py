@@ -36,6 +36,7 @@ _SPELLINGS = {
     "β": "beta",
     "λ": "lambda",
     "π": "pi",
+    "∞": "oo",
     "ψ": "psi",
     "μ": "mu",
     "σ": "sigma",
