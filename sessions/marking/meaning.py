@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import as_real
 from probtui.core.probability.events import Event, as_membership, conjuncts, truth_table
 from probtui.core.probability.names import folded
 from probtui.core.probability.query import Query
@@ -115,7 +116,7 @@ def _of_node(context: CommandContext, node: Node) -> Hashable:
     if node.is_query:
         return _of_query(context.query(node))
     if is_constant(node):
-        return constant(node)
+        return as_real(constant(node))
     if node.text in context.state.notebook.parameters:
         return node.text
     if not any(part.is_query for part in node.descendants()):
