@@ -34,14 +34,14 @@ def typed_text(expression: Untyped) -> str:
 def board_text(expression: Untyped) -> str:
     """`1 − 3·exp(−2)`."""
     names = {sympy().E: "e", sympy().pi: "π", sympy().oo: "∞", -sympy().oo: "-∞"}
-    text = _with_own_names(_printed(_with_bases(expression, _BASES), names))
+    text = _with_own_names(_printed(_with_bases(_without_leading_minus(expression), _BASES), names))
     text = text.replace("**", "^").replace("*", "·")
     return text if expression.free_symbols else text.replace("-", "−")
 
 
 def latex(expression: Untyped, names: Mapping[Untyped, str]) -> str:
     """`names` spells the parameters, which sympy would otherwise rewrite."""
-    with_bases = _with_bases(expression, {base: rf"\log_{{{base}}}" for base in _BASES})
+    with_bases = _with_bases(_without_leading_minus(expression), {base: rf"\log_{{{base}}}" for base in _BASES})
     if expression.free_symbols:
         return str(sympy().latex(with_bases, symbol_names=names, ln_notation=True))
     return str(sympy().latex(_positive_terms_first(with_bases), ln_notation=True, order="none"))
@@ -64,6 +64,18 @@ def _printed(expression: Untyped, names: Mapping[Untyped, str]) -> str:
     if expression.free_symbols:
         return str(expression.xreplace(spelled))
     return str(sympy().sstr(_positive_terms_first(expression.xreplace(spelled)), order="none"))
+
+
+def _without_leading_minus(expression: Untyped) -> Untyped:
+    """p·(1 − p), which sympy factors as −p·(p − 1)."""
+    if not (expression.free_symbols and expression.is_Mul):
+        return expression
+    coefficient, factors = expression.as_coeff_mul()
+    for factor in factors:
+        is_difference = factor.is_Add and any(term.could_extract_minus_sign() for term in factor.args)
+        if coefficient < 0 and is_difference and len(factors) > 1:  # a number would be multiplied into a lone sum
+            return sympy().Mul(-coefficient, -factor, *(other for other in factors if other != factor))
+    return expression
 
 
 def _positive_terms_first(expression: Untyped) -> Untyped:

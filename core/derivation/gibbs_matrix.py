@@ -88,8 +88,8 @@ class GibbsWorking:
             self._given_blanket(Is.state(each.variable, value), each) for each, value in redraws
         ]
         numbers: list[Expression] = [each.chances[value] for each, value in redraws]
-        if self.order:
-            sides = [times(symbols), times(numbers)]
+        if self.order:  # the first row shows the pattern in symbols
+            sides = [times(symbols), times(numbers)] if source == 0 else [times(numbers)]
         else:
             pick = [Fraction(1, len(self.gibbs.variables))] if len(self.gibbs.variables) > 1 else []
             sides = [times((*pick, plus(symbols))), times((*pick, plus(numbers)))]

@@ -1,6 +1,7 @@
 """Why a chain's classes are as they are: round trips for the periods, and detailed balance for reversibility."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from probtui.core.base.expression import Equation, Term, equation, times
 from probtui.core.base.numbers import Number
@@ -8,7 +9,7 @@ from probtui.core.base.words import listed
 from probtui.core.derivation.unknowns import SHOWN_STATES, Unknowns, state_name, state_set, the_rest
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.step import Claim, Step
-from probtui.core.inference.communication import CommunicatingClass, cycles_showing_period
+from probtui.core.inference.communication import CommunicatingClass, communicating_classes, cycles_showing_period
 from probtui.core.inference.markov_chain import Chain
 from probtui.core.inference.stationary import flow, linked_pairs
 
@@ -18,11 +19,10 @@ _MOST_DRAWN_LINKS = 24  # more make a tangle
 
 def derive(chain: Chain, classes: Sequence[CommunicatingClass]) -> list[Step]:
     rule = "Two states are in one class if each can lead to the other."
-    steps = [Step("Communicate", [rule], picture=state_graph(chain, classes))]
+    steps = [Step("Communicate", [rule])]
     for found in classes[:SHOWN_STATES]:
-        claims = [_recurrence(chain, found), _period(chain, found)]
-        steps.append(Step("Class", [f"{state_set(chain, found.states)} {claims[0]}", claims[1]]))
-        steps[-1].picture = state_graph(chain, classes, found.states)
+        claims = [f"{state_set(chain, found.states)} {_recurrence(chain, found)}", _period(chain, found)]
+        steps.append(Step("Class", claims, picture=state_graph(chain, classes, found.states)))
     if len(classes) > SHOWN_STATES:
         steps.append(Step("", the_rest(len(classes))))
     return steps
@@ -83,6 +83,17 @@ def transition_term(chain: Chain, source: int, target: int, chance: Number, step
     """T(sun → rain), or T₂(sun → rain) for two steps."""
     move = f"{chain.names[source]} → {chain.names[target]}"
     return Term("T", (move,), value=chance, subscript="" if steps == 1 else str(steps))
+
+
+def beside_the_graph(chain: Chain, steps: Iterable[Step]) -> list[Step]:
+    """The steps, for a walk to show with the state graph in place of the unrolled network."""
+    graph = state_graph(chain, communicating_classes(chain))
+
+    def pictured(step: Step) -> Step:
+        substeps = (lambda: map(pictured, step.each_substep())) if step.is_walked_into else step.expand
+        return replace(step, picture=step.picture or graph, expand=substeps)
+
+    return list(map(pictured, steps))
 
 
 def state_graph(chain: Chain, classes: Sequence[CommunicatingClass], lit: Sequence[int] = ()) -> Drawing | None:

@@ -84,6 +84,7 @@ class Listing(Answer):
     """Rows that need have no number: samples, names, predictions."""
 
     rows: Sequence[Item]
+    groups: Sequence[Sequence[str]] = ()  # the members of each row, where a row stands for a set
     cases: Callable[[int], Grid] | None = None  # up to so many of the rows that were classified, for a worksheet
     columns: Sequence[str] = ()
     display: Display = field(default_factory=Display)

@@ -27,7 +27,7 @@ def communicating_classes(chain: Chain) -> list[CommunicatingClass]:
     for root in reversed(list(_finishing_order(chain.successors))):
         if root in unplaced:
             members = set(reach([root], lambda state: unplaced.intersection(chain.predecessors[state])))
-            unplaced -= members
+            unplaced.difference_update(members)
             states = sorted(members)
             exits = ((state, other) for state in states for other in chain.successors[state] if other not in members)
             classes.append(CommunicatingClass(states, next(exits, None), _period(chain, states)))

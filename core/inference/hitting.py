@@ -42,7 +42,7 @@ def hitting_probabilities(chain: Chain, targets: Sequence[int], barred: Sequence
 
 
 def hitting_times(chain: Chain, targets: Sequence[int], mode: Mode) -> Hitting:
-    """k = 0 on the targets, and elsewhere k(i) = 1 + Σⱼ T(i, j) k(j). It is infinite where they may never be reached."""
+    """k = 0 on the targets, and elsewhere k(i) = 1 + Σⱼ T(i, j) k(j). It is ∞ where they may never be reached."""
     hopeless = sorted(set(range(chain.size)).difference(_leading_to(chain, targets, ())))
     endless = _leading_to(chain, hopeless, targets)
     unknown = sorted(set(range(chain.size)).difference(endless, targets))

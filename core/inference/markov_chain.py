@@ -148,10 +148,7 @@ def _transition(tables: Sequence[CPD], paths: _Paths, sources: Array, targets: A
     if has_formulas:
         limits.FORMULA_PATHS.check(count, "give the parameters values, with `at` or `let`")
     elif count * len(tables) > _QUICK_ENTRIES and mode != "exact":
-        chances = np.ones(count)
-        for table in tables:
-            chances *= table.cells.floats[tuple(paths[name] for name in table.scope)]
-        return np.bincount(sources * size + targets, chances, size * size).reshape(size, size)
+        return _in_floats(tables, paths, sources * size + targets, size)
 
     multiplied = cache(product)  # most paths repeat a few products, and those of formulas are slow
     entries = zip(*(_entries(table, paths) for table in tables))
@@ -162,6 +159,18 @@ def _transition(tables: Sequence[CPD], paths: _Paths, sources: Array, targets: A
     if mode == "float" and not has_formulas:
         transition[sources, targets] = list(map(approximate, transition[sources, targets]))
     return transition
+
+
+def _in_floats(tables: Sequence[CPD], paths: _Paths, cells: Array, size: int) -> Array:
+    """Through logarithms, since a move whose chance is too small for a float can still happen."""
+    logs = np.full(size * size, -np.inf)
+    np.logaddexp.at(logs, cells, sum(table.cells.logs[tuple(paths[name] for name in table.scope)] for table in tables))
+    transition = np.exp(logs)
+    tiny = np.flatnonzero(np.isfinite(logs) & (transition < np.finfo(float).tiny))
+    if tiny.size:
+        transition = transition.astype(object)
+        transition[tiny] = list(map(from_log, logs[tiny].tolist()))
+    return np.asarray(transition.reshape(size, size))
 
 
 def _entries(table: CPD, paths: Mapping[str, Array]) -> list[Number]:

@@ -1,12 +1,14 @@
 """The chain that a question is about: what it is given, what it leaves out, and the notes that say so."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, board_text, is_approximate
 from probtui.core.base.words import listed, spelled
+from probtui.core.derivation.state_classes import beside_the_graph
+from probtui.core.document.answers import Working
 from probtui.core.document.step import Step
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.markov_chain import Chain, chain_of, static_parents
@@ -46,9 +48,10 @@ class Setting:
     def titled(self, question: str) -> str:
         return f"{question} | {', '.join(map(str, self._conditions.values()))}" if self._conditions else question
 
-    @property
-    def opening(self) -> list[Step]:
-        return [Step("States", [what_a_state_is(self.chain)])] if len(self.chain.variables) > 1 else []
+    def working(self, steps: Callable[[], list[Step]]) -> Working:
+        chain = self.chain
+        opening = [Step("States", [what_a_state_is(chain)])] if len(chain.variables) > 1 else []
+        return Working(lambda: beside_the_graph(chain, [*opening, *steps()]))
 
     def notes(self, values: Iterable[Number]) -> list[str]:
         """On an answer with these values."""
@@ -85,7 +88,7 @@ def arithmetic_notes(chain: Chain, values: Iterable[Number], mode: Mode) -> list
     notes = []
     if formulas := chain.formulas:
         named = listed(map(board_text, formulas), most=_NAMED_FORMULAS)
-        notes.append(f"This assumes that {named} {'is' if len(formulas) == 1 else 'are all'} above 0.")
+        notes.append(f"This assumes that {named} {'is' if len(formulas) == 1 else 'are'} above 0.")
     if mode != "float" and any(map(is_approximate, values)):
         notes.append("This is in floating point, as exact fractions would be too long.")
     return notes

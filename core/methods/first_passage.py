@@ -7,7 +7,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, is_infinite
 from probtui.core.derivation import first_step
 from probtui.core.derivation.unknowns import state_names
-from probtui.core.document.answers import Display, Numbers, Working
+from probtui.core.document.answers import Display, Numbers
 from probtui.core.document.step import Step
 from probtui.core.document.values import single_value
 from probtui.core.inference.hitting import Hitting, average, hitting_probabilities, hitting_times, return_time
@@ -109,5 +109,5 @@ class Passage:
             columns=columns,
             rows=rows,
             notes=[*notes, *setting.notes(values.values())],
-            working=Working(lambda: [*setting.opening, *steps()]),
+            working=setting.working(steps),
         )

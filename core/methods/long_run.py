@@ -6,7 +6,7 @@ from probtui.core.base.numbers import Number, infinity, quotient, total
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import balance, state_classes
 from probtui.core.derivation.unknowns import SHOWN_STATES, state_name, state_names, state_set
-from probtui.core.document.answers import Display, Item, Json, Listing, Numbers, Working
+from probtui.core.document.answers import Display, Item, Json, Listing, Numbers
 from probtui.core.document.step import Step
 from probtui.core.inference.communication import CommunicatingClass, communicating_classes
 from probtui.core.inference.markov_chain import Chain
@@ -16,6 +16,7 @@ from probtui.core.probability.conditional import Row
 from probtui.core.probability.variable import labels, worlds
 
 _SUMMED_CLASSES = 4  # in the working; they show the pattern
+_ON_REDUCIBLE = "Whether it is reversible is asked only of an irreducible chain."
 
 
 def stationary_distribution(setting: Setting) -> Numbers:
@@ -31,14 +32,14 @@ def stationary_distribution(setting: Setting) -> Numbers:
     def steps() -> list[Step]:
         summed = classes[:_SUMMED_CLASSES] if len(chain.variables) > len(setting.asked) else []
         sums = [balance.summed_out(name, _grouped(setting, closed)) for closed in summed]
-        return [*setting.opening, *balance.derive(chain, classes), *sums]
+        return [*balance.derive(chain, classes), *sums]
 
     return Numbers(
         title=setting.titled(f"stationary {name}"),
         columns=["class", *setting.asked] if has_several else list(setting.asked),
         rows=rows,
         notes=[*_notes(chain, classes), *setting.notes(row.value for row in rows)],
-        working=Working(steps),
+        working=setting.working(steps),
     )
 
 
@@ -86,9 +87,7 @@ def return_times(setting: Setting) -> Numbers:
         rows=list(map(Row, chain.keys, times)),
         display=Display(bars=False),
         notes=[*notes, *setting.notes(times)],
-        working=Working(
-            lambda: [*setting.opening, *balance.derive(chain, classes), balance.reciprocals(chain, shares, times)]
-        ),
+        working=setting.working(lambda: [*balance.derive(chain, classes), balance.reciprocals(chain, shares, times)]),
     )
 
 
@@ -109,16 +108,17 @@ def classes_of_states(setting: Setting) -> Listing:
     ]
     notes = [what_a_state_is(chain)] if len(chain.variables) > 1 else []
     notes += [_on_reducibility(chain, classes), _on_periods(chain, periodic)]
-    notes.append(_on_reversal(chain, broken) if is_irreducible else "Only an irreducible chain is tested for reversal.")
+    notes.append(_on_reversal(chain, broken) if is_irreducible else _ON_REDUCIBLE)
     graph = state_classes.state_graph(chain, classes)
     return Listing(
         title=setting.titled(f"classes {', '.join(setting.asked)}"),
         columns=["class", "kind", "period"],
         rows=rows,
+        groups=[[chain.names[state] for state in found.states] for found in classes],
         display=Display(bars=False, most_rows=4 * SHOWN_STATES),
         figures=[graph] if graph else [],
         notes=[*notes, *setting.notes(())],
-        working=Working(steps),
+        working=setting.working(steps),
         fields={
             "classes": [_as_json(chain, found) for found in classes],
             "irreducible": is_irreducible,

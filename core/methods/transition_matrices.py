@@ -16,7 +16,7 @@ from probtui.core.derivation import matrix_powers
 from probtui.core.derivation.gibbs_matrix import GibbsWorking
 from probtui.core.derivation.unknowns import SHOWN_STATES, matrix_grid
 from probtui.core.document.answers import Display, Numbers, Working
-from probtui.core.document.figures import Marked
+from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Step
 from probtui.core.inference.communication import communicating_classes
 from probtui.core.inference.gibbs_chain import GibbsChain
@@ -44,7 +44,7 @@ def transition_matrix(setting: Setting, steps: int) -> Numbers:
         return [one_step, *matrix_powers.derive(chain, steps, after)]
 
     title = setting.titled(_with_steps(f"matrix {', '.join(setting.asked)}", steps))
-    return _answer(title, after(steps), setting.notes(after(steps).transition.flat), working)
+    return _answer(title, after(steps), setting.notes(after(steps).transition.flat), setting.working(working))
 
 
 def gibbs_matrix(model: Model, given: Query, order: Sequence[Variable] | None, steps: int, mode: Mode) -> Numbers:
@@ -64,12 +64,14 @@ def gibbs_matrix(model: Model, given: Query, order: Sequence[Variable] | None, s
 
     notes = [f"The posterior is {'stationary: a step leaves it unchanged' if is_stationary else 'not stationary'}."]
     if len(communicating_classes(chain)) > 1:
-        notes.append("But the chain is not irreducible, so the sampler never sees some states, and is wrong.")
+        notes.append(
+            "But the chain is not irreducible, so a run never reaches some states, and does not converge to it."
+        )
     if impossible := world_count(gibbs.variables) - chain.size:
         notes.append(f"States of probability 0 are left out: {impossible:,} of them.")
     notes += arithmetic_notes(chain, after(steps).transition.flat, mode)
     question = "matrix gibbs" if order is None else f"matrix gibbs order=[{', '.join(each.name for each in scan)}]"
-    return _answer(given.titled(_with_steps(question, steps)), after(steps), notes, working)
+    return _answer(given.titled(_with_steps(question, steps)), after(steps), notes, Working(working))
 
 
 def _keeps_posterior(gibbs: GibbsChain, chain: Chain) -> bool:
@@ -98,7 +100,12 @@ def _with_steps(question: str, steps: int) -> str:
     return question if steps == 1 else f"{question} steps={steps}"
 
 
-def _answer(title: str, chain: Chain, notes: list[str], working: Callable[[], list[Step]]) -> Numbers:
+def _in_lowest_terms(grid: Grid) -> Grid:
+    """The fractions of a column would share a denominator, but a sentence stands alone."""
+    return grid._replace(rows=[[Sentence([cell]) for cell in row] for row in grid.rows])
+
+
+def _answer(title: str, chain: Chain, notes: list[str], working: Working) -> Numbers:
     rows = [
         Row((source, target), chance)
         for source, chances in zip(chain.names, chain.transition.tolist())
@@ -112,7 +119,7 @@ def _answer(title: str, chain: Chain, notes: list[str], working: Callable[[], li
         columns=["from", "to"],
         rows=rows,
         display=Display(in_figures=True),
-        figures=[Marked(title, "heading"), matrix_grid(chain)],
+        figures=[Marked(title, "heading"), _in_lowest_terms(matrix_grid(chain))],
         notes=[*about, *notes],
-        working=Working(working),
+        working=working,
     )

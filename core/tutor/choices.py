@@ -44,6 +44,18 @@ def mark_names(right: Listing, typed: Collection[str]) -> Verdict:
     return _on_listing(right, faults, "left-out" if lacking else "too-many")
 
 
+def mark_classes(right: Listing, typed: Sequence[Collection[str]]) -> Verdict:
+    """Against a chain's communicating classes, in any order."""
+    wanted = [set(map(folded, states)) for states in right.groups]
+    given = [set(map(folded, states)) for states in typed]
+    faults = [
+        f"It leaves out the class {row.key[0]}." for row, states in zip(right.rows, wanted) if states not in given
+    ]
+    if not faults and len(given) != len(wanted):
+        faults.append("It has a set too many.")
+    return _on_listing(right, faults[:1], None)
+
+
 def mark_rows(right: Listing, typed: Sequence[str]) -> Verdict:
     """Against every cell of a listing, such as of samples, a row at a time."""
     cells = iter(typed)

@@ -109,7 +109,7 @@ class TimeTo(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "TimeTo":
-        parser.expect("to")
+        parser.expect("to", "as in time to Coins=4")
         is_return = parser.at("return") and parser.ahead().text.lower() == "to"
         if is_return:
             parser.expect("return")

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import exact_text
 from probtui.core.base.words import listed, printable
+from probtui.core.models.temporal import BEFORE, NOW
 from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.draw_edits import count_table
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.formulas import Values
 from probtui.sessions.commands.long_sums import long_sum
@@ -77,7 +80,7 @@ class Declare(NamedTuple):
 
 def _states(parser: Parser) -> tuple[str, ...]:
     if not parser.accept("{"):
-        return _range(parser.arithmetic())
+        return range_states(parser.arithmetic())
     nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
     parser.expect("}")
     for node in nodes:
@@ -88,7 +91,7 @@ def _states(parser: Parser) -> tuple[str, ...]:
     return tuple(printable(node.text) for node in nodes)
 
 
-def _range(node: Node) -> tuple[str, ...]:
+def range_states(node: Node) -> tuple[str, ...]:
     if node.kind != "range" or len(node.parts) != 2:
         raise node.error("expected the states", "such as {none, light, heavy} or 1..6")
     low, high = map(exact, node.parts)
@@ -115,6 +118,11 @@ class Function(NamedTuple):
         editor, name = Editor(context.state, [self.name, self.expression]), self.name
         with self.expression.blamed():
             is_timeless = "[" not in name.text  # a table in time is repeated cell by cell
+            counting = count_table(editor.resolver, editor.network, printable(name.text), self.expression, self.formula)
+            if counting:
+                editor.declare(counting.variable)
+                editor.put(counting)
+                return _defined(editor, counting.variable, counting.parents)
             running = long_sum(editor.resolver, printable(name.text), self.expression) if is_timeless else None
             if running:
                 running.formula = printable(self.formula)
@@ -127,11 +135,24 @@ class Function(NamedTuple):
         with name.blamed():
             # A variable keeps the states that it was declared with, if the function's values are among them.
             places = values.places_in(declared) if declared else None
+            if declared and not places and declared.name.removesuffix(NOW) + BEFORE in (each.name for each in parents):
+                raise _leaves_its_states(declared, states)
             variable = declared if declared and places else Variable(printable(name.text), states).checked()
             for each in editor.names_over_time(name):
                 editor.declare(variable._replace(name=each))
             editor.put(values.table(variable, places or range(len(states)), printable(self.formula)))
         return _defined(editor, variable, parents)
+
+
+def _leaves_its_states(variable: Variable, outcomes: Sequence[str]) -> ProbError:
+    """A variable that looks back at itself cannot gain states, as the next step would need yet more."""
+    strays = listed((outcome for outcome in outcomes if outcome not in variable.states), "or")
+    low, high = variable.states[0], variable.states[-1]
+    return ProbError(
+        f"{variable.name} could become {strays}, and has no such state",
+        f"say what happens at the ends: max({low}, min({high}, …)) stays within them, "
+        f"and a step times ({low} < {variable.name.removesuffix(NOW)}{BEFORE} < {high}) stops at them",
+    )
 
 
 def _defined(editor: Editor, variable: Variable, parents: Sequence[Variable]) -> Outcome:

@@ -20,6 +20,12 @@ TOPICS: dict[str, list[Command]] = {
                 details="And: , and ∧ ^ & ∩. Or: or ∨ ∪. Not: not ¬ ~ ! -. Given: | given. Also != < <= > >= and `in {…}`. "
                         "A state that only one variable has needs no variable name. A', A^c and Aᶜ are not A. "
                         "joint(…) leaves the standing evidence out. `help methods` lists the methods."),
+        Command("expectation", "E[… | …]", "An expectation. Also Var, SD, Cov, Corr, and in bits H and I(X; Y).", "queries.Evaluate",
+                ["E[Sum]", "E[Red * Blue | Sum >= 10]", "E[Sum | Red]", "Var(Sum)", "Corr(Red, Sum)", "H(Sum | Red)", "I(Red; Sum)"],
+                model="dice", mark="E[", aliases=["E", "Var", "variance", "SD", "Cov", "covariance", "Corr", "correlation", "entropy", "H", "I"],
+                details="Of any arithmetic on variables; an event counts as 1 or 0. A bare variable after the bar gives a table, "
+                        "which is itself a random variable, as in Var(E[Sum | Red]). H and I average over it instead. "
+                        "With a variable E[t], E[3] is that variable, and E(…) is always the expectation."),
         Command("observe", "observe EVENT, …", "Add standing evidence, which joins every later query.", "evidence.Observe",
                 ["observe train=delayed", "observe Rain != none", "observe Train likelihood <1, 4>", "observe P(Train) = <0.2, 0.8>"], takes="event",
                 details="A state replaces what was known of its variable, and a set of states narrows it. In time, "
@@ -276,7 +282,7 @@ def find_command(parser: Parser) -> Command:
     if _gives_a_distribution(parser):
         return _BY_MARK["~"]
     if not marks and (parser.at_statistic() or (first.text == "E" and signs[1] == "[" and "=" not in signs)):
-        return _BY_MARK["P("]
+        return _BY_MARK["E["]
     if _names_a_command(parser) and not is_name:
         word = parser.advance().text.lower()
         if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer
@@ -309,7 +315,7 @@ def _names_a_command(parser: Parser) -> bool:
     is_distributed = tilde is not None and parser.ahead(tilde - parser.position + 2).sign == "("
     if is_distributed or any(sign in _BY_MARK or sign == "<-" for sign in signs) or signs[1] in _OPERATORS:
         return False
-    return word != "time" or parser.ahead().text.lower() == "to"
+    return not parser.names_a_number(parser.next) or parser.ahead().text not in ("", "at")
 
 
 def _gives_a_distribution(parser: Parser) -> bool:

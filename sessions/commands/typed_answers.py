@@ -1,18 +1,22 @@
 """Reading a typed answer in the way that the kind of the right answer calls for, and marking it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Answer, Listing, Numbers, Verdict
 from probtui.core.probability.names import matching
 from probtui.core.probability.query import Query
-from probtui.core.tutor.choices import mark_names, mark_rows, mark_statement
+from probtui.core.tutor.choices import mark_classes, mark_names, mark_rows, mark_statement
 from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.answer_text import verdicts_in
 from probtui.sessions.commands.check_lines import TypedAnswer
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.typed_choices import mark_best
 from probtui.sessions.commands.typed_numbers import is_labelled, mark_numbers
+from probtui.sessions.language.constants import items
+from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
 _EMPTY = ("none", "nothing", "∅")
@@ -32,6 +36,8 @@ def mark_answer(context: CommandContext, right: Answer, typed: TypedAnswer, give
         return mark_statement(right, _says_yes(typed.node))
     if isinstance(right, Listing) and list(right.columns) == ["variable"]:
         return mark_names(right, _names(context, right, typed))
+    if isinstance(right, Listing) and right.groups:
+        return mark_classes(right, _sets(typed.node))
     if isinstance(right, Listing):
         return mark_rows(right, _cells(right, typed))
     assert isinstance(right, Numbers)
@@ -62,6 +68,19 @@ def _names(context: CommandContext, right: Listing, typed: TypedAnswer) -> list[
         found = matching(node.text, listed_names)
         names.append(listed_names[found[0]] if found else context.resolver.variable(node).name)
     return list(dict.fromkeys(names))
+
+
+def _sets(node: Node) -> list[list[str]]:
+    """`{0}, {1, 2}`, perhaps within further braces. A state of several variables is in round brackets."""
+    parser = Parser(node.text)
+    with suppress(ProbError):
+        sets = parser.separated(parser.arithmetic)
+        parser.finish()
+        if len(sets) == 1 and sets[0].parts and all(part.text.startswith("{") for part in sets[0].parts):
+            sets = list(sets[0].parts)
+        if all(each.text.startswith("{") for each in sets):
+            return [[", ".join(part.text for part in items(state)) for state in each.parts] for each in sets]
+    raise node.error("the answer to this question is some sets of states", "such as {0}, {1, 2, 3}, {4}")
 
 
 def _cells(right: Listing, typed: TypedAnswer) -> list[str]:

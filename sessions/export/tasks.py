@@ -5,6 +5,7 @@ in the order of declaration.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from probtui.core.base.words import counted, listed
 from probtui.core.learning.model import Learned
@@ -36,6 +37,7 @@ _METHOD_NAMES = {
 
 _DIRECTIONS = {
     "blanket": "Name the variables of the Markov blanket.",
+    "classes": "Give the communicating classes, as sets of states. Say which are recurrent, and give their periods.",
     "parameters": "Count the free numbers in the network, and then those in its full joint table.",
     "inform": "Give its mutual information with each other unobserved variable, in bits, and name the best to observe.",
     "impact": "An observation's impact is this probability, less what it would be without it. Rank them by size.",
@@ -134,6 +136,24 @@ def _stationary(problem: Problem) -> Iterator[str]:
     yield from _distribution(problem)
 
 
+def _by_start(what: str, problem: Problem) -> Iterator[str]:
+    starts = [", ".join(row.key) for row in problem.result.rows]
+    if len(problem.result.columns) > 1:
+        starts = [f"({start})" for start in starts]
+    yield f"Give {what}, from each start in this order: {_in_order(starts)}." if len(starts) > 1 else f"Give {what}."
+
+
+def _matrix(problem: Problem) -> Iterator[str]:
+    states = [f"({row.key[1]})" for row in problem.result.rows if row.key[0] == problem.result.rows[0].key[0]]
+    title = problem.answer.title or ""
+    if title.startswith("matrix gibbs"):
+        redrawn = (
+            "each unobserved variable in turn" if "order=" in title else "one unobserved variable, picked at random"
+        )
+        yield f"A step redraws {redrawn}."
+    yield f"Give the transition matrix, with a row for each state that is left, in this order: {_in_order(states)}."
+
+
 def _decision(problem: Problem) -> Iterator[str]:
     actions = list(problem.state.notebook.losses)
     yield f"Give the expected loss of {listed(actions, most=len(actions))}, and name the action to take."
@@ -215,6 +235,9 @@ _WRITERS: Mapping[str, Callable[[Problem], Iterator[str]]] = {
     "posterior": _posteriors,
     "remove": _removal,
     "stationary": _stationary,
+    "reach": partial(_by_start, "the probability of getting there"),
+    "time": partial(_by_start, "the expected number of steps, which may be infinite"),
+    "matrix": _matrix,
     "decide": _decision,
     "independence": _independence,
     "worlds": _worlds,

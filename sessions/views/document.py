@@ -99,6 +99,8 @@ def _verdict_blocks(answer: Verdict, digits: int, detail: Detail) -> list[Block]
     verdict = Marked(f"✓ {first}", "good") if answer.holds else Marked(f"✕ {first}", "bad")
     notes = [Marked(note, "note") for note in others]
     subject = _row_blocks(answer.numbers, digits, detail) if answer.numbers else [Marked(answer.title or "", "heading")]
+    if answer.numbers and answer.numbers.display.in_figures and answer.figures:
+        subject = []
     if answer.by_course:  # first, since the number that follows is not the one typed
         return [verdict, *subject, *notes]
     return [*subject, verdict, *notes]
