@@ -24,6 +24,7 @@ from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import TemporalModel, as_temporal
 from probtui.core.probability.cpd import CPD, refuse_parameters
+from probtui.core.probability.draws import refuse_wide
 from probtui.core.probability.events import And, Observed, mentioned, separate
 from probtui.core.probability.evidence import Jeffrey
 from probtui.core.probability.query import Query
@@ -70,6 +71,7 @@ def sensitivity(model: Model, query: Query, mode: Mode, most: int) -> Sensitivit
         network, conditional = grounded.network, grounded.conditional
         used = network.factors(mentioned((*conditional.events, *conditional.evidence)))
         refuse_parameters(used, "sensitivity")
+        refuse_wide(used, "sensitivity")
         problem = Problem(used, conditional.evidence, asked=And(conditional.events))
         linked = problem.connected(problem.keep)  # the other tables cancel
         tables = [table for table in used if any(part.name in linked for part in table.parts())]

@@ -19,7 +19,7 @@ from probtui.core.inference.contraction import upward
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.cells import Cells
-from probtui.core.probability.cpd import check_size
+from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.events import mentioned
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.random_variables import Linear, RandomVariable, variables_of
@@ -66,7 +66,7 @@ def covariance_of_sums(laws: Laws, left: Linear, right: Linear) -> Number | None
     except ProbError:
         return None
     tables = grounded.model.factors((*variables, *mentioned(grounded.evidence)))
-    if not all(shares) or any(table.cells.holes is not None for table in tables):
+    if not all(shares) or any(table.cells.holes is not None or _is_wide(table) for table in tables):
         return None
     marks = [_mark(term, number) for number, term in enumerate(terms)]
     problem = Problem([*tables, *marks], grounded.evidence)
@@ -83,6 +83,10 @@ def covariance_of_sums(laws: Laws, left: Linear, right: Linear) -> Number | None
         root = upward(problem.plan, leaves, INTEGERS.matmul)[problem.plan.root]
         w, x, y, xy = root.item().totals
         return Fraction(xy * w - x * y, w * w) if is_exact else from_decimal((xy * w - x * y) / (w * w))
+
+
+def _is_wide(table: Potential) -> bool:
+    return isinstance(table, CPD) and table.is_wide
 
 
 def _shares(term: RandomVariable, left: Linear, right: Linear) -> list[tuple[Fraction, Fraction]]:

@@ -37,9 +37,15 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-@lru_cache(maxsize=_REMEMBERED_NAMES)
+class Verbatim(str):
+    """A name that is typed just as it stands, though it has punctuation in it: count(hearts)."""
+
+
+@lru_cache(maxsize=_REMEMBERED_NAMES, typed=True)
 def spelled(name: str) -> str:
     """A name as one would type it: in quotes, unless it is plain words."""
+    if isinstance(name, Verbatim):
+        return name
     if not _plain_name(name.isascii()).fullmatch(name) or _FULL_WIDTH.search(name):
         return quoted(name)
     if KEYWORDS.intersection(name.lower().split()):

@@ -15,6 +15,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart, whole_joints
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, Fixed
+from probtui.core.probability.draws import refuse_wide
 from probtui.core.probability.events import And, Event, Is, Not, Observed, Or, as_events, as_membership
 from probtui.core.probability.variable import Variable, labels, world_count, worlds
 
@@ -200,6 +201,7 @@ class Work:
         self.board = board
         self.targets = tuple(targets)
         ancestral = _with_whole_joints(board.network, (*targets, *observed, *keeping))
+        refuse_wide(ancestral, "this working")
         self.is_normalised = conditional and bool(observed)
         self.fixed = _truncated(ancestral, targets, observed)
         self.observed = observed = {**observed, **self.fixed}

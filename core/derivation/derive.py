@@ -13,6 +13,7 @@ from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.derivation import (
     bayes,
     compound,
+    draws,
     elimination,
     enumeration,
     logic,
@@ -64,6 +65,9 @@ class Deriver:
 
     def derive(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         values = [row.value for row in rows]
+        by_urn = [] if self.method or self.by_bayes else draws.derive(self.board, query, rows)
+        if by_urn:
+            return by_urn
         if query.contexts:
             return self._table(query, rows)
         if self.by_bayes:
@@ -96,6 +100,8 @@ class Deriver:
         board = self.board
         names = names_of(mentioned((*query.events, *query.evidence)))
         step = Step(rule, [answered(board, query, [value])], variables=names)
+        if not self.method and draws.applies(board, query):
+            return replace(step, expand=partial(self.derive, query, [Row((), value)]), opens_at=Detail.KEY)
         in_one_row = InOneRow.of(board, query)
         if in_one_row:
             return replace(step, claims=[answered(board, query, [value], in_one_row.arithmetic())])

@@ -69,6 +69,9 @@ def _upright(variables: Sequence[Variable], rows: Sequence[Row]) -> Grid:
 
 def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event], found: Explanation) -> list[Step]:
     observed, compound = separate(evidence)
+    if any(table.is_wide for table in board.network.factors((*variables, *observed))):
+        reason = "What the next draw brings depends only on the counts so far, so keep the best way to each."
+        return [Step("Max-product", [reason]), _result_step(board, evidence, found)]
     if compound:
         return [
             Step("Max-product", ["The trace is shown only for evidence that fixes variables."]),

@@ -75,7 +75,8 @@ def most_probable(
 def _search(problem: Problem, variables: Sequence[Variable]) -> tuple[list[_States], list[Variable]]:
     """The assignments that are best or nearly so, and the order of elimination."""
     sizes = tuple(variable.size for variable in problem.free)
-    chosen = tuple(problem.number[variable.name] for variable in variables if variable.name in problem.number)
+    maximised = (*variables, *problem.settled)  # a function of the others has one term, so its sum is its maximum
+    chosen = tuple(problem.number[variable.name] for variable in maximised if variable.name in problem.number)
 
     # The sums come first, since a maximum cannot move past one.
     summing = make_plan(problem.scopes, sizes, chosen, whole=False)

@@ -34,6 +34,7 @@ from probtui.core.models.model import Factorised, Model
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.draws import check_interventions
 from probtui.core.probability.events import Event, Is, separate
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, SoftEvidence
 from probtui.core.probability.query import Query
@@ -88,6 +89,8 @@ def ground(model: Model, query: Query, mode: Mode) -> Grounded:
         if intervention.state is None:
             raise ProbError(f"{intervention} needs a state here", f"such as do({Is.state(intervention.variable, 0)})")
         grounded = grounded.intervened(intervention.variable, intervention.state)
+    if query.interventions and isinstance(grounded, BayesNet):
+        check_interventions(original.names.hands, grounded.fixed)
     conditional = query.hard_part
     soft = _still_soft(query.soft, conditional.evidence)
     reports = [_report(item, variable) for item, variable in zip(soft, _report_variables(soft, original))]

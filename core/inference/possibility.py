@@ -32,7 +32,7 @@ def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition
     observed = evidence.observed
     if isinstance(model, Facts):
         _refuse_for_facts(model, evidence)
-    elif evidence.soft or evidence.interventions or not isinstance(model, NetworkModel):
+    elif evidence.soft or evidence.interventions or model.names.hands or not isinstance(model, NetworkModel):
         require_possible(model, evidence)
     elif isinstance(model, TemporalModel):
         _refuse_in_time(model, evidence)

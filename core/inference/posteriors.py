@@ -13,6 +13,7 @@ from probtui.core.base.numbers import Array, Number, as_float
 from probtui.core.inference.arithmetic import FLOATS, LOGARITHMS, SAFE_FLOAT, Arithmetic
 from probtui.core.inference.compiled import Program
 from probtui.core.inference.contraction import marginals
+from probtui.core.inference.draw_posteriors import one_by_one
 from probtui.core.inference.guards import impossible, is_possible, needed_holes, require_rows
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
@@ -51,7 +52,7 @@ class Compiled:
 
 
 def _can_be_compiled(table: CPD) -> bool:
-    return table.cells.holes is None and not table.cells.symbolic and table.fixed_state is None
+    return table.cells.holes is None and not (table.cells.symbolic or table.is_wide) and table.fixed_state is None
 
 
 def _cells_of_both_passes(problem: Problem) -> int:
@@ -85,6 +86,8 @@ def posteriors(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Post
 
 def _planned(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> Posteriors:
     """By a plan made for this very evidence, in any arithmetic."""
+    if any(table.is_wide for table in network):
+        return one_by_one(network, evidence, mode)
     problem = Problem(network, evidence)
     if any(table.cells.holes is not None for table in network):
         linked = problem.connected(network.variables)

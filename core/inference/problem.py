@@ -13,6 +13,7 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Polynomials
 from probtui.core.inference.contraction import upward
+from probtui.core.inference.exchangeable import exchanged
 from probtui.core.inference.plan import Plan, make_plan
 from probtui.core.models.model import Factorised
 from probtui.core.probability.cpd import CPD, function_table
@@ -60,6 +61,10 @@ class Problem:
         for table in self.tables:
             if table.fixed_state is not None:
                 self.observed.setdefault(table.name, table.fixed_state)
+
+        self.settled: Sequence[Variable] = ()  # helper variables that are functions of those kept
+        if any(isinstance(table, CPD) and table.is_wide for table in self.tables):
+            self.tables, self.settled = exchanged(self.tables, self.observed, self.keep)
 
         # A plan knows the unobserved variables only by their numbers.
         variables = dict.fromkeys(variable for table in self.tables for variable in table.own_variables)

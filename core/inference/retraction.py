@@ -33,7 +33,11 @@ def answers_without(grounded: Grounded, events: Sequence[Event], mode: Mode) -> 
     tables = grounded.model.factors((*conditional.asked, *mentioned(conditional.evidence)))
     cells = [part.cells for table in tables for part in table.parts()]
     has_plain_numbers = all(table.holes is None and not (table.symbolic or table.irrational) for table in cells)
-    if not has_plain_numbers or len(events) <= _PASSES * world_count(conditional.targets):
+    if (
+        not has_plain_numbers
+        or grounded.original.names.hands
+        or len(events) <= _PASSES * world_count(conditional.targets)
+    ):
         return {}
 
     witnesses = {event: _witness(event, number) for number, event in enumerate(events)}

@@ -12,6 +12,7 @@ import numpy as np
 from probtui.core.base import progress
 from probtui.core.base.numbers import Array
 from probtui.core.probability.cpd import CPD, Fixed
+from probtui.core.probability.draws import OfDraws
 from probtui.core.probability.events import Event, separate
 from probtui.core.probability.factor import Factor
 
@@ -128,14 +129,18 @@ class Sampler:
         self.chance = chance
         observed, self.compound = separate(evidence)
         self.observed = {variable.name: state for variable, state in observed.items()}
-        self._cumulative = [_cumulative(table, chance.is_given) for table in tables]
+        self._cumulative = {table: _cumulative(table, chance.is_given) for table in tables if not table.is_wide}
         self.most = 1 if chance.is_given else _largest_batch(tables)  # the user's numbers go sample by sample
 
     def draw(self, count: int) -> Batch:
         batch = Batch({}, np.zeros(count), {})
         world, log_weights, draws = batch
-        for table, cumulative in zip(self.tables, self._cumulative):
-            rows = row_numbers(table, world, count)
+        for table in self.tables:
+            if isinstance(table, OfDraws) and table.is_wide:  # only the rows that these samples have come to
+                table, rows = table.rows_for(world, count), np.arange(count)
+                cumulative = _cumulative(table, self.chance.is_given)
+            else:
+                cumulative, rows = self._cumulative[table], row_numbers(table, world, count)
             observed_state = self.observed.get(table.name)
             if isinstance(table, Fixed) and observed_state in (None, table.fixed_state):  # it takes no draw
                 world[table.name] = np.full(count, table.fixed_state)

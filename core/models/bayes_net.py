@@ -9,8 +9,10 @@ from probtui.core.base.graph import Graph, path_back, reach, reversed_graph, top
 from probtui.core.base.persistent import extended
 from probtui.core.models.model import Factorised, Model
 from probtui.core.probability.cpd import CPD, Fixed
+from probtui.core.probability.draws import CountTable, DrawTable, hands_of
 from probtui.core.probability.names import Names
 from probtui.core.probability.potential import Potential
+from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
 
 
@@ -34,7 +36,11 @@ class NetworkModel(Model):
 
     def network_for(self, variables: Iterable[Variable]) -> "BayesNet":
         """An ordinary network with at least these variables."""
-        return self.network
+        network = self.network
+        for variable in variables:
+            if isinstance(variable, Tally) and variable.name not in network:
+                network = network.with_table(CountTable.of(variable))
+        return network
 
     def factorised(self, variables: Iterable[Variable]) -> Factorised:
         return self.network_for(variables)
@@ -81,7 +87,9 @@ class BayesNet(NetworkModel, Factorised):
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.variables)
+        names = Names(self.variables)
+        names.hands = hands_of(self)
+        return names
 
     @cached_property
     def graph(self) -> dict[str, tuple[str, ...]]:
@@ -156,9 +164,10 @@ class BayesNet(NetworkModel, Factorised):
         network.tables = extended(self.tables, {table.name: table})
         network.fixed = self.fixed
         # Handing on the indexes keeps a model of thousands of lines from rebuilding them for each.
-        if not old:
+        changes_a_hand = isinstance(table, DrawTable) or isinstance(old, DrawTable)
+        if not old and not changes_a_hand:
             network.names = Names([table.variable], self.names)
-        elif old.variable == table.variable:
+        elif old and old.variable == table.variable and not changes_a_hand:
             network.names = self.names
         network._parenting = extended(self._parenting, dict.fromkeys(table.scope[:-1]))
         return network

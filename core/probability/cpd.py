@@ -37,6 +37,7 @@ class CPD(Potential):
     """P(variable | parents), a conditional probability distribution. With no cells given it has only its arrows."""
 
     formula = ""  # of the parents, as it was typed, if they determine the variable
+    is_wide = False  # whether it rests on so many draws from an urn that it is never written out
     is_named = False  # whether named distributions, such as the binomial, give its rows
 
     def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:

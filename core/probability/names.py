@@ -7,6 +7,8 @@ from itertools import chain
 from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.core.base.persistent import extended
 from probtui.core.base.words import listed, spelled
+from probtui.core.probability.spans import is_open
+from probtui.core.probability.urn import Hand, Tally
 from probtui.core.probability.variable import Variable
 
 _OWNERS_KEPT = 8  # thousands of variables may have the state `true`; a few are enough to show that it is ambiguous
@@ -42,15 +44,22 @@ def state_of(variable: Variable, name: str) -> int:
 class Names:
     """An index from folded names to the variables, and to the variables that have such a state."""
 
+    has_open = False  # whether some variable has no last state
+
     def __init__(self, variables: Iterable[Variable], base: "Names | None" = None) -> None:
         """With a base, the index of its variables and these."""
         self._variables: Mapping[str, tuple[Variable, ...]] = base._variables if base else {}
         self.owners: Mapping[str, tuple[Variable, ...]] = base.owners if base else {}
+        self.hands: Sequence[Hand] = base.hands if base else ()  # the draws that count(…) may mean
         by_name: dict[str, tuple[Variable, ...]] = {}
         by_state: dict[str, tuple[Variable, ...]] = {}
+        self.has_open = base is not None and base.has_open
         for variable in variables:
             key = folded(variable.name)
             by_name[key] = (*by_name.get(key, self._variables.get(key, ())), variable)
+            if is_open(variable):  # its states change from line to line, so they cannot stand for it
+                self.has_open = True
+                continue
             for key in dict.fromkeys(map(folded, variable.states)):
                 owners = by_state.get(key, self.owners.get(key, ()))
                 if len(owners) < _OWNERS_KEPT:
@@ -87,4 +96,6 @@ class Names:
 
     def includes(self, variable: Variable) -> bool:
         """Whether the model has this variable, with these very states."""
+        if isinstance(variable, Tally):
+            return any(variable.fits(hand) for hand in self.hands)
         return variable in self.find_variables(variable.name)

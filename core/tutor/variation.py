@@ -21,6 +21,7 @@ from probtui.core.probability.cells import Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.binomial import Binomial
 from probtui.core.probability.distributions.table import NamedRow, NamedTable
+from probtui.core.probability.draws import DrawTable
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.variable import worlds
 
@@ -143,6 +144,9 @@ class Variation:
             return NoisyOr(table.variable, table.parents, strengths, leak)
         if isinstance(table, NamedTable):
             return self._named_table(table)
+        if isinstance(table, DrawTable):  # other counts could make a question's draws impossible
+            self.unvaried["what the urn holds"] = None
+            return table
         if table.is_blank or table.formula:
             return table
         given = {index: table.cells.row(index) for index in worlds(table.parents)}

@@ -14,6 +14,7 @@ from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import BEFORE, NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.draws import stated_lines
 from probtui.core.probability.names import matching
 from probtui.core.probability.variable import BOOLEAN, Variable, split_time, worlds
 from probtui.sessions.assist.row_draft import RowDraft
@@ -124,6 +125,8 @@ def without_grid(model: Model, table: CPD) -> tuple[str, list[str]] | None:
         return "This model is a list of facts, and has no tables.", ["given "]
     if table.formula:
         return "This table follows from a formula.", [f"{spelled(table.name)} := {table.formula}"]
+    if lines := stated_lines(table, network.names.hands):
+        return "This variable is drawn from an urn.", lines[:_OFFERED_ROWS]
     if isinstance(table, NoisyOr):
         return "This table is a noisy-OR, with a strength for each cause.", list(lines_of_table(table, network))
     if isinstance(table, JointPart) and is_whole_joint(table, network):

@@ -18,6 +18,9 @@ from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.models.valuing import values_text
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.draws import stated_lines
+from probtui.core.probability.spans import is_open
+from probtui.core.probability.urn import names_text
 from probtui.core.probability.variable import labels, worlds
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -73,7 +76,9 @@ def _tables(state: State, tables: Sequence[CPD]) -> Message:
     for table in tables:
         if isinstance(table, JointPart) and table.source in joints:
             continue
-        figures += _table_figures(table)
+        stated = stated_lines(table, state.model.names.hands)[:_MOST_ROWS]
+        figures += [line for line in stated if line not in figures]
+        figures += [] if table.is_wide else _table_figures(table)
     notes = []
     for intervention in state.evidence.interventions:
         if any(table.variable == intervention.variable for table in tables):
@@ -85,6 +90,8 @@ def _table_figures(table: CPD) -> list[Claim]:
     """A named distribution says all that a wide table of its numbers would."""
     heading = Marked(table_title(table), "heading")
     lines = table.lines()[:_MOST_ROWS] if isinstance(table, NamedTable) else []
+    if any(map(is_open, table.family)) and not table.is_blank or table.formula and is_open(table.variable):
+        return [heading, *(lines or [f"{table.name} := {table.formula}"]), f"States: {_states_text(table)}"]
     if isinstance(table, NamedTable) and table.variable.size > _MOST_STATES and not table.typed:
         return [heading, *lines, *filter(None, [missing_text(table)])]
     is_worked = table.variable.size <= _MOST_WORKED_CELLS and not lines
@@ -98,6 +105,15 @@ def _joint_figures(joint: Joint) -> list[Claim]:
     return [Marked(joint.name, "heading"), Grid(header, rows, len(joint.cells) - len(rows))]
 
 
+def _states_text(table: CPD) -> str:
+    if not is_open(table.variable):
+        return listed(table.variable.states, "or", _MOST_STATES)
+    if isinstance(table, NamedTable) and table.named:
+        first = min(row.distribution.first for row in table.named.values())
+        return f"{first}, {first + 1}, {first + 2}, … with no end"
+    return f"the values of {table.formula}" if table.formula else "whole numbers, with no end"
+
+
 def _overview(state: State) -> Message:
     network, interventions = network_of(state.model, state.evidence.horizon()), state.evidence.interventions
     fixed = {item.variable: item.state for item in interventions if item.state is not None}
@@ -107,11 +123,15 @@ def _overview(state: State) -> Message:
     rows = []
     for table in network:
         parents = ", ".join(network.parents(table.name)[:_MOST_PARENTS])
+        if table.is_wide and table.parents:
+            parents = names_text(table.parents)
         if parents and table.variable in fixed:
             parents += " (cut)"
-        rows.append((Marked(table.name, "name"), listed(table.variable.states, "or", _MOST_STATES), parents))
+        rows.append((Marked(table.name, "name"), _states_text(table), parents))
     listing = Grid(["variable", "states", "parents"], rows)
-    figures: list[Claim] = [listing] if len(network) > _MOST_DRAWN else [cut_drawing(network, fixed), listing]
+    is_drawn = len(network) <= _MOST_DRAWN and not any(table.is_wide for table in network)
+    figures: list[Claim] = [cut_drawing(network, fixed), listing] if is_drawn else [listing]
+    figures += [line for hand in network.names.hands for line in hand.lines()[:_MOST_ROWS]]
     notes = [
         f"{joint.name} is one table: the arrows among its variables are only the chain rule's." for joint in joints
     ]

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from probtui.core.base.words import listed
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.drawing import Draw
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.table_syntax import Body, read_body
 from probtui.sessions.commands.tables import Define, refuse_soft_conditions
+from probtui.sessions.language.counts import spelled_out
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -19,20 +21,24 @@ class Distribute(NamedTuple):
     body: Body
 
     @staticmethod
-    def parse(parser: Parser) -> "Distribute":
+    def parse(parser: Parser) -> "Distribute | Draw":
         tilde = parser.tilde()
         assert tilde is not None  # it is what chose this command
         head = parser.part(parser.next.start, parser.tokens[tilde].start)
-        names = head.separated(head.arithmetic)
+        names = list(spelled_out(head.separated(head.arithmetic)))
         given = head.node("side", head.next.start, *head.evidence())
         head.finish()
         refuse_soft_conditions(given)
-        for at, name in enumerate(names):
-            if name.text in [earlier.text for earlier in names[:at]]:
+        seen = set()
+        for name in names:
+            if name.text in seen:
                 raise name.error(f"{name.text} is named twice")
+            seen.add(name.text)
         parser.position = tilde + 1
         if parser.at_end:
             raise parser.unexpected("a distribution", "such as binomial(10, 0.3)")
+        if parser.next.text.lower() == "draw":
+            return Draw.read(parser, names, given)
         return Distribute(names, given, read_body(parser))
 
     def run(self, context: CommandContext) -> Outcome:

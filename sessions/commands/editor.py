@@ -12,8 +12,10 @@ from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.observations import UNKNOWN
+from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.draw_edits import refuse_broken_hands
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import with_index
@@ -34,7 +36,7 @@ class Editor:
         self._looks_ahead = "t+1" in indexes
         self._declares_time = False
         self._has_redeclared = False
-        self.network = self._model.network
+        self.network = self._before = self._model.network
         self.notes: list[str] = []
 
     @property
@@ -48,6 +50,9 @@ class Editor:
         return constant(node, self.state.notebook.parameters)
 
     def put(self, table: CPD) -> None:
+        for member in table.family:
+            if isinstance(member, Tally):
+                raise ProbError(f"{member.name} is no variable of the model", f"name it first: Count := {member.name}")
         self.network = self.network.with_table(table)
 
     def names_over_time(self, node: Node) -> list[str]:
@@ -136,7 +141,10 @@ class Editor:
 
     def outcome(self, *notes: str) -> Outcome:
         state, model = self.state, self.model
-        if self._has_redeclared:
+        before = self._before
+        if before.names.hands:
+            refuse_broken_hands(before, self.network)
+        if self._has_redeclared or before.names.hands != self.network.names.hands:  # a count may have lost its meaning
             from probtui.sessions.commands import following  # noqa: PLC0415 - loading a model need not wait for it
 
             state = following.after_erasing(state, model.names, self.notes)

@@ -15,6 +15,7 @@ from probtui.core.models.fact_statements import Statement
 from probtui.core.models.running_sum import RunningSum
 from probtui.core.probability.conditional import Conditional, Term
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.draws import CountTable
 from probtui.core.probability.events import Event
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.names import Names
@@ -39,6 +40,8 @@ class Respeller:
     def formula(self, text: str, table: CPD) -> str:
         """In the new names, if it then gives just this table; and otherwise empty."""
         with suppress(ProbError):
+            if isinstance(table, CountTable):  # it has renamed its counts itself, and is too large to compare
+                return respelled(table.formula, self._old, self.change)
             text = respelled(text, self._old, self.change)
             if isinstance(table, RunningSum):  # too large to compare; a variable's new name changes no value
                 return text if self.change.old.states == self.change.new.states else ""

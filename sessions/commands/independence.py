@@ -20,6 +20,7 @@ from probtui.core.models.facts import Facts
 from probtui.core.models.joint import JointPart
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
+from probtui.core.probability.draws import OfDraws
 from probtui.core.probability.events import And, Event, separate
 from probtui.core.probability.evidence import Evidence, Intervention, Likelihood
 from probtui.core.probability.query import Query
@@ -88,7 +89,8 @@ def _as_one_side(terms: tuple[Term, ...]) -> tuple[Term, ...]:
 
 def _rests_on_a_joint_table(network: BayesNet, query: Query) -> bool:
     """Then the graph has arrows that nobody typed, and only the numbers can tell."""
-    return any(isinstance(table, JointPart) and table.parents for table in network.factors(query.horizon()))
+    tables = network.factors(query.horizon())
+    return any(isinstance(table, JointPart | OfDraws) and table.parents for table in tables)
 
 
 def _refuse_repeats(sides: Sequence[Variable], given: Query) -> None:

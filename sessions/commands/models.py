@@ -8,6 +8,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import exact_text
 from probtui.core.base.words import listed, printable
 from probtui.core.models.temporal import BEFORE, NOW
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -134,7 +135,7 @@ class Function(NamedTuple):
         declared = editor.network[name.text].variable if name.text in editor.network else None
         with name.blamed():
             # A variable keeps the states that it was declared with, if the function's values are among them.
-            places = values.places_in(declared) if declared else None
+            places = values.places_in(declared) if declared and not is_open(declared) else None
             if declared and not places and declared.name.removesuffix(NOW) + BEFORE in (each.name for each in parents):
                 raise _leaves_its_states(declared, states)
             variable = declared if declared and places else Variable(printable(name.text), states).checked()
@@ -157,4 +158,6 @@ def _leaves_its_states(variable: Variable, outcomes: Sequence[str]) -> ProbError
 
 def _defined(editor: Editor, variable: Variable, parents: Sequence[Variable]) -> Outcome:
     source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
+    if is_open(variable):
+        return editor.outcome(f"{variable.name} {source}.")
     return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")

@@ -18,9 +18,11 @@ from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable, whole_values
+from probtui.core.probability.draws import CountTable, DrawTable, hand_with, is_later_draw, refuse_wide, stated_lines
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.observations import UNKNOWN, Observations
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import BOOLEAN, Variable, worlds
 from probtui.sessions.state import State
@@ -127,8 +129,11 @@ def is_long_range(variable: Variable) -> bool:
 
 
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
-    for table in network:
+    for table in sorted(network, key=lambda table: isinstance(table, CountTable)):  # a count comes after its draws
+        if is_later_draw(table, network.names.hands):
+            continue
         is_formula = table.formula and (with_formulas or len(table.parts()) > 1)  # a long sum has no table to write
+        is_formula = is_formula and not isinstance(table, CountTable)
         lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(lines_of_table(table, network))
         if lines:
             yield ""
@@ -139,6 +144,8 @@ def lines_of_table(table: CPD, network: BayesNet) -> Iterator[str]:
     if isinstance(table, JointPart) and is_whole_joint(table, network):
         if not table.parents:  # the first part speaks for them all
             yield from lines_of_joint(table)
+    elif stated := stated_lines(table, network.names.hands):
+        yield from stated
     elif isinstance(table, NoisyOr):
         head = f"P({_guarded(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"

@@ -20,6 +20,7 @@ from probtui.core.models.temporal import BEFORE, TemporalModel
 from probtui.core.models.valuing import values_text
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.draws import DrawTable, hand_with, is_later_draw
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
 from probtui.core.probability.variable import Variable, labels, world_count, worlds
 from probtui.sessions.export.model_text import edited_tables, is_long_range, is_whole_joint, observation_texts
@@ -76,7 +77,7 @@ def _typed_network(state: State) -> BayesNet:
 
 def _cell_count(network: BayesNet) -> int:
     typed = (table for table in network if not (isinstance(table, NoisyOr) or table.formula or table.is_blank))
-    return sum(world_count(table.family) for table in typed if not table.is_named)
+    return sum(world_count(table.family) for table in typed if not (table.is_named or isinstance(table, DrawTable)))
 
 
 def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, str], Sequence[Claim]]]:
@@ -131,6 +132,8 @@ def _variables_in_time(model: TemporalModel) -> Iterator[str]:
 
 def _graph(network: BayesNet) -> list[Claim]:
     """The arrows that were typed. Those that the chain rule gives a joint table were not."""
+    if any(table.is_wide for table in network):  # so many draws have too many arrows to draw, and none was typed
+        return []
     typed = BayesNet(CPD(table.variable) if is_whole_joint(table, network) else table for table in network)
     if not typed.arrow_count:
         return []
@@ -146,6 +149,8 @@ def _table(table: CPD, network: BayesNet) -> list[Claim]:
             return []
         joint = table.source
         return _by_world(joint.name, "probability", joint.variables, joint.typed.cells)
+    if hand := hand_with(network.names.hands, table.variable):
+        return [] if is_later_draw(table, [hand]) else [f"These are drawn {hand.manner}:", *hand.lines()]
     if isinstance(table, NoisyOr):
         return _noisy_or(table)
     if table.formula:

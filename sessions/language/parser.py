@@ -355,7 +355,7 @@ class Parser(Lookahead):
     def _bracketed(self) -> Node:
         token, in_event = self.next, self._context.in_event
         if token.sign != "(":
-            return self.node("list", token.start, *self._items(self._list_item))
+            return self.node("list", token.start, *self._items(self.list_item))
         items = self._items(self.event if in_event else self.arithmetic, in_list=self._context.in_list)
         node = items[0] if len(items) == 1 else self.node("and" if in_event else "list", token.start, *items)
         if in_event and self.next.text in _COMPLEMENT_MARKS and self.touches():
@@ -363,7 +363,7 @@ class Parser(Lookahead):
             return self.node("complement", token.start, node)
         return node
 
-    def _list_item(self) -> Node:
+    def list_item(self) -> Node:
         if self.next.kind == "number" and self.ahead().sign in (",", ">"):  # most of a model is these
             return self._atom()
         with self._within():

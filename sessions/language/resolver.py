@@ -2,20 +2,22 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
 from probtui.core.base.errors import did_you_mean
 from probtui.core.base.functions import BY_NAME, CONSTANTS
-from probtui.core.base.numbers import Array
+from probtui.core.base.numbers import Array, Number
 from probtui.core.base.words import spelled
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, truth_table
 from probtui.core.probability.names import folded
+from probtui.core.probability.spans import has_wide_state, is_open
+from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
-from probtui.sessions.language import quantities
+from probtui.sessions.language import quantities, wide_quantities
 from probtui.sessions.language.constants import (
     ARITHMETIC,
     called_function,
@@ -25,6 +27,7 @@ from probtui.sessions.language.constants import (
     unknown_function,
     whole,
 )
+from probtui.sessions.language.counts import as_tally, is_count, read_tally
 from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
 from probtui.sessions.language.spellings import complemented
@@ -43,6 +46,22 @@ _FOLDS = {"max": "max", "min": "min", "mod": "mod", "sum": "+"}  # functions tha
 
 
 class Resolver(Namer):
+    @cached_property
+    def answered(self) -> dict[Node, Number]:
+        """The values of the statistics within events, which whoever asks the question has to find first."""
+        return {}
+
+    def find_variable(self, node: Node) -> Variable | None:
+        """A count of draws is a variable too."""
+        variable = super().find_variable(node)
+        return read_tally(self, node) if not variable and is_count(node) else variable
+
+    def indicator_sum(self, node: Node) -> Tally | None:
+        """`(A=red) + (B=red) + …` as a count, which needs no table over all those draws."""
+        if node.kind != "sum" or not self.names.hands or any(part.kind not in LOGICAL for part in node.parts):
+            return None
+        return as_tally(self.names.hands, [self.event(part) for part in node.parts])
+
     # Events
 
     def conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
@@ -139,7 +158,7 @@ class Resolver(Namer):
         if is_sequence(node):
             return self._sequence(left, right)
         variable = self.find_variable(left) or self._by_initial(left)
-        if variable and node.kind in ("=", "!="):
+        if variable and node.kind in ("=", "!=") and not isinstance(variable, Tally):
             event = self._equality(node, variable)
             if event:
                 return event
@@ -161,12 +180,14 @@ class Resolver(Namer):
         A name that is spelled exactly outranks one that matches in another case, and a state outranks a variable.
         """
         right = node.parts[1]
+        if is_open(variable) and right.kind == "string":  # a state as the panes show it, such as "10+"
+            return self._span_named(node, variable)
         other = None if right.text in variable.states else self.find_variable(right)
         is_exact = other is not None and other.name == self._spelling(right)
         if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
             event = Is.state(variable, self.state(variable, right))
             return event if node.kind == "=" else Not(event)
-        if not other or (variable.truth is not None and other.truth is not None):
+        if not other or is_open(variable) or is_open(other) or (variable.truth is not None and other.truth is not None):
             return None
         same = _same_states(variable, other)
         if not same.any():
@@ -177,9 +198,23 @@ class Resolver(Namer):
             return _event_of(node, [variable], truth.diagonal(), text)
         return _event_of(node, [variable, other], truth, text)
 
+    def _span_named(self, node: Node, variable: Variable) -> Event:
+        low, high = wide_quantities.ends_named(node.parts[1])
+        name, values = spelled(variable.name), wide_quantities.values_of(variable)
+        if high is None:
+            event = self._relation(node._replace(kind=">="), values, Quantity.constant(low), f"{name} >= {low}")
+        else:
+            event = _event_of(
+                node, [variable], wide_quantities.within(values, [(low, high)]), f"{name} in {low}..{high}"
+            )
+        return event if node.kind == "=" else Not(event)
+
     def _relation(self, node: Node, left: Quantity, right: Quantity, text: str) -> Event:
         with node.blamed():
-            variables, truth = quantities.in_every_world(COMPARISONS[node.kind], left, right)
+            if wide_quantities.is_wide(left, right):
+                variables, truth = wide_quantities.compared(node.kind, left, right)
+            else:
+                variables, truth = quantities.in_every_world(COMPARISONS[node.kind], left, right)
         return _event_of(node, variables, truth.astype(bool), text)
 
     def _sequence(self, head: Node, states: Node) -> Event:
@@ -200,7 +235,7 @@ class Resolver(Namer):
         if right.kind not in ("list", "range") or (right.kind == "range" and len(right.parts) != 2):
             raise right.error("expected a set of states", "such as {light, heavy} or 1..3")
         variable = self.find_variable(left)
-        if variable and right.kind == "list":
+        if variable and right.kind == "list" and not isinstance(variable, Tally) and not is_open(variable):
             if is_numeric(variable):
                 _refuse_interval(right, self.quantity(left))
             return Is(variable, [self.state(variable, part) for part in right.parts])
@@ -208,7 +243,13 @@ class Resolver(Namer):
         if not all(is_constant(part, self.values) for part in right.parts):
             raise right.error("a set holds only numbers or states")
         numbers = [exact(part, self.values) for part in right.parts]
-        if right.kind == "range":
+        if wide_quantities.is_wide(subject):
+            stretches = [(numbers[0], numbers[1])] if right.kind == "range" else list(zip(numbers, numbers))
+            truth = wide_quantities.within(subject, stretches)
+            if right.kind == "list" and len(numbers) == 2:
+                between = np.array(range(int(numbers[0]), int(numbers[1]))[:2], dtype=object)
+                _refuse_interval(right, subject._replace(values=between))
+        elif right.kind == "range":
             truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
         else:
             _refuse_interval(right, subject)
@@ -221,7 +262,11 @@ class Resolver(Namer):
         """An event counts as 1 where it holds and 0 elsewhere."""
         if node.kind in ("number", "percent"):
             return Quantity.constant(exact(node))
-        variable = self.find_variable(node)
+        variable = self.find_variable(node) or self.indicator_sum(node)
+        if node.kind == "statistic" and not variable:
+            if node not in self.answered:
+                raise node.error(f"{node.text} cannot stand here", "ask for it first, and type its value")
+            return Quantity.constant(self.answered[node])
         if node.kind == "name" and node.text in self.values and not (variable and variable.name == node.text):
             return Quantity.constant(self.values[node.text])
         if variable and variable.truth is None:
@@ -248,13 +293,13 @@ class Resolver(Namer):
         if node.kind == "-":
             return quantities.mapped(operator.neg, result)
         if node.kind == "factorial":
-            return quantities.applied(BY_NAME["factorial"].of, [result])
+            return wide_quantities.applied(BY_NAME["factorial"].of, [result])
         for part in rest:
             if part.kind in ("/", "//", "mod"):
-                result = quantities.combined(part.kind, result, self.quantity(part.parts[0]))
+                result = wide_quantities.combined(part.kind, result, self.quantity(part.parts[0]))
             else:
                 sign = {"sum": "+", "product": "*", "power": "power"}[node.kind]
-                result = quantities.combined(sign, result, self.quantity(part))
+                result = wide_quantities.combined(sign, result, self.quantity(part))
         return result
 
     def _function(self, node: Node) -> Quantity:
@@ -263,11 +308,11 @@ class Resolver(Namer):
         if name == "mod" and len(arguments) != 2:
             raise node.error("mod takes two arguments")
         if name in _FOLDS:
-            return reduce(partial(quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
+            return reduce(partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
         if not function:
             raise unknown_function(head)
         function.check_count(len(arguments))
-        return quantities.applied(function.of, [self.quantity(argument) for argument in arguments])
+        return wide_quantities.applied(function.of, [self.quantity(argument) for argument in arguments])
 
 
 def is_sequence(node: Node) -> bool:
@@ -294,6 +339,8 @@ def _negated(event: Event) -> Event:
 
 
 def _values_of(variable: Variable, node: Node) -> Quantity:
+    if has_wide_state(variable):
+        return wide_quantities.values_of(variable)
     if not is_numeric(variable):
         example = ", ".join(variable.states[:2])
         raise node.error(

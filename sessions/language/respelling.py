@@ -7,6 +7,7 @@ from probtui.core.base.errors import Span
 from probtui.core.base.words import spelled
 from probtui.core.probability.names import matching
 from probtui.core.probability.variable import Variable
+from probtui.sessions.language.counts import is_count
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import complemented
@@ -28,7 +29,10 @@ def respelled(text: str, resolver: Resolver, change: Restatement) -> str:
 
 
 def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
-    subject = resolver.any_variable(node.parts[0]) if node.kind in ("=", "!=", "in") else None
+    if is_count(node):
+        return
+    compares = node.kind in ("=", "!=", "in") and not is_count(node.parts[0])
+    subject = resolver.any_variable(node.parts[0]) if compares else None
     if subject:
         left, right = node.parts
         yield from _replacements(left, resolver, change)
