@@ -8,7 +8,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
 from probtui.core.document.answers import Message, said
 from probtui.core.document.walk import View
-from probtui.sessions.commands.command import Command, Outcome, Request
+from probtui.sessions.commands.command import Command, Outcome, Request, Runnable
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.registry import BY_WORD, find_command
 from probtui.sessions.language.bare_answers import is_bare_answer
@@ -83,14 +83,19 @@ class Session(History):
             return Outcome(said(f"Skipped `{line.text.strip()[:_QUOTED_LENGTH]}`: a file may not write or leave."))
         if line.request is None:
             return Outcome(Message())
+        request: Runnable = line.request
+        if line.command and context.state.model.names.has_open:
+            from probtui.sessions.commands.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
+
+            request = Unrolled(request, line.command.name)
         with keeping_reads(context.used):
             if not line.parser.values_at and not context.state.notebook.valued:
-                return line.request.run(context)
+                return request.run(context)
             from probtui.sessions.commands import letting  # noqa: PLC0415 - few sessions give parameters values
 
             if line.parser.values_at:
-                return letting.run_at(line.request, context, line.parser.values_at)
-            return letting.run_with_values(line.request, context, line.parser)
+                return letting.run_at(request, context, line.parser.values_at)
+            return letting.run_with_values(request, context, line.parser)
 
     def _commit(self, line: _Line, context: CommandContext, outcome: Outcome) -> Result:
         state = outcome.state or self.state

@@ -9,6 +9,7 @@ from itertools import product as pairs_of
 
 from probtui.core.analysis.entropy import entropy, information
 from probtui.core.analysis.laws import Laws, long_total
+from probtui.core.analysis.open_moments import OpenMoments, has_wide_states
 from probtui.core.analysis.sum_variance import covariance_of_sums
 from probtui.core.base import progress
 from probtui.core.base.elementary import sqrt
@@ -69,6 +70,8 @@ class Moments:
         named = self.named(x)
         if named:
             return self._in_mode(named.mean)
+        if has_wide_states(x):
+            return self.open.mean(x)
         if isinstance(x, Product) and not self.laws.is_small([x]):
             groups = self.laws.independent_groups(x.operands)
             if len(groups) > 1:
@@ -87,15 +90,26 @@ class Moments:
         return sqrt(self.variance(x))
 
     def correlation(self, x: RandomVariable, y: RandomVariable) -> Number:
-        for part in (x, y):
+        self._require_spread(x, y)
+        slope = quotient(self.covariance(x, y), self.variance(x))  # in this form, common parameters cancel
+        return product((slope, sqrt(quotient(self.variance(x), self.variance(y)))))
+
+    def deviations(self, x: RandomVariable, y: RandomVariable) -> Number:
+        """SD(X) SD(Y), by which a correlation divides."""
+        self._require_spread(x, y)
+        return sqrt(product((self.variance(x), self.variance(y))))
+
+    def _require_spread(self, *parts: RandomVariable) -> None:
+        for part in parts:
             if self.variance(part) == 0:
                 raise ProbError(f"{part.text} does not vary here, so it has no correlation", "its covariance is 0")
-        return quotient(self.covariance(x, y), sqrt(product((self.variance(x), self.variance(y)))))
 
     def covariance(self, x: RandomVariable, y: RandomVariable) -> Number:
         """By bilinearity. Terms in different independent groups add nothing."""
         left, right = Linear.of(x), Linear.of(y)
         terms = list(dict.fromkeys((*left.terms, *right.terms)))
+        if has_wide_states(x, y) and not (x == y and self.named(x)):
+            return self.open.covariance(x, y)
         if len(terms) > 1 and self.laws.is_small(terms):
             return self._from_table(x, y)
         groups = progress.tracked("taking covariances", self.laws.independent_groups(terms))
@@ -135,6 +149,10 @@ class Moments:
         return difference(average((product((x, y)), p) for x, y, p in outcomes), product((x_mean, y_mean)))
 
     # Named distributions
+
+    @cached_property
+    def open(self) -> OpenMoments:
+        return OpenMoments(self.laws)
 
     def named(self, x: RandomVariable) -> Distribution | None:
         """The distribution that its table names, if the evidence picks one row and says no more about it."""

@@ -17,13 +17,14 @@ from probtui.core.base.expression import (
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.lookup import has_observed_descendant
+from probtui.core.derivation.open_formula import InOpenRow
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.distributions.distribution import Finite
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.distributions.uniform import Uniform
 from probtui.core.probability.events import And, Is, Observed, as_events, separate, truth_table
+from probtui.core.probability.spans import is_open
 
 _MOST_WRITTEN_TERMS = 4  # a longer sum is written with Σ
 _MOST_RUNS = 2  # of values, each with a Σ of its own, as for two tails
@@ -51,7 +52,7 @@ class InOneRow:
 
     def __init__(self, board: Board, query: Conditional, table: NamedTable, index: Index) -> None:
         self.board, self.query, self.table, self.index = board, query, table, index
-        self.distribution: Finite = table.named[index].distribution
+        self.distribution = table.named[index].distribution
         self.given = as_events(dict(zip(table.parents, index)))
         self.state_of = {value: state for state, value in enumerate(table.values)}
         holds = truth_table(And(query.events), [table.variable]).tolist() if query.events else None
@@ -60,8 +61,10 @@ class InOneRow:
         self.outside = [value for value in values if holds is not None and not holds[self.state_of[value]]]
 
     @staticmethod
-    def of(board: Board, query: Conditional) -> "InOneRow | None":
+    def of(board: Board, query: Conditional) -> "InOneRow | InOpenRow | None":
         """None, unless every parent's state is known. A plain chance needs no formula."""
+        if any(map(is_open, query.asked)):
+            return InOpenRow.of(board, query)
         table, known = predicted_table(board, query), known_states(board, query)
         if table is None or not all(parent in known for parent in table.parents):
             return None

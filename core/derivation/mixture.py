@@ -9,6 +9,7 @@ from probtui.core.derivation import bayes, lookup
 from probtui.core.derivation.board import Board, assignments
 from probtui.core.derivation.by_formula import InOneRow, known_states, predicted_table
 from probtui.core.derivation.lookup import answered
+from probtui.core.derivation.open_formula import InOpenRow
 from probtui.core.derivation.total_probability import OverParents
 from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Claim, Detail, Step
@@ -62,7 +63,7 @@ def _over_parents(
     def reasons() -> list[Step]:
         return [step for step in whole(mixture.causes, rows) if step.rule not in ("Result", "Each state")]
 
-    def row_of(world: Observed) -> InOneRow | None:
+    def row_of(world: Observed) -> InOneRow | InOpenRow | None:
         return InOneRow.of(board, Conditional(query.left, (*mixture.known, *as_events(world))))
 
     if is_short:
@@ -94,7 +95,7 @@ def _folded(query: Conditional, board: Board, reasons: Callable[[], list[Step]])
     return Step("Weights", [f"First find P({', '.join(map(board.name, query.left))})."], reasons, Detail.KEY)
 
 
-def _line(row: InOneRow) -> Step:
+def _line(row: InOneRow | InOpenRow) -> Step:
     board, query = row.board, row.query
     claim = answered(board, query, [board.probability(query.events, query.evidence)], row.arithmetic())
     return Step(row.distribution.title, [claim], variables=row.table.scope)
@@ -120,7 +121,8 @@ def _terms(board: Board, query: Conditional, mixture: OverParents, cases: Sequen
     for world, key, weight, term in terms:
         if key in shown:
             row = InOneRow.of(board, Conditional(query.left, (*mixture.known, *as_events(world))))
-            chance: Expression = row.arithmetic() if row else chances[key]
+            by_formula = row.arithmetic() if row else None
+            chance = chances[key] if by_formula is None else by_formula
             rows.append([*key, equation(times((chance, weight)), term)])
     heading = "term" if len(shown) == len(terms) else "the largest terms"
     return Grid([*(variable.name for variable in mixture.unknown), heading], rows, len(terms) - len(rows))

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from probtui.core.analysis.open_moments import has_wide_states
 from probtui.core.base.expression import Term, equation
 from probtui.core.base.numbers import Number
+from probtui.core.derivation import open_means
 from probtui.core.derivation.entropies import entropy_steps, information_steps
 from probtui.core.derivation.means import mean_steps
 from probtui.core.derivation.moment_board import MomentBoard, concluded, said_once
@@ -17,11 +19,21 @@ from probtui.core.probability.statistic import Statistic
 _MOST_SHOWN_ROWS = 12  # of a table that an expression holds
 
 
-def statistic_steps(statistic: Statistic, board: MomentBoard) -> list[Step]:
-    return concluded(said_once(_steps(statistic, board), set()))
+def statistic_steps(statistic: Statistic, cases: Sequence[tuple[MomentBoard, Number]]) -> list[Step]:
+    """The first case in full. Any others have much the same working, so theirs stays folded."""
+    (first, _), *rest = cases
+
+    def others() -> Iterator[Step]:
+        for board, value in rest:
+            yield Step("", [equation(board.symbol(statistic), value)], partial(_steps, statistic, board), Detail.ALL)
+
+    steps = said_once(_steps(statistic, first), set())
+    return [*steps, Step("Likewise", ["for each other case"], others, Detail.ALL)] if rest else concluded(steps)
 
 
 def _steps(statistic: Statistic, board: MomentBoard) -> list[Step]:
+    if not statistic.is_in_bits and has_wide_states(*statistic.parts):
+        return open_means.steps(board, statistic)
     match statistic.name, statistic.arguments:
         case "E", [x]:
             return mean_steps(board, x)
@@ -34,17 +46,6 @@ def _steps(statistic: Statistic, board: MomentBoard) -> list[Step]:
         case "Corr", [x, y]:
             return correlation_steps(board, x, y)
     return entropy_steps(board, statistic) if statistic.name == "H" else information_steps(board, statistic)
-
-
-def case_steps(statistic: Statistic, boards: Sequence[MomentBoard], values: Sequence[Number]) -> list[Step]:
-    """The first case in full. The rest have much the same working, so theirs stays folded."""
-
-    def others() -> Iterator[Step]:
-        for board, value in zip(boards[1:], values[1:]):
-            yield Step("", [equation(board.symbol(statistic), value)], partial(_steps, statistic, board), Detail.ALL)
-
-    first = said_once(_steps(statistic, boards[0]), set())
-    return [*first, Step("Likewise", ["for each other case"], others, Detail.ALL)] if boards[1:] else first
 
 
 def inner_steps(answers: Sequence[Numbers]) -> list[Step]:

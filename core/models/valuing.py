@@ -73,14 +73,12 @@ class Valuation:
             numbers = dict(zip(names, self._numbers(old.numbers, place)))
             try:
                 named[index] = (
-                    row._replace(distribution=old.of(numbers, {})) if any(map(is_formula, old.numbers)) else row
+                    row._replace(distribution=old.of(numbers, old.words)) if any(map(is_formula, old.numbers)) else row
                 )
             except ProbError as error:
                 raise self._refusal(old.numbers, f"{place} is no distribution: {error.message}") from None
         typed = {index: self._row(row, table.row_name(index)) for index, row in table.typed.items()}
-        valued = NamedTable(table.variable, table.parents, named, typed)
-        valued.declares = table.declares
-        return valued
+        return table.with_distributions(named, typed)
 
     def _soft(self, item: SoftEvidence) -> SoftEvidence:
         if isinstance(item, Jeffrey):

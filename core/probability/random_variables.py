@@ -1,17 +1,21 @@
 """Random variables in the mathematician's sense: functions that give a number in each world.
 
-One keeps the shape in which it was written, so that a sum can be taken term by term. It is worked out only in the worlds
-that can occur, so 1/X is as good as any other where X cannot be 0.
+One keeps the shape in which it was written, so that a sum can be taken term by term. It is worked out only in the
+worlds that can occur, so 1/X is as good as any other where X cannot be 0.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from probtui.core.base.numbers import Array, Number, product, total
 from probtui.core.base.words import spelled
-from probtui.core.probability.events import Event, truth_table
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.events import Event, Is, truth_table
+from probtui.core.probability.spans import NarrowNumbers, has_wide_state
+from probtui.core.probability.variable import Variable, worlds
 
 World: TypeAlias = Mapping[str, int]  # each variable's state, by its name
 Function: TypeAlias = Callable[[Sequence[Number]], Number]
@@ -28,6 +32,18 @@ class RandomVariable:
 
     def at(self, world: World) -> Number:
         raise NotImplementedError
+
+    def in_every_world(self) -> Array:
+        """With an axis for each variable."""
+        check_size(self.variables)
+        names = [variable.name for variable in self.variables]
+        values = [self.at(dict(zip(names, states))) for states in worlds(self.variables)]
+        return np.array(values, dtype=object).reshape([variable.size for variable in self.variables])
+
+    @property
+    def as_event(self) -> Event | None:
+        """The event that it is the indicator of, if it is one."""
+        return None
 
     @property
     def as_factor(self) -> str:
@@ -55,10 +71,14 @@ class Value(RandomVariable):
     def __init__(self, variable: Variable, numbers: Sequence[Number]) -> None:
         super().__init__(spelled(variable.name), [variable])
         self.variable = variable
-        self.numbers = numbers
+        self.numbers = NarrowNumbers(variable, numbers) if has_wide_state(variable) else numbers
 
     def at(self, world: World) -> Number:
         return self.numbers[world[self.variable.name]]
+
+    @property
+    def as_event(self) -> Event | None:
+        return None if self.variable.truth is None else Is.state(self.variable, self.variable.truth)
 
 
 class State(Value):
@@ -75,6 +95,10 @@ class Indicator(RandomVariable):
         super().__init__(text, event.variables)
         self.event = event
         self.is_loose = is_loose
+
+    @property
+    def as_event(self) -> Event:
+        return self.event
 
     @cached_property
     def _truth(self) -> Array:
@@ -126,6 +150,18 @@ class Sum(Combination):
 class Product(Combination):
     def __init__(self, factors: Sequence[RandomVariable], text: str = "") -> None:
         super().__init__(text or _product_text(factors), product, factors, is_associative=True)
+
+
+class Power(Combination):
+    """Its operands are the base and the exponent."""
+
+
+class Extreme(Combination):
+    """The largest of its operands, or the smallest."""
+
+    def __init__(self, text: str, function: Function, operands: Sequence[RandomVariable], is_largest: bool) -> None:
+        super().__init__(text, function, operands, is_associative=True)
+        self.is_largest = is_largest
 
 
 def _product_text(factors: Sequence[RandomVariable]) -> str:

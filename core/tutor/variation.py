@@ -164,7 +164,7 @@ class Variation:
             else:
                 self.unvaried[f"the distribution of {table.name}"] = None
         typed = {index: self._row(row, table.name) for index, row in table.typed.items()}
-        return NamedTable(table.variable, table.parents, named, typed)
+        return table.with_distributions(named, typed)
 
     def _strength(self, number: Number) -> Number:
         return self.chance(Fraction(number)) if is_rational(number) else number

@@ -35,13 +35,15 @@ class Outcome(NamedTuple):
     resumed: History | None = None  # an earlier session, which takes the place of this one
 
 
-class Request(Protocol):
+class Runnable(Protocol):
+    def run(self, context: CommandContext) -> Outcome: ...
+
+
+class Request(Runnable, Protocol):
     """A line as data. `parse` knows no model, and `run` never sees the line."""
 
     @staticmethod
     def parse(parser: Parser) -> "Request": ...
-
-    def run(self, context: CommandContext) -> Outcome: ...
 
 
 class Command(NamedTuple):

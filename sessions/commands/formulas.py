@@ -8,7 +8,9 @@ import numpy as np
 from probtui.core.base.numbers import Array, exact_text
 from probtui.core.probability.cpd import CPD, check_size, function_table
 from probtui.core.probability.events import truth_table
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import BOOLEAN, Variable
+from probtui.sessions.language import wide_quantities
 from probtui.sessions.language.quantities import state_value, state_values
 from probtui.sessions.language.resolver import LOGICAL, Resolver
 from probtui.sessions.language.syntax import Node
@@ -34,12 +36,16 @@ class Values(NamedTuple):
         if quantity.irrational_count:
             raise node.error(f"{node.text} is irrational for some states", "round it, as with floor(…)")
         variables, values, _ = quantity
+        if any(map(is_open, variables)):
+            return Values(variables, *wide_quantities.as_states(quantity))
         place = {value: at for at, value in enumerate(sorted(set(values.flat)))}
         outcomes = np.array([place[value] for value in values.flat]).reshape(values.shape)
         return Values(variables, outcomes, tuple(str(exact_text(value)) for value in place))
 
     def places_in(self, variable: Variable) -> list[int] | None:
         """The variable's state for each outcome, if it has them all. Numbers go by value, so 1/2 is the state 0.5."""
+        if is_open(variable._replace(states=self.states)):
+            return None
         if self.states == BOOLEAN and variable.truth is not None:
             return [variable.truth, 1 - variable.truth]
         by_name = {state: place for place, state in enumerate(variable.states)}

@@ -10,7 +10,7 @@ from probtui.core.base.words import listed
 from probtui.core.document.answers import said
 from probtui.core.models.valuing import values_text
 from probtui.sessions.commands.calculating import single
-from probtui.sessions.commands.command import Outcome, Request
+from probtui.sessions.commands.command import Outcome, Runnable
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node, Setting
@@ -74,7 +74,7 @@ def state_at(context: CommandContext, settings: Sequence[Setting]) -> State:
     return _with_settings(context, settings)
 
 
-def run_at(request: Request, context: CommandContext, settings: Sequence[Setting]) -> Outcome:
+def run_at(request: Runnable, context: CommandContext, settings: Sequence[Setting]) -> Outcome:
     state = state_at(context, settings)
     context.start_over(state)
     outcome = request.run(context)
@@ -85,7 +85,7 @@ def run_at(request: Request, context: CommandContext, settings: Sequence[Setting
     return outcome._replace(answer=replace(outcome.answer, notes=notes), asked_in=outcome.asked_in or state)
 
 
-def run_with_values(request: Request, context: CommandContext, parser: Parser) -> Outcome:
+def run_with_values(request: Runnable, context: CommandContext, parser: Parser) -> Outcome:
     """While `let` stands. A line that turns out to be an edit is run again, on the model as it was typed."""
     before = context.state
     outcome = request.run(context)
@@ -103,7 +103,7 @@ def run_with_values(request: Request, context: CommandContext, parser: Parser) -
     return outcome._replace(state=with_values(edited, values, before.notebook.valued))
 
 
-def _edit(request: Request, context: CommandContext, before: State, kept: Mapping[str, Number]) -> Outcome:
+def _edit(request: Runnable, context: CommandContext, before: State, kept: Mapping[str, Number]) -> Outcome:
     typed = as_typed(before)
     context.start_over(typed.with_notebook(typed.notebook._replace(parameters={**typed.notebook.parameters, **kept})))
     return request.run(context)

@@ -3,6 +3,7 @@
 from probtui.core.base import limits
 from probtui.core.base.errors import TooLargeError
 from probtui.core.models.running_sum import Addend, RunningSum, partial_sums, sum_states
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import Node
@@ -18,6 +19,8 @@ def long_sum(resolver: Resolver, name: str, node: Node) -> RunningSum | None:
         return None
     quantities = [resolver.quantity(term) for term in terms]
     parents = [variable for quantity in quantities for variable in quantity.variables]
+    if any(map(is_open, parents)):
+        return None
     if len(set(parents)) < len(parents) or any(quantity.irrational_count for quantity in quantities):
         return None
     addends = [Addend([parents.index(variable) for variable in each.variables], each.values) for each in quantities]

@@ -12,8 +12,10 @@ from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.distributions.distribution import Finite
 from probtui.core.probability.distributions.table import NamedRow, NamedTable, Statement, whole_values
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count, worlds
 from probtui.sessions.commands.editor import Editor
+from probtui.sessions.commands.open_tables import declare_open, put_open
 from probtui.sessions.commands.states import Subject, follow
 from probtui.sessions.commands.table_syntax import Condition, covered_rows, named_states
 from probtui.sessions.language.distribution_calls import DistributionCall
@@ -30,10 +32,18 @@ def define_named(editor: Editor, name: Node, given: Node, call: Node) -> list[st
     for _ in range(_MOST_WIDENINGS):
         typed = DistributionCall(call, editor.resolver, editor.state.notebook.parameters)
         condition = named_states(editor.resolver.terms(given.parts), given)
+        if _stays_open(editor, name, typed, condition):
+            declare_open(editor, name, typed)
+            old = _with_parents(editor, editor.network[editor.resolver.variable(name).name], condition, typed)
+            return put_open(editor, old, condition, typed)
         with call.blamed():
             cases = _cases(typed, condition)
             needed = _values(cases.values())
         found = editor.resolver.find_variable(name)
+        if found and is_open(found):  # it now has a last state
+            editor.put(CPD(found))
+            editor.declare(Variable(found.name, _states(needed)))
+            return _put(editor, editor.network[found.name].variable, condition, typed, cases, declares=True)
         variable = found or _declare(editor, name, needed)
         declares = not found or _is_declared_by_distribution(editor, variable)
         lacking = needed - set(whole_values(variable))
@@ -46,6 +56,15 @@ def define_named(editor: Editor, name: Node, given: Node, call: Node) -> list[st
     raise call.error(f"the values of {name.text} would spread further at every step", "keep its arguments in bounds")
 
 
+def _stays_open(editor: Editor, name: Node, call: DistributionCall, condition: Condition) -> bool:
+    """Whether the table, after this line, has a variable with no last state."""
+    if call.is_endless or any(map(is_open, (*call.variables, *condition))):
+        return True
+    found = editor.resolver.find_variable(name)
+    gives_some_rows = any(state is not None for state in condition.values())
+    return found is not None and gives_some_rows and any(map(is_open, editor.network[found.name].family))
+
+
 def _cases(call: DistributionCall, condition: Condition) -> Cases:
     free = [variable for variable in call.variables if condition.get(variable) is None]
     limits.DISTRIBUTION_ROWS.check(world_count(free))
@@ -54,8 +73,7 @@ def _cases(call: DistributionCall, condition: Condition) -> Cases:
     for states in progress.tracked(f"working out {call.kind.name}", list(worlds(free))):
         world = {**fixed, **dict(zip(free, states))}
         distribution = call.distribution(world)
-        if not isinstance(distribution, Finite):
-            raise ProbError(f"{distribution} has no last state, so no table can hold it")
+        assert isinstance(distribution, Finite)
         cases[tuple(world[variable] for variable in call.variables)] = distribution
     return cases
 

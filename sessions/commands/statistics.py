@@ -9,6 +9,7 @@ from probtui.core.document.answers import Numbers
 from probtui.core.methods.statistics import ask_statistic
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import Constant, RandomVariable, State, Tabulated, variables_of
+from probtui.core.probability.spans import CoarseError, is_wide
 from probtui.core.probability.statistic import ARGUMENT_COUNTS, Statistic
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.context import CommandContext
@@ -51,7 +52,9 @@ def read(context: CommandContext, node: Node, question: Callable[[Node], RandomV
         )
     head, *sides, conditions = _parts(node)
     name = STATISTICS[head.text]
-    reader = RandomVariableReader(context.resolver, context.state.notebook.parameters, question)
+    tables = context.network if context.state.model.names.has_open else ()
+    formulas = {table.name: table.formula for table in tables if table.formula}
+    reader = RandomVariableReader(context.resolver, context.state.notebook.parameters, question, formulas)
     given = context.conditions.given(conditions.parts, bare=True)
     if name in ARGUMENT_COUNTS:
         statistic = Statistic(name, [[reader.number(part)] for part in _arguments(node, name, sides)])
@@ -99,6 +102,8 @@ def _as_random_variable(context: CommandContext, node: Node, numbers: Numbers) -
         raise node.error(f"{node.text} has no single value here", "ask it alone to see why")
     if not numbers.columns:
         return Constant(node.text, numbers.value)
+    if any(is_wide(state) for row in numbers.rows for state in row.key):
+        raise CoarseError(map(context.state.model.names.variable, numbers.columns))
     rows = dict(numbers.rows)
 
     def row(key: tuple[str, ...]) -> Number:

@@ -12,6 +12,7 @@ from probtui.core.formats.networks.writing import is_rounded
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.spans import is_open
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.saving import store, target
@@ -58,6 +59,11 @@ def _write_network(context: CommandContext, path: Path) -> list[str]:
     if isinstance(state.model, Facts):
         raise ProbError("only a .prob file can hold facts")
     network, what = context.network, "the model"
+    endless = [variable.name for variable in network.variables if is_open(variable)]
+    if endless and suffix(path) in READERS:
+        raise ProbError(
+            f"{endless[0]} has no last state, and a {suffix(path)} file lists them all", "write a .prob file"
+        )
     if isinstance(state.model, TemporalModel):
         what = f"the model as far as {network.variables[-1].name}"
     written = store(context, path, network_text(network, path), what)

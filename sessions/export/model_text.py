@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from probtui.core.analysis.restating import Restatement, restated
+from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, is_rational, terminating_text, typed_text
 from probtui.core.base.words import quoted, spelled
 from probtui.core.learning.model import Learned
@@ -54,7 +55,7 @@ def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
         yield from _tables(model.network, with_formulas)
     else:
         network = network_of(model)
-        yield from map(_declaration, network.variables)
+        yield from (_declaration(variable) for variable in network.variables if not is_open(variable))
         yield from _tables(network, with_formulas)
     if isinstance(model, Facts):
         for fact in model.facts:
@@ -129,10 +130,17 @@ def is_long_range(variable: Variable) -> bool:
 
 
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
-    for table in sorted(network, key=lambda table: isinstance(table, CountTable)):  # a count comes after its draws
+    def turn(table: CPD) -> tuple[bool, int]:
+        """A count comes after its draws. A variable with no last state is declared by its table, before any use."""
+        return isinstance(table, CountTable), network.position[table.name] if any(map(is_open, table.family)) else -1
+
+    for table in sorted(network, key=turn):
+        if is_open(table.variable) and table.is_blank:
+            raise ProbError(f"{table.name} has no distribution, so no line declares it", "give it one, or `delete` it")
         if is_later_draw(table, network.names.hands):
             continue
         is_formula = table.formula and (with_formulas or len(table.parts()) > 1)  # a long sum has no table to write
+        is_formula = is_formula or (table.formula and any(map(is_open, table.family)))
         is_formula = is_formula and not isinstance(table, CountTable)
         lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(lines_of_table(table, network))
         if lines:

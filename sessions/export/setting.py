@@ -22,6 +22,7 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.draws import DrawTable, hand_with, is_later_draw
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, labels, world_count, worlds
 from probtui.sessions.export.model_text import edited_tables, is_long_range, is_whole_joint, observation_texts
 from probtui.sessions.export.problem import Problem
@@ -114,8 +115,10 @@ def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, s
 def _variables(variables: Sequence[Variable]) -> Iterator[str]:
     alike: dict[tuple[str, ...], list[str]] = {}
     for variable in variables:
-        alike.setdefault(variable.states, []).append(variable.name)
-    sentences = []
+        if not is_open(variable):
+            alike.setdefault(variable.states, []).append(variable.name)
+    endless = [variable.name for variable in variables if is_open(variable)]
+    sentences = [f"There is no fixed list of values for {listed(endless, 'or')}."] if endless else []
     for states, names in alike.items():
         most = max(_MOST_NAMED_STATES, len(names))
         choices = listed(states, "or", _MOST_NAMED_STATES)

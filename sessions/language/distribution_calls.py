@@ -9,7 +9,7 @@ from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, printable
 from probtui.core.probability.distributions.catalogue import kind_called
 from probtui.core.probability.distributions.checks import BadArgumentError
-from probtui.core.probability.distributions.distribution import Argument, Discrete
+from probtui.core.probability.distributions.distribution import Argument, Discrete, Finite
 from probtui.core.probability.distributions.hypergeometric import Hypergeometric
 from probtui.core.probability.distributions.uniform import Uniform
 from probtui.core.probability.names import choose, matching
@@ -33,6 +33,11 @@ class DistributionCall:
         self._mentions = dict(mention for argument in in_typed_order for mention in self._variables_in(argument))
         self._values = {mention: resolver.quantity(mention).values.tolist() for mention in self._mentions}
         self.variables = tuple(dict.fromkeys(self._mentions.values()))
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether its distributions have no last state."""
+        return not issubclass(self.kind, Finite)
 
     def _variables_in(self, node: Node) -> Iterator[tuple[Node, Variable]]:
         """A parameter outranks a variable, which may match in another case."""

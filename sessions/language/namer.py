@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, is_numeral
+from probtui.core.base.numbers import Number, is_numeral, is_rational
 from probtui.core.base.words import listed, spelled
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.events import Is
 from probtui.core.probability.gaussian import Gaussian
 from probtui.core.probability.names import Names, matching, state_of
+from probtui.core.probability.spans import is_open, refuse_hidden
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import constant, is_constant
 from probtui.sessions.language.quantities import state_values
@@ -85,7 +86,7 @@ class Namer:
 
     def _find_state(self, variable: Variable, node: Node) -> int | None:
         """By its name, by a word for true or false, or by its value as a number."""
-        if matching(node.text, variable.states):
+        if not is_open(variable) and matching(node.text, variable.states):
             with node.blamed():
                 return state_of(variable, node.text)
         truth = _TRUTH_WORDS.get(node.text.lower())
@@ -95,10 +96,16 @@ class Namer:
             values, value = state_values(variable.states), constant(node, self.values)
             if values.count(value) == 1:
                 return values.index(value)
+            if is_open(variable) and is_rational(value):
+                refuse_hidden(variable, value)
         return None
 
     def state(self, variable: Variable, node: Node) -> int:
         found = self._find_state(variable, node)
+        if found is None and is_open(variable):
+            raise node.error(
+                f"{variable.name} cannot be {node.text}", f"`show {spelled(variable.name)}` says what it is"
+            )
         with node.blamed():
             return state_of(variable, node.text) if found is None else found
 

@@ -15,6 +15,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, ClosedForm, Number, is_closed_form, is_numeral, is_rational, read_number
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor import Factor
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count
 
 Value = int | Fraction
@@ -154,4 +155,4 @@ def state_values(states: tuple[str, ...]) -> tuple[Value | None, ...]:
 
 
 def is_numeric(variable: Variable) -> bool:
-    return None not in state_values(variable.states)
+    return is_open(variable) or None not in state_values(variable.states)

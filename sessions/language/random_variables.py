@@ -14,8 +14,10 @@ from probtui.core.probability.events import Event
 from probtui.core.probability.random_variables import (
     Combination,
     Constant,
+    Extreme,
     Function,
     Indicator,
+    Power,
     Product,
     RandomVariable,
     State,
@@ -23,10 +25,12 @@ from probtui.core.probability.random_variables import (
     Value,
     product_of,
 )
+from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import WHOLE_DIVISIONS, called_function, constant, is_constant, whole
 from probtui.sessions.language.quantities import state_values
 from probtui.sessions.language.resolver import LOGICAL, Resolver, is_sequence
+from probtui.sessions.language.respelling import parsed_event
 from probtui.sessions.language.statistic_names import is_statistic
 from probtui.sessions.language.syntax import Node
 
@@ -40,12 +44,17 @@ _SIDE_BY_SIDE = re.compile(rf"(?P<numeral>{NUMERAL})? ?(?P<names>.*?)(?P<exponen
 
 class RandomVariableReader:
     def __init__(
-        self, resolver: Resolver, parameters: Mapping[str, Number], question: Callable[[Node], RandomVariable]
+        self,
+        resolver: Resolver,
+        parameters: Mapping[str, Number],
+        question: Callable[[Node], RandomVariable],
+        formulas: Mapping[str, str] = {},
     ) -> None:
         """`question` gives the meaning of an E[…] or a P(…) within the expression."""
         self._resolver = resolver
         self._parameters = parameters
         self._question = question
+        self._formulas = formulas  # of the functions that have wide states, whose means come from their parts
 
     def outcome(self, node: Node) -> RandomVariable:
         """As `number`, but a variable's states may be anything."""
@@ -65,6 +74,10 @@ class RandomVariableReader:
         is_constant_name = node.kind == "name" and node.text in CONSTANTS
         if is_constant_name and not (variable and variable.name == node.text) and not self._resolver.any_variable(node):
             return Constant(node.text, CONSTANTS[node.text]())
+        if variable and has_wide_state(variable) and variable.name in self._formulas:
+            defined = Sum([self.number(parsed_event(self._formulas[variable.name]))], spelled(variable.name))
+            defined.is_loose = False
+            return defined
         return _value(variable) if variable else None
 
     def _composed(self, node: Node) -> RandomVariable:
@@ -74,6 +87,9 @@ class RandomVariableReader:
             return self._indicator(node.parts[1].parts[0])
         if node.is_query or is_statistic(node):
             return self._question(node)
+        return self._operation(node)
+
+    def _operation(self, node: Node) -> RandomVariable:
         match node.kind:
             case "+":
                 return self.number(node.parts[0])
@@ -124,7 +140,7 @@ class RandomVariableReader:
         base_node, exponent = node.parts[0], self.number(node.parts[1])
         is_bare = base_node.span[0] == node.span[0] and not self._named(base_node)
         *others, base = (self._side_by_side(base_node) if is_bare else None) or [self.number(base_node)]
-        if "**" not in node.text and _is_logical(base) and _is_logical(exponent):
+        if "**" not in node.text and base.as_event and exponent.as_event:
             raise node.error("^ could be a power here, or mean and", "write ** or `and`")
         if others:
             return Product([*others, _raised(base, exponent, f"{base.as_factor}^{exponent.as_factor}")], _text(node))
@@ -138,10 +154,10 @@ class RandomVariableReader:
         if not function:
             return Constant(node.text, constant(node))  # for its error
         function.check_count(len(arguments))
-        is_associative = function.name in ("max", "min")
-        if is_associative:
-            arguments = [item for argument in arguments for item in self._series(argument)]
-        return self._applied(node, function.of, arguments, is_associative)
+        if function.name not in ("max", "min"):
+            return self._applied(node, function.of, arguments)
+        operands = [self.number(item) for argument in arguments for item in self._series(argument)]
+        return Extreme(_text(node), function.of, operands, is_largest=function.name == "max")
 
     def _series(self, node: Node) -> list[Node]:
         """`X[1..3]` is X[1], X[2], X[3]."""
@@ -153,11 +169,9 @@ class RandomVariableReader:
         limits.SERIES_TERMS.check(last - first + 1)
         return [Node("name", f"{node.parts[0].text}[{time}]", node.span) for time in range(first, last + 1)]
 
-    def _applied(
-        self, node: Node, function: Function, arguments: Sequence[Node], is_associative: bool = False
-    ) -> RandomVariable:
+    def _applied(self, node: Node, function: Function, arguments: Sequence[Node]) -> RandomVariable:
         operands = [self.number(argument) for argument in arguments]
-        return Combination(_text(node), _checked(_text(node), function), operands, is_associative)
+        return Combination(_text(node), _checked(_text(node), function), operands)
 
     def _side_by_side(self, node: Node) -> list[RandomVariable]:
         """The factors of `2X`, `XY`, `X²` or `p(X + 1)`, where that is no name in the model. Otherwise none."""
@@ -194,6 +208,8 @@ def _value(variable: Variable) -> Value:
     """True counts as 1, and false as 0."""
     if variable.truth is not None:
         return Value(variable, [int(state == variable.truth) for state in range(variable.size)])
+    if has_wide_state(variable):  # a wide state's 0 only keeps its place: `Value` never gives it out
+        return Value(variable, [number or 0 for number in state_values(variable.states)])
     numbers = [number for number in state_values(variable.states) if number is not None]
     if len(numbers) < variable.size:
         name, states = spelled(variable.name), listed(variable.states, most=_NAMED_STATES)
@@ -209,14 +225,10 @@ def _is_indicator(node: Node) -> bool:
     return node.parts[0].text == "I" and [len(side.parts) for side in node.parts[1:]] == [1, 0]
 
 
-def _is_logical(part: RandomVariable) -> bool:
-    return isinstance(part, Indicator) or (isinstance(part, Value) and part.variable.truth is not None)
-
-
 def _raised(base: RandomVariable, exponent: RandomVariable, text: str) -> RandomVariable:
     if not exponent.variables and exponent.at({}) == _SQUARE:
         return Product([base, base])
-    return Combination(text, _checked(text, _of_two(power)), [base, exponent])
+    return Power(text, _checked(text, _of_two(power)), [base, exponent])
 
 
 def _of_two(operation: Callable[[Number, Number], Number]) -> Function:

@@ -58,6 +58,11 @@ class Distribution(ABC):
         """The values of its arguments."""
 
     @property
+    def words(self) -> Mapping[str, str]:
+        """Those of its arguments that are choices."""
+        return {}
+
+    @property
     @abstractmethod
     def support(self) -> Support: ...
 

@@ -39,6 +39,10 @@ class NegativeBinomial(Discrete):
     def numbers(self) -> Sequence[Number]:
         return self.r, self.p
 
+    @property
+    def words(self) -> Mapping[str, str]:
+        return {"counts": "trials" if self.counts_trials else "failures"}
+
     def call(self, written: Sequence[str]) -> str:
         return super().call(written if self.counts_trials else [*written, "counts=failures"])
 

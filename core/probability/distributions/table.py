@@ -13,7 +13,7 @@ from probtui.core.base.words import spelled
 from probtui.core.probability.cells import Index, Row, TypedRow
 from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.distributions.cells import named_cells
-from probtui.core.probability.distributions.distribution import Finite
+from probtui.core.probability.distributions.distribution import Discrete, Finite
 from probtui.core.probability.variable import Variable, world_count
 
 _WHOLE = re.compile(r"0|[-+]?[1-9][0-9]{0,99}")
@@ -33,6 +33,10 @@ class Statement(NamedTuple):
     @property
     def is_for_every_row(self) -> bool:
         return all(state is None for state in self.condition)
+
+    def covers(self, states: Sequence[int | None]) -> bool:
+        """Whether it gives this row, or all those of this condition."""
+        return all(own is None or own == state for own, state in zip(self.condition, states))
 
     def call(self, parents: Sequence[Variable]) -> str:
         return "".join(piece if isinstance(piece, str) else spelled(parents[piece].name) for piece in self.pieces)
@@ -60,7 +64,7 @@ def whole_values(variable: Variable) -> list[int | None]:
 
 
 class NamedRow(NamedTuple):
-    distribution: Finite
+    distribution: Discrete
     statement: Statement
 
 
@@ -79,10 +83,10 @@ class NamedTable(CPD):
         self.values, self.named, self.typed = whole_values(variable), named, typed or {}
         self.declares = False  # whether the variable has its states from these distributions, and not from `var`
         shape = tuple(member.size for member in (*parents, variable))
-        distributions = {index: row.distribution for index, row in named.items()}
+        distributions = {index: law for index, (law, _) in named.items() if isinstance(law, Finite)}
         super().__init__(variable, parents, named_cells(shape, self.values, distributions, self.typed))
 
-    def distribution(self, index: Index) -> Finite | None:
+    def distribution(self, index: Index) -> Discrete | None:
         """Of a row, if it has one."""
         return self.named[index].distribution if index in self.named else None
 
@@ -116,6 +120,12 @@ class NamedTable(CPD):
 
     # Edits
 
+    def with_distributions(self, named: Mapping[Index, NamedRow], typed: Mapping[Index, Row]) -> "NamedTable":
+        """The same lines, with other numbers."""
+        table = NamedTable(self.variable, self.parents, named, typed)
+        table.declares = self.declares
+        return table
+
     def with_rows(self, rows: Mapping[Index, Row], singles: Mapping[Index, TypedRow] | None = None) -> CPD:
         is_in_part = any(None in row for row in rows.values())
         if is_in_part or self.named.keys() <= rows.keys():
@@ -129,9 +139,7 @@ class NamedTable(CPD):
 
     def _with(self, typed: Mapping[Index, Row], replaced: Collection[Index]) -> "NamedTable":
         named = {index: row for index, row in self.named.items() if index not in replaced}
-        table = NamedTable(self.variable, self.parents, named, typed)
-        table.declares = self.declares
-        return table
+        return self.with_distributions(named, typed)
 
     def with_more_parents(self, more: Sequence[Variable]) -> "NamedTable":
         """They make no difference."""
