@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from probtui.core.base.expression import Equation, Meaning, Term, equation, plus, summed, times
+from probtui.core.base.expression import Equation, Meaning, Term, concluding, equation, plus, summed, times
 from probtui.core.base.stochastic import squarings
 from probtui.core.base.words import counted
 from probtui.core.derivation.state_classes import transition_term
@@ -42,7 +42,7 @@ def _product(after: Callable[[int], Chain], left: int, right: int, goal: int) ->
         middles = (middle for middle in first.successors[source] if second.moves[middle, target])
         terms = plus(times((first.chance(source, middle), second.chance(middle, target))) for middle in middles)
         chance = both.chance(source, target)
-        return equation(transition_term(both, source, target, chance, left + right), terms, chance)
+        return concluding(equation(transition_term(both, source, target, chance, left + right), terms, chance))
 
     def entries() -> Iterator[Step]:
         cells = [cell for cell in product(range(both.size), repeat=2) if both.moves[cell]]

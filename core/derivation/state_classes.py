@@ -97,14 +97,18 @@ def beside_the_graph(chain: Chain, steps: Iterable[Step]) -> list[Step]:
 
 
 def state_graph(chain: Chain, classes: Sequence[CommunicatingClass], lit: Sequence[int] = ()) -> Drawing | None:
-    """None, if it is too large to read. A state that can stay as it is has the mark ↺."""
+    """None, if it is too large to read. A drawing has no loops, so a box says that its state can stay."""
     if chain.size > SHOWN_STATES or len(linked_pairs(chain)) > _MOST_DRAWN_LINKS:
         return None
     boxes = {}
     for state in range(chain.size):
         found = next(found for found in classes if state in found.states)
         lines = ["recurrent" if found.is_recurrent else "transient"] if len(classes) > 1 else []
-        boxes[str(state)] = Box(chain.names[state], lines=lines, tag="↺" if chain.moves[state, state] else "")
+        if chain.successors[state] == [state]:
+            lines = ["absorbing"]
+        elif chain.moves[state, state]:
+            lines.append("can stay")
+        boxes[str(state)] = Box(chain.names[state], lines=lines)
     parents = {
         str(state): [str(other) for other in others if other != state]
         for state, others in enumerate(chain.predecessors)

@@ -9,7 +9,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.graph import reach, topological_order
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Array, Number, approximate, from_log, is_formula, product, quotient, total
+from probtui.core.base.numbers import Array, Number, approximate, from_log, product, quotient, total
 from probtui.core.models.temporal import BEFORE, NOW, TemporalModel
 from probtui.core.probability.cells import TypedCells
 from probtui.core.probability.cpd import CPD
@@ -50,13 +50,6 @@ class Chain:
     @cached_property
     def predecessors(self) -> list[list[int]]:
         return [np.flatnonzero(column).tolist() for column in self.moves.T]
-
-    @property
-    def formulas(self) -> list[Number]:
-        """The different chances that hold a parameter."""
-        if self.transition.dtype != object:
-            return []
-        return list(dict.fromkeys(filter(is_formula, self.transition[self.moves].tolist())))
 
     def chance(self, source: int, target: int) -> Number:
         chance: Number = self.transition.item(source, target)

@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, board_text, is_approximate
+from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula
 from probtui.core.base.words import listed, spelled
 from probtui.core.derivation.state_classes import beside_the_graph
 from probtui.core.document.answers import Working
 from probtui.core.document.step import Step
 from probtui.core.inference.grounding import ground
-from probtui.core.inference.markov_chain import Chain, chain_of, static_parents
+from probtui.core.inference.markov_chain import Chain, chain_of, static_parents, step_tables
 from probtui.core.inference.queries import answer
 from probtui.core.models.temporal import TemporalModel, at
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is, separate
 from probtui.core.probability.evidence import Intervention
 from probtui.core.probability.query import Query
@@ -44,6 +45,7 @@ class Setting:
                 raise _not_given(condition, parents)
         self._left_out = standing.summary()
         self.chain = chain_of(model, asked, given, mode)
+        self.tables = step_tables(model, asked)
 
     def titled(self, question: str) -> str:
         return f"{question} | {', '.join(map(str, self._conditions.values()))}" if self._conditions else question
@@ -64,7 +66,7 @@ class Setting:
                 )
         if self._left_out:
             notes.append(f"This follows from the transitions alone, without {listed(self._left_out)}.")
-        return [*notes, *arithmetic_notes(self.chain, values, self.mode)]
+        return [*notes, *arithmetic_notes(self.tables, values, self.mode)]
 
     def initial(self) -> dict[int, Number] | None:
         """The chance of each state that the chain can start in. None, unless the first tables are all there."""
@@ -84,9 +86,10 @@ def what_a_state_is(chain: Chain) -> str:
     return f"A state of the chain is ({', '.join(variable.name for variable in chain.variables)})."
 
 
-def arithmetic_notes(chain: Chain, values: Iterable[Number], mode: Mode) -> list[str]:
+def arithmetic_notes(tables: Iterable[CPD], values: Iterable[Number], mode: Mode) -> list[str]:
     notes = []
-    if formulas := chain.formulas:
+    cells = (cell for table in tables if table.cells.symbolic for cell in table.cells.weights.flat)
+    if formulas := list(dict.fromkeys(filter(is_formula, cells))):
         named = listed(map(board_text, formulas), most=_NAMED_FORMULAS)
         notes.append(f"This assumes that {named} {'is' if len(formulas) == 1 else 'are'} above 0.")
     if mode != "float" and any(map(is_approximate, values)):

@@ -108,7 +108,7 @@ def classes_of_states(setting: Setting) -> Listing:
     ]
     notes = [what_a_state_is(chain)] if len(chain.variables) > 1 else []
     notes += [_on_reducibility(chain, classes), _on_periods(chain, periodic)]
-    notes.append(_on_reversal(chain, broken) if is_irreducible else _ON_REDUCIBLE)
+    notes.append(_on_reversal(setting, broken) if is_irreducible else _ON_REDUCIBLE)
     graph = state_classes.state_graph(chain, classes)
     return Listing(
         title=setting.titled(f"classes {', '.join(setting.asked)}"),
@@ -144,11 +144,12 @@ def _on_periods(chain: Chain, periodic: Sequence[CommunicatingClass]) -> str:
     return f"It is not aperiodic: it can return to {state} only in a multiple of {steps}."
 
 
-def _on_reversal(chain: Chain, broken: tuple[int, int] | None) -> str:
+def _on_reversal(setting: Setting, broken: tuple[int, int] | None) -> str:
     if not broken:
         return "It is reversible: detailed balance holds between every two states."
-    unless = ", unless the parameters have special values" if chain.formulas else ""
-    return f"It is not reversible{unless}: detailed balance fails between {state_names(chain, broken)}."
+    has_parameters = any(table.cells.symbolic for table in setting.tables)
+    unless = ", unless the parameters have special values" if has_parameters else ""
+    return f"It is not reversible{unless}: detailed balance fails between {state_names(setting.chain, broken)}."
 
 
 def _as_json(chain: Chain, found: CommunicatingClass) -> Json:

@@ -21,7 +21,7 @@ from probtui.core.document.step import Step
 from probtui.core.inference.communication import communicating_classes
 from probtui.core.inference.gibbs_chain import GibbsChain
 from probtui.core.inference.grounding import grounding
-from probtui.core.inference.markov_chain import Chain, step_tables
+from probtui.core.inference.markov_chain import Chain
 from probtui.core.methods.chain_setting import Setting, arithmetic_notes, what_a_state_is
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
@@ -35,7 +35,7 @@ def transition_matrix(setting: Setting, steps: int) -> Numbers:
     after = _powers(chain, steps, setting.mode)
 
     def working() -> list[Step]:
-        tables = step_tables(setting.model, setting.asked)
+        tables = setting.tables
         names = listed(table.name for table in tables)
         source = f"T is the table of {names}" if len(tables) == 1 else f"T is the product of the tables of {names}"
         timed = [variable for variable in chain.variables if variable.name in setting.model.steps]
@@ -69,7 +69,7 @@ def gibbs_matrix(model: Model, given: Query, order: Sequence[Variable] | None, s
         )
     if impossible := world_count(gibbs.variables) - chain.size:
         notes.append(f"States of probability 0 are left out: {impossible:,} of them.")
-    notes += arithmetic_notes(chain, after(steps).transition.flat, mode)
+    notes += arithmetic_notes(gibbs.network, after(steps).transition.flat, mode)
     question = "matrix gibbs" if order is None else f"matrix gibbs order=[{', '.join(each.name for each in scan)}]"
     return _answer(given.titled(_with_steps(question, steps)), after(steps), notes, Working(working))
 

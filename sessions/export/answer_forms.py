@@ -17,6 +17,7 @@ _MOST_PLACES = 4  # that a form spells out
 _DIVERGENCE = "Type the divergence alone, as one number. The tables go on paper."
 _FORMS = {
     "independence": "Type: yes, or no. A reason may follow a comma; only your teacher reads it.",
+    "classes": "Type the classes alone, as sets: {STATE, STATE}, {STATE}. The rest goes on paper.",
     "impact": "Type the variable whose impact is the largest in size, and that impact: VARIABLE, NUMBER",
     "inform": "Type the best variable, and its bits: VARIABLE, NUMBER",
     "remove": "Type the arrow's two ends, and its cost: PARENT, CHILD, NUMBER",
@@ -61,6 +62,8 @@ def answer_text(problem: Problem) -> str | None:
         return "yes" if answer.holds else "no"
     if isinstance(answer, Listing) and problem.command == "sample":
         return f"[{', '.join(f'[{_names(row.key)}]' for row in rows)}]"
+    if isinstance(answer, Listing) and answer.groups:
+        return ", ".join(f"{{{_names(group)}}}" for group in answer.groups)
     if isinstance(answer, Listing):
         return f"{{{_names(row.key[0] for row in rows)}}}"
     if not isinstance(answer, Numbers) or not rows:

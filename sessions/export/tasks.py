@@ -144,7 +144,8 @@ def _by_start(what: str, problem: Problem) -> Iterator[str]:
 
 
 def _matrix(problem: Problem) -> Iterator[str]:
-    states = [f"({row.key[1]})" for row in problem.result.rows if row.key[0] == problem.result.rows[0].key[0]]
+    first_row = [row.key[1] for row in problem.result.rows if row.key[0] == problem.result.rows[0].key[0]]
+    states = [f"({state})" if "," in state else state for state in first_row]
     title = problem.answer.title or ""
     if title.startswith("matrix gibbs"):
         redrawn = (
