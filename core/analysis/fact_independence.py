@@ -23,15 +23,15 @@ def is_stated(facts: Facts, claim: Independent) -> bool:
 
 def settle(facts: Facts, claim: Independent) -> bool:
     """True if every distribution that agrees with the facts has the independence, and False if none has."""
-    if is_stated(facts, claim) and facts.solutions.exist:
+    if is_stated(facts, claim) and facts.is_consistent:
         return True
-    can_hold = facts.plus(claim).solutions.exist
+    can_hold = facts.plus(claim).is_consistent
     if can_hold is False:
         return False
     violations = list(_violations(claim))
     can_fail: list[bool | None] = [None]
     if len(violations) <= 2 * _MOST_TESTED_PRODUCTS:
-        can_fail = [facts.plus(violation, EFFORT // len(violations)).solutions.exist for violation in violations]
+        can_fail = [facts.plus(violation, EFFORT // len(violations)).is_consistent for violation in violations]
     if can_hold and all(verdict is False for verdict in can_fail):
         return True
     if can_hold and any(can_fail):

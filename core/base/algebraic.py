@@ -122,8 +122,8 @@ class Algebraic:
 def roots(polynomial: Coefficients) -> list[Algebraic]:
     """Those from 0 to 1."""
     found = []
-    is_linear = len(polynomial) == len((0, 1))
-    for factor in [polynomial] if is_linear else integer_polynomials.irreducible_factors(polynomial):
+    degree = len(polynomial) - 1
+    for factor in [polynomial] if degree == 1 else integer_polynomials.irreducible_factors(polynomial):
         constant, slope, *higher = factor
         if higher:
             found += [Algebraic(factor, low, high) for low, high in integer_polynomials.root_intervals(factor)]

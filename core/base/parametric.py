@@ -1,8 +1,8 @@
 """Running an exact calculation for every value of one unknown x between 0 and 1 at once.
 
-The calculation is run at one place, on polynomials in x in place of integers, and each polynomial whose sign it asks for
-is noted. Up to the next root of any of those it would take the very same steps, so its result holds that far. This is
-cylindrical decomposition in one dimension.
+The calculation is run at one place, on polynomials in x in place of integers, and each polynomial whose sign it asks
+for is noted. Up to the next root of any of those it would take the very same steps, so its result holds that far. This
+is cylindrical decomposition in one dimension.
 """
 
 import math

@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import islice, product
+from typing import NamedTuple
 
+from probtui.core.base.algebraic import Algebraic
 from probtui.core.base.expression import Expression, Operation, Term, concluding, equation, minus, over, plus, times
 from probtui.core.base.integer_polynomials import Coefficients
 from probtui.core.base.numbers import Real
@@ -14,53 +17,79 @@ from probtui.core.derivation.fact_proofs import Proof
 from probtui.core.derivation.fact_rules import Quantity
 from probtui.core.derivation.fact_stated_rules import written_sum
 from probtui.core.document.figures import Cell, Sentence
-from probtui.core.document.step import Step
+from probtui.core.document.step import Claim, Step
 from probtui.core.models.fact_examples import value_in
-from probtui.core.models.fact_solutions import EFFORT, Part
+from probtui.core.models.fact_solutions import EFFORT
 from probtui.core.models.fact_statements import Comparison, Fact
 from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Conditional
 
 _TRIAL = Fraction(7, 17)  # stands for x while the chain of rules is sought
-_MOST_TRIED_FACTS = 6  # as the equation; each takes a search
+_MOST_SEARCHES = 12  # each is for one choice of the unknown and of the fact that is the equation
+
+
+class _Unknown(NamedTuple):
+    """A probability to call x, with each value that the facts leave it and the answer that goes with that."""
+
+    probability: Conditional
+    roots: Sequence[Algebraic]
+    answers: Sequence[Real]
+    board: FactBoard  # for the least root
 
 
 def derive(facts: Facts, query: Conditional) -> list[Step]:
-    """No steps, unless the facts leave x a few values, and named rules lead from it to an equation and to the query."""
-    parts = sorted(facts.solutions.parts, key=lambda part: part.x)
-    unknowns = {part.source[1] for part in parts if part.source}
-    if len(unknowns) != 1 or any(part.end or not part.is_linear for part in parts):
-        return []
-    (unknown,) = unknowns
-    answers = [value for value in (value_in(facts, part, query) for part in parts) if value is not None]
-    if len(answers) < len(parts):
-        return []
-    board = FactBoard(facts, parts[0])
+    """No steps, unless named rules lead from one unknown to an equation and to the query."""
     equations: list[Fact | Comparison] = [fact for fact in reversed(facts.facts) if isinstance(fact, Fact)]
-    equations += [fact for fact in facts.facts if isinstance(fact, Comparison) and fact.sign == "="]
-    for fact in equations[:_MOST_TRIED_FACTS]:
-        rest = [Fact(unknown, _TRIAL), *(other for other in facts.facts if other is not fact)]
-        proof = Proof(board, query, rest, fact.queries)
+    equations += [fact for fact in reversed(facts.facts) if isinstance(fact, Comparison) and fact.sign == "="]
+    unknowns = [*_swept(facts, query), *_settled(facts, query)]
+    for unknown, fact in islice(product(unknowns, equations), _MOST_SEARCHES):
+        rest = [Fact(unknown.probability, _TRIAL), *(other for other in facts.facts if other is not fact)]
+        proof = Proof(unknown.board, query, rest, fact.queries)
         if all(proof.book.quantity(each) in proof.known for each in (query, *fact.queries)):
-            steps = _InTermsOfX(proof, unknown, parts).steps(fact, answers)
+            steps = _InTermsOfX(proof, unknown).steps(fact)
             if steps:
                 return steps
     return []
 
 
+def _swept(facts: Facts, query: Conditional) -> Iterator[_Unknown]:
+    """The factor that made the products linear, if it has only a few values."""
+    parts = sorted(facts.solutions.parts, key=lambda part: part.x)
+    factors = {part.source[1] for part in parts if part.source}
+    if len(factors) == 1 and all(part.is_linear and not part.end for part in parts):
+        answers = [value for value in (value_in(facts, part, query) for part in parts) if value is not None]
+        if len(answers) == len(parts):
+            yield _Unknown(factors.pop(), [part.x for part in parts], answers, FactBoard(facts, parts[0]))
+
+
+def _settled(facts: Facts, query: Conditional) -> Iterator[_Unknown]:
+    """Probabilities that linear facts relate to others, and settle without stating them."""
+    answer = facts.values(query).only
+    if answer is None or not facts.is_linear:
+        return
+    stated = [fact.query for fact in facts.facts if isinstance(fact, Fact)]
+    related = [each for fact in facts.facts if not isinstance(fact, Fact) for each in reversed(fact.queries)]
+    for probability in dict.fromkeys(related):
+        if probability not in stated and not probability.targets and not probability.contexts:
+            values = facts.values(probability)
+            if values.only is not None:
+                yield _Unknown(probability, [values.spans[0].low], [answer], FactBoard(facts))
+
+
 class _InTermsOfX:
     """A proof's chain, worked again with x in place of its trial value. To a recheck, x is the least root."""
 
-    def __init__(self, proof: Proof, unknown: Conditional, parts: Sequence[Part]) -> None:
+    def __init__(self, proof: Proof, unknown: _Unknown) -> None:
         self.proof = proof
-        self.roots = [part.x for part in parts]
-        self.unknown = proof.book.quantity(unknown)
+        self.roots = unknown.roots
+        self.answers = unknown.answers
+        self.unknown = proof.book.quantity(unknown.probability)
         self.x = Term("x", value=self.roots[0].number)
         self.place = Place(self.roots[0], True, Budget(EFFORT))
         self.shares = {self.unknown: self.place.x}
         self.divisors: list[Share] = []
 
-    def steps(self, fact: Fact | Comparison, answers: Sequence[Real]) -> list[Step]:
+    def steps(self, fact: Fact | Comparison) -> list[Step]:
         proof = self.proof
         lemmas = [step for query in fact.queries for step in self._steps_to(proof.book.quantity(query))]
         left, right = self._sides(fact)
@@ -69,16 +98,20 @@ class _InTermsOfX:
         divides_by_zero = any(
             root.sign_of(coefficients_of(divisor.top)) == 0 for divisor in self.divisors for root in self.roots
         )
-        if len(polynomial) == 1 or divides_by_zero:
+        degree = len(polynomial) - 1
+        if degree == 0 or divides_by_zero:
             return []
         content = math.gcd(*polynomial) * (1 if polynomial[-1] > 0 else -1)
         standard = _written(tuple(coefficient // content for coefficient in polynomial), self.x, is_descending=True)
+        solving: list[Claim] = [equation(standard, 0), self._roots(has_more=degree > len(self.roots))]
+        if degree == 1:
+            solving = [equation(self.x, self.roots[0].number)]
         return [
             Step("The unknown", [Sentence(["Let ", equation(self.x, proof.term(self.unknown)), "."])]),
             *lemmas,
-            Step("Solve", [equation(left, right), equation(standard, 0), self._roots()]),
+            Step("Solve", [equation(left, right), *solving]),
             *later,
-            *self._results(answers),
+            *self._results(),
         ]
 
     def _sides(self, fact: Fact | Comparison) -> tuple[Expression, Expression]:
@@ -101,15 +134,15 @@ class _InTermsOfX:
                 sides = (proof.term(quantity), symbols, put_in, self._expression(quantity, self.x))
                 yield Step(rule.name, [equation(*sides)])
 
-    def _roots(self) -> Sentence:
+    def _roots(self, has_more: bool) -> Sentence:
         parts: list[Cell] = []
         for root in self.roots:
             parts += [" or ", equation(self.x._replace(value=root.number), root.number)]
-        return Sentence([*parts[1:], ". No other root agrees with the facts."])
+        return Sentence([*parts[1:], ". No other root agrees with the facts." if has_more else "."])
 
-    def _results(self, answers: Sequence[Real]) -> Iterator[Step]:
+    def _results(self) -> Iterator[Step]:
         goal = self.proof.goal
-        for root, answer in zip(self.roots, answers):
+        for root, answer in zip(self.roots, self.answers):
             put_in = self._expression(goal, root.number) if goal != self.unknown else None
             rule = "Result" if root is self.roots[0] else "Or"
             yield Step(rule, [concluding(equation(self.proof.term(goal)._replace(value=answer), put_in, answer))])
@@ -157,6 +190,8 @@ def _written(polynomial: Coefficients, x: Expression, is_descending: bool = Fals
         term = size if power == 0 else times([raised] if size == 1 else [size, raised])
         if result is None:
             result = term
+        elif polynomial[power] > 0:
+            result = plus((result, term))
         else:
-            result = plus((result, term)) if polynomial[power] > 0 else minus(result, term)
+            result = minus(result, term)
     return 0 if result is None else result

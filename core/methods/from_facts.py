@@ -30,7 +30,7 @@ def _answer(task: Task) -> Numbers:
     settled = {key: values.ends[0] for key, values in answers.items() if not values.is_open}
 
     def derive() -> list[Step]:
-        board = FactBoard(facts)
+        board = FactBoard(facts.about(task.query.hard_part))
         if len(settled) == len(cases):
             by_bayes = fact_bayes.derive(board, task.query.hard_part, list(settled.values()))
             if by_bayes:
@@ -79,9 +79,7 @@ def _each_once(steps: Iterable[Step]) -> list[Step]:
 def _derivation(board: FactBoard, query: Conditional, values: Values) -> list[Step]:
     """A chain of named rules where one reaches the answer, then algebra, and otherwise the facts as equations."""
     steps = None if values.is_open else Proof(board, query).steps()
-    if not steps and not board.facts.is_linear:
-        steps = fact_algebra.derive(board.facts, query)
-    return steps or fact_equations.derive(board, query, values)
+    return steps or fact_algebra.derive(board.facts, query) or fact_equations.derive(board, query, values)
 
 
 def _notes_on_open(facts: Facts, queries: Sequence[Conditional], is_table: bool) -> list[str]:
@@ -118,11 +116,12 @@ def _why_open(facts: Facts) -> str:
 
 
 def _what_would_fix(facts: Facts, query: Conditional) -> str:
+    facts = facts.about(query)
     settling = [str(candidate) for candidate in islice(facts.settling(query), _SUGGESTED_FACTS)]
     if settling:
         return f"One more fact would fix it: {listed(settling, 'or')}."
     if not facts.is_linear:
-        return f"A value for {facts.unknown_factors()} would narrow it."
+        return f"A value for {facts.unknown_factors(query)} would help."
     if query.evidence:
         parts = [Conditional((*query.events, *query.evidence)), Conditional(query.evidence)]
         return f"It would take {listed(str(part) for part in parts if facts.is_open(part))} to fix it."

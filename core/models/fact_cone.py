@@ -57,7 +57,7 @@ class Cone:
     def __init__(self, space: Space, rows: Sequence[tuple[Array, Relation]], equations: Equations) -> None:
         self.space = space
         self.rows = rows
-        self.equations = equations  # those among the rows, and any others that are known to follow
+        self.equations = equations  # some that follow from the rows
         self._polytopes: dict[Worlds, Polytope] = {}
         self._reduced: dict[Worlds, Array] = {}
 
@@ -169,6 +169,12 @@ class Cone:
         """Weights, on the boundary if need be, that make the quotient least (direction 1) or greatest (−1)."""
         polytope = self._polytope(bottom)
         return self._normalised(polytope.lowest_point(direction * self._padded(top, polytope.size).astype(int)))
+
+    def cheapest(self, costs: Array, given: Worlds) -> list[Share]:
+        """Weights that make a linear form least, on the boundary if need be, scaled so that an event weighs 1."""
+        polytope = self._polytope(given)
+        slack = np.zeros(polytope.size - self.space.count, dtype=object)
+        return polytope.lowest_point(np.concatenate([costs, slack]))[: self.space.count]
 
     def point(self) -> list[Share]:
         """Weights that meet every constraint."""

@@ -1,8 +1,8 @@
 """The distributions that meet some facts, and the values that they give a probability.
 
-Linear facts leave a cone of weights, and a linear program bounds any query. Where products are left, one of their factors
-is called x. If that makes them linear, a sweep of x from 0 to 1 finds every solution. If it does not, the answer lies
-between what the linear facts allow and what some samples reach, and is exact only where those two meet.
+Linear facts leave a cone of weights, and a linear program bounds any query. Where products are left, one of their
+factors is called x. If that makes them linear, a sweep of x from 0 to 1 finds every solution. If it does not, the
+answer lies between what the linear facts allow and what some samples reach, and is exact only where those two meet.
 """
 
 import random
@@ -17,15 +17,18 @@ from probtui.core.base import progress
 from probtui.core.base.algebraic import Algebraic
 from probtui.core.base.parametric import Budget, OutOfWorkError, Place, Share, sweep
 from probtui.core.models.fact_cone import Cone
+from probtui.core.models.fact_extremes import End, ends_of, span_of
 from probtui.core.models.fact_system import System
 from probtui.core.models.fact_values import Span, Values, merged
 from probtui.core.probability.conditional import Conditional
 
-EFFORT = 8_000_000  # operations for each stage of a search: a second or two
+EFFORT = 24_000_000  # operations for each stage of a search: about a second
 
-_SWEPT_FACTORS = 4  # that are tried as x
+_SWEPT_FACTORS = 8  # that are tried as x
 _SAMPLES = 40
+_RETRIES = 4  # of a trial value that proves impossible
 _TRIAL_PARTS = 17  # a trial value lies so many 17ths through its range; no textbook's number falls on these
+_PLAIN_TRIAL = 7
 _COST_OF_A_PIVOT = 2000  # in operations, apart from its arithmetic
 
 
@@ -70,6 +73,9 @@ class Solutions:
     def exist(self) -> bool | None:
         """None, if that could not be decided."""
         with self._lock:
+            needs_algebra = self.system.cone.equations.pivots or self.system.products
+            if needs_algebra and self.system.holds_if_independent():
+                return True
             if self.system.cone.is_empty:
                 return False
             if self._plain_sample or self.linear_parts:
@@ -91,7 +97,9 @@ class Solutions:
             return None
         if self._plain_sample:
             return self._plain_sample
-        part = min(self.linear_parts, key=lambda part: part.end is not None)
+        if not self.linear_parts:
+            return None
+        part = self.linear_parts[0]
         if not part.end or not part.source:
             return part
         system, factor = part.source
@@ -115,19 +123,28 @@ class Solutions:
         found = [part for part in self.parts if part.is_linear]
         others = [part for part in self.parts if not part.is_linear]
         chance = random.Random(0)
+        unfinished = []
         with self.working():
             for number in range(_SAMPLES if others else 0):
                 part = others[number % len(others)]
-                sample = part._replace(system=self._sampled(part.system, chance, at_ends=number % 2 == 1))
-                is_new = sample.system is not part.system
-                found += [piece for piece in (self._parted(sample) if is_new else ()) if piece.is_linear]
-        return found
+                sample = part._replace(system=self._sampled(part.system, chance, at_ends=number % 3 == 1))
+                if sample.is_linear:
+                    found.append(sample)
+                elif sample.system is not part.system:
+                    unfinished.append(sample)
+        with self.working():  # the last factor may have only a few values, which no trial would hit
+            for sample in unfinished if len(found) < _SAMPLES // 2 else ():
+                found += [piece for piece in self._parted(sample) if piece.is_linear]
+        return sorted(found, key=lambda part: part.end is not None)  # the quickest first
 
     def _parted(self, whole: Part) -> list[Part]:
         """Split by the values of a factor, if that tells more. At an irrational place, x is already taken."""
         if whole.is_linear or whole.x.rational is None:
             return [whole]
         for factor in whole.system.unknowns()[:_SWEPT_FACTORS]:
+            trial = self._tried(whole.system, factor, _PLAIN_TRIAL)
+            if trial and trial.products:
+                continue
             parts = []
             for part in self._swept(whole.system, factor):
                 if part.end and not part.is_linear:
@@ -168,19 +185,25 @@ class Solutions:
 
     def _sampled(self, system: System, chance: random.Random, at_ends: bool) -> System:
         """With factors fixed at trial values, until no product is left or a value proves impossible."""
-        while system.products:
+        failures = 0
+        while system.products and failures <= _RETRIES:
             unknowns = system.unknowns()
+            if not unknowns:
+                break
             simplest = [factor for factor in unknowns if len(factor.left) == len(unknowns[0].left)]
-            factor = chance.choice(simplest) if simplest else None
-            bounds = system.cone.bounds(*system.cone.space.quotient(factor)) if factor else None
-            if not factor or not bounds:
-                break
-            parts = chance.choice((0, _TRIAL_PARTS)) if at_ends else chance.randrange(1, _TRIAL_PARTS)
-            after = self._fixed(system, factor, _between(*bounds, Fraction(parts, _TRIAL_PARTS)))
-            if not after:
-                break
-            system = after
+            is_at_end = at_ends and not failures
+            parts = chance.choice((0, _TRIAL_PARTS)) if is_at_end else chance.randrange(1, _TRIAL_PARTS)
+            after = self._tried(system, chance.choice(simplest), parts)
+            if after:
+                system = after
+            else:
+                failures += 1
         return system
+
+    def _tried(self, system: System, factor: Conditional, parts: int) -> System | None:
+        """With a factor fixed so far through the range that the linear constraints allow it."""
+        bounds = system.cone.bounds(*system.cone.space.quotient(factor))
+        return self._fixed(system, factor, _between(*bounds, Fraction(parts, _TRIAL_PARTS))) if bounds else None
 
     # The values of a probability
 
@@ -192,6 +215,10 @@ class Solutions:
             return self._values[quotient]
 
     def _found(self, top: int, bottom: int) -> Values:
+        settled = self.system.cone.proportion(top, bottom) if self.system.cone.equations.pivots else None
+        if settled and self.exist and self.system.is_positive(bottom):  # with no need of a linear program
+            value = Algebraic.of(settled.fraction)
+            return Values((Span(value, value),), are_all=True)
         if self.system.cone.is_empty:
             return Values((), are_all=True)
         allowed = tuple(_spans(Part(self.system), top, bottom))
@@ -206,7 +233,8 @@ class Solutions:
             if not are_linear:
                 allowed = merged(span for part in parts for span in self._spans_in(part, top, bottom))
             for part in linear_parts:
-                reached = merged((*reached, *self._spans_in(part, top, bottom)))
+                for span in self._spans_in(part, top, bottom):
+                    reached = merged((*reached, span))
                 if reached == allowed:
                     break
             return Values(reached, are_all=are_linear or reached == allowed)
@@ -219,51 +247,22 @@ class Solutions:
             return
         system, factor = part.source
 
-        def ends_at(place: Place) -> Sequence[_End]:
+        def ends_at(place: Place) -> Sequence[End]:
             fixed = self._fixed(system, factor, place.x)
             if not fixed or (fixed.products and part.is_linear):
                 raise OutOfWorkError  # what linear algebra saw along the whole stretch, it may miss at one point
-            return _ends(fixed.cone, top, bottom)
+            return ends_of(fixed.cone, top, bottom, place.is_stretch)
 
         for place, end, ends in sweep(part.x, part.end, ends_at, self._budget):
             if ends:
-                yield _span(ends, place.start, end)
-
-
-class _End(NamedTuple):
-    """The least or the greatest that a quotient can be, as a function of x."""
-
-    value: Share
-    is_reached: bool
-    slope: int
-
-
-def _ends(cone: Cone, top: int, bottom: int) -> list[_End]:
-    """None, if the bottom has to be 0."""
-    bounds = cone.bounds(top, bottom)
-    if not bounds:
-        return []
-    is_settled = bounds[0] == bounds[1]
-    return [_End(bound, is_settled or cone.reaches(top, bottom, bound), bound.slope()) for bound in bounds]
-
-
-def _span(ends: Sequence[_End], start: Algebraic, stop: Algebraic) -> Span:
-    """Over a stretch, each end moves one way. Unless it stands still, its extreme lies just outside the stretch."""
-    least, greatest = ends
-    is_point = start == stop
-    return Span(
-        least.value.at(start if least.slope >= 0 else stop),
-        greatest.value.at(stop if greatest.slope >= 0 else start),
-        least.is_reached and (is_point or least.slope == 0),
-        greatest.is_reached and (is_point or greatest.slope == 0),
-    )
+                yield span_of(ends, place.start, end)
 
 
 def _spans(part: Part, top: int, bottom: int) -> Iterator[Span]:
     """Of a part that is no stretch."""
-    ends = _ends(part.system.cone, top, bottom)
+    ends = ends_of(part.system.cone, top, bottom, is_stretch=False)
     if ends:
-        yield _span(ends, part.x, part.x)
+        yield span_of(ends, part.x, part.x)
 
 
 def _between(low: Share, high: Share, share: Fraction) -> Share:

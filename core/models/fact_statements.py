@@ -1,4 +1,4 @@
-"""What a fact may say: a probability's value, a comparison of probabilities, independence, or that events are disjoint."""
+"""What a fact may say: a probability's value, a comparison, an independence, or that events are disjoint."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -84,7 +84,7 @@ class Comparison(NamedTuple):
 
 def _sum_text(terms: Sum, write: Writer) -> str:
     text = "".join(f" {'-' if term.coefficient < 0 else '+'} {term.text(write)}" for term in terms)
-    return text.removeprefix(" + ").strip()
+    return f"-{text.removeprefix(' - ')}" if text.startswith(" - ") else text.removeprefix(" + ")
 
 
 class Independent(NamedTuple):

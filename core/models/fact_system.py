@@ -1,18 +1,24 @@
-"""Constraints, parted into the linear ones and the rest. A product becomes linear once one of its factors is settled."""
+"""Constraints, parted into linear ones and products. A product becomes linear once one of its factors is settled."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base import progress
 from probtui.core.base.numbers import Array
-from probtui.core.base.parametric import Share, vanishes
+from probtui.core.base.parametric import Scalar, Share, sign, vanishes
 from probtui.core.models.fact_cone import Cone
 from probtui.core.models.fact_constraints import Constraint, Form, Relation, Space, Worlds, add_term
 from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.events import Is
 
 _MOST_TIGHTENED_WORLDS = 256  # to find those that have to weigh 0 takes a linear program for every few worlds
+_MOST_TIGHTENED_ROWS = 32  # past this, each of those is slow
+_ALLOWED_SIGNS = {"=": (0,), ">=": (0, 1), ">": (1,)}
 
 
 class System(NamedTuple):
@@ -24,22 +30,44 @@ class System(NamedTuple):
 
     @staticmethod
     def of(space: Space, constraints: Sequence[Constraint], possible: Sequence[Worlds]) -> "System":
-        cone, products = Cone.of(space, possible), []
-        for constraint in constraints:
-            if _degree(constraint.forms[0]) > 1:
-                products.append(constraint)
-            else:
-                cone = cone.plus(_row(space, constraint.forms[0]), constraint.relation)
+        cone = Cone.of(space, possible)
+        products = [each for each in constraints if _degree(each.forms[0]) > 1]
+        rows = [(_row(space, each.forms[0]), each.relation) for each in constraints if _degree(each.forms[0]) <= 1]
+        if products:
+            for row, relation in rows:
+                cone = cone.plus(row, relation)
+        else:  # nothing needs the equations solved
+            cone = Cone(space, [*rows, *cone.rows], cone.equations)
         return System(cone, products, (space.everything, *possible)).linearised()
 
     def where(self, factor: Conditional, value: Share) -> "System":
         """With a probability fixed."""
         return self._replace(cone=self.cone.where(*self.cone.space.quotient(factor), value)).linearised()
 
+    def holds_if_independent(self) -> bool:
+        """Whether it is a solution to make the variables independent, with even chances where none are settled."""
+        space = self.cone.space
+        weights = np.ones(1, dtype=object)
+        for variable in space.variables:
+            states = [space.worlds([Is.state(variable, state)]) for state in range(variable.size)]
+            settled = [self.cone.proportion(state, space.everything) for state in states]
+            chances = [share.fraction for share in settled if share]
+            if len(chances) < len(states) or min(chances) < 0:
+                chances = [Fraction(1)] * len(states)
+            scale = math.lcm(*(chance.denominator for chance in chances))
+            weights = np.outer(weights, np.array([int(chance * scale) for chance in chances], dtype=object)).ravel()
+        totals = [(int(row @ weights), relation) for row, relation in self.cone.rows]
+        for (form, *_), relation, _ in self.products:
+            total: Scalar = 0
+            for term, coefficient in form.items():
+                total = total + coefficient * math.prod(int(space.row(mass) @ weights) for mass in term)
+            totals.append((sign(total), relation))
+        return all(sign(total) in _ALLOWED_SIGNS[relation] for total, relation in totals)
+
     def unknowns(self) -> list[Conditional]:
         """The factors that are not settled, those that stand in most products first."""
-        factors = [factor for constraint in self.products for factor in constraint.factors]
-        distinct = sorted(dict.fromkeys(factors), key=lambda factor: (len(factor.left), -factors.count(factor)))
+        counts = Counter(factor for constraint in self.products for factor in constraint.factors)
+        distinct = sorted(counts, key=lambda factor: (len(factor.left), -counts[factor]))
         return [factor for factor in distinct if not self.cone.proportion(*self.cone.space.quotient(factor))]
 
     def linearised(self) -> "System":
@@ -48,7 +76,7 @@ class System(NamedTuple):
         while system.products and not system.cone.is_null(system.cone.space.everything):
             after = system._after_one_pass()
             if len(after.products) == len(system.products):
-                if system.cone.space.count > _MOST_TIGHTENED_WORLDS:
+                if system.cone.space.count > _MOST_TIGHTENED_WORLDS or len(system.cone.rows) > _MOST_TIGHTENED_ROWS:
                     break
                 after = system._replace(cone=system.cone.tightened())
                 if after.cone is system.cone:

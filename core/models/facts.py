@@ -4,7 +4,7 @@ Each fact constrains the weights of the possible worlds, and a query has whateve
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice, permutations
 
 from probtui.core.base import limits
@@ -14,7 +14,7 @@ from probtui.core.base.words import listed
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.fact_constraints import Space, conditions, constraints
 from probtui.core.models.fact_solutions import EFFORT, Solutions
-from probtui.core.models.fact_statements import Comparison, Fact, Statement
+from probtui.core.models.fact_statements import Comparison, Fact, Statement, variables_in
 from probtui.core.models.fact_system import System
 from probtui.core.models.fact_values import Values
 from probtui.core.models.model import Factorised
@@ -27,8 +27,8 @@ from probtui.core.probability.variable import Variable, world_count
 _MOST_SEARCHED_WORLDS = 256
 _MOST_SEARCHED_WORLDS_WITH_PRODUCTS = 16
 _MOST_SEARCHED_VARIABLES = 4
-_FEW_QUESTIONS = 4
-SLIGHT_EFFORT = EFFORT // 20  # for each of the many questions behind a hint
+_FEW_QUESTIONS = 2
+SLIGHT_EFFORT = EFFORT // 30  # for each of the many questions behind a hint
 
 
 class Facts(NetworkModel):
@@ -46,6 +46,7 @@ class Facts(NetworkModel):
         limits.FACTS.check(len(facts))
         self.space = Space(network.variables)
         self._effort = effort
+        self._smaller: dict[tuple[Variable, ...], Facts] = {}
 
     def factorised(self, variables: Iterable[Variable]) -> Factorised:
         raise ProbError(
@@ -98,11 +99,46 @@ class Facts(NetworkModel):
         """Whether every product among the facts has a factor that the others settle."""
         return not self.solutions.system.products
 
+    def about(self, query: Conditional) -> "Facts":
+        """Fewer facts, on fewer variables, that allow it the same values. Linear ones are quick as they are.
+
+        Facts that share no variable with these, even through others, can be met whatever these do.
+        """
+        return self if self.is_linear else self._linked_to({*query.asked, *query.contexts, *mentioned(query.evidence)})
+
+    def _linked_to(self, variables: set[Variable]) -> "Facts":
+        linked = set(variables)
+        for _ in self.facts:  # no chain of links is longer
+            linked.update(*(group for group in self._groups if group & linked))
+        kept = tuple(variable for variable in self.variables if variable in linked)
+        if not kept or len(kept) == len(self.variables):
+            return self
+        if kept not in self._smaller:
+            facts = [fact for fact, group in zip(self.facts, self._groups) if group <= linked]
+            self._smaller[kept] = Facts(facts, BayesNet.of_blanks(kept), self._effort)
+        return self._smaller[kept]
+
+    @cached_property
+    def _groups(self) -> list[set[Variable]]:
+        return [variables_in(fact) for fact in self.facts]
+
+    @cached_property
+    def is_consistent(self) -> bool | None:
+        """None, if that could not be decided."""
+        parts = [self] if self.is_linear else map(self._linked_to, self._groups)
+        verdicts = {part.solutions.exist for part in parts}
+        if False in verdicts:
+            return False
+        return None if None in verdicts else True
+
     # Questions
 
     def values(self, query: Conditional) -> Values:
         """What can be proved of it, which may be nothing."""
-        return self.solutions.values(query)
+        about = self.about(query)
+        if about is not self and not self.is_consistent:
+            return Values((), are_all=self.is_consistent is False)
+        return about.solutions.values(query)
 
     def answer(self, query: Conditional) -> Values:
         """One value or several. It is an error if the evidence is ruled out, or if neither can be proved."""
@@ -114,7 +150,7 @@ class Facts(NetworkModel):
         if not values.is_decided:
             raise UnsettledError(
                 f"it could not be decided whether the facts fix {query}",
-                f"too many unknowns multiply one another; a value for {self.unknown_factors()} would help",
+                f"too many unknowns multiply one another; a value for {self.unknown_factors(query)} would help",
             )
         return values
 
@@ -123,8 +159,10 @@ class Facts(NetworkModel):
         if self.values(query).is_impossible:
             self.answer(query)
 
-    def unknown_factors(self) -> str:
-        return listed(map(str, self.solutions.system.unknowns()[:_MOST_SEARCHED_VARIABLES]), "or")
+    def unknown_factors(self, query: Conditional) -> str:
+        """Those, other than the query, that keep the facts from being linear."""
+        others = [factor for factor in self.about(query).solutions.system.unknowns() if factor != query]
+        return listed(map(str, others[:_MOST_SEARCHED_VARIABLES] or [query]), "or")
 
     def is_open(self, query: Conditional) -> bool:
         """Whether the facts are known to leave it more than one value."""
@@ -132,12 +170,17 @@ class Facts(NetworkModel):
 
     # Stating a fact
 
+    def with_facts(self, facts: Sequence[Statement]) -> "Facts":
+        """Together they are often linear, where the first few alone are not."""
+        more = Facts((*self.facts, *facts), self.network)
+        return more if more.is_consistent is not False else reduce(Facts.with_fact, facts, self)
+
     def with_fact(self, fact: Statement) -> "Facts":
         """With one more fact, or an error that names those that it contradicts."""
         more = self.plus(fact)
-        if more.solutions.exist is not False:
+        if more.is_consistent is not False:
             return more
-        culprits = self._minimal_subset(lambda facts: facts.plus(fact, SLIGHT_EFFORT).solutions.exist is False)
+        culprits = self._minimal_subset(lambda facts: facts.plus(fact, SLIGHT_EFFORT).is_consistent is False)
         contradicted = listed(map(str, culprits)) or "logic itself"
         raise ProbError(f"{fact} contradicts {contradicted}", self._allowed_values(fact))
 

@@ -67,14 +67,14 @@ class Independences(NamedTuple):
         """Whatever could have been meant in another way."""
         sentences = []
         sides, given = [_terms(side, resolver) for side in self.sides], _terms(self.given, resolver)
-        if len(sides) > len(("left", "right")) and not self.is_pairwise:
+        if sides[2:] and not self.is_pairwise:
             sentences.append("They are mutually independent.")
         elif any(len(side) > 1 for side in sides):
             sentences.append("Each side counts as a whole: nothing is said of the names within one.")
         events = [term for term in given if isinstance(term, Event)]
         variables = [term.name for term in given if isinstance(term, Variable)]
         if events:
-            opposite = written([Not(term) if term is events[-1] else term for term in given])
+            opposite = written([_opposite(events[-1]) if term is events[-1] else term for term in given])
             sentences.append(f"That is where {written(events)} holds, and says nothing of `| {opposite}`.")
         if variables:
             sentences.append(f"That is for each state of {listed(variables)}.")
@@ -166,6 +166,10 @@ def _terms(nodes: Sequence[Node], resolver: Resolver) -> tuple[Term, ...]:
     """A true/false variable is a proposition."""
     terms = tuple(resolver.term(item) for node in nodes for item in items(node))
     return Conditional(terms).as_propositions().left
+
+
+def _opposite(event: Event) -> Event:
+    return event.part if isinstance(event, Not) else Not(event)
 
 
 def _refuse_repeats(nodes: Sequence[Node], terms: Sequence[Term]) -> None:

@@ -46,15 +46,13 @@ class Given(NamedTuple):
         statements = list(self.line.statements(resolver))
         with events[0]._replace(span=(events[0].span[0], events[-1].span[1])).blamed():
             _refuse_compounds(network, len(before.network))
-            facts = before.with_network(network)
-            for statement in statements:
-                facts = facts.with_fact(statement)
+            facts = before.with_network(network).with_facts(statements)
         if context.state.evidence:
             refuse_impossible(facts, context.state.evidence, ())
         sentences = [f"Given {listed(map(str, statements))}.", self.line.reading(resolver)]
         if new := network.variables[len(before.network) :]:
             sentences.append(f"New: {listed(variable.name for variable in new)}.")
-        if facts.solutions.exist is None:
+        if facts.is_consistent is None:
             sentences.append("It could not be decided whether the facts agree with one another.")
         return Outcome(said(" ".join(filter(None, sentences))), context.state._replace(model=facts))
 
