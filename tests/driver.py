@@ -3,6 +3,7 @@
 import asyncio
 
 from support import started
+from textual import events
 
 from probtui.tui.app.main import ProbApp
 
@@ -36,9 +37,20 @@ class Driver:
         await self.pilot.click(offset=(left + rows[y].index(text), top + y))
         await self.settle()
 
+    async def rush(self, *keys):
+        """Keys that arrive together, as from a fast typist or a slow connection."""
+        for key in keys:
+            character = key if len(key) == 1 else None
+            self.app.post_message(events.Key("space" if key == " " else key, character))
+        await self.settle()
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
     @property
     def text(self):
-        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
 
 
 def drive(script, *setup, size=SIZES[0], make=None, **options):

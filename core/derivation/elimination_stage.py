@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Term
+from probtui.core.base.expression import Equation, Term, equation
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Work, names_of
 from probtui.core.derivation.factor_cells import FactorCells, cells_of
@@ -29,6 +29,7 @@ class EliminationStage(NamedTuple):
     made: Listed | None
     cells: FactorCells | None  # of the factor that is made
     graph: Sketch
+    definition: Equation | None = None  # of the factor that is made
     kind: str = "elimination"
 
 
@@ -69,7 +70,8 @@ class Course(NamedTuple):
         used = {source for made in (*self.made[:earlier], factor) for source in made.inputs}
         waiting = [other for other in (*self.given, *self.made[:earlier]) if other not in used]
         cells = cells_of(factor) if self.has_numbers else None
-        return EliminationStage(_listed(waiting), _listed(factor.inputs), Listed(term, factor.size), cells, graph)
+        made, definition = Listed(term, factor.size), equation(term, factor.definition(self.work.board))
+        return EliminationStage(_listed(waiting), _listed(factor.inputs), made, cells, graph, definition)
 
     def _edges(self) -> list[list[Edge]]:
         """Those of the moral graph, and then those that each turn adds."""
@@ -105,7 +107,7 @@ class Course(NamedTuple):
                     links.append(Link(first, second, "added" if turn else "plain", mark))
         links.sort(key=lambda link: ("faint", "plain", "lit", "added").index(link.look))
         filled = sum(map(len, edges[1 : count + 1]))
-        legend = f"+ {counted(filled, 'fill edge')} · (eliminated)"
+        legend = f"[ ] eliminated now, ( ) earlier · + filled in: {counted(filled, 'edge')}"
         return Sketch(roles, links, [edge for added in edges for edge in added], legend=legend)
 
 

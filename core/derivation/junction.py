@@ -11,8 +11,7 @@ from itertools import combinations
 from probtui.core.base.graph import Graph, reach
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation.board import Work, names_of
-from probtui.core.derivation.factor_cells import cells_of
+from probtui.core.derivation.board import Board, Work, names_of
 from probtui.core.derivation.factors import factor_step, given_factors, grouped, opening_level, weights_of
 from probtui.core.derivation.junction_stage import GraphStage, JunctionStage, Passage
 from probtui.core.derivation.named import Named
@@ -169,7 +168,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
 
     def message_step(message: Named, turn: int, opens_at: Detail) -> Step:
         step = factor_step(" → ".join(map(_clique_name, schedule[turn])), message, board, opens_at)
-        step.exhibit = lambda: _message_exhibit(tree, message, schedule[: turn + 1])
+        step.exhibit = lambda: _message_exhibit(tree, message, schedule[: turn + 1], board)
         return step
 
     def collect() -> Iterator[Step]:
@@ -180,7 +179,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
             yield message_step(messages.send(*schedule[turn]), turn, Detail.ALL)
 
     def belief_exhibit() -> Exhibit:
-        stage = tree.stage()._replace(sent=set(schedule), lit=[_ROOT], term=work.goal(), cells=cells_of(belief))
+        stage = tree.stage()._replace(sent=set(schedule), lit=[_ROOT]).showing(work.goal(), belief, board)
         return Exhibit(stage, Sentence(["C1 multiplies all that it has heard, and sums it onto ", work.goal(), "."]))
 
     assigning = "Each table goes to one clique that holds its variables."
@@ -199,10 +198,10 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     return steps, weights_of(belief, work)
 
 
-def _message_exhibit(tree: JunctionTree, message: Named, sent: Sequence[Passage]) -> Exhibit:
+def _message_exhibit(tree: JunctionTree, message: Named, sent: Sequence[Passage], board: Board) -> Exhibit:
     """The message is the last of those that are sent."""
     sender, receiver = passage = sent[-1]
-    stage = tree.stage()._replace(sent=set(sent), lit=passage, term=message.symbol, cells=cells_of(message))
+    stage = tree.stage()._replace(sent=set(sent), lit=passage).showing(message.symbol, message, board)
     phase = "Collect" if sender > receiver else "Distribute"
     summing = f" sums out {listed(names_of(message.gone))}, and" if message.gone else ""
     news = f"what it knows of {listed(names_of(message.variables))}" if message.variables else "a constant"
@@ -225,7 +224,9 @@ def _graph_steps(work: Work, tree: JunctionTree) -> Iterator[Step]:
     def exhibit(text: str, old: Sequence[Edge], new: Sequence[Edge]) -> Exhibit:
         links = [*(Link(*edge) for edge in old), *(Link(*edge, "added", "+") for edge in new)]
         sketch = Sketch(dict.fromkeys(graph, "title"), links, [*arrows, *marriages, *chords])
-        return Exhibit(GraphStage(sketch._replace(legend=f"+ added: {len(new):,}")), text)
+        return Exhibit(
+            GraphStage(sketch._replace(legend=f"+ is an edge added in this step: {len(new):,} in all")), text
+        )
 
     text = "Drop the arrowheads. Parents who share a child are joined already."
     if marriages:

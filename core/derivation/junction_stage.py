@@ -3,8 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from probtui.core.base.expression import Term
-from probtui.core.derivation.factor_cells import FactorCells
+from probtui.core.base.expression import Equation, Term, equation
+from probtui.core.derivation.board import Board
+from probtui.core.derivation.factor_cells import FactorCells, cells_of
+from probtui.core.derivation.named import Named
 from probtui.core.document.sketch import Sketch
 
 Passage = tuple[int, int]  # from one clique to another
@@ -19,7 +21,12 @@ class JunctionStage(NamedTuple):
     lit: Sequence[int] = ()  # the sender and the receiver, or the clique whose belief is read
     term: Term | None = None  # the message or the belief
     cells: FactorCells | None = None
+    definition: Equation | None = None
     kind: str = "junction"
+
+    def showing(self, term: Term, factor: Named, board: Board) -> "JunctionStage":
+        """With a message or a belief, which goes by the name `term`."""
+        return self._replace(term=term, cells=cells_of(factor), definition=equation(term, factor.definition(board)))
 
     def separator(self, child: int) -> list[str]:
         return [name for name in self.cliques[child] if name in self.cliques[self.parent[child]]]

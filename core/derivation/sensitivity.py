@@ -78,7 +78,7 @@ def _grid(found: Sensitivity, swings: Sequence[Swing], board: Board, digits: int
         exact = Marked(exact_cell(influence.derivative), "exact")
         bar = _bar(lowered / scale, raised / scale)
         rows.append([Sentence([_label(influence, board), value]), low, bar, high, slope, exact])
-    return Grid(["cell", "from", "", "to", "slope", ""], rows)
+    return Grid(["cell", "from", "", "to", "slope", ""], rows, dispensable=(1, 3))
 
 
 def _bar(lowered: float, raised: float) -> Bar:

@@ -62,6 +62,7 @@ class Grid(NamedTuple):
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     omitted: int = 0  # rows left out
+    dispensable: Sequence[int] = ()  # the columns that a narrow pane may leave out, to keep each row on one line
 
 
 class Branch(NamedTuple):

@@ -31,6 +31,8 @@ class Load(NamedTuple):
         with self.source.blamed():
             path = context.source(self.source, ".prob")
             if not path.suffix and not path.exists():
+                if line := bundled.line_for_data(self.source.text):
+                    raise ProbError(f"{self.source.text} is data, not a model", f"try `{line}`")
                 hint = did_you_mean(self.source.text, bundled.summaries()) or "`examples` lists the examples"
                 raise ProbError(f"no example or file is called {self.source.text}", hint)
             outcome = run_script(context, path) if suffix(path) == ".prob" else _load_network(context.state, path)

@@ -22,6 +22,15 @@ def find(name: str, suffix: str) -> Path | None:
     return next((path for path in FOLDER.iterdir() if path.name == wanted), None)
 
 
+def line_for_data(name: str) -> str | None:
+    """The line that reads a bundled table, which `load` cannot."""
+    for line in DATA:
+        command, _, *options = line.split()
+        if name.lower() in TABLES[command]:
+            return " ".join([command, name, *options])
+    return None
+
+
 def summaries() -> dict[str, str]:
     paths = sorted(
         FOLDER.glob("*.prob"), key=lambda path: (path.stem.startswith("lesson"), path.stem != "train", path.stem)

@@ -30,6 +30,7 @@ class Arrival:
         self._app = app
         self.player: Player | None = None
         self._first_query = ""  # what Enter runs in the empty prompt, until a line has been answered
+        self._invitation: Entry | None = None  # to run it
 
     def begin(self, notices: Sequence[Result]) -> None:
         """Show what a resumed or loaded session has answered, or else invite a first query."""
@@ -40,7 +41,8 @@ class Arrival:
         if not any(entry.is_question for entry in earlier):
             query = self._first_query = first_query(session.state)
             invitation = [span("Try ", "dim"), span(query, "code", query), span(": Enter runs it.", "dim")]
-            entries = [*entries[1:], Entry([], invitation)]
+            self._invitation = Entry([], invitation)
+            entries = [*entries[1:], self._invitation]
             workbench.prompt.placeholder = span(query).text
         if notices:  # as one entry, since the console scrolls to the top of its last
             entries.append(Entry([block for notice in notices for block in notice.document()]))
@@ -56,10 +58,19 @@ class Arrival:
         elif result.action == "lesson" and is_last_line and not self.player:  # later lines need the lesson's end
             self.play_loaded()
         else:
-            self._app.workbench.prompt.placeholder = self._first_query = ""
-            self._app.workbench.show_start(False)
+            self._end()
             return False
         return True
+
+    def _end(self) -> None:
+        workbench = self._app.workbench
+        workbench.prompt.placeholder = self._first_query = ""
+        if self._invitation:
+            workbench.transcript.replace(
+                [each for each in workbench.transcript.entries if each is not self._invitation]
+            )
+            self._invitation = None
+        workbench.show_start(False)
 
     def press_in_blank_prompt(self, key: str) -> None:
         if self.player:
@@ -74,7 +85,7 @@ class Arrival:
         def work() -> Callable[[], None]:
             return partial(self._app.workbench.start.fill, import_module("probtui.sessions.assist.choices").sections())
 
-        self._app.start_listing(work)
+        self._app.background.start_listing(work)
 
     def show_start(self) -> None:
         self.take_over()
@@ -88,7 +99,7 @@ class Arrival:
                 self._app.stepper.close()
                 self._app.workbench.post_message(message)
 
-        picker = front_end("app.screens.picker").Picker(folder, self._app.start_listing)
+        picker = front_end("app.screens.picker").Picker(folder, self._app.background.start_listing)
         self._app.workbench.app.push_screen(picker, picked)
 
     # Lessons

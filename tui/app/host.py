@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Protocol
 from textual.screen import Screen
 
 from probtui.sessions.session import Session
-from probtui.tui.app.messages import Compute, RunLine, Work
+from probtui.tui.app.background import Background
+from probtui.tui.app.messages import RunLine
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:  # the first paint does not wait for the walks' screen
 class Host(Protocol):
     session: Session
     workbench: Workbench
+    background: Background
 
     @property
     def stepper(self) -> "Stepper": ...
@@ -25,11 +27,4 @@ class Host(Protocol):
 
     def on_run_line(self, message: RunLine) -> None: ...
 
-    def on_compute(self, message: Compute) -> None: ...
-
     def present(self, reply: Reply) -> None: ...
-
-    def start_listing(self, work: Work) -> None:
-        """On a worker of its own, so that no line waits for a folder."""
-
-    def cancel_lines(self) -> None: ...

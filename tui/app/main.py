@@ -1,47 +1,39 @@
-"""The app: it runs lines in the background and keeps the screens in step with the session."""
+"""The app: it gives lines to the session, and their answers to the screens."""
 
 import gc
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Protocol, runtime_checkable
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette, Provider
 from textual.filter import LineFilter, NoColor
 from textual.widget import Widget
 
-from probtui.core.base import progress
-from probtui.core.base.words import counted
-from probtui.core.document.figures import Marked
 from probtui.sessions.session import Session
 from probtui.sessions.storage.preferences import remember_theme, remembered_theme
 from probtui.sessions.storage.script import Script
-from probtui.sessions.views.result import Result, internal_error
+from probtui.sessions.views.result import Result
 from probtui.tui.app.arrival import Arrival
+from probtui.tui.app.background import Background
 from probtui.tui.app.following import Follower
 from probtui.tui.app.hangup import end_with_terminal
-from probtui.tui.app.messages import BlankKey, Compute, Light, MoveLesson, RunLine, Work
+from probtui.tui.app.messages import BlankKey, Compute, Light, MoveLesson, RunLine
 from probtui.tui.app.panes.narration import Narration
-from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.reply import Reply
 from probtui.tui.app.screens.workbench import Workbench
 from probtui.tui.app.theme import THEMES, AsciiFilter
-from probtui.tui.app.worker import Worker
 from probtui.tui.history import History
 from probtui.tui.lazy import front_end
 from probtui.tui.render.ascii import ascii_only
-from probtui.tui.render.meter import Meter, stopped_text
 
 if TYPE_CHECKING:  # the first paint does not wait for the walks' screen
     from probtui.tui.app.screens.stepper import Stepper
 
-_PATIENCE = 0.4  # seconds before a line that reports no progress is said to be working
-_WORKING_LENGTH = 30  # characters of the running line, which share a border with the key that stops it
-_STOPPED_LENGTH = 200  # characters of a stopped line, enough to recognise it
-_STOPPED_LINES = 20  # that are quoted; a paste may have left thousands waiting
 _YOUNG_OBJECTS = 20_000  # between collections; with more, a collection would hold up a key
 _SWITCH_SECONDS = 0.0005  # so that the screen's thread gets its turn promptly during long work
 
@@ -49,16 +41,10 @@ _ASCII = AsciiFilter()
 _NO_COLOUR = NoColor()
 
 
-class _Waiting(NamedTuple):
-    """A line that was given and is not yet answered."""
-
-    line: str
-    job: progress.Job
-
-
-def _unless_stopped(job: progress.Job, action: Callable[[], object]) -> None:
-    if not job.is_stopped:
-        action()
+@runtime_checkable
+class _SortsKeys(Protocol):
+    def intercepts(self, event: events.Key) -> bool:
+        """Whether the screen has dealt with the key. If not, it may have moved the focus to where the key belongs."""
 
 
 def _everything() -> type[Provider]:
@@ -103,12 +89,8 @@ class ProbApp(App[str]):
         self._first_lesson = lesson
         self._first_lines = lines
         self._notices = notices
-        self._lines = Worker()
-        self._panes = Worker()
-        self._lists = Worker()  # for the start screen and the file picker
-        self._waiting: list[_Waiting] = []
-        self._failures: list[str] = []  # among the lines that waited together
-        self.follower = Follower(self.workbench, self._start_for_panes, self._cancel_for_panes)
+        self.background = Background(self, session, self.workbench)
+        self.follower = Follower(self.workbench, self.background.start_for_panes, self.background.cancel_for_panes)
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = remembered_theme()
@@ -121,13 +103,7 @@ class ProbApp(App[str]):
 
     @property
     def busy(self) -> bool:
-        return (
-            self._lines.busy
-            or self._panes.busy
-            or self._lists.busy
-            or self.follower.is_pausing
-            or self.workbench.network.layouts.busy
-        )
+        return self.background.busy or self.follower.is_pausing or self.workbench.network.layouts.busy
 
     def get_default_screen(self) -> Workbench:
         return self.workbench
@@ -158,29 +134,18 @@ class ProbApp(App[str]):
             self.arrival.play_loaded()
 
     def on_unmount(self) -> None:
-        self._lines.close()
-        self._panes.close()
-        self._lists.close()
+        self.background.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        """A screen sorts each key as it arrives. Later, once it had bubbled up, the next key might have passed it."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            screen = self.screen
+            if isinstance(screen, _SortsKeys) and screen.intercepts(event):
+                return
+        await super().on_event(event)
 
     def on_compute(self, message: Compute) -> None:
-        self._lines.add(partial(self._compute, message.work))
-
-    def _compute(self, work: Work, job: progress.Job) -> None:
-        """On a worker. All that touches the screen goes back to its thread, where a stopped job is no longer heard."""
-
-        def on_screen(action: Callable[[], object]) -> None:
-            self.call_later(_unless_stopped, job, action)
-
-        meter = Meter(lambda text: on_screen(partial(self.workbench.show_progress, text)))
-        progress.listener.set(meter.report)
-        try:
-            show = work()
-        except Exception as error:
-            failure = Entry.of(Result.failed(internal_error(error)), self.session.state.network)
-            show = partial(self.workbench.transcript.add, failure)
-        on_screen(partial(self._done_with, job))
-        on_screen(show)
-        meter.clear()
+        self.background.start_after_lines(message.work)
 
     def on_run_line(self, message: RunLine) -> None:
         session = self.arrival.session_for(message.line)
@@ -197,29 +162,18 @@ class ProbApp(App[str]):
             if message.answered:
                 message.answered(reply.result)
 
-        self._waiting.append(_Waiting(message.line, self._lines.add(partial(self._compute, work))))
-        self.set_timer(_PATIENCE, lambda: self.workbench.show_progress(self._working()))
-
-    def _done_with(self, job: progress.Job) -> None:
-        self._waiting = [waiting for waiting in self._waiting if waiting.job is not job]
-
-    def _working(self) -> str:
-        if not self._waiting:
-            return ""
-        first, *others = self._waiting
-        text = f"working on {first.line[:_WORKING_LENGTH]}"
-        return f"{text}, {len(others)} waiting" if others else text
+        self.background.start_line(message.line, work)
 
     def present(self, reply: Reply) -> None:
         result = reply.result
         self.workbench.show_progress("")
-        if self.arrival.opens_screen(result, is_last_line=not self._waiting):
+        if self.arrival.opens_screen(result, is_last_line=not self.background.has_lines_waiting):
             if reply.walking:
                 self.stepper.tell(reply._replace(entry=None))
             return
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
-            self._recall_failures(result)
+            self.background.recall_failures(result)
             self.workbench.show_answer()
         if reply.frame:
             if not reply.walking and self.screen is not self.stepper:
@@ -244,56 +198,21 @@ class ProbApp(App[str]):
         elif result.action == "resume":
             self.arrival.begin([result])
 
-    def _recall_failures(self, result: Result) -> None:
-        """Of lines given together, as by a paste, those that failed would scroll away unseen."""
-        if self._waiting:
-            if result.error:
-                self._failures.append(f"{result.input[:_STOPPED_LENGTH]}: {result.error.message}")
-        elif self._failures and result.ok:
-            heading = Marked(f"{counted(len(self._failures), 'line')} above failed, beginning with", "bad")
-            self.workbench.transcript.add_to_latest([heading, Marked(self._failures[0], "note")])
-        if not self._waiting:
-            self._failures = []
-
     def on_drop_question(self) -> None:
         self.follower.drop_question()
 
-    def _start_for_panes(self, work: Work) -> None:
-        self._panes.add(partial(self._compute, work))
-
-    def _cancel_for_panes(self) -> None:
-        self._panes.cancel()
-        if not self._waiting:
-            self.workbench.show_progress("")  # the cancelled work can no longer clear its own
-
     def action_stop(self) -> None:
-        if not self._lines.busy:
+        if not self.background.can_stop:
             if self.workbench.prompt.has_focus:
                 self.on_drop_question()
             self.workbench.prompt.focus()
             return
-        self._lines.cancel()
-        stopped = [waiting for waiting in self._waiting if waiting.job.is_stopped]
-        self._waiting = [waiting for waiting in self._waiting if not waiting.job.is_stopped]
-        lines = [Marked(f"› {waiting.line[:_STOPPED_LENGTH]}", "dim") for waiting in stopped[:_STOPPED_LINES]]
-        note = Marked(stopped_text(any(waiting.job.has_committed for waiting in stopped)), "note")
-        # The first line alone can have begun, so the note about it comes before those that never ran.
-        never_ran = [*lines[1:], Marked("Not run.", "note")] if lines[1:] else []
-        self.workbench.show_progress("")
-        self.workbench.transcript.add(Entry([*lines[:1], note, *never_ran]))
-        self.workbench.show_answer()
+        self.background.stop_lines()
         # On the worker, so that it comes after a commit that had begun.
-        self.on_compute(Compute(lambda: partial(self.follower.follow, self.session.state)))
-
-    def start_listing(self, work: Work) -> None:
-        self._lists.add(partial(self._compute, work))
-
-    def cancel_lines(self) -> None:
-        self._lines.cancel()
-        self._waiting = []
+        self.background.start_after_lines(lambda: partial(self.follower.follow, self.session.state))
 
     def on_blank_key(self, message: BlankKey) -> None:
-        if not self._waiting:
+        if not self.background.has_lines_waiting:
             self.arrival.press_in_blank_prompt(message.key)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -9,7 +9,6 @@ from probtui.core.document.figures import Marked
 from probtui.sessions.storage.script import Script
 from probtui.tui.app.host import Host
 from probtui.tui.app.lesson import Beat, Lesson
-from probtui.tui.app.messages import Compute
 from probtui.tui.app.panes.narration import Narration, Telling
 from probtui.tui.app.panes.transcript import Entry
 
@@ -45,7 +44,7 @@ class Player:
         def work() -> Callable[[], None]:
             return partial(self._show, self._lesson.beat(number, room))
 
-        self._app.on_compute(Compute(work))
+        self._app.background.start_after_lines(work)
 
     def _show(self, beat: Beat) -> None:
         app, workbench = self._app, self._app.workbench
@@ -67,7 +66,7 @@ class Player:
     def hand_over(self) -> None:
         """The session becomes the lesson so far. A walk stays open, and has its keys again."""
         app, beat = self._app, self.shown
-        app.cancel_lines()  # a beat that is still being worked out
+        app.background.cancel_lines()  # a beat that is still being worked out
         app.stepper.is_played = False
         self._tell(None)
         self._narration.remove()
@@ -84,4 +83,4 @@ class Player:
             place = f"You have taken over at line {beat.telling.number} of {beat.telling.total}."
             return partial(app.workbench.transcript.add, Entry([Marked(note, "note") for note in (place, *notes)]))
 
-        app.on_compute(Compute(work))
+        app.background.start_after_lines(work)

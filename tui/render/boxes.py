@@ -222,7 +222,7 @@ def _histogram_lines(name: str, box: Box, shown: Histogram, room: int) -> list[L
     """As many as its bars and the count of those left out would take."""
 
     def link(state: int | None) -> str | StateLink:
-        return name if state is None else _link(name, box, str(shown.values[state]))
+        return name if state is None else _link(name, box, shown.states[state])
 
     height = len(box.bars) + 1
     if box.chosen is None:

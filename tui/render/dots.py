@@ -9,7 +9,7 @@ from probtui.core.document.channels import Point
 from probtui.core.document.scatter import scatter
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
 from probtui.tui.render.edges import Edge
-from probtui.tui.render.spans import Line, Span, cleaned_width
+from probtui.tui.render.spans import Line, Span, cleaned_width, fitted
 
 _CELLS_FOR_A_NODE = 3  # with fewer, many would share a cell: finer dots tell them apart, and edges would be a smudge
 
@@ -69,10 +69,22 @@ class Dots:
         for edge in lit_edges:
             self._join(canvas, edge, "path")
         column, row = self.cell(selected)
-        label = f" {selected} "
-        length = cleaned_width(label)
-        canvas.write(column + 1 if column + length < self.columns else max(column - length, 0), row, label, "tab")
         for name, mark in sorted(marks.items(), key=lambda item: item[1].role == "observed"):  # evidence on top
             canvas.write(*self.cell(name), mark.text, mark.role)
+        label = f" {fitted(selected, max(self.columns - len(' ◆ '), 1)).rstrip()} "
+        marked = {self.cell(name) for name in marks}
+        canvas.write(*self._label_place((column, row), cleaned_width(label), marked), label, "tab")
         canvas.write(column, row, "◆", "keyword")
         return canvas.lines()
+
+    def _label_place(self, node: Point, length: int, marked: Collection[Point]) -> Point:
+        """Beside the node, or else just above or below it: wherever it hides the fewest marks."""
+        column, row = node
+        centred = max(min(column - length // 2, self.columns - length), 0)
+        places = [(column + 1, row), (column - length, row), (centred, row - 1), (centred, row + 1)]
+        inside = [(x, y) for x, y in places if 0 <= x <= self.columns - length and 0 <= y < self.rows]
+
+        def hidden(place: Point) -> int:
+            return sum((x, place[1]) in marked for x in range(place[0], place[0] + length))
+
+        return min(inside, key=hidden, default=places[0])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from probtui.core.base.expression import Equation, Operation, Over, Term
+from probtui.core.base.words import listed
 from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import plain
@@ -25,6 +26,7 @@ _SHORTEST_OF_SEVERAL_BARS = 2  # side by side, even these can be compared
 _LONGEST_CENTRED_BAR = 49
 _SHORTEST_CENTRED_BAR = 13
 _CENTRED_BAR_SHARE = 0.27  # of the room, which it gets even if labels must wrap
+_WHOLE_CONSOLE = 76  # as on the smallest screen; a narrower pane can be zoomed, so it may leave columns out
 _NARROWEST_WRAPPED = 16  # a narrower column would break most words and numbers
 
 _Row = Sequence[Line | Bar]  # a bar is drawn last, when its room is known
@@ -52,16 +54,29 @@ def draw(grid: Grid, room: int) -> Iterator[Line]:
     for cells in grid.rows:
         rows.append([cell if isinstance(cell, Bar) else spans_of(cell) for cell in cells[:_MOST_COLUMNS]])
     widths, fractions_below = _fit_columns([header, *rows], room)
+    left_out: Sequence[int] = ()
+    if grid.dispensable and room < _WHOLE_CONSOLE and _wraps(rows, widths):
+        left_out = grid.dispensable
+        header = [[] if index in left_out else cell for index, cell in enumerate(header)]
+        rows = [[[] if index in left_out else cell for index, cell in enumerate(row)] for row in rows]
+        widths, fractions_below = _fit_columns([header, *rows], room)
     if header:
         yield from _row_lines(header, widths)
     for row in rows:
         yield from _row_lines(row, widths)
         if fractions_below and len(row) == len(widths):
             yield from _fraction_lines(row[-1], room)
+    if left_out:
+        names = listed([f"`{plain(grid.header[index])}`" for index in left_out])
+        yield from wrapped([span(f"… {names} need more width", "dim")], room)
     if len(grid.header) > _MOST_COLUMNS:
         yield [span(f"… {len(grid.header) - _MOST_COLUMNS:,} more columns", "dim")]
     if grid.omitted:
         yield [span(f"… {grid.omitted:,} more rows", "dim")]
+
+
+def _wraps(rows: Sequence[_Row], widths: Sequence[int]) -> bool:
+    return any(0 < size < _text_width(column) for column, size in zip(zip(*rows), widths))
 
 
 def _fit_columns(rows: Sequence[_Row], room: int) -> tuple[list[int], bool]:

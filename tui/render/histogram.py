@@ -49,20 +49,25 @@ def _cell(level: float, prior_level: float, role: str) -> tuple[str, str]:
 
 def _axis(histogram: Histogram, bins: Sequence[Bin], bar_width: int, room: int) -> list[Line]:
     length, mean = len(bins) * bar_width, histogram.mean
+    ends = histogram.ends(bins[0])[0], histogram.ends(bins[-1])[1]
+    if not histogram.has_mean:
+        return [[span("─" * length, "edge"), gap(room - length)], _numbers(ends, None, 0, length, room)]
     place = next((at for at, each in enumerate(bins) if mean < each.high + 1 / 2), len(bins) - 1)
     within = (mean - bins[place].low + 1 / 2) / (bins[place].high - bins[place].low + 1)
     column = min(max(int((place + within) * bar_width), 0), length - 1)
     rule = [span("─" * column, "edge"), span(_MEAN_MARK, "soft"), span("─" * (length - column - 1), "edge")]
-    return [[*rule, gap(room - length)], _numbers(bins, mean, column, length, room)]
+    return [[*rule, gap(room - length)], _numbers(ends, mean, column, length, room)]
 
 
-def _numbers(bins: Sequence[Bin], mean: float, column: int, length: int, room: int) -> Line:
+def _numbers(ends: tuple[str, str], mean: float | None, column: int, length: int, room: int) -> Line:
     """The two ends, and between them the mean, as near its mark as they allow."""
-    low, high = str(bins[0].low), str(bins[-1].high)
+    low, high = ends
     length = min(max(length, len(low) + len(high) + 1), room)
     between = length - len(low) - len(high)
     if between < 1:
         return [gap(room)]
+    if mean is None:
+        return [span(low, "dim"), gap(between), span(high, "dim"), gap(room - length)]
     figure = f"{mean:.{_MEAN_DIGITS}g}" if abs(mean) < 10**_MEAN_DIGITS else f"{mean:.0f}"
     label = next((text for text in (f"mean {figure}", figure) if len(text) + 2 <= between), "")
     before = min(max(column - len(low) - len(label) // 2, 1), between - len(label) - 1)

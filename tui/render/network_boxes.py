@@ -6,6 +6,7 @@ from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.histogram import Histogram
 from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.joint import Joint, JointPart
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
@@ -16,6 +17,17 @@ from probtui.tui.render.marks import soft_words
 _MISSING_MARK = "?"  # on a box whose table lacks rows
 
 
+def joint_of(network: BayesNet, name: str) -> Joint | None:
+    """The joint table in which the variable was typed, while no part of that is replaced."""
+    table = network[name]
+    return table.source if isinstance(table, JointPart) and table.source.is_whole_in(network.tables) else None
+
+
+def drawn_parents(network: BayesNet, name: str) -> Sequence[str]:
+    """Within a joint table nobody typed an arrow: those of the chain rule are only how it is stored."""
+    return () if joint_of(network, name) else network.parents(name)
+
+
 def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
     """What is laid out. It knows no evidence and no numbers, so the boxes stay still when those change."""
     drawing = network_drawing(network, (), {}, names)
@@ -23,8 +35,11 @@ def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
     for name, box in drawing.boxes.items():
         states = network[name].variable.states
         longest = sorted(states, key=len)[-MOST_BARS:]  # any of them may come to be the likeliest
-        boxes[name] = box._replace(bars=[(state, None) for state in longest], omitted=len(states) - len(longest))
-    return drawing._replace(boxes=boxes)
+        tag = f"{_MISSING_MARK} {box.tag}".strip() if network[name].missing_rows else box.tag
+        bars = [(state, None) for state in longest]
+        boxes[name] = box._replace(bars=bars, omitted=len(states) - len(longest), tag=tag)
+    parents = {name: own if drawn_parents(network, name) else [] for name, own in drawing.parents.items()}
+    return drawing._replace(boxes=boxes, parents=parents)
 
 
 class LiveBoxes:
@@ -54,7 +69,8 @@ class LiveBoxes:
 
     def filled(self, drawing: Drawing, selected: str | None) -> Drawing:
         """An outline with the evidence and the numbers in it."""
-        boxes = {name: self.box(name, box.tag, name == selected) for name, box in drawing.boxes.items()}
+        tags = {name: box.tag.removeprefix(_MISSING_MARK).strip() for name, box in drawing.boxes.items()}
+        boxes = {name: self.box(name, tag, name == selected) for name, tag in tags.items()}
         cut = [(parent, name) for name in self.fixed for parent in drawing.parents.get(name, ())]
         return drawing._replace(boxes=boxes, cut_edges=cut)
 

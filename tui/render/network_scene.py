@@ -1,6 +1,7 @@
 """The whole network in a pane: as boxes where they fit, and otherwise as dots with a lens on the selection."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from probtui.tui.render.boxes import Level, Look
 from probtui.tui.render.diagram import Sheet
 from probtui.tui.render.dots import Dots
 from probtui.tui.render.edges import Edge
-from probtui.tui.render.network_boxes import LiveBoxes, outline
+from probtui.tui.render.network_boxes import LiveBoxes, drawn_parents, outline
 from probtui.tui.render.spans import Line, Span, cleaned_width, span, width
 
 MOST_BOXES = 250  # variables; more would take seconds to lay out, and nobody could follow the lines
@@ -30,6 +31,7 @@ _LENS_NEIGHBOURS = (6, 4, 2, 1, 0)  # parents, and as many children, tried in tu
 _LENS_ROWS = 22  # for three layers of boxes
 _FEWEST_ROWS_STACKED = 20  # in a lower pane, the lens stands beside the dots
 _DOTS_SHARE_BESIDE = 0.3  # of the width
+_LEADING_WORD = re.compile(r"[^_. ]+[_. ](?=.)")  # of a name, with its separator
 
 
 class Focus(NamedTuple):
@@ -124,7 +126,7 @@ class Lens:
         self._latest: tuple[tuple[str, Sequence[str]], Drawing, Sheet] | None = None
         if level > Level.DOTS:
             return
-        parents = {name: network.parents(name) for name in network.tables}
+        parents = {name: drawn_parents(network, name) for name in network.tables}
         if rows >= _FEWEST_ROWS_STACKED:
             lens_rows = min(rows // 2, _LENS_ROWS)
             self.dots = Dots(parents, room, rows - lens_rows - 1)
@@ -141,6 +143,7 @@ class Lens:
         _, drawing, sheet = self._latest
         layout = sheet.layout
         drawing = live.filled(drawing, focus.centre)._replace(lit=focus.lit, lit_edges=focus.edges)
+        drawing = _without_shared_prefixes(drawing, focus.centre, sheet.looks)
         left = area.x + max(area.width - layout.width, 0) // 2
         top = area.y + max(area.height - layout.height, 0) // 2
         canvas = diagram.Canvas({}, 0)
@@ -158,7 +161,7 @@ class Lens:
         """With as much of the key as fits."""
         caption = f"┄ all {total:,} above"
         remarks = ["■ evidence", "○ in the lens", "↑↓ arrows that leave it"]
-        for remark in remarks if dots.has_edges else ["no arrows", *remarks]:
+        for remark in remarks if dots.has_edges else ["arrows hidden", *remarks]:
             if cleaned_width(f"{caption} · {remark} ") <= dots.columns:
                 caption += f" · {remark}"
         return [span(f"{caption} {'┄' * (dots.columns - cleaned_width(caption) - 1)}", "dim")]
@@ -171,10 +174,27 @@ class Lens:
         for names in dict.fromkeys(choices):
             drawing = outline(network, names)
             for look, central in _LENS_LOOKS:
-                sheet = diagram.fitting(drawing, room, rows, [look], {centre: central})
+                shortened = _without_shared_prefixes(drawing, centre, dict.fromkeys(names, look))
+                sheet = diagram.fitting(shortened, room, rows, [look], {centre: central})
                 if sheet:
                     return drawing, sheet
         return drawing, diagram.at_level(drawing, room, rows, Level.NAMES)
+
+
+def _without_shared_prefixes(drawing: Drawing, centre: str, looks: Mapping[str, Look]) -> Drawing:
+    """Where a neighbour's name must be cut, what goes is the beginning that it shares with others in the lens."""
+    boxes = dict(drawing.boxes)
+    for name, box in drawing.boxes.items():
+        room = looks[name].longest_title
+        if name == centre or box.title != name or cleaned_width(name) <= room:
+            continue
+        for word in _LEADING_WORD.finditer(name):
+            prefix, rest = name[: word.end()], name[word.end() :]
+            is_shared = any(other != name and other.startswith(prefix) for other in drawing.boxes)
+            if is_shared and cleaned_width(rest) < room:
+                boxes[name] = box._replace(title=f"…{rest}")
+                break
+    return drawing._replace(boxes=boxes)
 
 
 def _marks(live: LiveBoxes, ringed: Collection[str]) -> dict[str, Span]:

@@ -30,14 +30,22 @@ class Fit(NamedTuple):
     def is_part(self) -> bool:
         return len(self.pedigree.members) < self.pedigree.size
 
+    def margin(self, room: int) -> int:
+        """The cells to its left, when it is centred."""
+        return max(room - self.layout.width, 0) // 2
+
     def is_within(self, room: int, height: int) -> bool:
         return self.layout.width <= room and self.layout.height + (1 if self.is_part else 0) <= height
 
 
 def draw_pedigree(pedigree: Pedigree, room: int, height: int, looks: Sequence[Look] = POSTERIOR_LOOKS) -> list[Line]:
     """Centred across the room. A part says that it is one, in its last line."""
+    return drawn(best_fit(pedigree, room, height, looks), room)
+
+
+def best_fit(pedigree: Pedigree, room: int, height: int, looks: Sequence[Look] = POSTERIOR_LOOKS) -> Fit:
     fit = next((fit for fit in _candidates(pedigree, looks, room) if fit.is_within(room, height)), None)
-    return drawn(fit or fitted_to(pedigree.part(1), looks[-1], room), room)
+    return fit or fitted_to(pedigree.part(1), looks[-1], room)
 
 
 def _candidates(pedigree: Pedigree, looks: Sequence[Look], room: int) -> Iterator[Fit]:
@@ -73,13 +81,14 @@ def _generations(kinship: _Kinship) -> Generations:
 
 
 def drawn(fit: Fit, room: int) -> list[Line]:
-    margin = gap(max(room - fit.layout.width, 0) // 2)
+    margin = gap(fit.margin(room))
     lines = [[margin, *line] for line in _Canvas(fit).lines()]
     if fit.is_part:
         pedigree = fit.pedigree
-        note = (
-            f"{len(pedigree.members)} of {pedigree.size:,} people, around {pedigree.centre} · {MORE_KIN} has more kin"
-        )
+        note = f"{len(pedigree.members)} of {pedigree.size:,} people"
+        for more in (f", around {pedigree.centre}", f" · {MORE_KIN} has more kin"):
+            if cleaned_width(note + more) <= room:
+                note += more
         lines.append(centred([span(note, "note")], room))
     return lines
 

@@ -1,16 +1,20 @@
 """A variable's conditional probability table, made to fit a narrow pane."""
 
 from collections.abc import Collection
+from itertools import islice
 
-from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.pictures import table_grid, table_title
+from probtui.core.document.figures import Cell, Grid, Marked
+from probtui.core.document.pictures import cell_text, table_grid, table_title
 from probtui.core.document.step import plain
+from probtui.core.models.joint import Joint
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import labels, worlds
 from probtui.tui.render import grid
 from probtui.tui.render.spans import Line, fitted, span, width, wrapped
 
 _NAME_WIDTHS = (40, 9, 7, 5, 4)  # cells, tried in turn; below the last, names could not be told apart
+_JOINT_ROWS = 64  # all those of six binary variables
 
 
 def draw(table: CPD, lit: Collection[Index], room: int) -> list[Line]:
@@ -18,13 +22,26 @@ def draw(table: CPD, lit: Collection[Index], room: int) -> list[Line]:
 
     Names are cut short until the numbers fit, since a number cut short would mislead.
     """
-    title = list(wrapped([span(table_title(table), "heading")], room))
     shown = table_grid(table, lit, most=0)._replace(omitted=0) if lit else table_grid(table)
+    return _titled(table_title(table), shown, len(table.parents), room)
+
+
+def draw_joint(joint: Joint, room: int) -> list[Line]:
+    """A row for each world, as it was typed."""
+    cells = islice(zip(worlds(joint.variables), joint.cells), _JOINT_ROWS)
+    rows: list[list[Cell]] = [
+        [*labels(joint.variables, world), Marked(cell_text(cell), "number")] for world, cell in cells
+    ]
+    shown = Grid([*(variable.name for variable in joint.variables), "P"], rows, len(joint.cells) - len(rows))
+    return _titled(joint.name, shown, len(joint.variables), room)
+
+
+def _titled(title: str, shown: Grid, name_columns: int, room: int) -> list[Line]:
     for longest in _NAME_WIDTHS:
-        lines = list(grid.draw(_with_short_names(shown, len(table.parents), longest), grid.AMPLE_ROOM))
+        lines = list(grid.draw(_with_short_names(shown, name_columns, longest), grid.AMPLE_ROOM))
         if max(map(width, lines)) <= room:
             break
-    return title + lines
+    return [*wrapped([span(title, "heading")], room), *lines]
 
 
 def _with_short_names(shown: Grid, parent_count: int, longest: int) -> Grid:

@@ -14,7 +14,7 @@ _LOOKS = {"faint": ("edge", 4), "plain": ("dim", 1), "added": ("good", 1), "lit"
 # In cells.
 _NAME_LENGTHS = (24, 14, 10, 7)  # the first that leaves room for the lines; with none, a node is a dot
 _CROWDED = 0.26  # of the cells, under names
-_ROOM_A_NODE = (22, 4)  # across and down; a few nodes do not spread over a whole large screen
+_ROOM_A_NODE = (22, 6)  # across and down; a few nodes do not spread over a whole large screen
 _FURTHEST_NUDGE = (10, 4)  # of a name, to get clear of the others
 _CELL_HEIGHT = 2  # in widths
 _NUDGES = sorted(

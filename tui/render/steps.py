@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from probtui.core.base.expression import Equation
-from probtui.core.document.figures import Figure
+from probtui.core.document.figures import Figure, Grid
 from probtui.core.document.step import Outline, Step
 from probtui.tui.render import claims, grid
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, gap, span, width, wrapped
@@ -245,12 +245,18 @@ def _with_rules_on_left(steps: Sequence[Step], room: int, role: str) -> list[lis
         columns = _sign_columns([Outline(step, [])], room - indent, [room - indent])
         lines: list[Line] = []
         for number, claim in enumerate(step.claims):
-            lines += claims.draw(claim, room - indent, columns.get((0, number), 0))
+            drawn = claims.draw(claim, room - indent, columns.get((0, number), 0))
+            margin = indent
+            if lines and isinstance(claim, Grid) and max(map(width, drawn), default=0) > room - indent:
+                margin = min(indent, _INDENT)  # a wide table takes the room beneath the rule
+                drawn = claims.draw(claim, room - margin)
+            lines += ([gap(margin), *line] for line in drawn)
         if rule_column is not None and cleaned_width(step.rule) <= rule_column:
-            head = [[span(fitted(step.rule, indent), role), *(lines.pop(0) if lines else [])]]
+            _, *first = lines.pop(0) if lines else [gap(indent)]
+            head = [[span(fitted(step.rule, indent), role), *first]]
         else:
             head = list(wrapped([span(step.rule, role)], room, hanging=indent)) if step.rule else []
-        bodies.append([*head, *([gap(indent), *line] for line in lines)])
+        bodies.append([*head, *lines])
     return bodies
 
 

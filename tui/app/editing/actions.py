@@ -10,6 +10,7 @@ from probtui.core.document.pictures import table_title
 from probtui.core.models.temporal import NOW
 from probtui.core.probability.variable import BOOLEAN
 from probtui.sessions.assist import edit_lines
+from probtui.sessions.valued import as_typed
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.editing.dialogs import Choice, Field, Form, Option
 from probtui.tui.app.editing.grid import GridScreen
@@ -26,7 +27,7 @@ class Edits:
         """`select` shows a variable once it is edited, and `suggest` puts a line in the prompt."""
         self._open = app.push_screen
         self._overview = overview
-        self._model = overview.state.model
+        self._model = as_typed(overview.state).model  # a line made of the numbers under `let` would lose the symbols
         self._network = edit_lines.edited_network(self._model)
         self._select = select
         self._suggest = suggest

@@ -15,8 +15,10 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted
 from probtui.core.document.pictures import table_title
 from probtui.core.probability.cpd import CPD
+from probtui.sessions.assist.edit_lines import edited_network
 from probtui.sessions.assist.row_draft import DraftCell, RowDraft
 from probtui.sessions.assist.table_draft import TableDraft
+from probtui.sessions.valued import as_typed
 from probtui.sessions.views.overview import Overview
 from probtui.sessions.views.result import Result
 from probtui.tui.app.editing.controls import Control, Controls
@@ -27,9 +29,9 @@ from probtui.tui.render import table_notes, table_sheet
 from probtui.tui.render.spans import Line, span
 from probtui.tui.render.table_sheet import HEADING_ROWS, Place, Window
 
-_LEAST_WIDTH = 80  # cells; the controls fit on one line
+_LEAST_WIDTH = 80  # cells; the controls fit on two lines
 _FRAME_WIDTH = 4  # the border and the padding
-_FRAME_HEIGHT = 8  # the border, the notes and the controls
+_FRAME_HEIGHT = 9  # the border, the notes and the controls
 _WHEEL_ROWS = 3
 
 
@@ -74,7 +76,7 @@ class GridScreen(ModalScreen[None]):
 
     def __init__(self, table: CPD, overview: Overview) -> None:
         super().__init__(classes="editing")
-        self.draft = TableDraft(table, overview.state.notebook.parameters)
+        self.draft = TableDraft(table, as_typed(overview.state).notebook.parameters)
         self.draft.row = self.draft.next_to_do(0) or 0
         self._overview = overview
         self._window: Window | None = None
@@ -95,6 +97,7 @@ class GridScreen(ModalScreen[None]):
             yield Controls([
                 Control("^U", "uniform", self.action_uniform),
                 Control("^N", "normalise", self.action_normalise),
+                Control("^R", "rescale", self.action_rescale),
                 Control("^D", "copy above", self.action_copy_above),
                 Control("^K", "clear", self.action_clear_row),
                 Control("^G", "next gap", self.action_next_to_do),
@@ -112,11 +115,12 @@ class GridScreen(ModalScreen[None]):
 
     def follow(self, overview: Overview) -> None:
         self._overview = overview
-        name = self.draft.table.name
-        if name not in overview.network:  # undone
+        typed = as_typed(overview.state)
+        name, network = self.draft.table.name, edited_network(typed.model)
+        if name not in network:  # undone
             self._leave()
             return
-        self.draft.follow(overview.network[name], overview.state.notebook.parameters)
+        self.draft.follow(network[name], typed.notebook.parameters)
         self._fit()
         self.draw()
 

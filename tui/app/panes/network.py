@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -13,17 +13,22 @@ from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
+from probtui.core.models.heredity import Family
 from probtui.core.probability.cells import Index
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.graph import GraphView, line_for
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.app.worker import Worker
+from probtui.tui.lazy import front_end
 from probtui.tui.render import blocks, probability_table
 from probtui.tui.render.boxes import Level, StateLink
-from probtui.tui.render.network_boxes import LiveBoxes
+from probtui.tui.render.network_boxes import LiveBoxes, drawn_parents, joint_of
 from probtui.tui.render.network_scene import MOST_BOXES, Focus, Lens, Picture, Scene, card, scene
 from probtui.tui.render.spans import Line, span, wrapped
+
+if TYPE_CHECKING:  # the first paint does not wait for pedigrees
+    from probtui.tui.render.family_scene import FamilyScene
 
 _ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the most might not fit
 _MOST_TABLES = 8  # of those whose cells a step uses; they share half of the pane
@@ -31,7 +36,7 @@ _FEWEST_TABLE_ROWS = 5  # its rule, title, header and two rows; with less spare 
 _SCENES_KEPT = 12  # of one graph, for each size and level of detail
 _INVITATION = "No network yet. Click here or press Ctrl+N to add its first variable, or try `load train`."
 
-_Structure = list[tuple[str, Sequence[str], Sequence[str]]]  # each variable's name, states and parents
+_Structure = list[tuple[str, Sequence[str], Sequence[str], bool]]  # name, states, parents, and if rows are missing
 
 
 class _Frame(NamedTuple):
@@ -65,7 +70,7 @@ class NetworkPane(Vertical):
         self._level: Level | None = None  # None for the fullest at which the whole network is in sight
         self._structure: _Structure = []
         self._scenes: dict[_Frame, Scene] = {}
-        self._scene: Scene | None = None
+        self._scene: Scene | FamilyScene | None = None
         self._awaited: _Frame | None = None
         self._picture = Picture([], {}, 0, shows_states=True)
         self._wants_table = False
@@ -93,8 +98,11 @@ class NetworkPane(Vertical):
 
     def _adopt(self, network: BayesNet) -> None:
         """The layouts last for as long as only the numbers change."""
-        structure: _Structure = [(table.name, table.variable.states, network.parents(table.name)) for table in network]
-        if structure != self._structure:
+        structure: _Structure = [
+            (table.name, table.variable.states, drawn_parents(network, table.name), bool(table.missing_rows))
+            for table in network
+        ]
+        if structure != self._structure or self._shows_pedigree:
             self._structure, self._scenes = structure, {}
             self._scene = self._awaited = None
         if network and self.graph.centre not in network:
@@ -133,7 +141,7 @@ class NetworkPane(Vertical):
         levels = list(Level) if len(self.overview.network) <= MOST_BOXES else [Level.DOTS, Level.BARS]
         place = levels.index(self._scene.level if self._level is None else self._level) + message.step
         if 0 <= place < len(levels):
-            fitted = self._scenes.get(self._frame()._replace(level=None))
+            fitted = self._pedigree() or self._scenes.get(self._frame()._replace(level=None))
             self._level = None if fitted and fitted.level == levels[place] else levels[place]
             self.draw()
             self.call_after_refresh(self.graph.reveal_box, self.graph.cursor)
@@ -169,11 +177,26 @@ class NetworkPane(Vertical):
             self.size.width - self.graph.styles.scrollbar_size_vertical, self.size.height - self.kept_rows, self._level
         )
 
-    def _current_scene(self) -> Scene | None:
+    def _pedigree(self) -> "FamilyScene | None":
+        model, (room, rows, _) = self.overview.state.model, self._frame()
+        if not isinstance(model, Family):
+            return None
+        pedigree: FamilyScene | None = front_end("render.family_scene").family_scene(model, room, rows)
+        return pedigree
+
+    @property
+    def _shows_pedigree(self) -> bool:
+        return self._scene is not None and not isinstance(self._scene, Scene)
+
+    def _current_scene(self) -> "Scene | FamilyScene | None":
         """A large network is laid out beside the screen, and until then the last scene of it stays."""
         frame, network = self._frame(), self.overview.network
         if frame.room <= 0 or frame.rows <= 0:  # the pane is hidden
             return self._scene
+        pedigree = self._pedigree() if self._level is None else None
+        if pedigree:
+            self._scene = pedigree
+            return pedigree
         if frame not in self._scenes and len(network) <= WHOLE_DIAGRAM:
             self._keep(frame, scene(network, *frame))
         if frame in self._scenes:
@@ -216,7 +239,11 @@ class NetworkPane(Vertical):
             if not self._picture.shows_states:
                 lines = card(self.graph.live, selected)
         for name in names:
-            lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
+            joint = joint_of(network, name)
+            if joint and name not in lit_cells:
+                lines.extend(probability_table.draw_joint(joint, self.graph.room))
+            else:
+                lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
             if name in self.graph.live.fixed:
                 lines.extend(wrapped([span("Not used while do() sets it.", "note")], self.graph.room))
         self.table.display = bool(lines)
@@ -239,12 +266,16 @@ class NetworkPane(Vertical):
             return []
         total, shown = len(self.overview.network), self.graph.boxes_in_sight()
         remarks = self.graph.live.legend()
-        if shown < total:
+        if self._shows_pedigree:  # which counts its people itself
+            remarks.insert(0, "+ shows the variables")
+        elif shown < total:
             remarks.insert(0, f"{'lens: ' if self.graph.dots else ''}{shown:,} of {total:,}")
         elif total > WHOLE_DIAGRAM:
             remarks.insert(0, f"all {total:,}")
+        if any(joint_of(self.overview.network, name) for name in self._picture.boxes):
+            remarks.insert(0, "joint table: no arrows")
         if self.graph.selected and not self.table.display:
-            remarks.append("⏎ table")
+            remarks.append("Enter: table")
         return remarks
 
 

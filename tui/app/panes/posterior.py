@@ -187,14 +187,14 @@ class PosteriorPane(LineView):
         if isinstance(self.lines, PosteriorLines) and self.lines.watched.others:
             self.scroll_to_variable(self.lines.watched.others[0].name)
 
-    def on_key(self, event: events.Key) -> None:
-        """Here rather than in bindings, so that these keys keep their place among the characters typed."""
+    def filters_by(self, event: events.Key) -> bool:
+        """Act on a key of the filter's, and say whether it was one. A binding would lose its place in fast typing."""
         if event.key == "slash" and not self.is_typing:
             self.action_filter()
         elif event.key == "escape" and (self.filter or self.is_typing):
             self.action_clear_filter()
         elif not self.is_typing:
-            return
+            return False
         elif event.key == "enter":
             self.action_end_filter()
         elif event.key == "backspace":
@@ -202,8 +202,8 @@ class PosteriorPane(LineView):
         elif event.is_printable and event.character:
             self._set_filter(self.filter + event.character, is_typing=True)
         else:
-            return
-        event.stop()
+            return False
+        return True
 
     def pointed(self, link: Hashable) -> None:
         if self.is_typing:

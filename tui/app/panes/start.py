@@ -33,6 +33,7 @@ class StartPane(LineView):
         super().__init__(id="start")
         self.display = False
         self.sections: Sequence[Section] = []
+        self.has_model = False  # whose posteriors are worth a place beneath it
         self._section = 0
         self._place = 0
 
@@ -50,7 +51,7 @@ class StartPane(LineView):
         """Whether it leaves no room for this pane of the workbench."""
         if not self.display or pane == "console" or self._fits(_THREE_COLUMNS):
             return False
-        return pane != "posterior" or self.rows is None
+        return pane != "posterior" or self.rows is None or not self.has_model
 
     def fill(self, sections: Sequence["Section"]) -> None:
         self.sections = sections

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from probtui.core.document.answers import Numbers, Verdict
+from probtui.core.document.answers import Answer, Numbers, Verdict
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Detail, Outline, outline
 from probtui.core.models.bayes_net import BayesNet
@@ -53,7 +53,7 @@ class Entry:
         if detail is None:
             detail = result.settings.detail(True)
         entry = Entry(result.document(detail), head)
-        if isinstance(result.answer, Numbers | Verdict):  # their figures lead up to them
+        if _figures_lead_up_to(result.answer):
             entry.answer_block += len(result.answer.figures)
         if result.error:
             entry.failure = result
@@ -93,6 +93,13 @@ class Entry:
     def nodes(self) -> Iterator[Outline]:
         """Every step that shows, at any depth."""
         return _nodes(self.blocks)
+
+
+def _figures_lead_up_to(answer: Answer) -> bool:
+    """Otherwise they are the answer itself, as a tornado is."""
+    if isinstance(answer, Numbers):
+        return not answer.display.in_figures
+    return isinstance(answer, Verdict)
 
 
 def _working_length(content: Sequence[Block]) -> int:

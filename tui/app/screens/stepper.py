@@ -6,9 +6,8 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.timer import Timer
 from textual.widgets import Label
 
 from probtui.core.document.walk import View
@@ -17,19 +16,15 @@ from probtui.tui.app.panes.key_bar import KeyBar
 from probtui.tui.app.panes.narration import Narration
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Entry, Transcript
-from probtui.tui.app.panes.walk import GOTO, Picture, Strip, WalkPrompt, Working
+from probtui.tui.app.panes.walk import GOTO, Strip, WalkPrompt
+from probtui.tui.app.panes.walk_frame import WalkFrame
+from probtui.tui.app.playback import Playback
 from probtui.tui.app.reply import Reply
-from probtui.tui.render import stages, walk_bars
+from probtui.tui.render import walk_bars
 from probtui.tui.render.spans import Line, span
 from probtui.tui.render.walk_bars import PICTURE, PLAY, SPEED, WORKING
 
-# Columns that the working needs in order to stand beside a stage, and beside a mere drawing.
-_BESIDE_A_STAGE = 160
-_BESIDE_A_DRAWING = 110
-
-_SPEEDS = (0.5, 1, 2, 4, 8, 32, 128)  # frames a second
-_MOST_DRAWN = 8  # frames a second; faster play leaves some out
-
+_URGENT_KEYS = ("escape", "ctrl+c", "ctrl+q")  # these never wait for a frame
 _MOVES = {"right": "next", "left": "back", "home": "first", "end": "last"}
 _WALKING_ACTIONS = ("type", "play", "speed", "switch", "ask", "close")
 
@@ -53,35 +48,28 @@ class Stepper(Screen[None]):
 
     def __init__(self, console_prompt: Prompt) -> None:
         super().__init__()
-        self.view: View | None = None
         self.status = Strip("status", self._status_lines, self._use_control)
-        self.picture = Picture(id="picture")
-        self.caption = Strip("caption", self._caption_lines, self.picture.pointed)
-        self.working = Working(id="working")
-        self.working.border_title = "Working"
+        self.frame = WalkFrame()
         self.answer = Transcript(id="answer")
         self.answer.display = False
         self.keys = Strip("keys", self._key_lines, lambda line: self.action_type(str(line)))
         self.prompt = WalkPrompt(console_prompt, self._moves_walk)
         self.narration = Narration()
         self.is_played = False  # by a saved session, which then has the keys
-        self._scene = Vertical(id="scene")
         self._prompt_line = Horizontal(id="line")
-        self._tab = PICTURE
-        self._is_zoomed = False
-        self._speed = 2.0
-        self._playing: Timer | None = None
+        self._playback = Playback(self, self._advance, self.status.redraw)
+        self._held: list[events.Key] | None = None  # the keys that came while a frame's own key was being answered
         self._pressed = ""  # the line that a key last typed
         self._waiting = False  # for the answer to a line
+
+    @property
+    def view(self) -> View | None:
+        return self.frame.view
 
     def compose(self) -> ComposeResult:
         yield self.narration
         yield self.status
-        with Container(id="frame"):
-            with self._scene:
-                yield self.picture
-                yield self.caption
-            yield self.working.add_class("pane")
+        yield self.frame
         yield self.answer
         yield self.keys
         yield self.prompt.menu
@@ -91,17 +79,12 @@ class Stepper(Screen[None]):
         yield KeyBar()
 
     def show(self, view: View, entry: Entry) -> None:
-        if self.view is None or self.view.walk.title != view.walk.title:
-            self._tab = PICTURE
-        self.view = self.picture.view = view
         self.answer.display = False
         if view.number == view.walk.last:
-            self._pause()
+            self._playback.pause()
+        self.frame.show(view, entry)
         self._arrange()
-        self.working.is_board = bool(view.frame.board)
-        self.working.replace([entry])
-        for part in (self.status, self.picture, self.caption, self.keys):
-            part.redraw()
+        self.keys.redraw()
         self._answered()
 
     def tell(self, reply: Reply) -> None:
@@ -109,7 +92,7 @@ class Stepper(Screen[None]):
         self._answered()
         result = reply.result
         if result.error:
-            self._pause()
+            self._playback.pause()
             entry = Entry.of(result, reply.state.network)
         elif reply.entry and result.input != self._pressed:
             entry = Entry(reply.entry.blocks, reply.entry.head)  # a copy, since an entry keeps the lines of one width
@@ -131,46 +114,22 @@ class Stepper(Screen[None]):
                 hint += " · ↑ ↓ select"
         self.prompt.placeholder = span(hint).text
 
-    # What stands where
-
-    @property
-    def _has_picture(self) -> bool:
-        frame = self.view.frame if self.view else None
-        return bool(frame and (frame.stage or (frame.picture and frame.picture.boxes)))
-
-    @property
-    def _has_stage(self) -> bool:
-        return bool(self.view and self.view.frame.stage)
-
-    @property
-    def _has_tabs(self) -> bool:
-        needed = _BESIDE_A_STAGE if self._has_stage else _BESIDE_A_DRAWING
-        return self._has_picture and (self._is_zoomed or self.app.size.width < needed)
-
     @property
     def _is_typing(self) -> bool:
         return self.focused is self.prompt
 
     def _arrange(self) -> None:
-        """On a small screen, the working of a frame with no stage stands beneath its drawing, as a caption would."""
-        shows_picture = self._has_picture and (self._tab == PICTURE or not self._has_tabs)
-        is_stacked = shows_picture and self._has_tabs and not (self._has_stage or self._is_zoomed)
-        self.set_class(self._has_stage, "-staged")
-        self.set_class(is_stacked, "-stacked")
-        self.set_class(not shows_picture, "-reading")
-        self.picture.display = shows_picture
-        self.working.display = is_stacked or not (shows_picture and self._has_tabs)
-        self.caption.display = shows_picture and self._has_stage
+        self.frame.rearrange()
         self._prompt_line.display = not self.is_played
         if self.is_mounted and not (self.focused and self.focused.display):
             self._leave_prompt()
+        self.status.redraw()
 
     def _leave_prompt(self) -> None:
-        self.set_focus(self.picture if self.picture.display else self.working)
+        self.set_focus(self.frame.front)
 
     def on_resize(self) -> None:
         self._arrange()
-        self.status.redraw()
 
     def on_screen_resume(self) -> None:
         self._arrange()
@@ -181,12 +140,9 @@ class Stepper(Screen[None]):
     def _status_lines(self, room: int) -> list[Line]:
         if self.view is None:
             return []
-        tab = self._tab if self._has_tabs else None
-        controls = walk_bars.controls(self.view, self._playing is not None, self._speed, tab, room)
+        tab = self.frame.tab if self.frame.has_tabs else None
+        controls = walk_bars.controls(self.view, self._playback.is_playing, self._playback.speed, tab, room)
         return [walk_bars.headline(self.view, room), controls]
-
-    def _caption_lines(self, room: int) -> list[Line]:
-        return stages.caption(self.view.frame.caption, room) if self.view and self.picture.display else []
 
     def _key_lines(self, room: int) -> list[Line]:
         return walk_bars.key_lines(self.view.frame.shortcuts, room) if self.view and not self.is_played else []
@@ -200,18 +156,28 @@ class Stepper(Screen[None]):
             return action == "switch"
         return not self._is_typing or action in ("switch", "close")
 
-    def on_key(self, event: events.Key) -> None:
+    def intercepts(self, event: events.Key) -> bool:
         """A key of the frame's own types its line. Any other letter begins a line, as it does in the workbench."""
-        if self.view is None or self.is_played:
-            return
+        if event.key in _URGENT_KEYS:
+            self._held = None
+        if self._held is not None:  # what it means depends on the frame that is coming
+            self._held.append(event)
+            return True
+        if self.view is None or self.is_played or self._is_typing:
+            return False
         for shortcut in self.view.frame.shortcuts:
-            if shortcut.key in (event.key, event.character) and not self._is_typing:
-                event.stop()
-                self.action_type(shortcut.line)
-                return
-        if event.is_printable and event.character and event.key not in self.active_bindings:
-            self.prompt.insert_text_at_cursor(event.character)
+            if shortcut.key in (event.key, event.character):
+                self._held, self._pressed = [], shortcut.line
+                self.post_message(RunLine(shortcut.line, lambda _: self._release_keys()))
+                return True
+        if event.is_printable and event.key not in self.active_bindings:
             self.set_focus(self.prompt)
+        return False
+
+    def _release_keys(self) -> None:
+        held, self._held = self._held or [], None
+        for event in held:
+            self.app.post_message(events.Key(event.key, event.character))
 
     def _moves_walk(self, key: str) -> bool:
         if key in _MOVES:
@@ -228,27 +194,25 @@ class Stepper(Screen[None]):
         elif link == PLAY:
             self.action_play()
         elif link == SPEED:
-            self.action_speed(1 if self._speed < _SPEEDS[-1] else -len(_SPEEDS))
+            self._playback.cycle_speed()
         else:
             self.action_type(f"goto {link}")
 
     def _open_tab(self, name: str) -> None:
-        self._tab = name
+        self.frame.open_tab(name)
         self._arrange()
-        for part in (self.status, self.picture, self.caption, self.working):
-            part.redraw()
 
     def action_zoom(self) -> None:
         """Give the picture or the working the whole screen, or take it back."""
-        self._is_zoomed = not self._is_zoomed
-        self._open_tab(WORKING if self.focused is self.working else PICTURE)
+        self.frame.is_zoomed = not self.frame.is_zoomed
+        self._open_tab(WORKING if self.focused is self.frame.working else PICTURE)
 
     def action_switch(self) -> None:
-        if self._has_tabs:
-            self._open_tab(WORKING if self._tab == PICTURE else PICTURE)
+        if self.frame.has_tabs:
+            self._open_tab(WORKING if self.frame.tab == PICTURE else PICTURE)
             self._leave_prompt()
-        elif self.focused is self.picture:
-            self.set_focus(self.working)
+        elif self.focused is self.frame.picture:
+            self.set_focus(self.frame.working)
         else:
             self._leave_prompt()
 
@@ -272,7 +236,7 @@ class Stepper(Screen[None]):
 
     def action_close(self) -> None:
         """Undo the latest of: a line at work, its answer, the prompt's having the keys, and the walk itself."""
-        if self._is_typing and self._waiting and not self._playing:
+        if self._is_typing and self._waiting and not self._playback.is_playing:
             self._answered()
             self.app.call_later(self.app.run_action, "stop")
         elif self._is_typing or self.answer.display:
@@ -284,7 +248,7 @@ class Stepper(Screen[None]):
             self.app.call_later(self.app.run_action, "stop")
 
     def close(self) -> None:
-        self._pause()
+        self._playback.pause()
         self._leave_prompt()
         if self.app.screen is self:
             self.app.pop_screen()
@@ -292,34 +256,18 @@ class Stepper(Screen[None]):
     # Playing
 
     def action_play(self) -> None:
-        if self._playing:
-            self._pause()
+        if self._playback.is_playing:
+            self._playback.pause()
             return
         if self.view and self.view.number == self.view.walk.last:
             self.action_type("first")
         else:
-            self._tick()
-        self._start_timer()
+            self._playback.tick()
+        self._playback.play()
 
     def action_speed(self, step: int) -> None:
-        place = min(max(_SPEEDS.index(self._speed) + step, 0), len(_SPEEDS) - 1)
-        self._speed = _SPEEDS[place]
-        if self._playing:
-            self._playing.stop()
-            self._start_timer()
-        self.status.redraw()
+        self._playback.change_speed(step)
 
-    def _start_timer(self) -> None:
-        self._playing = self.set_interval(1 / min(self._speed, _MOST_DRAWN), self._tick)
-        self.status.redraw()
-
-    def _tick(self) -> None:
+    def _advance(self, line: str) -> None:
         if not self._waiting:  # a slow frame must not let the lines pile up
-            distance = int(self._speed / _MOST_DRAWN)
-            self.action_type(f"next {distance}" if distance > 1 else "next")
-
-    def _pause(self) -> None:
-        if self._playing:
-            self._playing.stop()
-            self._playing = None
-            self.status.redraw()
+            self.action_type(line)

@@ -109,6 +109,7 @@ class Workbench(Screen[None]):
         self.set_class(len(self.overview.network) > _SMALL_NETWORK, "-large")
         self.set_class(self.start.display and self.start.rows is None, "-start-alone")
         self.set_class(self.start.covers("network") and self.start.rows is not None, "-start-above")
+        self.set_class(self.start.covers("posterior"), "-console-alone")
         self.start.styles.height = self.start.rows or "1fr"
         is_shared = self.has_tabs and self.tabs.current != "console"
         self.console_pane.set_class(is_shared, "-under")
@@ -181,6 +182,7 @@ class Workbench(Screen[None]):
 
     def update(self, overview: Overview) -> None:
         self.overview = overview
+        self.start.has_model = bool(overview.network)
         self.prompt.network = overview.network
         self.prompt.features = overview.state.model.features
         self.prompt.scenarios = overview.state.notebook.scenarios
@@ -229,13 +231,15 @@ class Workbench(Screen[None]):
         page = self.transcript.size.height - 1  # one line stays in sight
         self.transcript.scroll_relative(y=direction * page, animate=False)
 
-    def on_key(self, event: events.Key) -> None:
+    def intercepts(self, event: events.Key) -> bool:
         """Whichever pane has the focus, a word that is typed belongs in the prompt, unless the pane binds its key."""
-        if self.maximized:  # the prompt may be hidden
-            return
-        if event.is_printable and event.character and event.key not in self.active_bindings:
-            self.prompt.insert_text_at_cursor(event.character)
+        if self.focused is self.posterior and self.posterior.filters_by(event):
+            return True
+        if self.maximized or self.focused is self.prompt:  # while a pane is zoomed, the prompt may be hidden
+            return False
+        if event.is_printable and event.key not in self.active_bindings:
             self.set_focus(self.prompt)
+        return False
 
     def on_light(self, message: Light) -> None:
         step = message.step or Step("", [])

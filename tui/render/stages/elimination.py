@@ -8,7 +8,7 @@ from probtui.core.document.step import plain
 from probtui.tui.render import sketch
 from probtui.tui.render.spans import Line, fitted, gap, span
 from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines
+from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, headline
 
 # In cells.
 _LIST_SHARE = 0.45  # of the width
@@ -18,11 +18,13 @@ _CELL_ROWS = 4  # that the new factor's numbers may take from a long list
 
 
 def draw(stage: EliminationStage, room: int, height: int) -> list[Line]:
+    above = headline(stage.definition, room, height)
+    height -= len(above)
     list_room = min(int(room * _LIST_SHARE), _WIDEST_LIST)
     graph_room = room - list_room - GUTTER
     graph = centred(sketch.draw(stage.graph, graph_room, height), graph_room, height)
     factors = _factors(stage, list_room, height)
-    return centred(beside(factors, list_room, graph), room, height)
+    return [*above, *centred(beside(factors, list_room, graph), room, height)]
 
 
 def _factors(stage: EliminationStage, room: int, height: int) -> list[Line]:

@@ -9,7 +9,7 @@ from probtui.core.document.step import plain
 from probtui.tui.render.braille import Canvas
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, width
 from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, number_text
+from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, headline, number_text
 
 
 class _Look(NamedTuple):
@@ -29,11 +29,13 @@ class _Look(NamedTuple):
 
 # The first in which the whole tree fits is drawn. If none will do, a part is.
 _LOOK_OF_A_PART = _Look(False, 0, 28)
-_LOOKS = (_Look(True, 1, 44), _Look(True, 0, 44), _Look(False, 0, 44), _LOOK_OF_A_PART, _Look(False, 0, 18))
+_BOXED_LOOKS = tuple(_Look(True, stem, 44) for stem in (3, 2, 1, 0))
+_LOOKS = (*_BOXED_LOOKS, _Look(False, 0, 44), _LOOK_OF_A_PART, _Look(False, 0, 18))
 
 # In cells.
 _PANEL_SHARE = 0.3  # of the width, for the numbers of a message
 _WIDEST_PANEL = 40
+_PANEL_ROWS = 5  # beneath the tree: a name, and the cells of two binary variables
 _SIBLING_GAP = 2
 _BOX_EXTRAS = len("│  │")
 _ARROWS = len("▲▼")
@@ -41,18 +43,30 @@ _MOST_TRIED = 60  # cliques; more never fit a screen
 
 
 def draw(stage: JunctionStage, room: int, height: int) -> list[Line]:
+    above = headline(stage.definition, room, height)
+    return [*above, *_tree_and_message(stage, room, height - len(above))]
+
+
+def _tree_and_message(stage: JunctionStage, room: int, height: int) -> list[Line]:
     """The numbers of the message stand beside the tree or, if that needs the whole width, beneath it."""
     panel_room = min(int(room * _PANEL_SHARE), _WIDEST_PANEL)
-    tree = _whole(stage, room - panel_room - GUTTER, height - 1)
-    if tree:
+    narrow = _whole(stage, room - panel_room - GUTTER, height - 1)
+    wide = _whole(stage, room, height - _PANEL_ROWS - 2)
+    below: list[Line] = []
+    if wide and wide.look.is_boxed and not (narrow and narrow.look.is_boxed):
+        tree = wide
+        panel = _panel(stage, _WIDEST_PANEL, _PANEL_ROWS)
+        panel += [[] for _ in range(_PANEL_ROWS - len(panel))]
+        lines = [*tree.lines(), [], *centred(panel, tree.width)]
+    elif narrow:
+        tree = narrow
         lines = beside(tree.lines(), tree.width + GUTTER, _panel(stage, panel_room - GUTTER, height - 1))
-        below = []
     else:
         tree = _whole(stage, room, height - 2) or _part(stage, room, height - 2)
         lines, below = tree.lines(), centred([_one_line(stage, room)], room)
     count = len(stage.cliques)
     part = f"{len(tree.shown)} of {count:,} cliques · " if len(tree.shown) < count else ""
-    below += centred([[span(f"{part}[separator] · ▲ ▼ messages sent", "dim")]], room)
+    below += centred([[span(f"{part}[ ] is a separator · ▲ ▼ are the messages sent", "dim")]], room)
     lines = centred(lines, room, height - len(below))
     return [*lines, *([] for _ in range(height - len(below) - len(lines))), *below]
 

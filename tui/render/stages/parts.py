@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
+from probtui.core.base.expression import Equation
 from probtui.core.base.numbers import Number, approximate, as_float, is_formula, quotient
 from probtui.core.derivation.factor_cells import FactorCells
+from probtui.core.document.figures import Marked
+from probtui.tui.render import claims
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
+from probtui.tui.render.stages import centred
 
 GUTTER = 3  # cells between two blocks
 _SIGNIFICANT = 4  # digits
 _SMALLEST_PLAIN = -4  # the exponent below which a number is written with it
-_LONGEST_BAR = 16  # cells
+_LONGEST_BAR = 32  # cells
+_HEADLINE_ROWS = 2
+_FEWEST_ROWS_WITH_HEADLINE = 22  # on a lower stage, the picture needs every row
 
 
 def beside(left: Sequence[Line], left_room: int, right: Sequence[Line]) -> list[Line]:
@@ -23,6 +29,17 @@ def beside(left: Sequence[Line], left_room: int, right: Sequence[Line]) -> list[
 
 def _lowered(lines: Sequence[Line], height: int) -> list[Line]:
     return [*([] for _ in range((height - len(lines)) // 2)), *lines]
+
+
+def headline(definition: Equation | None, room: int, height: int) -> list[Line]:
+    """The step's equation, above a stage that has the height. Its rows stay while it is empty, so nothing jumps."""
+    if height < _FEWEST_ROWS_WITH_HEADLINE:
+        return []
+    lines = claims.draw(Marked(definition, "answer"), room) if definition else []
+    if len(lines) > _HEADLINE_ROWS:  # the working has it whole
+        lines = []
+    rows: list[Line] = [[], *centred(lines, room)]
+    return [*rows, *([] for _ in range(_HEADLINE_ROWS - len(lines)))]
 
 
 def number_text(number: Number) -> str:
