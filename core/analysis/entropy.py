@@ -7,13 +7,16 @@ from fractions import Fraction
 
 from probtui.core.analysis.information import ROUNDING_NOISE
 from probtui.core.analysis.laws import JointLaw, Laws, gathered, long_total
+from probtui.core.base import progress
 from probtui.core.base.elementary import log
+from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import (
     Number,
     as_float,
     as_real,
     fraction_width,
     is_approximate,
+    is_formula,
     is_rational,
     natural_log,
     product,
@@ -25,6 +28,7 @@ _BIT = 2  # the base of the logarithms
 _LARGEST_TRIED_FACTOR = 1000  # what is left of a number after these stays under one logarithm
 # Past these, a closed form takes seconds to make, and nobody could read it.
 _MOST_LOGARITHMS = 100
+_MOST_RATIOS = 2000
 _WIDEST_FRACTION = 120  # digits
 
 
@@ -38,7 +42,7 @@ def entropy(laws: Laws, parts: Sequence[RandomVariable], given: Sequence[RandomV
             joint = laws.joint(group)
             z = _Margin(joint, group, given)
             weighted += [(chance, quotient(z.chance(outcome), chance)) for outcome, chance in joint.items()]
-    return bits(weighted)
+    return bits(weighted, laws.mode)
 
 
 def information(
@@ -52,7 +56,7 @@ def information(
     for outcome, chance in joint.items():
         if_independent = quotient(product((xz.chance(outcome), yz.chance(outcome))), z.chance(outcome))
         weighted.append((chance, quotient(chance, if_independent)))
-    return bits(weighted)
+    return bits(weighted, laws.mode)
 
 
 class _Margin:
@@ -69,20 +73,26 @@ class _Margin:
         return self._law[self._key(outcome)]
 
 
-def bits(weighted: Sequence[tuple[Number, Number]]) -> Number:
+def bits(weighted: Sequence[tuple[Number, Number]], mode: Mode) -> Number:
     """Σ weight · log₂ ratio, which is known not to be negative."""
     weights = gathered((ratio, weight) for weight, ratio in weighted)
     if any(map(is_approximate, weights)):
         return _in_floats(weights)
     ratios = [Fraction(ratio) for ratio in weights if is_rational(ratio)]
     if len(ratios) == len(weights):
-        if max(map(fraction_width, ratios), default=0) > _WIDEST_FRACTION or len(ratios) > _MOST_LOGARITHMS**2:
+        is_long = max(map(fraction_width, ratios), default=0) > _WIDEST_FRACTION or len(ratios) > _MOST_RATIOS
+        if is_long and mode != "exact":
             return _in_floats(weights)
         by_factor = _by_factor({ratio: weights[ratio] for ratio in ratios})
-        if len(by_factor) > _MOST_LOGARITHMS:
+        if len(by_factor) > _MOST_LOGARITHMS and mode != "exact":
             return _in_floats(weights)
         weights = by_factor
-    return long_total([product((weight, log(ratio, _BIT))) for ratio, weight in weights.items()])
+    return long_total([product((weight, _log2(ratio))) for ratio, weight in weights.items()])
+
+
+def _log2(ratio: Number) -> Number:
+    """A formula reads better as −log₂(1 − p) than as log₂(1 / (1 − p))."""
+    return product((-1, log(quotient(1, ratio), _BIT))) if is_formula(ratio) else log(ratio, _BIT)
 
 
 def _in_floats(weights: dict[Number, Number]) -> float:
@@ -93,7 +103,7 @@ def _in_floats(weights: dict[Number, Number]) -> float:
 def _by_factor(weights: dict[Fraction, Number]) -> dict[Number, Number]:
     """log(12/5) = 2 log 2 + log 3 − log 5, so that like terms can be collected, and cancel."""
     terms = defaultdict(list)
-    for ratio, weight in weights.items():
+    for ratio, weight in progress.tracked("taking logarithms", list(weights.items())):
         powers = _factors(ratio.numerator)
         powers.subtract(_factors(ratio.denominator))
         for factor, power in powers.items():

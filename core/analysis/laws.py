@@ -10,13 +10,33 @@ from probtui.core.base import limits, progress, symbols
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, approximate, difference, is_closed_form, is_formula, product, total
+from probtui.core.base.numbers import (
+    Number,
+    approximate,
+    as_real,
+    close,
+    difference,
+    is_closed_form,
+    is_formula,
+    product,
+    total,
+)
 from probtui.core.inference.grounding import ground
+from probtui.core.inference.posteriors import posteriors
 from probtui.core.inference.problem import Problem
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row, Term
+from probtui.core.probability.events import Relation, mentioned
 from probtui.core.probability.query import Query
-from probtui.core.probability.random_variables import Combination, Indicator, RandomVariable, World, variables_of
+from probtui.core.probability.random_variables import (
+    Combination,
+    Extreme,
+    Indicator,
+    RandomVariable,
+    World,
+    variables_of,
+)
 from probtui.core.probability.variable import Variable, world_count
 
 Law: TypeAlias = Mapping[Number, Number]  # the probability of each value that can occur
@@ -43,6 +63,7 @@ class Laws:
         self.ask = ask
         self.sampled: tuple[Variable, ...] = ()  # if any, all answers come from their one table, and so agree
         self._laws: dict[RandomVariable, Law] = {}
+        self._marginals: Mapping[str, Sequence[Number]] = {}
 
     def query(self, targets: Iterable[Term]) -> Query:
         return self.given._replace(targets=tuple(targets))
@@ -61,11 +82,27 @@ class Laws:
             raise OpenError(f"the facts leave {query} open")
         return rows
 
+    def find_marginals(self, variables: Sequence[Variable]) -> None:
+        """Those of many variables at once, in one pass up the network and one back down, where that can be done."""
+        if all(variable.name in self._marginals for variable in variables):
+            return
+        with suppress(ProbError):  # each is then asked for alone, which also gives the better error
+            grounded = ground(self.model, self.query(variables), self.mode)
+            tables = grounded.network.factors((*variables, *mentioned(grounded.evidence)))
+            if not any(table.is_wide or table.cells.holes is not None for table in tables):
+                self._marginals = posteriors(BayesNet(tables), grounded.evidence, self.mode)
+
+    def _marginal(self, variables: Sequence[Variable]) -> Sequence[Number] | None:
+        return self._marginals.get(variables[0].name) if len(variables) == 1 else None
+
     def worlds(self, variables: Sequence[Variable]) -> list[tuple[World, Number]]:
         """Those that can occur, each with its probability."""
         variables = self.sampled or variables
         if not variables:
             return [({}, 1)]
+        marginal = self._marginal(variables)
+        if marginal:
+            return [({variables[0].name: state}, chance) for state, chance in enumerate(marginal) if chance != 0]
         places = [{label: state for state, label in enumerate(variable.states)} for variable in variables]
         found: list[tuple[World, Number]] = []
         for key, chance in self._rows(self.query(variables)):
@@ -88,7 +125,7 @@ class Laws:
         return self._laws[part]
 
     def _law(self, part: RandomVariable) -> Law:
-        if isinstance(part, Indicator) and not self.sampled:
+        if isinstance(part, Indicator) and not self.sampled and not self._marginal(part.variables):
             chance = self._rows(self.source([part]))[0].value
             outcomes: Law = {0: difference(1, chance), 1: chance}
             return {value: weight for value, weight in outcomes.items() if weight != 0}
@@ -109,6 +146,8 @@ class Laws:
             return gathered((value_at(value), chance) for value, chance in self.law(varying[0]).items())
         groups = self.independent_groups(whole.operands)
         is_pair = len(groups) == len(whole.operands) == _PAIR
+        if len(groups) == 1 and isinstance(whole, Extreme):
+            return self._by_thresholds(whole)
         if len(groups) == 1 or not (whole.is_associative or is_pair):
             return None
 
@@ -118,6 +157,29 @@ class Laws:
             return gathered((whole.function((x, y)), product((p, q))) for x, p in pairs for y, q in right.items())
 
         return reduce(convolved, (self.law(_part_of(whole, group)) for group in groups))
+
+    def _by_thresholds(self, whole: Extreme) -> Law | None:
+        """P(max ≤ m) = P(every operand ≤ m), which needs no table over them all. A minimum goes the other way."""
+        if not all(operand.variables and self.is_small([operand]) for operand in whole.operands):
+            return None
+        try:
+            tables = [operand.in_every_world() for operand in whole.operands]
+            thresholds = sorted({as_real(value) for table in tables for value in table.flat})
+        except ProbError:  # it has a parameter, or no value in some world
+            return None
+        law: dict[Number, Number] = {}
+        sign, reached = "<=" if whole.is_largest else ">=", total(())
+        for m in progress.tracked("trying each value", thresholds if whole.is_largest else thresholds[::-1]):
+            events = [
+                Relation(
+                    operand.variables, table <= m if whole.is_largest else table >= m, f"{operand.text} {sign} {m}"
+                )
+                for operand, table in zip(whole.operands, tables)
+            ]
+            chance = self._rows(self.query(events))[0].value
+            if not close(chance, reached):
+                law[m], reached = difference(chance, reached), chance
+        return law
 
     def is_small(self, parts: Iterable[RandomVariable]) -> bool:
         return bool(self.sampled) or world_count(variables_of(parts)) <= _FEW_WORLDS
@@ -129,7 +191,7 @@ class Laws:
             return [list(parts)]
         free = {name for scope in scopes for name in scope}
         own_scopes = [[variable.name for variable in part.variables if variable.name in free] for part in parts]
-        neighbours = defaultdict(list)
+        neighbours: dict[str, list[str]] = defaultdict(list)
         for scope in (*scopes, *own_scopes):
             for name in scope:
                 neighbours[name] += scope
@@ -159,9 +221,8 @@ class Laws:
 
     @cached_property
     def _own_condition(self) -> Term | None:
-        events = self.given.own_part.evidence
-        others = [item.variable for item in (*self.given.soft, *self.given.interventions)]
-        return next(iter((*events, *others)), None)
+        terms: list[Term] = [*self.given.own_part.evidence, *(item.variable for item in self.given.soft)]
+        return terms[0] if terms else None
 
     def average(self, weighted: Iterable[tuple[Number, Number]]) -> Number:
         """Σ value · probability."""
@@ -191,4 +252,7 @@ def gathered(weighted: Iterable[tuple[_Outcome, Number]]) -> dict[_Outcome, Numb
 def _part_of(whole: Combination, operands: Sequence[RandomVariable]) -> RandomVariable:
     if len(operands) == 1:
         return operands[0]
-    return Combination(f"{whole.text} over {operands[0].text}", whole.function, operands)
+    text = f"the part of {whole.text} with {operands[0].text}"
+    if isinstance(whole, Extreme):
+        return Extreme(text, whole.function, operands, whole.is_largest)
+    return Combination(text, whole.function, operands)

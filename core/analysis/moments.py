@@ -24,6 +24,7 @@ from probtui.core.probability.random_variables import Linear, Product, RandomVar
 from probtui.core.probability.statistic import Statistic
 from probtui.core.probability.variable import Variable
 
+_MOST_SEPARATE_TERMS = 20  # each a query of its own; more share one pass over the network
 _MOST_PAIRS = 36  # of dependent terms, each a query of its own; more take one pass over the network together
 _LARGEST_INSPECTED = 5000  # variables; a longer series is not unrolled just to look for a formula
 
@@ -58,6 +59,8 @@ class Moments:
         linear = Linear.of(x)
         if not linear.terms:
             self.laws.require_possible()
+        if self.takes_short_cuts and len(linear.terms) > _MOST_SEPARATE_TERMS:
+            self.laws.find_marginals([term.variables[0] for term in linear.terms if len(term.variables) == 1])
         terms = progress.tracked("taking expectations", list(linear.coefficients.items()))
         return long_total([*(product((scale, self._mean_of_term(term))) for term, scale in terms), linear.constant])
 

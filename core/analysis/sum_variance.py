@@ -13,17 +13,16 @@ import numpy as np
 
 from probtui.core.analysis.laws import Laws
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import WIDE_RANGE, Array, Number, from_decimal, is_rational
+from probtui.core.base.numbers import WIDE_RANGE, Array, Number, from_decimal, is_rational, product
 from probtui.core.inference.arithmetic import FLOATS, INTEGERS, Polynomials
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.cells import Cells
-from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import mentioned
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.random_variables import Linear, RandomVariable, variables_of
-from probtui.core.probability.variable import worlds
 
 _WORKING_DIGITS = 40  # E[XY] and E[X] E[Y] may agree in many of them
 _MOST_PRODUCTS = 2_000_000  # in the plan; each is several of Python's own, so more would take minutes
@@ -91,10 +90,9 @@ def _is_wide(table: Potential) -> bool:
 
 def _shares(term: RandomVariable, left: Linear, right: Linear) -> list[tuple[Fraction, Fraction]]:
     """What the term adds to each sum, in each of its worlds. Empty unless all that is rational."""
-    check_size(term.variables)
-    names, shares = [variable.name for variable in term.variables], []
-    for states in worlds(term.variables):
-        x, y = (side.only([term]).at(dict(zip(names, states))) for side in (left, right))
+    shares = []
+    for value in term.in_every_world().flat:
+        x, y = (product((side.coefficients.get(term, 0), value)) for side in (left, right))
         if not is_rational(x) or not is_rational(y):
             return []
         shares.append((Fraction(x), Fraction(y)))

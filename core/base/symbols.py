@@ -164,13 +164,22 @@ class Evaluated:
     def smaller(self, other: "Evaluated") -> "Evaluated":
         return Evaluated(sympy().Min(self._value, other._value))
 
+    def _agrees_in_trials(self, other: "Evaluated") -> bool:
+        """ln(pq) = ln p + ln q holds for probabilities and not for all numbers, so small probabilities are tried."""
+        gap = self._value - other._value
+        if gap.is_rational_function():
+            return False
+        parameters = sorted(gap.free_symbols, key=str)
+        trials = ({p: sympy().Rational(1, start + 2 * at) for at, p in enumerate(parameters)} for start in (7, 12))
+        return all(abs(complex(gap.xreplace(trial).evalf())) < _ABSOLUTE_TOLERANCE for trial in trials)
+
     def agrees_with(self, other: "Evaluated") -> bool:
         """Exactly, unless either holds a float."""
         left, right = self._value, other._value
         if left == right:
             return True
         if left.free_symbols or right.free_symbols:
-            return bool(algebra.tidy_formula(sympy().expand_func(left - right)) == 0)
+            return bool(algebra.tidy_formula(sympy().expand_func(left - right)) == 0) or self._agrees_in_trials(other)
         if not (left.is_finite and right.is_finite):
             return False
         if left.has(sympy().Float) or right.has(sympy().Float):

@@ -31,7 +31,9 @@ class Column(NamedTuple):
     settled: frozenset[str] = frozenset()  # the variables that it observes or sets
 
 
-def comparison(title: str, columns: Sequence[Column], by_variable: bool, digits: int, top: int | None) -> Numbers:
+def comparison(
+    title: str, columns: Sequence[Column], by_variable: bool, digits: int, top: int | None, has_bars: bool = True
+) -> Numbers:
     """At least one column has numbers. If they are `by_variable`, each key is a variable and a state."""
     answered = {column.name: column.numbers for column in columns if column.numbers}
     values = {name: dict(numbers.rows) for name, numbers in answered.items()}
@@ -51,7 +53,7 @@ def comparison(title: str, columns: Sequence[Column], by_variable: bool, digits:
                 "with any that are observed or set last; top= gives more."
             )
 
-    table = _Table(values, keys, spreads, by_variable, digits)
+    table = _Table(values, keys, spreads, by_variable, digits, has_bars)
     legend = Grid((), [[Marked(column.name, "heading"), Marked(column.conditions, "note")] for column in columns])
     names = list(answered)
     grids = [table.grid(names[at : at + _MOST_SIDE_BY_SIDE]) for at in range(0, len(names), _MOST_SIDE_BY_SIDE)]
@@ -60,7 +62,7 @@ def comparison(title: str, columns: Sequence[Column], by_variable: bool, digits:
         title=title,
         columns=["scenario", *answered[names[0]].columns],
         rows=[Row((name, *key), value) for name, numbers in answered.items() for key, value in numbers.rows],
-        display=Display(in_figures=True),
+        display=Display(bars=has_bars, in_figures=True),
         figures=figures,
         notes=notes,
         working=Working(lambda: _steps(answered)),
@@ -93,6 +95,7 @@ class _Table(NamedTuple):
     spreads: Mapping[Key, Number | None]
     by_variable: bool
     digits: int
+    has_bars: bool  # the values are probabilities
 
     def grid(self, names: Sequence[str]) -> Grid:
         has_fractions = self._has_room_for_fractions()
@@ -126,7 +129,10 @@ class _Table(NamedTuple):
     def _cells(self, value: Number | None) -> list[Cell]:
         if value is None:
             return [_NO_VALUE, ""]
-        return [Marked(plain_cell(value, self.digits), "answer"), "" if is_formula(value) else Bar(as_float(value))]
+        return [
+            Marked(plain_cell(value, self.digits), "answer"),
+            Bar(as_float(value)) if self.has_bars and not is_formula(value) else "",
+        ]
 
     def _difference(self, key: Key) -> Cell:
         spread, known = self.spreads[key], [rows[key] for rows in self.values.values() if key in rows]

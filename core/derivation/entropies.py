@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from probtui.core.analysis.entropy import bits
 from probtui.core.analysis.laws import gathered
 from probtui.core.base.expression import Call, Digits, Expression, concluding, equation, minus, plus, summed, times
-from probtui.core.base.numbers import Number, board_text, decimal_text, is_closed_form, quotient
+from probtui.core.base.numbers import (
+    Number,
+    approximate,
+    board_text,
+    decimal_text,
+    is_approximate,
+    is_closed_form,
+    quotient,
+)
 from probtui.core.derivation.information import entropy_written_out
 from probtui.core.derivation.moment_board import MOST_TERMS, MomentBoard, by_rule, concluded, folded, meaning, names_in
 from probtui.core.document.figures import Cell, Marked
@@ -66,9 +74,11 @@ def _by_table(board: MomentBoard, statistic: Statistic) -> list[Step]:
     letter, chances = ", ".join(letters), list(joint.values())
     rows = [[*map(_label, parts, outcome), chance] for outcome, chance in joint.items()]
     table = board.table(parts, [*(part.text for part in parts), board.chance_heading(letter)], rows)
-    chance = board.p(letter, meaning(letter, chances))
+    value = board.moments.value_of(statistic)
+    meant = [approximate(chance) for chance in chances] if is_approximate(value) else chances  # quicker to recheck
+    chance = board.p(letter, meaning(letter, meant))
     definition = Call("−", summed([letter], times((chance, Call("log2", chance)))))
-    claim = equation(board.symbol(statistic), definition, _written_out(chances), board.moments.value_of(statistic))
+    claim = equation(board.symbol(statistic), definition, _written_out(chances), value)
     return [table, Step("Entropy", [claim])]
 
 
@@ -85,7 +95,7 @@ def _by_cases(board: MomentBoard, statistic: Statistic) -> list[Step]:
     steps, entropies = [], []
     for case, weight in weights.items():
         chances = [quotient(chance, weight) for outcome, chance in joint.items() if outcome[: len(given)] == case]
-        entropies.append(bits([(chance, quotient(1, chance)) for chance in chances]))
+        entropies.append(bits([(chance, quotient(1, chance)) for chance in chances], board.laws.mode))
         symbol = board.symbol(plain, entropies[-1], [_case_name(board, *pair) for pair in zip(given, case)])
         claim = equation(symbol, _written_out(chances), entropies[-1])
         steps.append(Step("", [concluding(claim)], variables=names_in(parts)))

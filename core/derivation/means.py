@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from probtui.core.analysis.linear_tables import linear_definition, linear_mean
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, Term, equation, plus, summed, times
-from probtui.core.base.numbers import Number, product
-from probtui.core.base.words import counted
+from probtui.core.base.numbers import Number, approximate, is_approximate, product
 from probtui.core.derivation.moment_board import (
     MOST_TERMS,
     MomentBoard,
     by_rule,
+    in_one_line,
     in_order,
     length,
-    linear_sum,
     meaning,
     names_in,
-    shortened,
 )
+from probtui.core.derivation.term_by_term import TermByTerm, each_once
 from probtui.core.document.figures import Cell, Marked
-from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.evidence import Jeffrey
@@ -32,12 +32,10 @@ from probtui.core.probability.random_variables import (
     Value,
     product_of,
 )
-from probtui.core.probability.statistic import Statistic
+from probtui.core.probability.statistic import shortened
 
 _DEEPEST = 2  # rules within rules; below that a part is a plain sum
 _MOST_CASES = 6  # of a law of total expectation
-_MOST_WRITTEN_TERMS = 6  # of a linear combination; a longer one is written with Σ
-_MOST_KINDS = 4  # of terms in a long sum, where those of one value are counted together
 
 
 def mean_steps(board: MomentBoard, x: RandomVariable, depth: int = 0) -> list[Step]:
@@ -46,8 +44,11 @@ def mean_steps(board: MomentBoard, x: RandomVariable, depth: int = 0) -> list[St
         return [Step("Constant", [equation(board.of("E", x), board.moments.mean(x))])]
     if not board.moments.takes_short_cuts and board.laws.is_small([x]):
         return _by_table(board, x, depth)
-    found = []
-    for rule in (_by_indicator, _by_formula, _by_linearity, _by_independence, _by_definition, _by_cases):
+    event = x.as_event
+    if event:
+        return _by_indicator(board, x, event, depth)
+    found: list[list[Step]] = []
+    for rule in (_by_formula, _by_linearity, _by_independence, _by_definition, _by_cases):
         with suppress(ProbError):  # it may need a row or a fact that the answer does not
             found += filter(None, [rule(board, x, depth)])
     if not found:
@@ -55,7 +56,8 @@ def mean_steps(board: MomentBoard, x: RandomVariable, depth: int = 0) -> list[St
     if board.laws.is_small([x]) and length(found[0]) > 1:
         with suppress(ProbError):
             found.append(_by_table(board, x, depth))
-    return min(found, key=length)
+    shortest = min(found, key=length)
+    return in_one_line(shortest) if depth else shortest
 
 
 # The definition
@@ -107,7 +109,8 @@ class Outcomes:
         return step
 
     def sum(self, shape: Callable[[Expression], Expression] = lambda value: value) -> Expression:
-        values = meaning(self.letter, self.values)
+        is_float = is_approximate(self.board.moments.mean(self.x))  # then long closed forms would only slow the recheck
+        values = meaning(self.letter, [approximate(value) for value in self.values] if is_float else self.values)
         value = Term("g", (self.letter,), value=values) if self.states else Term(self.letter, value=values)
         return summed(
             [self.letter], times((shape(value), self.board.p(self.letter, meaning(self.letter, self.chances))))
@@ -138,21 +141,12 @@ def _by_covariance(board: MomentBoard, x: Product) -> list[Step]:
 # Short cuts. Each gives no steps where it does not apply.
 
 
-def _event_of(x: RandomVariable) -> Event | None:
-    if isinstance(x, Value) and x.variable.truth is not None:
-        return Is.state(x.variable, x.variable.truth)
-    return x.event if isinstance(x, Indicator) else None
-
-
-def _by_indicator(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
-    event = _event_of(x)
-    if not event:
-        return []
+def _by_indicator(board: MomentBoard, x: RandomVariable, event: Event, depth: int) -> list[Step]:
     found = board.answer(board.laws.query([event]))
     claim = equation(board.of("E", x), board.p(board.names.name(event), found.value), board.moments.mean(x))
     working = found.working
     expand = (lambda: working.steps) if working and working.derive else None
-    return [Step("" if depth else "Indicator", [claim], expand, Detail.ALL if depth else Detail.KEY, names_in([x]))]
+    return [Step("" if depth else "Indicator", [claim], expand, Detail.ALL if depth else Detail.BRIEF, names_in([x]))]
 
 
 def _by_formula(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
@@ -205,30 +199,42 @@ def _by_definition(board: MomentBoard, x: RandomVariable, depth: int) -> list[St
     return _linear(board, x, inner, "Total expectation", [tower], depth)
 
 
-def _by_cases(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
-    """E[X] = Σ P(y) E[X | y], over a variable's one unknown parent."""
+class Case(NamedTuple):
+    board: MomentBoard  # given this case too
+    weight: Term
+    chance: Number
+
+
+def cases_of_parent(board: MomentBoard, x: RandomVariable) -> list[Case]:
+    """The states of a variable's one unknown parent, where it is natural to condition on that. Otherwise none."""
     table = table_of(board, x)
-    if not table or depth >= _DEEPEST or table.formula or not board.moments.is_upstream_only(table.variable):
+    if not table or table.formula or not board.moments.is_upstream_only(table.variable):
         return []
     unknown = [parent for parent in table.parents if parent not in board.moments.known]
-    is_refitted = any(isinstance(item, Jeffrey) for item in board.laws.given.soft)  # for each case, so it is no sum
+    is_refitted = any(
+        isinstance(item, Jeffrey) for item in board.laws.given.soft
+    )  # for each case, so they do not add up
     if len(unknown) != 1 or unknown[0].size > _MOST_CASES or is_refitted:
         return []
-    (parent,) = unknown
-    symbols, numbers, parts = [], [], []
-    for world, chance in board.laws.worlds([parent]):
-        case = Is.state(parent, world[parent.name])
-        within = board.given_also(case)
-        symbols.append(times((board.p(board.names.name(case), chance), within.of("E", x))))
-        numbers.append(times((chance, within.moments.mean(x))))
-        parts += mean_steps(within, x, _DEEPEST)
+    cases = []
+    for world, chance in board.laws.worlds(unknown):
+        event = Is.state(unknown[0], world[unknown[0].name])
+        cases.append(Case(board.given_also(event), board.p(board.names.name(event), chance), chance))
+    return cases
+
+
+def _by_cases(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
+    """E[X] = Σ P(y) E[X | y], over a variable's one unknown parent."""
+    cases = cases_of_parent(board, x) if depth < _DEEPEST else []
+    if not cases:
+        return []
+    symbols = [times((case.weight, case.board.of("E", x))) for case in cases]
+    numbers = [times((case.chance, case.board.moments.mean(x))) for case in cases]
+    parts = [step for case in cases for step in mean_steps(case.board, x, _DEEPEST)]
     goal = board.of("E", x)
     return by_rule(
         "Total expectation", [equation(goal, plus(symbols))], parts, goal, plus(numbers), board.moments.mean(x)
     )
-
-
-# Sums
 
 
 def _linear(
@@ -238,62 +244,3 @@ def _linear(
     goal = board.of("E", x)
     claims = [equation(goal, *restated, total.symbols), *total.remarks]
     return by_rule(rule, claims, total.parts, goal, total.numbers, board.moments.mean(x))
-
-
-class TermByTerm:
-    """a E[X] + b E[Y] + c, or the like for variances: in symbols, in numbers, and with the working of its terms."""
-
-    def __init__(
-        self, board: MomentBoard, name: str, linear: Linear, steps_of: Callable[[RandomVariable], list[Step]]
-    ) -> None:
-        scales, terms = list(linear.coefficients.values()), linear.terms
-        values = [board.moments.value_of(Statistic(name, [[term]])) for term in terms]
-        self.remarks: list[Claim] = []
-        self.numbers: Expression | None = linear_sum(list(zip(scales, values)), linear.constant)
-        if len(terms) <= _MOST_WRITTEN_TERMS:
-            self.symbols = linear_sum([(a, board.of(name, term)) for a, term in zip(scales, terms)], linear.constant)
-            self.parts = each_once(board, name, terms, steps_of)
-            return
-
-        each = board.of(name, terms[0])._replace(arguments=("Tᵢ",), value=meaning("i", values))
-        is_plain = set(scales) == {1}
-        body = each if is_plain else times((Term("a", value=meaning("i", scales), subscript="i"), each))
-        self.symbols = linear_sum([(1, summed(["i"], body))], linear.constant)
-        factors = "" if is_plain else ", and aᵢ is its factor"
-        self.remarks = [f"Tᵢ is each of the {len(terms):,} terms, from {terms[0].text} to {terms[-1].text}{factors}."]
-        kinds: dict[tuple[Number, Number], list[RandomVariable]] = {}
-        for term, scale, value in zip(terms, scales, values):
-            kinds.setdefault((scale, value), []).append(term)
-        if len(kinds) > _MOST_KINDS:
-            self.parts = [Step("", [equation(board.of(name, term), value)]) for term, value in zip(terms, values)]
-            self.numbers = self.numbers if len(terms) <= MOST_TERMS else None
-            return
-        self.parts = [step for first, *alike in kinds.values() for step in (*steps_of(first), *_likewise(alike))]
-        counts = [(product((len(alike), scale)), value) for (scale, value), alike in kinds.items()]
-        self.numbers = linear_sum(counts, linear.constant)
-
-
-def _likewise(others: Sequence[RandomVariable]) -> list[Step]:
-    return [Step("", [Marked(f"It is the same for {counted(len(others), 'more term')}.", "dim")])] if others else []
-
-
-def each_once(
-    board: MomentBoard, name: str, terms: Sequence[RandomVariable], steps_of: Callable[[RandomVariable], list[Step]]
-) -> list[Step]:
-    """The working of each term, unless an earlier variable has the same distribution."""
-    steps: list[Step] = []
-    for place, term in enumerate(terms):
-        twin = next((other for other in terms[:place] if _are_alike(board, other, term)), None)
-        if twin:
-            value = board.moments.value_of(Statistic(name, [[term]]))
-            steps.append(Step("same distribution", [equation(board.of(name, term), board.of(name, twin), value)]))
-        else:
-            steps += steps_of(term)
-    return steps
-
-
-def _are_alike(board: MomentBoard, first: RandomVariable, second: RandomVariable) -> bool:
-    if not isinstance(first, Value) or not isinstance(second, Value) or first.variable.states != second.variable.states:
-        return False
-    is_one_line = _event_of(first) or board.moments.named(first) or board.moments.named(second)
-    return not is_one_line and board.laws.law(first) == board.laws.law(second)

@@ -22,13 +22,13 @@ from probtui.core.base.expression import (
 from probtui.core.base.numbers import Number, as_real, difference, is_formula
 from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Numbers
-from probtui.core.document.figures import Cell, Grid
+from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline, plain
 from probtui.core.models.bayes_net import shown_network
 from probtui.core.probability.events import Event
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import RandomVariable, Value, variables_of
-from probtui.core.probability.statistic import Statistic
+from probtui.core.probability.statistic import Statistic, shortened
 from probtui.core.probability.variable import world_count
 
 MOST_TERMS = 12  # of a sum that is written out
@@ -36,8 +36,6 @@ _MOST_ROWS = 24  # of a table that is shown whole
 _FIRST_ROWS = 8  # of a longer one
 _STATISTICS = ("E", "Var", "Cov", "H")  # that may be parts of others
 _BOARD_WIDTH = 70  # characters
-_LONGEST_SUBJECT = 50  # characters; a longer expression loses its middle in a symbol
-_KEPT_WORDS = 2  # at each end of it, as in X1 + … + X100
 _FEW_WORLDS = 6  # how a distribution over more was found is left to `steps all`
 _MOST_NAMED_CONDITIONS = 4  # more are just called e
 
@@ -107,19 +105,14 @@ class MomentBoard:
             working = self.answer(self.laws.source(parts)).working
             step.expand = (lambda: working.steps) if working and working.derive else None
         is_instructive = world_count(variables) <= _FEW_WORLDS and (self.given or self._has_parents(parts))
-        step.opens_at = Detail.FULL if is_instructive or not self.moments.takes_short_cuts else Detail.ALL
+        step.opens_at = Detail.FULL if is_instructive else Detail.ALL
+        if not self.moments.takes_short_cuts:  # a method was named, so its working is wanted
+            step.opens_at = Detail.BRIEF
         return step
 
     def _has_parents(self, parts: Sequence[RandomVariable]) -> bool:
         graph = self.laws.model.graph
         return any(graph.get(variable.name, True) for variable in variables_of(parts))
-
-
-def shortened(subject: str) -> str:
-    words = subject.split(" ")
-    if len(subject) <= _LONGEST_SUBJECT or len(words) <= 2 * _KEPT_WORDS:
-        return subject
-    return " ".join([*words[:_KEPT_WORDS], "…", *words[-_KEPT_WORDS:]])
 
 
 def names_in(parts: Sequence[RandomVariable]) -> list[str]:
@@ -134,6 +127,18 @@ def by_rule(
         Step(rule, claims, (lambda: parts) if parts else None, Detail.BRIEF),
         Step("", [equation(goal, numbers, value)]),
     ]
+
+
+def in_one_line(steps: Sequence[Step]) -> list[Step]:
+    """A rule that is a part of another has its result on its own line, above what it needs."""
+    match steps:
+        case [Step(claims=[Equation() as rule, *remarks]) as first, Step(claims=[Equation() as result])]:
+            return [replace(first, claims=[equation(*rule.sides, *result.sides[1:]), *remarks])]
+    return list(steps)
+
+
+def with_reason(claim: Equation, reason: str) -> Step:
+    return Step("", [Sentence([claim, Marked(f"   {reason}", "dim")])])
 
 
 def concluded(steps: Sequence[Step]) -> list[Step]:
@@ -152,14 +157,16 @@ def said_once(steps: Sequence[Step], found: set[str]) -> list[Step]:
         goal = claims[-1].sides[0] if claims else None
         if not isinstance(goal, Term) or goal.name not in _STATISTICS:
             kept.append(step)
-        elif plain(goal) in found and step.expand and step.opens_at > Detail.BRIEF:
+            continue
+        is_folded = step.expand is not None and step.opens_at > Detail.BRIEF  # it gives a result, and not a rule
+        if is_folded and plain(goal) in found:
             kept.append(Step("", [equation(goal, claims[-1].sides[-1])]))
         elif step.expand and step.opens_at <= Detail.KEY:
-            parts = said_once(list(step.each_substep()), found)
-            kept.append(replace(step, expand=partial(list, parts)))
+            kept.append(replace(step, expand=partial(list, said_once(list(step.each_substep()), found))))
         else:
             kept.append(step)
-        found.update(plain(claim.sides[0]) for claim in claims)
+        if is_folded or not step.expand:
+            found.update(plain(claim.sides[0]) for claim in claims)
     return kept
 
 

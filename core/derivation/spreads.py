@@ -8,7 +8,7 @@ from probtui.core.analysis.linear_tables import linear_definition
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Call, Expression, equation, minus, over, plus, times
 from probtui.core.base.numbers import Number, product
-from probtui.core.derivation.means import Outcomes, TermByTerm, mean_steps, table_of
+from probtui.core.derivation.means import Outcomes, cases_of_parent, mean_steps, table_of
 from probtui.core.derivation.moment_board import (
     MOST_TERMS,
     MomentBoard,
@@ -18,7 +18,9 @@ from probtui.core.derivation.moment_board import (
     linear_sum,
     names_in,
     squared,
+    with_reason,
 )
+from probtui.core.derivation.term_by_term import TermByTerm
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value
 
@@ -34,10 +36,10 @@ def variance_steps(board: MomentBoard, x: RandomVariable, depth: int = 0) -> lis
     named = board.moments.named(x)
     if named:
         return [Step(named.title, [equation(goal, named.variance_formula, value)], variables=names_in([x]))]
-    found = []
+    found: list[list[Step]] = []
     if board.moments.takes_short_cuts or not board.laws.is_small([x]):
         with suppress(ProbError):  # it may need a row or a fact that the answer does not
-            found += filter(None, [_as_sum(board, x, depth)])
+            found += filter(None, [_as_sum(board, x, depth) or _by_cases(board, x, depth)])
     if board.laws.is_small([x]) or len(Linear.of(x).terms) == 1:
         found.append(_by_table(board, x, depth))
     return min(found, key=length) if found else _in_one_pass(board, x)
@@ -63,6 +65,29 @@ def _by_table(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
         return [Step("", [result], lambda: sums, Detail.KEY, names_in([x]))]
     columns = [equation(of_mean, outcomes.sum(), mean), equation(of_square, outcomes.sum(squared), mean_square)]
     return [table, Step("Moments", columns), Step("Variance", [result])]
+
+
+def _by_cases(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
+    """For a mixture of named distributions: E[X²] = Σ P(y) (Var(X | y) + E[X | y]²)."""
+    cases = [] if depth else cases_of_parent(board, x)
+    if not cases or not all(case.board.moments.named(x) for case in cases):
+        return []
+    moments, square = board.moments, Product([x, x])
+    parts, weighted_means, weighted_squares = [], [], []
+    for within, _, chance in cases:
+        mean, variance = within.moments.mean(x), within.moments.variance(x)
+        parts += [*mean_steps(within, x, 1), *variance_steps(within, x, 1)]
+        weighted_means.append(times((chance, mean)))
+        weighted_squares.append(times((chance, plus((variance, squared(mean))))))
+    by_case = (times((weight, plus((within.of("Var", x), squared(within.of("E", x)))))) for within, weight, _ in cases)
+    totals = [
+        equation(board.of("E", x), plus(weighted_means), moments.mean(x)),
+        equation(board.of("E", square), plus(by_case), plus(weighted_squares), moments.mean(square)),
+    ]
+    symbols = minus(board.of("E", square), squared(board.of("E", x)))
+    numbers = minus(moments.mean(square), squared(moments.mean(x)))
+    result = equation(board.of("Var", x), symbols, numbers, moments.variance(x))
+    return [*parts, Step("Total expectation", totals), Step("Variance", [result])]
 
 
 def _linear_form(board: MomentBoard, x: RandomVariable) -> Linear:
@@ -134,8 +159,9 @@ def covariance_steps(board: MomentBoard, x: RandomVariable, y: RandomVariable, d
     if x == y:
         return [*variance_steps(board, x, depth), Step("", [equation(goal, board.of("Var", x), value)])]
     if not x.variables or not y.variables or board.laws.are_independent([x, y]):
-        return [Step("independent" if depth else "Independence", [equation(goal, value)], variables=names_in([x, y]))]
-    found = []
+        claim = equation(goal, value)
+        return [with_reason(claim, "they are independent") if depth else Step("Independence", [claim])]
+    found: list[list[Step]] = []
     if not depth and (board.moments.takes_short_cuts or not board.laws.is_small([x, y])):
         with suppress(ProbError):
             found += filter(None, [_multiplied_out(board, x, y)])

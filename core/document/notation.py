@@ -137,8 +137,7 @@ class Notation:
         name = self.term_name(letters)
         if subscript:
             name = self.subscripted(name, subscript)
-        opening, closing = term.brackets
-        return f"{name}{opening}{inside}{closing}" if inside else name
+        return f"{name}{term.brackets[0]}{inside}{term.brackets[1]}" if inside else name
 
     def _call(self, call: Call) -> str:
         if call.function == "−":

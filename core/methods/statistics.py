@@ -3,27 +3,30 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from probtui.core.analysis.laws import Laws
+from probtui.core.analysis.laws import Laws, OpenError
 from probtui.core.analysis.moments import Moments
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import approximate, is_formula
+from probtui.core.base.numbers import Number, approximate, is_formula
 from probtui.core.derivation.board import assignments, names_of
 from probtui.core.derivation.moment_board import MomentBoard
-from probtui.core.derivation.statistics import case_steps, inner_steps, statistic_steps
+from probtui.core.derivation.statistics import inner_steps, statistic_steps
 from probtui.core.document.answers import Display, Json, Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.asking import NO_ROWS, in_case
+from probtui.core.methods.fact_statistics import Bounded
 from probtui.core.methods.method import Method
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import variables_of
-from probtui.core.probability.statistic import Statistic
+from probtui.core.probability.statistic import Statistic, shortened
 from probtui.core.probability.variable import labels, world_count
 
+_MOST_CAUTIONS = 4  # about the estimates of probabilities, of which there may be hundreds
 _MOST_SAMPLED_WORLDS = 100_000  # in the one table from which an estimate is taken; past this, each term has its own
 
 
@@ -44,6 +47,21 @@ class _Answers:
         return self.numbers(query).rows
 
 
+class _Case(NamedTuple):
+    """One row of the answer; or two, for the ends of a range."""
+
+    key: tuple[str, ...]
+    board: MomentBoard
+    value: Number | None  # None if the facts leave it open
+    bounded: Bounded | None = None  # if it took a linear program
+
+    def rows(self, as_range: bool) -> list[Row]:
+        if self.bounded and as_range:
+            return [Row((*self.key, *end), value) for end, value in self.bounded.ends]
+        assert self.value is not None
+        return [Row((*self.key, *end), self.value) for end in ([("low",), ("high",)] if as_range else [()])]
+
+
 def ask_statistic(
     model: Model,
     statistic: Statistic,
@@ -55,53 +73,64 @@ def ask_statistic(
 ) -> Numbers:
     """With a row for each state of the bare conditions. `inner` are the answers that its expression holds."""
     answers, columns = _Answers(ask), given.columns
-    is_estimate = method is not None and not method.is_exact
     limits.STATISTIC_CASES.check(world_count(columns))
-    variables = variables_of(statistic.parts)
-
-    rows, boards, impossible = [], [], None
+    cases, impossible = [], None
     for world in progress.tracked("going through the cases", list(assignments(columns))):
         laws = Laws(model, in_case(given, world), mode, answers.rows)
-        if is_estimate and world_count(variables) <= _MOST_SAMPLED_WORLDS:
-            laws.sampled = variables
-        moments = Moments(laws, takes_short_cuts=method is None)
         try:
-            value = moments.value_of(statistic)
+            cases.append(_case(labels(columns, world.values()), statistic, laws, answers, method))
         except ImpossibleError as error:
             impossible = error
-            continue
-        if (is_estimate or mode == "float") and not is_formula(value):
-            value = approximate(value)
-        rows.append(Row(labels(columns, world.values()), value))
-        boards.append(MomentBoard(moments, answers.numbers))
-    if impossible and not rows:
+    if impossible and not cases:
         raise impossible
 
-    def steps() -> list[Step]:
-        own = (
-            case_steps(statistic, boards, [row.value for row in rows])
-            if columns
-            else statistic_steps(statistic, boards[0])
-        )
-        return [*inner_steps(inner), *own]
-
+    notes = [note for case in cases if case.bounded for note in case.bounded.notes]
+    if impossible:
+        notes.append(NO_ROWS)
+    if statistic.is_in_bits:
+        notes.append("In bits.")
+    is_open = any(case.value is None for case in cases)
     numbers = Numbers(
         title=statistic.title(given),
-        rows=rows,
+        question=None if shortened(statistic.subject) == statistic.subject else statistic.title(given, is_whole=True),
+        rows=[row for case in cases for row in case.rows(is_open)],
         columns=names_of(columns),
-        notes=[*([NO_ROWS] if impossible else []), *(["In bits."] if statistic.is_in_bits else [])],
+        notes=list(dict.fromkeys(notes)),
         display=Display(bars=False),
-        working=Working(steps),
-        lit=Step("", [], variables=names_of(variables)),
+        working=Working(lambda: [*inner_steps(inner), *_steps(statistic, cases)]),
+        lit=Step("", [], variables=names_of(variables_of(statistic.parts))),
     )
-    return _as_estimate(numbers, statistic, boards, answers) if is_estimate else numbers
+    if method is None or method.is_exact:
+        return numbers
+    return _as_estimate(numbers, statistic, [case.board for case in cases], answers)
+
+
+def _case(key: tuple[str, ...], statistic: Statistic, laws: Laws, answers: _Answers, method: Method | None) -> _Case:
+    variables = variables_of(statistic.parts)
+    is_estimate = method is not None and not method.is_exact
+    if is_estimate and world_count(variables) <= _MOST_SAMPLED_WORLDS:
+        laws.sampled = variables
+    board = MomentBoard(Moments(laws, takes_short_cuts=method is None), answers.numbers)
+    try:
+        value = board.moments.value_of(statistic)
+    except OpenError as reason:
+        bounded = Bounded.of(statistic, board, reason)
+        return _Case(key, board, bounded.ends[0].value if bounded.found.is_settled else None, bounded)
+    is_float = (is_estimate or laws.mode == "float") and not is_formula(value)
+    return _Case(key, board, approximate(value) if is_float else value)
+
+
+def _steps(statistic: Statistic, cases: Sequence[_Case]) -> list[Step]:
+    steps = [step for case in cases if case.bounded for step in case.bounded.steps()]
+    settled = [(case.board, case.value) for case in cases if not case.bounded and case.value is not None]
+    return [*steps, *statistic_steps(statistic, settled)] if settled else steps
 
 
 def _as_estimate(numbers: Numbers, statistic: Statistic, boards: Sequence[MomentBoard], answers: _Answers) -> Numbers:
     """With the method's own account of its samples. Its errors are those of probabilities, so they give way."""
     found = list(answers.found.values())
-    notes = [note.partition(" Standard error")[0] for note in found[0].notes] if found else []
-    cautions = [note for other in found[1:] for note in other.notes[1:]]
+    notes = [note.partition(" Standard error")[0] for first in found[:1] for note in first.notes[:1]]
+    cautions = [f"{each.title}: {note}" for each in found for note in each.notes[1:]][:_MOST_CAUTIONS]
     fields: dict[str, Json] = {}
     errors = [_standard_error(statistic, board) for board in boards]
     if notes and None not in errors:

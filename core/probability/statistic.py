@@ -7,6 +7,8 @@ from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import RandomVariable
 
 ARGUMENT_COUNTS = {"E": 1, "Var": 1, "SD": 1, "Cov": 2, "Corr": 2}  # H and I take lists, of any length
+_LONGEST_SUBJECT = 60  # characters; a longer expression loses its middle
+_KEPT_WORDS = 2  # at each end of it, as in X1 + … + X100
 
 
 class Statistic(NamedTuple):
@@ -36,8 +38,15 @@ class Statistic(NamedTuple):
         separator = "; " if self.is_in_bits else ", "
         return separator.join(", ".join(part.text for part in side) for side in self.sides)
 
-    def title(self, given: Query) -> str:
+    def title(self, given: Query, is_whole: bool = False) -> str:
+        subject = self.subject if is_whole else shortened(self.subject)
         conditions = ", ".join(filter(None, [*(part.text for part in self.averaged), given.given_text]))
-        inside = f"{self.subject} | {conditions}" if conditions else self.subject
-        opening, closing = self.brackets
-        return f"{self.name}{opening}{inside}{closing}"
+        inside = f"{subject} | {conditions}" if conditions else subject
+        return f"{self.name}{self.brackets[0]}{inside}{self.brackets[1]}"
+
+
+def shortened(subject: str) -> str:
+    words = subject.split(" ")
+    if len(subject) <= _LONGEST_SUBJECT or len(words) <= 2 * _KEPT_WORDS:
+        return subject
+    return " ".join([*words[:_KEPT_WORDS], "…", *words[-_KEPT_WORDS:]])

@@ -18,7 +18,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import Worked, calculate, named
 from probtui.sessions.language.statistic_names import is_statistic
-from probtui.sessions.language.syntax import Node
+from probtui.sessions.language.syntax import COMPARISONS, Node
 
 _AUTOMATIC = Using()
 _MOST_SPELLED_OUT = 4  # observations in the title of P(evidence); more would not fit on a line
@@ -77,13 +77,31 @@ def queries_in(context: CommandContext, *expressions: Node) -> Iterator[Query]:
     for node in expressions:
         if not _question(context, node):
             yield from queries_in(context, *node.parts)
+            continue
+        _answer_within_events(context, node)
+        if node.kind == "statistic":
+            given = context.conditions.given(node.parts[-1].parts, bare=True).under(context.state.evidence)
+            named_variables = (context.resolver.find_variable(part) for part in node.descendants() if part != node)
+            yield given._replace(targets=tuple(dict.fromkeys(filter(None, named_variables))))
         elif node.is_query and not _is_of_evidence(context, node):
             yield context.query(node)
 
 
+def _answer_within_events(context: CommandContext, node: Node, is_compared: bool = False) -> None:
+    """So that the resolver can read P(X > E[X]), in which E[X] is just a number."""
+    if not is_compared or node.kind != "statistic":
+        for part in node.parts:
+            _answer_within_events(context, part, is_compared or node.kind in COMPARISONS)
+    elif node not in context.resolver.answered and not context.resolver.find_variable(node):
+        context.resolver.answered[node] = single(context.supposing(context.state), node).value
+
+
 def calculated(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:
     question = _question(context, node)
-    return question.answer(context, node, using) if question else _arithmetic(context, node, using)
+    if not question:
+        return _arithmetic(context, node, using)
+    _answer_within_events(context, node)
+    return question.answer(context, node, using)
 
 
 def single(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:

@@ -1,6 +1,6 @@
 """A question, solved once, that can then mark any number of answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,13 +20,16 @@ from probtui.core.tutor.checking import (
     refuse_mere_examples,
     right_rank,
 )
+from probtui.core.tutor.mistakes import Mistake
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.likely_mistakes import likely_mistakes
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.typed_answers import is_markable, mark_answer
 from probtui.sessions.commands.typed_numbers import mark_numbers
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import whole
+from probtui.sessions.language.statistic_names import is_plain_query
 from probtui.sessions.language.syntax import Node
 
 _RANK_EXAMPLE = "as in check PR(1.html) = 0.2199"
@@ -62,8 +65,8 @@ def _marker(context: CommandContext, question: Asked, is_one_number: bool) -> Ma
     if rank:
         return _rank_marker(context, rank)
     request = question.request
-    if isinstance(request, Evaluate) and request.expression.is_query and request.using.is_exact:
-        return _query_marker(context, context.query(request.expression), request.using, is_one_number)
+    if isinstance(request, Evaluate) and is_plain_query(request.expression) and request.using.is_exact:
+        return _query_marker(context, question, context.query(request.expression), request.using, is_one_number)
     return _command_marker(context, question)
 
 
@@ -104,7 +107,7 @@ def _rank_marker(context: CommandContext, rank: Rank) -> Marker:
     return Marker(str(right.title), mark)
 
 
-def _query_marker(context: CommandContext, asked: Query, using: Using, is_one_number: bool) -> Marker:
+def _query_marker(context: CommandContext, question: Asked, asked: Query, using: Using, is_one_number: bool) -> Marker:
     model, mode = context.state.model, context.mode
     events = read_as_events(asked) if is_one_number else None
     query, notes = asked, []
@@ -113,7 +116,10 @@ def _query_marker(context: CommandContext, asked: Query, using: Using, is_one_nu
         query, notes = events, [f"One number was given, so this takes {bare} to be true: {events}."]
     right = using.ask(context, query)
     refuse_mere_examples(query, right)
-    mistakes = [()] if is_range(query, right) else query_mistakes(model, query, mode)
+    mistakes: Sequence[Iterable[Mistake]] = [()]
+    if not is_range(query, right):
+        text = question.node.text if events is None else str(events)
+        mistakes = likely_mistakes(context, text, right.rows, query_mistakes(model, query, mode))
 
     def mark(typed: TypedAnswer) -> Verdict:
         if any(len(form) != len(right.rows) for form in typed.numbers):
@@ -145,4 +151,6 @@ def _command_marker(context: CommandContext, question: Asked) -> Marker:
         raise node.error("the answer is a matter of chance", "fix it with seed= or draws=")
     given = context.given(getattr(question.request, "evidence", ()))
     title = getattr(right, "question", None) or right.title or node.text
-    return Marker(title, lambda typed: mark_answer(context, right, typed, given))
+    is_estimate = isinstance(question.request, Evaluate) and not question.request.using.is_exact
+    mistakes = likely_mistakes(context, node.text, right.rows) if isinstance(right, Numbers) and not is_estimate else []
+    return Marker(title, lambda typed: mark_answer(context, right, typed, given, mistakes or [()]))

@@ -136,9 +136,10 @@ TOPICS: dict[str, list[Command]] = {
                         "A rounded answer needs two significant digits. What CS50's programs should print is right."),
         Command("check output", "check output FILE", "Mark what your heredity.py or pagerank.py printed, and name the likely bug.", "program_output.CheckOutput",
                 takes="file", details="It is marked against the family or corpus that is loaded, or else the bundled one with those names."),
-        Command("quiz", "quiz [TOPIC] [n=] [tries=] [seed=]", "Questions on the model: joint, conditional, bayes or independence.", "quizzing.StartQuiz",
+        Command("quiz", "quiz [TOPIC] [n=] [tries=] [seed=]", "Questions to answer, on the model or on a topic such as bayes or counting.", "quizzing.StartQuiz",
                 ["quiz bayes seed=1", "hint", "answer 0.24", "skip"],
-                details="Five questions, with three tries at each. Type an answer by itself. Standing evidence is left out. `export` writes the questions with their key."),
+                details="The topics joint, conditional, bayes and independence are on the model. So are expectation, variance, distributions, draws and chains, if it suits them; otherwise they are word problems, as counting always is. "
+                        "Five questions, with three tries at each. Type an answer by itself. Standing evidence is left out. `export` writes the questions with their key."),
         Command("hint", "hint", "The next step towards the quiz's answer.", "quizzing.Hint"),
         Command("answer", "answer NUMBER or yes or no", "Answer the quiz's question. The word `answer` may be left out.", "quizzing.AnswerQuiz"),
         Command("skip", "skip", "Give up the quiz's question, and see its solution.", "quizzing.Skip"),
@@ -282,7 +283,7 @@ def find_command(parser: Parser) -> Command:
     if _gives_a_distribution(parser):
         return _BY_MARK["~"]
     if not marks and (parser.at_statistic() or (first.text == "E" and signs[1] == "[" and "=" not in signs)):
-        return _BY_MARK["E["]
+        return _BY_MARK["P("]
     if _names_a_command(parser) and not is_name:
         word = parser.advance().text.lower()
         if word == "check" and "=" not in signs and parser.accept("output"):  # with `=`, it is a name in an answer

@@ -1,6 +1,6 @@
 """Scenarios: naming the standing evidence and interventions, and comparing answers among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from probtui.core.base import limits, progress
@@ -18,10 +18,12 @@ from probtui.core.probability.names import choose, matching
 from probtui.core.probability.query import Query
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
+from probtui.sessions.commands.calculating import calculated
 from probtui.sessions.commands.command import Outcome, Request
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.statistic_names import holds_statistic
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 
@@ -165,7 +167,7 @@ class Compare(NamedTuple):
     def parse(parser: Parser) -> "Compare":
         subjects = parser.subjects(["top"])
         evidence = parser.evidence(["top"])
-        if any(node.is_query for node in subjects) and (len(subjects) > 1 or evidence):
+        if any(node.is_query or holds_statistic(node) for node in subjects) and (len(subjects) > 1 or evidence):
             raise subjects[-1].error("compare takes one query, or some variables", "as in compare P(heavy | miss)")
         return Compare(subjects, evidence, parser.options(["top"]).get("top"))
 
@@ -180,28 +182,29 @@ class Compare(NamedTuple):
 
         # A fault of the line itself is an error, and no scenario's failure.
         bare = context.supposing(state._replace(evidence=Standing()))
+        if self.subjects and holds_statistic(self.subjects[0]):
+            return self._of_statistic(context, scenarios, self.subjects[0])
         question, variables = self._question(bare)
         by_variable = not question.targets
         if self.top and not by_variable:
             raise self.top.error("top= chooses among several variables", "leave it out, or type `compare top=…`")
         top = whole(self.top, "top", 1) if self.top else None
 
-        columns, errors = [], []
-        for name, standing in progress.tracked("comparing", list(scenarios.items())):
-            try:
-                _require_known(state.model, standing)
-                query, _ = self._question(context.supposing(state._replace(evidence=standing)))
-                numbers = _answer(context, query, variables)
-            except ProbError as error:
-                errors.append(error)
-                columns.append(Column(name, _conditions(standing), None, error.message))
-            else:
-                columns.append(Column(name, _conditions(standing), numbers, settled=_settled(query)))
-        if len(errors) == len(columns):
-            raise errors[0]
+        def answered(supposed: CommandContext) -> tuple[Numbers, frozenset[str]]:
+            query, _ = self._question(supposed)
+            return _answer(context, query, variables), _settled(query)
+
+        columns = _columns(context, scenarios, answered)
         names = ", ".join(spelled(variable.name) for variable in variables)
         title = f"compare {question}" if question.targets else question.titled(f"compare {names}".strip())
         return Outcome(comparison(title, columns, by_variable, state.settings.digits, top))
+
+    def _of_statistic(self, context: CommandContext, scenarios: Mapping[str, Standing], node: Node) -> Outcome:
+        if self.top:
+            raise self.top.error("top= chooses among several variables", "leave it out, or type `compare top=…`")
+        columns = _columns(context, scenarios, lambda supposed: (calculated(supposed, node), frozenset()))
+        digits = context.state.settings.digits
+        return Outcome(comparison(f"compare {node.text}", columns, False, digits, None, has_bars=False))
 
     def _question(self, context: CommandContext) -> tuple[Query, Sequence[Variable]]:
         """A query, or else the evidence alone and the variables that are each to be asked about."""
@@ -211,6 +214,27 @@ class Compare(NamedTuple):
         if len(variables) == 1:
             return given._replace(targets=tuple(variables)), ()
         return given, variables
+
+
+def _columns(
+    context: CommandContext,
+    scenarios: Mapping[str, Standing],
+    answered: Callable[[CommandContext], tuple[Numbers, frozenset[str]]],
+) -> list[Column]:
+    """`answered` gives one scenario's numbers, and the variables that it settles. Only if all fail is it an error."""
+    columns, errors = [], []
+    for name, standing in progress.tracked("comparing", list(scenarios.items())):
+        try:
+            _require_known(context.state.model, standing)
+            numbers, settled = answered(context.supposing(context.state._replace(evidence=standing)))
+        except ProbError as error:
+            errors.append(error)
+            columns.append(Column(name, _conditions(standing), None, error.message))
+        else:
+            columns.append(Column(name, _conditions(standing), numbers, settled=settled))
+    if len(errors) == len(columns):
+        raise errors[0]
+    return columns
 
 
 def _settled(query: Query) -> frozenset[str]:

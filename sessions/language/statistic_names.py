@@ -18,3 +18,12 @@ WITH_SQUARE_BRACKETS = ("E", "𝔼", "Var", "SD", "Cov", "Corr")  # the rest tak
 def is_statistic(node: Node) -> bool:
     """`E[3]` is one too, unless the model has a variable of that name."""
     return node.kind == "statistic" or (node.kind == "index" and node.parts[0].text == "E")
+
+
+def holds_statistic(node: Node) -> bool:
+    return any(part.kind == "statistic" for part in node.descendants())
+
+
+def is_plain_query(node: Node) -> bool:
+    """P(X > E[X]) is not: it cannot be read until E[X] has been answered."""
+    return node.is_query and not holds_statistic(node)

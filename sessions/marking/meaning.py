@@ -21,6 +21,7 @@ from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.symbols import Solve
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import constant, is_constant, items
+from probtui.sessions.language.statistic_names import STATISTICS, is_plain_query
 from probtui.sessions.language.syntax import Node
 
 _MOST_COMPARED_WORLDS = 100_000  # an event with more is compared by its text
@@ -36,7 +37,7 @@ def meanings(context: CommandContext, asked: Asked, is_one_number: bool) -> list
     rank, request = asked_rank(context, asked), asked.request
     if rank:
         return [Meaning(("rank", rank.page, rank.rounds))]
-    if isinstance(request, Evaluate) and request.expression.is_query:
+    if isinstance(request, Evaluate) and is_plain_query(request.expression):
         query, method = context.query(request.expression), _of_field(context, request.using)
         events = read_as_events(query) if is_one_number or query.columns == query.own_part.targets else None
         queries = [query] if events is None else [query, events]
@@ -113,8 +114,12 @@ def _order(context: CommandContext, request: object) -> Hashable:
 
 
 def _of_node(context: CommandContext, node: Node) -> Hashable:
-    if node.is_query:
+    if is_plain_query(node):
         return _of_query(context.query(node))
+    if node.kind == "statistic":
+        name, *sides = node.parts
+        *arguments, given = ([_of_node(context, part) for part in side.parts] for side in sides)
+        return STATISTICS[name.text], _bag(map(_bag, arguments)), _bag(given)
     if is_constant(node):
         return as_real(constant(node))
     if node.text in context.state.notebook.parameters:

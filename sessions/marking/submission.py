@@ -10,6 +10,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
 from probtui.sessions.commands.check_lines import Asked, TypedAnswer, possible_questions, readings
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.statistic_names import is_statistic
 
 _CHECK = re.compile(r"[\s\ufeff\u200b]*check\b", re.IGNORECASE)
 
@@ -79,4 +80,4 @@ def _after_check(line: str, parameters: Collection[str]) -> Parser:
 
 
 def asks_the_engine(typed: TypedAnswer) -> bool:
-    return any(part.is_query for node in typed.nodes for part in node.descendants())
+    return any(part.is_query or is_statistic(part) for node in typed.nodes for part in node.descendants())
