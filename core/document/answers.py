@@ -102,6 +102,8 @@ class Verdict(Answer):
 class Question(NamedTuple):
     text: str
     solve: Callable[[], Answer]
+    line: str = ""  # that asks it, if its answer's title does not
+    setup: Sequence[str] | None = None  # the lines that make its model, if that is not the user's
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

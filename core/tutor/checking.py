@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, tee
+from itertools import chain, islice
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
@@ -23,6 +23,7 @@ from probtui.core.tutor.cs50_bugs import heredity_mistakes, is_assignment, pager
 from probtui.core.tutor.diagnosis import possible_mistakes
 from probtui.core.tutor.marking import Submission
 from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.slips import Remembered
 from probtui.core.tutor.verdicts import UNEXPLAINED, mark
 
 _DIAGNOSED_CELLS = 12  # of a distribution; a mistake that explains so many explains them all
@@ -60,25 +61,14 @@ def no_single_answer(query: Query) -> ProbError:
     return ProbError(f"{query} has no single answer to check", "the facts leave it open: give its range, as 0.1..0.3")
 
 
-class _Remembered:
-    """Mistakes that are worked out when first needed, and only once, however many answers are marked."""
-
-    def __init__(self, mistakes: Iterator[Mistake]) -> None:
-        self._unread = mistakes
-
-    def __iter__(self) -> Iterator[Mistake]:
-        self._unread, copy = tee(self._unread)
-        return copy
-
-
 def query_mistakes(model: Model, query: Query, mode: Mode) -> list[Iterable[Mistake]]:
-    """What the usual mistakes give for each of the answer's first rows."""
+    """What the usual mistakes give for each of the answer's first rows. Empty for a table."""
     asked = query.own_part
     if len(query.columns) > len(asked.targets):  # a table, whose rows answer different questions
-        return [()]
+        return []
     worlds = islice(assignments(asked.targets), _DIAGNOSED_CELLS)
     cells = (query._replace(targets=(*as_events(world), *asked.events)) for world in worlds)
-    return [_Remembered(possible_mistakes(model, cell, mode)) for cell in cells]
+    return [Remembered(possible_mistakes(model, cell, mode)) for cell in cells]
 
 
 def mark_query(
@@ -90,7 +80,7 @@ def mark_query(
     mistakes: Sequence[Iterable[Mistake]] = (),
 ) -> Verdict:
     """`right` is the query's `right_answer`. To mark many answers, pass the same `query_mistakes` each time."""
-    candidates = mistakes or query_mistakes(model, query, mode)
+    candidates = mistakes or query_mistakes(model, query, mode) or [()]
     if not isinstance(model, Family) or model.is_edited or not query.is_plain:
         return mark(right, submission, candidates)
 

@@ -19,6 +19,7 @@ from probtui.core.probability.events import Event
 from probtui.core.probability.evidence import Jeffrey, Likelihood, SoftEvidence
 from probtui.core.probability.query import Query
 from probtui.core.tutor.cs50_bugs import heredity_mistakes
+from probtui.core.tutor.distribution_mistakes import equally_likely, forgotten_coefficient
 from probtui.core.tutor.misreadings import misreadings
 from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake, Mistakes, not_normalised
 
@@ -32,7 +33,11 @@ def possible_mistakes(model: Model, query: Query, mode: Mode) -> Iterator[Mistak
         with suppress(ProbError):
             yield from heredity_mistakes(model, query.hard_part)
     with suppress(ProbError):
+        yield from forgotten_coefficient(model, query, mode)
+    with suppress(ProbError):
         yield from _Diagnosis(model, query, mode)
+    with suppress(ProbError):
+        yield from equally_likely(model, query, mode)
 
 
 class _Diagnosis:

@@ -3,9 +3,8 @@
 import random
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import is_formula
 from probtui.core.inference.queries import probability
@@ -13,7 +12,9 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Conditional, written
 from probtui.core.probability.events import Is
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable
+from probtui.core.tutor.exercises import Exercise, pick, some
 
 TOPICS = ("joint", "conditional", "bayes", "independence")
 
@@ -27,8 +28,6 @@ _INDEPENDENCE_SIZES = (2, 3, 3, 4)
 _SHORTEST_TRAIL = 3  # variables; among fewer that are connected, every two are neighbours
 _TRIES_A_QUESTION = 60  # many draws repeat a question, or make a trivial one
 
-Item = TypeVar("Item")
-
 
 class QuizQuestion(NamedTuple):
     """For independence, the query holds the two variables and then those observed."""
@@ -36,16 +35,24 @@ class QuizQuestion(NamedTuple):
     topic: str
     query: Conditional
 
-    @property
-    def is_yes_or_no(self) -> bool:
-        return self.topic == "independence"
-
     def __str__(self) -> str:
-        if not self.is_yes_or_no:
+        if not is_yes_or_no(self):
             return f"What is {self.query}?"
         first, second = self.query.left
         given = f" | {written(self.query.right)}" if self.query.right else ""
         return f"Does the graph guarantee {written([first])} ⊥ {written([second])}{given}?"
+
+
+AnyQuestion = QuizQuestion | Exercise
+
+
+def is_yes_or_no(question: AnyQuestion) -> bool:
+    return question.topic == "independence"
+
+
+def is_on_the_model(question: AnyQuestion) -> bool:
+    """A word problem is not: it has a model of its own."""
+    return not isinstance(question, Exercise) or question.setup is None
 
 
 class Grade(Enum):
@@ -56,7 +63,7 @@ class Grade(Enum):
 
 class Quiz(NamedTuple):
     model: Model  # the questions lapse when it changes
-    questions: Sequence[QuizQuestion]
+    questions: Sequence[AnyQuestion]
     tries: int  # at each question
     grades: tuple[Grade, ...] = ()  # of the questions so far
     mistakes: tuple[str, ...] = ()  # all that were named
@@ -68,12 +75,17 @@ class Quiz(NamedTuple):
         return len(self.grades) < len(self.questions)
 
     @property
-    def question(self) -> QuizQuestion:
+    def question(self) -> AnyQuestion:
         return self.questions[len(self.grades)]
 
     @property
+    def asks_of_the_model(self) -> bool:
+        """Whether a question is open whose answer the model's numbers could give away."""
+        return self.is_open and is_on_the_model(self.question)
+
+    @property
     def tries_left(self) -> int:
-        allowed = 1 if self.question.is_yes_or_no else self.tries  # a second try at yes or no could not fail
+        allowed = 1 if is_yes_or_no(self.question) else self.tries  # a second try at yes or no could not fail
         return allowed - self.wrong_answers
 
     def after_wrong_answer(self, mistake: str | None) -> "Quiz":
@@ -93,13 +105,11 @@ def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> lis
     chance, topics = random.Random(seed), _topics(network, topic)
     questions: list[QuizQuestion] = []
     for _ in range(_TRIES_A_QUESTION * count):
-        question = _draw_question(network, _pick(chance, topics), chance)
+        question = _draw_question(network, pick(chance, topics), chance)
         if question is not None and question not in questions:
             questions.append(question)
         if len(questions) == count:
             break
-    if not questions:
-        raise ProbError(f"this model is too small for a question on {topic or 'anything'}", "try `load train`")
     return questions
 
 
@@ -110,18 +120,10 @@ def _topics(network: BayesNet, topic: str | None) -> Sequence[str]:
     return TOPICS if has_numbers else ["independence"]
 
 
-def _pick(chance: random.Random, options: Sequence[Item]) -> Item:
-    return options[int(chance.random() * len(options))]  # only random() is promised to stay the same across Pythons
-
-
-def _some(chance: random.Random, variables: Sequence[Variable], count: int) -> list[Variable]:
-    return sorted(variables, key=lambda _: chance.random())[:count]
-
-
 def _draw_question(network: BayesNet, topic: str, chance: random.Random) -> QuizQuestion | None:
     """None if the draw makes a poor question."""
     early = sorted(network.tables, key=network.position.__getitem__)[:_EARLY_VARIABLES]
-    nearest = list(reach([_pick(chance, early)], network.neighbours))[:_NEIGHBOURHOOD]
+    nearest = list(reach([pick(chance, early)], network.neighbours))[:_NEIGHBOURHOOD]
     near = [network[name].variable for name in nearest]
     if topic == "independence":
         query = _independence_query(network, near, chance)
@@ -132,7 +134,7 @@ def _draw_question(network: BayesNet, topic: str, chance: random.Random) -> Quiz
 
 def _independence_query(network: BayesNet, near: Sequence[Variable], chance: random.Random) -> Conditional | None:
     candidates = near if len(near) >= _SHORTEST_TRAIL else network.variables
-    first, *others = _some(chance, candidates, _pick(chance, _INDEPENDENCE_SIZES))
+    first, *others = some(chance, candidates, pick(chance, _INDEPENDENCE_SIZES))
     if not others or others[0].name in network.neighbours(first.name):
         return None
     return Conditional((first, others[0]), tuple(others[1:]))
@@ -141,11 +143,13 @@ def _independence_query(network: BayesNet, near: Sequence[Variable], chance: ran
 def _probability_query(
     network: BayesNet, topic: str, near: Sequence[Variable], chance: random.Random
 ) -> Conditional | None:
-    variables = _some(chance, near, _pick(chance, _PROBABILITY_SIZES))
+    variables = some(chance, near, pick(chance, _PROBABILITY_SIZES))
     variables.sort(key=lambda variable: network.position[variable.name])
     if len(variables) == 1 or len(network.factors(variables)) > _MOST_ANCESTORS:
         return None
-    events = tuple(Is.state(variable, _pick(chance, range(variable.size))) for variable in variables)
+    if any(map(is_open, variables)):  # its states are spans, and no values
+        return None
+    events = tuple(Is.state(variable, pick(chance, range(variable.size))) for variable in variables)
     if topic == "bayes" and variables[0].name not in reach([variables[-1].name], network.parents):
         return None  # Bayes' rule reasons from an effect to its cause
     query = {

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from probtui.core.base.numbers import decimal_text, exact_text
+from probtui.core.base.numbers import Number, board_text, decimal_text, exact_text
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Answer, Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Claim, Step
-from probtui.core.tutor.quiz import Grade, Quiz, QuizQuestion
+from probtui.core.tutor.exercises import Exercise
+from probtui.core.tutor.quiz import AnyQuestion, Grade, Quiz
 from probtui.core.tutor.verdicts import UNEXPLAINED
 
 _TO_REVISE = {
@@ -17,6 +18,12 @@ _TO_REVISE = {
     "conditional": "conditioning",
     "bayes": "Bayes' rule",
     "independence": "d-separation",
+    "expectation": "expectation",
+    "variance": "variance",
+    "counting": "counting",
+    "distributions": "the named distributions",
+    "draws": "drawing from an urn",
+    "chains": "Markov chains",
 }
 _GRADE_TEXTS = {
     Grade.FIRST_TRY: Marked("✓ first try", "good"),
@@ -30,12 +37,28 @@ def hints(solved: Answer) -> Sequence[Step]:
     steps = solved.working.steps[:-1] if solved.working else []
     if not isinstance(solved, Numbers):
         return steps
-    spellings = [re.escape(text) for text in (exact_text(solved.value), decimal_text(solved.value)) if text]
-    states_answer = re.compile(rf"(?<![\d./])({'|'.join(spellings)})(?![\d/])")
-    return list(takewhile(lambda step: not states_answer.search(step.text), steps))
+    return list(takewhile(lambda step: not _states(step, solved.value), steps))
 
 
-def without_solution(verdict: Verdict, question: QuizQuestion) -> Verdict:
+def exercise_hints(exercise: Exercise, solved: Answer) -> list[Step]:
+    """Its advice, and then the working as far as the first line that states the answer."""
+    assert isinstance(solved, Numbers)
+    earlier = hints(solved)
+    shown = [Step("", [exercise.advice]), *earlier]
+    for step in solved.working.steps[len(earlier) : -1][:1] if solved.working else ():
+        claims = list(takewhile(lambda claim: not _states(Step("", [claim]), solved.value), step.claims))
+        if claims:
+            shown.append(Step(step.rule, claims))
+    return shown
+
+
+def _states(step: Step, value: Number) -> bool:
+    spellings = [exact_text(value), decimal_text(value), board_text(value)]
+    pattern = "|".join(re.escape(text) for text in spellings if text)
+    return re.search(rf"(?<![\d./])({pattern})(?![\d/])", step.text) is not None
+
+
+def without_solution(verdict: Verdict, question: AnyQuestion) -> Verdict:
     """The mistake alone: no number, and no working."""
     said = verdict.notes[0].replace(UNEXPLAINED, "None of the usual mistakes gives it.")
     return Verdict(title=str(question), holds=False, notes=[said], fields={"mistake": verdict.fields.get("mistake")})

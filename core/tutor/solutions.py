@@ -10,11 +10,11 @@ from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.query import Query
 from probtui.core.tutor.choices import mark_statement
-from probtui.core.tutor.quiz import QuizQuestion
+from probtui.core.tutor.quiz import QuizQuestion, is_yes_or_no
 
 
 def solution(model: Model, question: QuizQuestion, mode: Mode = "auto") -> Answer:
-    if question.is_yes_or_no:
+    if is_yes_or_no(question):
         return _separation(model, question.query)
     method = registry.method("bayes") if question.topic == "bayes" else None
     return ask(model, Query.of(question.query), mode, method)

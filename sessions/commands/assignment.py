@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from probtui.core.base.errors import ProbError
-from probtui.core.document.answers import Listing, Questions, Verdict
+from probtui.core.document.answers import Listing, Question, Questions, Verdict
 from probtui.core.learning.model import Learned
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.standing import Standing
@@ -16,6 +16,7 @@ from probtui.sessions.commands.check_lines import Asked
 from probtui.sessions.commands.checking import Check
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.edit_trail import EditTrail
+from probtui.sessions.commands.exercising import state_for
 from probtui.sessions.commands.factoring import NameFactor
 from probtui.sessions.commands.markers import asked_rank
 from probtui.sessions.commands.registry import find_command
@@ -73,6 +74,8 @@ class _Reader:
             return
         problems = list(self._problems(entry, line)) if entry.state else []
         self._trail.follow(entry, line)
+        if problems:
+            self._trail.mark_question()
         if len(problems) == 1:
             self._add(problems[0], comment)
         else:
@@ -107,7 +110,8 @@ class _Reader:
             line = line.split(maxsplit=1)[-1]
         command = find_command(Parser(line, state.notebook.parameters)).name
         self._note_inputs(entry, command, state)
-        problem = self._with_sources(Problem(command, line, state, entry.result, edited=self._trail.edited(command)))
+        edited, renamings = self._trail.edited(command), self._trail.renamings()
+        problem = self._with_sources(Problem(command, line, state, entry.result, edited=edited, renamings=renamings))
         if isinstance(answer, Questions):
             yield from self._quiz(problem, answer)
         elif command == "check":
@@ -143,12 +147,24 @@ class _Reader:
         """A quiz is on the model alone."""
         state = problem.state._replace(evidence=Standing())
         for question in quiz.questions:
+            if question.line:
+                yield self._exercise(problem, question)
+                continue
             answer = question.solve()
             command = "independence" if isinstance(answer, Verdict) else "query"
             result = Result(answer, settings=state.settings)
             yield problem._replace(
                 command=command, line=answer.title or "", state=state, result=result, heading=question.text
             )
+
+    def _exercise(self, problem: Problem, question: Question) -> Problem:
+        state = state_for(self._session, problem.state, question.setup)
+        entry = asked_again(self._session, state, question.line)
+        if question.setup is not None:
+            return Problem(entry.command, question.line, state, entry.result, heading=question.text, is_in_words=True)
+        return problem._replace(
+            command=entry.command, line=question.line, state=state, result=entry.result, heading=question.text
+        )
 
     def _checked(self, problem: Problem) -> Iterator[Problem]:
         """The question that a `check` marks, with the right answer in place of the verdict on the typed one."""

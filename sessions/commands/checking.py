@@ -7,11 +7,13 @@ from probtui.core.base.errors import ProbError
 from probtui.core.document.answers import Answer, Message, Verdict
 from probtui.core.document.figures import Marked
 from probtui.core.probability.query import Query
-from probtui.core.tutor.checking import mark_query, right_answer
+from probtui.core.probability.standing import Standing
+from probtui.core.tutor.checking import mark_query, query_mistakes, right_answer
 from probtui.core.tutor.verdicts import UNANSWERED
 from probtui.sessions.commands.check_lines import Reading, readings
 from probtui.sessions.commands.command import Outcome, Request
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.likely_mistakes import likely_mistakes
 from probtui.sessions.commands.markers import marker
 from probtui.sessions.commands.typed_numbers import submission
 from probtui.sessions.language.constants import items
@@ -50,6 +52,10 @@ def _checked(context: CommandContext, reading: Reading) -> Answer:
 
 
 def marked(context: CommandContext, query: Query, typed: Node) -> Verdict:
-    model = context.state.model
+    """A quiz's question, which leaves the standing evidence out."""
+    model, alone = context.state.model, context.state._replace(evidence=Standing())
     right = right_answer(model, query, context.mode)
-    return mark_query(model, query, right, submission(context, typed, items(typed), right), context.mode)
+    mistakes = likely_mistakes(
+        context.supposing(alone), str(query), right.rows, query_mistakes(model, query, context.mode)
+    )
+    return mark_query(model, query, right, submission(context, typed, items(typed), right), context.mode, mistakes)

@@ -1,5 +1,6 @@
 """Reading a typed answer in the way that the kind of the right answer calls for, and marking it."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from probtui.core.document.answers import Answer, Listing, Numbers, Verdict
 from probtui.core.probability.names import matching
 from probtui.core.probability.query import Query
 from probtui.core.tutor.choices import mark_classes, mark_names, mark_rows, mark_statement
+from probtui.core.tutor.mistakes import Mistake
 from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.answer_text import verdicts_in
 from probtui.sessions.commands.check_lines import TypedAnswer
@@ -30,7 +32,9 @@ def is_markable(answer: Answer) -> bool:
     return isinstance(answer, Verdict)
 
 
-def mark_answer(context: CommandContext, right: Answer, typed: TypedAnswer, given: Query) -> Verdict:
+def mark_answer(
+    context: CommandContext, right: Answer, typed: TypedAnswer, given: Query, mistakes: Sequence[Iterable[Mistake]]
+) -> Verdict:
     """`right` is markable, and `given` is the evidence that it rests on."""
     if isinstance(right, Verdict):
         return mark_statement(right, _says_yes(typed.node))
@@ -46,7 +50,7 @@ def mark_answer(context: CommandContext, right: Answer, typed: TypedAnswer, give
         return verdict
     if right.gist != "all" and typed.is_one_number and not is_labelled(typed):
         right = replace(right, rows=right.rows[:1])
-    return mark_numbers(context, right, typed, lambda submission: mark(right, submission))
+    return mark_numbers(context, right, typed, lambda submission: mark(right, submission, mistakes))
 
 
 def _says_yes(node: Node) -> bool:

@@ -90,6 +90,9 @@ class _Maker:
         if problem.is_on_corpus:
             variation.unvaried["the links"] = None
             return problem
+        if problem.is_in_words:
+            variation.unvaried["a quiz's word problems"] = None
+            return problem
         state = _varied_state(problem, variation, worked)
         if problem.edited:
             edited = problem.edited._replace(original=state.model)

@@ -35,6 +35,8 @@ class Problem(NamedTuple):
     sources: Sequence[str] = ()  # the lines that read its data or its corpus
     files: Sequence[str] = ()  # what those lines read, unless it is bundled
     edited: Edited | None = None
+    is_in_words: bool = False  # its heading states all of it, so a page needs no model and a variant no other numbers
+    renamings: Sequence[str] = ()  # as sentences, if only names have changed in the model since the problem before
 
     @property
     def stated(self) -> State:

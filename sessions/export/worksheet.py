@@ -39,6 +39,10 @@ class _Stated:
 
     def news(self, problem: Problem) -> Iterator[Claim]:
         parts = {name: part for name, part in setting_parts(problem, self._for_key).items() if part}
+        if self._is_only_renamed(problem, parts):
+            yield Marked("Changes to the model", "section")
+            yield " ".join([*problem.renamings, "Every number stays."])
+            self._parts = parts
         changed = {name: part for name, part in parts.items() if self._parts.get(name) != part}
         is_new = bool(self._parts.keys() - parts.keys()) or len(changed) == len(parts)
         if is_new and parts:
@@ -56,6 +60,12 @@ class _Stated:
                 yield Marked("A probability is under only the conditions that are written in it.", "note")
                 self._has_stated_evidence = True
         self._parts, self._standing = parts, standing
+
+    def _is_only_renamed(self, problem: Problem, parts: Parts) -> bool:
+        """Not if the model is now stated in another way, as a family is once it is edited."""
+        has_same_kinds = sorted(kind for kind, _ in parts) == sorted(kind for kind, _ in self._parts)
+        is_stated_as_it_is = not problem.edited and problem.command not in ("learn", "update", "heredity")
+        return bool(problem.renamings) and is_stated_as_it_is and has_same_kinds and parts != self._parts
 
 
 def _changed_rows(old: Sequence[Claim], new: Sequence[Claim]) -> Sequence[Claim]:
@@ -79,7 +89,8 @@ def _blocks(items: Sequence[Item], working: Detail | None) -> Iterator[Block]:
                 yield item.text
             continue
         number += 1
-        yield from stated.news(item)
+        if not item.is_in_words:
+            yield from stated.news(item)
         yield from _question(number, item)
         if working is None:
             yield from _instructions(item)
@@ -120,7 +131,8 @@ def _objects(problems: Sequence[Problem], working: Detail | None) -> Iterator[Js
     for problem in progress.tracked("exporting", problems):
         fields: dict[str, Json]
         if working is None:
-            parts = [*setting_parts(problem).values(), cases_to_classify(problem)]
+            setting = {} if problem.is_in_words else setting_parts(problem)
+            parts = [*setting.values(), cases_to_classify(problem)]
             given = [_claim_json(claim) for part in parts for claim in part]
             fields = {"query": statement(problem), "directions": directions(problem), "given": given}
         else:

@@ -71,7 +71,7 @@ class Overview(NamedTuple):
 def overview(state: State, mode: Mode, question: Question = _NO_QUESTION) -> Overview:
     """As much as can be known. A model that is half typed shows the variables that are complete."""
     blank = Overview.blank(state, question)
-    if question.is_open or state.awaits_answer:
+    if question.is_open or (state.awaits_answer and state.notebook.quiz and state.notebook.quiz.asks_of_the_model):
         return blank._replace(problem="The numbers are hidden until the question is answered.")
     model, evidence = state.model, question.under(state.evidence)
     try:

@@ -1,0 +1,248 @@
+"""What each usual mistake gives for an expectation, a spread or an entropy."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from probtui.core.analysis.laws import Laws
+from probtui.core.analysis.moments import Moments
+from probtui.core.base.elementary import ln, log, sqrt
+from probtui.core.base.errors import ProbError
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Number, as_real, difference, is_formula, product, quotient, total
+from probtui.core.methods.asking import ask, in_case
+from probtui.core.models.model import Model
+from probtui.core.probability.conditional import Row
+from probtui.core.probability.observations import Observations
+from probtui.core.probability.query import Query
+from probtui.core.probability.random_variables import Combination, Linear, RandomVariable
+from probtui.core.probability.statistic import Statistic
+from probtui.core.probability.variable import Variable, world_count
+from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.slips import Remembered
+
+_DIAGNOSED_ROWS = 12  # of a table; a mistake that explains so many explains them all
+_MOST_CONDITIONS = 8  # that are left out one at a time, since each costs the whole question again
+_MOST_WORLDS = 20_000  # whose values are listed; nobody averages more by hand
+
+_Kind = Callable[[], Iterator[Mistake]]
+
+
+def statistic_mistakes(
+    model: Model, statistic: Statistic, given: Query, right: Sequence[Row], mode: Mode
+) -> list[Iterable[Mistake]]:
+    """For each of the first rows of the right answer."""
+    by_row: list[Iterable[Mistake]] = []
+    for key, value in islice(right, _DIAGNOSED_ROWS):
+        world = {variable: variable.states.index(label) for variable, label in zip(given.columns, key)}
+        by_row.append(Remembered(_Mistakes(model, statistic, in_case(given, world), value, mode)))
+    return by_row
+
+
+def _mistake(name: str, value: Number, said: str) -> Mistake:
+    return Mistake(name, value, said, "Result")
+
+
+def _each(kinds: Iterable[_Kind]) -> Iterator[Mistake]:
+    for kind in kinds:
+        with suppress(ProbError):  # a slip whose own result is not defined cannot be the one that was made
+            yield from kind()
+
+
+def _squared(number: Number) -> Number:
+    return product((number, number))
+
+
+def _is_negative(number: Number) -> bool:
+    return not is_formula(number) and as_real(number) < 0
+
+
+def _size(number: Number) -> Number:
+    return difference(0, number) if _is_negative(number) else number
+
+
+class _Mistakes:
+    """For one number, in order of how usual they are."""
+
+    def __init__(self, model: Model, statistic: Statistic, given: Query, right: Number, mode: Mode) -> None:
+        self.model, self.statistic, self.given, self.right, self.mode = model, statistic, given, right, mode
+        self.moments = self._under(given)
+        self.x = statistic.arguments[0]
+
+    def _under(self, given: Query) -> Moments:
+        return Moments(Laws(self.model, given, self.mode, lambda query: ask(self.model, query, self.mode).rows))
+
+    def __iter__(self) -> Iterator[Mistake]:
+        kinds: dict[str, list[_Kind]] = {
+            "E": [self._function_of_mean, self._ignored_evidence, self._unweighted_mean, self._not_normalised],
+            "Var": [self._of_sum, self._of_variance, self._root_taken, self._ignored_evidence, self._unweighted_spread],
+            "SD": [self._root_forgotten, self._deviations_added, self._roots_of_mistakes, self._ignored_evidence],
+            "Cov": [self._of_covariance, self._ignored_evidence, self._correlation_for_covariance],
+            "Corr": [self._of_correlation, self._ignored_evidence],
+            "H": [self._other_units, self._ignored_evidence, self._ignored_average, self._equally_likely],
+            "I": [self._other_units, self._ignored_evidence, self._ignored_average],
+        }
+        return _each(kinds[self.statistic.name])
+
+    # Evidence
+
+    def _ignored_evidence(self) -> Iterator[Mistake]:
+        given = self.given
+        if not given.evidence and not given.observed:
+            return
+        nothing = given._replace(evidence=(), observed=Observations())
+        said = "That is its value with nothing given: the evidence was not used."
+        yield _mistake("ignored-evidence", self._under(nothing).value_of(self.statistic), said)
+        if 1 < len(given.evidence) + len(given.observed) <= _MOST_CONDITIONS:
+            conditions = (*given.evidence, *given.observed)
+            for ignored in conditions:
+                rest = nothing._replace(evidence=tuple(item for item in conditions if item != ignored))
+                if not isinstance(ignored, Variable):
+                    value = self._under(rest).value_of(self.statistic)
+                    yield _mistake("ignored-evidence", value, f"That leaves out {ignored}.")
+
+    def _not_normalised(self) -> Iterator[Mistake]:
+        evidence = self.given.hard_part.evidence
+        if evidence and self.given.is_plain:
+            chance = ask(self.model, Query(evidence), self.mode).value
+            said = "That weighs by the joint probabilities. They still have to be divided by that of the evidence."
+            yield _mistake("not-normalised", product((self.right, chance)), said)
+
+    # Expectation
+
+    def _function_of_mean(self) -> Iterator[Mistake]:
+        def at_means(part: RandomVariable) -> Number:
+            if isinstance(part, Combination):
+                return part.of(tuple(map(at_means, part.operands)))
+            return self.moments.mean(part)
+
+        if isinstance(self.x, Combination):
+            said = (
+                f"That puts means into {self.x.text}. E[f(X)] is not f(E[X]): "
+                "work it out in each case first, and then take the average."
+            )
+            yield _mistake("function-of-mean", at_means(self.x), said)
+
+    def _possible_values(self) -> list[Number]:
+        if world_count(self.x.variables) > _MOST_WORLDS:
+            raise ProbError("it has too many values to list")
+        return list(self.moments.laws.law(self.x))
+
+    def _unweighted_mean(self) -> Iterator[Mistake]:
+        said = "That is the plain average of the values. Each has to be weighed by its probability."
+        values = self._possible_values()
+        yield _mistake("unweighted-mean", quotient(total(values), len(values)), said)
+        values = [self.x.at(world) for world, _ in self.moments.laws.worlds(self.x.variables)]  # with any repeats
+        yield _mistake("unweighted-mean", quotient(total(values), len(values)), said)
+
+    # Variance
+
+    def _of_variance(self) -> Iterator[Mistake]:
+        mean, name = self.moments.mean(self.x), self.x.as_factor
+        square = total((self.moments.variance(self.x), _squared(mean)))
+        second, first = f"E[{name}²]", f"E[{self.x.text}]"
+        said = f"That comes from {second} alone. The variance takes ({first})² away from it."
+        yield _mistake("second-moment", square, said)
+        said = f"That comes from ({first})², the square of the mean. The variance is {second} − ({first})²."
+        yield _mistake("squared-mean", _squared(mean), said)
+        said = f"That takes {first} from {second}. The mean has to be squared first."
+        yield _mistake("mean-not-squared", difference(square, mean), said)
+        yield _mistake("mean-for-variance", mean, f"That takes the mean, {first}, for the variance.")
+
+    def _root_taken(self) -> Iterator[Mistake]:
+        said = "That is the standard deviation. The variance is its square."
+        yield _mistake("sd-for-variance", sqrt(self.right), said)
+
+    def _unweighted_spread(self) -> Iterator[Mistake]:
+        values = self._possible_values()
+        mean = quotient(total(values), len(values))
+        spread = quotient(total(_squared(difference(value, mean)) for value in values), len(values))
+        yield _mistake("equally-likely", spread, "That treats the values as equally likely, and they are not.")
+
+    def _of_sum(self) -> Iterator[Mistake]:
+        """Of a·X + b·Y + … + c."""
+        linear = Linear.of(self.x)
+        if linear.is_bare:
+            return
+        terms = [(scale, self.moments.variance(term)) for term, scale in linear.coefficients.items()]
+
+        def weighed(weight: Callable[[Number], Number]) -> Number:
+            return total(product((weight(scale), variance)) for scale, variance in terms)
+
+        right, apart = self.moments.variance(self.x), weighed(_squared)
+        if len(terms) > 1:
+            said = "That only adds the variances. The terms are not independent, so twice their covariance counts too."
+            yield _mistake("covariance-ignored", apart, said)
+            said = "That subtracts a variance. Var(−Y) = Var(Y), so the variances of a difference add."
+            yield _mistake("variances-subtracted", weighed(lambda scale: product((scale, _size(scale)))), said)
+        said = "That takes Var(aX) to be a Var(X). The factor comes out squared: a² Var(X)."
+        yield _mistake("scale-not-squared", weighed(lambda scale: scale), said)
+        yield _mistake("scale-not-squared", weighed(_size), said)
+        said = "That counts the constant. Adding a constant moves every value alike, and leaves the spread as it is."
+        yield _mistake("constant-added", total((right, linear.constant)), said)
+        yield _mistake("constant-added", total((right, _squared(linear.constant))), said)
+        said = "That works the variance like a mean. Var(aX + b) = a² Var(X): a is squared, and b drops out."
+        yield _mistake("scale-not-squared", total((weighed(lambda scale: scale), linear.constant)), said)
+        crossed = difference(right, apart)
+        said = "That counts the covariance once. It counts twice: Var(X + Y) = Var(X) + Var(Y) + 2 Cov(X, Y)."
+        yield _mistake("covariance-once", total((apart, quotient(crossed, 2))), said)
+        said = "That gives the covariance the wrong sign. It is added for a sum, and taken away for a difference."
+        yield _mistake("covariance-sign", difference(apart, crossed), said)
+
+    # Standard deviation
+
+    def _root_forgotten(self) -> Iterator[Mistake]:
+        said = "That is the variance. The standard deviation is its square root."
+        yield _mistake("variance-for-sd", self.moments.variance(self.x), said)
+
+    def _deviations_added(self) -> Iterator[Mistake]:
+        terms = Linear.of(self.x).coefficients.items()
+        if len(terms) > 1:
+            added = total(product((_size(scale), self.moments.standard_deviation(term))) for term, scale in terms)
+            said = "That adds the standard deviations. Find the variance of the sum, and take the root last."
+            yield _mistake("deviations-added", added, said)
+
+    def _roots_of_mistakes(self) -> Iterator[Mistake]:
+        for mistake in _each([self._of_sum, self._of_variance]):
+            if not _is_negative(mistake.value):
+                yield mistake._replace(value=sqrt(mistake.value))
+
+    # Covariance and correlation
+
+    def _of_covariance(self) -> Iterator[Mistake]:
+        x, y = self.statistic.arguments
+        means = product((self.moments.mean(x), self.moments.mean(y)))
+        said = f"That is E[{x.as_factor} · {y.as_factor}]. The covariance takes E[{x.text}] E[{y.text}] away from it."
+        yield _mistake("second-moment", total((self.right, means)), said)
+
+    def _correlation_for_covariance(self) -> Iterator[Mistake]:
+        said = "That is the correlation. The covariance is not divided by the standard deviations."
+        yield _mistake("correlation-for-covariance", self.moments.correlation(*self.statistic.arguments), said)
+
+    def _of_correlation(self) -> Iterator[Mistake]:
+        covariance = self.moments.covariance(*self.statistic.arguments)
+        said = "That is the covariance. It still has to be divided by both standard deviations."
+        yield _mistake("covariance-for-correlation", covariance, said)
+        variances = product(map(self.moments.variance, self.statistic.arguments))
+        said = "That divides by the variances. It needs their roots, the standard deviations."
+        yield _mistake("variance-for-sd", quotient(covariance, variances), said)
+
+    # Entropy
+
+    def _other_units(self) -> Iterator[Mistake]:
+        said = "That is in nats, from natural logarithms. Bits need logarithms to base 2."
+        yield _mistake("nats-for-bits", product((self.right, ln(2))), said)
+        said = "That comes from logarithms to base 10. Bits need logarithms to base 2."
+        yield _mistake("wrong-base", product((self.right, log(2, 10))), said)
+        said = "That has the wrong sign. The logarithm of a probability is never positive, and bits are never negative."
+        yield _mistake("wrong-sign", difference(0, self.right), said)
+
+    def _ignored_average(self) -> Iterator[Mistake]:
+        if self.statistic.averaged:
+            value = self.moments.value_of(self.statistic._replace(averaged=()))
+            yield _mistake("ignored-evidence", value, "That leaves out what stands after the bar.")
+
+    def _equally_likely(self) -> Iterator[Mistake]:
+        if len(self.statistic.parts) == 1:
+            said = "That treats the values as equally likely, and they are not."
+            yield _mistake("equally-likely", log(len(self._possible_values()), 2), said)
