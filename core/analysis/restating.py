@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base import progress
+from probtui.core.base import limits, progress
 from probtui.core.base.numbers import Array, is_approximate, is_formula, total
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Cells, FloatCells, Index, Row, TypedCells, TypedRow
-from probtui.core.probability.cpd import CPD, check_size
-from probtui.core.probability.distributions.table import NamedRow, NamedTable, whole_values
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.open_table import OpenTable
+from probtui.core.probability.distributions.table import NamedRow, NamedTable, Statement, whole_values
+from probtui.core.probability.draws import refuse_wide
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.gaussian import Gaussian
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.variable import Variable, world_count
 
 
 class Restatement(NamedTuple):
@@ -100,11 +102,18 @@ def _are_alike(values: Array, axis: int, states: Sequence[int]) -> bool:
     return bool(states) and bool(np.all(values.take(states, axis) == values.take(states[:1], axis)))
 
 
+def check_rewriting(family: Sequence[Variable]) -> None:
+    """A table that a rule gives, as a noisy-OR's, may have far more cells than could be listed."""
+    hint = f"this edit would have to list every row of the table of {family[-1].name}"
+    limits.TABLE_CELLS.check(world_count(family), hint)
+
+
 def known_rows(table: CPD) -> Mapping[Index, Row]:
     """The rows that have any number."""
     if isinstance(table.cells, TypedCells):
         return table.cells.rows
-    check_size(table.family)
+    refuse_wide([table], "this edit")
+    check_rewriting(table.family)
     indexes = progress.tracked(f"reading the table of {table.name}", list(np.ndindex(table.shape[:-1])))
     rows = ((index, table.cells.row(index)) for index in indexes)
     return {index: row for index, row in rows if row[0] is not None}
@@ -133,7 +142,8 @@ def with_more_parents(table: CPD, more: Sequence[Variable]) -> CPD:
         return NoisyOr(table.variable, parents, (*table.strengths, *(Fraction(0) for _ in more)), table.leak)
     if isinstance(table, NamedTable):
         return table.with_more_parents(more)
-    check_size([*parents, table.variable])
+    refuse_wide([table], "another parent")
+    check_rewriting([*parents, table.variable])
     sizes = tuple(parent.size for parent in more)
     if not isinstance(table.cells, TypedCells) and not table.cells.inexact and not table.cells.symbolic:
         return CPD(table.variable, parents, _repeated(table.cells, sizes))
@@ -191,12 +201,23 @@ def _named_again(table: NamedTable, change: Restatement) -> NamedTable | None:
         new_index = _moved_row(table, change, index)
         if new_index is not None:
             typed[new_index] = regrouped(row, change.sources) if is_own else row
+    if isinstance(table, OpenTable):
+        return OpenTable(variable, parents, named, list(_moved_statements(table, change)))
     values = set(whole_values(variable))
     if not named or not all(values.issuperset(row.distribution.values) for row in named.values()):
         return None
     again = NamedTable(variable, parents, named, typed)
     again.declares = table.declares and not is_own
     return again
+
+
+def _moved_statements(table: OpenTable, change: Restatement) -> Iterator[Statement]:
+    """Without those for a state that is dropped."""
+    for statement in table.stated:
+        pairs = zip(statement.condition, table.parents)
+        moved = tuple(change.places[at] if at is not None and change.touches(parent) else at for at, parent in pairs)
+        if moved.count(None) == statement.condition.count(None):
+            yield statement._replace(condition=moved)
 
 
 def _moved_row(table: CPD, change: Restatement, index: Index) -> Index | None:

@@ -10,18 +10,18 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from probtui.core.analysis.restating import Restatement, known_rows, regrouped, table_of
+from probtui.core.analysis.restating import Restatement, check_rewriting, known_rows, regrouped, table_of
 from probtui.core.base import progress
 from probtui.core.base.errors import MissingRowError, ProbError
 from probtui.core.base.graph import path_back, reach
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Array, Number, product, quotient, total
+from probtui.core.base.numbers import Array, Number, difference, is_approximate, product, quotient, total
 from probtui.core.inference.queries import check_rows, joint
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Index, Row, TypedRow
 from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Is, as_events
 from probtui.core.probability.variable import Variable, world_count, worlds
 
@@ -46,13 +46,14 @@ class Averaged(NamedTuple):
     new: CPD
     parent: Variable
     mixtures: Mapping[Index, Mixture]  # by the new table's rows; none for rows that had no number
+    cause_chance: Number | None = None  # P(parent), if it was a noisy-OR's cause and has gone into the leak
 
     def rows_that_are(self, basis: Basis) -> list[Index]:
         return [index for index, mixture in self.mixtures.items() if mixture.basis == basis]
 
     @property
     def is_copy(self) -> bool:
-        return all(mixture.basis == "copied" for mixture in self.mixtures.values())
+        return self.cause_chance is None and all(mixture.basis == "copied" for mixture in self.mixtures.values())
 
 
 class Surgery(NamedTuple):
@@ -68,6 +69,12 @@ class Surgery(NamedTuple):
     def is_removal(self) -> bool:
         """Whether only an arrow has gone."""
         return self.merged is None and self.variable.name in self.after
+
+    @property
+    def is_exact_deletion(self) -> bool:
+        """A variable with no parents and one child sums out of that child's table alone, so the rest lose nothing."""
+        name = self.variable.name
+        return name not in self.after and not self.before.parents(name) and len(self.children) == 1
 
 
 def without_arrow(network: BayesNet, parent: Variable, child: Variable, mode: Mode | None) -> Surgery:
@@ -98,9 +105,10 @@ def _averaged(
     """P(child | others) = Σₓ P(x | others) P(child | x, others), over all x or over those that are merged."""
     axis = table.parents.index(parent)
     others = table.parents[:axis] + table.parents[axis + 1 :]
-    if not merged and isinstance(table, NoisyOr) and table.strengths[axis] == 0 and others:
-        strengths = table.strengths[:axis] + table.strengths[axis + 1 :]
-        return Averaged(table, NoisyOr(table.variable, others, strengths, table.leak), parent, {})
+    if not merged and isinstance(table, NoisyOr) and others:
+        smaller = _without_cause(network, table, parent, mode)
+        if smaller:
+            return smaller
 
     old_rows, blank = known_rows(table), (None,) * table.variable.size
     cases = sorted({index[:axis] + index[axis + 1 :] for index in old_rows})
@@ -116,6 +124,27 @@ def _averaged(
     parents = [merged.variable(member) for member in table.parents] if merged else others
     new = table_of(table.variable, parents, {index: mixture.row for index, mixture in mixtures.items()})
     return Averaged(table, new, parent, mixtures)
+
+
+def _without_cause(network: BayesNet, table: NoisyOr, cause: Variable, mode: Mode | None) -> Averaged | None:
+    """Still a noisy-OR, if the cause does nothing or is independent of the others. It is then one more way to leak."""
+    strengths = dict(zip(table.parents, table.strengths))
+    strength = strengths.pop(cause)
+
+    def with_leak(leak: Number) -> NoisyOr:
+        return NoisyOr(table.variable, list(strengths), list(strengths.values()), leak)
+
+    if strength == 0:
+        return Averaged(table, with_leak(table.leak), cause, {})
+    ancestors_of_others = reach((other.name for other in strengths), network.parents)
+    if any(name in ancestors_of_others for name in reach([cause.name], network.parents)):
+        return None
+    chances = _Weights(network, cause, (), mode).in_case((), range(cause.size))
+    if chances is None or cause.truth is None or any(map(is_approximate, chances)):
+        return None
+    chance = quotient(chances[cause.truth], total(chances))
+    both_fail = product((difference(1, table.leak), difference(1, product((chance, strength)))))
+    return Averaged(table, with_leak(difference(1, both_fail)), cause, {}, chance)
 
 
 def _mixture(rows: Sequence[Row], states: Sequence[int], case: Index, weights: "_Weights") -> Mixture:
@@ -219,7 +248,7 @@ def with_reversed_arrow(network: BayesNet, parent: Variable, child: Variable) ->
     impossible = []
     has_numbers = not (above.is_blank and below.is_blank)
     if has_numbers:
-        check_size([*others, parent, child])
+        check_rewriting([*others, child, parent])
     for case in progress.tracked("reversing the arrow", list(worlds(others)) if has_numbers else []):
         world = dict(zip(others, case))
         prior = row_in(above, world)

@@ -15,6 +15,7 @@ from probtui.core.base.expression import (
     Meaning,
     Term,
     equation,
+    minus,
     over,
     plus,
     summed,
@@ -27,6 +28,7 @@ from probtui.core.derivation.board import Board, Dummy, assignments
 from probtui.core.document.figures import Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Index, Row
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Is, Observed
@@ -58,6 +60,7 @@ def surgery_steps(surgery: Surgery, mode: Mode, cost: Divergence | None) -> list
     if surgery.merged and not surgery.before[surgery.variable.name].is_blank:
         steps.append(_added_up(surgery, old, new))
     steps += [_averaged(surgery, child, old, new) for child in surgery.children if child.mixtures]
+    steps += [step for child in surgery.children for step in _into_the_leak(child)]
     if not steps:
         steps.append(Step("No new numbers", ["No row had to be worked out."]))
     if cost and cost.bits != 0:
@@ -110,6 +113,19 @@ def _averaged(surgery: Surgery, child: Averaged, old: Board, new: Board) -> Step
     return Step(
         "Copy" if child.is_copy else "Average", claims, rows, Detail.KEY, variables=[child.parent.name, child.old.name]
     )
+
+
+def _into_the_leak(child: Averaged) -> Iterator[Step]:
+    old, new, cause = child.old, child.new, child.parent
+    if child.cause_chance is None or not isinstance(old, NoisyOr) or not isinstance(new, NoisyOr):
+        return
+    strength = old.strengths[old.parents.index(cause)]
+    both_fail = times([minus(1, old.leak), minus(1, times([child.cause_chance, strength]))])
+    reason = (
+        f"{cause.name} is independent of the other causes of {old.name}. So the new leak fails if the old one does, "
+        f"and {cause.name} is not both present and effective."
+    )
+    yield Step("Into the leak", [reason, equation(minus(1, both_fail), new.leak)], variables=[cause.name, old.name])
 
 
 def _mixed(mixture: Mixture) -> Expression | None:

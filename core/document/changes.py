@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from probtui.core.base.numbers import Number, as_real, is_formula
-from probtui.core.document.values import decimal_cell
+from probtui.core.document.values import decimal_cell, exact_cell
 
 
 def signed_cell(value: Number, digits: int) -> str:
@@ -18,7 +18,7 @@ def signed_cell(value: Number, digits: int) -> str:
 
 def plain_cell(value: Number, digits: int) -> str:
     """With no ≈, for a table whose note says once that it is in floating point."""
-    return str(value) if is_formula(value) else decimal_cell(value, digits).removeprefix("≈")
+    return exact_cell(value) if is_formula(value) else decimal_cell(value, digits).removeprefix("≈")
 
 
 def full_scale(changes: Iterable[float]) -> float:

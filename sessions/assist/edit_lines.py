@@ -14,9 +14,10 @@ from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.temporal import BEFORE, NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.draws import stated_lines
 from probtui.core.probability.names import matching
-from probtui.core.probability.variable import BOOLEAN, Variable, split_time, worlds
+from probtui.core.probability.variable import BOOLEAN, Variable, split_time, world_count, worlds
 from probtui.sessions.assist.row_draft import RowDraft
 from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.export.model_text import is_whole_joint, lines_of_joint, lines_of_table
@@ -129,6 +130,10 @@ def without_grid(model: Model, table: CPD) -> tuple[str, list[str]] | None:
         return "This variable is drawn from an urn.", lines[:_OFFERED_ROWS]
     if isinstance(table, NoisyOr):
         return "This table is a noisy-OR, with a strength for each cause.", list(lines_of_table(table, network))
+    if isinstance(table, NamedTable) and len(table.named) == world_count(table.parents):
+        return "This table follows from a named distribution.", list(
+            islice(lines_of_table(table, network), _OFFERED_ROWS)
+        )
     if isinstance(table, JointPart) and is_whole_joint(table, network):
         return "This table is worked out from a joint table.", list(islice(lines_of_joint(table), _OFFERED_ROWS))
     if isinstance(model, TemporalModel) and table not in model.static:

@@ -12,6 +12,7 @@ from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editor import Editor
+from probtui.sessions.commands.lost_rules import lost_rule_notes
 from probtui.sessions.commands.models import variable_names
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
@@ -64,6 +65,7 @@ def _add_parents(editor: Editor, node: Node, more: Sequence[Variable]) -> None:
             f"The numbers of {table.name} are the same for each state of {listed(parent.name for parent in new)}, "
             "so no answer has changed."
         )
+    editor.notes += lost_rule_notes(table, editor.network[table.name])
 
 
 def _refuse_as_new_name(resolver: Resolver, node: Node) -> None:

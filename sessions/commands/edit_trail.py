@@ -4,6 +4,7 @@ The tables that `remove` or `merge` works out are its answer. So a sheet states 
 """
 
 import re
+from operator import is_not
 from typing import NamedTuple
 
 from probtui.sessions.export.problem import Edited
@@ -14,6 +15,7 @@ from probtui.sessions.storage.record import Entry
 _WORKING_OUT = ("delete", "remove", "merge", "reverse")
 _EDITING = (*_WORKING_OUT, "var", "table", "function", "arrows", "forget", "rename", "given", "update")
 _REPLACING = ("new", "load", "learn", "heredity")
+_BESIDE_THE_MODEL = ("observe", "do", "retract", "scenario", "pin", "unpin", "set")
 
 
 class _Change(NamedTuple):
@@ -24,6 +26,7 @@ class _Change(NamedTuple):
 class EditTrail:
     def __init__(self) -> None:
         self._changes: list[_Change] = []
+        self._at_last_question: list[_Change] = []
 
     def follow(self, entry: Entry, line: str) -> None:
         """`line` is the entry's, without its comment."""
@@ -32,6 +35,18 @@ class EditTrail:
             del self._changes[-(int(typed_count[0]) if typed_count else len(entry.undone)) :]
         elif entry.changed:
             self._changes.append(_Change(entry, line.removeprefix("walk ")))
+
+    def mark_question(self) -> None:
+        self._at_last_question = list(self._changes)
+
+    def renamings(self) -> list[str]:
+        """What `rename` has said since the last question. Nothing, if the model has changed in any other way too."""
+        earlier = self._at_last_question
+        is_undone = len(self._changes) < len(earlier) or any(map(is_not, self._changes, earlier))
+        since = [entry for entry, _ in self._changes[len(earlier) :] if entry.command not in _BESIDE_THE_MODEL]
+        if is_undone or any(entry.command != "rename" for entry in since):
+            return []
+        return [entry.result.notes[0] for entry in since]
 
     def edited(self, command: str) -> Edited | None:
         """For a question of that command, on the next line."""

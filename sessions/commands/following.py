@@ -21,6 +21,7 @@ from probtui.core.probability.factor import Factor
 from probtui.core.probability.names import Names
 from probtui.core.probability.standing import Standing
 from probtui.sessions.commands.formulas import Values
+from probtui.sessions.commands.lost_rules import lost_rule_notes
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event, respelled
 from probtui.sessions.state import State
@@ -66,14 +67,14 @@ def with_formulas(before: BayesNet, after: BayesNet, change: Restatement, notes:
     """A function keeps its numbers whatever happens, and its formula if that still gives them."""
     respeller, tables = Respeller(before.names, after.names, change), {}
     for old in before:
-        if old.formula and any(map(change.touches, old.family)):
-            table = copy(after[change.name(old.name)])
-            table.formula = respeller.formula(old.formula, table)
-            tables[table.name] = table
-            if not table.formula:
-                notes.append(f"{table.name} is now just a table, no longer tied to the formula {old.formula}.")
-        elif old.is_named and any(map(change.touches, old.family)) and not after[change.name(old.name)].is_named:
-            notes.append(f"{change.name(old.name)} is now just a table, no longer tied to its distribution.")
+        if not any(map(change.touches, old.family)):
+            continue
+        new = after[change.name(old.name)]
+        if old.formula:
+            new = copy(new)
+            new.formula = respeller.formula(old.formula, new)
+            tables[new.name] = new
+        notes += lost_rule_notes(old, new)
     return after.replacing(tables) if tables else after
 
 

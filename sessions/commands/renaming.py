@@ -6,6 +6,7 @@ from probtui.core.analysis.restating import Restatement, restated
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import printable, spelled
 from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.probability.draws import hand_with
 from probtui.core.probability.names import matching
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -53,13 +54,21 @@ class Rename(NamedTuple):
             if new == old:
                 raise ProbError("that is its name already")
             change = Restatement.renaming(old, new.checked())._replace(in_time=subject.in_time)
-            follow(editor, change, restated(editor.network, change))
+            changes = [change]
+            if state is not None and (hand := hand_with(editor.network.names.hands, old)):  # they share their kinds
+                changes = [Restatement.renaming(draw, draw._replace(states=new.states)) for draw in hand.draws]
+                note = f"Renamed {old.states[state]} to {new.states[state]}, in every draw from that urn."
+            for change in changes:
+                follow(editor, change, restated(editor.network, change))
         return editor.outcome(note)
 
     def _subject(self, editor: Editor) -> tuple[Subject, int | None]:
         """A state that only one variable has needs no variable name."""
         owners = [] if self.state else editor.network.names.find_states(self.name.text)
         subjects = {Subject(editor, variable).variable: (variable, state) for variable, state in owners}
+        hands = [hand_with(editor.network.names.hands, variable) for variable in subjects]
+        if hands and hands[0] and hands.count(hands[0]) == len(hands):  # as one kind of thing in an urn
+            subjects = dict(list(subjects.items())[:1])
         if (
             len(subjects) == 1
             and not editor.resolver.find_variable(self.name)
@@ -67,6 +76,8 @@ class Rename(NamedTuple):
         ):
             ((variable, state),) = subjects.values()
             return Subject(editor, variable), state
+        if self.name.text in editor.state.notebook.parameters and not editor.resolver.find_variable(self.name):
+            raise self.name.error(f"{self.name.text} is a parameter, and only variables and states can be renamed")
         subject = Subject.named(editor, self.name)
         return subject, editor.resolver.state(subject.variable, self.state) if self.state else None
 

@@ -186,8 +186,8 @@ class Compare(NamedTuple):
             return self._of_statistic(context, scenarios, self.subjects[0])
         question, variables = self._question(bare)
         by_variable = not question.targets
-        if self.top and not by_variable:
-            raise self.top.error("top= chooses among several variables", "leave it out, or type `compare top=…`")
+        if not by_variable:
+            self._refuse_top()
         top = whole(self.top, "top", 1) if self.top else None
 
         def answered(supposed: CommandContext) -> tuple[Numbers, frozenset[str]]:
@@ -200,16 +200,23 @@ class Compare(NamedTuple):
         return Outcome(comparison(title, columns, by_variable, state.settings.digits, top))
 
     def _of_statistic(self, context: CommandContext, scenarios: Mapping[str, Standing], node: Node) -> Outcome:
-        if self.top:
-            raise self.top.error("top= chooses among several variables", "leave it out, or type `compare top=…`")
+        self._refuse_top()
         columns = _columns(context, scenarios, lambda supposed: (calculated(supposed, node), frozenset()))
         digits = context.state.settings.digits
         return Outcome(comparison(f"compare {node.text}", columns, False, digits, None, has_bars=False))
+
+    def _refuse_top(self) -> None:
+        if self.top:
+            raise self.top.error("top= chooses among several variables", "leave it out, or type `compare top=…`")
 
     def _question(self, context: CommandContext) -> tuple[Query, Sequence[Variable]]:
         """A query, or else the evidence alone and the variables that are each to be asked about."""
         if self.subjects and self.subjects[0].is_query:
             return context.query(self.subjects[0]), ()
+        for node in self.subjects:
+            if matching(node.text, list(context.state.notebook.scenarios)) and not context.resolver.find_variable(node):
+                hint = "`compare` shows every scenario, and `scenario drop NAME` ends one"
+                raise node.error(f"{node.text} is a scenario, and compare takes variables or a query", hint)
         variables, given = context.resolver.variables(self.subjects), context.given(self.evidence)
         if len(variables) == 1:
             return given._replace(targets=tuple(variables)), ()

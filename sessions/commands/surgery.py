@@ -21,16 +21,25 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.fact_statements import variables_in
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.probability.draws import refuse_wide
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.arrow_costs import ranked_arrows
 from probtui.sessions.commands.arrows import Arrows
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.draw_edits import without_draw
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.following import after_deleting
+from probtui.sessions.commands.lost_rules import lost_rule_notes
 from probtui.sessions.commands.models import variable_name
 from probtui.sessions.commands.states import Subject, follow
-from probtui.sessions.commands.surgery_report import has_missing_rows, named_rows, surgery_outcome, weighing_mode
+from probtui.sessions.commands.surgery_report import (
+    has_missing_rows,
+    named_rows,
+    surgery_outcome,
+    weighing_mode,
+    with_let_values,
+)
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -77,6 +86,7 @@ class Remove(NamedTuple):
         editor = Editor(context.state)
         parent, child = self.arrow.ends(editor)
         editor.refuse_unfinished_joint([editor.network[child.name]])
+        refuse_wide([editor.network[child.name]], "removing an arrow")
         surgery = without_arrow(editor.network, parent, child, weighing_mode(context))
         editor.network = surgery.after
         arrow = f"{parent.name} → {child.name}"
@@ -100,7 +110,11 @@ class Delete(NamedTuple):
         editor = Editor(context.state)
         subject, model = Subject.named(editor, self.name), editor.model
         name, surgeries = subject.variable.name, []
+        if fewer := without_draw(editor.network, subject.variable):
+            editor.adopt(after_deleting(editor.state, fewer.names, editor.notes), model.with_network(fewer))
+            return editor.outcome(f"Deleted {name}. By symmetry, the other draws are distributed as they were.")
         for copy in reversed(subject.names):  # in time, its own transition goes first
+            refuse_wide(editor.tables_with(copy) if editor.network.children_of(copy) else (), f"deleting {name}")
             editor.refuse_unfinished_joint(editor.tables_with(copy))
             surgeries.append(without_variable(editor.network, editor.network[copy].variable, weighing_mode(context)))
             editor.network = surgeries[-1].after
@@ -149,10 +163,11 @@ class Merge(NamedTuple):
         network, surgeries = editor.network, []
         for index in reversed(subject.indexes):  # in time, the chances add up before the rows are compared
             editor.refuse_unfinished_joint(editor.tables_with(old.name + index))
+            refuse_wide(editor.tables_with(old.name + index), "merging")
             surgeries.append(with_merged_states(network, change.at(index), weighing_mode(context)))
             network = surgeries[-1].after
         if not subject.in_time:
-            editor.notes += _forgotten(editor.network, change)
+            editor.notes += _forgotten(context, editor.network, change)
         follow(editor, change, network)
         merged = [old.states[state] for state in states]
         title = f"merge {old.name} {{{', '.join(merged)}}} as {name}"
@@ -160,10 +175,11 @@ class Merge(NamedTuple):
         return surgery_outcome(context, editor, surgeries, title, said, "Over the new states, the joint distribution")
 
 
-def _forgotten(network: BayesNet, change: Restatement) -> list[str]:
+def _forgotten(context: CommandContext, network: BayesNet, change: Restatement) -> list[str]:
     """A note on what the merged variable no longer says of itself, where there are the numbers for one."""
     with suppress(ProbError):
-        return [f"{change.old.name} itself has lost {forgotten_bits(network, change):.4f} bits of entropy."]
+        bits = forgotten_bits(with_let_values(context, network), change)
+        return [f"{change.old.name} itself has lost {bits:.4f} bits of entropy."]
     return []
 
 
@@ -179,6 +195,7 @@ class Reverse(NamedTuple):
         parent, child = self.arrow.ends(editor)
         names = [parent.name, child.name]
         editor.refuse_unfinished_joint(editor.network[name] for name in names)
+        refuse_wide((editor.network[name] for name in names), "reversing an arrow")
         model = editor.model
         if isinstance(model, TemporalModel):
             if parent.name.rpartition("[")[2] != child.name.rpartition("[")[2]:
@@ -204,11 +221,11 @@ class Reverse(NamedTuple):
         if reversal.impossible:
             rows = named_rows(after[0], reversal.impossible)
             notes.append(f"The case of {rows} cannot occur, so there {parent.name} keeps its old row.")
+        for old, new in zip(before, after):
+            notes += lost_rule_notes(old, new)
         outcome = editor.outcome(*notes)
         if all(table.is_blank for table in before):
             return outcome
-        title, working = (
-            f"reverse {parent.name} → {child.name}",
-            Working(lambda: reversal_steps(reversal, context.mode)),
-        )
+        title = f"reverse {parent.name} → {child.name}"
+        working = Working(lambda: reversal_steps(reversal, context.mode))
         return outcome._replace(answer=replace(outcome.answer, title=title, working=working), asked_in=context.state)
