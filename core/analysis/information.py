@@ -13,7 +13,7 @@ from probtui.core.probability.cpd import refuse_parameters
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
 
-ROUNDING_NOISE = 1e-13  # bits; a smaller gain is what floats leave of 0
+ROUNDING_NOISE = 1e-13  # in bits, or as a share of a sum's terms; less is what floats leave of 0
 _RANKED_PLACES = 12  # gains that agree to so many places are tied, and keep the model's order
 
 

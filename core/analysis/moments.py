@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product as pairs_of
 
 from probtui.core.analysis.entropy import entropy, information
+from probtui.core.analysis.information import ROUNDING_NOISE
 from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.analysis.open_moments import OpenMoments, has_wide_states
 from probtui.core.analysis.sum_variance import covariance_of_sums
@@ -15,12 +16,22 @@ from probtui.core.base import progress
 from probtui.core.base.elementary import sqrt
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Number, approximate, difference, is_approximate, is_formula, product, quotient
+from probtui.core.base.numbers import (
+    Number,
+    approximate,
+    as_float,
+    difference,
+    is_approximate,
+    is_formula,
+    product,
+    quotient,
+    total,
+)
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.probability.distributions.distribution import Distribution
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.events import mentioned, separate
-from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value, product_of
+from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value, product_of, variables_of
 from probtui.core.probability.statistic import Statistic
 from probtui.core.probability.variable import Variable
 
@@ -34,6 +45,7 @@ class Moments:
         """Without short cuts, every number comes from the tables that the laws ask for."""
         self.laws = laws
         self.takes_short_cuts = takes_short_cuts
+        self._network: BayesNet | None = None
         self._means: dict[RandomVariable, Number] = {}
         self._covariances: dict[tuple[RandomVariable, RandomVariable], Number] = {}
 
@@ -43,6 +55,7 @@ class Moments:
         if statistic.name == "I":
             left, right = statistic.sides
             return information(self.laws, left, right, statistic.averaged)
+        self.network(*variables_of(statistic.parts))  # so that time is unrolled once, and not for each term
         functions: dict[str, Callable[..., Number]] = {
             "E": self.mean,
             "Var": self.variance,
@@ -148,7 +161,10 @@ class Moments:
             return 0
         x_mean, y_mean = average((x, p) for x, _, p in outcomes), average((y, p) for _, y, p in outcomes)
         if is_approximate(x_mean):  # in floats, E[XY] and E[X] E[Y] may agree in all the digits that are kept
-            return average((product((difference(x, x_mean), difference(y, y_mean))), p) for x, y, p in outcomes)
+            terms = [product((difference(x, x_mean), difference(y, y_mean), p)) for x, y, p in outcomes]
+            covariance = total(terms)
+            is_noise = abs(as_float(covariance)) < ROUNDING_NOISE * sum(abs(as_float(term)) for term in terms)
+            return 0.0 if is_noise else covariance
         return difference(average((product((x, y)), p) for x, y, p in outcomes), product((x_mean, y_mean)))
 
     # Named distributions
@@ -170,13 +186,15 @@ class Moments:
         self.laws.require_possible()
         return table.distribution(tuple(self.known[parent] for parent in table.parents))
 
-    def network(self, variable: Variable) -> BayesNet | None:
-        """The tables that it rests on, if they are few enough to look at."""
+    def network(self, *variables: Variable) -> BayesNet | None:
+        """The tables that they rest on, if those are few enough to look at."""
         model = self.laws.model
         if not isinstance(model, NetworkModel):
             return None
-        network = model.network_for((variable, *self.laws.given.horizon()))
-        return network if len(network) <= _LARGEST_INSPECTED else None
+        if not self._network or not all(variable.name in self._network for variable in variables):
+            network = model.network_for((*variables, *self.laws.given.horizon()))
+            self._network = network if len(network) <= _LARGEST_INSPECTED else None
+        return self._network
 
     @cached_property
     def known(self) -> dict[Variable, int]:

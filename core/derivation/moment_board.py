@@ -146,7 +146,7 @@ def concluded(steps: Sequence[Step]) -> list[Step]:
     *earlier, last = steps
     *claims, answer = last.claims
     marked = concluding(answer) if isinstance(answer, Equation) else answer
-    return [*earlier, replace(last, claims=[*claims, marked])]
+    return [*earlier, replace(last, rule=last.rule or ("Result" if earlier else ""), claims=[*claims, marked])]
 
 
 def said_once(steps: Sequence[Step], found: set[str]) -> list[Step]:

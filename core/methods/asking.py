@@ -96,8 +96,7 @@ def _case_variables(query: Query) -> list[Variable]:
 
 def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variable]) -> Numbers:
     query = task.query
-    if twice := [variable.name for variable in query.columns if query.columns.count(variable) > 1]:
-        raise ProbError(f"{twice[0]} is named twice with no state", "give it a state in one place, or drop one")
+    refuse_repeated_columns(query)
     limits.CASE_QUERIES.check(world_count(variables))
     answers: dict[tuple[str, ...], tuple[Query, Numbers]] = {}
     impossible = None
@@ -122,6 +121,12 @@ def _case_by_case(task: Task, method: Method | None, variables: Sequence[Variabl
         notes = [f"{case.given_text}: {' '.join(numbers.notes)}" for case, numbers in answers.values()]
     fields = _joined_fields([numbers for _, numbers in answers.values()])
     return Numbers(rows=rows, notes=notes, fields=fields, working=Working(lambda: list(steps())))
+
+
+def refuse_repeated_columns(query: Query) -> None:
+    twice = [variable.name for variable in query.columns if query.columns.count(variable) > 1]
+    if twice:
+        raise ProbError(f"{twice[0]} is named twice with no state", "give it a state in one place, or drop one")
 
 
 def _joined_fields(parts: Sequence[Numbers]) -> dict[str, Json]:

@@ -16,7 +16,7 @@ from probtui.core.derivation.moment_board import MomentBoard
 from probtui.core.derivation.statistics import inner_steps, statistic_steps
 from probtui.core.document.answers import Display, Json, Numbers, Working
 from probtui.core.document.step import Step
-from probtui.core.methods.asking import NO_ROWS, in_case
+from probtui.core.methods.asking import NO_ROWS, in_case, refuse_repeated_columns
 from probtui.core.methods.fact_statistics import Bounded
 from probtui.core.methods.method import Method
 from probtui.core.models.model import Model
@@ -73,6 +73,7 @@ def ask_statistic(
 ) -> Numbers:
     """With a row for each state of the bare conditions. `inner` are the answers that its expression holds."""
     answers, columns = _Answers(ask), given.columns
+    refuse_repeated_columns(given)
     limits.STATISTIC_CASES.check(world_count(columns))
     cases, impossible = [], None
     for world in progress.tracked("going through the cases", list(assignments(columns))):

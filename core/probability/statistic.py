@@ -46,7 +46,7 @@ class Statistic(NamedTuple):
 
 
 def shortened(subject: str) -> str:
-    words = subject.split(" ")
+    words = subject.replace("+", " + ").split()
     if len(subject) <= _LONGEST_SUBJECT or len(words) <= 2 * _KEPT_WORDS:
         return subject
     return " ".join([*words[:_KEPT_WORDS], "…", *words[-_KEPT_WORDS:]])

@@ -6,6 +6,7 @@ from probtui.core.methods.registry import NAMES
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.names import folded
 from probtui.sessions.commands.registry import BY_WORD
+from probtui.sessions.language.statistic_names import STATISTICS
 from probtui.sessions.language.tokens import Token, tokenize
 
 LONGEST_LINE = 5000  # characters; a line is read afresh at every key, and more would slow the typing
@@ -34,6 +35,6 @@ def _role(token: Token, network: BayesNet, is_first: bool) -> str:
         return "name"
     if folded(token.text) in network.names.owners:
         return "state"
-    if token.text.lower() in _SOFT_KEYWORDS:
+    if token.text.lower() in _SOFT_KEYWORDS or token.text in STATISTICS:
         return "keyword"
     return "plain"

@@ -84,7 +84,7 @@ def _on_one_line(part: Part) -> Part:
     """A short answer, or a short table of one row, would be mostly markup."""
     if not isinstance(part, Table) or part.grid.omitted:
         return part
-    header, rows, _ = part.grid
+    header, rows = part.grid.header, part.grid.rows
     if part.is_answer and not header and len(rows) <= _MOST_ON_A_LINE:
         entries = [[cell for cell in row if plain(cell)] for row in rows]
     elif len(rows) == 1 and len(header) <= _MOST_ON_A_LINE and header and all(has_role(c, "name") for c in header):

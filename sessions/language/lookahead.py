@@ -106,7 +106,7 @@ class Lookahead(TokenReader):
 
     def _opens_statistic(self, name: str) -> bool:
         """Whether a name that ends the next token does. `E[3]` and `E[t-1]` are left to be a variable at a time."""
-        if name not in STATISTICS or not self.touches(1):
+        if name not in STATISTICS:
             return False
         if self.ahead().sign != "[" or name not in WITH_SQUARE_BRACKETS:
             return self.ahead().sign == "("
