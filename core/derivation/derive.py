@@ -64,10 +64,11 @@ class Deriver:
         self.takes_shortcuts = not method and not board.network.fixed
 
     def derive(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
-        values = [row.value for row in rows]
         by_urn = [] if self.method or self.by_bayes else draws.derive(self.board, query, rows)
-        if by_urn:
-            return by_urn
+        return by_urn or self._from_tables(query, rows)
+
+    def _from_tables(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
+        values = [row.value for row in rows]
         if query.contexts:
             return self._table(query, rows)
         if self.by_bayes:

@@ -17,6 +17,7 @@ from probtui.core.probability.events import And, Event, Not, Observed, Or, as_ev
 from probtui.core.probability.urn import Hand, Tally, kinds_text
 from probtui.core.probability.variable import Variable
 
+_OTHER = "other"
 _MOST_NAMED_KINDS = 4  # in a class; a larger one may be "other"
 
 
@@ -70,6 +71,7 @@ class Dealing:
             truth = truth_table(atom, atom.variables)
             views += [along(truth, axis) for axis, variable in enumerate(atom.variables) if variable in self.draws]
         self.classes = members(refined(views, size))
+        self.classes = sorted(self.classes, key=lambda kinds: self._label(kinds) == _OTHER)
         self.labels = [self._label(kinds) for kinds in self.classes]
 
     def _label(self, kinds: Sequence[int]) -> str:
@@ -78,7 +80,7 @@ class Dealing:
             return spelled(names[0])
         is_largest = all(len(other) < len(kinds) for other in self.classes if other is not kinds)
         is_the_rest = len(self.classes) > 1 and any(len(other) == 1 for other in self.classes)
-        return "other" if is_largest and (is_the_rest or len(names) > _MOST_NAMED_KINDS) else kinds_text(names)
+        return _OTHER if is_largest and (is_the_rest or len(names) > _MOST_NAMED_KINDS) else kinds_text(names)
 
     def left(self, path: Path = ()) -> list[int]:
         """How many of each class the urn holds at the end of a path, which has passed all the choosers."""

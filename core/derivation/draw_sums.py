@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from probtui.core.base.expression import Expression, Operation, Ratio, call, minus, over, plus, times
+from probtui.core.base.expression import Expression, Ratio, minus, over, plus, times
 from probtui.core.derivation.draw_paths import Dealing, Path, product_along, settled
 from probtui.core.derivation.draw_tree import contents
 from probtui.core.inference.hand_counts import caps, split_count, splits
+from probtui.core.probability.distributions.terms import choose, raised
 from probtui.core.probability.events import Event, Not
 from probtui.core.probability.urn import Counts
 
@@ -46,6 +47,8 @@ def _by_paths(dealing: Dealing, event: Event) -> Sum | None:
     start = "" if dealing.choosers else f"From {contents(dealing)}. "
     if by_complement:
         return Sum("Complement", f"{start}It fails {_along(paths)}.", minus(1, plus(terms)))
+    if [len(path) for path in paths] == [1] and not dealing.choosers:
+        return Sum("Equally likely", f"The urn holds {contents(dealing)}.", plus(terms))
     rule = "Multiplication rule" if len(paths) == 1 else "Add the paths"
     return Sum(rule, f"{start}It holds {_along(paths)}.", plus(terms))
 
@@ -81,7 +84,7 @@ def _by_counting(dealing: Dealing, event: Event) -> Sum | None:
     chosen = outside if by_complement else inside
     if len(chosen) > _MOST_TERMS:
         return None
-    share = plus(chosen) if replaces or not chosen else over(plus(chosen), call("C", [sum(left), size]))
+    share = plus(chosen) if replaces or not chosen else over(plus(chosen), choose(sum(left), size))
     reason = f"Choose {size} from {contents(dealing)}. Every such hand is as likely as any other."
     if replaces:
         reason = f"Each of the {size} draws is from {contents(dealing)}. Choose the places for each kind."
@@ -95,7 +98,7 @@ def _ordered(split: Counts, left: Sequence[int]) -> list[tuple[int, int]]:
 
 
 def _sets(split: Counts, left: Sequence[int]) -> Expression:
-    return times(call("C", pair) for pair in _ordered(split, left))
+    return times(choose(*pair) for pair in _ordered(split, left))
 
 
 def _sequences(split: Counts, left: Sequence[int]) -> Expression:
@@ -104,8 +107,8 @@ def _sequences(split: Counts, left: Sequence[int]) -> Expression:
     powers: list[Expression] = []
     for count, taken in _ordered(split, left):
         if taken < places:
-            orders.append(call("C", [places, taken]))
+            orders.append(choose(places, taken))
         places -= taken
         share = Ratio(count, sum(left))
-        powers.append(share if taken == 1 else Operation("^", (share, taken)))
+        powers.append(share if taken == 1 else raised(share, taken))
     return times([*orders, *powers])

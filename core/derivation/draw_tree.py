@@ -12,6 +12,7 @@ from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, as_events
 from probtui.core.probability.variable import Variable
 
+_MOST_LISTED_KINDS = 6  # about a line of them
 _COUNTS, _AGREES = "✓", "•"
 
 
@@ -92,7 +93,10 @@ class DrawTree:
 def contents(dealing: Dealing, path: Path = ()) -> str:
     """`2 red, 5 blue`. A kind that is a number needs a sign between."""
     pairs = zip(dealing.left(path), dealing.labels)
-    return ", ".join(f"{count} {label}" if label[0].isalpha() else f"{count} of {label}" for count, label in pairs)
+    parts = [f"{count} {label}" if label[0].isalpha() else f"{count} of {label}" for count, label in pairs]
+    if len(parts) > _MOST_LISTED_KINDS:
+        return f"{sum(dealing.left(path)):,} things"
+    return ", ".join(parts)
 
 
 def _weight(path: Path) -> Number | Ratio:

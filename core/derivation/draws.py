@@ -136,9 +136,8 @@ def _symmetry(dealing: Dealing) -> list[Step]:
     used = [*(draw for draw in hand.draws if draw in dealing.known), *dealing.draws]
     if hand.urn.replaces or tuple(used) == hand.draws[: len(used)] or not dealing.draws:
         return []
-    place = "next" if len(used) > len(dealing.draws) else "first"
-    seen = "what is observed as drawn first, and " if place == "next" else ""
-    reason = f"Every order of the things is as likely, so take {seen}{names_text(dealing.draws)} as drawn {place}."
+    first = "what is observed" if len(used) > len(dealing.draws) else names_text(dealing.draws)
+    reason = f"Every order of the things is as likely, so take {first} as drawn first."
     return [Step("Symmetry", [reason], variables=names_of(dealing.draws))]
 
 
@@ -179,8 +178,8 @@ def _each_state(dealing: Dealing, query: Conditional, values: Sequence[Number]) 
             yield Step("", [concluding(equation(board.p(events, query.evidence), found and found.working, value))])
 
     rule, reason = first.rule, first.reason
-    if not dealing.counts:
-        rule, reason = "Multiplication rule", "Each draw is any one of the things that are left, with equal chances."
+    if not dealing.counts and len(dealing.draws) > 1:
+        rule, reason = "Multiplication rule", "Multiply along each path. Each draw is any of the things that are left."
     return [Step(rule, [reason], lines, Detail.BRIEF if len(possible) <= _MOST_BRIEF_STATES else Detail.ALL)]
 
 
@@ -198,6 +197,11 @@ def _in_general(board: Board, query: Conditional, values: Sequence[Number]) -> l
     hand = _hand_of(board, query)
     if query.evidence and not (hand and not _known(hand, query)[1]) and not board.lacks_rows:
         return _by_definition(board, query, values[0])
+    fixed, others = separate(query.events)
+    drawn = as_events({variable: state for variable, state in fixed.items() if hand and variable in hand.draws})
+    rest = (*(event for event in as_events(fixed) if event not in drawn), *others)
+    if drawn and rest and board.probability(drawn, query.evidence) != 0:
+        return _in_turn(board, query, drawn, rest, values[0])
     reason = "What the next draw brings depends only on the counts so far, so add up over those, draw by draw."
     return [Step("Counts so far", [reason, concluding(answered(board, query, values))])]
 
@@ -240,6 +244,20 @@ def _total_probability(board: Board, query: Conditional, cases: Sequence[Variabl
     if _hand_of(board, query):
         steps += [_explained(board, "", part) for part in parts]
     return [*steps, Step("Result", [concluding(answered(board, query, [value], plus(terms)))])]
+
+
+def _in_turn(
+    board: Board, query: Conditional, first: tuple[Event, ...], then: tuple[Event, ...], value: Number
+) -> list[Step]:
+    """P(a, b) = P(a) P(b | a)."""
+    parts = [Conditional(first, query.evidence), Conditional(then, (*first, *query.evidence))]
+    rule = equation(board.p(query.events, query.evidence), times(board.p(*part) for part in parts))
+    numbers = times(board.probability(part.events, part.evidence) for part in parts)
+    return [
+        Step("Multiplication rule", [rule]),
+        *(_explained(board, "", part) for part in parts),
+        Step("Result", [concluding(answered(board, query, [value], numbers))]),
+    ]
 
 
 def _by_definition(board: Board, query: Conditional, value: Number) -> list[Step]:

@@ -23,11 +23,12 @@ def one_by_one(network: BayesNet, evidence: Sequence[Event], mode: Mode) -> dict
         else:
             singled_out.update(table.inputs if isinstance(table, CountTable) else table.parents)
 
+    alike = {draw for hand in network.names.hands for draw in hand.draws} - singled_out
     known: dict[Hashable, list[Number]] = {}
     found = {}
     for table in progress.tracked("finding posteriors", list(network)):
         role: Hashable = table.name
-        if isinstance(table, DrawTable) and table.variable not in singled_out:
+        if isinstance(table, DrawTable) and table.variable in alike:
             role = (table.urn, tuple(table.variable in tally.draws for tally in tallies))
         if role not in known:
             known[role] = [row.value for row in answer(network, Conditional((table.variable,), tuple(evidence)), mode)]

@@ -19,7 +19,7 @@ from probtui.core.base.numbers import Array
 from probtui.core.inference.hand_counts import Block, tally_ways
 from probtui.core.inference.lumping import Lumping, members, refined, seen_by
 from probtui.core.probability.cells import Cells
-from probtui.core.probability.cpd import CPD, function_table
+from probtui.core.probability.cpd import CPD, Fixed, function_table
 from probtui.core.probability.draws import CountTable, DrawTable, by_urn
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.urn import Tally
@@ -35,15 +35,21 @@ class Exchanged(NamedTuple):
 
 def exchanged(tables: Sequence[Potential], observed: Mapping[str, int], keep: Sequence[Variable]) -> Exchanged:
     """Factors with the same product over the kept variables, where the observed ones are as given."""
-    others = [table for table in tables if not isinstance(table, DrawTable | CountTable)]
+    set_by_hand = {table.variable for table in tables if isinstance(table, Fixed)}
+    groups = [group for group in by_urn(tables).values() if _is_whole(group, set_by_hand)]
+    dealt = {table.name for group in groups for table in group}
+    countable = dealt.union(variable.name for variable in set_by_hand)
+    others: list[Potential] = []
     tallies: dict[Variable, Tally] = {}  # by the helper variable that holds each
     for table in tables:
-        if isinstance(table, CountTable):
+        if isinstance(table, CountTable) and all(d.name in countable for each in table.tallies for d in each.draws):
             inputs = [_helper_for(each, tallies) if isinstance(each, Tally) else each for each in table.inputs]
             others.append(function_table(table.variable, inputs, table.outcomes))
+        elif table.name not in dealt:
+            others.append(table)
 
     result = Exchanged(list(others), [])
-    for group in by_urn(tables).values():
+    for group in groups:
         names = {table.name for table in group}
         own = {helper: tally for helper, tally in tallies.items() if any(draw.name in names for draw in tally.draws)}
         tallies = {helper: tally for helper, tally in tallies.items() if helper not in own}
@@ -54,6 +60,12 @@ def exchanged(tables: Sequence[Potential], observed: Mapping[str, int], keep: Se
     for helper, tally in tallies.items():  # none of its draws is left to the urn
         result.tables.append(function_table(helper, (), np.array(_seen_so_far(tally, observed))))
     return result
+
+
+def _is_whole(group: Sequence[DrawTable], set_by_hand: set[Variable]) -> bool:
+    """Whether each draw follows the others, after any that do() has set. An edit may have given one another table."""
+    before = (*group[0].earlier, *(table.variable for table in group[:-1]))
+    return group[0].urn.replaces or (set(group[0].earlier) <= set_by_hand and group[-1].earlier == before)
 
 
 def _helper_for(tally: Tally, tallies: dict[Variable, Tally]) -> Variable:
@@ -164,7 +176,8 @@ class _Dealer:
     def _summarise(self, draw: Variable, later: int, is_kept: bool) -> None:
         """Note the draw. Histories with the same counts become one state, if that saves cells in the `later` tables."""
         count = len(self.classes)
-        if later == 1 and not self.tallies or self.urn.replaces and not any(map(any, self._adds(draw))):
+        is_last = later == 1 and not self.tallies
+        if is_last or (self.urn.replaces and not any(map(any, self._adds(draw)))):
             return  # nothing that follows depends on it
         limits.DRAW_CELLS.check(len(self.taken) * count * count, _HINT)
         removed = np.zeros((count, count), dtype=int) if self.urn.replaces else np.eye(count, dtype=int)

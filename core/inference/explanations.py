@@ -5,6 +5,7 @@ what it finds is then weighed in the arithmetic that was asked for.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from probtui.core.inference.arithmetic import LOG_PRODUCTS_AT_ONCE, LOGARITHMS, 
 from probtui.core.inference.contraction import in_pieces, upward
 from probtui.core.inference.grounding import Grounded
 from probtui.core.inference.guards import impossible
+from probtui.core.inference.likeliest_hands import likeliest_hands
 from probtui.core.inference.plan import Plan, Scope, make_plan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import check_rows, joint
@@ -60,11 +62,14 @@ def most_probable(
     evidence_weight = joint(network, (), evidence, mode).item()
     if evidence_weight == 0:
         raise impossible(network, evidence)
-    problem = Problem.on(network, evidence, variables)
-    refuse_parameters(problem.tables, "the most probable assignment")
 
-    assignments, order = _search(problem, variables)
-    candidates = [_world(problem, variables, states) for states in assignments]
+    candidates: list[dict[Variable, int]] = []
+    for dealt in list(islice(likeliest_hands(network, variables, evidence), MOST_TIES)) or [{}]:
+        problem = Problem.on(network, (*evidence, *as_events(dealt)), variables)
+        refuse_parameters(problem.tables, "the most probable assignment")
+        assignments, order = _search(problem, variables)
+        candidates += [_world(problem, variables, states) for states in assignments]
+    del candidates[MOST_TIES:]
     weights = [joint(network, (), (*as_events(world), *evidence), mode).item() for world in candidates]
     best = max(weights, key=as_real)
     worlds = [world for world, weight in zip(candidates, weights) if close(weight, best)]

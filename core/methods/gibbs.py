@@ -14,6 +14,7 @@ from probtui.core.inference.sampling import Chance
 from probtui.core.methods import estimating
 from probtui.core.methods.method import Method, Task
 from probtui.core.probability.cpd import CPD
+from probtui.core.probability.draws import refuse_wide
 
 _WATCHED_WHOLE = 8  # tables; a network this small is sampled whole, as the books show it
 
@@ -22,6 +23,7 @@ def _answer(task: Task) -> Numbers:
     query, tables, randomness = task.conditional, estimating.tables_for(task), estimating.Randomness.of(task)
     limits.SAMPLED_CELLS.check(randomness.count * len(tables))
     needed = _needed(task, tables)
+    refuse_wide(needed, "Gibbs sampling")
 
     def chains(chance: Chance) -> Gibbs:
         return Gibbs(needed, query.evidence, randomness.count, chance)

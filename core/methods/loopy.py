@@ -13,7 +13,8 @@ from probtui.core.inference.problem import Problem
 from probtui.core.methods import estimating
 from probtui.core.methods.method import Method, Option, Refusal, Task
 from probtui.core.probability.conditional import Conditional
-from probtui.core.probability.events import And, truth_table
+from probtui.core.probability.draws import refuse_wide
+from probtui.core.probability.events import And, mentioned, truth_table
 
 
 def _applies(task: Task) -> Refusal | None:
@@ -26,6 +27,7 @@ def _answer(task: Task) -> Numbers:
     query, most = task.conditional, task.number("rounds") or loopy.MOST_ROUNDS
     limits.ROUNDS.check(most)
     estimating.tables_for(task)  # for its refusals
+    refuse_wide(task.grounded.network.factors((*query.asked, *mentioned(query.evidence))), "loopy propagation")
     problem = Problem.on(task.grounded.model, query.evidence, query.asked)
     rounds = list(loopy.rounds(problem, most))
     history = [(number, _values(problem, query, found)) for number, found in enumerate(rounds, 1)]

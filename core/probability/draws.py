@@ -12,7 +12,7 @@ import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.errors import MissingRowError, ProbError
-from probtui.core.base.expression import Equation, Ratio, Term, equation, minus, times
+from probtui.core.base.expression import Equation, Ratio, equation, minus, times
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import spelled
 from probtui.core.probability.cells import Cells, Index, Row
@@ -21,6 +21,7 @@ from probtui.core.probability.urn import Hand, Tally, Urn, count_text, names_tex
 from probtui.core.probability.variable import Variable, world_count, worlds
 
 MOST_PLAIN_CELLS = 3000  # up to here a table is used as it stands, as by any method; two of 52 cards fit
+_NO_PARAMETERS = equation(0)
 
 
 class OfDraws(CPD):
@@ -102,7 +103,7 @@ class DrawTable(OfDraws):
     def parameter_count(self) -> Equation:
         """The first draw fixes what the urn holds, and the later ones need no more numbers."""
         if self.position:
-            return equation(Term("none", value=0), 0)
+            return _NO_PARAMETERS
         cases = [chooser.size for chooser in self.choosers]
         return equation(
             times([*cases, minus(self.variable.size, 1)]), world_count(self.choosers) * (self.shape[-1] - 1)
@@ -138,6 +139,10 @@ class CountTable(OfDraws):
     @property
     def tallies(self) -> list[Tally]:
         return [each for each in self.inputs if isinstance(each, Tally)]
+
+    @property
+    def parameter_count(self) -> Equation:
+        return _NO_PARAMETERS
 
     @property
     def full_formula(self) -> str:
@@ -199,8 +204,17 @@ def refuse_wide(tables: Iterable[CPD], purpose: str) -> None:
             )
 
 
+def refuse_too_wide(tables: Iterable[CPD], holder: str) -> None:
+    """Before every table is written out."""
+    cells = sum(world_count(table.family) for table in tables if table.is_wide)
+    limits.WRITTEN_DRAW_CELLS.check(cells, f"{holder} needs a row for every order of the draws; write a .prob file")
+
+
 def check_interventions(hands: Iterable[Hand], fixed: Mapping[Variable, int]) -> None:
     """To set a draw is to take that thing out. It must be there to take, whatever was drawn before."""
+    for variable in fixed:
+        if isinstance(variable, Tally):
+            raise ProbError(f"{variable.name} only sums up the draws, so do() cannot set it", "observe it instead")
     for hand in hands:
         set_draws = tuple(draw for draw in hand.draws if draw in fixed)
         if hand.urn.replaces or not set_draws:

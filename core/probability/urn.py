@@ -96,9 +96,9 @@ def names_text(draws: Sequence[Variable]) -> str:
     """`Card1..Card13` where the names run so, and otherwise each of them."""
     names = [draw.name for draw in draws]
     first = NUMBERED.fullmatch(names[0])
-    if first and len(names) >= _SHORTEST_RUN and all(spelled(name) == name for name in names):
-        if names == [f"{first[1]}{int(first[2]) + step}" for step in range(len(names))]:
-            return f"{names[0]}..{names[-1]}"
+    run = [f"{first[1]}{int(first[2]) + step}" for step in range(len(names))] if first else []
+    if len(names) >= _SHORTEST_RUN and names == run and spelled(names[0]) == names[0]:
+        return f"{names[0]}..{names[-1]}"
     return ", ".join(map(spelled, names))
 
 

@@ -11,6 +11,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.draws import CountTable, DrawTable, hand_with
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Hand, Urn, names_text
 from probtui.core.probability.variable import Variable, world_count, worlds
 from probtui.sessions.commands.command import Outcome
@@ -75,6 +76,8 @@ class Draw(NamedTuple):
         choosers = tuple(sorted({*condition, *read}))
         if strangers := [chooser.name for chooser in choosers if chooser.name not in editor.network]:
             raise ProbError(f"the urn cannot depend on {strangers[0]} as it stands", "name it first, with :=")
+        if endless := [chooser.name for chooser in choosers if is_open(chooser)]:
+            raise ProbError(f"the urn cannot depend on {endless[0]}, which has no last state", "cap it, with min(…)")
         limits.URN_CELLS.check(world_count(choosers) * len(self.entries))
         contents = {}
         for case in worlds(choosers):
@@ -103,7 +106,7 @@ class Draw(NamedTuple):
         for hand in editor.network.names.hands:
             drawn = [draw.name for draw in hand.draws]
             if drawn == list(names) and set(hand.choosers) == set(choosers) and self.given.parts:
-                if hand.urn.replaces != self.replaces and len(choosers) > 0:
+                if hand.urn.replaces != self.replaces:
                     raise ProbError(
                         "the draws must be put back in every urn, or in none", "`forget` them to start again"
                     )
@@ -124,9 +127,9 @@ class Draw(NamedTuple):
         """Draws keep the states that `var` gave them, if the urn's kinds are among those."""
         kinds = tuple(dict.fromkeys(kind for things in contents.values() for kind in things))
         first = editor.network.tables.get(names[0])
-        if first and set(kinds) <= set(first.variable.states):
-            if not isinstance(first, DrawTable) or len(kinds) == first.variable.size:
-                kinds = first.variable.states
+        is_declared = first and (not isinstance(first, DrawTable) or len(kinds) == first.variable.size)
+        if first and is_declared and set(kinds) <= set(first.variable.states):
+            kinds = first.variable.states
         counts = {case: tuple(things.get(kind, 0) for kind in kinds) for case, things in contents.items()}
         return Hand(Urn(counts, self.replaces), tuple(Variable(name, kinds).checked() for name in names), choosers)
 
@@ -135,7 +138,10 @@ def _entries(parser: Parser) -> list[Entry]:
     if not parser.at("{"):
         if parser.next.kind != "number" and not parser.at("-"):
             raise parser.unexpected("the things in the urn", _EXAMPLE)
-        return [Entry(kind, None) for kind in range_states(parser.arithmetic())]
+        node = parser.arithmetic()
+        if node.kind != "range":
+            raise node.error(f"expected the things in the urn, but found {node.text}", _EXAMPLE)
+        return [Entry(kind, None) for kind in range_states(node)]
     parser.advance()
     entries: dict[str, Entry] = {}
     while not entries or parser.accept(","):

@@ -12,6 +12,7 @@ from probtui.core.formats.networks.writing import is_rounded
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.draws import refuse_too_wide
 from probtui.core.probability.spans import is_open
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -64,6 +65,8 @@ def _write_network(context: CommandContext, path: Path) -> list[str]:
         raise ProbError(
             f"{endless[0]} has no last state, and a {suffix(path)} file lists them all", "write a .prob file"
         )
+    if suffix(path) in READERS:
+        refuse_too_wide(network, f"a {suffix(path)} file")
     if isinstance(state.model, TemporalModel):
         what = f"the model as far as {network.variables[-1].name}"
     written = store(context, path, network_text(network, path), what)

@@ -19,7 +19,7 @@ from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable, whole_values
-from probtui.core.probability.draws import CountTable, DrawTable, hand_with, is_later_draw, refuse_wide, stated_lines
+from probtui.core.probability.draws import CountTable, is_later_draw, stated_lines
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.observations import UNKNOWN, Observations

@@ -15,6 +15,7 @@ from probtui.core.probability.distributions.uniform import Uniform
 from probtui.core.probability.names import choose, matching
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import Worked, calculate, constant
+from probtui.sessions.language.counts import is_count
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import Node
 
@@ -51,6 +52,8 @@ class DistributionCall:
                 raise node.error(f"no variable or parameter is called {node.text}", hint)
             if variable:
                 yield node, variable
+        elif is_count(node):
+            raise node.error(f"{node.text} is no variable of the model", f"name it first: Count := {node.text}")
         elif node.kind == "list" or node.is_query:
             raise node.error(f"an argument is a number, and {node.text} is not one")
         else:

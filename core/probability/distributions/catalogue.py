@@ -23,6 +23,8 @@ _BY_KEY = {_key(name): kind for kind in KINDS for name in (kind.name, *kind.syno
 
 
 def kind_called(name: str) -> type[Discrete]:
+    if _key(name) == "draw":
+        raise ProbError("draws from an urn are all named on one line", "as in First, Second ~ draw({red: 3, blue: 5})")
     if _key(name) not in _BY_KEY:
         names = [*(kind.name for kind in KINDS), "noisy_or"]
         hint = did_you_mean(name, names) or f"choose from {listed(names, 'or')}"
