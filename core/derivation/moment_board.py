@@ -34,7 +34,7 @@ from probtui.core.probability.variable import world_count
 MOST_TERMS = 12  # of a sum that is written out
 _MOST_ROWS = 24  # of a table that is shown whole
 _FIRST_ROWS = 8  # of a longer one
-_STATISTICS = ("E", "Var", "Cov", "H")  # that may be parts of others
+_STATISTICS = ("E", "Var", "SD", "Cov", "Corr", "H", "I")
 _BOARD_WIDTH = 70  # characters
 _FEW_WORLDS = 6  # how a distribution over more was found is left to `steps all`
 _MOST_NAMED_CONDITIONS = 4  # more are just called e
@@ -190,7 +190,7 @@ def folded(steps: Sequence[Step], opens_at: Detail) -> Step:
         return last
     result = last.claims[-1]
     assert isinstance(result, Equation)
-    return Step("", [equation(result.sides[0], result.sides[-1])], lambda: steps, opens_at, last.variables)
+    return Step("", [equation(result.sides[0], result.sides[-1])], lambda: in_one_line(steps), opens_at, last.variables)
 
 
 def linear_sum(terms: Sequence[tuple[Number, Expression]], constant: Number = 0) -> Expression:
