@@ -8,6 +8,7 @@ from typing import NamedTuple
 from probtui.core.analysis.divergence import forgotten_bits
 from probtui.core.analysis.restating import Restatement
 from probtui.core.analysis.surgery import (
+    Reversal,
     with_merged_states,
     with_reversed_arrow,
     without_arrow,
@@ -207,25 +208,34 @@ class Reverse(NamedTuple):
             reversal = with_reversed_arrow(editor.network, parent, child)
         editor.network = reversal.after
 
-        notes = [f"Reversed it: {child.name} → {parent.name}."]
-        for name in names:
-            known = {*reversal.before.parents(name), *names}
-            if gained := [other for other in reversal.after.parents(name) if other not in known]:
-                notes.append(f"{name} now depends on {listed(gained)} too.")
-        before, after = ([network[name] for name in names] for network in (reversal.before, reversal.after))
-        lacking = [table.name for table in after if not all(t.is_blank for t in before) and has_missing_rows(table)]
-        if lacking:
-            notes.append(f"Rows of {listed(lacking)} rest on missing ones, and are missing; `undo` goes back.")
-        elif not all(table.is_blank for table in before):
-            notes.append("The joint distribution is as it was.")
-        if reversal.impossible:
-            rows = named_rows(after[0], reversal.impossible)
-            notes.append(f"The case of {rows} cannot occur, so there {parent.name} keeps its old row.")
-        for old, new in zip(before, after):
-            notes += lost_rule_notes(old, new)
-        outcome = editor.outcome(*notes)
-        if all(table.is_blank for table in before):
+        outcome = editor.outcome(*_reversal_notes(reversal))
+        if all(reversal.before[name].is_blank for name in names):
             return outcome
         title = f"reverse {parent.name} → {child.name}"
         working = Working(lambda: reversal_steps(reversal, context.mode))
         return outcome._replace(answer=replace(outcome.answer, title=title, working=working), asked_in=context.state)
+
+
+def _reversal_notes(reversal: Reversal) -> list[str]:
+    parent, child = names = [reversal.parent.name, reversal.child.name]
+    before = [reversal.before[name] for name in names]
+    after = [reversal.after[name] for name in names]
+    notes = [f"Reversed it: {child} → {parent}."]
+    for name in names:
+        known = {*reversal.before.parents(name), *names}
+        gained = [other for other in reversal.after.parents(name) if other not in known]
+        if gained:
+            notes.append(f"{name} now depends on {listed(gained)} too.")
+    if all(table.is_blank for table in before):
+        return notes
+    lacking = [table.name for table in after if has_missing_rows(table)]
+    if lacking:
+        notes.append(f"Rows of {listed(lacking)} rest on missing ones, and are missing; `undo` goes back.")
+    else:
+        notes.append("The joint distribution is as it was.")
+    if reversal.impossible:
+        rows = named_rows(reversal.after[parent], reversal.impossible)
+        notes.append(f"The case of {rows} cannot occur, so there {parent} keeps its old row.")
+    for old, new in zip(before, after):
+        notes += lost_rule_notes(old, new)
+    return notes
