@@ -35,7 +35,7 @@ Things = Mapping[str, int]  # how many there are of each kind
 
 class Entry(NamedTuple):
     kind: str
-    count: Node | None  # one, if none is typed
+    amount: Node | None  # one, if none is typed
 
 
 class Draw(NamedTuple):
@@ -71,15 +71,15 @@ class Draw(NamedTuple):
     def _contents(self, editor: Editor) -> tuple[tuple[Variable, ...], dict[tuple[int, ...], Things]]:
         """The variables that choose the urn, and what it holds in each of their cases that the line covers."""
         condition = named_states(editor.resolver.terms(self.given.parts), self.given)
-        amounts = {count: _amount(editor, count) for count in {entry.count for entry in self.entries}}
-        read = [variable for entry in self.entries for variable in amounts[entry.count].variables]
+        amounts = {count: _amount(editor, count) for count in {entry.amount for entry in self.entries}}
+        read = [variable for entry in self.entries for variable in amounts[entry.amount].variables]
         choosers = tuple(sorted({*condition, *read}))
         if strangers := [chooser.name for chooser in choosers if chooser.name not in editor.network]:
             raise ProbError(f"the urn cannot depend on {strangers[0]} as it stands", "name it first, with :=")
         if endless := [chooser.name for chooser in choosers if is_open(chooser)]:
             raise ProbError(f"the urn cannot depend on {endless[0]}, which has no last state", "cap it, with min(…)")
         limits.URN_CELLS.check(world_count(choosers) * len(self.entries))
-        contents = {}
+        contents: dict[tuple[int, ...], Things] = {}
         for case in worlds(choosers):
             world = dict(zip(choosers, case))
             if all(state in (None, world[variable]) for variable, state in condition.items()):

@@ -73,11 +73,13 @@ TOPICS: dict[str, list[Command]] = {
                         "<0.3, ?, ?> leaves cells open, and after one cell others=rescale keeps the rest of the row in proportion. "
                         "P(Fever | Cold, Flu) = noisy_or(0.4, 0.8, leak=0.01) gives the chance that each cause alone suffices."),
         Command("distribution", "NAME, … ~ DISTRIBUTION", "Give variables a named distribution. A new name is declared by it.", "distributions.Distribute",
-                ["Heads ~ binomial(10, 0.3)", "Kept ~ binomial(Heads, 1/2)", "Red, Blue ~ uniform(1..6)", "Aces ~ hypergeometric(N=52, K=4, n=5)"],
-                model="", mark="~", aliases=["bernoulli", "binomial", "hypergeometric", "geometric", "negative_binomial", "poisson"],
+                ["Heads ~ binomial(10, 0.3)", "Kept ~ binomial(Heads, 1/2)", "Red, Blue ~ uniform(1..6)", "Aces ~ hypergeometric(N=52, K=4, n=5)",
+                 "First, Second ~ draw({red: 3, blue: 5})", "Card1..Card5 ~ draw(1..52)"],
+                model="", mark="~", aliases=["bernoulli", "binomial", "hypergeometric", "geometric", "negative_binomial", "poisson", "draw", "urn"],
                 details="Also bernoulli(p), geometric(p), negative_binomial(r, p) and poisson(rate). The two that wait count trials, "
                         "or with counts=failures from 0. An argument may be a number, a parameter or a variable, which becomes a parent. "
-                        "Several names are independent copies. P(Heads | bent) = binomial(10, 3/4) gives one row."),
+                        "Several names are independent copies. P(Heads | bent) = binomial(10, 3/4) gives one row. "
+                        "With draw they are taken from one urn in order, without replacement unless replace=true; count(red) then says how many are red."),
         Command("function", "NAME := EXPRESSION", "A variable that others determine.", "models.Function",
                 ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], model="dice", mark=":=",
                 details="Use + - * / // % **, mod, any of `help functions`, comparisons and logic. An event counts as 1 or 0."),
