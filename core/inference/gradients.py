@@ -20,6 +20,7 @@ from probtui.core.inference.problem import Problem
 
 _CASES = 2  # the event that is asked about holds, or it fails
 _MOST_EXACT_SECONDS = 0.4  # of the way up, under `auto`; the way down takes up to ten times as long
+_MOST_SECONDS_BOTH_WAYS = 5  # by an estimate that reduces every result, and so is about five times too high
 _STEEPEST_LOGARITHM = 600  # sums of larger derivatives could overflow
 
 
@@ -54,7 +55,7 @@ def gradients(problem: Problem, names: Collection[str], mode: Mode) -> Gradients
 
     is_irrational = any(table.cells.irrational for table in problem.tables)
     arithmetic = problem.arithmetic("float" if is_irrational else mode)
-    if mode == "auto" and arithmetic is INTEGERS and problem.exact_seconds() > _MOST_EXACT_SECONDS:
+    if mode == "auto" and arithmetic is INTEGERS and not _is_quick_in_integers(problem):
         arithmetic = problem.arithmetic("float")
     inside = upward(plan, problem.leaves(arithmetic), arithmetic.matmul, retain=True)
     if arithmetic is FLOATS and inside[plan.root].sum() < SAFE_FLOAT:  # it may have underflowed
@@ -71,14 +72,18 @@ def gradients(problem: Problem, names: Collection[str], mode: Mode) -> Gradients
     by_table = {}
     for leaf, table in wanted.items():
         derivatives = _in_one_unit(outside[leaf], root, arithmetic)
-        if (
-            arithmetic is INTEGERS
-        ):  # the other tables were scaled to integers, and the weights have this one's scale too
+        if arithmetic is INTEGERS:
+            # The other tables were scaled to integers, and the weights have this one's scale too.
             derivatives = derivatives * table.cells.scaled[1]
         by_table[table.name] = np.zeros((_CASES, *table.shape), dtype=weights.dtype)
         for case in range(_CASES):  # a cell that disagrees with the evidence is in no product
             problem.cut(table, by_table[table.name][case])[...] = derivatives[case]
     return Gradients(evidence, weights, by_table)
+
+
+def _is_quick_in_integers(problem: Problem) -> bool:
+    """On a long chain the way up is cheap, but each step down multiplies two long integers."""
+    return problem.exact_seconds() <= _MOST_EXACT_SECONDS and problem.exact_seconds(2) <= _MOST_SECONDS_BOTH_WAYS
 
 
 def _backward(

@@ -260,3 +260,14 @@ def test_answers_can_be_checked():
     assert run(session, "check impact P(i1) = Grade").holds
     assert not run(session, "check impact P(i1) = Grade=0.19, Difficulty=0.03").holds
     assert run(session, "load train", "check sensitivity P(delayed) top=1 = 0.42").holds
+
+
+def test_sensitivity_on_a_long_sequence_is_in_floats_and_agrees_with_a_short_one():
+    def steepest(days):
+        session = Session()
+        run(session, "load weather", "retract", f"observe Umbrella[0..] = [{', '.join('yes' for _ in range(days))}]")
+        return run(session, "sensitivity P(Weather[2]=sun) top=1").rows[0].value
+
+    long = steepest(4000)
+    assert isinstance(long, float)
+    assert long == pytest.approx(float(steepest(50)))
