@@ -17,7 +17,7 @@ def test_the_headline_query(size, snapshot):
         assert all(text in ui.text for text in ("98/213", "64/213", "17/71", "1000/213"))
         assert ui.text == snapshot(name="answered")
         await ui.press("f1")
-        assert "Keys" in ui.text
+        assert "Help: the keys" in ui.text
 
     drive(script, "load train", size=size)
 

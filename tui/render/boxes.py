@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
+from itertools import product
 from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, as_float, is_formula
@@ -176,10 +177,11 @@ def _roles(box: Box, is_lit: bool) -> tuple[str, str]:
 
 
 def _title(box: Box, room: int, is_centred: bool = False) -> str:
-    """The tag, or at least its first word, keeps its place at the end."""
-    for tag in (box.tag, box.tag.partition(" ")[0]):
+    """The tag, or at least its first word, keeps its place at the end. The name is cut only if even that needs it."""
+    whole = cleaned_width(box.title)
+    for needed, tag in product((whole, min(whole, _SHORTEST_NAME)), (box.tag, box.tag.partition(" ")[0])):
         left = room - 1 - cleaned_width(tag)
-        if tag and left >= min(cleaned_width(box.title), _SHORTEST_NAME):
+        if tag and left >= needed:
             return span(f"{_shortened(box, left)} {tag}").text
     indent = max(room - cleaned_width(box.title), 0) // 2 if is_centred else 0
     return " " * indent + _shortened(box, room - indent)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probtui.core.document.sketch import Link, Sketch
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas, Dot
-from probtui.tui.render.spans import Line, cells, fitted, span, wrapped
+from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, wrapped
 
 # Each look's role, and the dots from one to the next.
 _LOOKS = {"faint": ("edge", 4), "plain": ("dim", 1), "added": ("good", 1), "lit": ("path", 1), "removed": ("bad", 2)}
@@ -42,7 +42,8 @@ def draw(whole: Sketch, room: int, height: int) -> list[Line]:
     count = len(sketch.roles)
     part = f"{count} of {len(whole.roles):,} variables" if count < len(whole.roles) else ""
     remark = " · ".join(filter(None, [part, sketch.legend]))
-    legend = list(wrapped([span(remark, "dim")], room)) if remark else []
+    remarks = [remark] if cleaned_width(remark) <= room else remark.split(" · ")
+    legend = [line for text in remarks if text for line in wrapped([span(text, "dim")], room)]
     across, down = _ROOM_A_NODE
     canvas = Canvas(min(room, across * count), max(min(height - len(legend), down * count - 1), 1))
 
