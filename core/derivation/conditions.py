@@ -55,7 +55,7 @@ def _intervention(grounded: Grounded, board: Board) -> Step:
         claims.append("A joint table names no causes, so each variable is taken to depend on those typed before it.")
     variables = grounded.variables if len(original) <= _MOST_WRITTEN_TABLES else grounded.conditional.asked
     tables = [table for table in grounded.network.factors(variables) if table.variable not in fixed]
-    if tables:
+    if tables and not any(table.is_wide for table in tables):
         joint = board.p([table.variable for table in tables])
         claims.append(equation(joint, times(board.entry(table, fixed) for table in tables)))
     picture = cut_drawing(original, fixed) if len(original) <= WHOLE_DIAGRAM else None

@@ -22,6 +22,7 @@ from probtui.core.probability.urn import Hand, names_text
 from probtui.core.probability.variable import Variable, world_count
 
 _MOST_LEAVES = 16  # of a tree that fits a screen or two
+_MOST_LEAVES_WITH_IDLE_DRAWS = 9  # of which the question says nothing; beyond this, symmetry reads better
 _MOST_BRIEF_STATES = 14  # of a distribution, each with a line on the board
 _MOST_CASES = 14  # in a total probability
 _MOST_OPENED_CASES = 3
@@ -35,13 +36,19 @@ def _hand_of(board: Board, query: Conditional) -> Hand | None:
     """The hand, if the query speaks of its draws or their counts, and otherwise only of what chooses its urn."""
     variables = _variables(query)
     counts = counts_in(board, variables)
-    if board.network.fixed or any(len(table.tallies) < len(table.inputs) for table in counts):
+    if any(len(table.tallies) < len(table.inputs) for table in counts):
         return None
     plain = set(variables).difference(table.variable for table in counts)
     plain.update(draw for tally in tallies_in(board, variables) for draw in tally.draws)
     for hand in board.network.names.hands:
         is_complete = len(hand.urn.contents) == world_count(hand.choosers)
-        if is_complete and plain <= {*hand.draws, *hand.choosers} and not plain <= set(hand.choosers):
+        is_plainly_set = set(board.network.fixed) <= set(() if hand.choosers else hand.draws)
+        if (
+            is_complete
+            and is_plainly_set
+            and plain <= {*hand.draws, *hand.choosers}
+            and not plain <= set(hand.choosers)
+        ):
             return hand
     return None
 
@@ -86,16 +93,20 @@ def _each_context(board: Board, query: Conditional, rows: Sequence[Row]) -> list
 
 
 def _of_hand(board: Board, hand: Hand, query: Conditional, values: Sequence[Number]) -> list[Step]:
-    known, rest = _known(hand, query)
+    known, rest = _known(board, hand, query)
     whole = Dealing(board, hand, (*query.events, *query.evidence), query.targets, {})
     dealing = Dealing(board, hand, (*query.events, *rest), query.targets, known)
     seen = [draw for draw in hand.draws if draw in known]
     looks_back = bool(seen and dealing.draws) and hand.draws.index(seen[-1]) > hand.draws.index(dealing.draws[0])
-    if looks_back and not hand.urn.replaces and _fits(whole, _in_order(whole)):  # the tree shows why symmetry holds
+    is_by_chance = not hand.urn.replaces and not board.network.fixed
+    if looks_back and is_by_chance and _fits(whole, _in_order(whole)):  # the tree shows why symmetry holds
         return DrawTree(whole, _in_order(whole), query).steps(query, values)
 
+    if not dealing.draws and not dealing.choosers:
+        return [Step("Observed", ["The evidence settles it.", concluding(answered(board, query, values))])]
     remaining = Conditional(query.left, rest)
-    if _fits(dealing, _in_order(dealing)):
+    is_complete = _in_order(dealing) == [*dealing.choosers, *dealing.draws]
+    if _fits(dealing, _in_order(dealing), _MOST_LEAVES if is_complete else _MOST_LEAVES_WITH_IDLE_DRAWS):
         return [*_taken_out(dealing), *DrawTree(dealing, _in_order(dealing), remaining).steps(query, values)]
     opening = [*_symmetry(dealing), *_taken_out(dealing)]
     if _fits(dealing, [*dealing.choosers, *dealing.draws]):
@@ -106,9 +117,10 @@ def _of_hand(board: Board, hand: Hand, query: Conditional, values: Sequence[Numb
     return [*opening, *lines] if lines else []
 
 
-def _known(hand: Hand, query: Conditional) -> tuple[Observed, tuple[Event, ...]]:
+def _known(board: Board, hand: Hand, query: Conditional) -> tuple[Observed, tuple[Event, ...]]:
     """The draws that only shrink the urn, and the other evidence. While the urn is in doubt, they also tell of that."""
     observed, compound = separate(query.evidence)
+    observed.update(board.network.fixed)
     if not all(chooser in observed for chooser in hand.choosers):
         return {}, query.evidence
     known = {variable: state for variable, state in observed.items() if variable in (*hand.choosers, *hand.draws)}
@@ -125,10 +137,10 @@ def _in_order(dealing: Dealing) -> list[Variable]:
     return [*dealing.choosers, *(draw for draw in so_far if draw not in dealing.known)]
 
 
-def _fits(dealing: Dealing, levels: Sequence[Variable]) -> bool:
+def _fits(dealing: Dealing, levels: Sequence[Variable], most: int = _MOST_LEAVES) -> bool:
     draws = len(levels) - len(dealing.choosers)
     leaves: int = world_count(dealing.choosers) * max(len(dealing.classes), 2) ** draws
-    return len(levels) > 1 and leaves <= _MOST_LEAVES
+    return len(levels) > 1 and leaves <= most
 
 
 def _symmetry(dealing: Dealing) -> list[Step]:
@@ -195,7 +207,7 @@ def _in_general(board: Board, query: Conditional, values: Sequence[Number]) -> l
     if cases and not (query.evidence and asks_of_cases):
         return _total_probability(board, query, cases, values[0])
     hand = _hand_of(board, query)
-    if query.evidence and not (hand and not _known(hand, query)[1]) and not board.lacks_rows:
+    if query.evidence and not (hand and not _known(board, hand, query)[1]) and not board.lacks_rows:
         return _by_definition(board, query, values[0])
     fixed, others = separate(query.events)
     drawn = as_events({variable: state for variable, state in fixed.items() if hand and variable in hand.draws})
@@ -223,11 +235,11 @@ def _cases(board: Board, query: Conditional) -> list[Variable]:
     if hand:
         found = list(hand.choosers)
     else:
-        names = reach(names_of(query.asked), lambda n: () if isinstance(network[n], OfDraws) else network.parents(n))
+        others = [variable.name for variable in query.asked if not isinstance(network[variable.name], OfDraws)]
+        names = reach(others, lambda n: () if isinstance(network[n], OfDraws) else network.parents(n))
         found = [network[name].variable for name in names if isinstance(network[name], OfDraws)]
     found = [variable for variable in found if variable not in observed]
-    is_circular = set(query.asked) <= set(found) or (not hand and not set(query.asked).isdisjoint(found))
-    return [] if is_circular or world_count(found) > _MOST_CASES else found
+    return [] if set(query.asked) <= set(found) or world_count(found) > _MOST_CASES else found
 
 
 def _total_probability(board: Board, query: Conditional, cases: Sequence[Variable], value: Number) -> list[Step]:

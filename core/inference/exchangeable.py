@@ -25,6 +25,7 @@ from probtui.core.probability.potential import Potential
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable, world_count, worlds
 
+_LEAST_SAVING = 2  # times fewer states; for less, one more variable costs the plan more than it saves
 _HINT = "ask about fewer of the draws one by one, use count(…), or estimate: … using rejection"
 
 
@@ -191,7 +192,7 @@ class _Dealer:
         if not is_possible.any():
             return
         summaries, which = np.unique(np.hstack([self.taken, self.counted])[is_possible], axis=0, return_inverse=True)
-        if len(summaries) == histories or len(summaries) >= later:
+        if len(summaries) * _LEAST_SAVING > histories or len(summaries) >= later:
             return
         summary = _helper(f"counts after {draw.name}", len(summaries))
         self._check([*self.known, summary])

@@ -17,6 +17,7 @@ from probtui.core.probability.variable import Variable
 def likeliest_hands(network: BayesNet, variables: Sequence[Variable], evidence: Sequence[Event]) -> Iterator[Observed]:
     """The best states for the draws of one large hand, if nothing but the urn bears on them; and otherwise none."""
     observed, compound = separate(evidence)
+    observed.update(network.fixed)
     tables = network.factors((*variables, *mentioned(evidence)))
     for hand in network.names.hands:
         unknown = [draw for draw in hand.draws if draw in variables and draw not in observed]

@@ -144,6 +144,8 @@ class BayesNet(NetworkModel, Factorised):
         """The mutilated network (Koller & Friedman, chapter 21): the arrows into the variable are cut."""
         network = self.with_table(Fixed(variable, state))
         network.fixed = {**self.fixed, variable: state}
+        if isinstance(self.tables.get(variable.name), DrawTable):  # a draw that is set is still one of its hand
+            network.names = self.names
         return network
 
     # Editing

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import pytest
 from marker import assert_every_equation_holds
@@ -189,3 +189,8 @@ def test_counts_follow_a_new_urn_and_a_draw_can_be_deleted():
 )
 def test_refusals(line, reason):
     assert reason in str(refusal(started("new", BRIDGE), line))
+
+
+def test_one_pair_is_exact():
+    pairs = " + ".join(f"(C{i}=C{j})" for i, j in combinations(range(1, 6), 2))
+    assert value("C1..C5 ~ draw({1..13: 4})", f"P({pairs} = 1)") == Fraction(1_098_240, 2_598_960)

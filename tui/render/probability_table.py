@@ -1,6 +1,6 @@
 """A variable's conditional probability table, made to fit a narrow pane."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 from probtui.core.document.figures import Cell, Grid, Marked
@@ -34,6 +34,11 @@ def draw_joint(joint: Joint, room: int) -> list[Line]:
     ]
     shown = Grid([*(variable.name for variable in joint.variables), "P"], rows, len(joint.cells) - len(rows))
     return _titled(joint.name, shown, len(joint.variables), room)
+
+
+def draw_stated(lines: Sequence[str], room: int) -> list[Line]:
+    """The lines that give a table by a rule."""
+    return [part for line in lines[:_JOINT_ROWS] for part in wrapped([span(line)], room)]
 
 
 def _titled(title: str, shown: Grid, name_columns: int, room: int) -> list[Line]:

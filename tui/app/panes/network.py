@@ -15,6 +15,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import Family
 from probtui.core.probability.cells import Index
+from probtui.core.probability.draws import stated_lines
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.graph import GraphView, line_for
@@ -239,10 +240,11 @@ class NetworkPane(Vertical):
             if not self._picture.shows_states:
                 lines = card(self.graph.live, selected)
         for name in names:
-            joint = joint_of(network, name)
+            joint, stated = joint_of(network, name), stated_lines(network[name], network.names.hands)
+            lines.extend(probability_table.draw_stated(stated, self.graph.room))
             if joint and name not in lit_cells:
                 lines.extend(probability_table.draw_joint(joint, self.graph.room))
-            else:
+            elif not (stated and network[name].is_wide):
                 lines.extend(probability_table.draw(network[name], lit_cells.get(name, ()), self.graph.room))
             if name in self.graph.live.fixed:
                 lines.extend(wrapped([span("Not used while do() sets it.", "note")], self.graph.room))
