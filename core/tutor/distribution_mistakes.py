@@ -29,6 +29,8 @@ PUT_BACK = "That puts each one back. They are drawn without replacement, so each
 KEPT_OUT = "That draws without replacement. Each one is put back, so every draw has the same chances."
 SWAPPED = "That swaps p and 1 − p: it takes the chance of failure for that of success."
 
+_MOST_TERMS = 100  # nobody adds up more by hand
+
 
 class Confusion(NamedTuple):
     """A distribution that is taken for the right one."""
@@ -94,7 +96,7 @@ def forgotten_coefficient(model: Model, query: Query, mode: Mode) -> Iterator[Mi
     for is_by_complement in (False, True):
         states = event.complement().states if is_by_complement else event.states
         terms = [(chances[state], values[state]) for state in states if chances[state] != 0]
-        if all(k is not None for _, k in terms):  # a state may stand for a whole tail
+        if len(terms) <= _MOST_TERMS and all(k is not None for _, k in terms):  # a state may stand for a whole tail
             summed = total(quotient(chance, orders(k)) for chance, k in terms if k is not None)
             yield Mistake(
                 "forgotten-coefficient", difference(1, summed) if is_by_complement else summed, said, "Result"
@@ -117,7 +119,7 @@ def equally_likely(model: Model, query: Query, mode: Mode) -> Iterator[Mistake]:
 def _orders(model: Model, count: Variable) -> Callable[[int], int] | None:
     """In how many orders each value can come about, if that is the same in every row of its table."""
     network = shown_network(model, [count])
-    table = network[count.name] if count.name in network else None
+    table = network.tables.get(count.name)
     if isinstance(table, CountTable) and len(table.inputs) == 1 and table.inputs[0].states == count.states:
         count = table.inputs[0]
     trials: set[int] = {len(count.draws)} if isinstance(count, Tally) else set()

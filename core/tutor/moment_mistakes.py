@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from probtui.core.analysis.laws import Laws
+from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.analysis.moments import Moments
 from probtui.core.base.elementary import ln, log, sqrt
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, as_real, difference, is_formula, product, quotient, total
+from probtui.core.base.words import listed
 from probtui.core.methods.asking import ask, in_case
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
@@ -17,7 +18,7 @@ from probtui.core.probability.observations import Observations
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import Combination, Linear, RandomVariable
 from probtui.core.probability.statistic import Statistic
-from probtui.core.probability.variable import Variable, world_count
+from probtui.core.probability.variable import world_count
 from probtui.core.tutor.mistakes import Mistake
 from probtui.core.tutor.slips import Remembered
 
@@ -51,6 +52,10 @@ def _each(kinds: Iterable[_Kind]) -> Iterator[Mistake]:
 
 def _squared(number: Number) -> Number:
     return product((number, number))
+
+
+def _average(values: Sequence[Number]) -> Number:
+    return quotient(long_total(values), len(values))
 
 
 def _is_negative(number: Number) -> bool:
@@ -88,6 +93,9 @@ class _Mistakes:
 
     def _ignored_evidence(self) -> Iterator[Mistake]:
         given = self.given
+        if given.interventions:
+            value = self._under(given._replace(interventions=())).value_of(self.statistic)
+            yield _mistake("ignored-intervention", value, f"That leaves out {listed(map(str, given.interventions))}.")
         if not given.evidence and not given.observed:
             return
         nothing = given._replace(evidence=(), observed=Observations())
@@ -97,9 +105,8 @@ class _Mistakes:
             conditions = (*given.evidence, *given.observed)
             for ignored in conditions:
                 rest = nothing._replace(evidence=tuple(item for item in conditions if item != ignored))
-                if not isinstance(ignored, Variable):
-                    value = self._under(rest).value_of(self.statistic)
-                    yield _mistake("ignored-evidence", value, f"That leaves out {ignored}.")
+                value = self._under(rest).value_of(self.statistic)
+                yield _mistake("ignored-evidence", value, f"That leaves out {ignored}.")
 
     def _not_normalised(self) -> Iterator[Mistake]:
         evidence = self.given.hard_part.evidence
@@ -131,9 +138,9 @@ class _Mistakes:
     def _unweighted_mean(self) -> Iterator[Mistake]:
         said = "That is the plain average of the values. Each has to be weighed by its probability."
         values = self._possible_values()
-        yield _mistake("unweighted-mean", quotient(total(values), len(values)), said)
+        yield _mistake("unweighted-mean", _average(values), said)
         values = [self.x.at(world) for world, _ in self.moments.laws.worlds(self.x.variables)]  # with any repeats
-        yield _mistake("unweighted-mean", quotient(total(values), len(values)), said)
+        yield _mistake("unweighted-mean", _average(values), said)
 
     # Variance
 
@@ -155,8 +162,8 @@ class _Mistakes:
 
     def _unweighted_spread(self) -> Iterator[Mistake]:
         values = self._possible_values()
-        mean = quotient(total(values), len(values))
-        spread = quotient(total(_squared(difference(value, mean)) for value in values), len(values))
+        mean = _average(values)
+        spread = difference(_average([_squared(value) for value in values]), _squared(mean))
         yield _mistake("equally-likely", spread, "That treats the values as equally likely, and they are not.")
 
     def _of_sum(self) -> Iterator[Mistake]:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import takewhile
 
-from probtui.core.base.numbers import Number, board_text, decimal_text, exact_text
+from probtui.core.base.numbers import Number, board_text, decimal_text, exact_text, is_rational
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Answer, Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.step import Claim, Step
+from probtui.core.document.step import Claim, Step, plain
 from probtui.core.tutor.exercises import Exercise
 from probtui.core.tutor.quiz import AnyQuestion, Grade, Quiz
 from probtui.core.tutor.verdicts import UNEXPLAINED
@@ -25,6 +26,7 @@ _TO_REVISE = {
     "draws": "drawing from an urn",
     "chains": "Markov chains",
 }
+_NUMERAL = re.compile(r"(?<![\d./])-?\d{1,99}(?:\.\d{1,99}|/[1-9]\d{0,99})?(?![\d/])")
 _GRADE_TEXTS = {
     Grade.FIRST_TRY: Marked("✓ first try", "good"),
     Grade.WITH_HELP: Marked("✓ with help", "good"),
@@ -37,25 +39,28 @@ def hints(solved: Answer) -> Sequence[Step]:
     steps = solved.working.steps[:-1] if solved.working else []
     if not isinstance(solved, Numbers):
         return steps
-    return list(takewhile(lambda step: not _states(step, solved.value), steps))
+    spellings = [re.escape(text) for text in (exact_text(solved.value), decimal_text(solved.value)) if text]
+    states_answer = re.compile(rf"(?<![\d./])({'|'.join(spellings)})(?![\d/])")
+    return list(takewhile(lambda step: not states_answer.search(step.text), steps))
 
 
 def exercise_hints(exercise: Exercise, solved: Answer) -> list[Step]:
-    """Its advice, and then the working as far as the first line that states the answer."""
+    """Its advice, and then the working as far as the first line that has the answer, even in other terms."""
     assert isinstance(solved, Numbers)
-    earlier = hints(solved)
-    shown = [Step("", [exercise.advice]), *earlier]
-    for step in solved.working.steps[len(earlier) : -1][:1] if solved.working else ():
-        claims = list(takewhile(lambda claim: not _states(Step("", [claim]), solved.value), step.claims))
+    shown = [Step("", [exercise.advice])]
+    for step in solved.working.steps[:-1] if solved.working else ():
+        claims = list(takewhile(lambda claim: not _has_number(plain(claim), solved.value), step.claims))
         if claims:
             shown.append(Step(step.rule, claims))
+        if len(claims) < len(step.claims):
+            break
     return shown
 
 
-def _states(step: Step, value: Number) -> bool:
-    spellings = [exact_text(value), decimal_text(value), board_text(value)]
-    pattern = "|".join(re.escape(text) for text in spellings if text)
-    return re.search(rf"(?<![\d./])({pattern})(?![\d/])", step.text) is not None
+def _has_number(text: str, value: Number) -> bool:
+    if not is_rational(value):
+        return board_text(value) in text or decimal_text(value) in text
+    return any(Fraction(numeral) == value for numeral in _NUMERAL.findall(text))
 
 
 def without_solution(verdict: Verdict, question: AnyQuestion) -> Verdict:

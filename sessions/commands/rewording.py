@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError, Span
-from probtui.core.tutor.distribution_mistakes import KEPT_OUT, PUT_BACK
 from probtui.core.tutor.mistakes import LEAST_DIGITS
 from probtui.sessions.language.constants import called_function, is_constant, whole
 from probtui.sessions.language.syntax import Node
@@ -18,6 +17,7 @@ _OTHER_BOUNDARY = {">=": ">", ">": ">=", "<=": "<", "<": "<="}
 _MIRRORED = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "=": "="}
 
 Change = tuple[Span, str]  # a part of the question, and what takes its place
+_Miscount = tuple[str, str, str]  # the mistake's name, its sentence, and what it counts in the place of a node
 
 
 class Rewording(NamedTuple):
@@ -43,7 +43,7 @@ class Wording:
     # Comparisons
 
     def _comparisons(self, signs: Sequence[str]) -> list[Node]:
-        found = [node for node in self.nodes if node.kind in signs and len(node.parts) == len(("left", "right"))]
+        found = [node for node in self.nodes if node.kind in signs]
         return [node for node in found if node.kind != "=" or is_constant(node.parts[1])][:_MOST_PLACES]
 
     def _with_sign(self, comparison: Node, sign: str) -> Change:
@@ -121,14 +121,17 @@ class Wording:
             yield Rewording("step-miscounted", said, self._changed((count.span, str(wrong))))
 
 
-def _miscounts(node: Node, is_factor: bool) -> Iterator[tuple[str, str, str]]:
-    """The name of each slip, its sentence, and what it counts in the place of this node."""
+def _miscounts(node: Node, is_factor: bool) -> Iterator[_Miscount]:
     function = called_function(node)
     yield from _missed_matches(node)
     if node.kind == "power" and all(part.kind == "number" for part in node.parts):
         things, places = (whole(part, "a count", 2) for part in node.parts)
-        if places <= things and node.text[0].isdigit() and node.text[-1].isdigit() and "(" not in node.text:
-            yield "without-replacement", KEPT_OUT, f"perm({things}, {places})"
+        if places <= things and not set("()") & set(node.text):  # a bracket may close outside the node
+            yield (
+                "without-replacement",
+                "That lets nothing be used twice. Here a thing may be used again.",
+                f"perm({things}, {places})",
+            )
     if function is None or function.name not in ("C", "perm", "multinomial"):
         return
     counts = [whole(argument, "a count") for argument in node.parts[1:]]
@@ -144,10 +147,10 @@ def _miscounts(node: Node, is_factor: bool) -> Iterator[tuple[str, str, str]]:
     else:
         said = "That counts only which things are chosen. Here their order matters too."
         yield "unordered-for-ordered", said, f"C({n}, {k})"
-    yield "with-replacement", PUT_BACK, f"{n}^{k}"
+    yield "with-replacement", "That lets a thing be used again. Here each is used at most once.", f"{n}^{k}"
 
 
-def _missed_matches(node: Node) -> Iterator[tuple[str, str, str]]:
+def _missed_matches(node: Node) -> Iterator[_Miscount]:
     """In the place of perm(n, k) / n^k, the probability that k choices among n things all differ."""
     if node.kind != "product" or [part.kind for part in node.parts] != ["call", "/"]:
         return

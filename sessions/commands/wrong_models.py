@@ -21,6 +21,7 @@ from probtui.sessions.commands.rewording import Rewording
 
 _MOST_TABLES = 4  # each costs the whole question again
 _MOST_RETYPED_ROWS = 30  # of one table, each of which is a line to run
+_TWO_WAYS = 2  # as up and down, or to stay and to leave
 _SHARE = re.compile(r"\b(\d{1,9}) */ *([1-9]\d{0,8})\b")  # as the 4/52 of binomial(5, 4/52)
 
 Confuse = Callable[[Discrete, str], Confusion | None]  # from a distribution, and its call as it was typed
@@ -49,7 +50,7 @@ def other_odds(model: Model, question: str) -> Iterator[Rewording]:
         for index in worlds(table.parents):
             row = table.cells.row(index)
             ways = [state for state, cell in enumerate(row) if cell != 0]
-            if len(ways) == len(("up", "down")) and None not in row:
+            if len(ways) == _TWO_WAYS and None not in row:
                 swapped.append(_row_line(table, index, dict(zip(ways, (row[state] for state in reversed(ways))))))
                 fair.append(_row_line(table, index, dict.fromkeys(ways, Fraction(1, 2))))
     if swapped:
