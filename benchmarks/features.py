@@ -60,6 +60,11 @@ def features(folder, scale):
         "check": f"check P(v0 | v{size - 1}) = 0.123",
         "quiz": "quiz seed=1",
         "plot": f"plot P(v0 | v{size - 1}) against P(v0)",
+        "impact": f"impact P(v0 | v{size - 1}, v{size // 2})",
+        "sensitivity": f"sensitivity P(v0 | v{size - 1}, v{size // 2})",
+        "delete": f"delete V{size // 2}",
+        "remove": "remove",
+        "variance": f"Var({' + '.join(f'V{n}' for n in range(size))})",
     }
     facts = [
         f"given P(f{n + 1} | {sign}f{n}) = 0.{n + 1 + len(sign)}"
@@ -71,6 +76,13 @@ def features(folder, scale):
         **{name: (str(net), [], line) for name, line in on_net.items()},
         "steps": (str(net), [query], "steps"),
         "export": (str(net), [query], f"export {folder}/key.html overwrite"),
+        "variants": (
+            str(folder / "net1.prob"),
+            ["P(V0 | v9)"],
+            f"export {folder}/sheets/ variants={3 * scale} seed=1 overwrite",
+        ),
+        "compare": (str(net), [f"observe v{size - 1}", "scenario one", "retract", "scenario none"], "compare"),
+        **random_variables(scale),
         "propagation": (str(chain), [], f"{query} using propagation"),
         "facts": ("train", ["new", "given P(f0) = 0.3", *facts], "P(f0 | f1)"),
         "smooth": ("weather", [f"observe Umbrella[0..] from {seen}"], "smooth Weather"),
@@ -78,6 +90,23 @@ def features(folder, scale):
         "pagerank": ("train", [], f"pagerank {links}"),
         "hill-climb": ("train", [], f"learn {rows} using hill-climb"),
         "classify": ("train", [f"learn {rows} using tan"], f"classify {rows}"),
+    }
+
+
+def random_variables(scale):
+    cards, goal = 5 * scale, 50 * scale
+    urn = f"Card1..Card{cards} ~ draw({{spades: 13, hearts: 13, diamonds: 13, clubs: 13}})"
+    walk = [
+        f"var Coins[t] in 0..{goal}",
+        "var Win[t]",
+        "P(win[t]) = 0.49",
+        f"Coins[t] := Coins[t-1] + (0 < Coins[t-1] < {goal}) * (2 * Win[t] - 1)",
+    ]
+    return {
+        "binomial": ("train", ["new", f"X ~ binomial({100 * scale}, 0.3)"], f"P(X >= {32 * scale})"),
+        "poisson": ("train", ["new", f"X ~ poisson({10 * scale})"], f"P(X >= {12 * scale})"),
+        "draws": ("train", ["new", urn], f"P(count(hearts) >= {cards // 4 + 1} | Card1=spades)"),
+        "reach": ("train", ["new", *walk], f"reach Coins={goal}"),
     }
 
 
