@@ -101,9 +101,12 @@ class OpenMoments:
 
     def cases(self, monomial: Monomial) -> list[Case]:
         """Given all these, the factors are independent."""
+        worlds = self.laws.worlds(self.deciding(monomial))
+        if len(worlds) == 1 and not self.laws.sampled:  # it is certain, even if its table holds floats
+            worlds = [(worlds[0][0], 1)]
         return [
             Case(world, chance, product(self._in_case(factor, order, world) for factor, order in monomial))
-            for world, chance in self.laws.worlds(self.deciding(monomial))
+            for world, chance in worlds
         ]
 
     def table(self, factor: RandomVariable) -> OpenTable | None:
@@ -117,6 +120,9 @@ class OpenMoments:
         table = self.table(factor)
         if table is None or not is_wide(table.variable.states[world[table.name]]):
             return product([factor.at(world)] * order)
-        law = table.named[tuple(world[parent.name] for parent in table.parents)].distribution
+        index = tuple(world[parent.name] for parent in table.parents)
+        if index not in table.named:
+            raise table.missing(index)
+        law = table.named[index].distribution
         is_exact = not table.cells.inexact and self.laws.mode != "float"
         return tails.moment(law, table.stretches[world[table.name]], order, is_exact or table.cells.symbolic)

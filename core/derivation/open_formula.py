@@ -141,7 +141,8 @@ class InOpenRow:
         board, query = self.board, self.query
         if query.targets:
             return [self.law(), self._each_state(values)]
-        goal, sides = board.p(query.left, query.right), []
+        goal = board.p(query.left, query.right)
+        sides: list[Expression] = []
         if not {*self.given, *self.own}.issuperset(conjuncts(query.evidence)):
             sides.append(board.p(query.left, (*self.given, *self.own)))
         if self.own:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from probtui.core.analysis.open_moments import Monomial, expanded
 from probtui.core.base.expression import Call, Expression, Term, equation, minus, over, plus, times
 from probtui.core.base.numbers import Number
+from probtui.core.base.words import counted
 from probtui.core.derivation.moment_board import MOST_TERMS, MomentBoard
 from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Step
+from probtui.core.probability.distributions.distribution import Discrete
 from probtui.core.probability.distributions.negative_binomial import NegativeBinomial
 from probtui.core.probability.distributions.terms import raised
 from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value, product_of
@@ -56,8 +58,9 @@ def covariance_steps(board: MomentBoard, x: RandomVariable, y: RandomVariable) -
     law = board.moments.named(x) if x == y else None
     if law:
         return [Step(law.title, [equation(goal, law.variance_formula, board.moments.variance(x))])]
-    groups = board.laws.independent_groups(Linear.of(x).terms) if x == y else []
-    if groups and not Linear.of(x).is_bare and all(len(group) == 1 for group in groups):
+    linear = Linear.of(x)
+    # Variables that each follow a known row, with no evidence downstream, are independent.
+    if x == y and not linear.is_bare and (len(linear.terms) == 1 or all(map(board.moments.named, linear.terms))):
         return _of_independent_terms(board, x, goal)
 
     def of_means(first: Expression, second: Expression) -> Expression:
@@ -113,19 +116,14 @@ def _of_monomial(board: MomentBoard, monomial: Monomial, goal: Term) -> Iterator
 def _by_cases(board: MomentBoard, monomial: Monomial, goal: Term, value: Number) -> Step:
     open_moments, factors = board.moments.open, _factors(monomial)
     variables, cases = open_moments.deciding(monomial), open_moments.cases(monomial)
-    if len(cases) == 1 and len(factors) == 1 and isinstance(factors[0], Value):
+    if len(cases) == 1 and len(monomial) == 1 and len(factors) <= _SQUARE and isinstance(factors[0], Value):
         table, world = open_moments.table(factors[0]), cases[0].world
         if table and is_wide(table.variable.states[world[table.name]]):
             law = table.named[tuple(world[parent.name] for parent in table.parents)].distribution
             low, high = table.stretches[world[table.name]]
-            if isinstance(law, NegativeBinomial) and law.r == 1 and high is None:
-                reason = f"After {low - law.first} failures, the wait starts afresh."
-                return Step("Memoryless", [reason, equation(goal, plus((low - law.first, law.mean_formula)), value)])
-            if high is None and low - law.first <= MOST_TERMS and not table.cells.inexact:
-                head = range(law.first, low)
-                top = minus(law.mean_formula, plus(times((k, law.mass(k))) for k in head))
-                reason = f"Take the values below {low} out of the whole mean, and out of the whole mass."
-                return Step("Tail", [reason, equation(goal, over(top, minus(1, plus(map(law.mass, head)))), value)])
+            step = _in_tail(law, low, len(factors), goal, value) if high is None else None
+            if step:
+                return step
     shown = cases[:MOST_TERMS]
     rows: list[list[Cell]] = [[*(v.states[c.world[v.name]] for v in variables), c.chance, c.mean] for c in shown]
     header = [*(variable.name for variable in variables), "P", f"mean of {product_of(factors).text}"]
@@ -134,3 +132,20 @@ def _by_cases(board: MomentBoard, monomial: Monomial, goal: Term, value: Number)
     return Step(
         "Total expectation", [reason, Grid(header, rows, len(cases) - len(shown)), equation(goal, terms, value)]
     )
+
+
+def _in_tail(law: Discrete, low: int, order: int, goal: Term, value: Number) -> Step | None:
+    """The mean of the variable, or of its square, given that it is at least so large."""
+
+    def whole(mean: Expression) -> Expression:
+        return mean if order == 1 else plus((law.variance_formula, raised(mean, _SQUARE)))
+
+    head = range(law.first, low)
+    if isinstance(law, NegativeBinomial) and law.r == 1:
+        reason = f"After {counted(len(head), 'failure')}, the wait starts afresh."
+        return Step("Memoryless", [reason, equation(goal, whole(plus((len(head), law.mean_formula))), value)])
+    if not head or len(head) > MOST_TERMS:
+        return None
+    top = minus(whole(law.mean_formula), plus(times((k**order, law.mass(k))) for k in head))
+    reason = f"Take the values below {low} out of the whole sum, and out of the whole mass."
+    return Step("Tail", [reason, equation(goal, over(top, minus(1, plus(map(law.mass, head)))), value)])

@@ -9,6 +9,7 @@ from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, as_float, is_formula
+from probtui.core.probability.spans import Span, is_wide
 
 _THIN_TAIL = 0.0005  # so much of the mass may lie beyond each end; no bar could show it
 _TIDY_WIDTHS = (1, 2, 3, 4, 5)  # of a bin, times any power of ten
@@ -23,9 +24,19 @@ class Bin(NamedTuple):
     prior: float
 
 
-@lru_cache(maxsize=256)
 def rising_values(states: tuple[str, ...]) -> tuple[int, ...]:
-    """The states as whole numbers, if they are that and in order; and otherwise none."""
+    """The states as whole numbers, if they are that and in order; and otherwise none.
+
+    A wide state at either end is placed at its inner end. It gives the histogram no mean.
+    """
+    if len(states) > 1 and isinstance(states[-1], Span):
+        first = str(states[0].high) if isinstance(states[0], Span) else states[0]
+        return _rising_values((first, *states[1:-1], str(states[-1].low)))
+    return _rising_values(states)
+
+
+@lru_cache(maxsize=256)
+def _rising_values(states: tuple[str, ...]) -> tuple[int, ...]:
     if not all(map(_WHOLE.fullmatch, states)):
         return ()
     values = tuple(map(int, states))
@@ -36,6 +47,7 @@ class Histogram(NamedTuple):
     values: Sequence[int]
     masses: Sequence[float]
     priors: Sequence[float] = ()  # what the masses moved from
+    states: Sequence[str] = ()
 
     @staticmethod
     def of(states: tuple[str, ...], masses: Sequence[Number], priors: Sequence[Number] = ()) -> "Histogram | None":
@@ -43,7 +55,17 @@ class Histogram(NamedTuple):
         values = rising_values(states)
         if not values or not masses or any(map(is_formula, (*masses, *priors))):
             return None
-        return Histogram(values, [as_float(mass) for mass in masses], [as_float(prior) for prior in priors])
+        return Histogram(values, [as_float(mass) for mass in masses], [as_float(prior) for prior in priors], states)
+
+    @property
+    def has_mean(self) -> bool:
+        return not any(map(is_wide, (*self.states[:1], *self.states[-1:])))
+
+    def ends(self, each: Bin) -> tuple[str, str]:
+        """As they are written. Either may be that of a wide state."""
+        first, last = (self.states[each.states[end]] if self.states and each.states else "" for end in (0, -1))
+        low = f"≤{each.low}" if is_wide(first) and each.states.start == 0 and self.masses[0] else str(each.low)
+        return low, f"{each.high}+" if is_wide(last) and each.states.stop == len(self.states) else str(each.high)
 
     @property
     def mean(self) -> float:

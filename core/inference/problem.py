@@ -19,6 +19,7 @@ from probtui.core.models.model import Factorised
 from probtui.core.probability.cpd import CPD, function_table
 from probtui.core.probability.events import And, Event, Not, Or, mentioned, separate, truth_table
 from probtui.core.probability.potential import Potential
+from probtui.core.probability.spans import is_wide
 from probtui.core.probability.variable import Variable
 
 AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
@@ -113,11 +114,14 @@ class Problem:
         return make_plan(self.scopes, sizes, self._scope(variable.name for variable in self.keep))
 
     def connected(self, variables: Iterable[Variable]) -> set[str]:
-        """The tables linked to these variables by unobserved ones. The others cancel when one normalises."""
+        """The tables linked to these variables by unobserved ones. The others cancel when one normalises.
+
+        To observe a wide state, such as 5+, is not to know the value, so that blocks no path.
+        """
         touching: dict[str, list[str]] = {}  # the tables that mention each unobserved variable
         free_scope: dict[str, list[str]] = {}  # and the unobserved variables of each table
         for table in self.tables:
-            free_scope[table.name] = [name for name in table.scope if name not in self.observed]
+            free_scope[table.name] = [each.name for each in table.family if not self._is_known(each)]
             for name in free_scope[table.name]:
                 touching.setdefault(name, []).append(table.name)
 
@@ -126,6 +130,9 @@ class Problem:
 
         starts = [variable.name for variable in variables if variable.name in touching]
         return {table for name in reach(starts, neighbours) for table in touching[name]}
+
+    def _is_known(self, variable: Variable) -> bool:
+        return variable.name in self.observed and not is_wide(variable.states[self.observed[variable.name]])
 
     def cut(self, table: Potential, array: Array) -> Array:
         """The part of a table's array that agrees with the evidence: the reduced factor."""

@@ -8,9 +8,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Self, overload
 
-from probtui.core.base.errors import MissingRowError
+from probtui.core.base.errors import MissingRowError, ProbError
 from probtui.core.base.numbers import Number, Rational, exact_text
-from probtui.core.base.words import listed
+from probtui.core.base.words import listed, spelled
 from probtui.core.probability.variable import Variable
 
 _LONGEST_OPENED_SPAN = 300  # a longer one is not taken value by value
@@ -56,6 +56,13 @@ def has_wide_state(variable: Variable) -> bool:
     return is_open(variable) and any(map(is_wide, variable.states))
 
 
+def states_text(variable: Variable, most: int) -> str:
+    """For a reminder of what it can be."""
+    if is_open(variable):
+        return f"{', '.join(variable.states[:most])}, …"
+    return listed(variable.states, "or", most)
+
+
 def spans_from(first: int, starts: Iterable[int]) -> tuple[Span, ...]:
     """All the whole numbers from the first on, with a new state at each of these."""
     lows = sorted({first, *(start for start in starts if start > first)})
@@ -68,11 +75,19 @@ def values_up_to(first: int, last: int) -> tuple[str, ...]:
     return (*map(str, range(first, last)), Span(last, last))
 
 
+def endless(variable: Variable, consequence: str) -> ProbError:
+    name = spelled(variable.name)
+    return ProbError(
+        f"the values of {variable.name} have no end, so {consequence}",
+        f"name the cases that matter, as in `Many := {name} > 3`, and use that",
+    )
+
+
 class CoarseError(MissingRowError):
     """The answer depends on what happens within a span."""
 
     def __init__(self, variables: Iterable[Variable], starts: Iterable[int] = (), is_direct: bool = False) -> None:
-        """`starts` are where new states might settle it. They are sure to if it is direct: of one variable, as it is."""
+        """New states at the `starts` may settle it. If it is direct, they are values of the one variable itself."""
         self.names = [variable.name for variable in variables if is_open(variable)]
         self.starts, self.is_direct = tuple(starts), is_direct
         super().__init__(
@@ -83,9 +98,9 @@ class CoarseError(MissingRowError):
 
 def too_wide(variable: Variable, span: str) -> CoarseError:
     """For what needs each value within the span."""
-    if isinstance(span, Span) and isinstance(span.low, int) and isinstance(span.high, int):
-        if span.high - span.low < _LONGEST_OPENED_SPAN:
-            return CoarseError([variable], range(span.low, span.high + 1), is_direct=True)
+    low, high = (span.low, span.high) if isinstance(span, Span) else (None, None)
+    if isinstance(low, int) and isinstance(high, int) and high - low < _LONGEST_OPENED_SPAN:
+        return CoarseError([variable], range(low, high + 1), is_direct=True)
     return CoarseError([variable])
 
 
@@ -93,7 +108,7 @@ def refuse_hidden(variable: Variable, value: Rational) -> None:
     """For a value that is no state: it may yet lie within one, or beyond a horizon."""
     spans = [state for state in variable.states if isinstance(state, Span)]
     last = spans[-1].high
-    if any(span.holds(value) for span in spans) or (last is not None and abs(value) > last):
+    if any(span.holds(value) for span in spans) or (last is not None and max(value, -value) > last):
         raise CoarseError([variable], {math.floor(value), math.floor(value) + 1}, is_direct=True)
 
 

@@ -12,6 +12,7 @@ from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.distributions.catalogue import KINDS
 from probtui.core.probability.names import folded
+from probtui.core.probability.spans import states_text
 from probtui.sessions import examples
 from probtui.sessions.assist.highlighting import LONGEST_LINE
 from probtui.sessions.commands.command import Command
@@ -189,7 +190,7 @@ def _model_words(before: Sequence[Token], takes: str, network: BayesNet, has_ste
             yield _Candidate(spelled(state), owner)
     elif _expects_name(before, takes):
         for variable in network.variables:
-            yield _Candidate(spelled(variable.name), listed(variable.states, "or", _LISTED_STATES))
+            yield _Candidate(spelled(variable.name), states_text(variable, _LISTED_STATES))
         if has_stem and takes != "variable":
             yield from _unambiguous_states(network)
 
@@ -225,7 +226,7 @@ def _unambiguous_states(network: BayesNet) -> Iterator[_Candidate]:
     owners = network.names.owners
     for variable in network.variables:
         for state in variable.states:
-            if len(owners[folded(state)]) == 1:
+            if len(owners.get(folded(state), ())) == 1:
                 yield _Candidate(spelled(state), variable.name)
 
 

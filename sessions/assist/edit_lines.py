@@ -17,6 +17,7 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.draws import stated_lines
 from probtui.core.probability.names import matching
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import BOOLEAN, Variable, split_time, world_count, worlds
 from probtui.sessions.assist.row_draft import RowDraft
 from probtui.sessions.commands.registry import BY_WORD
@@ -130,6 +131,8 @@ def without_grid(model: Model, table: CPD) -> tuple[str, list[str]] | None:
         return "This variable is drawn from an urn.", lines[:_OFFERED_ROWS]
     if isinstance(table, NoisyOr):
         return "This table is a noisy-OR, with a strength for each cause.", list(lines_of_table(table, network))
+    if is_open(table.variable) and (table.is_blank or table.missing_rows):
+        return "This variable has no last state, so a distribution gives its rows.", [f"{spelled(table.name)} ~ "]
     if isinstance(table, NamedTable) and len(table.named) == world_count(table.parents):
         return "This table follows from a named distribution.", list(
             islice(lines_of_table(table, network), _OFFERED_ROWS)

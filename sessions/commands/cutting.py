@@ -1,12 +1,16 @@
 """The same model, with its endless variables cut into other states."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from probtui.core.base import limits
-from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, as_float, is_formula
 from probtui.core.base.words import spelled
@@ -21,13 +25,21 @@ from probtui.core.probability.events import Event
 from probtui.core.probability.evidence import Intervention
 from probtui.core.probability.names import Names
 from probtui.core.probability.observations import Observations
-from probtui.core.probability.spans import CoarseError, Span, has_wide_state, is_open, is_wide, spans_from, values_up_to
+from probtui.core.probability.spans import (
+    CoarseError,
+    Span,
+    is_open,
+    is_wide,
+    spans_from,
+    values_up_to,
+)
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.formulas import Values
 from probtui.sessions.commands.table_syntax import covered_rows
 from probtui.sessions.language.distribution_calls import DistributionCall
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.quantities import state_value
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event
 from probtui.sessions.state import State
@@ -39,6 +51,7 @@ _MOST_LISTED_STATES = 400  # more are listed in groups
 _GROUPS = 20  # at most, for each distribution
 _LISTED_FORMULAS = 6  # with a parameter, nothing says where the mass lies
 _MOST_SINGLE_WORLDS = 20_000  # of the variables that are taken value by value, to settle a comparison exactly
+_MOST_FUNCTION_CELLS = 2_000_000  # a larger table keeps apart only the values that are asked about
 _MOST_TRIES = 4  # to settle a function's comparison
 
 
@@ -51,6 +64,7 @@ class Cut(NamedTuple):
 
     starts: Mapping[str, frozenset[int]] = {}  # where its states begin
     listed: frozenset[str] = frozenset()  # those that also have a state for each value that matters
+    empty: Mapping[str, Sequence[Span]] = {}  # where a listed variable cannot be, so that one state will do
     far: frozenset[str] = frozenset()  # those that have a state for each value up to a horizon, and none beyond
     depth: float = FIRST_DEPTH  # the logarithm of the share of the mass that a horizon leaves out
     reach: int = 0  # that share is of the mass from this value on
@@ -134,8 +148,10 @@ class _Cutter:
                 self._tables[table.name] = self._function(table, parents)
             elif isinstance(table, OpenTable):
                 self._tables[table.name] = self._named(table, parents)
+            elif is_open(table.variable):
+                self._tables[table.name] = OpenTable(self._variable(table.variable, []), parents, {}, ())
             else:
-                self._tables[table.name] = CPD(self._variable(table.variable, []), parents)
+                self._tables[table.name] = CPD(table.variable, parents)
         return self._old.replacing(self._tables)
 
     def _resolver(self, parents: Sequence[Variable]) -> Resolver:
@@ -151,6 +167,9 @@ class _Cutter:
             blank.formula = table.formula
             return blank
         if is_open(table.variable):
+            is_large = world_count(parents) * len(values.states) > _MOST_FUNCTION_CELLS
+            if is_large and table.name not in self._cut.listed:
+                values = _in_spans(values, self._cut.starts.get(table.name, frozenset()))
             return values.table(Variable(table.name, values.states), range(len(values.states)), table.formula)
         return values.table(table.variable, values.places_in(table.variable) or (), table.formula)
 
@@ -170,8 +189,27 @@ class _Cutter:
             return Variable(name, values_up_to(first, max(_horizon(name, law, cut) for law in laws)))
         starts = set(cut.starts.get(name, ()))
         if name in cut.listed:
-            starts |= _listed_starts(laws, max(starts, default=first))
+            listed, empty = _listed_starts(laws, max(starts, default=first)), cut.empty.get(name, ())
+            starts |= {start for start in listed if not any(span.holds(start) for span in empty)}
+        if any(is_formula(number) for law in laws for number in law.numbers):
+            starts.add(first + 1)  # the first mass shows which values a parameter may take
         return Variable(name, spans_from(first, starts))
+
+
+def _in_spans(values: Values, starts: frozenset[int]) -> Values:
+    """With its states joined, except where a question needs them apart."""
+    ordered = sorted(starts)
+    spans = [
+        state if isinstance(state, Span) else Span(state_value(state), state_value(state)) for state in values.states
+    ]
+    groups = [list(group) for _, group in groupby(spans, lambda span: _place(span, ordered))]
+    places = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    states = tuple(Span(group[0].low, group[-1].high) for group in groups)
+    return Values(values.parents, places[values.outcomes], states)
+
+
+def _place(span: Span, starts: Sequence[int]) -> int:
+    return 0 if span.low is None else bisect_right(starts, span.low)
 
 
 def _horizon(name: str, law: Discrete, cut: Cut) -> int:
@@ -195,7 +233,7 @@ def _listed_starts(laws: Sequence[Discrete], beyond: int) -> set[int]:
             -2 * _LISTED_DEPTH * as_float(law.variance)
         )  # by Chernoff's bound, little lies further below
         stretches.add((max(law.first, int(as_float(law.mean) - spread)), tails.horizon(law, _LISTED_DEPTH)))
-        if beyond > as_float(law.mean):
+        if beyond > as_float(law.mean) and beyond > law.first:
             stretches.add((beyond, tails.horizon(law, _LISTED_DEPTH, beyond)))
     if all(high - low < _MOST_LISTED_STATES for low, high in stretches):
         return {value for low, high in stretches for value in range(low, high + 2)}
@@ -220,7 +258,8 @@ def rows_of(
 ) -> dict[Index, NamedRow]:
     """Those that the lines give. Where an argument is a wide state, they give none."""
     limits.DISTRIBUTION_ROWS.check(world_count(parents))
-    blank, rows = CPD(variable, parents), {}
+    blank = CPD(variable, parents)
+    rows: dict[Index, NamedRow] = {}
     values = None if is_open(variable) else set(whole_values(variable))
     for statement in stated:
         call = DistributionCall(Parser(statement.call(parents), parameters).arithmetic(), resolver, parameters)
@@ -266,39 +305,13 @@ def followed_intervention(item: Intervention, resolver: Resolver) -> Interventio
     return Intervention(variable, resolver.state_named(variable, item.variable.states[item.state]))
 
 
-def shown_state(state: State) -> State:
-    """As it is kept between lines, for the panes: with the states that matter, and with every row if that can be."""
-    network = network_of(state.model)
-    cut = Cut(listed=frozenset(open_names(network)))
-    while True:
-        try:
-            shown = cut_state(state, cut)
-            break
-        except TooLargeError:  # as for a sum of many: a question may still need only a few states
-            if not cut.listed:
-                raise
-            cut = Cut()
-        except CoarseError as error:
-            cut = next_cut(cut, network, error)
-    unsettled = [table for table in network_of(shown.model) if lacks_values(table)]
-    try:
-        names = [parent.name for table in unsettled for parent in table.parents if is_open(parent)]
-        return cut_state(state, cut.farther(network, names)) if unsettled else shown
-    except (CoarseError, TooLargeError, NoHorizonError):
-        return shown
-
-
-def lacks_values(table: CPD) -> bool:
-    """Whether some row is missing only because a parent's state is wide."""
-    if not isinstance(table, OpenTable):
-        return isinstance(table, Unresolved)
-    arguments = (table.parents[place] for statement in table.stated for place in statement.arguments)
-    return any(map(has_wide_state, arguments))
-
-
 def next_cut(cut: Cut, network: BayesNet, error: CoarseError) -> Cut:
     """A finer one; or else one that goes out to a horizon; or else a further horizon."""
-    finer = cut.finer(network, error) or cut.farther(network, error.names)
+    functions = [name for name in error.names if error.is_direct and network[name].formula]
+    noted = cut._replace(
+        starts={**cut.starts, **{name: cut.starts.get(name, frozenset()).union(error.starts) for name in functions}}
+    )
+    finer = noted.finer(network, error) or noted.farther(network, error.names)
     if finer != cut:
         return finer
     named = max(map(abs, error.starts), default=0)

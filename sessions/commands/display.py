@@ -90,7 +90,7 @@ def _table_figures(table: CPD) -> list[Claim]:
     """A named distribution says all that a wide table of its numbers would."""
     heading = Marked(table_title(table), "heading")
     lines = table.lines()[:_MOST_ROWS] if isinstance(table, NamedTable) else []
-    if any(map(is_open, table.family)) and not table.is_blank or table.formula and is_open(table.variable):
+    if any(map(is_open, table.family)) and (lines or table.formula):
         return [heading, *(lines or [f"{table.name} := {table.formula}"]), f"States: {_states_text(table)}"]
     if isinstance(table, NamedTable) and table.variable.size > _MOST_STATES and not table.typed:
         return [heading, *lines, *filter(None, [missing_text(table)])]

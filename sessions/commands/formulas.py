@@ -45,7 +45,7 @@ class Values(NamedTuple):
     def places_in(self, variable: Variable) -> list[int] | None:
         """The variable's state for each outcome, if it has them all. Numbers go by value, so 1/2 is the state 0.5."""
         if is_open(variable._replace(states=self.states)):
-            return None
+            return list(range(variable.size)) if is_open(variable) and variable.states == self.states else None
         if self.states == BOOLEAN and variable.truth is not None:
             return [variable.truth, 1 - variable.truth]
         by_name = {state: place for place, state in enumerate(variable.states)}

@@ -10,7 +10,7 @@ from probtui.core.base.numbers import exact_text
 from probtui.core.base.words import counted, listed, printable, spelled
 from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD, check_size
-from probtui.core.probability.distributions.distribution import Finite
+from probtui.core.probability.distributions.distribution import Discrete, Finite
 from probtui.core.probability.distributions.table import NamedRow, NamedTable, Statement, whole_values
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count, worlds
@@ -78,8 +78,8 @@ def _cases(call: DistributionCall, condition: Condition) -> Cases:
     return cases
 
 
-def _values(distributions: Iterable[Finite]) -> set[int]:
-    supports = {(each.first, each.last) for each in distributions}
+def _values(distributions: Iterable[Discrete]) -> set[int]:
+    supports = {(each.values[0], each.values[-1]) for each in distributions}
     limits.STATES.check(max(last - first + 1 for first, last in supports))
     values: set[int] = set()
     for first, last in supports:
@@ -151,7 +151,7 @@ def _with_parents(editor: Editor, table: CPD, condition: Condition, call: Distri
     """A parent that is only an argument comes and goes with the lines that name it."""
     parents = list(dict.fromkeys([*condition, *call.variables]))
     covers_all = all(state is None for state in condition.values())
-    if isinstance(table, NamedTable):
+    if isinstance(table, NamedTable) and not table.is_blank:
         statements = list(table.statements())
         arguments = {table.parents[place] for statement in statements for place in statement.arguments}
         if len(arguments) == len(table.parents) and statements[0].is_for_every_row and covers_all:

@@ -8,10 +8,11 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.bernoulli import Bernoulli
 from probtui.core.probability.distributions.open_table import OpenTable
 from probtui.core.probability.distributions.table import NamedTable, Statement
-from probtui.core.probability.spans import is_open, spans_from
+from probtui.core.probability.spans import endless, is_open, spans_from
 from probtui.core.probability.variable import Variable
-from probtui.sessions.commands.cutting import lacks_values, rows_of, shown_state
+from probtui.sessions.commands.cutting import rows_of
 from probtui.sessions.commands.editor import Editor
+from probtui.sessions.commands.shown_cut import lacks_values, shown_state
 from probtui.sessions.commands.table_syntax import Condition
 from probtui.sessions.language.distribution_calls import DistributionCall
 from probtui.sessions.language.syntax import Node
@@ -100,11 +101,3 @@ def _check_table(table: CPD) -> None:
         for parent, state in zip(table.parents, statement.condition):
             if is_open(parent) and state is not None:
                 raise endless(parent, f"{table.name} cannot have a line for each")
-
-
-def endless(variable: Variable, consequence: str) -> ProbError:
-    name = spelled(variable.name)
-    return ProbError(
-        f"the values of {variable.name} have no end, so {consequence}",
-        f"name the cases that matter, as in `Many := {name} > 3`, and use that",
-    )

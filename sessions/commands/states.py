@@ -15,6 +15,7 @@ from probtui.core.models.temporal import NOW, TemporalModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Is
 from probtui.core.probability.names import matching
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.editor import Editor
 from probtui.sessions.commands.following import Respeller, after_restating, with_formulas
@@ -68,6 +69,8 @@ def follow(editor: Editor, change: Restatement, network: BayesNet) -> None:
 def restate(editor: Editor, subject: Subject, states: tuple[str, ...]) -> None:
     """Each number follows its state."""
     old = subject.variable
+    if is_open(old):
+        raise ProbError(f"{old.name} has no last state, so that would drop some", "to start afresh, add numbers=erase")
     change = Restatement.by_name(old, old._replace(states=states))._replace(in_time=subject.in_time)
     tables = [table for name in subject.names for table in editor.tables_with(name)]
     dropped = [state for state, place in enumerate(change.places) if place is None]

@@ -17,6 +17,7 @@ from probtui.core.probability.cpd import (
     covaried,
     with_cell,
 )
+from probtui.core.probability.spans import endless, is_open
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -74,6 +75,8 @@ class Define(NamedTuple):
             return define_joint(editor, named_states(terms, left), right, body)
         child, state = named_state(terms[0], left)
         condition = named_states(editor.resolver.terms(right.parts), right)
+        for variable in filter(is_open, (child, *condition)):
+            raise endless(variable, f"a table of numbers for {child.name} cannot cover them all")
         table = _with_parents(editor, editor.network[child.name], list(condition), body)
         if body.kind == "call":
             return define_noisy_or(editor, table, {**condition, child: state}, body)

@@ -1,54 +1,72 @@
 """Running a line on a model that has variables with no last state.
 
 It is run on as few states as can be, and again on more whenever it would have to look inside one. So far its answer
-is exact. If no cut will do, as for P(X > Y), the variables are taken value by value out to a horizon, in floating point.
+is exact. If no cut will do, as for P(X > Y), the variables are taken value by value out to a horizon, in floats.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from probtui.core.base.errors import ImpossibleError, ProbError
-from probtui.core.base.numbers import Number, as_real, close, is_approximate, is_rational, natural_log, total
+from probtui.core.base.errors import ImpossibleError, ProbError, TooLargeError
+from probtui.core.base.numbers import is_approximate, is_formula
 from probtui.core.base.words import listed
-from probtui.core.document.answers import Answer, Numbers, Verdict
-from probtui.core.inference.grounding import ground
-from probtui.core.inference.queries import probability
+from probtui.core.document.answers import Answer, Numbers
 from probtui.core.models.bayes_net import BayesNet, network_of
-from probtui.core.probability.distributions.open_table import OpenTable
-from probtui.core.probability.distributions.tails import Stretch, log_mass
+from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event
-from probtui.core.probability.evidence import Jeffrey, Likelihood
 from probtui.core.probability.query import Query
-from probtui.core.probability.spans import CoarseError, is_open, is_wide
+from probtui.core.probability.spans import CoarseError, Span, endless, is_open, is_wide, too_wide
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands import cutting
 from probtui.sessions.commands.command import Outcome, Runnable
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.cutting import Cut
-from probtui.sessions.commands.open_tables import endless, kept
+from probtui.sessions.commands.horizons import (
+    agree,
+    furthest_named,
+    needed_depth,
+    refuse_fast_growth,
+    standing_nodes,
+    unsettled,
+)
+from probtui.sessions.commands.open_tables import kept
 from probtui.sessions.commands.using import Using
-from probtui.sessions.language.constants import constant, is_constant
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event
-from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.statistic_names import is_statistic
+from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 from probtui.sessions.views.as_json import tabular
 
 # Any other command starts from the states that the panes show.
-_QUESTIONS = ("query", "check", "walk", "evidence", "explain", "impact", "solve", "decide", "map", "mpe", "function")
+_QUESTIONS = (
+    "query",
+    "check",
+    "walk",
+    "evidence",
+    "explain",
+    "impact",
+    "solve",
+    "decide",
+    "map",
+    "mpe",
+    "worlds",
+    "plot",
+    "function",
+)
 _BY_VALUE = ("sample", "inform")  # they tell every value of every variable apart
+_LISTINGS = ("posterior", "compare")
+_SURGERY = ("delete", "remove", "reverse")  # they work out new tables of numbers
 _BEST = ("map", "mpe")
-_REFUSED = {
-    "merge": "its states cannot be merged",
+_REFUSED = {"merge": "its states cannot be merged", "loss": "a list cannot give a number for each"}  # if it is named
+_REFUSED_IN_MODEL = {
     "parameters": "its numbers cannot be counted",
     "sensitivity": "its cells cannot be varied one by one",
 }
-_TRUSTED_SHARE = 1e-15  # of the evidence's probability, that may lie beyond the horizons
-_FURTHEST_NAMED = 100_000  # a horizon is not pushed out to a larger number just because the line names it
-_NEAR_ZERO = 1e-3  # added to two means that may both be rounding errors of 0
+_LARGEST_REST = 1e-3  # of the probability, in the last row of a listing
+_LONGEST_LISTING = 400  # rows; past this the last one holds what it may
 _SHOWN_POWER = 14  # so that the note is true of a sum over several variables too
 
 
@@ -59,21 +77,33 @@ class Unrolled(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         before = context.state
         network = network_of(before.model)
-        if self.command in _REFUSED:
-            self._refuse(network, context.resolver)
-        outcome = self._first_that_will_do(context, before)
+        self._refuse(network, context.resolver)
+        outcome = self._outcome(context, before)
         after = outcome.state
         if after is None:
             context.queries[:] = _for_panes(context.queries, before)
             return outcome
         is_changed = after.parts != before.parts and not (outcome.undoing or outcome.loaded or outcome.resumed)
-        return outcome._replace(state=kept(after)) if is_changed and after.model.names.has_open else outcome
+        is_edit = is_changed and self.command != "let"  # that puts values into the states as they are
+        if not is_edit or not after.model.names.has_open:
+            return outcome
+        try:
+            return outcome._replace(state=kept(after))
+        except ProbError as error:
+            if self.command in _SURGERY:
+                error.hint = "`forget` that variable first, and then give it a distribution or a formula afresh"
+            raise
 
     def _refuse(self, network: BayesNet, resolver: Resolver) -> None:
-        named = list(filter(None, map(resolver.find_variable, self._nodes())))
-        for variable in named[:1] if self.command == "merge" else network.variables:
-            if is_open(variable):
-                raise endless(variable, _REFUSED[self.command])
+        """What needs a number for each state."""
+        for variable in filter(is_open, network.variables):
+            if self.command in _REFUSED_IN_MODEL:
+                raise endless(variable, _REFUSED_IN_MODEL[self.command])
+        nodes = self._nodes()
+        lists = [node for node in nodes if node.kind in ("likelihood", "jeffrey") and node.parts[1].kind == "list"]
+        subjects = nodes if self.command in _REFUSED else [part for node in lists for part in node.descendants()]
+        for variable in _open_variables(subjects, resolver):
+            raise endless(variable, _REFUSED.get(self.command, _REFUSED["loss"]))
 
     def _nodes(self) -> list[Node]:
         return [node for part in _parts(self.request) if isinstance(part, Node) for node in part.descendants()]
@@ -84,43 +114,64 @@ class Unrolled(NamedTuple):
             isinstance(part, Using) and not part.is_exact for part in _parts(self.request)
         )
 
-    def _first_that_will_do(self, context: CommandContext, before: State) -> Outcome:
+    @property
+    def _asks_a_mean(self) -> bool:
+        return any(is_statistic(node) for node in self._nodes())
+
+    def _drawn_by_value(self, resolver: Resolver) -> list[Variable]:
+        """For an event, to draw the span in which a value lies is as good, and far quicker if there are many."""
+        named = _open_variables(self._nodes(), resolver)
+        return [each for each in named if self._asks_a_mean or not any(map(is_wide, each.states[1:-1]))]
+
+    def _outcome(self, context: CommandContext, before: State) -> Outcome:
         network = network_of(before.model)
         everything = frozenset(cutting.open_names(network))
-        cut = Cut(reach=_furthest_named([*self._nodes(), *_standing_nodes(before)]))
+        cut = Cut(reach=furthest_named([*self._nodes(), *standing_nodes(before)]))
         if self.command in _BY_VALUE or (self._is_sampled and self.command == "posterior"):
             cut = cut.farther(network, everything)
-        elif self.command in ("posterior", "compare"):
+        elif self._is_sampled:
+            cut = cut.farther(network, [each.name for each in self._drawn_by_value(context.resolver)])
+        elif self.command in _LISTINGS:
             cut = cut._replace(listed=everything)
         elif self.command not in _QUESTIONS:
-            with suppress(CoarseError):
+            with suppress(CoarseError, ImpossibleError):  # what is impossible there may be beyond a horizon
                 return self.request.run(context)
+
         earlier: Answer | None = None  # from a nearer horizon
+        while True:
+            cut, outcome = self._on_enough_states(context, before, cut)
+            if not cut.far or outcome.state:
+                return outcome
+            needed = needed_depth(context.state, context.queries, cut)
+            if cut.depth <= needed and self._has_settled(network, earlier, outcome.answer):
+                return outcome._replace(answer=self._with_horizons(outcome.answer, context.state, cut))
+            if cut.depth <= needed and cut.depth < cutting.LAST_DEPTH:
+                raise unsettled(cut)
+            earlier, cut = outcome.answer, cut._replace(depth=min(needed, 2 * cut.depth))
+
+    def _on_enough_states(self, context: CommandContext, before: State, cut: Cut) -> tuple[Cut, Outcome]:
+        """The first cut, from this one on, on which the line can be run."""
+        network, has_drawn_back = network_of(before.model), False
         while True:
             try:
                 context.start_over(cutting.cut_state(before, cut))
                 outcome = self.request.run(context)
-                _refuse_soft_evidence(context.queries)
+                fuller = self._fuller(cut, network, outcome.answer)
             except CoarseError as error:
-                cut = cutting.next_cut(cut, network_of(context.state.model), error)
-                continue
-            except ImpossibleError:
+                fuller = cutting.next_cut(cut, network, error)
+            except TooLargeError as error:  # a horizon need not pass every number on the line, as in X + Y = 2000
+                if len(cut.far) > 1:
+                    error.hint = f"it needs every value of {listed(sorted(cut.far))} at once, and too many matter"
+                if not cut.far or not cut.reach or has_drawn_back:
+                    raise
+                fuller, has_drawn_back = cut._replace(reach=0), True
+            except ImpossibleError:  # it may be possible beyond the horizon
                 if not cut.far or cut.depth < cutting.LAST_DEPTH:
                     raise
-                cut = cut._replace(depth=2 * cut.depth)
-                continue
-            fuller = self._fuller(cut, network, outcome.answer)
-            if fuller != cut:
-                cut = fuller
-            elif not cut.far or outcome.state:
-                return outcome
-            else:
-                needed = _needed_depth(context, cut)
-                if cut.depth <= needed and self._has_settled(network, earlier, outcome.answer):
-                    return outcome._replace(answer=self._with_horizons(outcome.answer, context.state, cut))
-                if cut.depth <= needed and cut.depth < cutting.LAST_DEPTH:
-                    raise _unsettled(cut)
-                earlier, cut = outcome.answer, cut._replace(depth=min(needed, 2 * cut.depth))
+                fuller = cut._replace(depth=2 * cut.depth)
+            if fuller == cut:
+                return cut, outcome
+            cut = fuller
 
     def _fuller(self, cut: Cut, network: BayesNet, answer: Answer) -> Cut:
         """An answer that lists a variable needs the states that matter, and the best state has to be one value."""
@@ -131,27 +182,28 @@ class Unrolled(NamedTuple):
         if self.command in _BEST or (isinstance(table, Numbers) and table.gist == "best"):
             is_vague = any(map(is_wide, (state for row in table.rows for state in row.key)))
             return cut.farther(network, names or cutting.open_names(network)) if is_vague else cut
+        if names and isinstance(table, Numbers) and table.display.bars and len(table.columns) == 1:
+            return _for_listing(cut, network, network[names[0]].variable, table.rows)
         return cut._replace(listed=cut.listed.union(cutting.sources(network, names)))
 
     def _has_settled(self, network: BayesNet, earlier: Answer | None, answer: Answer) -> bool:
         """A probability is as good as its horizon. A mean may be made in the tail, so it has to stop moving."""
         nodes = self._nodes()
-        if self._is_sampled or not any(node.kind == "statistic" or node.text.startswith("E[") for node in nodes):
+        if self._is_sampled or not self._asks_a_mean:
             return True
         formulas = [table.formula for table in network if table.formula and any(n.text == table.name for n in nodes)]
-        _refuse_fast_growth([*nodes, *(n for text in formulas for n in parsed_event(text).descendants())], network)
+        refuse_fast_growth([*nodes, *(n for text in formulas for n in parsed_event(text).descendants())], network)
         old, new = tabular(earlier) if earlier else None, tabular(answer)
         if old is None or new is None:
             return new is None
         values = {row.key: row.value for row in new.rows}
-        return all(_agree(row.value, values.get(row.key)) for row in old.rows)
+        return all(agree(row.value, values.get(row.key)) for row in old.rows)
 
     def _with_horizons(self, answer: Answer, state: State, cut: Cut) -> Answer:
         table = tabular(answer)
-        is_inexact = table is not None and any(
-            row.value is not None and is_approximate(row.value) for row in table.rows
-        )
-        if self._is_sampled or not (is_inexact or isinstance(answer, Verdict)):
+        values = [row.value for row in table.rows if row.value is not None] if table else []
+        is_exact = bool(values) and not any(is_approximate(value) or is_formula(value) for value in values)
+        if self._is_sampled or is_exact:
             return answer
         network = network_of(state.model)
         ends = listed(f"{name} up to {network[name].variable.states[-1]}" for name in sorted(cut.far))
@@ -170,93 +222,25 @@ def _parts(value: object) -> Iterator[object]:
             yield from _parts(part)
 
 
-def _standing_nodes(state: State) -> Iterator[Node]:
-    for event in state.evidence.observed.others:
-        if any(map(is_open, event.variables)):
-            yield from parsed_event(str(event)).descendants()
+def _open_variables(nodes: Sequence[Node], resolver: Resolver) -> list[Variable]:
+    return [variable for variable in map(resolver.find_variable, nodes) if variable and is_open(variable)]
 
 
-def _furthest_named(nodes: Sequence[Node]) -> int:
-    """The largest number with which anything is compared."""
-    compared = [part for node in nodes if node.kind in (*COMPARISONS, "in") for part in node.descendants()]
-    numbers = [0]
-    for node in filter(is_constant, compared):
-        with suppress(ProbError):  # the line itself will say what is wrong
-            number = constant(node)
-            if is_rational(number) and abs(number) <= _FURTHEST_NAMED:
-                numbers.append(math.ceil(abs(number)))
-    return max(numbers)
-
-
-def _refuse_soft_evidence(queries: Sequence[Query]) -> None:
-    for item in (item for query in queries for item in query.soft):
-        if isinstance(item, Likelihood) and is_open(item.variable):
-            raise endless(item.variable, "a list cannot give a number for each")
-        if isinstance(item, Jeffrey) and is_open(item.variable) and not any(case.text for case in item.cases):
-            raise endless(item.variable, "a list cannot give a number for each")
-
-
-def _needed_depth(context: CommandContext, cut: Cut) -> float:
-    """The mass beyond the horizons has to be small beside that of the evidence, however rare that is."""
-    state, rarest = context.state, 0.0
-    for query in context.queries or [Query()]:
-        own = tuple(item for item in query.evidence if not isinstance(item, Variable))
-        settings = tuple(item for item in query.interventions if item.state is not None)
-        grounded = ground(state.model, Query((), own, settings).under(state.evidence), "float")
-        if grounded.evidence:
-            with suppress(ProbError):  # as with a parameter, where the answer is a formula
-                chance = as_real(probability(grounded.model, grounded.evidence, "float"))
-                rarest = min(rarest, natural_log(chance) if chance > 0 else 0.0)
-    return rarest + math.log(_TRUSTED_SHARE) - _log_reached(state, cut)
-
-
-def _log_reached(state: State, cut: Cut) -> float:
-    """A horizon leaves out a share of the mass from `reach` on. This is the logarithm of the largest such mass."""
-    tables = [network_of(state.model)[name] for name in cut.far]
-    laws = {row.distribution for table in tables if isinstance(table, OpenTable) for row in table.named.values()}
-    return max((log_mass(law, Stretch(cut.reach)) for law in laws if law.last is None), default=0.0)
-
-
-def _agree(old: Number | None, new: Number | None) -> bool:
-    if old is None or new is None:
-        return old is new
-    return close(old, new) or close(total((old, _NEAR_ZERO)), total((new, _NEAR_ZERO)))
-
-
-def _refuse_fast_growth(nodes: Sequence[Node], network: BayesNet) -> None:
-    """What grows faster than a power cⁿ may be small at any horizon, and yet have no finite mean."""
-    resolver = Resolver(network.names)
-
-    def varies(node: Node) -> bool:
-        found = (resolver.find_variable(part) for part in node.descendants())
-        return any(variable and is_open(variable) for variable in found)
-
-    def is_linear(node: Node) -> bool:
-        if not varies(node) or not node.parts:
-            return True
-        is_scaling = node.kind == "product" and sum(map(varies, node.parts)) == 1
-        return (is_scaling or node.kind in ("sum", "+", "-")) and all(map(is_linear, node.parts))
-
-    for node in filter(varies, nodes):
-        function = node.parts[0].text.lower() if node.kind == "call" else ""
-        is_tower = (
-            node.kind == "power" and varies(node.parts[1]) and (varies(node.parts[0]) or not is_linear(node.parts[1]))
-        )
-        is_count = (
-            node.kind == "factorial" or function == "factorial" or (function == "perm" and varies(node.parts[-1]))
-        )
-        if is_tower or is_count or (function == "exp" and not is_linear(node.parts[1])):
-            raise node.error(
-                f"{node.text} may grow too fast to have a mean, and no finite sum can tell",
-                "give the variable a bound after the bar",
-            )
-
-
-def _unsettled(cut: Cut) -> ProbError:
-    return ProbError(
-        f"the sum over the values of {listed(sorted(cut.far))} does not settle, so it may well be infinite",
-        "give the variable a bound after the bar",
-    )
+def _for_listing(cut: Cut, network: BayesNet, variable: Variable, rows: Sequence[Row]) -> Cut:
+    """No states where it cannot be, and more of them while its last row holds much."""
+    if variable.name not in cut.listed:
+        empty = [state for (state,), chance in rows if isinstance(state, Span) and chance == 0]
+        for (state,), chance in rows:
+            if is_wide(state) and chance != 0:
+                cut = cut.finer(network, too_wide(variable, state)) or cut
+        cut = cut._replace(empty={**cut.empty, variable.name: empty})
+        return cut._replace(listed=cut.listed.union([variable.name], cutting.sources(network, [variable.name])))
+    (last,), rest = rows[-1]
+    is_heavy = not is_formula(rest) and rest > _LARGEST_REST and len(rows) < _LONGEST_LISTING
+    if not (is_heavy and isinstance(last, Span) and last.high is None and isinstance(last.low, int)):
+        return cut
+    further = range(last.low, last.low + len(rows))
+    return cut.finer(network, CoarseError([variable], further, is_direct=True)) or cut
 
 
 def _for_panes(queries: Sequence[Query], state: State) -> list[Query]:

@@ -9,7 +9,7 @@ from probtui.core.probability.conditional import Term
 from probtui.core.probability.events import Is
 from probtui.core.probability.gaussian import Gaussian
 from probtui.core.probability.names import Names, matching, state_of
-from probtui.core.probability.spans import is_open, refuse_hidden
+from probtui.core.probability.spans import Span, is_open, refuse_hidden
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import constant, is_constant
 from probtui.sessions.language.quantities import state_values
@@ -103,9 +103,10 @@ class Namer:
     def state(self, variable: Variable, node: Node) -> int:
         found = self._find_state(variable, node)
         if found is None and is_open(variable):
-            raise node.error(
-                f"{variable.name} cannot be {node.text}", f"`show {spelled(variable.name)}` says what it is"
-            )
+            first = variable.states[0]
+            least = first.low if isinstance(first, Span) else first
+            hint = None if least is None else f"its least value is {least}"
+            raise node.error(f"{variable.name} cannot be {node.text}", hint)
         with node.blamed():
             return state_of(variable, node.text) if found is None else found
 

@@ -81,7 +81,7 @@ def compared(sign: str, left: Quantity, right: Quantity) -> tuple[tuple[Variable
     def truth(first: Interval | Rational, second: Interval | Rational) -> bool | None:
         holds = intervals.compared(sign, _widened(first), _widened(second))
         if holds is None:
-            if _is_endless(first) and _is_endless(second) or intervals.ANYTHING in (first, second):
+            if (_is_endless(first) and _is_endless(second)) or intervals.ANYTHING in (first, second):
                 raise _coarse([left, right])
             starts.update(_starts(sign, first, second))
         return holds

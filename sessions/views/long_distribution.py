@@ -22,7 +22,7 @@ def summary(answer: Numbers, digits: int) -> list[Claim]:
     bins = histogram.bins(_MOST_BINS)
     first, stop = bins[0].states.start, bins[-1].states.stop
     groups = [(f"< {bins[0].low}", range(first))]
-    groups += [(str(each.low) if each.low == each.high else f"{each.low}..{each.high}", each.states) for each in bins]
+    groups += [(_label(*histogram.ends(each)), each.states) for each in bins]
     groups.append((f"> {bins[-1].high}", range(stop, len(answer.rows))))
 
     def mass(states: range) -> Number:
@@ -37,5 +37,15 @@ def summary(answer: Numbers, digits: int) -> list[Claim]:
             share = math.fsum(histogram.masses[states.start : states.stop]) / tallest
             rows.append([label, Bar(share), Marked(decimal_cell(mass(states), digits).removeprefix("≈"), "answer")])
     spread = f"Mean {decimal_text(histogram.mean, digits)}, SD {decimal_text(histogram.deviation, digits)}."
-    note = f"{spread} `steps all` lists each of the {len(answer.rows):,} states."
+    note = f"`steps all` lists each of the {len(answer.rows):,} states."
+    if histogram.has_mean:
+        note = f"{spread} {note}"
     return [Grid((), rows), Marked(note, "note")]
+
+
+def _label(low: str, high: str) -> str:
+    if high.endswith("+"):
+        return f"{low}+"
+    if low.startswith("≤"):
+        return f"≤{high}"
+    return low if low == high else f"{low}..{high}"

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 
-from probtui.core.base.words import listed, printable
+from probtui.core.base.words import printable
+from probtui.core.probability.spans import states_text
 from probtui.sessions import examples
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.registry import COMMANDS
@@ -47,7 +48,7 @@ class Variables(Provider):
         workbench = self.workbench
         for variable in workbench.network.overview.network.variables:
             select = partial(workbench.post_message, Select(variable.name))
-            yield Offer(variable.name, listed(variable.states, "or", _LISTED_STATES), select)
+            yield Offer(variable.name, states_text(variable, _LISTED_STATES), select)
 
     async def discover(self) -> Hits:
         """What shows before anything is typed."""

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from probtui.core.base.expression import Expression, over, times
-from probtui.core.base.numbers import Array, Number, as_float, as_real, product, quotient, total
+from probtui.core.base.numbers import Array, Number, as_float, as_real, is_rational, product, quotient, total
 from probtui.core.probability.distributions import checks
 from probtui.core.probability.distributions.distribution import Argument, Discrete
 from probtui.core.probability.distributions.terms import decay, factorial, power, raised, written_decay
@@ -40,8 +40,17 @@ class Poisson(Discrete):
         return product((decay(self.rate), self._series_term(k)))
 
     def cdf(self, x: Number) -> Number:
-        series = total(map(self._series_term, range(math.floor(as_real(x)) + 1)))
-        return product((decay(self.rate), series))
+        return product((decay(self.rate), self._series(math.floor(as_real(x)))))
+
+    def _series(self, last: int) -> Number:
+        """Σ λᵏ / k! up to this k. For a fraction it goes by Horner's rule in whole numbers, with one division."""
+        if last < 0 or not is_rational(self.rate):
+            return total(map(self._series_term, range(last + 1)))
+        top = bottom = 1
+        for k in range(last, 0, -1):
+            bottom *= k * self.rate.denominator
+            top = bottom + top * self.rate.numerator
+        return quotient(top, bottom)
 
     def formula(self, x: Expression) -> Expression:
         return over(times((written_decay(self.rate), raised(self.rate, x))), factorial(x))

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +27,14 @@ from probtui.core.probability.distributions.poisson import Poisson
 from probtui.core.probability.distributions.terms import log_choose, log_power, power
 
 # Past these, an exact sum takes more than about a second.
-_MOST_EXACT_DIGITS = 25_000
+_MOST_EXACT_DIGITS = 60_000
 _MOST_SUMMED_DIGITS = 6_000_000  # over all its terms
 _MOST_IRRATIONAL_TERMS = 12  # where an argument is itself a closed form
 
 # So many standard deviations from its largest term, and so many values more, the terms of a sum are below 1e-20 of it.
-_DEVIATIONS_THAT_COUNT, _SPARE_VALUES = 50, 60
+_POISSON_DEVIATIONS, _OTHER_DEVIATIONS, _SPARE_VALUES = 10, 50, 60
+_KEPT_SUMS = 1024  # the same ones come again at every line
+_STIRLING_FROM = 10_000  # from here on his series is better than ln k!, most of whose digits would cancel
 
 
 class Stretch(NamedTuple):
@@ -78,7 +80,12 @@ def mass(law: Discrete, stretch: Stretch) -> Number:
         return 0
     if low == high:
         return law.mass(low)
-    return difference(1 if high is None else law.cdf(high), law.cdf(low - 1) if low > law.first else 0)
+    return difference(1 if high is None else _up_to(law, high), _up_to(law, low - 1) if low > law.first else 0)
+
+
+@lru_cache(maxsize=_KEPT_SUMS)
+def _up_to(law: Discrete, value: int) -> Number:
+    return law.cdf(value)
 
 
 def log_masses(law: Discrete, low: int, high: int) -> Array:
@@ -89,7 +96,7 @@ def log_masses(law: Discrete, low: int, high: int) -> Array:
         return logs
     k = np.arange(start, end + 1)
     if isinstance(law, Poisson):
-        found = log_power(law.rate, k) - _log_factorials(start, end) - as_float(law.rate)
+        found = _log_poisson(law, k)
     elif isinstance(law, NegativeBinomial):
         fewest, most, earlier = start - law.first, end - law.first, law.r - 1
         orders = _log_factorials(fewest + earlier, most + earlier) - _log_factorials(fewest, most) - math.lgamma(law.r)
@@ -99,6 +106,13 @@ def log_masses(law: Discrete, low: int, high: int) -> Array:
         found = law.log_masses()[k - law.first]
     logs[k - low] = found
     return logs
+
+
+def _log_poisson(law: Poisson, k: Array) -> Array:
+    rate = as_float(law.rate)
+    if k[0] < _STIRLING_FROM or rate < _STIRLING_FROM:
+        return np.asarray(log_power(law.rate, k) - _log_factorials(int(k[0]), int(k[-1])) - rate)
+    return np.asarray(k - rate - k * np.log1p((k - rate) / rate) - np.log(2 * np.pi * k) / 2 - 1 / (12 * k))
 
 
 def _log_factorials(low: int, high: int) -> Array:
@@ -113,7 +127,6 @@ def log_mass(law: Discrete, stretch: Stretch) -> float:
     if stretch == (law.first, law.last):
         return 0.0
     limits.TAIL_VALUE.check(max(low, high or 0))
-    mean = as_float(law.mean)
     if isinstance(law, NegativeBinomial) and low != high:
         # From the tails, unless they are so alike that their difference would lose its digits.
         before, after = _log_wait(law, low - 1), -math.inf if high is None else _log_wait(law, high)
@@ -121,11 +134,18 @@ def log_mass(law: Discrete, stretch: Stretch) -> float:
             return before
         if high is None or before - after > 1 or law.r == 1:
             return before + math.log(-math.expm1(after - before))
-    reach = int(_DEVIATIONS_THAT_COUNT * math.sqrt(as_float(law.variance))) + _SPARE_VALUES
-    peak = max(low, int(mean)) if high is None else min(max(low, int(mean)), high)
+    return float(np.logaddexp.reduce(log_masses(law, *_bulk(law, stretch))))
+
+
+def _bulk(law: Discrete, stretch: Stretch) -> tuple[int, int]:
+    """The first and the last value of the stretch that count in a sum over it."""
+    (low, high), mean = stretch, int(as_float(law.mean))
+    deviations = _POISSON_DEVIATIONS if isinstance(law, Poisson) else _OTHER_DEVIATIONS
+    reach = int(deviations * math.sqrt(as_float(law.variance))) + _SPARE_VALUES
+    peak = max(low, mean if high is None else min(mean, high))
     start, end = max(low, peak - reach), peak + reach if high is None else min(peak + reach, high)
     limits.TAIL_TERMS.check(end - start)
-    return float(np.logaddexp.reduce(log_masses(law, start, end)))
+    return start, end
 
 
 def _log_wait(law: NegativeBinomial, value: int) -> float:
@@ -139,6 +159,7 @@ def _log_wait(law: NegativeBinomial, value: int) -> float:
     return float(np.logaddexp.reduce(terms))
 
 
+@lru_cache(maxsize=_KEPT_SUMS)
 def horizon(law: Discrete, log_share: float, start: int = 0) -> int:
     """The first value, from the start on, beyond which lies no more than this share of the mass from the start on."""
     if law.last is not None:
@@ -156,12 +177,19 @@ def horizon(law: Discrete, log_share: float, start: int = 0) -> int:
 
 
 def moment(law: Discrete, stretch: Stretch, order: int, is_exact: bool) -> Number:
-    """E[Xⁿ | X is in the stretch]."""
+    """E[Xⁿ | X is in the stretch]. It may be exact though it need not be."""
+    low, high = stretch = stretch.within(law)
+    if isinstance(law, NegativeBinomial) and law.r == 1 and high is None:  # the wait starts afresh
+        return total(product((_falling(order, j, low), _size_biased(law, j)[0])) for j in range(order + 1))
+    is_exact = is_exact or stretch == (law.first, None)
+    if isinstance(law, Poisson) and not is_exact:
+        start, end = _bulk(law, stretch)
+        logs = log_masses(law, start, end)
+        return float(np.average(np.arange(start, end + 1.0) ** order, weights=np.exp(logs - logs.max())))
 
     def chance(of: Discrete, part: Stretch) -> Number:
         return mass(of, part) if is_exact else from_log(log_mass(of, part))
 
-    low, high = stretch = stretch.within(law)
     if law.last is not None and high is not None:
         weighted = total(product((k**order, chance(law, Stretch(k, k)))) for k in range(low, high + 1))
         return quotient(weighted, chance(law, stretch))

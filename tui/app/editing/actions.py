@@ -8,6 +8,7 @@ from textual.app import App
 from probtui.core.base.words import counted, listed
 from probtui.core.document.pictures import table_title
 from probtui.core.models.temporal import NOW
+from probtui.core.probability.spans import states_text
 from probtui.core.probability.variable import BOOLEAN
 from probtui.sessions.assist import edit_lines
 from probtui.sessions.valued import as_typed
@@ -43,7 +44,7 @@ class Edits:
             self._open(Choice("Which variable?", options))
 
     def _states(self, name: str) -> str:
-        return listed(self._network[name].variable.states, "or", _LISTED_STATES)
+        return states_text(self._network[name].variable, _LISTED_STATES)
 
     def menu(self, name: str) -> None:
         arrows = counted(len(self._network.neighbours(name)), "arrow")
