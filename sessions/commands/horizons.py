@@ -66,10 +66,16 @@ def _log_reached(state: State, cut: Cut) -> float:
     return max((log_mass(law, Stretch(cut.reach)) for law in laws if law.last is None), default=0.0)
 
 
-def agree(old: Number | None, new: Number | None) -> bool:
+def has_exponential(nodes: Sequence[Node]) -> bool:
+    """Such a term may be tiny at one horizon and at the next, and yet be growing."""
+    powers = (node for node in nodes if node.kind == "power" and not is_constant(node.parts[1]))
+    return any(powers) or any(node.kind == "call" and node.parts[0].text.lower() == "exp" for node in nodes)
+
+
+def agree(old: Number | None, new: Number | None, however_small: bool) -> bool:
     if old is None or new is None:
         return old is new
-    return close(old, new) or close(total((old, _NEAR_ZERO)), total((new, _NEAR_ZERO)))
+    return close(old, new) or (not however_small and close(total((old, _NEAR_ZERO)), total((new, _NEAR_ZERO))))
 
 
 def refuse_fast_growth(nodes: Sequence[Node], network: BayesNet) -> None:

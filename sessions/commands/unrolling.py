@@ -26,6 +26,7 @@ from probtui.sessions.commands.cutting import Cut
 from probtui.sessions.commands.horizons import (
     agree,
     furthest_named,
+    has_exponential,
     needed_depth,
     refuse_fast_growth,
     standing_nodes,
@@ -61,10 +62,6 @@ _LISTINGS = ("posterior", "compare")
 _SURGERY = ("delete", "remove", "reverse")  # they work out new tables of numbers
 _BEST = ("map", "mpe")
 _REFUSED = {"merge": "its states cannot be merged", "loss": "a list cannot give a number for each"}  # if it is named
-_REFUSED_IN_MODEL = {
-    "parameters": "its numbers cannot be counted",
-    "sensitivity": "its cells cannot be varied one by one",
-}
 _LARGEST_REST = 1e-3  # of the probability, in the last row of a listing
 _LONGEST_LISTING = 400  # rows; past this the last one holds what it may
 _SHOWN_POWER = 14  # so that the note is true of a sum over several variables too
@@ -79,6 +76,8 @@ class Unrolled(NamedTuple):
         network = network_of(before.model)
         self._refuse(network, context.resolver)
         outcome = self._outcome(context, before)
+        if self.command == "sensitivity":
+            _refuse_open_ancestors(context.queries, before)
         after = outcome.state
         if after is None:
             context.queries[:] = _for_panes(context.queries, before)
@@ -96,9 +95,8 @@ class Unrolled(NamedTuple):
 
     def _refuse(self, network: BayesNet, resolver: Resolver) -> None:
         """What needs a number for each state."""
-        for variable in filter(is_open, network.variables):
-            if self.command in _REFUSED_IN_MODEL:
-                raise endless(variable, _REFUSED_IN_MODEL[self.command])
+        for variable in filter(is_open, network.variables if self.command == "parameters" else ()):
+            raise endless(variable, "its numbers cannot be counted")
         nodes = self._nodes()
         lists = [node for node in nodes if node.kind in ("likelihood", "jeffrey") and node.parts[1].kind == "list"]
         subjects = nodes if self.command in _REFUSED else [part for node in lists for part in node.descendants()]
@@ -191,13 +189,15 @@ class Unrolled(NamedTuple):
         nodes = self._nodes()
         if self._is_sampled or not self._asks_a_mean:
             return True
-        formulas = [table.formula for table in network if table.formula and any(n.text == table.name for n in nodes)]
-        refuse_fast_growth([*nodes, *(n for text in formulas for n in parsed_event(text).descendants())], network)
+        named = [variable.name for variable in map(Resolver(network.names).find_variable, nodes) if variable]
+        formulas = [table.formula for table in network.ancestral(named) if table.formula]
+        nodes += [node for formula in formulas for node in parsed_event(formula).descendants()]
+        refuse_fast_growth(nodes, network)
         old, new = tabular(earlier) if earlier else None, tabular(answer)
         if old is None or new is None:
             return new is None
         values = {row.key: row.value for row in new.rows}
-        return all(agree(row.value, values.get(row.key)) for row in old.rows)
+        return all(agree(row.value, values.get(row.key), has_exponential(nodes)) for row in old.rows)
 
     def _with_horizons(self, answer: Answer, state: State, cut: Cut) -> Answer:
         table = tabular(answer)
@@ -224,6 +224,13 @@ def _parts(value: object) -> Iterator[object]:
 
 def _open_variables(nodes: Sequence[Node], resolver: Resolver) -> list[Variable]:
     return [variable for variable in map(resolver.find_variable, nodes) if variable and is_open(variable)]
+
+
+def _refuse_open_ancestors(queries: Sequence[Query], state: State) -> None:
+    named = [variable.name for query in queries for variable in query.under(state.evidence).horizon()]
+    for table in network_of(state.model).ancestral(named):
+        if is_open(table.variable):
+            raise endless(table.variable, "its cells cannot be varied one by one")
 
 
 def _for_listing(cut: Cut, network: BayesNet, variable: Variable, rows: Sequence[Row]) -> Cut:

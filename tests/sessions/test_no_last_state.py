@@ -110,7 +110,9 @@ def test_a_span_that_is_observed_hides_nothing_from_a_child(given):
     assert not run(session, "Rate ⊥ Kept").answer.holds
 
 
-@pytest.mark.parametrize("line", ["E[2**T]", "E[1.2**T]", "Var(1.1**T)", "E[C!]", "E[exp(T**2/1000000)]"])
+@pytest.mark.parametrize(
+    "line", ["E[2**T]", "E[1.2**T]", "E[1.3**T / 1e60]", "Var(1.1**T)", "E[C!]", "E[exp(T**2/1000000)]"]
+)
 def test_a_mean_that_may_be_infinite_is_never_a_number(line):
     assert started(*BOTH).run(line).error is not None
 
