@@ -115,3 +115,12 @@ def test_loading_bundled_data_names_a_line_that_works(name):
     hint = session.run(f"load {name}").error.hint
     assert name in hint
     assert run(session, hint.split("`")[1]).ok
+
+
+@pytest.mark.parametrize("size", [(80, 24), MEDIUM, (200, 60)], ids=str)
+def test_the_start_screen_needs_no_scrolling(size):
+    async def script(ui):
+        assert "weather" in ui.text
+        assert ui.app.workbench.start.max_scroll_y == 0
+
+    drive(script, "load train", size=size, welcomes=True)

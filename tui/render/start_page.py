@@ -31,7 +31,7 @@ def tabbed(sections: Sequence["Section"], current: int, chosen: object, room: in
         tabs.append(gap(1))
     if width(tabs) + len(TAGLINE) <= room:
         tabs += [gap(room - width(tabs) - len(TAGLINE)), span(TAGLINE, "dim")]
-    return [tabs, [], *_rows(sections[current].choices, chosen, room)]
+    return [tabs, *_rows(sections[current].choices, chosen, room)]
 
 
 def two_storeys(sections: Sequence["Section"], chosen: object, room: int) -> list[Line]:

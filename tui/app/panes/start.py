@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # the first paint does not wait for the lists
 
 # The columns and rows of the terminal that each layout needs, and the rows that it then takes with its border.
 _THREE_COLUMNS, _THREE_COLUMNS_ROWS = (180, 45), 21
-_TWO_STOREYS, _TWO_STOREYS_ROWS = (110, 33), 22
+_TWO_STOREYS, _TWO_STOREYS_ROWS = (110, 33), 25
 
 
 class StartPane(LineView):
