@@ -11,6 +11,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, TypeAlias
 
+from probtui.core.base.errors import TooLargeError
 from probtui.core.base.words import DIGITS_PER_BIT
 
 Untyped: TypeAlias = Any  # sympy has no annotations
@@ -42,7 +43,8 @@ class Generators:
     """
 
     def __init__(self, expressions: Iterable[Untyped]) -> None:
-        parts = sorted({part for expression in expressions for part in _irrational_parts(expression)}, key=hash)
+        found = {part for expression in expressions for part in _irrational_parts(expression)}
+        parts = sorted(found, key=sympy().default_sort_key)  # so that every run writes the same form
         self._hidden: dict[Untyped, Untyped] = {}
         self._meanings: dict[Untyped, Untyped] = {}
         self._share_powers_of_e(parts)
@@ -149,18 +151,36 @@ def raised(base: Untyped, exponent: Untyped) -> Untyped:
 
 def digits_of(constant: Untyped, count: int = KNOWN_DIGITS) -> Decimal:
     """Its value to so many significant digits, however many cancel on the way, as in 1 − exp(−1e-20)."""
-    lengths = (max(abs(number.p), number.q).bit_length() for number in constant.atoms(sympy().Rational))
-    longest = int(max(lengths, default=0) * DIGITS_PER_BIT)
-    # An exponential brings about as many zeros as its argument says.
-    zeros = sum(abs(power.exp.evalf(2)) for power in constant.atoms(sympy().exp))
-    most = count + int(min(_SPARE_DIGITS + 2 * longest + zeros, _MOST_WORKING_DIGITS))
+    zeros = sum(map(_zeros_brought_by, constant.atoms(sympy().exp, sympy().Pow)))
+    may_cancel = _SPARE_DIGITS + 2 * coefficient_digits(constant) + 2 * zeros
+    most = count + int(min(may_cancel, _MOST_WORKING_DIGITS))
     # sympy adds working digits where a sum cancels, but not always for a logarithm near 1.
     working = most if _has_logarithm_near_one(constant) else count
     try:
         value = constant.evalf(working, maxn=2 * most, strict=True)
     except sympy().PrecisionExhausted:
-        return Decimal(0)
+        value = sympy().S.Zero
+    if value.is_zero and zeros > _MOST_WORKING_DIGITS:
+        raise TooLargeError(
+            f"more than {_MOST_WORKING_DIGITS:,} digits cancel here, so the value cannot be told from 0"
+        )
     return Decimal(str(sympy().Float(value, count)))
+
+
+def coefficient_digits(constant: Untyped) -> float:
+    """Of the longest fraction within it."""
+    lengths = (max(abs(number.p), number.q).bit_length() for number in constant.atoms(sympy().Rational))
+    longest: int = max(lengths, default=1)
+    return longest * DIGITS_PER_BIT
+
+
+def _zeros_brought_by(power: Untyped) -> float:
+    """About as many as its logarithm says, as in π^(−1000); or, near 1, as many as the logarithm has itself."""
+    base, exponent = power.as_base_exp()
+    logarithm = abs(exponent.evalf(2) * sympy().log(abs(base.evalf())))
+    if logarithm.is_zero or not logarithm.is_finite:
+        return 0
+    return float(max(logarithm, -sympy().log(logarithm))) / math.log(10)
 
 
 def _has_logarithm_near_one(constant: Untyped) -> bool:

@@ -5,7 +5,8 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 
 from probtui.core.base import limits, symbols
-from probtui.core.base.algebra import MOST_DIGITS_UNDER_A_ROOT
+from probtui.core.base.algebra import MOST_DIGITS_UNDER_A_ROOT, coefficient_digits
+from probtui.core.base.closed_form import to_sympy
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import (
     WIDE_RANGE,
@@ -61,7 +62,7 @@ def _digits_per_power(base: Real) -> Fraction:
     if is_rational(base):
         return Fraction(math.log10(max(abs(base.numerator), base.denominator, 2)))
     # The fractions within a closed form are raised too, however near 1 it is.
-    return Fraction(max(abs(natural_log(size_of(base))) / math.log(10), symbols.coefficient_digits(base)))
+    return Fraction(max(abs(natural_log(size_of(base))) / math.log(10), coefficient_digits(to_sympy(base))))
 
 
 def _rational_power(base: Rational, exponent: Rational) -> Number:

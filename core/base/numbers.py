@@ -39,7 +39,6 @@ _SMALLEST_FLOAT, _LARGEST_FLOAT = 1e-300, 1e300
 _LARGEST_BINARY_EXPONENT = 1000
 _SMALLEST_LOGARITHM = -690
 WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float's digits, with any exponent
-_LONGEST_FRACTION = 100_000  # digits; a Decimal with a larger exponent would take too long to make a fraction
 
 _TRUSTED_DIGITS = 9  # of a float that has been through a long calculation
 
@@ -168,7 +167,7 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
     if _is_remote(left) or _is_remote(right):
         with localcontext(WIDE_RANGE):
             wide = operation(Decimal(approximate(left)), Decimal(approximate(right)))
-        return wide if _is_remote(wide) else approximate(Fraction(wide))
+        return from_decimal(wide)
     if isinstance(left, (float, Decimal)) or isinstance(right, (float, Decimal)):
         # Through fractions, which cannot underflow.
         return approximate(operation(Fraction(left), Fraction(right)))
@@ -184,7 +183,8 @@ def _combine_closed_forms(operation: BinaryOperation, left: Real, right: Real) -
 
 
 def _is_remote(number: Number) -> bool:
-    return isinstance(number, Decimal) and number != 0 and abs(number.adjusted()) > _LONGEST_FRACTION
+    """Beyond the range of floats, where a fraction would take too long to make."""
+    return isinstance(number, Decimal) and isinstance(from_decimal(number), Decimal)
 
 
 def total(numbers: Iterable[Number]) -> Number:

@@ -8,12 +8,13 @@ from typing import TypeAlias
 from probtui.core.base import algebra, algebra_text
 from probtui.core.base.algebra import Generators, Untyped, sympy
 from probtui.core.base.closed_form import exact_number, to_sympy
-from probtui.core.base.errors import ProbError
+from probtui.core.base.errors import ProbError, TooLargeError
 from probtui.core.base.number_types import Formula, Number, Parameter, Real
-from probtui.core.base.words import DIGITS_PER_BIT
 
 # How far apart two ways of reaching one float may end up: in proportion, or near zero.
 _RELATIVE_TOLERANCE, _ABSOLUTE_TOLERANCE = 1e-8, 1e-14
+
+_HIGHEST_REDUCED_DEGREE = 6  # past it, repeated roots take long to find among irrational coefficients
 
 
 def parameter(name: str) -> Parameter:
@@ -52,13 +53,6 @@ def logarithm(number: Real) -> Number:
     return simplified(sympy().expand_log(whole) if whole.has(sympy().exp, sympy().E, sympy().Pow) else whole)
 
 
-def coefficient_digits(number: Real) -> float:
-    """Of the longest fraction within a closed form."""
-    fractions = to_sympy(number).atoms(sympy().Rational)
-    bits: int = max((max(abs(fraction.p), fraction.q).bit_length() for fraction in fractions), default=1)
-    return bits * DIGITS_PER_BIT
-
-
 def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     """The real values of the symbol at which the formula is zero."""
     generators = Generators([formula])
@@ -66,6 +60,8 @@ def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     if not top.is_polynomial(symbol):
         return _inverted(top, symbol)
     polynomial = sympy().Poly(top, symbol)
+    if top.free_symbols == {symbol} and polynomial.degree() <= _HIGHEST_REDUCED_DEGREE and not top.has(sympy().Float):
+        polynomial = polynomial.sqf_part()  # a numerical search would split a double root in two, or miss it
     if polynomial.degree() == 1:
         slope, constant = polynomial.all_coeffs()
         return [simplified(-constant / slope)]
@@ -186,4 +182,7 @@ class Evaluated:
             left, right = left.evalf(), right.evalf()
             gap = abs(left - right)
             return bool(gap <= _RELATIVE_TOLERANCE * max(abs(left), abs(right)) or gap < _ABSOLUTE_TOLERANCE)
-        return algebra.digits_of(left - right) == 0
+        try:
+            return algebra.digits_of(left - right) == 0
+        except TooLargeError:  # they agree in as many digits as can be found
+            return True

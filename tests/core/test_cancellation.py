@@ -1,0 +1,39 @@
+"""A number that is very near a fraction is never taken for it, and a repeated root counts once."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+from probtui.core.base.elementary import exp, ln, power, sqrt
+from probtui.core.base.errors import TooLargeError
+from probtui.core.base.numbers import difference, natural_log, product, total
+from probtui.core.base.symbols import parameter, pi, roots
+
+
+def test_a_tiny_power_is_not_lost_beside_one():
+    tiny, logarithm = power(pi(), -3000), -3000 * math.log(math.pi)
+    assert natural_log(ln(total((1, tiny)))) == pytest.approx(logarithm)
+    assert natural_log(difference(exp(tiny), 1)) == pytest.approx(logarithm)
+    assert natural_log(difference(sqrt(total((1, tiny))), 1)) == pytest.approx(logarithm - math.log(2))
+
+
+def test_a_sixth_difference_of_exp_is_the_sixth_power_of_its_step():
+    step = Fraction(1, 10**400)
+    terms = [product(((-1) ** k * math.comb(6, k), exp((k - 3) * step))) for k in range(7)]
+    assert natural_log(total(terms)) == pytest.approx(-2400 * math.log(10))
+
+
+def test_what_cannot_be_told_from_zero_is_refused():
+    with pytest.raises(TooLargeError, match="cannot be told from 0"):
+        ln(total((1, product([exp(-22000)] * 3))))
+
+
+def test_a_double_irrational_root_is_one_exact_root():
+    p, root = parameter("p"), sqrt(Fraction(1, 2))
+    assert roots(power(difference(p, root), 2), p) == [root]
+
+
+def test_a_product_that_returns_to_the_range_of_floats_is_a_float():
+    assert product((Decimal("1e-400"), Decimal("1e350"))) == 1e-50
