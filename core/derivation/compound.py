@@ -7,6 +7,7 @@ from probtui.core.base.expression import Expression, concluding, equation
 from probtui.core.base.numbers import Number
 from probtui.core.derivation import logic
 from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation.results import RESULT
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import Event
@@ -25,7 +26,7 @@ def derive(board: Board, query: Conditional, split: logic.Split, value: Number, 
     symbols, numbers = _sides(board, query, split)
     claim = equation(goal, symbols) if symbols else f"It holds in {len(split.added):,} cases, which exclude each other."
     rule = _opening_into_parts(Step(split.rule, [claim], opens_at=Detail.BRIEF), board, query, split, part)
-    return [rule, Step("Result", [concluding(equation(goal, numbers, value))])]
+    return [rule, Step(RESULT, [concluding(equation(goal, numbers, value))])]
 
 
 def as_one_step(rule: str, board: Board, query: Conditional, split: logic.Split, value: Number, part: Part) -> Step:

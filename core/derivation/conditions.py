@@ -12,6 +12,7 @@ from probtui.core.base.words import listed
 from probtui.core.derivation import lookup
 from probtui.core.derivation.board import Board, Dummy, names_of
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.results import answered
 from probtui.core.document.denominators import written_over
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing
@@ -188,7 +189,7 @@ def _part(board: Board, query: Conditional, rows: Sequence[Row]) -> Step:
     if not query.targets:
         return replace(Deriver(board).explain("", query, rows[0].value), opens_at=Detail.ALL)
     values = [row.value for row in rows]
-    claim = lookup.answered(board, query, values)
+    claim = answered(board, query, values)
     if lookup.answering_table(board.network, query):
         return Step("", [claim])
     return Step("", [claim], lambda: Deriver(board).derive(query, rows), Detail.ALL)

@@ -12,7 +12,7 @@ from probtui.core.derivation import draw_sums
 from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.derivation.draw_paths import Dealing, counts_in, tallies_in
 from probtui.core.derivation.draw_tree import DrawTree
-from probtui.core.derivation.lookup import answered
+from probtui.core.derivation.results import answered
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.probability.conditional import Conditional, Row

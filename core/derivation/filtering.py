@@ -2,7 +2,8 @@
 
 from probtui.core.base.expression import Equation, Expression, Term, concluding, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Number
-from probtui.core.derivation.time_board import MOST_TERMS, TimeBoard, normaliser, subscripted
+from probtui.core.derivation.results import normaliser
+from probtui.core.derivation.time_board import MOST_TERMS, TimeBoard, subscripted
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Claim, Step
 

@@ -8,11 +8,12 @@ from itertools import islice
 import numpy as np
 
 from probtui.core.base.expression import Expression, Meaning, Term, equation, times, vector
-from probtui.core.base.numbers import Number, product, quotient, total
+from probtui.core.base.numbers import Number, product
 from probtui.core.base.words import listed
 from probtui.core.derivation import tally
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.convergence import MOST_ROWS, EstimateWalk, History
+from probtui.core.derivation.results import normaliser
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.estimates import Estimate, cells
@@ -107,13 +108,13 @@ class GibbsWalk(EstimateWalk):
         choices = list(map(tuple, move.block.choices.tolist()))
         factors = [_factors(move, states) for states in choices]
         weights = list(map(product, factors))
-        normaliser = quotient(1, total(weights))
-        chances = [product((normaliser, weight)) for weight in weights]
+        scale = normaliser(weights)
+        chances = [product((scale, weight)) for weight in weights]
 
         sampled = dict(zip(choices, move.chances.tolist()))
         meaning = Meaning(tuple((each.name, each.size) for each in variables), lambda states: sampled.get(states, 0))
         given = tuple(self._readable(self.board.state(variable, state)) for variable, state in blanket.items())
-        alpha = Term("α", value=normaliser)
+        alpha = Term("α", value=scale)
         entries = []
         for table in move.block.tables:
             entry = self.board.entry(table, blanket)

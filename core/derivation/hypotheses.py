@@ -8,6 +8,7 @@ from typing import NamedTuple
 from probtui.core.base.expression import Expression, concluding, equation, over, plus, summed, times, vector
 from probtui.core.base.numbers import Number, is_rational, product, quotient, total
 from probtui.core.derivation.board import Argument, Board, names_of
+from probtui.core.derivation.results import RESULT
 from probtui.core.document.denominators import written_over
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Step
@@ -104,7 +105,7 @@ class Diagnosis(NamedTuple):
             claim = equation(self.goal, over(self.asked.joint, self.evidence_probability), values[0])
         else:  # the table's last column has just shown the division
             claim = equation(self.goal, vector(values))
-        return Step("Result", [concluding(claim)], variables=names_of(self.query.asked))
+        return Step(RESULT, [concluding(claim)], variables=names_of(self.query.asked))
 
 
 def _over_one_denominator(shares: Sequence[Number]) -> Sequence[Expression]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Equation, Expression, concluding, equation, vector
+from probtui.core.base.expression import concluding, equation
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number
 from probtui.core.derivation import logic
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.results import answered
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart
@@ -15,12 +16,6 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Observed, as_events, separate
 
 _MOST_ORIGINS = 12  # cells of one row whose own working is shown
-
-
-def answered(board: Board, query: Conditional, values: Sequence[Number], working: Expression | None = None) -> Equation:
-    """`P(…) = working = answer`."""
-    answer = vector(values) if query.targets else values[0]
-    return equation(board.p(query.left, query.right), working, answer)
 
 
 def has_observed_descendant(network: BayesNet, name: str, observed: Observed) -> bool:

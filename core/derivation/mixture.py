@@ -8,8 +8,8 @@ from probtui.core.base.numbers import Number, approximate, is_formula, product
 from probtui.core.derivation import bayes, lookup
 from probtui.core.derivation.board import Board, assignments
 from probtui.core.derivation.by_formula import InOneRow, known_states, predicted_table
-from probtui.core.derivation.lookup import answered
 from probtui.core.derivation.open_formula import InOpenRow
+from probtui.core.derivation.results import RESULT, answered
 from probtui.core.derivation.total_probability import OverParents
 from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Claim, Detail, Step
@@ -61,7 +61,7 @@ def _over_parents(
     is_short = len(cases) <= _MOST_TERMS_ON_A_LINE
 
     def reasons() -> list[Step]:
-        return [step for step in whole(mixture.causes, rows) if step.rule not in ("Result", "Each state")]
+        return [step for step in whole(mixture.causes, rows) if step.rule not in (RESULT, "Each state")]
 
     def row_of(world: Observed) -> InOneRow | InOpenRow | None:
         return InOneRow.of(board, Conditional(query.left, (*mixture.known, *as_events(world))))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from probtui.core.base.expression import Equation, Expression, Ratio, concluding, equation, over, times
 from probtui.core.base.numbers import Array, Number
 from probtui.core.derivation.board import Board, assignments, names_of
+from probtui.core.derivation.results import RESULT
 from probtui.core.derivation.sample_space import SampleSpace
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
@@ -98,7 +99,7 @@ class _Outcomes:
             Step("Conditioning", [equation(self.goal, over(self.board.p(both), self.board.p(self.evidence)))]),
             self._sum("Numerator", both),
             self._sum("Denominator", self.evidence),
-            Step("Result", [concluding(equation(self.goal, over(top, bottom), value))]),
+            Step(RESULT, [concluding(equation(self.goal, over(top, bottom), value))]),
         ]
 
     def _sum(self, rule: str, events: Sequence[Event], answer: Number | None = None) -> Step:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from probtui.core.base.expression import Axis, Equation, Meaning, Term, equation, plus, vector
-from probtui.core.base.numbers import Array, Number, quotient, total
+from probtui.core.base.numbers import Array, Number
 from probtui.core.base.words import counted, listed
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Claim, Detail, Step
@@ -114,7 +114,8 @@ class TimeBoard:
         ]
         seen += [str(weighing.source) for weighing in chain.soft_at(step)]
         heading = f"Time {self.time(step)}: {', '.join(seen)}" if seen else f"Time {self.time(step)}"
-        if fixed := chain.fixed_at(step):
+        fixed = chain.fixed_at(step)
+        if fixed:
             done = listed(str(Intervention(*pair)) for pair in fixed.items())
             claims = [f"Under {done}, what is set ignores its causes.", *claims]
         return Step(heading, claims, variables=self.variables_at(step))
@@ -147,11 +148,6 @@ class TimeBoard:
 
 def subscripted(letter: str, subscript: int | str) -> str:
     return TEXT.subscripted(letter, str(subscript))
-
-
-def normaliser(weights: Sequence[Number]) -> Number:
-    """The books' α."""
-    return quotient(1, total(weights))
 
 
 def given_text(timeline: Timeline) -> str:

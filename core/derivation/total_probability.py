@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from probtui.core.base.expression import Expression, concluding, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board, assignments
+from probtui.core.derivation.results import RESULT, answered
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
@@ -40,8 +41,8 @@ class OverParents:
             numbers: Expression = vector(self._sum(as_events(world)) for world in assignments(query.targets))
         else:
             numbers = self._sum(query.events)
-        claim = equation(self.board.p(*query), numbers, vector(values) if query.targets else values[0])
-        return Step("Result", [concluding(claim)], variables=[self.table.name])
+        claim = answered(self.board, query, values, numbers)
+        return Step(RESULT, [concluding(claim)], variables=[self.table.name])
 
     def _sum(self, effect: Sequence[Event]) -> Expression:
         products = []
