@@ -7,7 +7,7 @@ keeps them as they were typed too, for edits and for other values.
 from collections.abc import Mapping
 from operator import is_
 
-from probtui.core.base import symbols
+from probtui.core.base.algebra import formulas
 from probtui.core.base.numbers import Number, is_formula
 from probtui.core.models.valuing import Valuation
 from probtui.sessions.state import Parts, State, Valued
@@ -35,13 +35,7 @@ def with_values(state: State, values: Mapping[str, Number], before: Valued | Non
 
 def _symbol(state: State, name: str) -> Number:
     now = state.notebook.parameters[name]
-    return now if is_formula(now) else symbols.parameter(name)
-
-
-def freeing(state: State, name: str) -> State:
-    """With one parameter a symbol again."""
-    values = state.notebook.values
-    return with_values(state, {other: values[other] for other in values if other != name}) if name in values else state
+    return now if is_formula(now) else formulas.parameter(name)
 
 
 def as_typed(state: State) -> State:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from probtui.core.analysis.information import ROUNDING_NOISE
 from probtui.core.analysis.laws import JointLaw, Laws, gathered, long_total
 from probtui.core.base import progress
-from probtui.core.base.elementary import log
+from probtui.core.base.functions.powers import log
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import (
     Number,

@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import cached_property, reduce
 from typing import TypeAlias, TypeVar
 
-from probtui.core.base import limits, progress, symbols
+from probtui.core.base import limits, progress
+from probtui.core.base.algebra import formulas
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
@@ -238,7 +239,7 @@ def long_total(numbers: Sequence[Number]) -> Number:
     """As `total`, but closed forms and formulas are tidied once, and not after each term."""
     symbolic = [number for number in numbers if is_closed_form(number) or is_formula(number)]
     rest = total(number for number in numbers if not (is_closed_form(number) or is_formula(number)))
-    return total((symbols.applied("Add", *symbolic), rest)) if symbolic else rest
+    return total((formulas.applied("Add", *symbolic), rest)) if symbolic else rest
 
 
 def gathered(weighted: Iterable[tuple[_Outcome, Number]]) -> dict[_Outcome, Number]:

@@ -13,8 +13,8 @@ from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.analysis.open_moments import OpenMoments, has_wide_states
 from probtui.core.analysis.sum_variance import covariance_of_sums
 from probtui.core.base import progress
-from probtui.core.base.elementary import sqrt
 from probtui.core.base.errors import ProbError
+from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import (
     Number,

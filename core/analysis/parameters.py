@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base import symbols
+from probtui.core.base.algebra import equations
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import (
     Formula,
@@ -89,7 +89,7 @@ def solve(model: Model, left: Number, right: Number, parameter: Parameter, queri
         raise ProbError(f"that holds for every {parameter}")
     if not is_formula(gap) or parameter not in gap.free_symbols:
         raise ProbError(f"{parameter} makes no difference, and the sides are not equal")
-    roots = symbols.roots(gap, parameter)
+    roots = equations.roots(gap, parameter)
     domain = Domain(model, queries, parameter)
     divisors = [divisor for query in queries for divisor in _divisors(model, query)]
 

@@ -14,9 +14,10 @@ import numpy as np
 from probtui.core.analysis.laws import Laws
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import WIDE_RANGE, Array, Number, from_decimal, is_rational, product
-from probtui.core.inference.arithmetic import FLOATS, INTEGERS, Polynomials
+from probtui.core.inference.arithmetic import FLOATS, INTEGERS
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.grounding import ground
+from probtui.core.inference.polynomial_arithmetic import Polynomials
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.cells import Cells
 from probtui.core.probability.cpd import CPD

@@ -65,7 +65,7 @@ class Over(NamedTuple):
 class Call(NamedTuple):
     """A function of one argument or more."""
 
-    function: str  # its name in `functions.FUNCTIONS`, or − for the negative
+    function: str  # its name in `function_table.FUNCTIONS`, or − for the negative
     argument: "Expression"
     further: tuple["Expression", ...] = ()
 

@@ -12,9 +12,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from probtui.core.base import limits, progress, symbols
-from probtui.core.base.algebra import Generators, Untyped, sympy
-from probtui.core.base.closed_form import to_sympy
+from probtui.core.base import limits, progress
+from probtui.core.base.algebra import formulas
+from probtui.core.base.algebra.simplification import Generators
+from probtui.core.base.algebra.sympy_bridge import Untyped, sympy, to_sympy
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import (
@@ -108,7 +109,7 @@ def _in_formulas(algorithm: Algorithm, matrix: Array, numbers: set[Number]) -> A
         return _QUOTIENT_SECONDS + _SECONDS_PER_SQUARED_TERM * terms**2 * len(unknowns)
 
     result = algorithm(_converted(matrix, lambda number: field(hidden[number])), Budget(_FORMULA_SECONDS, price))
-    return _converted(result, lambda quotient: symbols.simplified(generators.restore(field(quotient).as_expr())))
+    return _converted(result, lambda quotient: formulas.simplified(generators.restore(field(quotient).as_expr())))
 
 
 def _in_floats(algorithm: Algorithm, matrix: Array) -> Array:

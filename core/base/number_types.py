@@ -1,5 +1,6 @@
 """The kinds of number, and how to tell them apart. `numbers` does the arithmetic, and offers these names too."""
 
+from abc import abstractmethod
 from collections.abc import Set
 from decimal import Decimal
 from fractions import Fraction
@@ -7,20 +8,21 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from probtui.core.base.closed_form import ClosedForm
-
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 
 class Formula(Protocol):
-    """An expression in parameters, such as p·(1 − p): as much of a sympy expression as is used outside `symbols`."""
+    """An expression in parameters, such as p·(1 − p): as much of a sympy expression as is used outside `algebra`."""
 
     @property
     def free_symbols(self) -> Set["Parameter"]: ...
 
     @property
     def is_Add(self) -> bool: ...
+
+    @property
+    def is_Mul(self) -> bool: ...
 
     @property
     def is_Atom(self) -> bool: ...
@@ -33,6 +35,52 @@ class Parameter(Formula, Protocol):
 
     @property
     def name(self) -> str: ...
+
+
+class ClosedForm:
+    """A real number that is exact and yet no fraction, such as sqrt(2)/2. `algebra.closed_forms` does its sums."""
+
+    def __init__(self, expression: Formula, digits: Decimal) -> None:
+        self.expression = expression  # it holds no parameter
+        self.digits = digits  # its value, to far more digits than are ever shown
+
+    @property
+    def is_infinite(self) -> bool:
+        return self.digits.is_infinite()
+
+    def __float__(self) -> float:
+        return float(self.digits)
+
+    @abstractmethod
+    def __floor__(self) -> int: ...
+
+    @abstractmethod
+    def __ceil__(self) -> int: ...
+
+    @abstractmethod
+    def __neg__(self) -> "ClosedForm": ...
+
+    @abstractmethod
+    def __truediv__(self, other: "Rational | ClosedForm") -> "Fraction | ClosedForm": ...
+
+    @abstractmethod
+    def __rtruediv__(self, other: "Rational | ClosedForm") -> "Fraction | ClosedForm": ...
+
+    @abstractmethod
+    def _sign_against(self, other: "Real") -> int:
+        """That of the difference."""
+
+    def __lt__(self, other: "Real") -> bool:
+        return self._sign_against(other) < 0
+
+    def __le__(self, other: "Real") -> bool:
+        return self._sign_against(other) <= 0
+
+    def __gt__(self, other: "Real") -> bool:
+        return self._sign_against(other) > 0
+
+    def __ge__(self, other: "Real") -> bool:
+        return self._sign_against(other) >= 0
 
 
 Rational: TypeAlias = int | Fraction

@@ -6,15 +6,13 @@ from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from operator import add, mul, sub, truediv
-from typing import Protocol, overload
+from typing import Literal, Protocol, overload
 
-from probtui.core.base import algebra_text, limits, symbols
-from probtui.core.base.closed_form import ClosedForm as ClosedForm
-from probtui.core.base.closed_form import infinity as infinity
-from probtui.core.base.closed_form import to_sympy
+from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Approximate as Approximate
 from probtui.core.base.number_types import Array as Array
+from probtui.core.base.number_types import ClosedForm as ClosedForm
 from probtui.core.base.number_types import Formula as Formula
 from probtui.core.base.number_types import Number as Number
 from probtui.core.base.number_types import Parameter as Parameter
@@ -157,7 +155,7 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
     if type(left) is Fraction and type(right) is Fraction:
         return operation(left, right)
     if is_formula(left) or is_formula(right):
-        return symbols.combine(operation, left, right)
+        return _combine_in_algebra(operation, left, right)
     if is_closed_form(left) or is_closed_form(right):
         return _combine_closed_forms(operation, left, right)
     if isinstance(left, float) and isinstance(right, float):
@@ -179,7 +177,13 @@ def _combine_closed_forms(operation: BinaryOperation, left: Real, right: Real) -
         raise ZeroDivisionError
     if (is_approximate(left) or is_approximate(right)) and not (is_infinite(left) or is_infinite(right)):
         return combine(operation, approximate(left), approximate(right))
-    return symbols.combine(operation, left, right)
+    return _combine_in_algebra(operation, left, right)
+
+
+def _combine_in_algebra(operation: BinaryOperation, left: Number, right: Number) -> Number:
+    from probtui.core.base.algebra import formulas  # noqa: PLC0415 - most numbers are fractions or floats
+
+    return formulas.combine(operation, left, right)
 
 
 def _is_remote(number: Number) -> bool:
@@ -224,12 +228,19 @@ def close(left: Number, right: Number) -> bool:
 # Writing
 
 
+def _algebra_text(number: Formula | ClosedForm, style: Literal["python", "typed", "board"]) -> str:
+    from probtui.core.base.algebra import printing  # noqa: PLC0415 - most numbers are fractions or floats
+
+    writers = {"python": printing.python_text, "typed": printing.typed_text, "board": printing.board_text}
+    return writers[style](number)
+
+
 def exact_text(number: Number | None) -> str | None:
     """`98/213`, a closed form or a formula in Python's syntax, or None for an approximation."""
     if number is None or is_approximate(number):
         return None
     if not is_rational(number):
-        return algebra_text.python_text(to_sympy(number))
+        return _algebra_text(number, "python")
     # Through Decimal, because str() refuses an integer of more than 4,300 digits.
     top, bottom = f"{Decimal(number.numerator):f}", f"{Decimal(number.denominator):f}"
     return top if bottom == "1" else f"{top}/{bottom}"
@@ -238,7 +249,7 @@ def exact_text(number: Number | None) -> str | None:
 def typed_text(number: Number | None) -> str | None:
     """As `exact_text`, but to be read back: Python's log is ln here."""
     if number is not None and (is_formula(number) or is_closed_form(number)):
-        return algebra_text.typed_text(to_sympy(number))
+        return _algebra_text(number, "typed")
     return exact_text(number)
 
 
@@ -273,9 +284,9 @@ def terminating_text(number: Rational) -> str | None:
 def board_text(number: Number) -> str:
     """The form that a teacher would write: a short fraction, else a short decimal, else a rounded one."""
     if is_formula(number):
-        return algebra_text.board_text(number)
+        return _algebra_text(number, "board")
     if is_closed_form(number):
-        text = algebra_text.board_text(number.expression)
+        text = _algebra_text(number, "board")
         return text if len(text) <= _LONGEST_CLOSED_FORM else f"≈{_six_digits(number)}"
     if is_rational(number):
         return _short_exact_text(number) or f"≈{_six_digits(number)}"

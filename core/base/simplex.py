@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 from probtui.core.base import progress
+from probtui.core.base.algebra.cylindrical_decomposition import Scalar, Share, sign
 from probtui.core.base.numbers import Array
-from probtui.core.base.parametric import Scalar, Share, sign
 
 
 class Polytope:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from probtui.core.base import elementary, symbols
-from probtui.core.base.algebra import Untyped
-from probtui.core.base.algebra_text import own_name
-from probtui.core.base.closed_form import to_sympy
+from probtui.core.base.algebra import formulas
+from probtui.core.base.algebra.printing import own_name
+from probtui.core.base.algebra.sympy_bridge import Untyped, to_sympy
 from probtui.core.base.errors import ProbError, TooLargeError
-from probtui.core.base.functions import BY_NAME
+from probtui.core.base.function_table import BY_NAME
+from probtui.core.base.functions import powers
 from probtui.core.base.numbers import Number, Parameter, is_formula, product, total
 
 
@@ -22,14 +22,14 @@ def _value(expression: Untyped, values: Mapping[str, Number]) -> Number:
     if expression.is_Symbol and expression.name in values:
         return values[expression.name]
     if expression.is_Atom:
-        return symbols.simplified(expression)
+        return formulas.simplified(expression)
     arguments = [_value(argument, values) for argument in expression.args]
     if expression.is_Add:
         return total(arguments)
     if expression.is_Mul:
         return product(arguments)
     if expression.is_Pow:
-        return elementary.power(*arguments)
+        return powers.power(*arguments)
     return BY_NAME[own_name(type(expression).__name__)].of(arguments)
 
 

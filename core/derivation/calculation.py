@@ -1,10 +1,10 @@
 """The working of typed arithmetic: each count by its factorials, and then the whole with its numbers put in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from probtui.core.base.expression import Call, Equation, Expression, Operation, call, concluding, equation
-from probtui.core.base.functions import BY_NAME
+from probtui.core.base.expression import Call, Equation, Expression, Operation, call, concluding, equation, over, times
+from probtui.core.base.function_table import BY_NAME
 from probtui.core.base.numbers import Number, board_text, is_closed_form
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Step
@@ -47,8 +47,29 @@ def _count(count: Call) -> Number | None:
     return BY_NAME[count.function].of(arguments) if arguments and count.function in _COUNTS else None
 
 
+def _factorial(argument: Expression) -> Call:
+    return Call("factorial", argument)
+
+
+def _choose_by_factorials(arguments: Sequence[Fraction]) -> Expression:
+    n, k = arguments
+    return over(_factorial(n), times((_factorial(k), _factorial(n - k))))
+
+
+def _perm_by_factorials(arguments: Sequence[Fraction]) -> Expression:
+    n, k = arguments
+    return over(_factorial(n), _factorial(n - k))
+
+
+def _multinomial_by_factorials(sizes: Sequence[Fraction]) -> Expression:
+    return over(_factorial(sum(sizes)), times(map(_factorial, sizes)))
+
+
+_BY_FACTORIALS = {"C": _choose_by_factorials, "perm": _perm_by_factorials, "multinomial": _multinomial_by_factorials}
+
+
 def _definition(count: Call) -> Expression | None:
-    define, arguments = BY_NAME[count.function].definition, _whole_arguments(count)
+    define, arguments = _BY_FACTORIALS.get(count.function), _whole_arguments(count)
     if not define or sum(arguments) > _LARGEST_DEFINED or _count(count) == 0:
         return None
     return define(arguments)

@@ -7,11 +7,11 @@ from functools import reduce
 from itertools import islice, product
 from typing import NamedTuple
 
-from probtui.core.base.algebraic import Algebraic
+from probtui.core.base.algebra.algebraic_numbers import Algebraic
+from probtui.core.base.algebra.cylindrical_decomposition import Budget, Place, Share, coefficients_of
+from probtui.core.base.algebra.integer_polynomials import Coefficients
 from probtui.core.base.expression import Expression, Operation, Term, concluding, equation, minus, over, plus, times
-from probtui.core.base.integer_polynomials import Coefficients
 from probtui.core.base.numbers import Real
-from probtui.core.base.parametric import Budget, Place, Share, coefficients_of
 from probtui.core.derivation.fact_board import FactBoard
 from probtui.core.derivation.fact_proofs import Proof
 from probtui.core.derivation.fact_rules import Quantity

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from probtui.core.base.expression import Equation, Meaning, Term, concluding, equation, plus, summed, times
-from probtui.core.base.stochastic import squarings
+from probtui.core.base.stochastic_matrices import squarings
 from probtui.core.base.words import counted
 from probtui.core.derivation.state_classes import transition_term
 from probtui.core.derivation.unknowns import SHOWN_STATES, matrix_grid

@@ -15,6 +15,7 @@ from time import thread_time
 
 import numpy as np
 
+from probtui.core.base.algebra.checking import Evaluated
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import (
     Call,
@@ -28,8 +29,6 @@ from probtui.core.base.expression import (
     Term,
     Vector,
 )
-from probtui.core.base.functions import BY_NAME
-from probtui.core.base.symbols import Evaluated
 from probtui.core.document.contents import mathematics_in
 from probtui.core.document.step import Outline
 
@@ -207,7 +206,7 @@ def _called(function: str, values: Sequence[Evaluated | None]) -> Evaluated | No
     known = [value for value in values if value is not None]
     if len(known) < len(values):
         return None
-    return -known[0] if function == "−" else Evaluated.called(BY_NAME[function].in_sympy, known)
+    return -known[0] if function == "−" else Evaluated.called(function, known)
 
 
 def _combined(sign: str, values: Sequence[Evaluated | None]) -> Evaluated | None:

@@ -1,4 +1,4 @@
-"""The kinds of number that a plan can run on: floats, their logarithms, integers and polynomials."""
+"""The kinds of number that a plan can run on: floats, their logarithms and integers."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from fractions import Fraction
 import numpy as np
 
 from probtui.core.base.numbers import Array, Number, from_log
-from probtui.core.base.symbols import Polynomial, PolynomialRing
 from probtui.core.inference.contraction import Matmul, in_pieces
 from probtui.core.probability.cells import Cells
 
@@ -72,38 +71,6 @@ class Integers(Arithmetic):
     def normalised(self, values: Array) -> list[Number]:
         total = values.sum()
         return [Fraction(value, total) for value in values.flat]
-
-
-class Polynomials(Integers):
-    """For tables with parameters or closed forms. As with integers, each is scaled by its common denominator."""
-
-    def __init__(self, used: Sequence[Cells]) -> None:
-        super().__init__(INTEGERS.matmul)
-        symbolic = [cells for cells in dict.fromkeys(used) if cells.symbolic or cells.irrational]
-        self._ring = PolynomialRing(cell for cells in symbolic for cell in cells.filled.flat)
-        self._symbolic = {cells: self._clear_denominators(cells) for cells in symbolic}
-
-    def _clear_denominators(self, cells: Cells) -> tuple[Array, Polynomial]:
-        numerators, denominator = self._ring.over_common_denominator(cells.filled.flat)
-        # One at a time, or numpy would look inside each polynomial for a further axis.
-        polynomials = np.empty(len(numerators), dtype=object)
-        for index, numerator in enumerate(numerators):
-            polynomials[index] = numerator
-        return polynomials.reshape(cells.shape), denominator
-
-    def _scaled(self, cells: Cells) -> tuple[Array, Polynomial]:
-        return self._symbolic.get(cells) or cells.scaled
-
-    def array(self, cells: Cells) -> Array:
-        return self._scaled(cells)[0]
-
-    def numbers(self, values: Array, used: Sequence[Cells]) -> list[Number]:
-        denominator = math.prod(self._scaled(cells)[1] for cells in used)
-        return [self._ring.quotient(value, denominator) for value in values.flat]
-
-    def normalised(self, values: Array) -> list[Number]:
-        total = sum(values.flat)
-        return [self._ring.quotient(value, total) for value in values.flat]
 
 
 def _float_matmul(left: Array, right: Array) -> Array:

@@ -12,7 +12,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.matrix_arithmetic import Budget, computed
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number, approximate, is_formula, product, quotient, total
-from probtui.core.base.stochastic import matrix_product
+from probtui.core.base.stochastic_matrices import matrix_product
 from probtui.core.inference.markov_chain import Chain
 from probtui.core.inference.queries import answer
 from probtui.core.models.bayes_net import BayesNet

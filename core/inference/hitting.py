@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base.algebra.closed_forms import infinity
 from probtui.core.base.graph import reach
 from probtui.core.base.matrix_arithmetic import computed
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Array, Number, infinity, is_infinite, product, total
-from probtui.core.base.stochastic import first_step_solution, first_step_system
+from probtui.core.base.numbers import Array, Number, is_infinite, product, total
+from probtui.core.base.stochastic_matrices import first_step_solution, first_step_system
 from probtui.core.inference.markov_chain import Chain
 
 

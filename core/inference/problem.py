@@ -11,7 +11,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
-from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic, Polynomials
+from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic
 from probtui.core.inference.contraction import upward
 from probtui.core.inference.exchangeable import exchanged
 from probtui.core.inference.plan import Plan, make_plan
@@ -208,7 +208,9 @@ class Problem:
         is_small = self._algebraic_count <= _QUICK_IRRATIONAL_TABLES and results <= _QUICK_CLOSED_FORMS
         return is_small and self._polynomial_products(passes) <= _QUICK_POLYNOMIAL_PRODUCTS
 
-    def _polynomials(self, passes: int, hint: str) -> Polynomials:
+    def _polynomials(self, passes: int, hint: str) -> Arithmetic:
+        from probtui.core.inference.polynomial_arithmetic import Polynomials  # noqa: PLC0415 - few tables need algebra
+
         limits.SYMBOLIC_TABLES.check(self._algebraic_count, hint)
         limits.FORMULA_PRODUCTS.check(self._polynomial_products(passes), hint)
         return Polynomials([table.cells for table in self.tables])

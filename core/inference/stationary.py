@@ -10,7 +10,7 @@ import numpy as np
 from probtui.core.base.matrix_arithmetic import computed
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, close, product
-from probtui.core.base.stochastic import balanced
+from probtui.core.base.stochastic_matrices import balanced
 from probtui.core.inference.communication import communicating_classes
 from probtui.core.inference.markov_chain import Chain
 

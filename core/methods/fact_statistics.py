@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from probtui.core.analysis.fact_moments import End, MeanRange, linear_range, no_range
 from probtui.core.analysis.laws import OpenError
-from probtui.core.base.elementary import sqrt
 from probtui.core.base.expression import Call, Expression, equation, over, plus, times
+from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.numbers import Number, board_text, quotient
 from probtui.core.derivation.moment_board import MomentBoard, in_order
 from probtui.core.document.step import Step

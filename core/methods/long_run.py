@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.numbers import Number, infinity, quotient, total
+from probtui.core.base.algebra.closed_forms import infinity
+from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import balance, state_classes
 from probtui.core.derivation.unknowns import SHOWN_STATES, state_name, state_names, state_set

@@ -10,7 +10,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.matrix_arithmetic import computed
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import close, product, total
-from probtui.core.base.stochastic import power
+from probtui.core.base.stochastic_matrices import power
 from probtui.core.base.words import listed
 from probtui.core.derivation import matrix_powers
 from probtui.core.derivation.gibbs_matrix import GibbsWorking

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from probtui.core.base.algebra.cylindrical_decomposition import Scalar, Share, sign, vanishes
 from probtui.core.base.numbers import Array
-from probtui.core.base.parametric import Scalar, Share, sign, vanishes
 from probtui.core.base.simplex import Polytope
 from probtui.core.models.fact_constraints import Relation, Space, Worlds
 

@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from probtui.core.base.algebra.cylindrical_decomposition import Scalar
 from probtui.core.base.numbers import Array
-from probtui.core.base.parametric import Scalar
 from probtui.core.models.fact_statements import Comparison, Disjoint, Events, Fact, Independent, Product, Statement
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, truth_table

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from probtui.core.base.algebraic import Algebraic
+from probtui.core.base.algebra.algebraic_numbers import Algebraic
+from probtui.core.base.algebra.cylindrical_decomposition import Share
 from probtui.core.base.numbers import Real
-from probtui.core.base.parametric import Share
 from probtui.core.models.fact_solutions import Part
 from probtui.core.models.fact_statements import Comparison, Fact, Product
 from probtui.core.models.facts import Facts

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from probtui.core.base.algebraic import Algebraic
-from probtui.core.base.parametric import Share
+from probtui.core.base.algebra.algebraic_numbers import Algebraic
+from probtui.core.base.algebra.cylindrical_decomposition import Share
 from probtui.core.models.fact_cone import Cone
 from probtui.core.models.fact_constraints import Worlds
 from probtui.core.models.fact_values import Span

@@ -14,8 +14,8 @@ from threading import RLock
 from typing import NamedTuple
 
 from probtui.core.base import progress
-from probtui.core.base.algebraic import Algebraic
-from probtui.core.base.parametric import Budget, OutOfWorkError, Place, Share, sweep
+from probtui.core.base.algebra.algebraic_numbers import Algebraic
+from probtui.core.base.algebra.cylindrical_decomposition import Budget, OutOfWorkError, Place, Share, sweep
 from probtui.core.models.fact_cone import Cone
 from probtui.core.models.fact_extremes import End, ends_of, span_of
 from probtui.core.models.fact_system import System

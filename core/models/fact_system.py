@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base import progress
+from probtui.core.base.algebra.cylindrical_decomposition import Scalar, Share, sign, vanishes
 from probtui.core.base.numbers import Array
-from probtui.core.base.parametric import Scalar, Share, sign, vanishes
 from probtui.core.models.fact_cone import Cone
 from probtui.core.models.fact_constraints import Constraint, Form, Relation, Space, Worlds, add_term
 from probtui.core.probability.conditional import Conditional

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.algebraic import Algebraic
+from probtui.core.base.algebra.algebraic_numbers import Algebraic
 from probtui.core.base.numbers import Real
 
 POSSIBLE = "possible"  # labels a value that is only an example

@@ -8,9 +8,9 @@ from itertools import islice, pairwise
 import numpy as np
 
 from probtui.core.base import limits
+from probtui.core.base.balance_equations import EXACT_STATES, stationary
 from probtui.core.base.bicgstab import bicgstab
 from probtui.core.base.errors import ProbError
-from probtui.core.base.linear import EXACT_STATES, stationary
 from probtui.core.base.numbers import Array
 
 DAMPING = Fraction(85, 100)

@@ -6,8 +6,8 @@ from itertools import islice
 
 from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.analysis.moments import Moments
-from probtui.core.base.elementary import ln, log, sqrt
 from probtui.core.base.errors import ProbError
+from probtui.core.base.functions.powers import ln, log, sqrt
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, as_real, difference, is_formula, product, quotient, total
 from probtui.core.base.words import listed

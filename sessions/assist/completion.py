@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from probtui.core.base.functions import FUNCTIONS
+from probtui.core.base.function_table import FUNCTIONS
 from probtui.core.base.words import listed, quoted, spelled
 from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
@@ -18,6 +18,7 @@ from probtui.sessions.assist.highlighting import LONGEST_LINE
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.helping import SUBJECTS
 from probtui.sessions.commands.registry import BY_WORD
+from probtui.sessions.language.statistic_names import SUMMARIES
 from probtui.sessions.language.tokens import Token, tokenize
 from probtui.sessions.state import SETTINGS
 from probtui.sessions.storage.preferences import THEME_NAMES
@@ -27,7 +28,7 @@ _SHORTEST_INFIX = 2  # characters; a single one is found inside nearly every wor
 _WORDS_IN_A_NAME = 3  # how far back to look for a variable whose name has spaces
 _LISTED_STATES = 5  # beside a variable, on one line of the menu
 _NEEDS_QUOTES = re.compile(r"[#\"'=]")  # in a path
-_BEFORE_A_FUNCTION = ("+", "-", "*", "/", "**", "(", ",", "=", ":=", "<", ">", "<=", ">=")
+_BEFORE_A_FUNCTION = ("+", "-", "*", "/", "**", "(", "[", ",", "=", ":=", "<", ">", "<=", ">=")
 _BRACKETS = (("(", ")"), ("{", "}"), ("[", "]"))
 
 
@@ -68,13 +69,27 @@ def complete(
         candidates += [_Candidate(spelled(feature), "a measurement") for feature in features]
         candidates.append(_Candidate("do(", "an intervention"))
     matches = [candidate for candidate in candidates if folded(candidate.text.strip('"')).startswith(stem)]
-    if stem and not matches and (not before or before[-1].sign in _BEFORE_A_FUNCTION):
-        functions = (function for function in FUNCTIONS if folded(function.name).startswith(stem))
-        matches = [_Candidate(f"{function.name}(", function.summary) for function in functions]
+    if stem and not matches and (not before or before[-1].sign in _BEFORE_A_FUNCTION or _asks(before, command)):
+        matches = [function for function in _functions() if folded(function.text).startswith(stem)]
+    elif stem and not before:  # commands are in lower case, so a capital is more likely E or Var
+        capitals = (function for function in _functions() if not function.text.islower())
+        matches = [*(function for function in capitals if function.text.startswith(typed[start:])), *matches]
     if not matches and before and len(stem) >= _SHORTEST_INFIX:
         matches = [candidate for candidate in candidates if stem in folded(candidate.text)]
     found = [Completion(text, about, start) for text, about in matches[:_MOST_COMPLETIONS]]
     return [*found, *_complete_likelihood(typed, tokens, command, network)]
+
+
+def _functions() -> Iterator[_Candidate]:
+    for name, summary in SUMMARIES.items():
+        yield _Candidate("E[" if name == "E" else f"{name}(", summary)
+    for function in FUNCTIONS:
+        yield _Candidate(f"{function.name}(", function.summary)
+
+
+def _asks(before: Sequence[Token], command: Command | None) -> bool:
+    """Whether a command's question starts here."""
+    return len(before) == 1 and command is not None and command.name in ("check", "solve", "plot", "compare")
 
 
 def _is_in_evidence(before: Sequence[Token], command: Command | None) -> bool:
@@ -217,7 +232,7 @@ def _expects_name(before: Sequence[Token], takes: str) -> bool:
     follows_operand = len(before) > 1 and signs[-1] in ("", ")")  # a name or a number has no sign
     if follows_operand:
         return False
-    in_brackets = signs.count("(") > signs.count(")")
+    in_brackets = signs.count("(") > signs.count(")") or (signs.count("[") > signs.count("]") and before[0].text == "E")
     return in_brackets or takes in ("event", "variable") or signs[-1] in ("->", "⊥", "[", "|", ",")
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Equation, Term, equation
-from probtui.core.base.functions import CONSTANTS
+from probtui.core.base.function_table import CONSTANTS
 from probtui.core.derivation.calculation import calculation_steps, calculation_title
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Detail, Step

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from probtui.core.base import limits
+from probtui.core.base.function_table import BY_NAME, CONSTANTS
 from probtui.core.base.numbers import is_rational
 from probtui.core.base.words import listed
 from probtui.core.models.fact_statements import Comparison, Disjoint, Fact, Independent, Product, Sign, Statement, Sum
@@ -95,14 +96,40 @@ class Disjointness(NamedTuple):
         return ""
 
 
-FactLine = Comparisons | Independences | Disjointness
+class Several(NamedTuple):
+    """`P(a) = 0.6, P(b) = 0.5`."""
+
+    lines: Sequence[Comparisons]
+
+    @property
+    def events(self) -> list[Node]:
+        return [node for line in self.lines for node in line.events]
+
+    def statements(self, resolver: Resolver) -> Iterator[Statement]:
+        for line in self.lines:
+            yield from line.statements(resolver)
+
+    def reading(self, resolver: Resolver) -> str:
+        return ""
+
+
+FactLine = Several | Independences | Disjointness
 
 
 def parse_fact(parser: Parser) -> FactLine:
     signs = [token.sign for token in parser.tokens[parser.position :]]
     if "⊥" in signs:
         return _marked_independence(parser)
-    return _in_words(parser) or _comparisons(parser)
+    return _in_words(parser) or _several(parser)
+
+
+def _several(parser: Parser) -> Several:
+    lines = [_comparisons(parser)]
+    while parser.at(",", "and") and parser.ahead().kind != "number":  # 0,5 is more likely one number
+        parser.advance()
+        lines.append(_comparisons(parser))
+    limits.FACTS.check(len(lines))
+    return Several(lines)
 
 
 def _marked_independence(parser: Parser) -> Independences:
@@ -213,6 +240,9 @@ def _query(node: Node, resolver: Resolver) -> Conditional:
 
 
 def _number(node: Node) -> Fraction:
+    for part in node.descendants():
+        if part.kind == "name" and len(part.text) == 1 and part.text not in (*CONSTANTS, *BY_NAME):
+            raise part.error(f"expected a number, but found {part.text}", "a fact holds no parameter; a table may")
     value = constant(node)
     if not is_rational(value):
         raise node.error("the numbers in a fact have to be fractions or decimals")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from probtui.core.base.functions import BY_NAME, FUNCTIONS
+from probtui.core.base.function_table import BY_NAME, FUNCTIONS
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Message
 from probtui.core.document.figures import Grid, Marked

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from probtui.core.analysis.parameters import Domain, solve, with_free_cell
-from probtui.core.base import symbols
+from probtui.core.base.algebra import formulas
 from probtui.core.base.errors import ProbError, Span
 from probtui.core.base.numbers import Number, Parameter, board_text, is_formula
 from probtui.core.derivation.parameters import solution_answer, sweep_plot
@@ -19,10 +19,12 @@ from probtui.core.probability.events import separate
 from probtui.sessions.commands.calculating import calculated, queries_in, single
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.sized_tables import freed
 from probtui.sessions.language.constants import exact, parameter
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.valued import freeing
+from probtui.sessions.state import State
+from probtui.sessions.valued import with_values
 
 _CELL_PARAMETER = "x"  # what a cell is called while it varies
 _EVERY_PROBABILITY = (Fraction(0), Fraction(1))
@@ -36,8 +38,8 @@ class Param(NamedTuple):
         return Param([node.text for node in parser.separated(parser.parameter_name)])
 
     def run(self, context: CommandContext) -> Outcome:
-        state = reduce(freeing, self.names, context.state)
-        declared = {name: symbols.parameter(name) for name in self.names}
+        state = reduce(partial(freed, context), self.names, context.state)
+        declared = {name: formulas.parameter(name) for name in self.names}
         state = state.with_notebook(state.notebook._replace(parameters={**state.notebook.parameters, **declared}))
         note = f"{', '.join(self.names)} may now stand for a number, as in P(a) = {self.names[0]}."
         return Outcome(said(note), state)
@@ -61,7 +63,7 @@ class Solve(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         unknown = self._unknown(context)
-        context = context.supposing(freeing(context.state, unknown.name))
+        context = context.supposing(_varying(context, unknown, self.left, self.right))
         left, right = single(context, self.left), single(context, self.right)
         queries = list(queries_in(context, self.left, self.right))
         solution = solve(context.state.model, left.value, right.value, unknown, queries)
@@ -73,8 +75,9 @@ class Solve(NamedTuple):
         notebook = context.state.notebook
         declared = [name for name in notebook.parameters if name not in notebook.values] or list(notebook.parameters)
         if len(declared) != 1:
-            raise ProbError("expected `for` and a parameter, but the line ends", "declare one with `param p`", self.end)
-        return symbols.parameter(declared[0])
+            hint = f"end it with `for {declared[0]}`, or another" if declared else "declare one with `param p`"
+            raise ProbError("expected `for` and a parameter, but the line ends", hint, self.end)
+        return formulas.parameter(declared[0])
 
 
 class PlotAgainst(NamedTuple):
@@ -94,9 +97,9 @@ class PlotAgainst(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         if self.axis.kind != "probability":
             varying, value = _declared(context, self.axis), context.state.notebook.values.get(self.axis.text)
-            context = context.supposing(freeing(context.state, varying.name))
+            context = context.supposing(_varying(context, varying, self.expression))
             return Outcome(self._plotted(context, varying, value), asked_in=context.state)
-        varying = symbols.parameter(_CELL_PARAMETER)
+        varying = formulas.parameter(_CELL_PARAMETER)
         model, now = self._with_free_cell(context, varying)
         numbers = self._plotted(context.supposing(context.state._replace(model=model)), varying, now)
         note = f"{varying} is {self.axis.text}, now {board_text(now)}. The rest of its row keeps its proportions."
@@ -132,6 +135,14 @@ class PlotAgainst(NamedTuple):
         return model.with_network(network), numbers[state]
 
 
+def _varying(context: CommandContext, unknown: Parameter, *sides: Node) -> State:
+    """The state with the unknown a symbol. Plain arithmetic does not care what it does to the tables."""
+    if any(part.is_query or part.kind == "statistic" for side in sides for part in side.descendants()):
+        return freed(context, context.state, unknown.name)
+    values = context.state.notebook.values
+    return with_values(context.state, {name: value for name, value in values.items() if name != unknown.name})
+
+
 def _bounds(node: Node) -> tuple[Fraction, Fraction]:
     if node.kind == "range" and len(node.parts) > 1:
         low, high = map(exact, node.parts)
@@ -142,4 +153,4 @@ def _bounds(node: Node) -> tuple[Fraction, Fraction]:
 
 def _declared(context: CommandContext, node: Node) -> Parameter:
     parameter(node, context.state.notebook.parameters)  # it refuses any other name
-    return symbols.parameter(node.text)
+    return formulas.parameter(node.text)

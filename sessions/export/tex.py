@@ -2,10 +2,10 @@
 
 import re
 
+from probtui.core.base.algebra.printing import latex
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import ClosedForm, Formula, board_text
-from probtui.core.base.symbols import latex
-from probtui.core.base.words import printable
+from probtui.core.base.words import SUPERSCRIPT_DIGITS, printable
 from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
 from probtui.sessions.export.measure import Stacking, is_too_long_to_stack
 
@@ -24,7 +24,8 @@ SYMBOLS = {letter: f"\\{name}" for letter, name in _GREEK.items()} | {
     "↗": r"\nearrow", "↘": r"\searrow", "↖": r"\nwarrow", "↙": r"\swarrow", "÷": r"\div",
     "∈": r"\in", "∉": r"\notin", "∅": r"\emptyset", "∞": r"\infty", "√": r"\surd", "≡": r"\equiv",
     "|": r"\mid", "│": r"\mid", "<": r"\lt", ">": r"\gt", "\\": r"\backslash", "~": r"\sim", "^": r"{}^\wedge",
-    "²": "{}^2", "³": "{}^3", "ᵀ": r"{}^\top", "′": r"{}^\prime", "°": r"{}^\circ", "½": r"\tfrac12",
+    **{raised: f"{{}}^{digit}" for digit, raised in enumerate(SUPERSCRIPT_DIGITS)},
+    "ᵀ": r"{}^\top", "′": r"{}^\prime", "°": r"{}^\circ", "½": r"\tfrac12",
     "●": r"\bullet", "•": r"\bullet", "○": r"\circ", "■": r"\blacksquare", "□": r"\square", "◆": r"\blacklozenge",
     "★": r"\bigstar", "▲": r"\blacktriangle", "◀": r"\blacktriangleleft", "▶": r"\blacktriangleright",
     "_": r"\_", "%": r"\%", "$": r"\$", "#": r"\#", "&": r"\&", "{": r"\{", "}": r"\}", "`": r"\grave{}",

@@ -1,14 +1,14 @@
 """Arithmetic on numbers, and on whatever else the caller can give a value to."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core.base import limits
-from probtui.core.base.elementary import power
 from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.core.base.expression import Call, Digits, Expression, Operation, Term, call, plus, times
-from probtui.core.base.functions import BY_NAME, CONSTANTS, Function, find_function
+from probtui.core.base.function_table import BY_NAME, CONSTANTS, Function, find_function, power
 from probtui.core.base.numbers import (
     Number,
     as_fraction,
@@ -26,6 +26,14 @@ from probtui.sessions.language.syntax import Node
 
 ARITHMETIC = ("number", "percent", "+", "-", "sum", "product", "/", "//", "mod", "power", "factorial")  # kinds of node
 _OPERATIONS_A_LEVEL = 3  # a difference nests what came before it, but takes less of the stack than a bracket
+_COUNT_IN_WORDS = re.compile(r"(?P<n>[0-9]+) ?(?P<how>choose|C|P) ?(?P<k>[0-9]+)")
+_INSTEAD = {
+    "v": "the variance is Var(X)",
+    "rho": "the correlation is Corr(X, Y)",
+    "median": "read it from P(X), or try P(X <= m)",
+    "mode": "`map X` gives the likeliest value",
+    "sum": "write out the terms with +",
+}
 
 
 class Worked(NamedTuple):
@@ -189,11 +197,14 @@ def parameter(node: Node, parameters: Mapping[str, Number]) -> Number:
         raise unknown_function(node.parts[0])
     spaced = node.text.replace(".", "").replace(" ", "").isdigit()
     hint = "put commas between numbers" if spaced else did_you_mean(node.text, parameters)
+    count = _COUNT_IN_WORDS.fullmatch(node.text)
+    if count:
+        hint = f"write {'perm' if count['how'] == 'P' else 'C'}({count['n']}, {count['k']})"
     raise node.error(f"expected a number, but found {node.text}", hint or "write 0.7, 7/10 or 70%")
 
 
 def unknown_function(name: Node) -> ProbError:
-    hint = did_you_mean(name.text, BY_NAME) or "`help functions` lists them"
+    hint = _INSTEAD.get(name.text.lower()) or did_you_mean(name.text, BY_NAME) or "`help functions` lists them"
     return name.error(f"no function is called {name.text}", hint)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from probtui.core.base.errors import ProbError, did_you_mean
-from probtui.core.base.functions import CONSTANTS
+from probtui.core.base.function_table import CONSTANTS
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, printable
 from probtui.core.probability.distributions.catalogue import kind_called

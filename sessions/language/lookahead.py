@@ -7,8 +7,9 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from probtui.core.base import limits
-from probtui.core.base.functions import CONSTANTS, find_function
+from probtui.core.base.function_table import CONSTANTS, find_function
 from probtui.core.base.numbers import NUMERAL
+from probtui.core.base.words import SUPERSCRIPT_DIGITS
 from probtui.sessions.language.reader import TokenReader
 from probtui.sessions.language.statistic_names import STATISTICS, WITH_SQUARE_BRACKETS
 from probtui.sessions.language.syntax import COMPARISONS, Node
@@ -83,10 +84,12 @@ class Lookahead(TokenReader):
         is_option = self.next.text in self._context.endings and self.ahead().sign == "="
         if self._context.in_statistic:
             return self.next.sign == "(" or self.at_statistic()
-        if self._context.in_event or is_option:
+        if self._context.in_event:  # 2(X + 1)
+            return self.next.sign == "(" and self.ahead(-1).kind == "number" and self.touches()
+        if is_option:
             return False
-        if self.next.kind == "number":  # 5! 47!
-            return self.ahead(-1).text == "!" and self.ahead().text == "!"
+        if self.next.kind == "number":  # 5! 47! or 342! 365^23
+            return self.ahead(-1).text == "!" and self.ahead().text in ("!", "^", "**")
         return self.next.sign in ("(", "√") or self._at_probability() or self._at_parameter() or self._at_function()
 
     def _is_function(self, name: str) -> bool:
@@ -132,6 +135,34 @@ class Lookahead(TokenReader):
     def _at_factorial(self) -> bool:
         """`!` right after an operand. Anywhere else it is "not", as it is in `X!in {…}`."""
         return self.next.text == "!" and self.next.kind == "symbol" and self.touches() and self.ahead().sign != "in"
+
+    def _at_absolute_value(self) -> bool:
+        """Where an operand has to come, a bar that has a partner opens |X - Y|."""
+        if self.next.sign != "|":
+            return False
+        depth = 0
+        for token in self.tokens[self.position + 1 :]:
+            depth += {"(": 1, "[": 1, ")": -1, "]": -1}.get(token.sign, 0)
+            if depth < 0 or (depth == 0 and token.sign == "|"):
+                return depth == 0
+        return False
+
+    def _split_superscript(self) -> None:
+        """`365²³` and `p²` are single words, as a name may be."""
+        token = self.next
+        base = token.text.rstrip(SUPERSCRIPT_DIGITS)
+        if token.kind != "word" or base == token.text or token.text in self._parameters or self._context.in_event:
+            return
+        if base.isdecimal() or base in self._parameters:
+            middle = token.start + len(base)
+            self.tokens[self.position : self.position + 1] = [
+                Token("number" if base.isdecimal() else "word", base, "", token.start, middle),
+                Token("word", token.text[len(base) :], "", middle, token.end),
+            ]
+
+    def _at_superscript(self) -> bool:
+        """As in (1/2)⁷, which is how the working prints a power."""
+        return self.next.kind == "word" and self.touches() and not self.next.text.strip(SUPERSCRIPT_DIGITS)
 
     def names_a_number(self, token: Token) -> bool:
         return token.text in self._parameters or token.text in CONSTANTS
@@ -201,6 +232,8 @@ class Lookahead(TokenReader):
     def _ends_name(self) -> bool:
         token, context = self.next, self._context
         if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
+            return True
+        if self._at_superscript():
             return True
         if self._context.in_statistic and self.at_statistic():
             return True

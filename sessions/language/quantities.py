@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base import limits
-from probtui.core.base.elementary import power
 from probtui.core.base.errors import ProbError
+from probtui.core.base.function_table import power
 from probtui.core.base.numbers import Array, ClosedForm, Number, is_closed_form, is_numeral, is_rational, read_number
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor import Factor

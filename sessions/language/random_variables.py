@@ -1,15 +1,13 @@
 """The random variable that a typed expression means, as in E[2X + max(Red, Blue)]."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from probtui.core.base import limits
-from probtui.core.base.elementary import power
 from probtui.core.base.errors import ProbError, TooLargeError
-from probtui.core.base.functions import BY_NAME, CONSTANTS, find_function
-from probtui.core.base.numbers import NUMERAL, Number, quotient, read_number
-from probtui.core.base.words import listed, printable, spelled
+from probtui.core.base.function_table import BY_NAME, CONSTANTS, find_function, power
+from probtui.core.base.numbers import Number, quotient, read_number
+from probtui.core.base.words import listed, lowered, printable, spelled
 from probtui.core.probability.events import Event
 from probtui.core.probability.random_variables import (
     Combination,
@@ -29,17 +27,15 @@ from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import WHOLE_DIVISIONS, called_function, constant, is_constant, whole
 from probtui.sessions.language.quantities import state_values
-from probtui.sessions.language.resolver import LOGICAL, Resolver, is_sequence
+from probtui.sessions.language.resolver import Resolver, is_sequence
 from probtui.sessions.language.respelling import parsed_event
+from probtui.sessions.language.spellings import SIDE_BY_SIDE
 from probtui.sessions.language.statistic_names import is_statistic
-from probtui.sessions.language.syntax import Node
+from probtui.sessions.language.syntax import LOGICAL, Node
 
 _SQUARE = 2
 _RULE_OUT = "rule that case out after the bar"
 _NAMED_STATES = 3  # in the refusal of states that are no numbers
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_FROM_SUPERSCRIPTS = str.maketrans(_SUPERSCRIPTS, "0123456789")
-_SIDE_BY_SIDE = re.compile(rf"(?P<numeral>{NUMERAL})? ?(?P<names>.*?)(?P<exponent>[{_SUPERSCRIPTS}]*)")
 
 
 class RandomVariableReader:
@@ -182,14 +178,14 @@ class RandomVariableReader:
             named = self._named(head)
             before = [named] if named else self._side_by_side(head)
             return [*before, self.number(arguments[0])] if before else []
-        found = _SIDE_BY_SIDE.fullmatch(node.text)
+        found = SIDE_BY_SIDE.fullmatch(node.text)
         if node.kind not in ("name", "index") or not found or self._resolver.names.find_states(node.text):
             return []
         names = self._names_in(node._replace(kind="name", text=found["names"]))
         if not names:
             return []
         if found["exponent"]:
-            digits = found["exponent"].translate(_FROM_SUPERSCRIPTS)
+            digits = lowered(found["exponent"])
             names[-1] = _raised(names[-1], Constant(digits, read_number(digits)), names[-1].text + found["exponent"])
         return [Constant(found["numeral"], read_number(found["numeral"])), *names] if found["numeral"] else names
 

@@ -6,10 +6,12 @@ from fractions import Fraction
 
 import pytest
 
-from probtui.core.base.elementary import exp, ln, power, sqrt
+from probtui.core.base.algebra.closed_forms import pi
+from probtui.core.base.algebra.equations import roots
+from probtui.core.base.algebra.formulas import parameter
 from probtui.core.base.errors import TooLargeError
+from probtui.core.base.functions.powers import exp, ln, power, sqrt
 from probtui.core.base.numbers import difference, natural_log, product, total
-from probtui.core.base.symbols import parameter, pi, roots
 
 
 def test_a_tiny_power_is_not_lost_beside_one():

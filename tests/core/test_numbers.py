@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from probtui.core.base.algebra.formulas import parameter
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import (
     approximate,
@@ -15,7 +16,6 @@ from probtui.core.base.numbers import (
     is_formula,
     is_rational,
 )
-from probtui.core.base.symbols import parameter
 
 
 def test_each_number_is_of_exactly_one_kind():
@@ -38,5 +38,5 @@ def test_a_formula_is_refused_where_a_number_is_needed(convert):
 
 
 def test_importing_the_algebra_does_not_load_sympy():
-    modules = "probtui.core.base.symbols, probtui.core.document.recheck, probtui.core.inference.arithmetic"
+    modules = "probtui.core.base.algebra.formulas, probtui.core.document.recheck, probtui.core.inference.arithmetic"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'sympy' not in sys.modules"], check=True)

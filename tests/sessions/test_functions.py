@@ -9,9 +9,9 @@ from fractions import Fraction
 import pytest
 from support import answer, cli, refusal, run, started, values, working
 
-from probtui.core.base.functions import FUNCTIONS
+from probtui.core.base.algebra.checking import Evaluated
+from probtui.core.base.function_table import FUNCTIONS
 from probtui.core.base.numbers import ClosedForm, typed_text
-from probtui.core.base.symbols import Evaluated
 from probtui.core.models.bayes_net import BayesNet
 from probtui.sessions.assist.completion import complete
 
@@ -87,7 +87,7 @@ def test_closed_forms_agree_with_floats_and_read_back(seed):
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.name)
 def test_each_function_agrees_with_sympy_and_is_offered(function):
     arguments = [Fraction(7), Fraction(3)][: function.arguments.count(",") + 1]
-    checked = Evaluated.called(function.in_sympy, [Evaluated.number(argument) for argument in arguments])
+    checked = Evaluated.called(function.name, [Evaluated.number(argument) for argument in arguments])
     assert checked.agrees_with(Evaluated.number(function.of(arguments)))
     assert function.usage in repr(answer("help functions"))
     assert f"{function.name}(" in [found.text for found in complete(f"1 + {function.name}", BayesNet())]

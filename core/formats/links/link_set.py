@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base.balance_equations import EXACT_STATES
 from probtui.core.base.errors import ProbError
-from probtui.core.base.linear import EXACT_STATES
 from probtui.core.base.numbers import Array, is_numeral, read_number
 from probtui.core.base.words import counted
 from probtui.core.models.pagerank import Web

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from probtui.core.base import elementary, limits
+from probtui.core.base import limits
 from probtui.core.base.expression import Call, Expression, Operation, call, minus, plus
+from probtui.core.base.functions import powers
 from probtui.core.base.numbers import Array, Number, as_real, difference, is_rational, natural_log
 from probtui.core.base.words import DIGITS_PER_BIT
 
@@ -14,7 +15,7 @@ from probtui.core.base.words import DIGITS_PER_BIT
 def power(base: Number, exponent: int) -> Number:
     """A mass may have far more digits than a power that is typed."""
     if not is_rational(base):
-        return elementary.power(base, exponent)
+        return powers.power(base, exponent)
     if base not in (0, 1):
         longest = max(abs(base.numerator), base.denominator)
         limits.PRODUCT_DIGITS.check(int(exponent * Fraction(math.log2(longest) * DIGITS_PER_BIT)))
@@ -67,7 +68,7 @@ def factorial(k: Expression) -> Expression:
 
 def decay(rate: Number) -> Number:
     """e to the power of −rate."""
-    return elementary.exp(difference(0, rate))
+    return powers.exp(difference(0, rate))
 
 
 def written_decay(rate: Number) -> Expression:

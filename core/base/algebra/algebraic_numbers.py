@@ -6,8 +6,8 @@ A polynomial is the tuple of its whole coefficients, the constant first and no z
 from fractions import Fraction
 from functools import lru_cache, total_ordering
 
-from probtui.core.base import integer_polynomials
-from probtui.core.base.integer_polynomials import Coefficients
+from probtui.core.base.algebra import integer_polynomials
+from probtui.core.base.algebra.integer_polynomials import Coefficients
 from probtui.core.base.number_types import Real
 
 _REMEMBERED_POLYNOMIALS = 4096  # the same few come up in every step of a search

@@ -1,4 +1,7 @@
-"""Exact linear algebra, for the small systems that PageRank poses."""
+"""The balance equations of PageRank's small chains, by Gauss–Jordan elimination.
+
+Unlike `stochastic_matrices.balanced`, it takes a chain that may be reducible, as a surfer's is who never jumps.
+"""
 
 from fractions import Fraction
 

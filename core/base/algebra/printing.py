@@ -1,10 +1,11 @@
-"""sympy's expressions as text: for Python, for probtui's own language, for the board, and for TeX."""
+"""Closed forms and formulas as text: for Python, for probtui's own language, for the board, and for TeX."""
 
 import re
 from collections.abc import Mapping
 from decimal import Decimal
 
-from probtui.core.base.algebra import Untyped, sympy
+from probtui.core.base.algebra.sympy_bridge import Untyped, sympy, to_sympy
+from probtui.core.base.number_types import Number, Parameter
 
 # sympy's names for the functions, where ours differ.
 _OWN_NAMES = {
@@ -21,26 +22,28 @@ _BASES = {2: "log₂", 10: "log₁₀"}
 _LONGEST_PRINTED_BITS = 10_000  # str() refuses an integer of more than 4,300 digits
 
 
-def python_text(expression: Untyped) -> str:
+def python_text(number: Number) -> str:
     """`1 - 3*exp(-2)`."""
-    return _printed(expression, {sympy().E: "exp(1)"})
+    return _printed(to_sympy(number), {sympy().E: "exp(1)"})
 
 
-def typed_text(expression: Untyped) -> str:
+def typed_text(number: Number) -> str:
     """As a line would have it, to be read back."""
-    return _with_own_names(python_text(expression))
+    return _with_own_names(python_text(number))
 
 
-def board_text(expression: Untyped) -> str:
+def board_text(number: Number) -> str:
     """`1 − 3·exp(−2)`."""
+    expression = to_sympy(number)
     names = {sympy().E: "e", sympy().pi: "π", sympy().oo: "∞", -sympy().oo: "-∞"}
     text = _with_own_names(_printed(_with_bases(_without_leading_minus(expression), _BASES), names))
     text = text.replace("**", "^").replace("*", "·")
     return text if expression.free_symbols else text.replace("-", "−")
 
 
-def latex(expression: Untyped, names: Mapping[Untyped, str]) -> str:
+def latex(number: Number, names: Mapping[Parameter, str]) -> str:
     """`names` spells the parameters, which sympy would otherwise rewrite."""
+    expression = to_sympy(number)
     with_bases = _with_bases(_without_leading_minus(expression), {base: rf"\log_{{{base}}}" for base in _BASES})
     if expression.free_symbols:
         return str(sympy().latex(with_bases, symbol_names=names, ln_notation=True))

@@ -3,7 +3,8 @@
 import math
 from fractions import Fraction
 
-from probtui.core.base import limits, symbols
+from probtui.core.base import limits
+from probtui.core.base.algebra import formulas
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, board_text, difference, is_formula, is_infinite, product, quotient, total
 
@@ -11,13 +12,13 @@ _MOST_WRITTEN_FACTORS = 20  # C(n, 2) of a parameter is n(n − 1)/2, but C(n, 5
 
 
 def factorial(n: Number) -> Number:
-    return symbols.applied("factorial", n) if is_formula(n) else perm(n, n)
+    return formulas.applied("factorial", n) if is_formula(n) else perm(n, n)
 
 
 def perm(n: Number, k: Number) -> Number:
     """The ways to put k of n things in order."""
     if is_formula(n) or is_formula(k):
-        return _falling_formula(n, k) if _is_few(k) else symbols.applied("FallingFactorial", n, k)
+        return _falling_formula(n, k) if _is_few(k) else formulas.applied("FallingFactorial", n, k)
     things, taken = _count(n), _count(k)
     if taken > things:
         return Fraction(0)
@@ -29,7 +30,7 @@ def perm(n: Number, k: Number) -> Number:
 def choose(n: Number, k: Number) -> Number:
     """The binomial coefficient: the ways to take k of n things."""
     if is_formula(n) or is_formula(k):
-        return quotient(_falling_formula(n, k), factorial(k)) if _is_few(k) else symbols.applied("binomial", n, k)
+        return quotient(_falling_formula(n, k), factorial(k)) if _is_few(k) else formulas.applied("binomial", n, k)
     things, taken = _count(n), _count(k)
     if taken > things:
         return Fraction(0)

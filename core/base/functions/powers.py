@@ -4,9 +4,10 @@ import math
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
-from probtui.core.base import limits, symbols
-from probtui.core.base.algebra import MOST_DIGITS_UNDER_A_ROOT, coefficient_digits
-from probtui.core.base.closed_form import to_sympy
+from probtui.core.base import limits
+from probtui.core.base.algebra import formulas
+from probtui.core.base.algebra.precision import MOST_DIGITS_UNDER_A_ROOT, coefficient_digits
+from probtui.core.base.algebra.sympy_bridge import to_sympy
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import (
     WIDE_RANGE,
@@ -38,14 +39,14 @@ def power(base: Number, exponent: Number) -> Number:
     if is_formula(exponent):
         if not is_formula(base) and base < 0:
             raise ProbError("a negative number has no power that holds a parameter")
-        return symbols.applied("Pow", base, exponent)
+        return formulas.applied("Pow", base, exponent)
     if is_formula(base):
         limits.DIGITS.check(math.ceil(size_of(exponent)) * _FORMULA_DIGITS)
-        return symbols.applied("Pow", base, exponent)
+        return formulas.applied("Pow", base, exponent)
     if base == 0 and exponent < 0:
         raise ProbError("this divides by zero")
     if is_infinite(base) or is_infinite(exponent):
-        return symbols.applied("Pow", base, exponent)
+        return formulas.applied("Pow", base, exponent)
     if isinstance(exponent, Decimal) and exponent.adjusted() > 0:  # it is past the range of floats
         limits.EXPONENT.check(_FAR_PAST_LIMITS)
     if base < 0 and exponent != math.floor(exponent):
@@ -55,7 +56,7 @@ def power(base: Number, exponent: Number) -> Number:
     limits.DIGITS.check(math.floor(abs(near_fraction(exponent)) * _digits_per_power(base)))
     if is_rational(base) and is_rational(exponent):
         return _rational_power(base, exponent)
-    return symbols.applied("Pow", base, exponent)
+    return formulas.applied("Pow", base, exponent)
 
 
 def _digits_per_power(base: Real) -> Fraction:
@@ -72,7 +73,7 @@ def _rational_power(base: Rational, exponent: Rational) -> Number:
         return Fraction(top, bottom) ** exponent.numerator
     if fraction_width(base) * degree > MOST_DIGITS_UNDER_A_ROOT:
         return _approximate_power(base, exponent)
-    return symbols.applied("Pow", base, exponent)
+    return formulas.applied("Pow", base, exponent)
 
 
 def _whole_root(number: int, degree: int) -> int | None:
@@ -111,23 +112,23 @@ def sqrt(number: Number) -> Number:
 
 def exp(number: Number) -> Number:
     if is_formula(number) or is_infinite(number):
-        return symbols.applied("exp", number)
+        return formulas.applied("exp", number)
     digits = _as_size(quotient(number, math.log(10)))
     if is_approximate(number):
         limits.EXPONENT.check(digits)
         return from_decimal(WIDE_RANGE.exp(Decimal(number)))
     limits.DIGITS.check(digits)
-    return Fraction(1) if number == 0 else symbols.applied("exp", number)
+    return Fraction(1) if number == 0 else formulas.applied("exp", number)
 
 
 def ln(number: Number) -> Number:
     if is_formula(number):
-        return symbols.applied("log", number)
+        return formulas.applied("log", number)
     if number <= 0:
         raise ProbError(f"{board_text(number)} has no logarithm", "only a positive number has one")
     if is_approximate(number) or (is_rational(number) and fraction_width(number) > limits.DIGITS.most):
         return natural_log(number)
-    return Fraction(0) if number == 1 else symbols.logarithm(number)
+    return Fraction(0) if number == 1 else formulas.logarithm(number)
 
 
 def log(number: Number, base: Number) -> Number:

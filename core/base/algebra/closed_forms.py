@@ -1,69 +1,61 @@
 """Real numbers that are exact and yet no fractions: 1 − 3·exp(−2), sqrt(2)/2, infinity."""
 
+import math
 from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from numbers import Rational
 from operator import add, mul, sub, truediv
 from typing import TypeAlias
 
-from probtui.core.base import algebra, algebra_text, limits
-from probtui.core.base.algebra import Untyped, sympy
+from probtui.core.base import limits
+from probtui.core.base.algebra import precision, printing
+from probtui.core.base.algebra.simplification import tidy_constant
+from probtui.core.base.algebra.sympy_bridge import Untyped, sympy, to_sympy
 from probtui.core.base.errors import ProbError
+from probtui.core.base.number_types import ClosedForm, Real
 
-Exact: TypeAlias = "int | Fraction | ClosedForm"
-_Real: TypeAlias = "Exact | float | Decimal"
+Exact: TypeAlias = int | Fraction | ClosedForm
 
-_FLOAT_DIGITS = 17  # enough to tell any two floats apart
-_ARITHMETIC = Context(prec=algebra.KNOWN_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
-_TRUSTED_GAP = Decimal(10) ** (2 - algebra.KNOWN_DIGITS)  # a smaller share may be only the rounding of the last digit
+_ARITHMETIC = Context(prec=precision.KNOWN_DIGITS, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_TRUSTED_GAP = Decimal(10) ** (2 - precision.KNOWN_DIGITS)  # a smaller share may be only the rounding of the last digit
 
 
-class ClosedForm:
+class SympyConstant(ClosedForm):
     """It adds, multiplies and compares as a Fraction does, so it can stand in an array of them.
 
     `exact_number` makes one. A result that is rational is a Fraction again.
     """
 
-    def __init__(self, expression: Untyped, digits: Decimal) -> None:
-        self.expression = expression
-        self.digits = digits  # its value, to `KNOWN_DIGITS` significant ones
-
-    @property
-    def is_infinite(self) -> bool:
-        return self.digits.is_infinite()
+    expression: Untyped
 
     def _sympy_(self) -> Untyped:
         """sympy calls this when a formula meets a closed form."""
         return self.expression
 
     def __repr__(self) -> str:
-        return algebra_text.python_text(self.expression)
-
-    def __float__(self) -> float:
-        return float(self.digits)
+        return printing.python_text(self)
 
     def __floor__(self) -> int:
         if self.is_infinite:
             raise ProbError("infinity is near no whole number")
         whole_digits = max(self.digits.adjusted() + 1, 0)
         limits.DIGITS.check(whole_digits)
-        nearest = round(algebra.digits_of(self.expression, whole_digits + algebra.KNOWN_DIGITS))
+        nearest = round(precision.digits_of(self.expression, whole_digits + precision.KNOWN_DIGITS))
         return nearest if self >= nearest else nearest - 1
 
     def __ceil__(self) -> int:
-        return -(-self).__floor__()
+        return -math.floor(-self)
 
     # Order
 
-    def _sign_against(self, other: _Real) -> int:
+    def _sign_against(self, other: Real) -> int:
         """That of the difference. Only where all the known digits agree does it take any algebra."""
         theirs = _digits(other)
         if self.is_infinite or theirs.is_infinite() or isinstance(other, float | Decimal):
             return int(self.digits.compare(theirs))
         gap = _ARITHMETIC.subtract(self.digits, theirs)
         if _ARITHMETIC.divide(gap, self.digits).copy_abs() < _TRUSTED_GAP:
-            gap = algebra.digits_of(self.expression - to_sympy(other))
+            gap = precision.digits_of(self.expression - to_sympy(other))
         return int(gap.compare(0))
 
     def __eq__(self, other: object) -> bool:
@@ -72,49 +64,37 @@ class ClosedForm:
     def __hash__(self) -> int:
         return hash(float(self))
 
-    def __lt__(self, other: _Real) -> bool:
-        return self._sign_against(other) < 0
-
-    def __le__(self, other: _Real) -> bool:
-        return self._sign_against(other) <= 0
-
-    def __gt__(self, other: _Real) -> bool:
-        return self._sign_against(other) > 0
-
-    def __ge__(self, other: _Real) -> bool:
-        return self._sign_against(other) >= 0
-
     # Arithmetic
 
-    def __neg__(self) -> "ClosedForm":
-        return ClosedForm(-self.expression, self.digits.copy_negate())
+    def __neg__(self) -> ClosedForm:
+        return SympyConstant(-self.expression, self.digits.copy_negate())
 
-    def __abs__(self) -> "ClosedForm":
+    def __abs__(self) -> ClosedForm:
         return -self if self.digits < 0 else self
 
-    def __add__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __add__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(add, self, other)
 
-    def __sub__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __sub__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(sub, self, other)
 
-    def __rsub__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __rsub__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(sub, other, self)
 
-    def __mul__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __mul__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(mul, self, other)
 
-    def __truediv__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __truediv__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(truediv, self, other)
 
-    def __rtruediv__(self, other: Exact) -> "Fraction | ClosedForm":
+    def __rtruediv__(self, other: Exact) -> Fraction | ClosedForm:
         return _operated(truediv, other, self)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
 
-def _digits(number: _Real) -> Decimal:
+def _digits(number: Real) -> Decimal:
     if isinstance(number, ClosedForm):
         return number.digits
     if isinstance(number, float | Decimal):
@@ -131,30 +111,23 @@ def _operated(operation: Callable[[Untyped, Untyped], Untyped], left: Exact, rig
     return result
 
 
-def to_sympy(number: object) -> Untyped:
-    """Any kind of number, or a formula. Text is never parsed."""
-    if isinstance(number, ClosedForm):
-        return number.expression
-    if isinstance(number, float | Decimal):
-        return sympy().Float(str(number), _FLOAT_DIGITS)
-    if isinstance(number, Rational):
-        return sympy().Rational(int(number.numerator), int(number.denominator))
-    return number
-
-
 def exact_number(constant: Untyped) -> Fraction | ClosedForm:
     """One of sympy's expressions that holds no parameter, as a number."""
     if constant.is_Rational:
         return Fraction(int(constant.p), int(constant.q))
     if constant in (sympy().oo, -sympy().oo):
-        return ClosedForm(constant, Decimal(float(constant)))
+        return SympyConstant(constant, Decimal(float(constant)))
     if constant.has(sympy().nan, sympy().zoo, sympy().oo, -sympy().oo):
         raise ProbError("this has no value", "∞ − ∞, 0 · ∞, ∞ / ∞ and a division by 0 have none")
-    tidied = algebra.tidy_constant(constant)
-    digits = algebra.digits_of(tidied)
-    fraction = algebra.hidden_fraction(tidied, digits)
-    return ClosedForm(tidied, digits) if fraction is None else fraction
+    tidied = tidy_constant(constant)
+    digits = precision.digits_of(tidied)
+    fraction = precision.hidden_fraction(tidied, digits)
+    return SympyConstant(tidied, digits) if fraction is None else fraction
+
+
+def pi() -> Fraction | ClosedForm:
+    return exact_number(sympy().pi)
 
 
 def infinity() -> ClosedForm:
-    return ClosedForm(sympy().oo, Decimal("Infinity"))
+    return SympyConstant(sympy().oo, Decimal("Infinity"))

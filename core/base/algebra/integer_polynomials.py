@@ -3,13 +3,11 @@
 from fractions import Fraction
 from typing import TypeAlias
 
-from probtui.core.base.algebra import Untyped, sympy
-from probtui.core.base.closed_form import exact_number, to_sympy
+from probtui.core.base.algebra.closed_forms import exact_number
+from probtui.core.base.algebra.sympy_bridge import FLOAT_DIGITS, Untyped, sympy, to_sympy
 from probtui.core.base.number_types import Real
 
 Coefficients: TypeAlias = tuple[int, ...]
-
-_FLOAT_DIGITS = 17  # enough to tell any two floats apart
 
 
 def _polynomial(coefficients: Coefficients) -> Untyped:
@@ -52,7 +50,7 @@ def root_between(irreducible: Coefficients, low: Fraction, high: Fraction) -> Re
     for part in _simple_radicals(polynomial):
         if part.is_real and to_sympy(low) < part < to_sympy(high):
             return exact_number(part)
-    return float(root.evalf(_FLOAT_DIGITS))
+    return float(root.evalf(FLOAT_DIGITS))
 
 
 def _simple_radicals(polynomial: Untyped) -> list[Untyped]:

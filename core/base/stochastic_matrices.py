@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from probtui.core.base.algebra import Untyped
+from probtui.core.base.algebra.sympy_bridge import Untyped
 from probtui.core.base.matrix_arithmetic import Budget
 from probtui.core.base.numbers import Array
 

@@ -12,9 +12,9 @@ from functools import total_ordering
 from itertools import zip_longest
 from typing import TypeAlias, TypeVar
 
-from probtui.core.base import integer_polynomials
-from probtui.core.base.algebraic import Algebraic, derivative, roots
-from probtui.core.base.integer_polynomials import Coefficients
+from probtui.core.base.algebra import integer_polynomials
+from probtui.core.base.algebra.algebraic_numbers import Algebraic, derivative, roots
+from probtui.core.base.algebra.integer_polynomials import Coefficients
 
 Result = TypeVar("Result")
 Scalar: TypeAlias = "int | Varying"

@@ -1,0 +1,149 @@
+"""The quantities that typed arithmetic on variables means."""
+
+import operator
+from abc import ABC, abstractmethod
+from functools import cached_property, partial, reduce
+
+import numpy as np
+
+from probtui.core.base.function_table import BY_NAME, CONSTANTS
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import lowered
+from probtui.core.probability.cpd import check_size
+from probtui.core.probability.events import Event, truth_table
+from probtui.core.probability.spans import has_wide_state
+from probtui.core.probability.urn import Tally
+from probtui.core.probability.variable import Variable
+from probtui.sessions.language import quantities, wide_quantities
+from probtui.sessions.language.constants import (
+    ARITHMETIC,
+    called_function,
+    exact,
+    unknown_function,
+)
+from probtui.sessions.language.counts import as_tally, is_count, read_tally
+from probtui.sessions.language.namer import Namer
+from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
+from probtui.sessions.language.spellings import SIDE_BY_SIDE, complemented
+from probtui.sessions.language.syntax import LOGICAL, Node
+
+_FOLDS = {"max": "max", "min": "min", "mod": "mod", "sum": "+"}  # functions that take their arguments two by two
+
+
+class QuantityResolver(Namer, ABC):
+    @abstractmethod
+    def event(self, node: Node) -> Event:
+        """Events compare quantities, and count as quantities in their turn."""
+
+    @cached_property
+    def answered(self) -> dict[Node, Number]:
+        """The values of the statistics within events, which whoever asks the question has to find first."""
+        return {}
+
+    def find_variable(self, node: Node) -> Variable | None:
+        """A count of draws is a variable too."""
+        variable = super().find_variable(node)
+        return read_tally(self, node) if not variable and is_count(node) else variable
+
+    def indicator_sum(self, node: Node) -> Tally | None:
+        """`(A=red) + (B=red) + …` as a count, which needs no table over all those draws."""
+        if node.kind != "sum" or not self.names.hands or any(part.kind not in LOGICAL for part in node.parts):
+            return None
+        return as_tally(self.names.hands, [self.event(part) for part in node.parts])
+
+    def _mentions_variable(self, node: Node) -> bool:
+        return any(self.find_variable(part) or self.term_in_one_word(part) for part in node.descendants())
+
+    def quantity(self, node: Node) -> Quantity:
+        """An event counts as 1 where it holds and 0 elsewhere."""
+        if node.kind in ("number", "percent"):
+            return Quantity.constant(exact(node))
+        variable = self.find_variable(node) or self.indicator_sum(node)
+        if node.kind == "statistic" and not variable:
+            if node not in self.answered:
+                raise node.error(f"{node.text} cannot stand here", "ask for it first, and type its value")
+            return Quantity.constant(self.answered[node])
+        if node.kind == "name" and node.text in self.values and not (variable and variable.name == node.text):
+            return Quantity.constant(self.values[node.text])
+        if variable and variable.truth is None:
+            return _values_of(variable, node)
+        if not variable and node.text in CONSTANTS and node.kind == "name" and not self.names.find_states(node.text):
+            return Quantity.constant(CONSTANTS[node.text]())
+        term = self.term_in_one_word(node)
+        if term:
+            return self.quantity(term)
+        if variable or node.kind not in (*ARITHMETIC, "call"):
+            return self._indicator(node)
+        with node.blamed():
+            return self._function(node) if node.kind == "call" else self._arithmetic(node)
+
+    def term_in_one_word(self, node: Node) -> Node | None:
+        """The arithmetic of `2X` or `X²`, where that is no name in the model."""
+        found = SIDE_BY_SIDE.fullmatch(node.text) if node.kind == "name" and " " not in node.text else None
+        if not found or found["names"] == node.text or self.find_variable(node) or self.names.find_states(node.text):
+            return None
+        term = node._replace(text=found["names"])
+        if not any(variable.name == term.text for variable in self.names.find_variables(term.text)):
+            return None
+        if found["exponent"]:
+            term = Node("power", "", node.span, (term, Node("number", lowered(found["exponent"]), node.span)))
+        if found["numeral"]:
+            term = Node("product", "", node.span, (Node("number", found["numeral"], node.span), term))
+        return term
+
+    def _refuse_loose_coefficient(self, operation: Node) -> None:
+        """`1/2X` and `2X^2` are each read in two ways. An operand in brackets reaches neither end of the operation."""
+        for part in operation.parts:
+            term = self.term_in_one_word(part)
+            if term and term.kind == "product" and not set(part.span).isdisjoint(operation.span):
+                raise part.error(f"{part.text} may or may not belong together here", f"write ({part.text}), or use *")
+
+    def _indicator(self, node: Node) -> Quantity:
+        is_name = node.kind in ("name", "string", "index") and not complemented(node.text)
+        if is_name and not self.names.find_states(node.text):
+            self.variable(node)  # for its error, if there is no such variable
+        event = self.event(node)
+        with node.blamed():
+            check_size(event.variables)
+        return Quantity(event.variables, truth_table(event, event.variables).astype(int).astype(object), 1)
+
+    def _arithmetic(self, node: Node) -> Quantity:
+        first, *rest = node.parts
+        for operation in (node, *rest):
+            if operation.kind in ("power", "factorial", "/", "//", "mod"):
+                self._refuse_loose_coefficient(operation)
+        result = self.quantity(first)
+        if node.kind == "-":
+            return quantities.mapped(operator.neg, result)
+        if node.kind == "factorial":
+            return wide_quantities.applied(BY_NAME["factorial"].of, [result])
+        for part in rest:
+            if part.kind in ("/", "//", "mod"):
+                result = wide_quantities.combined(part.kind, result, self.quantity(part.parts[0]))
+            else:
+                sign = {"sum": "+", "product": "*", "power": "power"}[node.kind]
+                result = wide_quantities.combined(sign, result, self.quantity(part))
+        return result
+
+    def _function(self, node: Node) -> Quantity:
+        head, *arguments = node.parts
+        name, function = head.text.lower(), called_function(node)
+        if name == "mod" and len(arguments) != 2:
+            raise node.error("mod takes two arguments")
+        if name in _FOLDS:
+            return reduce(partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
+        if not function:
+            raise unknown_function(head)
+        function.check_count(len(arguments))
+        return wide_quantities.applied(function.of, [self.quantity(argument) for argument in arguments])
+
+
+def _values_of(variable: Variable, node: Node) -> Quantity:
+    if has_wide_state(variable):
+        return wide_quantities.values_of(variable)
+    if not is_numeric(variable):
+        example = ", ".join(variable.states[:2])
+        raise node.error(
+            f"the states of {variable.name} are not numbers", f"list them: {variable.name} in {{{example}}}"
+        )
+    return Quantity.of([variable], np.array(state_values(variable.states), dtype=object))
