@@ -76,6 +76,7 @@ class Notebook(NamedTuple):
     scenarios: Mapping[str, Standing] = {}  # named sets of evidence and interventions
     pinned: Sequence[str] = ()  # the variables that the posterior pane keeps at its top
     valued: Valued | None = None
+    sizes: frozenset[str] = frozenset()  # the parameters whose values have decided the states in a table
     built_in: Mapping[str, str] = {}  # for a parameter, a line that needed its value and will not follow another
 
     @property

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 KEYWORDS = frozenset({"and", "or", "not", "in", "given", "using", "for", "from", "against"})
 # Letters of every script with their combining marks, but no punctuation, arrows or operators.
 _ANY_LETTER = r"[\w\u0300-\u036f\u0590-\u1dff\u20d0-\u20ff\u3099\u309a\ufe00-\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
+SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _ASCII_LETTER = r"\w"
 _FULL_WIDTH = re.compile("[\uff01-\uff5e𝑃ℙ𝐏]")  # unquoted, these read as their plain forms
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,6 +16,14 @@ DIGITS_PER_BIT = 0.30103  # log₁₀ 2
 _LARGEST_WRITTEN = 10**15  # the digits of a larger count say less than its power of ten
 _REMEMBERED_NAMES = 4096  # every event and every row spells its names, and mostly the same ones
 _MOST_LISTED = 12  # about a line of names
+
+
+def as_superscript(digits: str) -> str:
+    return digits.translate(str.maketrans("0123456789", SUPERSCRIPT_DIGITS))
+
+
+def lowered(superscript: str) -> str:
+    return superscript.translate(str.maketrans(SUPERSCRIPT_DIGITS, "0123456789"))
 
 
 def letter_pattern(for_ascii: bool) -> str:

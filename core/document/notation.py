@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
 from probtui.core.base.numbers import ClosedForm, Formula, Number, board_text, is_closed_form, is_formula
+from probtui.core.base.words import SUPERSCRIPT_DIGITS, as_superscript
 
 _MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
 
@@ -57,7 +58,8 @@ class Notation:
         return f"{top} / {bottom}"
 
     def power(self, base: str, exponent: str) -> str:
-        return f"{base}^{exponent}"
+        is_plain = exponent.isdecimal() and base[-1] not in SUPERSCRIPT_DIGITS
+        return base + as_superscript(exponent) if is_plain else f"{base}^{exponent}"
 
     def subscripted(self, base: str, subscript: str) -> str:
         """The base is already written, and the subscript is not."""

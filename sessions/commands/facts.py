@@ -25,6 +25,7 @@ from probtui.sessions.language.syntax import Node
 # Words that books and students put between or before events, and that are no operators here.
 _CONNECTIVES = frozenset(
     {"u", "v", "n", "xor", "nor", "neither", "either", "both", "but", "not", "no", "non", "without"}
+    | {"implies", "iff", "if", "then", "only", "minus", "except"}
 )
 _SET_OPERATION = re.compile(r"[A-Z]( [Uunv] [A-Z])+")  # typed for ∪, ∩ and ∨
 

@@ -12,8 +12,8 @@ from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.sessions.language import wide_quantities
 from probtui.sessions.language.quantities import state_value, state_values
-from probtui.sessions.language.resolver import LOGICAL, Resolver
-from probtui.sessions.language.syntax import Node
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.syntax import LOGICAL, Node
 
 
 class Values(NamedTuple):
@@ -28,7 +28,8 @@ class Values(NamedTuple):
         if copied := resolver.find_variable(node):
             return Values([copied], np.arange(copied.size), copied.states)
         negated = resolver.find_variable(node.parts[0]) if node.kind == "-" else None
-        if node.kind in LOGICAL or node.kind == "name" or (negated and negated.truth is not None):
+        is_proposition = node.kind == "name" and not resolver.term_in_one_word(node)
+        if node.kind in LOGICAL or is_proposition or (negated and negated.truth is not None):
             event = resolver.event(node)
             check_size(event.variables)
             return Values(event.variables, np.where(truth_table(event, event.variables), 0, 1), BOOLEAN)

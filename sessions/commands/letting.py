@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula, is_infinite, is_rational
+from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula, is_infinite
 from probtui.core.base.words import listed
 from probtui.core.document.answers import said
 from probtui.core.models.valuing import values_text
 from probtui.sessions.commands.calculating import single
 from probtui.sessions.commands.command import Outcome, Runnable
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.sized_tables import is_whole, revalued, tables_naming, typed_with, with_sizes, words_in
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node, Setting
 from probtui.sessions.state import State
@@ -53,7 +54,7 @@ def _with_settings(context: CommandContext, settings: Sequence[Setting]) -> Stat
             raise name.error(f"no parameter is called {name.text}", f"`param {name.text}` declares it")
     whole = Node("list", "", (settings[0].name.span[0], settings[-1].value.span[1]))
     with whole.blamed():
-        return with_values(context.state, values)
+        return revalued(context, context.state, values)
 
 
 def _value(context: CommandContext, node: Node) -> Number:
@@ -94,31 +95,39 @@ def run_with_values(request: Runnable, context: CommandContext, parser: Parser) 
     try:
         outcome = _edit(request, context, before, {})
     except ProbError:  # as in binomial(n, p), where n decides the states
-        whole = _whole_values_named(before, parser)
-        if not whole:
+        words = words_in(parser.line)
+        named = {name: value for name, value in before.notebook.values.items() if name in words}
+        if not named:
             raise
-        outcome = _building_in(_edit(request, context, before, whole), whole, parser.line.strip())
+        outcome = _edit_with_values(request, context, before, named, parser.line.strip())
     edited = outcome.state or before
     values = {name: value for name, value in before.notebook.values.items() if name in edited.notebook.parameters}
     return outcome._replace(state=with_values(edited, values, before.notebook.valued))
 
 
 def _edit(request: Runnable, context: CommandContext, before: State, kept: Mapping[str, Number]) -> Outcome:
-    typed = as_typed(before)
-    context.start_over(typed.with_notebook(typed.notebook._replace(parameters={**typed.notebook.parameters, **kept})))
+    context.start_over(typed_with(before, kept))
     return request.run(context)
 
 
-def _whole_values_named(state: State, parser: Parser) -> dict[str, Number]:
-    words = {token.text for token in parser.tokens}
-    values = state.notebook.values.items()
-    return {name: value for name, value in values if name in words and is_rational(value) and value.denominator == 1}
+def _edit_with_values(
+    request: Runnable, context: CommandContext, before: State, named: Mapping[str, Number], line: str
+) -> Outcome:
+    """Whole numbers are put in. The other parameters stay symbols, unless their formulas would be too long."""
+    whole = {name: value for name, value in named.items() if is_whole(value)}
+    try:
+        return _building_in(_edit(request, context, before, whole), before, whole, line)
+    except TooLargeError:
+        return _building_in(_edit(request, context, before, named), before, named, line)
 
 
-def _building_in(outcome: Outcome, values: Mapping[str, Number], line: str) -> Outcome:
+def _building_in(outcome: Outcome, before: State, values: Mapping[str, Number], line: str) -> Outcome:
     if not outcome.state:
         return outcome
     notebook = outcome.state.notebook
+    old = {id(table) for table in tables_naming(as_typed(before), values)}
+    if any(id(table) not in old for table in tables_naming(outcome.state, values)):  # it can be stated again
+        return outcome._replace(state=with_sizes(outcome.state, values))
     state = outcome.state.with_notebook(
         notebook._replace(built_in={**notebook.built_in, **dict.fromkeys(values, line)})
     )

@@ -26,7 +26,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.likely_mistakes import likely_mistakes
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.typed_answers import is_markable, mark_answer
-from probtui.sessions.commands.typed_numbers import mark_numbers
+from probtui.sessions.commands.typed_numbers import has_only_solutions, mark_numbers
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import whole
 from probtui.sessions.language.statistic_names import is_plain_query
@@ -134,6 +134,8 @@ def _query_marker(context: CommandContext, question: Asked, asked: Query, using:
 
 def _refuse_one_of_many(query: Query, right: Numbers, typed: TypedAnswer) -> None:
     """For an answer of the wrong length, where the likely cause is the query."""
+    if has_only_solutions(right):
+        raise typed.node.error(f"the facts allow {query} {len(right.rows)} values", "give them all, as in 0.1 or 0.3")
     if is_range(query, right):
         raise no_single_answer(query)
     if query.columns != query.own_part.targets:

@@ -25,13 +25,19 @@ from probtui.sessions.language.syntax import Node
 _SAME_AT_ALL_TIMES = "a chain's transitions are the same at every time"
 
 
+def _subjects(parser: Parser) -> list[Node]:
+    if parser.at_end:
+        raise parser.unexpected("a variable in time", f"as in {parser.ahead(-1).text} Weather")
+    return parser.separated(parser.arithmetic)
+
+
 class Stationary(NamedTuple):
     subjects: Sequence[Node]
     evidence: Sequence[Node]
 
     @staticmethod
     def parse(parser: Parser) -> "Stationary":
-        return Stationary(parser.separated(parser.arithmetic), parser.evidence())
+        return Stationary(_subjects(parser), parser.evidence())
 
     def run(self, context: CommandContext) -> Outcome:
         return Outcome(long_run.stationary_distribution(_on_variables(context, self.subjects, self.evidence)))
@@ -43,7 +49,7 @@ class Classes(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Classes":
-        return Classes(parser.separated(parser.arithmetic), parser.evidence())
+        return Classes(_subjects(parser), parser.evidence())
 
     def run(self, context: CommandContext) -> Outcome:
         return Outcome(long_run.classes_of_states(_on_variables(context, self.subjects, self.evidence)))
@@ -58,10 +64,12 @@ class Matrix(NamedTuple):
     @staticmethod
     def parse(parser: Parser) -> "Matrix":
         names = ["steps", "order"]
-        subjects = parser.separated(parser.arithmetic)
+        subjects = _subjects(parser)
         options = parser.options(names)
         evidence = parser.evidence(names)
         options |= parser.options(names)
+        if len(subjects) == 1 and subjects[0].kind == "power" and "steps" not in options:  # as in matrix W^2
+            subjects[0], options["steps"] = subjects[0].parts
         return Matrix(subjects, evidence, options.get("steps"), options.get("order"))
 
     def run(self, context: CommandContext) -> Outcome:

@@ -1,11 +1,11 @@
 """Declaring variables and functions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import exact_text
+from probtui.core.base.numbers import Number, exact_text
 from probtui.core.base.words import listed, printable
 from probtui.core.models.temporal import BEFORE, NOW
 from probtui.core.probability.spans import is_open
@@ -35,12 +35,14 @@ def variable_names(parser: Parser) -> list[Node]:
 
 class Declare(NamedTuple):
     names: Sequence[Node]
-    states: tuple[str, ...]
+    states: tuple[str, ...] | Node  # a range waits for the values of parameters, as in 1..n
     numbers: str | None  # keep or erase: what becomes of them, if the variable has had other states
+    may_be_variance: bool = False  # as `Var X` may
 
     @staticmethod
     def parse(parser: Parser) -> "Declare":
         *_, option, sign, value, _ = [parser.next, parser.next, *parser.tokens]
+        is_capital = parser.ahead(-1).text == "Var"
         has_option = option.text == "numbers" and sign.sign == "=" and value.text in _FATES_OF_NUMBERS
         line = parser.part(parser.next.start, option.start) if has_option else parser
         names = variable_names(line)
@@ -50,38 +52,43 @@ class Declare(NamedTuple):
             raise line.label("an option").error("expected numbers=keep or numbers=erase")
         line.finish()
         parser.skip_rest()
-        return Declare(names, states, value.text if has_option else None)
+        return Declare(names, states, value.text if has_option else None, is_capital and not has_states)
 
     def run(self, context: CommandContext) -> Outcome:
-        editor = Editor(context.state)
+        editor, values = Editor(context.state), context.state.notebook.values
+        states = range_states(self.states, values) if isinstance(self.states, Node) else self.states
         for node in self.names:
+            if self.may_be_variance and node.text in editor.network:
+                hint = f"Var({node.text}) is its variance, and `var {node.text}` declares it again"
+                raise node.error(f"{node.text} is declared already", hint)
             with node.blamed():
-                self._declare(context, editor, editor.names_over_time(node))
+                self._declare(context, editor, editor.names_over_time(node), states)
             words = node.text.split()
             if node.kind != "string" and len(words) > 1:
                 editor.notes.append(
                     f"{node.text} is one variable. Commas would make {len(words)}: var {', '.join(words)}"
                 )
-        states = listed(self.states, "or", _ECHOED_STATES)
-        return editor.outcome(f"{listed(node.text for node in self.names)} can be {states}.")
+        echoed = listed(states, "or", _ECHOED_STATES)
+        return editor.outcome(f"{listed(node.text for node in self.names)} can be {echoed}.")
 
-    def _declare(self, context: CommandContext, editor: Editor, names: Sequence[str]) -> None:
+    def _declare(self, context: CommandContext, editor: Editor, names: Sequence[str], new: tuple[str, ...]) -> None:
         """States that have nothing in common with the old ones make another variable, which starts afresh."""
-        variables = [Variable(name, self.states).checked() for name in names]
+        variables = [Variable(name, new).checked() for name in names]
         old = editor.network[names[-1]].variable if names[-1] in editor.network else None
-        could_keep = old and old.states != self.states and not set(old.states).isdisjoint(self.states)
+        could_keep = old and old.states != new and not set(old.states).isdisjoint(new)
         if old and could_keep and (self.numbers or context.default("numbers", "keep", when_recorded="erase")) == "keep":
             from probtui.sessions.commands import states  # noqa: PLC0415 - loading a model need not wait for it
 
-            states.restate(editor, states.Subject(editor, old), self.states)
+            states.restate(editor, states.Subject(editor, old), new)
             return
         for variable in variables:
             editor.declare(variable)
 
 
-def _states(parser: Parser) -> tuple[str, ...]:
+def _states(parser: Parser) -> tuple[str, ...] | Node:
     if not parser.accept("{"):
-        return range_states(parser.arithmetic())
+        node = parser.arithmetic()
+        return node if any(map(parser.names_a_number, parser.tokens)) else range_states(node)
     nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
     parser.expect("}")
     for node in nodes:
@@ -92,10 +99,10 @@ def _states(parser: Parser) -> tuple[str, ...]:
     return tuple(printable(node.text) for node in nodes)
 
 
-def range_states(node: Node) -> tuple[str, ...]:
+def range_states(node: Node, values: Mapping[str, Number] | None = None) -> tuple[str, ...]:
     if node.kind != "range" or len(node.parts) != 2:
         raise node.error("expected the states", "such as {none, light, heavy} or 1..6")
-    low, high = map(exact, node.parts)
+    low, high = (exact(bound, values) for bound in node.parts)
     if low.denominator != 1 or high.denominator != 1 or low > high:
         raise node.error("a range runs from a whole number up to another", "such as 1..6")
     limits.STATES.check(int(high - low) + 1, span=node.span)

@@ -302,6 +302,8 @@ def find_command(parser: Parser) -> Command:
     hint = "`help` lists the commands"
     if "=" in signs:
         hint = f"to set evidence, type `observe {parser.line.strip()[:_QUOTED_LENGTH]}`"
+    if signs[1] == "=" and any(sign in (*_OPERATORS, "(") for sign in signs[3:]):
+        hint = f"to define a variable, write {first.text} := …; for a parameter, `let {first.text} = …`"
     span = (first.start, first.end)
     raise ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
+from probtui.core.base.numbers import as_float
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.probability.names import choose, matching
 from probtui.core.tutor.marking import Attempt, Submission
+from probtui.core.tutor.verdicts import wrong_verdict
 from probtui.sessions.commands.calculating import single
 from probtui.sessions.commands.check_lines import TypedAnswer
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.constants import is_constant
 from probtui.sessions.language.syntax import Node
+from probtui.sessions.language.tokens import tokenize
 
 _NAMED_ROWS = 4  # in a hint, enough to show their order
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
@@ -22,10 +25,37 @@ def mark_numbers(
     """An answer that is written in several ways has to be right in each."""
     labelled = _labelled(right, typed)
     forms = [labelled] if labelled else typed.numbers
+    if has_only_solutions(right):
+        if any(token.sign == ".." for token in tokenize(typed.node.text)):
+            said = f"{typed.node.text} is not right. The facts allow separate values, and none between them."
+            return wrong_verdict(right, said, "range-for-solutions")
+        forms = [_ascending(context, form) for form in forms or _alternatives(typed)]
     if not forms:
         raise typed.node.error(f"the answer is {counted(len(right.rows), 'number')}", "write 0.7, 7/10 or 70%")
     verdicts = [judge(submission(context, typed.node, form, right)) for form in forms]
     return next((verdict for verdict in verdicts if not verdict.holds), verdicts[0])
+
+
+def has_only_solutions(right: Numbers) -> bool:
+    """Whether facts leave one probability a choice of separate values."""
+    keys = [row.key for row in right.rows]
+    return len(keys) > 1 and keys == [(f"solution {place}",) for place in range(1, len(keys) + 1)]
+
+
+def _ascending(context: CommandContext, numbers: Sequence[Node]) -> list[Node]:
+    def size(node: Node) -> float:
+        with node.blamed():
+            return as_float(single(context, node).value)
+
+    return sorted(numbers, key=size)
+
+
+def _alternatives(typed: TypedAnswer) -> list[Sequence[Node]]:
+    """The numbers of `0.2 or 0.5`."""
+    match typed.names:
+        case [node] if node.kind == "or" and all(map(is_constant, node.parts)):
+            return [node.parts]
+    return []
 
 
 def submission(context: CommandContext, typed: Node, numbers: Sequence[Node], right: Numbers) -> Submission:

@@ -1,35 +1,29 @@
-"""The events and the quantities that typed expressions mean."""
+"""The events that typed expressions mean."""
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial, reduce
 
 import numpy as np
 
 from probtui.core.base.errors import did_you_mean
-from probtui.core.base.functions import BY_NAME, CONSTANTS
-from probtui.core.base.numbers import Array, Number
+from probtui.core.base.numbers import Array
 from probtui.core.base.words import spelled
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
-from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, truth_table
+from probtui.core.probability.events import And, Event, Is, Not, Or, Relation
 from probtui.core.probability.names import folded
-from probtui.core.probability.spans import has_wide_state, is_open
+from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language import quantities, wide_quantities
 from probtui.sessions.language.constants import (
-    ARITHMETIC,
-    called_function,
     exact,
     is_constant,
     items,
-    unknown_function,
     whole,
 )
-from probtui.sessions.language.counts import as_tally, is_count, read_tally
-from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
+from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.spellings import complemented
 from probtui.sessions.language.syntax import Node
 
@@ -41,29 +35,9 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-LOGICAL = frozenset({"and", "or", "not", "complement", "in", *COMPARISONS})
-_FOLDS = {"max": "max", "min": "min", "mod": "mod", "sum": "+"}  # functions that take their arguments two by two
 
 
-class Resolver(Namer):
-    @cached_property
-    def answered(self) -> dict[Node, Number]:
-        """The values of the statistics within events, which whoever asks the question has to find first."""
-        return {}
-
-    def find_variable(self, node: Node) -> Variable | None:
-        """A count of draws is a variable too."""
-        variable = super().find_variable(node)
-        return read_tally(self, node) if not variable and is_count(node) else variable
-
-    def indicator_sum(self, node: Node) -> Tally | None:
-        """`(A=red) + (B=red) + …` as a count, which needs no table over all those draws."""
-        if node.kind != "sum" or not self.names.hands or any(part.kind not in LOGICAL for part in node.parts):
-            return None
-        return as_tally(self.names.hands, [self.event(part) for part in node.parts])
-
-    # Events
-
+class Resolver(QuantityResolver):
     def conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
         """A list in which `and` is just another comma."""
         for node in nodes:
@@ -149,9 +123,6 @@ class Resolver(Namer):
             return True
         is_initial = len(before.text.lstrip("¬~!+-")) == 1 and before.text.islower()
         return is_initial and self._by_initial(c) is not None
-
-    def _mentions_variable(self, node: Node) -> bool:
-        return any(self.find_variable(part) for part in node.descendants())
 
     def _comparison(self, node: Node) -> Event:
         left, right = node.parts
@@ -256,64 +227,6 @@ class Resolver(Namer):
             truth = np.vectorize(set(numbers).__contains__, otypes=[bool])(subject.values)
         return _event_of(node, subject.variables, np.asarray(truth, dtype=bool), node.text)
 
-    # Quantities
-
-    def quantity(self, node: Node) -> Quantity:
-        """An event counts as 1 where it holds and 0 elsewhere."""
-        if node.kind in ("number", "percent"):
-            return Quantity.constant(exact(node))
-        variable = self.find_variable(node) or self.indicator_sum(node)
-        if node.kind == "statistic" and not variable:
-            if node not in self.answered:
-                raise node.error(f"{node.text} cannot stand here", "ask for it first, and type its value")
-            return Quantity.constant(self.answered[node])
-        if node.kind == "name" and node.text in self.values and not (variable and variable.name == node.text):
-            return Quantity.constant(self.values[node.text])
-        if variable and variable.truth is None:
-            return _values_of(variable, node)
-        if not variable and node.text in CONSTANTS and node.kind == "name" and not self.names.find_states(node.text):
-            return Quantity.constant(CONSTANTS[node.text]())
-        if variable or node.kind not in (*ARITHMETIC, "call"):
-            return self._indicator(node)
-        with node.blamed():
-            return self._function(node) if node.kind == "call" else self._arithmetic(node)
-
-    def _indicator(self, node: Node) -> Quantity:
-        is_name = node.kind in ("name", "string", "index") and not complemented(node.text)
-        if is_name and not self.names.find_states(node.text):
-            self.variable(node)  # for its error, if there is no such variable
-        event = self.event(node)
-        with node.blamed():
-            check_size(event.variables)
-        return Quantity(event.variables, truth_table(event, event.variables).astype(int).astype(object), 1)
-
-    def _arithmetic(self, node: Node) -> Quantity:
-        first, *rest = node.parts
-        result = self.quantity(first)
-        if node.kind == "-":
-            return quantities.mapped(operator.neg, result)
-        if node.kind == "factorial":
-            return wide_quantities.applied(BY_NAME["factorial"].of, [result])
-        for part in rest:
-            if part.kind in ("/", "//", "mod"):
-                result = wide_quantities.combined(part.kind, result, self.quantity(part.parts[0]))
-            else:
-                sign = {"sum": "+", "product": "*", "power": "power"}[node.kind]
-                result = wide_quantities.combined(sign, result, self.quantity(part))
-        return result
-
-    def _function(self, node: Node) -> Quantity:
-        head, *arguments = node.parts
-        name, function = head.text.lower(), called_function(node)
-        if name == "mod" and len(arguments) != 2:
-            raise node.error("mod takes two arguments")
-        if name in _FOLDS:
-            return reduce(partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
-        if not function:
-            raise unknown_function(head)
-        function.check_count(len(arguments))
-        return wide_quantities.applied(function.of, [self.quantity(argument) for argument in arguments])
-
 
 def is_sequence(node: Node) -> bool:
     """Whether it is `X[0..]`, or that compared with its states."""
@@ -336,17 +249,6 @@ def sequence_times(head: Node, count: int) -> range:
 
 def _negated(event: Event) -> Event:
     return event.part if isinstance(event, Not) else Not(event)
-
-
-def _values_of(variable: Variable, node: Node) -> Quantity:
-    if has_wide_state(variable):
-        return wide_quantities.values_of(variable)
-    if not is_numeric(variable):
-        example = ", ".join(variable.states[:2])
-        raise node.error(
-            f"the states of {variable.name} are not numbers", f"list them: {variable.name} in {{{example}}}"
-        )
-    return Quantity.of([variable], np.array(state_values(variable.states), dtype=object))
 
 
 def _same_states(first: Variable, second: Variable) -> Array:

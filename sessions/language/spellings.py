@@ -3,6 +3,10 @@
 import re
 import unicodedata
 
+from probtui.core.base.numbers import NUMERAL
+from probtui.core.base.words import SUPERSCRIPT_DIGITS
+
+SIDE_BY_SIDE = re.compile(rf"(?P<numeral>{NUMERAL})? ?(?P<names>.*?)(?P<exponent>[{SUPERSCRIPT_DIGITS}]*)")  # 2X²
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉ₜ", "0123456789t")
 _SUBSCRIPTED = re.compile(r"(?P<name>.+?)(?:_(?P<plain>[0-9]+|t)|(?P<lowered>[₀-₉]+|ₜ))")
 _COMPLEMENTED = re.compile("(?P<marked>.+)['′ᶜ]|(?P<overlined>.)[\u0304\u0305]")

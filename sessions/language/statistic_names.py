@@ -11,6 +11,15 @@ _SPELLINGS = {
     "H": ("entropy", "Entropy"),
     "I": ("MI",),
 }
+SUMMARIES = {
+    "E": "an expectation",
+    "Var": "a variance",
+    "SD": "a standard deviation",
+    "Cov": "a covariance",
+    "Corr": "a correlation",
+    "H": "an entropy",
+    "I": "mutual information",
+}
 STATISTICS = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
 WITH_SQUARE_BRACKETS = ("E", "𝔼", "Var", "SD", "Cov", "Corr")  # the rest take only round ones
 

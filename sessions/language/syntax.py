@@ -7,6 +7,7 @@ from typing import NamedTuple
 from probtui.core.base.errors import ProbError, Span
 
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+LOGICAL = frozenset({"and", "or", "not", "complement", "in", *COMPARISONS})  # kinds of node
 
 
 class Node(NamedTuple):

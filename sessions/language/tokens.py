@@ -75,4 +75,19 @@ def tokenize(line: str) -> list[Token]:
         elif kind in ("mark", "symbol"):
             kind, sign = "symbol", _SYNONYMS.get(text, text)
         tokens.append(Token(kind, text, sign, start, end))
+    if "P{" in line and tokens[0].text.lower() != "var":
+        _read_braces_as_brackets(tokens)
     return tokens
+
+
+def _read_braces_as_brackets(tokens: list[Token]) -> None:
+    """Ross writes P{X > 8}."""
+    closers = []
+    for place, token in enumerate(tokens):
+        if token.sign == "{":
+            before = tokens[place - 1]
+            follows_p = before.kind == "word" and before.text == "P" and before.end == token.start
+            closers.append(")" if follows_p else "}")
+            tokens[place] = token._replace(sign="(" if follows_p else "{")
+        elif token.sign == "}" and closers:
+            tokens[place] = token._replace(sign=closers.pop())

@@ -68,12 +68,12 @@ def test_a_value_gives_what_the_number_would(lines):
     assert values(answer("new", *loads, "let p = 1/2", *edits, "let p = 1/4", question)) == expected
 
 
-def test_a_whole_number_that_decides_the_states_is_built_in():
+def test_a_whole_number_that_decides_the_states_is_followed():
     session = started("let n = 10, p = 1/2")
-    assert "for good" in " ".join(run(session, "Heads ~ binomial(n, p)").notes)
+    run(session, "Heads ~ binomial(n, p)")
     assert values(run(session, "P(Heads >= n - 1)")) == [Fraction(11, 1024)]
     assert values(run(session, "P(Heads = n) at p=1/3")) == [Fraction(1, 3**10)]
-    assert "built in" in refusal(session, "P(Heads=1) at n=3")
+    assert values(run(session, "P(Heads=1) at n=3")) == [Fraction(3, 8)]
 
 
 @pytest.mark.parametrize(

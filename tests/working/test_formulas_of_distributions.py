@@ -33,7 +33,7 @@ def test_the_working(case, snapshot):
 
 
 def test_it_cites_the_formula():
-    assert "C(10, 7) · (3/10)^7 · (7/10)^3" in marked(*CASES["one value"])
+    assert "C(10, 7) · (3/10)⁷ · (7/10)³" in marked(*CASES["one value"])
     assert "1 − P(Aces=0)" in marked(*CASES["a complement"])
 
 

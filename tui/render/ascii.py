@@ -1,7 +1,9 @@
 """What stands in for each character that a terminal with only ASCII cannot show."""
 
+import re
 from contextvars import ContextVar
 
+from probtui.core.base.words import SUPERSCRIPT_DIGITS, lowered
 from probtui.core.document.notation import SUBSCRIPTS
 
 ascii_only: ContextVar[bool] = ContextVar("ascii_only", default=False)
@@ -28,6 +30,7 @@ _LOOK_ALIKES = {
     "o": "☆○⭘",
     "'": "′’",
 }
+_SUPERSCRIPT = re.compile(f"[{SUPERSCRIPT_DIGITS}]+")
 _RAISED = {low: plain for plain, low in SUBSCRIPTS.items() if low != plain}
 _SPELLINGS = {
     "α": "alpha",
@@ -49,7 +52,6 @@ _SPELLINGS = {
     "≤": "<=",
     "≥": ">=",
     "±": "+-",
-    "²": "^2",
     "∩": "&",
     "∪": "|",
     "∝": "~",
@@ -66,4 +68,5 @@ _ASCII_WORDS = ASCII_CELLS | str.maketrans(
 
 def in_ascii(text: str) -> str:
     """For text that is yet to be measured, and so may grow. A character with no stand-in shows as its code."""
+    text = _SUPERSCRIPT.sub(lambda power: f"^{lowered(power[0])}", text)
     return text.translate(_ASCII_WORDS).encode("ascii", "backslashreplace").decode()

@@ -19,7 +19,7 @@ HIGH = Argument("high", "the greatest value")
 
 class Uniform(Finite):
     name, title = "uniform", "Uniform"
-    synonyms = ("unif", "u", "discrete_uniform")
+    synonyms = ("unif", "u", "dunif", "discrete_uniform")
     arguments = (LOW, HIGH)
 
     def __init__(self, low: Number, high: Number) -> None:

@@ -1,0 +1,319 @@
+"""The grammar of events and arithmetic, by recursive descent. Arithmetic binds as in Python.
+
+events      = event {"," event}
+event       = conjunction {or conjunction}
+conjunction = negation {(and \\) negation}
+negation    = not negation | sum likelihood list | P(…) = sum | sum {(= != < <= > >= in) sum}
+sum         = product {(+ -) product}
+product     = signed {[* / // % mod] signed}
+signed      = (+ -) signed | atom [!] [".." [signed] | ** signed | %]
+atom        = P(events [| events]) | joint(events) | name [(arguments)] | name[index] | (…) ['] | <…> | […] | {…}
+            | statistic(events {; events} [| events]) | "|" sum "|"
+"""
+
+import re
+from collections.abc import Callable, Collection
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.words import lowered
+from probtui.sessions.language.lookahead import CLOSERS, Lookahead
+from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.tokens import Token
+
+_AFTER_AN_EVENT = (",", ")", "|", "given", "and", "or", "^", "⊥")
+_COMPLEMENT_MARKS = ("'", "′", "ᶜ")
+_FIRST_GROUP = re.compile(r"[1-9][0-9]{0,2}")
+
+
+class Grammar(Lookahead):
+    def separated(self, item: Callable[[], Node]) -> list[Node]:
+        items = [item()]
+        while self.accept(","):
+            items.append(item())
+        return items
+
+    def events(self) -> list[Node]:
+        return self.separated(self.event)
+
+    def evidence(self, endings: Collection[str] = ()) -> list[Node]:
+        """What follows the bar, if there is one. `endings` are the options and words that may come after it."""
+        if not self.accept("|", "given"):
+            return []
+        with self._within(endings=endings):
+            return self.events()
+
+    def event(self) -> Node:
+        with self._within(in_event=True):
+            start = self.next.start
+            parts = [self._conjunction()]
+            while self.accept("or"):
+                parts.append(self._conjunction())
+            return self._joined("or", start, parts)
+
+    def arithmetic(self) -> Node:
+        with self._within(in_event=False):
+            return self._sum()
+
+    def _joined(self, kind: str, start: int, parts: list[Node]) -> Node:
+        return self.node(kind, start, *parts) if len(parts) > 1 else parts[0]
+
+    def _conjunction(self) -> Node:
+        start = self.next.start
+        parts = [self._negation()]
+        while self.at("and", "^", "\\"):
+            if self.at("\\"):  # the difference of two sets
+                parts.append(self.node("not", self.next.start, self._after_sign(self._negation)))
+                continue
+            if self.at("^") and self.ahead().kind == "number" and self.ahead(2).sign not in COMPARISONS:
+                raise self.unexpected("`and` or `**`", "in an event, `^` between spaces means and; write X**2")
+            parts.append(self._superscript_c() or self._after_sign(self._negation))
+        return self._joined("and", start, parts)
+
+    def _after_sign(self, rule: Callable[[], Node]) -> Node:
+        self.advance()
+        return rule()
+
+    def _superscript_c(self) -> Node | None:
+        """The `^c` of `A^c`, or TeX's `^{c}`. Only the model can tell a complement from "and c"."""
+        if not (self.at("^") and self.touches() and self.touches(1)):
+            return None
+        start = self.next.start
+        for spelling in (["c"], ["{", "c", "}"]):
+            after = self.ahead(len(spelling) + 1)
+            is_spelled = all(self.ahead(at).text == text for at, text in enumerate(spelling, 1))
+            if is_spelled and (after.sign in _AFTER_AN_EVENT or after.kind == "end"):
+                self.position += len(spelling) + 1
+                return self.node("^c", start)
+        return None
+
+    def _negation(self) -> Node:
+        start = self.next.start
+        if self.accept("not"):
+            with self._within():
+                return self.node("not", start, self._negation())
+        left = self._sum()
+        if self._at_likelihood():
+            self.advance()
+            return self.node("likelihood", start, left, self.arithmetic())
+        if left.kind == "probability" and self.accept("="):
+            return self.node("jeffrey", start, left, self.arithmetic())
+        links = []  # `1 < X < 4` is two comparisons
+        while self.at(*COMPARISONS, "in") or (self.at("not") and self.ahead().sign == "in"):
+            negated = self.accept("not")
+            sign = self.advance().sign
+            right = self._sum()
+            link = self.node(sign, left.span[0], left, right)
+            links.append(self.node("not", start, link) if negated else link)
+            left = right
+        return self._joined("and", start, links or [left])
+
+    def _sum(self) -> Node:
+        start = self.next.start
+        parts = [self._product()]
+        while self.next.sign in ("+", "-"):
+            sign = self.advance()
+            if self._context.in_event and self.at(",", ")", "|", "}") and not self._at_absolute_value():  # as in 12+
+                return self.node("name", start)
+            part = self._product()
+            parts.append(part if sign.sign == "+" else self.node("-", sign.start, part))
+        return self._joined("sum", start, parts)
+
+    def _product(self) -> Node:
+        start = self.next.start
+        parts = [self._signed()]
+        while True:
+            sign = self.next
+            if self.accept("*"):
+                parts.append(self._signed())
+            elif self.accept("/", "//"):
+                parts.append(self.node(sign.sign, sign.start, self._signed()))
+            elif self.accept("%", "mod"):
+                parts.append(self.node("mod", sign.start, self._signed()))
+            elif self._at_juxtaposed_factor():
+                self._refuse_after_division(parts)
+                parts.append(self._signed())
+            else:
+                return self._joined("product", start, parts)
+
+    def _refuse_after_division(self, parts: list[Node]) -> None:
+        """Books read `x / P(a) P(b)` as one quotient, and Python's rule would multiply by P(b)."""
+        *above, last = parts
+        if last.kind != "/":
+            return
+        is_written_fraction = re.fullmatch(r"/[0-9]+", last.text) and above[-1].text.isdigit()  # as in 1/2 P(a)
+        if not is_written_fraction or above[-1].span[1] != last.span[0] or self._touches_parameter():
+            raise ProbError(
+                "this factor could be above or below the fraction's line",
+                "put brackets round the whole divisor, or write * before the factor",
+                (last.span[0], self.next.end),
+            )
+
+    def _signed(self) -> Node:
+        token = self.next
+        if self.at("+", "-"):
+            self.advance()
+            with self._within():
+                return self._with_sign(token, self._signed())
+        atom = self._atom()
+        if self._at_factorial():
+            atom = self._factorial(token.start, atom)
+        if self._at_superscript():
+            exponent = self.node("number", self.advance().start)
+            return self.node("power", token.start, atom, exponent._replace(text=lowered(exponent.text)))
+        if self.accept(".."):
+            with self._within():
+                bounds = [atom] if self.at("]") else [atom, self._signed()]
+            return self.node("range", token.start, *bounds)
+        if self._at_power():
+            with self._within():
+                return self.node("power", token.start, atom, self._after_sign(self._signed))
+        if self._at_percent(atom):
+            self.advance()
+            return self.node("percent", token.start, atom)
+        return atom
+
+    def _factorial(self, start: int, operand: Node) -> Node:
+        self.advance()
+        if self._at_factorial():
+            raise self.unexpected("one `!`", "n!! has two meanings: write (n!)!, or the product n (n - 2) …")
+        return self.node("factorial", start, operand)
+
+    def _with_sign(self, sign: Token, operand: Node) -> Node:
+        if operand.kind != "range":
+            return self.node(sign.sign, sign.start, operand)
+        low, *high = operand.parts  # in -3..3 the sign is the lower bound's
+        signed_low = Node(sign.sign, sign.text + low.text, (sign.start, low.span[1]), (low,))
+        return self.node("range", sign.start, signed_low, *high)
+
+    def _atom(self) -> Node:
+        self._split_superscript()
+        token = self.next
+        if self._at_probability():
+            return self._probability()
+        if self.at_statistic():
+            return self._statistic()
+        if self._at_parameter() or self._at_coefficient():
+            token = self.advance()
+            return self.node("number" if token.kind == "number" else "name", token.start)
+        if self.accept("∞"):
+            return self.node("name", token.start)
+        if self.accept("√"):
+            with self._within():
+                return self.node("call", token.start, Node("name", "sqrt", (token.start, token.end)), self._atom())
+        if self._at_absolute_value():
+            return self._absolute_value()
+        if token.sign in CLOSERS and not (token.sign == "<" and self._context.in_event):
+            return self._bracketed()
+        if self.accept("?"):
+            return self.node("?", token.start)
+        if token.kind == "string":
+            return self._applied(Node("string", self.advance().text, (token.start, token.end)))
+        if token.kind not in ("word", "number"):
+            raise self.unexpected("a name or a number")
+        node = self._name()
+        return self._with_digit_groups(node) if node.kind == "number" else self._applied(node)
+
+    def _absolute_value(self) -> Node:
+        bar = self.advance()
+        with self._within():
+            inside = self._sum()
+        self.expect("|")
+        return self.node("call", bar.start, Node("name", "abs", (bar.start, bar.end)), inside)
+
+    def _applied(self, name: Node) -> Node:
+        """The name, or with the brackets that touch it a call or an index."""
+        start = name.span[0]
+        if not self.touches() and not (name.text == "do" and self.at("(")):
+            return name
+        if self.at("{") and name.text.endswith("_"):  # W_{t-1}
+            return self.node("index", start, name._replace(text=name.text[:-1]), *self._items(self._argument))
+        if self.at("["):
+            return self.node("index", start, name, *self._items(self._argument))
+        if self.at("("):
+            return self.node("call", start, name, *self._items(self._argument))
+        return name
+
+    def _argument(self) -> Node:
+        if self._context.in_event:
+            return self.event()
+        node = self.arithmetic()
+        if node.kind == "name" and self.accept("="):
+            return self.node("keyword", node.span[0], node, self.arithmetic())
+        return node
+
+    def _name(self) -> Node:
+        """Words side by side are one name, as in `on time`."""
+        words = [self.advance()]
+        while self.next.kind in ("word", "number") and not self._ends_name():
+            words.append(self.advance())
+        kind = "number" if len(words) == 1 and words[0].kind == "number" else "name"
+        return Node(kind, " ".join([word.text for word in words]), (words[0].start, words[-1].end))
+
+    def _with_digit_groups(self, number: Node) -> Node:
+        """`10,000` is one number, except in a list."""
+        length = 0
+        while _FIRST_GROUP.fullmatch(number.text) and self._at_digit_group(length):
+            length += 2
+        if not length:
+            return number
+        if self._context.in_list:
+            if self.ahead().text.startswith("0"):  # no item of a list would be written 000
+                raise ProbError(
+                    "in a list a comma parts the items, so digits cannot be grouped",
+                    "leave the comma out of the number",
+                    (number.span[0], self.ahead().end),
+                )
+            return number
+        if self.ahead(-2).sign == "/" and self.ahead(length).sign == "/":  # the row 1/200,199/200
+            return number
+        self.position += length
+        node = self.node("number", number.span[0])
+        return node._replace(text=node.text.replace(",", ""))
+
+    def _probability(self) -> Node:
+        name = self.advance()
+        self.advance()
+        with self._within(in_list=False, endings=(), in_statistic=False):
+            left = self.node("side", self.next.start, *self.events())
+            if name.text == "joint" and self.at("|", "given"):
+                raise self.unexpected("`)`", "a joint probability has no conditions: ask P(… | …)")
+            right = self.node("side", self.next.start, *self.evidence())
+        self.expect(")")
+        return self.node("joint" if name.text == "joint" else "probability", name.start, left, right)
+
+    def _statistic(self) -> Node:
+        name = self.advance()
+        closer = CLOSERS[self.advance().sign]
+        sides: list[Node] = []
+        with self._within(in_list=True, endings=(), in_statistic=True):
+            while not sides or self.accept(";"):
+                sides.append(self.node("side", self.next.start, *self.events()))
+        with self._within(in_list=False, endings=(), in_statistic=False):
+            sides.append(self.node("side", self.next.start, *self.evidence()))
+        self.expect(closer)
+        return self.node("statistic", name.start, Node("name", name.text, (name.start, name.end)), *sides)
+
+    def _bracketed(self) -> Node:
+        token, in_event = self.next, self._context.in_event
+        if token.sign != "(":
+            return self.node("list", token.start, *self._items(self.list_item))
+        items = self._items(self.event if in_event else self.arithmetic, in_list=self._context.in_list)
+        node = items[0] if len(items) == 1 else self.node("and" if in_event else "list", token.start, *items)
+        if in_event and self.next.text in _COMPLEMENT_MARKS and self.touches():
+            self.advance()
+            return self.node("complement", token.start, node)
+        return node
+
+    def list_item(self) -> Node:
+        if self.next.kind == "number" and self.ahead().sign in (",", ">"):  # most of a model is these
+            return self._atom()
+        with self._within():
+            return self._sum()
+
+    def _items(self, item: Callable[[], Node], in_list: bool = True) -> list[Node]:
+        closer = CLOSERS[self.advance().sign]
+        with self._within(in_list=in_list, endings=()):
+            items = [] if closer in "]}" and self.at(closer) else self.separated(item)
+        if not self.accept(closer):
+            raise self.unexpected(f"`,` or `{closer}`")
+        return items
