@@ -299,13 +299,17 @@ def find_command(parser: Parser) -> Command:
         return _BY_MARK[")=" if _gives_a_value(signs) else "P("]
     if parser.names_a_number(first) and "=" not in signs[:2]:
         return _BY_MARK["P("]
-    hint = "`help` lists the commands"
+    raise _no_command(parser, signs)
+
+
+def _no_command(parser: Parser, signs: list[str]) -> ProbError:
+    first, hint = parser.next, "`help` lists the commands"
     if "=" in signs:
         hint = f"to set evidence, type `observe {parser.line.strip()[:_QUOTED_LENGTH]}`"
     if signs[1] == "=" and any(sign in (*_OPERATORS, "(") for sign in signs[3:]):
         hint = f"to define a variable, write {first.text} := …; for a parameter, `let {first.text} = …`"
     span = (first.start, first.end)
-    raise ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
+    return ProbError(f"no command is called {first.text}", did_you_mean(first.text, BY_WORD) or hint, span)
 
 
 def _names_a_command(parser: Parser) -> bool:

@@ -195,8 +195,8 @@ class Grammar(Lookahead):
         if self._at_parameter() or self._at_coefficient():
             token = self.advance()
             return self.node("number" if token.kind == "number" else "name", token.start)
-        if self.accept("∞"):
-            return self.node("name", token.start)
+        if self.accept("∞", "?"):
+            return self.node("?" if token.sign == "?" else "name", token.start)
         if self.accept("√"):
             with self._within():
                 return self.node("call", token.start, Node("name", "sqrt", (token.start, token.end)), self._atom())
@@ -204,8 +204,6 @@ class Grammar(Lookahead):
             return self._absolute_value()
         if token.sign in CLOSERS and not (token.sign == "<" and self._context.in_event):
             return self._bracketed()
-        if self.accept("?"):
-            return self.node("?", token.start)
         if token.kind == "string":
             return self._applied(Node("string", self.advance().text, (token.start, token.end)))
         if token.kind not in ("word", "number"):
