@@ -54,9 +54,9 @@ def _places(word: str, count: int) -> str:
 def answer_text(problem: Problem) -> str | None:
     """As `check` takes it. None for what a student could not be asked to type, such as a seeded estimate."""
     answer, rows = problem.answer, problem.result.rows
-    options = problem.line.replace(" ", "")
-    is_ranking = "top=" in options and problem.command != "sensitivity"
-    if problem.command == "classify" or "seed=" in options or is_ranking or len(rows) > _MOST_NUMBERS:
+    options = problem.options
+    is_ranking = "top" in options and problem.command != "sensitivity"
+    if problem.command == "classify" or "seed" in options or is_ranking or len(rows) > _MOST_NUMBERS:
         return None
     if isinstance(answer, Verdict):
         return "yes" if answer.holds else "no"

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from probtui.core.document.answers import Answer
 from probtui.core.models.model import Model
 from probtui.core.probability.factor import Factor
+from probtui.sessions.language.options import options_in
 from probtui.sessions.language.tokens import tokenize
 from probtui.sessions.state import State
 from probtui.sessions.views.result import Result
@@ -59,6 +60,10 @@ class Problem(NamedTuple):
     def given_factors(self) -> Mapping[str, Factor]:
         factors = self.state.notebook.factors
         return {name: factor for name, factor in factors.items() if name not in self.worked_factors}
+
+    @property
+    def options(self) -> Mapping[str, str]:
+        return options_in(self.line, self.state.model.names)
 
     def split_at_method(self) -> tuple[str, str]:
         """The line before `using`, and what follows that word."""

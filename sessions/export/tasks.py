@@ -48,6 +48,7 @@ _DIRECTIONS = {
     "plot": "Give it as a formula, and sketch that.",
     "transition": "Give the probability of each page, in the order of the table.",
     "classify": "Give the most probable class of each of these rows, with its probability.",
+    "worlds": "List the possible worlds, and mark those that count.",
     "sample": "Give the state of every variable in each sample.",
 }
 
@@ -73,7 +74,7 @@ def directions(problem: Problem) -> str:
         if name in _METHOD_NAMES and (not options or "=" in options.split()[0]):
             method = _METHOD_NAMES[name] + (f", with {options}" if options else "")
         sentences.append(f"Use {method}.")
-    if "draws=" in problem.line.replace(" ", ""):
+    if "draws" in problem.options:
         sentences.append(_DRAWS)
     return " ".join(sentences)
 
@@ -167,10 +168,6 @@ def _independence(problem: Problem) -> Iterator[str]:
         yield "Must this independence hold? Answer yes or no, and say why."
 
 
-def _worlds(problem: Problem) -> Iterator[str]:
-    yield "List the possible worlds, and mark those that count."
-
-
 def _reasons(problem: Problem) -> Iterator[str]:
     yield "Take in the observations one at a time, and say how each moves the probability, and why."
     yield from _distribution(problem)
@@ -214,9 +211,9 @@ def _ranks(problem: Problem) -> Iterator[str]:
         return
     rounds = problem.state.notebook.rounds
     subject = "the rank of each page" if problem.command == "pagerank" else "this page's rank"
-    tolerance = [word for word in problem.line.split() if word.startswith("tolerance=")]
+    tolerance = problem.options.get("tolerance")
     if tolerance:  # the number of rounds is then a part of the answer
-        yield f"From equal ranks, iterate until no rank changes by more than {tolerance[0].partition('=')[2]}."
+        yield f"From equal ranks, iterate until no rank changes by more than {tolerance}."
         yield f"Give {subject}."
     elif rounds is None:
         yield f"Give {subject}, once the ranks have converged."
@@ -241,7 +238,6 @@ _WRITERS: Mapping[str, Callable[[Problem], Iterator[str]]] = {
     "matrix": _matrix,
     "decide": _decision,
     "independence": _independence,
-    "worlds": _worlds,
     "explain": _reasons,
     "compare": _comparison,
     "sensitivity": _sensitivity,

@@ -15,6 +15,7 @@ from probtui.sessions.commands.markers import Marker, marker
 from probtui.sessions.commands.queries import Evaluate
 from probtui.sessions.commands.typed_answers import is_markable
 from probtui.sessions.commands.using import Using
+from probtui.sessions.language.options import options_in
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.tokens import tokenize
 from probtui.sessions.marking.meaning import Meaning, meanings
@@ -148,8 +149,8 @@ def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestio
         return _checked_question(context, readings(parser), follows)
     if not entry.is_question or entry.result.repeats or entry.command == "quiz":
         return None
-    words = wording(entry.line).split()
-    if "seed" in words and "draws" not in words:
+    options = options_in(entry.line, context.state.model.names)
+    if "seed" in options and "draws" not in options:
         raise ProbError("its answer is a matter of chance")
     if entry.command == "walk":
         parser.advance()

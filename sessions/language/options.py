@@ -1,0 +1,29 @@
+"""The options of a line that has already run, such as `seed=7`."""
+
+from itertools import pairwise
+
+from probtui.core.probability.names import Names
+from probtui.sessions.language.tokens import tokenize
+
+_OPENING, _CLOSING = ("(", "[", "{"), (")", "]", "}")
+
+
+def options_in(line: str, names: Names) -> dict[str, str]:
+    """Each option in lower case, with its value as far as the first space.
+
+    `Seed=good` is no option if it stands in brackets, or is a variable of the model that comes before any `using`.
+    """
+    options = {}
+    depth, follows_using = 0, False
+    for token, following in pairwise(tokenize(line)):
+        if token.sign in _OPENING:
+            depth += 1
+        elif token.sign in _CLOSING:
+            depth -= 1
+        elif token.sign == "using":
+            follows_using = True
+        elif depth == 0 and token.kind == "word" and following.sign == "=":
+            is_variable = any(variable.name == token.text for variable in names.find_variables(token.text))
+            if follows_using or not is_variable:
+                options[token.text.lower()] = line[following.end :].strip().partition(" ")[0]
+    return options
