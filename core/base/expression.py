@@ -1,6 +1,6 @@
 """Mathematics as it is written on a board. Expressions keep their order and are never simplified."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -17,6 +17,11 @@ class Meaning(NamedTuple):
 
     axes: tuple[Axis, ...]
     at: Callable[[tuple[int, ...]], Number | None]
+
+    @staticmethod
+    def of_vector(letter: str, numbers: Sequence[Number]) -> "Meaning":
+        """A number for each state of one variable."""
+        return Meaning(((letter, len(numbers)),), lambda states: numbers[states[0]])
 
 
 class Term(NamedTuple):
@@ -125,6 +130,13 @@ def summed(variables: Iterable[str], body: Expression, operator: str = "Σ") -> 
     return Over(operator, names, body) if names else body
 
 
+def summed_in_turn(variables: Sequence[str], body: Expression, operator: str = "Σ") -> Expression:
+    """Σₐ Σₑ body, with a sign for each variable."""
+    for variable in reversed(variables):
+        body = summed([variable], body, operator)
+    return body
+
+
 def vector(items: Iterable[Expression]) -> Vector:
     return Vector(tuple(items))
 
@@ -148,6 +160,17 @@ def continued(*sides: Expression | None) -> Equation:
 
 def concluding(claim: Equation) -> Equation:
     return claim._replace(concludes=True)
+
+
+def subexpressions(expression: Expression) -> Sequence[Expression]:
+    """Those directly within it. A number or a symbol has none."""
+    if isinstance(expression, Operation):
+        return expression.operands
+    if isinstance(expression, Vector):
+        return expression.items
+    if isinstance(expression, Call):
+        return expression.arguments
+    return [expression.body] if isinstance(expression, Over) else []
 
 
 def _same(left: object, right: object) -> bool:

@@ -12,9 +12,9 @@ from probtui.core.base.expression import Ratio, Term, equation, over
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import listed
 from probtui.core.derivation.bayes_views import asides
-from probtui.core.derivation.board import Argument, Board, assignments, names_of
+from probtui.core.derivation.board import Argument, Board, assignments, index_in, names_of
 from probtui.core.derivation.hypotheses import Chance, Diagnosis, Hypothesis, Observation
-from probtui.core.derivation.likelihoods import ShortSum, cell_chance, index_in, short_sum
+from probtui.core.derivation.likelihoods import ShortSum, cell_chance, short_sum
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional

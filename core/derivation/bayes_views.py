@@ -94,12 +94,12 @@ def _odds(diagnosis: Diagnosis, observations: Sequence[Observation]) -> list[Cla
         observations = [Observation(diagnosis.query.evidence, likelihoods)]
 
     names = " : ".join(diagnosis.name(hypothesis.events) for hypothesis in hypotheses)
-    rows: list[list[Cell]] = [["prior odds", _against(_as_odds([h.prior.value for h in hypotheses]))]]
+    rows: list[list[Cell]] = [["prior odds", _odds_text(_as_odds([h.prior.value for h in hypotheses]))]]
     for events, chances in observations:
         label = f"× ratio for {diagnosis.name(events)}" if len(observations) > 1 else "× likelihood ratio"
-        rows.append([label, _against(_as_odds(chances))])
+        rows.append([label, _odds_text(_as_odds(chances))])
     odds = _as_odds([hypothesis.joint for hypothesis in hypotheses])
-    rows.append(["= posterior odds", _against(odds)])
+    rows.append(["= posterior odds", _odds_text(odds)])
     top = odds[hypotheses.index(diagnosis.asked)] if diagnosis.asked else vector(odds)
     return [Grid(["", names], rows), equation(diagnosis.goal, over(top, plus(odds)))]
 
@@ -126,7 +126,7 @@ def _as_fraction(ratio: Number) -> Fraction | None:
     return simple if close(simple, ratio) else None
 
 
-def _against(odds: Sequence[Number]) -> Sentence:
+def _odds_text(odds: Sequence[Number]) -> Sentence:
     parts: list[Cell] = [odds[0]]
     for number in odds[1:]:
         parts += [" : ", number]

@@ -13,6 +13,7 @@ from probtui.core.inference.problem import Problem
 from probtui.core.inference.queries import answer, probability
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart, whole_joints
+from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD, Fixed
 from probtui.core.probability.draws import refuse_wide
@@ -46,6 +47,11 @@ def assignments(variables: Sequence[Variable]) -> Iterator[dict[Variable, int]]:
     """Every way to give the variables states, the last varying fastest."""
     for states in worlds(variables):
         yield dict(zip(variables, states))
+
+
+def index_in(table: CPD, world: Observed) -> Index:
+    """The cell of the table that agrees with the world."""
+    return tuple(world[variable] for variable in table.family)
 
 
 class Board:
@@ -110,6 +116,9 @@ class Board:
             return self.state(term.variable, term.states[0])
         return str(term)
 
+    def conjunction_name(self, events: Iterable[Event]) -> str:
+        return ", ".join(map(self.name, events))
+
     def _operand_name(self, event: Event) -> str:
         name = self.name(event)
         return f"({name})" if isinstance(event, (And, Or)) else name
@@ -128,11 +137,11 @@ class Board:
         left, right = list(left), list(right)
         asked = [term for term in left if term not in done] or left
         given = [self.name(term) for term in right if term not in done]
-        meaning = Meaning(_axes([*left, *right]), partial(self._asked_of_engine, left, right))
+        meaning = Meaning(_axes([*left, *right]), partial(self._engine_value, left, right))
         return Term("P", tuple(map(self.name, asked)), (*given, *(f"do({self.name(e)})" for e in done)), meaning)
 
-    def _asked_of_engine(self, left: list[Argument], right: list[Argument], states: tuple[int, ...]) -> Number | None:
-        query = Conditional(tuple(map(_undummied, left)), tuple(map(_undummied, right)))
+    def _engine_value(self, left: list[Argument], right: list[Argument], states: tuple[int, ...]) -> Number | None:
+        query = Conditional(tuple(map(_variable_or_event, left)), tuple(map(_variable_or_event, right)))
         world = dict(zip(_ranging([*left, *right]), states))
         if world_count(world) > self.most_cells_at_once:
             events = as_events({variable: world[variable] for variable in query.targets})
@@ -154,7 +163,7 @@ class Board:
 
         def cell(states: tuple[int, ...]) -> Number | None:
             known = {**world, **dict(zip(_ranging(ranging), states))}
-            return table.cell(tuple(known[variable] for variable in table.family))
+            return table.cell(index_in(table, known))
 
         return Term("P", (child,), tuple(parents), Meaning(_axes(ranging), cell))
 
@@ -163,13 +172,13 @@ class Board:
         return with_interventions(drawing, self.network.fixed) if drawing else None
 
 
-def _undummied(argument: Argument) -> Variable | Event:
+def _variable_or_event(argument: Argument) -> Variable | Event:
     return argument.variable if isinstance(argument, Dummy) else argument
 
 
 def _ranging(arguments: Iterable[Argument]) -> list[Variable]:
     """The variables that have no state yet."""
-    return [term for term in map(_undummied, arguments) if isinstance(term, Variable)]
+    return [term for term in map(_variable_or_event, arguments) if isinstance(term, Variable)]
 
 
 def _axes(arguments: Iterable[Argument]) -> tuple[Axis, ...]:
@@ -262,10 +271,13 @@ class Work:
         term = self.board.p((*asked, *self.evidence))
         if not self.cancelled:
             return term
-        weights = dict(zip(worlds(self.targets), self.weights))
-        if world:
-            return term._replace(name="f", value=weights[tuple(world[target] for target in self.targets)])
-        return term._replace(name="f", value=Meaning(_axes(self.targets), weights.get))
+        meaning = self.meaning(self.weights)
+        value = meaning.at(tuple(world[target] for target in self.targets)) if world else meaning
+        return term._replace(name="f", value=value)
+
+    def meaning(self, weights: Sequence[Number]) -> Meaning:
+        """That of a symbol with these weights, one for each state of the targets."""
+        return Meaning(_axes(self.targets), dict(zip(worlds(self.targets), weights)).get)
 
 
 def _have_holes(tables: Sequence[CPD]) -> bool:

@@ -6,7 +6,7 @@ Fix enough variables to break every loop, solve the polytree that each of their 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from probtui.core.base.expression import Expression, Meaning, equation, plus, vector
+from probtui.core.base.expression import Expression, equation, plus, vector
 from probtui.core.base.graph import Graph, cyclic_core
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
@@ -15,15 +15,15 @@ from probtui.core.derivation.board import Work, assignments, names_of
 from probtui.core.derivation.factors import grouped
 from probtui.core.derivation.named import nested
 from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.events import Observed, as_events
-from probtui.core.probability.variable import Variable, world_count, worlds
+from probtui.core.probability.variable import Variable, world_count
 
 _MOST_ADDED_CASES = 12  # a longer sum is not written out
 _MOST_SUMMED_CASES = 64  # nor is a longer one put in symbols, whose recheck would solve every case
 _MOST_OPEN_CASES = 3  # of more, only the first shows its messages, as the pattern for the rest
-_MOST_DRAWN = 16  # variables that fit beside a step
 
 
 def loop_cutset(work: Work) -> tuple[list[Variable], Graph]:
@@ -57,7 +57,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     cutset, polytree = loop_cutset(work)
     names = names_of(cutset)
     picture = None
-    if len(polytree) <= _MOST_DRAWN:
+    if len(polytree) <= WHOLE_DIAGRAM:
         picture = Drawing({name: Box(name) for name in polytree}, polytree, lit=names)
     if not cutset:
         steps, weights = propagation.derive(work)
@@ -65,7 +65,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     propagation.check_targets(work)
 
     count = world_count(cutset)
-    is_large = len(polytree) > _MOST_DRAWN
+    is_large = len(polytree) > WHOLE_DIAGRAM
     written = min(count, _MOST_OPEN_CASES) if is_large else count  # there, each case is a long query
 
     def cases() -> Iterator[Step]:
@@ -95,8 +95,7 @@ def _case_step(work: Work, case: Observed, opens_at: Detail, picture: Drawing | 
     weights = _case_weights(work, case)
     goal = work.board.p((*work.targets, *as_events(case), *work.evidence))
     if work.cancelled:  # without those tables it is no probability, but just some f
-        axes = tuple((target.name, target.size) for target in work.targets)
-        goal = goal._replace(name="f", value=Meaning(axes, dict(zip(worlds(work.targets), weights)).get))
+        goal = goal._replace(name="f", value=work.meaning(weights))
 
     def solve() -> list[Step]:
         steps, _ = propagation.messages(work, {**work.observed, **case}, goal)

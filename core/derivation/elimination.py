@@ -15,7 +15,7 @@ from probtui.core.base.expression import equation
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed, magnitude
 from probtui.core.derivation.board import Board, Work, names_of
-from probtui.core.derivation.elimination_stage import Course
+from probtui.core.derivation.elimination_stage import EliminationTrace
 from probtui.core.derivation.factors import (
     MOST_LISTED_FACTORS,
     factor_step,
@@ -29,6 +29,8 @@ from probtui.core.derivation.named import Named
 from probtui.core.document.figures import Cell, Marked, Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.variable import Variable, world_count
+
+LARGEST_FACTOR = "Largest factor"  # the rule of the step that measures the elimination
 
 _MOST_NAMED_IN_ORDER = 60  # a paragraph of names
 _MOST_REPEATED = 8  # factors that are all named again after each step, as in an exam question
@@ -118,8 +120,8 @@ def derive(work: Work, order: Sequence[Variable] = ()) -> tuple[list[Step], list
 def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = True) -> Iterator[Step]:
     """Without numbers, only the factors' scopes show: all that a bare graph can give."""
     work = elimination.work
-    course = Course(work, elimination.given, elimination.made, numbers)
-    yield replace(factors_step(work, elimination.given, numbers), exhibit=course.at_start)
+    trace = EliminationTrace(work, elimination.given, elimination.made, numbers)
+    yield replace(factors_step(work, elimination.given, numbers), exhibit=trace.at_start)
 
     whole_order = completed_order(work, order)
     if len(whole_order) > 1:
@@ -134,7 +136,7 @@ def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = T
         step = _step(f"Eliminate {variable.name}", factor, work.board, level)
         step.claims = [*step.claims, remaining]
         step.eliminates = variable
-        step.exhibit = partial(course.after, count)
+        step.exhibit = partial(trace.after, count)
         yield step
     if turns:
         step = _largest_factor(elimination.made)
@@ -144,7 +146,7 @@ def steps(elimination: Elimination, order: Sequence[Variable], numbers: bool = T
         step = Step("Join", [equation(work.goal(), last.definition(work.board))], variables=names_of(work.targets))
     else:
         step = factor_step("Join", last, work.board, level, work.goal())
-    step.exhibit = lambda: course.at_end(last, work.goal())
+    step.exhibit = lambda: trace.at_end(last, work.goal())
     yield step
 
 
@@ -183,7 +185,7 @@ def _largest_factor(made: Sequence[Named]) -> Step:
         f"Before it (Koller & Friedman): {counted(before.joined_size, 'cell')}, "
         f"in the product over {listed(names_of(before.joined))}."
     )
-    return Step("Largest factor", [generated, product])
+    return Step(LARGEST_FACTOR, [generated, product])
 
 
 def _cost(work: Work, factors: Sequence[Named]) -> str:

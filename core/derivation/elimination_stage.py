@@ -33,7 +33,7 @@ class EliminationStage(NamedTuple):
     kind: str = "elimination"
 
 
-class Course(NamedTuple):
+class EliminationTrace(NamedTuple):
     """A whole elimination. Any moment of it is worked out only when it is shown."""
 
     work: Work

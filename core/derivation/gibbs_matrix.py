@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import islice
 
 from probtui.core.base.expression import Equation, Expression, Meaning, Term, equation, plus, times, vector
-from probtui.core.base.numbers import product, quotient, total
+from probtui.core.base.numbers import product
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.results import normaliser
 from probtui.core.derivation.state_classes import transition_term
 from probtui.core.derivation.unknowns import SHOWN_STATES, Unknowns, the_rest
 from probtui.core.document.figures import Marked
@@ -53,7 +54,7 @@ class GibbsWorking:
     def _conditional(self, redraw: Redraw) -> Equation:
         variable, blanket, factors, chances = redraw
         values = range(variable.size)
-        alpha = Term("α", value=quotient(1, total(map(product, factors.values()))))
+        alpha = Term("α", value=normaliser(map(product, factors.values())))
         entries = [self.board.entry(table, blanket) for table in self.gibbs.tables_with(variable)]
         return equation(
             self._given_blanket(variable, redraw),

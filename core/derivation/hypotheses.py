@@ -66,7 +66,7 @@ class Diagnosis(NamedTuple):
         return total(hypothesis.joint for hypothesis in self.hypotheses)
 
     def name(self, events: Sequence[Event]) -> str:
-        return ", ".join(map(self.board.name, events))
+        return self.board.conjunction_name(events)
 
     def evidence_name(self, between: str = ", ") -> str:
         return between.join(self.board.p(self.query.evidence).arguments)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from probtui.core.base.expression import Expression, Ratio, plus, summed, times
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, product, total
-from probtui.core.derivation.board import Board
+from probtui.core.derivation.board import Board, index_in
 from probtui.core.derivation.hypotheses import Chance
 from probtui.core.models.joint import JointPart
 from probtui.core.probability.cells import Index
@@ -27,10 +27,6 @@ def cell_chance(table: CPD, index: Index) -> Chance:
     origin = table.origin(index)
     sides = origin[1].sides if origin else ()
     return Chance(value, next((side for side in sides if isinstance(side, Ratio)), value))
-
-
-def index_in(table: CPD, world: Observed) -> Index:
-    return tuple(world[variable] for variable in table.family)
 
 
 class ShortSum:

@@ -77,7 +77,7 @@ class LoopyWalk(EstimateWalk):
         if len(incoming) > _MOST_MULTIPLIED or weight == 0:
             return []
         belief = this_round.beliefs[number].tolist()
-        meaning = Meaning(((variable.name, variable.size),), lambda states: belief[states[0]])
+        meaning = Meaning.of_vector(variable.name, belief)
         product = times([Term("α", value=1 / weight), *(vector(message.tolist()) for message in incoming)])
         return [equation(Term("BEL", (variable.name,), value=meaning), product, vector(belief))]
 

@@ -13,9 +13,10 @@ from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
 from probtui.core.derivation.elimination import Elimination
-from probtui.core.derivation.elimination_stage import Course
+from probtui.core.derivation.elimination_stage import EliminationTrace
 from probtui.core.derivation.factors import best_states, factor_step, factors_step, grouped, opening_level
 from probtui.core.derivation.named import Named, nested
+from probtui.core.derivation.results import RESULT
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Detail, Step
@@ -87,14 +88,14 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
     work.shows_exactly = not is_approximate(found.weight) and products < MOST_EXACT_PRODUCTS
     level = opening_level(elimination.made)
     best = found.worlds[0]
-    course = Course(work, elimination.given, elimination.made)
+    trace = EliminationTrace(work, elimination.given, elimination.made)
 
     def eliminations() -> Iterator[Step]:
         for count, (factor, remaining) in enumerate(turns, 1):
             verb = "Sum out" if factor.operation is np.add else "Max out"
             step = factor_step(f"{verb} {factor.gone[0].name}", factor, board, level)
             step.claims = [*step.claims, remaining]
-            step.exhibit = partial(course.after, count)
+            step.exhibit = partial(trace.after, count)
             yield step
 
     def trace_back() -> Iterator[Step]:
@@ -103,7 +104,7 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
 
     steps = [
         _goal_step(work),
-        replace(factors_step(work, elimination.given), exhibit=course.at_start),
+        replace(factors_step(work, elimination.given), exhibit=trace.at_start),
         *grouped("Eliminate", "Sums first, since a maximum cannot move past one.", len(turns), eliminations),
     ]
     if work.targets:
@@ -113,7 +114,7 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
     joint = board.p(as_events({**best, **observed}))
     maximum = equation(joint, times(factor.term for factor in elimination.remaining.values()), found.weight)
     if not evidence:
-        return [*steps, Step("Result", [concluding(maximum)])]
+        return [*steps, Step(RESULT, [concluding(maximum)])]
     return [*steps, Step("Maximum", [maximum]), _result_step(board, evidence, found)]
 
 
@@ -152,4 +153,4 @@ def _result_step(board: Board, evidence: Sequence[Event], found: Explanation) ->
         equation(board.p(evidence), found.evidence_weight),
         concluding(equation(board.p(best, evidence), division, found.probability)),
     ]
-    return Step("Result", claims)
+    return Step(RESULT, claims)

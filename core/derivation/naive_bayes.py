@@ -23,9 +23,9 @@ from probtui.core.base.expression import (
     vector,
 )
 from probtui.core.base.numbers import Number, from_log, product, quotient, total
-from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation.board import Board, index_in, names_of
 from probtui.core.derivation.hypotheses import Chance
-from probtui.core.derivation.likelihoods import cell_chance, index_in
+from probtui.core.derivation.likelihoods import cell_chance
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Step
 from probtui.core.inference.grounding import Report
@@ -95,7 +95,7 @@ def _density_values(measurement: Measurement) -> list[Number]:
 
 
 def _by_class(label: Variable, values: Sequence[Number]) -> Meaning:
-    return Meaning(((label.name, label.size),), lambda states: values[states[0]])
+    return Meaning.of_vector(label.name, values)
 
 
 def _products(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from probtui.core.base.expression import Expression, Meaning, Term, summed, times
+from probtui.core.base.expression import Expression, Meaning, Term, summed, summed_in_turn, times
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import spelled
 from probtui.core.derivation.board import Board, Work, names_of
@@ -125,9 +125,7 @@ class Named:
 
 
 def nested(operator: str, letters: Sequence[str], body: Expression) -> Expression:
-    """Σₐ Σₑ body."""
+    """Σₐ Σₑ body, or one sign for them all if they are many."""
     if len(letters) > _MOST_NESTED_SUMS:
         return summed(letters, body, operator)
-    for letter in reversed(letters):
-        body = summed([letter], body, operator)
-    return body
+    return summed_in_turn(letters, body, operator)

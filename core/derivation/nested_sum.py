@@ -7,9 +7,9 @@ over nothing and holds the factors that mention no hidden variable.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from probtui.core.base.expression import Expression, Term, plus, summed, times
+from probtui.core.base.expression import Expression, Term, plus, summed, summed_in_turn, times
 from probtui.core.base.numbers import Number
-from probtui.core.derivation.board import Board, Dummy, Work, assignments
+from probtui.core.derivation.board import Board, Dummy, Work, assignments, index_in
 from probtui.core.inference.problem import Problem
 from probtui.core.models.joint import Joint, whole_joints
 from probtui.core.probability.cells import Index
@@ -23,7 +23,7 @@ _MOST_WRITTEN_TERMS = 40  # of one sum in numbers: a few lines
 _MOST_SCANNED_TERMS = 1000  # of a sum that may turn out short, once its impossible terms are left out
 
 
-class Factor(NamedTuple):
+class TypedTable(NamedTuple):
     """A table as the user typed it. The network holds a joint table as several parts."""
 
     parts: Sequence[CPD]
@@ -52,14 +52,14 @@ class Factor(NamedTuple):
 
     def places(self, world: Observed) -> list[tuple[str, Index]]:
         """Where its cell is in the network's tables."""
-        return [(part.name, tuple(world[variable] for variable in part.family)) for part in self.parts]
+        return [(part.name, index_in(part, world)) for part in self.parts]
 
 
 class Level(NamedTuple):
     """A sum over some variables, and the factors that can stand no further out."""
 
     variables: Sequence[Variable]
-    factors: Sequence[Factor]
+    factors: Sequence[TypedTable]
 
 
 class NestedSum:
@@ -84,9 +84,9 @@ class NestedSum:
     def under_every_sum(self, body: Expression) -> Expression:
         if len(self.work.hidden) > _MOST_NESTED_SUMS:
             return summed(self._letters(self.work.hidden), body)
-        return self._under_sums(self.work.hidden, body)
+        return summed_in_turn(self._letters(self.work.hidden), body)
 
-    def product(self, factors: Iterable[Factor], world: Observed) -> list[Expression]:
+    def product(self, factors: Iterable[TypedTable], world: Observed) -> list[Expression]:
         return [factor.symbol(self.board, world, self.dummies) for factor in factors]
 
     @property
@@ -98,18 +98,13 @@ class NestedSum:
         inner: list[Expression] = []
         for level in reversed(self.levels[1:]):
             body = times([*self.product(level.factors, self.work.observed), *inner])
-            inner = [self._under_sums(level.variables, body)]
+            inner = [summed_in_turn(self._letters(level.variables), body)]
         return [*self.product(self.levels[0].factors, self.work.observed), *inner]
 
     def sum_symbol(self, depth: int, world: Observed) -> Term:
         """Σₐ, standing for the whole of that sum."""
         letters = ", ".join(self._letters(self.levels[depth].variables))
         return Term("Σ", value=self.value(depth, world), subscript=letters)
-
-    def _under_sums(self, variables: Sequence[Variable], body: Expression) -> Expression:
-        for letter in reversed(self._letters(variables)):
-            body = summed([letter], body)
-        return body
 
     def _letters(self, variables: Sequence[Variable]) -> list[str]:
         return [self.dummies[variable].letter for variable in variables]
@@ -171,24 +166,24 @@ class NestedSum:
         return None if outermost is None else times([*self.cells(0, world), outermost])
 
 
-def _typed_factors(tables: Sequence[CPD]) -> list[Factor]:
+def _typed_factors(tables: Sequence[CPD]) -> list[TypedTable]:
     """A joint table stands where its first part did."""
     joints = whole_joints(tables)
     in_joints = {part.name for parts in joints.values() for part in parts}
-    by_first_part = {parts[0].name: Factor(parts, joint) for joint, parts in joints.items()}
+    by_first_part = {parts[0].name: TypedTable(parts, joint) for joint, parts in joints.items()}
     factors = []
     for table in tables:
         if table.name in by_first_part:
             factors.append(by_first_part[table.name])
         elif table.name not in in_joints:
-            factors.append(Factor([table]))
+            factors.append(TypedTable([table]))
     return factors
 
 
-def _levels(factors: Sequence[Factor], hidden: Sequence[Variable]) -> list[Level]:
+def _levels(factors: Sequence[TypedTable], hidden: Sequence[Variable]) -> list[Level]:
     """Each factor goes just within the sum over the last hidden variable that it mentions."""
     position = {variable: number for number, variable in enumerate(hidden, 1)}
-    placed: dict[int, list[Factor]] = {}
+    placed: dict[int, list[TypedTable]] = {}
     for factor in factors:
         placed.setdefault(max(position.get(variable, 0) for variable in factor.family), []).append(factor)
     levels = [Level((), placed.get(0, []))]

@@ -75,13 +75,13 @@ class _Outcomes:
         if not self.space.is_uniform:
             return [self._sum("Evidence", self.evidence)]
         possible = self.space.where(self.evidence)
-        said = f"{self._name(self.evidence)} leaves {len(possible):,} of them"
+        said = f"{self.board.conjunction_name(self.evidence)} leaves {len(possible):,} of them"
         shown = "" if self.query.targets else self._listed(possible, _MOST_LISTED)  # else the rows will list them
         return [Step("Given", [f"{said}: {shown}" if shown else f"{said}."], variables=self.names)]
 
     def counted(self, value: Number) -> list[Step]:
         favourable = self.space.where((*self.query.events, *self.evidence))
-        said = f"{self._name(self.query.events)} in {len(favourable):,} of {'those' if self.evidence else 'them'}"
+        said = f"{self.board.conjunction_name(self.query.events)} in {len(favourable):,} of {'those' if self.evidence else 'them'}"
         shown = self._listed(favourable, _MOST_LISTED)
         claim = equation(self.goal, arithmetic(self.space, self.query.events, self.evidence), value)
         return [
@@ -139,9 +139,6 @@ class _Outcomes:
             return [arithmetic(space, events, self.evidence)]
         written = space.written(space.where((*events, *self.evidence)))
         return [over(written, space.weight(space.where(self.evidence))) if self.evidence else written, value]
-
-    def _name(self, events: Sequence[Event]) -> str:
-        return ", ".join(map(self.board.name, events))
 
     def _listed(self, outcomes: Array, most: int) -> str:
         """(4, 6) (5, 5) …"""

@@ -45,6 +45,10 @@ class _Sample(NamedTuple):
         fixed = [table for table in tables if table.name in self.world and table.name not in self.draws]
         return [table.cell(self.index_in(table)) or 0 for table in fixed if not self.obeys(table)]
 
+    def is_rejected(self, tables: Sequence[CPD]) -> bool:
+        """Whether it disagrees with the evidence. One that only has a weight of 0 is not rejected."""
+        return not self.counts and product(self.likelihoods(tables)) != 0
+
     @property
     def counts(self) -> bool:
         return self.log_weight > -np.inf
@@ -108,13 +112,12 @@ class SampleWalk(EstimateWalk):
         return Step("Samples", claims, each_sample, Detail.ALL)
 
     def _outcome(self, sample: _Sample) -> Cell:
-        likelihoods = sample.likelihoods(self.sampler.tables)
-        weight = product(likelihoods)
-        if not sample.counts and weight != 0:
+        if sample.is_rejected(self.sampler.tables):
             return Marked("rejected", "bad")
         if not self.sampler.weighting:
             return ""
-        return equation(times(likelihoods) if len(likelihoods) <= _MOST_FACTORS else None, weight)
+        likelihoods = sample.likelihoods(self.sampler.tables)
+        return equation(times(likelihoods) if len(likelihoods) <= _MOST_FACTORS else None, product(likelihoods))
 
     def _exact_tally(self) -> tally.Tally:
         weights: list[list[Number]] = [[] for _ in range(cell_count(self.query) + 1)]
@@ -156,12 +159,11 @@ class SampleWalk(EstimateWalk):
 
     def _verdict(self, sample: _Sample, tables: Sequence[CPD], disagreeing: Sequence[str]) -> Claim:
         """Whether the sample is kept or rejected, or what it weighs."""
-        likelihoods = sample.likelihoods(tables)
-        weight = product(likelihoods)
-        if not sample.counts and weight != 0:
+        if sample.is_rejected(tables):
             return Marked(f"Rejected: {listed(disagreeing) or 'it'} disagrees with the evidence.", "bad")
         if self.sampler.weighting:
-            return equation(Term("weight", value=from_log(sample.log_weight)), times(likelihoods), weight)
+            likelihoods = sample.likelihoods(tables)
+            return equation(Term("weight", value=from_log(sample.log_weight)), times(likelihoods), product(likelihoods))
         return Marked("Kept.", "good")
 
     def _history_up_to(self, number: int) -> History:

@@ -72,7 +72,7 @@ class TimeBoard:
         return (subscripted("e", earliest if earliest == latest else f"{earliest}:{latest}"),)
 
     def by_state(self, numbers: Sequence[Number]) -> Meaning:
-        return Meaning((("X", self.chain.size),), lambda states: numbers[states[0]])
+        return Meaning.of_vector("X", numbers)
 
     def belief(self, step: int, seen_until: int, chances: Array) -> Term:
         """P(X₂ | e₁:₃)."""
@@ -141,7 +141,7 @@ class TimeBoard:
         chain = self.chain
         (sums,) = chain.marginal(chances, name).tolist()
         working = vector(map(plus, chain.grouped_by(chances, name).tolist())) if chain.size <= SHOWN_STATES else None
-        meaning = Meaning(((name, len(sums)),), lambda states: sums[states[0]])
+        meaning = Meaning.of_vector(name, sums)
         asked = Term("P", (f"{name}[{self.time(step)}]",), self.evidence(0, seen_until), meaning)
         return equation(asked, working, vector(sums))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Expression, concluding, equation, plus, summed, times, vector
+from probtui.core.base.expression import Expression, concluding, equation, plus, summed_in_turn, times, vector
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board, assignments
 from probtui.core.derivation.results import RESULT, answered
@@ -31,8 +31,7 @@ class OverParents:
     def law(self) -> Step:
         board, dummies = self.board, list(self.board.dummies(self.unknown).values())
         terms = times((board.p(self.query.left, (*self.known, *dummies)), board.p(dummies, self.query.right)))
-        for dummy in reversed(dummies):
-            terms = summed([dummy.letter], terms)
+        terms = summed_in_turn([dummy.letter for dummy in dummies], terms)
         return Step("Total probability", [equation(board.p(*self.query), terms)], variables=self.table.scope)
 
     def result(self, values: Sequence[Number]) -> Step:

@@ -14,6 +14,7 @@ from probtui.core.probability.evidence import Jeffrey, as_list
 _SHOWN_TIMES = 9  # what fits on a screen, in a table
 _STAGED_TIMES = 21  # and on the largest stage
 _MOST_STATES_WITH_ALL_ARCS = 3  # with more, only the step under way has its arcs drawn
+_NOTHING_LATER = "Nothing is seen later, so smoothing agrees with filtering."
 
 
 class Trellis(Walk):
@@ -162,7 +163,7 @@ class SmoothingTrellis(FilteringTrellis):
             return super().step(number)
         now = self.present(number)
         if now >= self.board.last_evidence:
-            return Step("", ["Nothing is seen later, so smoothing agrees with filtering."])
+            return Step("", [_NOTHING_LATER])
         return smoothing.backward_step(self.board, now, self.name)
 
     def caption(self, number: int) -> str:
@@ -170,7 +171,7 @@ class SmoothingTrellis(FilteringTrellis):
             return super().caption(number)
         now = self.present(number)
         if now >= self.board.last_evidence:
-            return "Nothing is seen later, so smoothing agrees with filtering."
+            return _NOTHING_LATER
         return (
             f"A message brings the later evidence back to time {self.start + now}, and multiplies the filtered belief."
         )

@@ -64,6 +64,10 @@ class Grid(NamedTuple):
     omitted: int = 0  # rows left out
     dispensable: Sequence[int] = ()  # the columns that a narrow pane may leave out, to keep each row on one line
 
+    @property
+    def omitted_text(self) -> str:
+        return f"… {self.omitted:,} more rows"
+
 
 class Branch(NamedTuple):
     """An edge of a tree, and all that grows from its far end."""

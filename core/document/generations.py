@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from probtui.core.base.graph import Graph, reach, topological_order
+from probtui.core.document.layering import longest_paths
 
 Parents = tuple[str, ...]  # of one nuclear family, sorted; only one may be known
 
@@ -80,11 +81,8 @@ def _rows(parents: Graph, families: Mapping[Parents, Sequence[str]]) -> dict[str
             level = merged
 
     above = _levels_above(parents, level)
-    order = topological_order(above)
-    row: dict[str, int] = {}
-    for own in order:
-        row[own] = max((row[other] + 1 for other in above[own]), default=0)
-    for own in reversed(order):  # in-laws stand just above their children, however few their own ancestors
+    row = longest_paths(above)
+    for own in reversed(list(row)):  # in-laws stand just above their children, however few their own ancestors
         row[own] = min((row[other] - 1 for other in above if own in above[other]), default=row[own])
     return {name: row[level[name]] for name in parents}
 

@@ -63,9 +63,14 @@ class Histogram(NamedTuple):
 
     def ends(self, each: Bin) -> tuple[str, str]:
         """As they are written. Either may be that of a wide state."""
-        first, last = (self.states[each.states[end]] if self.states and each.states else "" for end in (0, -1))
-        low = f"≤{each.low}" if is_wide(first) and each.states.start == 0 and self.masses[0] else str(each.low)
-        return low, f"{each.high}+" if is_wide(last) and each.states.stop == len(self.states) else str(each.high)
+        low, high = str(each.low), str(each.high)
+        if not self.states or not each.states:
+            return low, high
+        if each.states.start == 0 and is_wide(self.states[0]) and self.masses[0]:
+            low = f"≤{low}"
+        if each.states.stop == len(self.states) and is_wide(self.states[-1]):
+            high = f"{high}+"
+        return low, high
 
     @property
     def mean(self) -> float:

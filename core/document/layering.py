@@ -83,6 +83,14 @@ def layered(graph: FrozenGraph, fullest: int = 0) -> Layering:
 # Layers
 
 
+def longest_paths(parents: Graph) -> dict[str, int]:
+    """The length of the longest path down to each node of a graph with no cycle. Parents come first."""
+    length: dict[str, int] = {}
+    for name in topological_order(parents):
+        length[name] = max((length[parent] + 1 for parent in parents[name]), default=0)
+    return length
+
+
 def _links(parents: Graph) -> list[Link]:
     rank = {node: place for place, node in enumerate(_top_down_order(parents))}
     links = {}
@@ -107,10 +115,8 @@ def _top_down_order(parents: Graph) -> list[str]:
 def _depths(names: Iterable[str], links: Sequence[Link]) -> dict[str, int]:
     """Each node's layer: the length of the longest path down to it, or deeper where that shortens the edges."""
     above = _uppers(names, links)
-    below, order = reversed_graph(above), topological_order(above)
-    depth: dict[str, int] = {}
-    for name in order:
-        depth[name] = max((depth[other] + 1 for other in above[name]), default=0)
+    below, depth = reversed_graph(above), longest_paths(above)
+    order = list(depth)
     deepest = max(depth.values(), default=0)
 
     def sink(group: Mapping[str, object]) -> None:
@@ -139,10 +145,7 @@ def _depths(names: Iterable[str], links: Sequence[Link]) -> dict[str, int]:
 def _wrapped(depth: Mapping[str, int], links: Sequence[Link], fullest: int) -> dict[str, int]:
     """List scheduling: each layer takes the ready nodes that have the longest paths below them."""
     above = _uppers(depth, links)
-    below = reversed_graph(above)
-    height: dict[str, int] = {}
-    for name in sorted(depth, key=depth.__getitem__, reverse=True):
-        height[name] = max((height[other] + 1 for other in below[name]), default=0)
+    height = longest_paths(reversed_graph(above))
     waiting = sorted(depth, key=lambda name: (-height[name], depth[name], above[name]))
     wrapped: dict[str, int] = {}
     level = 0

@@ -16,6 +16,7 @@ from probtui.core.document.layering import Dummy, Layering, Slot, frozen, layere
 _SETTLING_SWEEPS = 12  # in which nodes are pulled from both sides; more would hardly move them
 _MOST_SPREAD = 1.4  # times the widest layer; with more, a deep graph drifts into a long diagonal
 _DUMMY_WEIGHT = 4  # a long edge holds its column against a box, since a bend in it costs a track
+_ARROW_BESIDE = 3  # columns between a box and one that stands beside it
 
 
 class Rectangle(NamedTuple):
@@ -71,10 +72,10 @@ def lay_out(
     if spacing.is_sideways:
         sizes = {name: (height, width) for name, (width, height) in sizes.items()}
     nodes, hops = _nodes_and_hops(layering, sizes, bare)
-    reach = 1 if spacing.is_sideways else 3  # the length of the arrow to a box beside, which is as long either way
+    arrow = 1 if spacing.is_sideways else _ARROW_BESIDE  # one row looks as long
     for name in beside:
         node, (width, height) = nodes[parents[name][0]], sizes[name]
-        node.tail = reach + width
+        node.tail = arrow + width
         node.width += node.tail
         node.height = max(node.height, height)
     layers = [[nodes[slot] for slot in layer] for layer in layering.layers]
@@ -86,9 +87,9 @@ def lay_out(
         routes.append(Route(link.upper, link.lower, points, link.down, link.up))
     for name in beside:
         parent = boxes[parents[name][0]]
-        boxes[name] = Rectangle(parent.x + parent.width + reach, parent.y, sizes[name][0], parent.height)
+        boxes[name] = Rectangle(parent.x + parent.width + arrow, parent.y, sizes[name][0], parent.height)
         row = parent.y + (parent.height - 1) // 2
-        ends = [(boxes[name].x - reach - 1, row), (boxes[name].x, row)]
+        ends = [(boxes[name].x - arrow - 1, row), (boxes[name].x, row)]
         routes.append(Route(parents[name][0], name, ends, down=True, up=False))
     right_ends = [x + 1 for points in corners.values() for x, _ in points]
     right_ends += [box.x + box.width for box in boxes.values()]

@@ -12,7 +12,19 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector, call
+from probtui.core.base.expression import (
+    Call,
+    Digits,
+    Equation,
+    Expression,
+    Operation,
+    Over,
+    Ratio,
+    Term,
+    Vector,
+    call,
+    subexpressions,
+)
 from probtui.core.base.numbers import (
     ClosedForm,
     Rational,
@@ -44,6 +56,7 @@ _WIDEST_FRACTION = 40  # characters; a wider one is rounded, even when fractions
 
 _MOST_EXACT_DIGITS = 12  # significant ones; R&N's burglary needs ten
 _FEW_EXACT_DIGITS = 6  # where some decimal is too long to keep, so that exactness is lost in any case
+_SHORT_FLOAT_DIGITS = 6  # a float with no more, but for its rounding error, is written as if it were exact
 _LEAST_DIGITS = 4  # of a rounded number, so that a line can be followed whatever `digits` is
 _MOST_PLACES = 14  # on either side of the point; a number with more gets an exponent
 
@@ -109,7 +122,7 @@ class Numerals(NamedTuple):
             sides.append(self._result(side, sides[-1]) if sides else self._expression(side))
         if equation.concludes and not self.in_decimals:
             answer = equation.sides[-1]
-            if not _is_worked_out(sides[-2:-1]):
+            if len(sides) < 2 or not _is_arithmetic(sides[-2]):
                 sides.pop()
             if not isinstance(answer, Vector) or not any(map(_is_long_closed_form, answer.items)):
                 sides.append(_each_item(answer, self._lowest_terms))
@@ -178,7 +191,7 @@ class Numerals(NamedTuple):
                 return Digits(exact if number.denominator == 1 else _decimal_text(Decimal(exact)), number)
         elif not is_rational(number):
             short = _significant(number, _MOST_EXACT_DIGITS).normalize()
-            if len(short.as_tuple().digits) <= _MOST_EXACT_DIGITS // 2:  # a float that only looks inexact
+            if len(short.as_tuple().digits) <= _SHORT_FLOAT_DIGITS:
                 return Digits(_decimal_text(short), number)
         return self._rounded(number)
 
@@ -209,17 +222,12 @@ def _mathematics_shown(parts: Sequence[Step | Claim], detail: Detail) -> Iterato
 
 
 def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
+    """The plain numbers, whose form is still to be chosen. An answer has no say in it."""
     inner: Sequence[Expression] = ()
     if isinstance(expression, Equation):
         inner = expression.sides[:-1] if expression.concludes else expression.sides
-    elif isinstance(expression, Operation):
-        inner = expression.operands
-    elif isinstance(expression, Vector):
-        inner = expression.items
-    elif isinstance(expression, Over):
-        inner = [expression.body]
-    elif isinstance(expression, Call):
-        inner = expression.arguments
+    elif isinstance(expression, Operation | Vector | Over | Call):
+        inner = subexpressions(expression)
     elif not isinstance(expression, Term | Ratio | Digits | ClosedForm) and not is_formula(expression):
         yield expression
     for part in inner:
@@ -256,9 +264,9 @@ def _power_of_ten(denominator: int) -> int | None:
     return None
 
 
-def _is_worked_out(sides: Sequence[Expression]) -> bool:
-    """Whether the last but one side is arithmetic, whose result deserves to be seen before it is reduced."""
-    return bool(sides) and isinstance(sides[0], Operation) and natural_denominator(sides[0]) is not None
+def _is_arithmetic(side: Expression) -> bool:
+    """Whether it adds or multiplies fractions, so that its result deserves to be seen before it is reduced."""
+    return isinstance(side, Operation) and natural_denominator(side) is not None
 
 
 def _each_item(answer: Expression, form: Callable[[Real], Expression]) -> Expression:

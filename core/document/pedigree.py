@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from probtui.core.base.graph import Graph, reach
+from probtui.core.base.graph import Graph, reach, reversed_graph
 from probtui.core.document.generations import Parents, nuclear_families
 from probtui.core.models.heredity import HAS_TRAIT, Family, gene, trait
 from probtui.core.probability.events import separate
@@ -95,10 +95,7 @@ def _nearest(parents: Graph, centre: str, most: int) -> tuple[Graph, set[str]]:
     """
     if len(parents) <= most:
         return parents, set()
-    children: dict[str, list[str]] = {name: [] for name in parents}
-    for child, own in parents.items():
-        for parent in own:
-            children[parent].append(child)
+    children = reversed_graph(parents)
     shown = {centre}
     for name in reach([centre], lambda name: [*parents[name], *children[name]]):
         grown = shown | {name, *parents[name]}

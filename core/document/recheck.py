@@ -28,6 +28,7 @@ from probtui.core.base.expression import (
     Ratio,
     Term,
     Vector,
+    subexpressions,
 )
 from probtui.core.document.contents import mathematics_in
 from probtui.core.document.step import Outline
@@ -117,16 +118,6 @@ def _states(axes: Mapping[str, int], case: int) -> dict[str, int]:
     return states
 
 
-def _parts(expression: Expression) -> Sequence[Expression]:
-    if isinstance(expression, Operation):
-        return expression.operands
-    if isinstance(expression, Vector):
-        return expression.items
-    if isinstance(expression, Call):
-        return expression.arguments
-    return [expression.body] if isinstance(expression, Over) else []
-
-
 def _free_axes(expressions: Iterable[Expression]) -> dict[str, int]:
     """The variables that nothing sums over, with their sizes, in the order in which they first appear."""
     axes: dict[str, int] = {}
@@ -134,7 +125,7 @@ def _free_axes(expressions: Iterable[Expression]) -> dict[str, int]:
         if isinstance(expression, Term) and isinstance(expression.value, Meaning):
             axes.update(expression.value.axes)
         bound = expression.variables if isinstance(expression, Over) else ()
-        axes.update({name: size for name, size in _free_axes(_parts(expression)).items() if name not in bound})
+        axes.update({name: size for name, size in _free_axes(subexpressions(expression)).items() if name not in bound})
     return axes
 
 
@@ -142,7 +133,7 @@ def _vector_lengths(expression: Expression) -> Iterator[int]:
     if isinstance(expression, Vector):
         yield len(expression.items)
     elif not _reduces_a_vector(expression):
-        for part in _parts(expression):
+        for part in subexpressions(expression):
             yield from _vector_lengths(part)
 
 
@@ -153,7 +144,7 @@ def _reduces_a_vector(expression: Expression) -> bool:
 
 def _term_count(expression: Expression) -> int:
     """How many sums' terms one evaluation takes."""
-    inner = max(map(_term_count, _parts(expression)), default=1)
+    inner = max(map(_term_count, subexpressions(expression)), default=1)
     if not isinstance(expression, Over):
         return inner
     sizes = _free_axes([expression.body])
@@ -163,7 +154,7 @@ def _term_count(expression: Expression) -> int:
 def _value(expression: Expression, states: Mapping[str, int], case: int) -> Evaluated | None:
     """None, where it is not defined."""
     if isinstance(expression, Term):
-        return _meant(expression, states)
+        return _value_of_symbol(expression, states)
     if isinstance(expression, Vector):
         return _value(expression.items[case], states, case)
     if isinstance(expression, Operation):
@@ -171,7 +162,9 @@ def _value(expression: Expression, states: Mapping[str, int], case: int) -> Eval
     if isinstance(expression, Over):
         return _combined(expression.operator, list(_terms(expression, states, case)))
     if isinstance(expression, Call):
-        return _called(expression.function, [_value(argument, states, case) for argument in expression.arguments])
+        return _value_of_call(
+            expression.function, [_value(argument, states, case) for argument in expression.arguments]
+        )
     if isinstance(expression, Ratio):
         return Evaluated.number(expression.top) / Evaluated.number(expression.bottom)
     if isinstance(expression, Digits):
@@ -180,19 +173,21 @@ def _value(expression: Expression, states: Mapping[str, int], case: int) -> Eval
     return Evaluated.number(expression)
 
 
-def _meant(term: Term, states: Mapping[str, int]) -> Evaluated | None:
+def _value_of_symbol(term: Term, states: Mapping[str, int]) -> Evaluated | None:
     value = term.value
     if isinstance(value, Meaning):
         try:
             value = value.at(tuple(states[name] for name, _ in value.axes))
         except ProbError:  # such as a probability given what is impossible
             return None
-    return None if value is None else Evaluated.number(value.item() if isinstance(value, np.generic) else value)
+    if value is None:
+        return None
+    return Evaluated.number(value.item() if isinstance(value, np.generic) else value)
 
 
 def _terms(over: Over, states: Mapping[str, int], case: int) -> Iterator[Evaluated | None]:
     if _reduces_a_vector(over):
-        yield from (_value(item, states, case) for item in _parts(over.body))
+        yield from (_value(item, states, case) for item in subexpressions(over.body))
         return
     sizes = _free_axes([over.body])
     if not all(name in sizes for name in over.variables):
@@ -202,7 +197,7 @@ def _terms(over: Over, states: Mapping[str, int], case: int) -> Iterator[Evaluat
         yield _value(over.body, {**states, **dict(zip(over.variables, chosen))}, case)
 
 
-def _called(function: str, values: Sequence[Evaluated | None]) -> Evaluated | None:
+def _value_of_call(function: str, values: Sequence[Evaluated | None]) -> Evaluated | None:
     known = [value for value in values if value is not None]
     if len(known) < len(values):
         return None

@@ -13,7 +13,7 @@ Edge = tuple[str, str]
 Place = tuple[float, float]  # across and down, each from 0 to 1
 
 _MOST_SKETCHED = 40  # nodes; of a larger graph, only those around the action are drawn
-_NEIGHBOURHOOD = 16  # that many
+_NEIGHBOURHOOD = 16  # nodes that are drawn around the action
 _ROUNDS = 80  # of relaxing; later ones move no node by a whole cell
 _CURL = 0.7  # far nodes are held nearer than their distance, so that a long chain bends and uses the height
 

@@ -165,7 +165,7 @@ def _joined(separator: str, contents: Iterable[Claim | Cell]) -> str:
 def _plain_grid(grid: Grid) -> str:
     lines = [_joined("  ", row) for row in (grid.header, *grid.rows) if row]
     if grid.omitted:
-        lines.append(f"… {grid.omitted:,} more rows")
+        lines.append(grid.omitted_text)
     return "\n".join(lines)
 
 

@@ -36,7 +36,7 @@ def _answer(task: Task) -> Numbers:
         for step in walk.steps:
             if step.eliminates:
                 notes.append(step.text.replace("\n", ": "))
-            elif step.rule == "Largest factor":
+            elif step.rule == elimination.LARGEST_FACTOR:
                 notes += [f"{part.rule}. {' '.join(part.text.splitlines())}" for part in (step, *step.each_substep())]
     return Numbers(rows=rows, notes=notes, working=Working(lambda: walk.steps, {"steps": lambda _: walk}))
 

@@ -121,10 +121,6 @@ def is_to_fill_in(parts: Iterable[Block | Part]) -> bool:
     return any(has_role(part, "blank") for part in parts)
 
 
-def more_rows(grid: Grid) -> str:
-    return f"… {grid.omitted:,} more rows"
-
-
 def step_parts(step: Step) -> list[Part]:
     """A page has no pane for a step's picture. One with cut arrows is part of the argument, so it goes in the text."""
     if step.picture and step.picture.cut_edges and step.picture not in step.claims:

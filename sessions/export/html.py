@@ -16,7 +16,6 @@ from probtui.sessions.export.common import (
     Steps,
     Table,
     is_to_fill_in,
-    more_rows,
     sections_of,
     step_parts,
     tree_table,
@@ -113,7 +112,7 @@ def _table(table: Table, columns: Columns) -> str:
         kinds.append("wide")
     caption = f"<figcaption>{inline(table.caption)}</figcaption>" if table.caption != "" else ""
     pieces = "".join(map(_grid, in_page_widths(grid, columns.room)))
-    more = f'<p class="dim">{more_rows(grid)}</p>' if grid.omitted else ""
+    more = f'<p class="dim">{grid.omitted_text}</p>' if grid.omitted else ""
     return f'<figure class="{" ".join(kinds)}">{caption}{pieces}{more}</figure>'
 
 

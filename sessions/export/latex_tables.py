@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 from probtui.core.document.figures import Cell, Grid
-from probtui.sessions.export.common import Table, more_rows
+from probtui.sessions.export.common import Table
 from probtui.sessions.export.latex_text import inline, text
 from probtui.sessions.export.measure import width
 from probtui.sessions.export.tables import COLUMN_GAP, NARROWEST_WRAPPED, SHORT_TABLE, column_widths, in_page_widths
@@ -20,7 +20,7 @@ def table(content: Table, room: float) -> str:
     if not grid.header and not any(grid.rows):
         return inline(content.caption)
     caption = rf"\textbf{{{inline(content.caption)}}}" if content.caption != "" else ""
-    more = rf"\par {text(more_rows(grid))}\par" if grid.omitted else ""
+    more = rf"\par {text(grid.omitted_text)}\par" if grid.omitted else ""
     pieces = in_page_widths(grid, room * _MAY_SHRINK)
     is_long = len(grid.rows) > (_MOST_LINES if content.is_answer else SHORT_TABLE)
     if is_long and len(pieces) == 1 and sum(column_widths(grid)) <= room * _SURE_TO_FIT:

@@ -24,7 +24,6 @@ from probtui.sessions.export.common import (
     branches_in,
     has_role,
     is_to_fill_in,
-    more_rows,
     parts_of,
     spread,
     step_parts,
@@ -191,7 +190,7 @@ def _table(table: Table) -> Iterator[str]:
         yield "| " + " | ".join(row + padding) + " |"
     if grid.omitted:
         yield ""
-        yield more_rows(grid)
+        yield grid.omitted_text
 
 
 def _nested_list(tree: Tree) -> Iterator[str]:

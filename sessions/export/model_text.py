@@ -139,26 +139,35 @@ def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
             raise ProbError(f"{table.name} has no distribution, so no line declares it", "give it one, or `delete` it")
         if is_later_draw(table, network.names.hands):
             continue
-        is_formula = table.formula and (with_formulas or len(table.parts()) > 1)  # a long sum has no table to write
-        is_formula = is_formula or (table.formula and any(map(is_open, table.family)))
-        is_formula = is_formula and not isinstance(table, CountTable)
-        lines = [f"{spelled(table.name)} := {table.formula}"] if is_formula else list(lines_of_table(table, network))
+        if _needs_formula(table, with_formulas):
+            lines = [f"{spelled(table.name)} := {table.formula}"]
+        else:
+            lines = list(lines_of_table(table, network))
         if lines:
             yield ""
             yield from lines
+
+
+def _needs_formula(table: CPD, with_formulas: bool) -> bool:
+    """A long sum has no table to write, nor has a function of a variable with no last state."""
+    if not table.formula or isinstance(table, CountTable):
+        return False
+    return with_formulas or len(table.parts()) > 1 or any(map(is_open, table.family))
 
 
 def lines_of_table(table: CPD, network: BayesNet) -> Iterator[str]:
     if isinstance(table, JointPart) and is_whole_joint(table, network):
         if not table.parents:  # the first part speaks for them all
             yield from lines_of_joint(table)
-    elif stated := stated_lines(table, network.names.hands):
+        return
+    stated = stated_lines(table, network.names.hands)
+    if stated:
         yield from stated
     elif isinstance(table, NoisyOr):
         head = f"P({_guarded(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"
     elif isinstance(table, NamedTable):
-        yield from table.lines(is_short=table.name.isidentifier() and table.name[0].isupper())
+        yield from table.lines(is_short=_is_capitalised_word(table.name))
         for index in table.typed:
             yield from _row(table, index)
     elif not table.is_blank:
@@ -216,7 +225,11 @@ def _name(name: str) -> str:
 
 def _guarded(name: str) -> str:
     """In quotes, unless it is one capitalised word: that can be taken for no command, number or event."""
-    return spelled(name) if name.isidentifier() and name[0].isupper() else quoted(name)
+    return spelled(name) if _is_capitalised_word(name) else quoted(name)
+
+
+def _is_capitalised_word(name: str) -> bool:
+    return name.isidentifier() and name[0].isupper()
 
 
 def _names(variables: Iterable[Variable]) -> str:

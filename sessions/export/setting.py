@@ -152,7 +152,8 @@ def _table(table: CPD, network: BayesNet) -> list[Claim]:
             return []
         joint = table.source
         return _by_world(joint.name, "probability", joint.variables, joint.typed.cells)
-    if hand := hand_with(network.names.hands, table.variable):
+    hand = hand_with(network.names.hands, table.variable)
+    if hand:
         return [] if is_later_draw(table, [hand]) else [f"These are drawn {hand.manner}:", *hand.lines()]
     if isinstance(table, NoisyOr):
         return _noisy_or(table)

@@ -104,12 +104,12 @@ def _shared_start(steps: Sequence[Outline], texts: Sequence[str], others: Sequen
     count = 0
     while count < min(len(texts), len(others)) and texts[count] == others[count]:
         count += 1
-    while 0 < count < len(steps) and _goes_on(steps[count]):
+    while 0 < count < len(steps) and _is_continued(steps[count]):
         count -= 1
     return count
 
 
-def _goes_on(node: Outline) -> bool:
+def _is_continued(node: Outline) -> bool:
     return any(isinstance(claim, Equation) and claim.continued for claim in node.step.claims[:1])
 
 
@@ -124,7 +124,7 @@ def _concluded_once(problem: Problem, steps: list[Outline]) -> list[Outline]:
         return steps
     values = [row.value for row in numbers.rows]
     sides = list(closing.sides)
-    while sides and _states(sides[-1], values):
+    while sides and _is_just(sides[-1], values):
         sides.pop()
     if len(sides) == len(closing.sides):
         return steps
@@ -137,7 +137,7 @@ def _concluded_once(problem: Problem, steps: list[Outline]) -> list[Outline]:
     return [*earlier, *rest]
 
 
-def _states(side: Expression, values: Sequence[Number]) -> bool:
+def _is_just(side: Expression, values: Sequence[Number]) -> bool:
     """Whether it is just these numbers, with nothing left to work out."""
     items = side.items if isinstance(side, Vector) else (side,)
     if len(items) != len(values):

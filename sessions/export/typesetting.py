@@ -46,7 +46,9 @@ def claims_without_hints(claims: Sequence[Claim]) -> list[Claim]:
         text = claim.content if isinstance(claim, Marked) else claim
         if not isinstance(text, str) or not _HINT.search(text):
             kept.append(claim)
-        elif rest := _without_hints(text):
+            continue
+        rest = _without_hints(text)
+        if rest:
             kept.append(claim._replace(content=rest) if isinstance(claim, Marked) else rest)
     return kept
 

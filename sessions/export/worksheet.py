@@ -37,7 +37,7 @@ class _Stated:
         self._standing: Sequence[str] = []
         self._has_stated_evidence = False
 
-    def news(self, problem: Problem) -> Iterator[Claim]:
+    def changes(self, problem: Problem) -> Iterator[Claim]:
         parts = {name: part for name, part in setting_parts(problem, self._for_key).items() if part}
         if self._is_only_renamed(problem, parts):
             yield Marked("Changes to the model", "section")
@@ -90,7 +90,7 @@ def _blocks(items: Sequence[Item], working: Detail | None) -> Iterator[Block]:
             continue
         number += 1
         if not item.is_in_words:
-            yield from stated.news(item)
+            yield from stated.changes(item)
         yield from _question(number, item)
         if working is None:
             yield from _instructions(item)

@@ -72,7 +72,7 @@ def draw(grid: Grid, room: int) -> Iterator[Line]:
     if len(grid.header) > _MOST_COLUMNS:
         yield [span(f"… {len(grid.header) - _MOST_COLUMNS:,} more columns", "dim")]
     if grid.omitted:
-        yield [span(f"… {grid.omitted:,} more rows", "dim")]
+        yield [span(grid.omitted_text, "dim")]
 
 
 def _wraps(rows: Sequence[_Row], widths: Sequence[int]) -> bool:
