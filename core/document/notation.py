@@ -3,7 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Call, Digits, Equation, Expression, Operation, Over, Ratio, Term, Vector
+from probtui.core.base.expression import (
+    Call,
+    Digits,
+    Equation,
+    Expression,
+    Operation,
+    Over,
+    Ratio,
+    Term,
+    Vector,
+    subexpressions,
+)
 from probtui.core.base.numbers import ClosedForm, Formula, Number, board_text, is_closed_form, is_formula
 from probtui.core.base.words import SUPERSCRIPT_DIGITS, as_superscript
 
@@ -124,11 +135,11 @@ class Notation:
         follows_rounded_opening = False
         for position, side in enumerate(equation.sides):
             text = self.write(side)
-            is_rounded = roughly in text
+            is_rounded = roughly in text and _has_rounded_number(side)  # a state's name may hold the sign too
             sign = " ≈ " if is_rounded or follows_rounded_opening else " = "
             if position == 0:
                 sign = sign.lstrip() if equation.continued else ""
-            pieces.append(self.symbol(sign) + text.replace(roughly, ""))
+            pieces.append(self.symbol(sign) + (text.replace(roughly, "") if is_rounded else text))
             follows_rounded_opening = is_rounded and not sign
         return pieces
 
@@ -192,6 +203,12 @@ class Notation:
         """The expression, in brackets if it binds less tightly than needed."""
         text = self.write(expression)
         return self.bracketed("(", text, ")") if _precedence(expression) < needed else text
+
+
+def _has_rounded_number(expression: Expression) -> bool:
+    if isinstance(expression, Operation | Over | Call | Vector):
+        return any(map(_has_rounded_number, subexpressions(expression)))
+    return not isinstance(expression, Term) and "≈" in TEXT.number(expression)
 
 
 def _precedence(expression: Expression) -> int:

@@ -128,7 +128,7 @@ def step_parts(step: Step) -> list[Part]:
     return parts_of(step.claims, is_working=True)
 
 
-def raised(subscript: str) -> str:
+def plain_subscript(subscript: str) -> str:
     """A subscript in ordinary characters."""
     return "".join(_LOWERED.get(character, character) for character in subscript)
 

@@ -7,7 +7,7 @@ from probtui.core.base.expression import Equation, Expression, Term
 from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, raised
+from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import Stacking, stacked_halves, width
 
 _WIDEST_UNBROKEN = 34  # digits; a wider term would not fit on a phone
@@ -20,7 +20,7 @@ _SYMBOLS |= {" = ": " =&nbsp;", " ≈ ": " ≈&nbsp;", "= ": "=&nbsp;", "≈ ": 
 
 
 def text(content: str) -> str:
-    return SUBSCRIPT_RUN.sub(lambda run: f"<sub>{raised(run[0])}</sub>", escape(printable(content)))
+    return SUBSCRIPT_RUN.sub(lambda run: f"<sub>{plain_subscript(run[0])}</sub>", escape(printable(content)))
 
 
 class _Mathematics(Stacking):

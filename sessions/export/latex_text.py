@@ -5,7 +5,7 @@ import unicodedata
 from probtui.core.base.expression import Equation, Expression, Over
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, raised
+from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import ARM_WIDTH, BAR_WIDTH, text_width
 from probtui.sessions.export.tex import SYMBOLS, TeX
 
@@ -62,7 +62,7 @@ def text(content: str) -> str:
     written = []
     for piece in SUBSCRIPT_RUN.split(unicodedata.normalize("NFC", printable(content))):
         if SUBSCRIPT_RUN.fullmatch(piece):
-            written.append(rf"\textsubscript{{{raised(piece)}}}")
+            written.append(rf"\textsubscript{{{plain_subscript(piece)}}}")
         else:
             words = piece.replace("  ", EM_SPACE).split(" ")  # TeX would close up an indent
             written.append(" ".join(_BREAK.join(map(_letters, _stretches(word))) for word in words))

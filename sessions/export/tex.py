@@ -6,7 +6,7 @@ from probtui.core.base.algebra.printing import latex
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.words import SUPERSCRIPT_DIGITS, printable
-from probtui.sessions.export.common import SUBSCRIPT_RUN, raised
+from probtui.sessions.export.common import SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import Stacking, is_too_long_to_stack
 
 _GREEK = {
@@ -45,7 +45,7 @@ class TeX(Stacking):
         if piece in SYMBOLS:
             return f"{{{SYMBOLS[piece]}}}"
         if SUBSCRIPT_RUN.fullmatch(piece):
-            return self.subscripted("{}", raised(piece))
+            return self.subscripted("{}", plain_subscript(piece))
         is_letter = len(piece) == 1 and piece.isascii() and piece.isalpha()
         return piece if is_letter else self.words(piece)
 
