@@ -35,7 +35,7 @@ from probtui.core.probability.evidence import Jeffrey, Likelihood
 from probtui.core.probability.query import Query
 
 _SWEEP_INTERVALS = 60  # about one for each column of a terminal's plot
-_ROOT_ERROR = 1e-12  # an irrational root is a float, so a cell may miss 0 or 1 by this much
+_ROOT_ERROR = 1e-12  # a root that is a float may make a cell miss 0 or 1 by this much
 
 
 class Domain:
@@ -62,15 +62,22 @@ class Domain:
         return all(self._lies_within(number, value, most=float("inf")) for number in self._likelihoods)
 
     def _lies_within(self, formula: Number, value: Number, most: float) -> bool:
-        number = at(formula, self.parameter, value)
+        number = at(formula, self.parameter, _as_exact(value))
         if number is None:
             return False
-        return is_formula(number) or -_ROOT_ERROR <= number <= most + _ROOT_ERROR
+        if is_formula(number):
+            return True
+        error = _ROOT_ERROR if is_approximate(value) or is_approximate(number) else 0
+        return -error <= number <= most + error
 
     def grid(self, low: Fraction, high: Fraction) -> list[Fraction]:
         """Evenly spaced values, less those outside the domain."""
         values = (low + (high - low) * Fraction(step, _SWEEP_INTERVALS) for step in range(_SWEEP_INTERVALS + 1))
         return [value for value in values if value in self]
+
+
+def _as_exact(value: Number) -> Number:
+    return near_fraction(value) if is_approximate(value) else value
 
 
 # Solving
@@ -96,8 +103,7 @@ def solve(model: Model, left: Number, right: Number, parameter: Parameter, queri
     def has_meaning(root: Number) -> bool:
         if is_formula(root):
             return True
-        value = near_fraction(root) if is_approximate(root) else root
-        return value in domain and not any(divisor.fails_at(parameter, value) for divisor in divisors)
+        return root in domain and not any(divisor.fails_at(parameter, _as_exact(root)) for divisor in divisors)
 
     valid = [root for root in roots if has_meaning(root)]
     if valid:

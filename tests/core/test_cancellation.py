@@ -12,6 +12,7 @@ from probtui.core.base.algebra.formulas import parameter
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.functions.powers import exp, ln, power, sqrt
 from probtui.core.base.numbers import difference, natural_log, product, total
+from probtui.sessions.session import Session
 
 
 def test_a_tiny_power_is_not_lost_beside_one():
@@ -39,3 +40,11 @@ def test_a_double_irrational_root_is_one_exact_root():
 
 def test_a_product_that_returns_to_the_range_of_floats_is_a_float():
     assert product((Decimal("1e-400"), Decimal("1e350"))) == 1e-50
+
+
+def test_an_exact_root_just_past_one_is_no_probability():
+    session = Session()
+    for line in ("param p", "var A: {yes, no}", "P(A=yes) = p"):
+        session.run(line)
+    assert session.run("solve P(A=yes) = 1 for p").rows[0].value == 1
+    assert "no value of p" in str(session.run("solve P(A=yes) = 1 + 1e-13 for p").error)
