@@ -81,7 +81,8 @@ class _Outcomes:
 
     def counted(self, value: Number) -> list[Step]:
         favourable = self.space.where((*self.query.events, *self.evidence))
-        said = f"{self.board.conjunction_name(self.query.events)} in {len(favourable):,} of {'those' if self.evidence else 'them'}"
+        among = "those" if self.evidence else "them"
+        said = f"{self.board.conjunction_name(self.query.events)} in {len(favourable):,} of {among}"
         shown = self._listed(favourable, _MOST_LISTED)
         claim = equation(self.goal, arithmetic(self.space, self.query.events, self.evidence), value)
         return [

@@ -148,11 +148,10 @@ def _matrix(problem: Problem) -> Iterator[str]:
     first_row = [row.key[1] for row in problem.result.rows if row.key[0] == problem.result.rows[0].key[0]]
     states = [f"({state})" if "," in state else state for state in first_row]
     title = problem.answer.title or ""
-    if title.startswith("matrix gibbs"):
-        redrawn = (
-            "each unobserved variable in turn" if "order=" in title else "one unobserved variable, picked at random"
-        )
-        yield f"A step redraws {redrawn}."
+    if title.startswith("matrix gibbs order="):  # the title names the order of a `sweep` too
+        yield "A step redraws each unobserved variable in turn."
+    elif title.startswith("matrix gibbs"):
+        yield "A step redraws one unobserved variable, picked at random."
     yield f"Give the transition matrix, with a row for each state that is left, in this order: {_in_order(states)}."
 
 

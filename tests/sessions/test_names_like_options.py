@@ -34,3 +34,11 @@ def test_a_seeded_estimate_is_still_left_out():
 def test_a_tolerance_may_have_spaces_round_its_sign():
     started("pagerank corpus0 tolerance = 0.01", "export sheet.md questions")
     assert "by more than 0.01." in Path("sheet.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("option", "redrawn"), [("", "picked at random"), ("order=[B]", "in turn"), ("sweep", "in turn")]
+)
+def test_only_an_order_makes_a_sweep(option, redrawn):
+    started(*model("Border"), f"matrix gibbs {option} | Border=yes", "export sheet.md questions")
+    assert redrawn in Path("sheet.md").read_text(encoding="utf-8")
