@@ -48,3 +48,14 @@ def test_an_exact_root_just_past_one_is_no_probability():
         session.run(line)
     assert session.run("solve P(A=yes) = 1 for p").rows[0].value == 1
     assert "no value of p" in str(session.run("solve P(A=yes) = 1 + 1e-13 for p").error)
+
+
+def test_an_equation_of_high_degree_is_solved_without_factoring():
+    p = parameter("p")
+    found = roots(total((power(power(p, 100), 4), p, Fraction(-1, 2))), p)
+    assert [root**400 + root for root in found] == pytest.approx([0.5, 0.5])
+
+
+def test_a_power_with_too_many_terms_is_refused():
+    with pytest.raises(TooLargeError, match="terms in a power"):
+        power(total(map(parameter, "pqrs")), 100)

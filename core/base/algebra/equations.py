@@ -1,34 +1,71 @@
 """Solving an equation for a parameter."""
 
+from fractions import Fraction
 from importlib import import_module
 
+from probtui.core.base import limits
 from probtui.core.base.algebra.formulas import simplified
-from probtui.core.base.algebra.simplification import Generators
-from probtui.core.base.algebra.sympy_bridge import Untyped, sympy
+from probtui.core.base.algebra.precision import digits_of
+from probtui.core.base.algebra.simplification import HIGHEST_FACTORED_DEGREE, Generators
+from probtui.core.base.algebra.sympy_bridge import Untyped, sympy, to_sympy
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Formula, Number, Parameter
 
-_HIGHEST_REDUCED_DEGREE = 6  # past it, repeated roots take long to find among irrational coefficients
+_ROOT_BITS = 60  # a few more than a float has
 
 
 def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     """The real values of the symbol at which the formula is zero."""
     generators = Generators([formula])
-    top = generators.restore(sympy().numer(sympy().cancel(generators.hide(formula))))
+    hidden = sympy().numer(sympy().cancel(generators.hide(formula)))
+    top = generators.restore(hidden)
     if not top.is_polynomial(symbol):
         return _inverted(top, symbol)
+    limits.EQUATION_DEGREE.check(int(sympy().degree(top, symbol)), f"`plot … against {symbol}` shows where it holds")
     polynomial = sympy().Poly(top, symbol)
-    if top.free_symbols == {symbol} and polynomial.degree() <= _HIGHEST_REDUCED_DEGREE and not top.has(sympy().Float):
-        polynomial = polynomial.sqf_part()  # a numerical search would split a double root in two, or miss it
+    if top.free_symbols == {symbol} and not top.has(sympy().Float):
+        # Rounded coefficients would split a repeated root in two, or lose it.
+        polynomial = sympy().Poly(generators.restore(sympy().sqf_part(hidden)), symbol)
+        if polynomial.degree() == 2:  # it may be a square only because sqrt(2)² is 2
+            polynomial = polynomial.sqf_part()
     if polynomial.degree() == 1:
         slope, constant = polynomial.all_coeffs()
         return [simplified(-constant / slope)]
     if polynomial.free_symbols != {symbol}:
         raise ProbError(f"with other parameters present, only an equation that is linear in {symbol} can be solved")
-    if not all(coefficient.is_Rational for coefficient in polynomial.all_coeffs()):
-        return [float(root) for root in dict.fromkeys(polynomial.nroots()) if root.is_real]
+    if all(coefficient.is_Rational for coefficient in polynomial.all_coeffs()):
+        return _real_roots(polynomial)
+    return [float(to_sympy(root)) for root in _real_roots(_rounded(polynomial))]
+
+
+def _real_roots(polynomial: Untyped) -> list[Number]:
+    """Exact where factoring shows them, and otherwise floats."""
+    _, unshared = polynomial.terms_gcd()
+    if unshared.degree() > HIGHEST_FACTORED_DEGREE:
+        square_free = polynomial.sqf_part()
+        return [_bisected(square_free, low, high) for low, high in square_free.intervals(sqf=True)]
     found = dict.fromkeys(polynomial.real_roots())
     return [float(root) if root.has(sympy().CRootOf) else simplified(root) for root in found]
+
+
+def _bisected(polynomial: Untyped, low: Untyped, high: Untyped) -> Number:
+    """The one root between the ends. At a high degree, this is far quicker than sympy's own refinement."""
+    if low == high:
+        return simplified(low)
+    just_above_low = polynomial.eval(low) or polynomial.diff().eval(low)  # the end may be another root
+    while (high - low) * 2**_ROOT_BITS > max(abs(low), abs(high)):
+        middle = (low + high) / 2
+        height = polynomial.eval(middle)
+        if height == 0:
+            return simplified(middle)
+        low, high = (middle, high) if height.is_positive == just_above_low.is_positive else (low, middle)
+    return float(low)
+
+
+def _rounded(polynomial: Untyped) -> Untyped:
+    """With fractions for coefficients, so that its real roots can be isolated without a search for the complex ones."""
+    coefficients = [c if c.is_Rational else to_sympy(Fraction(digits_of(c))) for c in polynomial.all_coeffs()]
+    return sympy().Poly(coefficients, polynomial.gen)
 
 
 def _inverted(expression: Untyped, symbol: Parameter) -> list[Number]:

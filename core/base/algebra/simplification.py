@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from probtui.core.base.algebra.sympy_bridge import Untyped, sympy
 
 _MOST_FACTORED_OPERATIONS = 400  # factoring a longer formula is slow, and makes it no easier to read
+HIGHEST_FACTORED_DEGREE = 200  # p^200 + p + 1 takes over a second, and p^400 + p + 1 far longer
 _MOST_EXPANDED_TERMS = 300  # of a constant; (1 + e + π)^100 is better left as it is
 _HIGHEST_SHARED_POWER = 200  # exp(−2) and exp(−3) are powers of one unknown, but not exp(−2) and exp(−0.001)
 _LARGEST_SPLIT_PRIME = 1000  # ln 6 is ln 2 + ln 3, but a logarithm is not worth a long search for factors
@@ -66,7 +67,28 @@ def tidy_formula(formula: Untyped) -> Untyped:
     generators = Generators([formula])
     cancelled = sympy().cancel(generators.hide(formula))
     is_short = not cancelled.is_Rational and cancelled.count_ops() < _MOST_FACTORED_OPERATIONS
-    return generators.restore(sympy().factor(cancelled) if is_short else cancelled)
+    if is_short and max(map(_degree_to_factor, cancelled.as_numer_denom())) <= HIGHEST_FACTORED_DEGREE:
+        return generators.restore(sympy().factor(cancelled))
+    return generators.restore(cancelled)
+
+
+def _degree_to_factor(polynomial: Untyped) -> int:
+    """A power that all the terms share comes out at no cost."""
+    terms = [term.as_powers_dict() for term in sympy().Add.make_args(polynomial)]
+    exponents = ([term[symbol] for term in terms] for symbol in polynomial.free_symbols)
+    return int(max((max(each) - min(each) for each in exponents), default=0))
+
+
+def terms_in_power(formula: Untyped, exponent: int) -> int:
+    """At most how many its top or its bottom has, once multiplied out."""
+    counts = [1]
+    for half in Generators([formula]).hide(formula).as_numer_denom():
+        if half.free_symbols:
+            polynomial = sympy().Poly(half)
+            by_choices = math.comb(polynomial.length() + exponent - 1, exponent)
+            by_degrees = math.prod(degree * exponent + 1 for degree in polynomial.degree_list())
+            counts.append(min(by_choices, by_degrees))
+    return max(counts)
 
 
 def tidy_constant(constant: Untyped) -> Untyped:

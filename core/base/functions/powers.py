@@ -7,6 +7,7 @@ from fractions import Fraction
 from probtui.core.base import limits
 from probtui.core.base.algebra import formulas
 from probtui.core.base.algebra.precision import MOST_DIGITS_UNDER_A_ROOT, coefficient_digits
+from probtui.core.base.algebra.simplification import terms_in_power
 from probtui.core.base.algebra.sympy_bridge import to_sympy
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import (
@@ -42,6 +43,7 @@ def power(base: Number, exponent: Number) -> Number:
         return formulas.applied("Pow", base, exponent)
     if is_formula(base):
         limits.DIGITS.check(math.ceil(size_of(exponent)) * _FORMULA_DIGITS)
+        limits.POWER_TERMS.check(terms_in_power(base, math.floor(size_of(exponent))))
         return formulas.applied("Pow", base, exponent)
     if base == 0 and exponent < 0:
         raise ProbError("this divides by zero")
