@@ -11,6 +11,7 @@ from probtui.core.probability.events import And, Event, Is, Not, Or, Relation, a
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, SoftEvidence
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.observations import UNKNOWN, Observations, at_time
+from probtui.core.probability.stages import StagedRelation
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
 
@@ -77,6 +78,8 @@ def _compared(event: Event, change: Restatement, reread: Reread) -> Event | None
     """An event such as `Red + Blue > 9` keeps its words if they still say the same, and else lists its worlds."""
     if not isinstance(event, Is | Relation) or not event.text:
         return None
+    if isinstance(event, StagedRelation):  # too large to compare; a variable's new name changes no value
+        return reread(event.text) if change.old.states == change.new.states else None
     truth = Factor(event.variables, truth_table(event, event.variables))
     again = reread(event.text)
     if again and _agrees(again, truth, change):

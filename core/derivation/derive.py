@@ -20,6 +20,7 @@ from probtui.core.derivation import (
     mixture,
     one_line,
     outcomes,
+    running_totals,
 )
 from probtui.core.derivation.board import Board, Work, assignments, names_of
 from probtui.core.derivation.by_formula import InOneRow
@@ -59,8 +60,11 @@ class Deriver:
         self.takes_shortcuts = not method and not board.network.fixed
 
     def derive(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
-        by_urn = [] if self.method or self.by_bayes else draws.derive(self.board, query, rows)
-        return by_urn or self._from_tables(query, rows)
+        if self.method or self.by_bayes:
+            running_totals.refuse_many_cases(query)
+            return self._from_tables(query, rows)
+        by_own_rule = running_totals.derive(self.board, query, rows) or draws.derive(self.board, query, rows)
+        return by_own_rule or self._from_tables(query, rows)
 
     def _from_tables(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         values = [row.value for row in rows]

@@ -20,6 +20,7 @@ from probtui.core.probability.cpd import CPD, function_table
 from probtui.core.probability.events import And, Event, Not, Or, mentioned, separate, truth_table
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.spans import is_wide
+from probtui.core.probability.stages import StagedRelation, stage_tables
 from probtui.core.probability.variable import Variable
 
 AUTO_SECONDS = 1.0  # `auto` is exact when the estimate is below this
@@ -83,6 +84,9 @@ class Problem:
 
     def _gate(self, event: Event) -> Variable:
         """A new variable whose first state says that the event holds. A long `or` becomes a chain of small tables."""
+        if isinstance(event, StagedRelation):
+            self.tables += stage_tables(event.stages, event.variables, self._new_gate())
+            return self.tables[-1].family[-1]
         is_wide = len(event.variables) > _MOST_GATE_INPUTS
         if is_wide and isinstance(event, Not):
             return self._add_gate([self._gate(event.part)], np.array([False, True]))
@@ -95,8 +99,11 @@ class Problem:
             return gate
         return self._add_gate(event.variables, truth_table(event, event.variables))
 
+    def _new_gate(self) -> Variable:
+        return Variable(f"\0gate {len(self.tables)}")  # no user's name can hold a NUL
+
     def _add_gate(self, inputs: Sequence[Variable], truth: Array) -> Variable:
-        gate = Variable(f"\0gate {len(self.tables)}")  # no user's name can hold a NUL
+        gate = self._new_gate()
         self.tables.append(function_table(gate, inputs, np.where(truth, _HOLDS, _FAILS)))
         return gate
 

@@ -1,53 +1,27 @@
-"""A sum of many variables, added one term at a time, so that no table has a row for every world of them all."""
+"""A sum, `max` or `min` of many variables, which takes in one term at a time."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base import limits
-from probtui.core.base.numbers import Array, Rational, exact_text
+from probtui.core.base.numbers import Array
 from probtui.core.probability.cells import Cells, Index, Row
-from probtui.core.probability.cpd import CPD, check_size, function_table
+from probtui.core.probability.cpd import CPD, check_size
+from probtui.core.probability.stages import Stage, final_result, stage_tables
 from probtui.core.probability.variable import Variable
 
 
-class Addend(NamedTuple):
-    """One term of a sum."""
-
-    axes: Sequence[int]  # the places, among the sum's parents, of the variables that it reads
-    values: Array  # with an axis for each of them
-
-
-def partial_sums(addends: Sequence[Addend]) -> list[list[Rational]]:
-    """The values that the sum can have after each term, in order. The terms share no variable."""
-    sums: list[list[Rational]] = [[0]]
-    cells = 0
-    for addend in addends:
-        limits.TABLE_CELLS.check(cells + len(sums[-1]) * addend.values.size)
-        values = set(addend.values.flat)
-        sums.append(sorted({before + value for before in sums[-1] for value in values}))
-        cells += len(sums[-2]) * addend.values.size * len(sums[-1])
-        limits.TABLE_CELLS.check(cells, "add fewer variables, or ones with fewer states")
-    return sums[1:]
-
-
-def sum_states(values: Sequence[Rational]) -> tuple[str, ...]:
-    return tuple(str(exact_text(value)) for value in values)
-
-
 class RunningSum(CPD):
-    """The variable has a state for each value of the sum, in order."""
+    """The variable has a state for each result of the last stage."""
 
-    def __init__(self, variable: Variable, parents: Sequence[Variable], addends: Sequence[Addend]) -> None:
+    def __init__(self, variable: Variable, parents: Sequence[Variable], stages: Sequence[Stage]) -> None:
         super().__init__(variable, parents)
-        self.addends = addends
-        self.sums = partial_sums(addends)
+        self.stages = stages
         self.cells = _SumCells(self)
 
     def relabelled(self, variable: Variable, parents: Sequence[Variable]) -> "RunningSum":
-        table = RunningSum(variable, parents, self.addends)
+        table = RunningSum(variable, parents, self.stages)
         table.formula = self.formula
         return table
 
@@ -59,19 +33,7 @@ class RunningSum(CPD):
 
     @cached_property
     def _chain(self) -> list[CPD]:
-        """Link k is the sum of the first k terms. The last is the variable itself."""
-        chain: list[CPD] = []
-        before = np.array(0, dtype=object)
-        for number, (addend, sums) in enumerate(zip(self.addends, self.sums), 1):
-            variable = self.variable
-            if number < len(self.addends):
-                variable = Variable(f"{self.name} ⟨to term {number}⟩", sum_states(sums))
-            inputs = [link.variable for link in chain[-1:]] + [self.parents[axis] for axis in addend.axes]
-            values = np.array(sums, dtype=object)
-            outcomes = np.asarray(np.searchsorted(values, np.add.outer(before, addend.values)))
-            chain.append(function_table(variable, inputs, outcomes))
-            before = values
-        return chain
+        return stage_tables(self.stages, self.parents, self.variable)
 
 
 class _SumCells(Cells):
@@ -83,9 +45,12 @@ class _SumCells(Cells):
         self.holes = None
 
     def row(self, index: Index) -> Row:
-        whole = sum(addend.values[tuple(index[axis] for axis in addend.axes)] for addend in self.table.addends)
-        return tuple(int(value == whole) for value in self.table.sums[-1])
+        return tuple(self._rows([np.array(state) for state in index]).tolist())
 
     def _every_row(self) -> Array:
         check_size(self.table.family)
-        return np.array([self.row(index) for index in np.ndindex(self.shape[:-1])]).reshape(self.shape)
+        return self._rows(np.indices(self.shape[:-1], sparse=True))
+
+    def _rows(self, states: Sequence[Array]) -> Array:
+        results = final_result(self.table.stages, states)
+        return np.asarray(results[..., None] == np.arange(self.shape[-1])).astype(int)

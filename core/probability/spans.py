@@ -86,10 +86,19 @@ def endless(variable: Variable, consequence: str) -> ProbError:
 class CoarseError(MissingRowError):
     """The answer depends on what happens within a span."""
 
-    def __init__(self, variables: Iterable[Variable], starts: Iterable[int] = (), is_direct: bool = False) -> None:
-        """New states at the `starts` may settle it. If it is direct, they are values of the one variable itself."""
+    def __init__(
+        self,
+        variables: Iterable[Variable],
+        starts: Iterable[int] = (),
+        is_direct: bool = False,
+        is_running: bool = False,
+    ) -> None:
+        """New states at the `starts` may settle it. If it is direct, they are values of the one variable itself.
+
+        If it is running, the variables are taken in one at a time, so that many states of each cost little.
+        """
         self.names = [variable.name for variable in variables if is_open(variable)]
-        self.starts, self.is_direct = tuple(starts), is_direct
+        self.starts, self.is_direct, self.is_running = tuple(starts), is_direct, is_running
         super().__init__(
             f"that needs every value of {listed(self.names)}, and there is no last one",
             "ask it as a line of its own, with P(…) or E[…]",

@@ -12,7 +12,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Number, as_float, is_formula
+from probtui.core.base.numbers import Array, Number, as_float, is_formula
 from probtui.core.base.words import spelled
 from probtui.core.models.bayes_net import BayesNet, NetworkModel, network_of
 from probtui.core.probability.cells import Index
@@ -33,15 +33,18 @@ from probtui.core.probability.spans import (
     spans_from,
     values_up_to,
 )
+from probtui.core.probability.stages import cell_count
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.formulas import Values
+from probtui.sessions.commands.long_sums import running_table
 from probtui.sessions.commands.table_syntax import covered_rows
 from probtui.sessions.language.distribution_calls import DistributionCall
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantities import state_value
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event
+from probtui.sessions.language.running_totals import RunningTotal, long_terms, running_total
 from probtui.sessions.state import State
 
 FIRST_DEPTH = math.log(1e-18)  # of the mass beyond a horizon: less than a float or a random draw can tell from none
@@ -51,6 +54,7 @@ _MOST_LISTED_STATES = 400  # more are listed in groups
 _GROUPS = 20  # at most, for each distribution
 _LISTED_FORMULAS = 6  # with a parameter, nothing says where the mass lies
 _MOST_SINGLE_WORLDS = 20_000  # of the variables that are taken value by value, to settle a comparison exactly
+_MOST_RUNNING_VALUES = 64  # of each term instead, where the terms are taken in one at a time
 _MOST_FUNCTION_CELLS = 2_000_000  # a larger table keeps apart only the values that are asked about
 _MOST_TRIES = 4  # to settle a function's comparison
 
@@ -81,7 +85,8 @@ class Cut(NamedTuple):
             end = max(map(abs, error.starts)) + 1
             while end <= _MOST_SINGLE_WORLDS and all(old.issuperset(range(end)) for old in starts.values()):
                 end *= 2
-            if end ** len(names) > _MOST_SINGLE_WORLDS:
+            is_running = error.is_running or any(_is_running(network[name]) for name in error.names)
+            if end ** len(names) > _MOST_SINGLE_WORLDS and not (is_running and end <= _MOST_RUNNING_VALUES):
                 return None
             finer = {name: old.union(range(end)) for name, old in starts.items()}
         return None if finer == starts else self._replace(starts={**self.starts, **finer})
@@ -90,6 +95,10 @@ class Cut(NamedTuple):
         """These go out to a horizon, and so do those on which their distributions depend."""
         above = reach(sources(network, names), lambda name: _open_parents(network, name))
         return self._replace(far=self.far.union(sources(network, above)))
+
+
+def _is_running(table: CPD) -> bool:
+    return bool(table.formula and long_terms(parsed_event(table.formula)))
 
 
 def _open_parents(network: BayesNet, name: str) -> list[str]:
@@ -159,7 +168,11 @@ class _Cutter:
 
     def _function(self, table: CPD, parents: Sequence[Variable]) -> CPD:
         try:
-            values = Values.of(self._resolver(parents), parsed_event(table.formula))
+            resolver, formula = self._resolver(parents), parsed_event(table.formula)
+            running = running_total(resolver, formula) if is_open(table.variable) else None
+            if running and running.is_long:
+                return self._running(table, running)
+            values = Values.of(resolver, formula)
         except CoarseError as error:
             self.errors[table.name] = error
             states = (Span(None, -1), Span(0, None)) if is_open(table.variable) else table.variable.states
@@ -169,9 +182,25 @@ class _Cutter:
         if is_open(table.variable):
             is_large = world_count(parents) * len(values.states) > _MOST_FUNCTION_CELLS
             if is_large and table.name not in self._cut.listed:
-                values = _in_spans(values, self._cut.starts.get(table.name, frozenset()))
+                values = Values(values.parents, *self._in_spans(table.name, values.outcomes, values.states))
             return values.table(Variable(table.name, values.states), range(len(values.states)), table.formula)
         return values.table(table.variable, values.places_in(table.variable) or (), table.formula)
+
+    def _running(self, table: CPD, running: RunningTotal) -> CPD:
+        outcomes, states = running.as_states()
+        if table.name not in self._cut.listed and cell_count(running.stages) > _MOST_FUNCTION_CELLS:
+            outcomes, states = self._in_spans(table.name, outcomes, states)
+        staged = running_table(table.name, running, outcomes, states)
+        staged.formula = table.formula
+        return staged
+
+    def _in_spans(self, name: str, outcomes: Array, states: Sequence[str]) -> tuple[Array, tuple[str, ...]]:
+        """A function's outcomes and states, with the states joined except where a question needs them apart."""
+        starts = sorted(self._cut.starts.get(name, ()))
+        spans = [state if isinstance(state, Span) else Span(state_value(state), state_value(state)) for state in states]
+        groups = [list(group) for _, group in groupby(spans, lambda span: _place(span, starts))]
+        places = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        return places[outcomes], tuple(Span(group[0].low, group[-1].high) for group in groups)
 
     def _named(self, table: OpenTable, parents: Sequence[Variable]) -> OpenTable:
         named = table.named
@@ -194,18 +223,6 @@ class _Cutter:
         if any(is_formula(number) for law in laws for number in law.numbers):
             starts.add(first + 1)  # the first mass shows which values a parameter may take
         return Variable(name, spans_from(first, starts))
-
-
-def _in_spans(values: Values, starts: frozenset[int]) -> Values:
-    """With its states joined, except where a question needs them apart."""
-    ordered = sorted(starts)
-    spans = [
-        state if isinstance(state, Span) else Span(state_value(state), state_value(state)) for state in values.states
-    ]
-    groups = [list(group) for _, group in groupby(spans, lambda span: _place(span, ordered))]
-    places = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    states = tuple(Span(group[0].low, group[-1].high) for group in groups)
-    return Values(values.parents, places[values.outcomes], states)
 
 
 def _place(span: Span, starts: Sequence[int]) -> int:
@@ -314,6 +331,9 @@ def next_cut(cut: Cut, network: BayesNet, error: CoarseError) -> Cut:
     finer = noted.finer(network, error) or noted.farther(network, error.names)
     if finer != cut:
         return finer
+    joined = {name for name in error.names if network[name].formula} - cut.listed
+    if joined and not error.is_direct:  # their values may have been joined, to keep their tables small
+        return cut._replace(listed=cut.listed | joined)
     named = max(map(abs, error.starts), default=0)
     if named > cut.reach:
         return cut._replace(reach=named)

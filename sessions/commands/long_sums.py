@@ -1,35 +1,36 @@
-"""`Total := A + B + …`, where one table over all the terms would be too large."""
+"""`Total := A + B + …`, or a `max` or `min`, where one table over all the terms would be too large."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from probtui.core.base import limits
-from probtui.core.base.errors import TooLargeError
-from probtui.core.models.running_sum import Addend, RunningSum, partial_sums, sum_states
+from probtui.core.base.numbers import Array
+from probtui.core.models.running_sum import RunningSum
 from probtui.core.probability.spans import is_open
+from probtui.core.probability.stages import cell_count, ending_in
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.running_totals import RunningTotal, running_total
 from probtui.sessions.language.syntax import Node
-
-_FEWEST_TERMS = 3  # two would make the very table that is to be avoided
 
 
 def long_sum(resolver: Resolver, name: str, node: Node) -> RunningSum | None:
-    """None, unless the node is a sum of terms that share no variable, and is too large for one table."""
-    is_call = node.kind == "call" and node.parts[0].text.lower() == "sum"
-    terms = node.parts[1:] if is_call else node.parts
-    if not (is_call or node.kind == "sum") or len(terms) < _FEWEST_TERMS or resolver.find_variable(node):
+    """None, unless the terms share no variable, and are too many for one table."""
+    running = running_total(resolver, node)
+    if running is None:
         return None
-    quantities = [resolver.quantity(term) for term in terms]
-    parents = [variable for quantity in quantities for variable in quantity.variables]
-    if any(map(is_open, parents)):
+    if any(map(is_open, running.variables)):
+        return running_table(name, running, *running.as_states()) if running.is_long else None
+    states = tuple(map(str, running.stages[-1].results))
+    if world_count(running.variables) * len(states) <= limits.TABLE_CELLS.most:
         return None
-    if len(set(parents)) < len(parents) or any(quantity.irrational_count for quantity in quantities):
-        return None
-    addends = [Addend([parents.index(variable) for variable in each.variables], each.values) for each in quantities]
-    try:
-        states = sum_states(partial_sums(addends)[-1])
-    except TooLargeError:
-        if world_count(parents) > limits.TABLE_CELLS.most:
-            raise
-        return None
-    if world_count(parents) * len(states) <= limits.TABLE_CELLS.most:
-        return None
-    return RunningSum(Variable(name, states).checked(), parents, addends)
+    table = running_table(name, running, np.arange(len(states)), states)
+    limits.TABLE_CELLS.check(cell_count(table.stages), "add fewer variables, or ones with fewer states")
+    return table
+
+
+def running_table(name: str, running: RunningTotal, outcomes: Array, states: Sequence[str]) -> RunningSum:
+    """`outcomes` has the state for each result of the last stage."""
+    stages = ending_in(running.stages, outcomes, states)
+    return RunningSum(Variable(name, tuple(states)).checked(), running.variables, stages)

@@ -21,7 +21,7 @@ from probtui.sessions.language.constants import (
     exact,
     unknown_function,
 )
-from probtui.sessions.language.counts import as_tally, is_count, read_tally
+from probtui.sessions.language.counts import as_tally, is_count, read_tally, spelled_out
 from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
 from probtui.sessions.language.spellings import SIDE_BY_SIDE, complemented
@@ -131,7 +131,7 @@ class QuantityResolver(Namer, ABC):
         if name == "mod" and len(arguments) != 2:
             raise node.error("mod takes two arguments")
         if name in _FOLDS:
-            return reduce(partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, arguments))
+            return reduce(partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, spelled_out(arguments)))
         if not function:
             raise unknown_function(head)
         function.check_count(len(arguments))

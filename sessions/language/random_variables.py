@@ -26,6 +26,7 @@ from probtui.core.probability.random_variables import (
 from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import WHOLE_DIVISIONS, called_function, constant, is_constant, whole
+from probtui.sessions.language.counts import spelled_out
 from probtui.sessions.language.quantities import state_values
 from probtui.sessions.language.resolver import Resolver, is_sequence
 from probtui.sessions.language.respelling import parsed_event
@@ -156,9 +157,9 @@ class RandomVariableReader:
         return Extreme(_text(node), function.of, operands, is_largest=function.name == "max")
 
     def _series(self, node: Node) -> list[Node]:
-        """`X[1..3]` is X[1], X[2], X[3]."""
+        """`X[1..3]` is X[1], X[2], X[3], and `X1..X3` is X1, X2, X3."""
         if node.kind != "index" or not is_sequence(node) or len(node.parts[1].parts) == 1:
-            return [node]
+            return list(spelled_out([node]))
         first, last = (whole(bound, "a time") for bound in node.parts[1].parts)
         if last < first:
             raise node.error(f"{node.text} ends before it starts")

@@ -24,6 +24,7 @@ from probtui.sessions.language.constants import (
 )
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
 from probtui.sessions.language.quantity_resolver import QuantityResolver
+from probtui.sessions.language.running_totals import staged_comparison
 from probtui.sessions.language.spellings import complemented
 from probtui.sessions.language.syntax import Node
 
@@ -138,7 +139,8 @@ class Resolver(QuantityResolver):
         elif not variable and left.kind == "sum" and not self._mentions_variable(left):
             self.variable(left)  # a misspelt name with a hyphen in it
         text = f"{spelled(variable.name)} {node.kind} {right.text}" if variable else node.text
-        return self._relation(node, self.quantity(left), self.quantity(right), text)
+        staged = staged_comparison(self, node, lambda first, second: self._relation(node, first, second, text))
+        return staged or self._relation(node, self.quantity(left), self.quantity(right), text)
 
     def _is_negated_variable(self, node: Node) -> bool:
         """Whether a minus sign means "not", as it does before a variable whose states are no numbers."""

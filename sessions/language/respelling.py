@@ -7,7 +7,7 @@ from probtui.core.base.errors import Span
 from probtui.core.base.words import spelled
 from probtui.core.probability.names import matching
 from probtui.core.probability.variable import Variable
-from probtui.sessions.language.counts import is_count
+from probtui.sessions.language.counts import is_count, is_name_range, spelled_out
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import complemented
@@ -30,6 +30,11 @@ def respelled(text: str, resolver: Resolver, change: Restatement) -> str:
 
 def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
     if is_count(node):
+        return
+    if is_name_range(node):
+        names = [resolver.variable(each).name for each in spelled_out([node])]
+        if any(change.name(name) != name for name in names):
+            yield node.span, ", ".join(spelled(change.name(name)) for name in names)
         return
     compares = node.kind in ("=", "!=", "in") and not is_count(node.parts[0])
     subject = resolver.any_variable(node.parts[0]) if compares else None

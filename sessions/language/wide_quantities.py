@@ -37,7 +37,7 @@ def _narrowed(interval: Interval) -> Interval | Rational:
     return interval.low if interval.low == interval.high and not isinstance(interval.low, float) else interval
 
 
-def _widened(value: Interval | Rational) -> Interval:
+def widened(value: Interval | Rational) -> Interval:
     return value if isinstance(value, Interval) else Interval(value, value)
 
 
@@ -67,7 +67,7 @@ def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
         raise _coarse([left, right])
 
     def operation(first: Interval | Rational, second: Interval | Rational) -> Interval | Rational:
-        return _narrowed(intervals.OPERATIONS[sign](_widened(first), _widened(second)))
+        return _narrowed(intervals.OPERATIONS[sign](widened(first), widened(second)))
 
     return Quantity(*quantities.in_every_world(operation, left, right), 1)
 
@@ -79,7 +79,7 @@ def compared(sign: str, left: Quantity, right: Quantity) -> tuple[tuple[Variable
     starts: set[int] = set()
 
     def truth(first: Interval | Rational, second: Interval | Rational) -> bool | None:
-        holds = intervals.compared(sign, _widened(first), _widened(second))
+        holds = intervals.compared(sign, widened(first), widened(second))
         if holds is None:
             if (_is_endless(first) and _is_endless(second)) or intervals.ANYTHING in (first, second):
                 raise _coarse([left, right])
@@ -131,8 +131,8 @@ def as_states(quantity: Quantity) -> tuple[Array, tuple[str, ...]]:
     """The state of each world, and the states. Intervals that overlap have to be one state."""
     merged: list[Interval] = []
     place = {}
-    for value in sorted(set(quantity.values.flat), key=lambda each: _widened(each).low):
-        interval = _widened(value)
+    for value in sorted(set(quantity.values.flat), key=lambda each: widened(each).low):
+        interval = widened(value)
         if merged and interval.low <= merged[-1].high:
             merged[-1] = Interval(merged[-1].low, max(merged[-1].high, interval.high))
         else:
@@ -141,7 +141,12 @@ def as_states(quantity: Quantity) -> tuple[Array, tuple[str, ...]]:
     if merged == [intervals.ANYTHING]:
         raise _coarse([quantity])
     outcomes = np.array([place[value] for value in quantity.values.flat]).reshape(quantity.values.shape)
-    return outcomes, tuple(Span(_finite(each.low), _finite(each.high)) for each in merged)
+    return outcomes, tuple(map(as_span, merged))
+
+
+def as_span(value: Interval | Rational) -> Span:
+    interval = widened(value)
+    return Span(_finite(interval.low), _finite(interval.high))
 
 
 def _finite(bound: Bound) -> Rational | None:
