@@ -1,25 +1,30 @@
 """The Python interface: a thin layer over the same calls that a typed line makes."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from probtui import cases, values
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import MODES, Mode
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, listed, quoted
+from probtui.core.document.answers import Numbers
 from probtui.core.document.pictures import network_drawing
 from probtui.core.methods.asking import ask, with_reason_for_floats
+from probtui.core.methods.method import Method
 from probtui.core.methods.registry import find_method
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
+from probtui.core.probability.query import Query
 from probtui.core.probability.variable import BOOLEAN, Variable
-from probtui.questions import Given, Targets, findings, method_options, question
+from probtui.questions import Given, Targets, findings, listed_targets, method_options, question
 from probtui.results import Result
 from probtui.sessions import session
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.registry import find_command
 from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.language.parser import Parser
@@ -27,6 +32,30 @@ from probtui.sessions.state import State
 from probtui.values import Probabilities, Probability, StateName
 
 _MOST_DRAWN = 100  # variables; the picture of a larger network could not be read
+
+
+class _Question(NamedTuple):
+    """The arguments of `Network.query`. Where a variable has no last state, they are read again for each cut."""
+
+    targets: Targets
+    conditions: Sequence[Mapping[str, object]]
+    arithmetic: Mode
+    method: Method | None
+    options: Mapping[str, object]
+
+    def query(self, model: Model) -> Query:
+        return question(model, self.targets, *self.conditions)
+
+    def answer(self, model: Model, query: Query) -> Numbers:
+        numbers = ask(model, query, self.arithmetic, self.method, method_options(model, self.method, self.options))
+        if self.method is None or self.method.is_exact:
+            return with_reason_for_floats(numbers, model, [query], self.arithmetic)
+        return numbers
+
+    def run(self, context: CommandContext) -> Outcome:
+        query = self.query(context.state.model)
+        context.queries.append(query)
+        return Outcome(self.answer(context.state.model, query))
 
 
 class Network:
@@ -126,14 +155,18 @@ class Network:
         to a state, a set of states, or the value of a continuous feature. `likelihood` (Pearl's) and `jeffrey` are soft
         evidence, with a number for each state. `using` names a method, whose own `options` include `n` and `seed`.
         """
-        query = question(self._model, variables, *map(values.by_name, (given, do, likelihood, jeffrey)))
+        conditions = [values.by_name(each) for each in (given, do, likelihood, jeffrey)]
         method = find_method(str(using)) if using else None
         if arithmetic not in MODES:
             raise ProbError(f"no arithmetic is called {arithmetic}", f"choose from {listed(MODES, 'or')}")
-        numbers = ask(self._model, query, arithmetic, method, method_options(self._model, method, options))
-        if method is None or method.is_exact:
-            numbers = with_reason_for_floats(numbers, self._model, [query], arithmetic)
-        return Result(numbers)
+        request = _Question(listed_targets(variables), conditions, arithmetic, method, options)
+        if not self._model.names.has_open:
+            return Result(request.answer(self._model, request.query(self._model)))
+        from probtui.sessions.commands.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
+
+        scratch = Session()
+        scratch.state = State(self._model)
+        return Result(Unrolled(request, "query").run(CommandContext(scratch)).answer)
 
     def posteriors(self, evidence: Given | None = None) -> dict[str, dict[str, float]]:
         """Every variable's posterior in floating point, as `result[variable][state]`. This is the fast way."""

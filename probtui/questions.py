@@ -5,16 +5,20 @@ from typing import TypeAlias
 
 from probtui import values
 from probtui.core.base.errors import ProbError
-from probtui.core.base.words import listed
+from probtui.core.base.numbers import is_numeral
+from probtui.core.base.words import listed, spelled
 from probtui.core.methods.method import Method, Option, OptionValue, checked_draw, new_seed
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Term
-from probtui.core.probability.events import as_membership, conjuncts
+from probtui.core.probability.events import Event, as_membership, conjuncts
 from probtui.core.probability.evidence import Evidence, Intervention, Jeffrey, Likelihood, Measurement
 from probtui.core.probability.names import matching
 from probtui.core.probability.query import Query
+from probtui.core.probability.spans import endless, is_open
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.respelling import parsed_event
 from probtui.values import StateName
 
 Given: TypeAlias = Mapping[str, StateName | Collection[StateName] | None]
@@ -31,15 +35,15 @@ def question(
 ) -> Query:
     evidence = [observation(model, name, value) for name, value in given.items() if not values.is_missing(value)]
     for name, ratios in likelihood.items():
-        variable = variable_of(model, name)
+        variable = _with_last_state(model, name)
         evidence.append(Likelihood(variable, values.per_state(variable, ratios)))
     for name, chances in jeffrey.items():
-        variable = variable_of(model, name)
+        variable = _with_last_state(model, name)
         evidence.append(Jeffrey.of(variable, values.row(variable, chances, f"P({variable.name})")))
     interventions = []
     for name, state in do.items():
         variable = variable_of(model, name)
-        interventions.append(Intervention(variable, values.state(variable, state)))
+        interventions.append(Intervention(variable, _state(model, variable, state)))
     query = Query(_targets(model, targets), tuple(evidence), tuple(interventions))
     query.refuse_rivals()
     return query
@@ -66,18 +70,50 @@ def observation(model: Model, name: str, value: object) -> Evidence:
     features = list(model.features.values())
     found = matching(str(name), [feature.name for feature in features])
     if not found:
-        return values.event(variable_of(model, name), value)
+        return _event(model, variable_of(model, name), value)
     feature = features[found[0]]
     return Measurement(feature.name, repr(float(values.exact(value))), feature)
+
+
+def _with_last_state(model: Model, name: str) -> Variable:
+    variable = variable_of(model, name)
+    if is_open(variable):
+        raise endless(variable, "a list cannot give a number for each")
+    return variable
+
+
+def _state(model: Model, variable: Variable, value: object) -> int:
+    if is_open(variable):
+        return Resolver(model.names).state_named(variable, values.state_name(value))
+    return values.state(variable, value)
+
+
+def _event(model: Model, variable: Variable, value: object) -> Event:
+    """A variable with no last state takes any number, or a span as its answers show one, such as "10+"."""
+    members = value if isinstance(value, Collection) and not isinstance(value, str) else [value]
+    if not is_open(variable) or isinstance(value, Mapping) or len(members) == 0:
+        return values.event(variable, value)
+    name, resolver = spelled(variable.name), Resolver(model.names)
+    states = list(map(values.state_name, members))
+    if len(states) > 1 and all(map(is_numeral, states)):
+        return resolver.event(parsed_event(f"{name} in {{{', '.join(states)}}}"))
+    return resolver.event(parsed_event(" or ".join(f"{name}={spelled(state)}" for state in states)))
+
+
+def listed_targets(targets: Targets) -> Targets:
+    """In a form that can be read more than once."""
+    if isinstance(targets, str | Mapping):
+        return targets
+    return [str(name) for name in values.in_order(targets, "the variables")]
 
 
 def _targets(model: Model, targets: Targets) -> tuple[Term, ...]:
     terms: list[Term]
     if isinstance(targets, Mapping):
-        terms = [values.event(variable_of(model, name), value) for name, value in targets.items()]
+        terms = [_event(model, variable_of(model, name), value) for name, value in targets.items()]
     else:
-        names = [targets] if isinstance(targets, str) else values.in_order(targets, "the variables")
-        terms = [variable_of(model, str(name)) for name in names]
+        names = [targets] if isinstance(targets, str) else targets
+        terms = [variable_of(model, name) for name in names]
     if not terms or len(set(terms)) < len(terms):
         raise ProbError("a query names at least one variable, and none twice")
     return tuple(terms)
