@@ -7,6 +7,7 @@ from probtui.core.document.histogram import Histogram
 from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import Joint, JointPart
+from probtui.core.probability.draws import DrawTable, hand_with
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
@@ -14,6 +15,7 @@ from probtui.tui.render.boxes import SUPPOSED_MARK
 from probtui.tui.render.edges import CUT_MARK
 from probtui.tui.render.marks import soft_words
 
+_MOST_DRAWS_WITH_EVERY_ARROW = 4
 _MISSING_MARK = "?"  # on a box whose table lacks rows
 
 
@@ -25,7 +27,16 @@ def joint_of(network: BayesNet, name: str) -> Joint | None:
 
 def drawn_parents(network: BayesNet, name: str) -> Sequence[str]:
     """Within a joint table nobody typed an arrow: those of the chain rule are only how it is stored."""
+    table = network[name]
+    if isinstance(table, DrawTable) and _is_in_long_deal(network, name):
+        return [parent.name for parent in table.earlier[-1:] or table.choosers]
     return () if joint_of(network, name) else network.parents(name)
+
+
+def _is_in_long_deal(network: BayesNet, name: str) -> bool:
+    """Such draws are drawn as a row: an arrow from each to all the later ones would hide them."""
+    hand = hand_with(network.names.hands, network[name].variable)
+    return hand is not None and not hand.urn.replaces and len(hand.draws) > _MOST_DRAWS_WITH_EVERY_ARROW
 
 
 def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
@@ -38,7 +49,7 @@ def outline(network: BayesNet, names: Sequence[str]) -> Drawing:
         tag = f"{_MISSING_MARK} {box.tag}".strip() if network[name].missing_rows else box.tag
         bars = [(state, None) for state in longest]
         boxes[name] = box._replace(bars=bars, omitted=len(states) - len(longest), tag=tag)
-    parents = {name: own if drawn_parents(network, name) else [] for name, own in drawing.parents.items()}
+    parents = {name: [each for each in drawn_parents(network, name) if each in boxes] for name in boxes}
     return drawing._replace(boxes=boxes, parents=parents)
 
 
@@ -63,6 +74,8 @@ class LiveBoxes:
             legend.append(f"{SUPPOSED_MARK} {FOR_THIS_QUESTION}")
         if any(network.parents(name) for name in self.fixed if name in network):
             legend.append(f"{CUT_MARK} cut by do()")
+        if any(_is_in_long_deal(network, hand.draws[0].name) for hand in network.names.hands):
+            legend.append("each draw depends on all before")
         if self.soft:
             legend.append("○ partly known")
         return legend
