@@ -12,7 +12,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Array, Number, as_float, is_formula
+from probtui.core.base.numbers import Array, Number, is_formula
 from probtui.core.base.words import spelled
 from probtui.core.models.bayes_net import BayesNet, NetworkModel, network_of
 from probtui.core.probability.cells import Index
@@ -37,6 +37,7 @@ from probtui.core.probability.stages import cell_count
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.formulas import Values
+from probtui.sessions.commands.listed_values import listed_starts
 from probtui.sessions.commands.long_sums import running_table
 from probtui.sessions.commands.table_syntax import covered_rows
 from probtui.sessions.language.distribution_calls import DistributionCall
@@ -49,10 +50,6 @@ from probtui.sessions.state import State
 
 FIRST_DEPTH = math.log(1e-18)  # of the mass beyond a horizon: less than a float or a random draw can tell from none
 LAST_DEPTH = 8 * FIRST_DEPTH  # a sum that has not settled beyond this is given up
-_LISTED_DEPTH = math.log(1e-4)  # of the mass in the last row of a listing: what four decimal places just show
-_MOST_LISTED_STATES = 400  # more are listed in groups
-_GROUPS = 20  # at most, for each distribution
-_LISTED_FORMULAS = 6  # with a parameter, nothing says where the mass lies
 _MOST_SINGLE_WORLDS = 20_000  # of the variables that are taken value by value, to settle a comparison exactly
 _MOST_RUNNING_VALUES = 64  # of each term instead, where the terms are taken in one at a time
 _MOST_FUNCTION_CELLS = 2_000_000  # a larger table keeps apart only the values that are asked about
@@ -218,7 +215,7 @@ class _Cutter:
             return Variable(name, values_up_to(first, max(_horizon(name, law, cut) for law in laws)))
         starts = set(cut.starts.get(name, ()))
         if name in cut.listed:
-            listed, empty = _listed_starts(laws, max(starts, default=first)), cut.empty.get(name, ())
+            listed, empty = listed_starts(laws, max(starts, default=first)), cut.empty.get(name, ())
             starts |= {start for start in listed if not any(span.holds(start) for span in empty)}
         if any(is_formula(number) for law in laws for number in law.numbers):
             starts.add(first + 1)  # the first mass shows which values a parameter may take
@@ -238,32 +235,6 @@ def _horizon(name: str, law: Discrete, cut: Cut) -> int:
     last = tails.horizon(law, cut.depth, cut.reach)
     limits.HORIZON.check(last, f"it needs each value of {name} apart, and {law} has too many that matter")
     return last
-
-
-def _listed_starts(laws: Sequence[Discrete], beyond: int) -> set[int]:
-    """Where the mass lies; and where it would, given that the variable is beyond the last value that was named."""
-    if any(is_formula(number) for law in laws for number in law.numbers):
-        return {start + step for start in (laws[0].first, beyond) for step in range(_LISTED_FORMULAS + 1)}
-    stretches = set()
-    for law in laws:
-        spread = math.sqrt(
-            -2 * _LISTED_DEPTH * as_float(law.variance)
-        )  # by Chernoff's bound, little lies further below
-        stretches.add((max(law.first, int(as_float(law.mean) - spread)), tails.horizon(law, _LISTED_DEPTH)))
-        if beyond > as_float(law.mean) and beyond > law.first:
-            stretches.add((beyond, tails.horizon(law, _LISTED_DEPTH, beyond)))
-    if all(high - low < _MOST_LISTED_STATES for low, high in stretches):
-        return {value for low, high in stretches for value in range(low, high + 2)}
-    starts: set[int] = set()
-    for low, high in stretches:
-        width = _round_width((high - low + 1) / _GROUPS)
-        starts.update(range(low - low % width, high + width + 1, width))
-    return starts
-
-
-def _round_width(least: float) -> int:
-    unit = 10 ** max(math.floor(math.log10(max(least, 1))), 0)
-    return next(int(unit * digit) for digit in (1, 2, 5, 10) if unit * digit >= least)
 
 
 def rows_of(

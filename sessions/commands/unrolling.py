@@ -206,7 +206,7 @@ class Unrolled(NamedTuple):
         if self._is_sampled or is_exact:
             return answer
         network = network_of(state.model)
-        ends = listed(f"{name} up to {network[name].variable.states[-1]}" for name in network.tables if name in cut.far)
+        ends = listed(f"{name} up to {network[name].variable.states[-1]}" for name in sorted(cut.far))
         note = f"In floating point, with {ends}. What lies beyond has a probability below 1e-{_SHOWN_POWER}."
         notes = [old for old in answer.notes if not old.startswith("In floating point")]
         return replace(answer, notes=[*notes, note])

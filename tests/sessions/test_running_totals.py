@@ -93,3 +93,8 @@ def test_python_takes_any_value_of_a_variable_with_no_last_state():
     assert float(network.query("N", given={"X": 2})["9"]) == pytest.approx(stats.poisson.pmf(7, 7))
     with pytest.raises(probtui.ProbError, match="no end"):
         network.query("X", likelihood={"N": [1, 2]})
+
+
+def test_the_rate_at_which_two_counts_are_as_likely():
+    result = session_with("param rate", "X ~ poisson(rate)").run("solve P(X=1) = P(X=2) for rate")
+    assert list(result.values()) == [0, 2]

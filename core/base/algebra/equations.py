@@ -20,6 +20,9 @@ def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     hidden = sympy().numer(sympy().cancel(generators.hide(formula)))
     top = generators.restore(hidden)
     if not top.is_polynomial(symbol):
+        rest = _without_exponentials(top)
+        if rest != top and rest.has(symbol) and rest.is_polynomial(symbol):
+            return roots(rest, symbol)
         return _inverted(top, symbol)
     limits.EQUATION_DEGREE.check(int(sympy().degree(top, symbol)), f"`plot … against {symbol}` shows where it holds")
     polynomial = sympy().Poly(top, symbol)
@@ -36,6 +39,12 @@ def roots(formula: Formula, symbol: Parameter) -> list[Number]:
     if all(coefficient.is_Rational for coefficient in polynomial.all_coeffs()):
         return _real_roots(polynomial)
     return [float(to_sympy(root)) for root in _real_roots(_rounded(polynomial))]
+
+
+def _without_exponentials(expression: Untyped) -> Untyped:
+    """An exponential is never 0, so one that every term has makes no root, as in p·exp(−p) − p²·exp(−p)/2."""
+    factors = sympy().Mul.make_args(sympy().factor_terms(expression))
+    return sympy().Mul(*(factor for factor in factors if not isinstance(factor, sympy().exp)))
 
 
 def _real_roots(polynomial: Untyped) -> list[Number]:
