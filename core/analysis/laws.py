@@ -1,5 +1,6 @@
 """The distributions of random variables under some evidence, and which of them are independent there."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,11 +13,12 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import (
+    Array,
     Number,
     approximate,
     as_real,
-    close,
     difference,
+    is_approximate,
     is_closed_form,
     is_formula,
     product,
@@ -28,7 +30,7 @@ from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row, Term
-from probtui.core.probability.events import Relation, mentioned
+from probtui.core.probability.events import Event, Or, Relation, mentioned
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import (
     Combination,
@@ -45,6 +47,7 @@ JointLaw: TypeAlias = Mapping[tuple[Number, ...], Number]
 
 _Outcome = TypeVar("_Outcome")
 
+_COMPARISONS: Mapping[str, Callable[..., Array]] = {"<=": operator.le, ">=": operator.ge, "=": operator.eq}
 _PAIR = 2  # operands, as of X ** Y
 _FEW_WORLDS = 2000  # to list so many is quicker than to look for a way round
 _MOST_IRRATIONAL_TERMS = 100  # a longer closed form takes seconds to make, and nobody could read it
@@ -171,15 +174,15 @@ class Laws:
         law: dict[Number, Number] = {}
         sign, reached = "<=" if whole.is_largest else ">=", total(())
         for m in progress.tracked("trying each value", thresholds if whole.is_largest else thresholds[::-1]):
-            events = [
-                Relation(
-                    operand.variables, table <= m if whole.is_largest else table >= m, f"{operand.text} {sign} {m}"
-                )
-                for operand, table in zip(whole.operands, tables)
-            ]
-            chance = self._rows(self.query(events))[0].value
-            if not close(chance, reached):
-                law[m], reached = difference(chance, reached), chance
+            within = _each_compared(whole.operands, tables, sign, m)
+            if not is_approximate(reached):
+                chance = self._rows(self.query(within))[0].value
+                mass, reached = difference(chance, reached), chance
+            if is_approximate(reached):  # the difference of two floats near 1 would lose the whole tail
+                attained = Or(_each_compared(whole.operands, tables, "=", m))
+                mass = self._rows(self.query([*within, attained]))[0].value
+            if mass != 0:
+                law[m] = mass
         return law
 
     def is_small(self, parts: Iterable[RandomVariable]) -> bool:
@@ -257,3 +260,9 @@ def _part_of(whole: Combination, operands: Sequence[RandomVariable]) -> RandomVa
     if isinstance(whole, Extreme):
         return Extreme(text, whole.function, operands, whole.is_largest)
     return Combination(text, whole.function, operands)
+
+
+def _each_compared(operands: Sequence[RandomVariable], tables: Sequence[Array], sign: str, m: Number) -> list[Event]:
+    """`tables` has each operand's value in every world."""
+    compare = _COMPARISONS[sign]
+    return [Relation(x.variables, compare(table, m), f"{x.text} {sign} {m}") for x, table in zip(operands, tables)]

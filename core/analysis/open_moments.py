@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
+from probtui.core.analysis.information import ROUNDING_NOISE
 from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.base.numbers import Number, as_float, difference, is_approximate, is_rational, product, total
 from probtui.core.models.bayes_net import network_of
@@ -29,7 +30,6 @@ Monomial: TypeAlias = frozenset[tuple[RandomVariable, int]]  # each factor, with
 Polynomial: TypeAlias = Mapping[Monomial, Number]
 
 _HIGHEST_POWER = 12
-_ROUNDING = 1e-13  # two long sums of floats that are equal may differ by this share
 _MOST_TERMS = 2000  # each is a query of its own
 
 
@@ -89,8 +89,8 @@ class OpenMoments:
     def covariance(self, x: RandomVariable, y: RandomVariable) -> Number:
         together, apart = self.mean(Product([x, y])), product((self.mean(x), self.mean(y)))
         excess = difference(together, apart)
-        is_rounding = x != y and is_approximate(excess) and abs(as_float(excess)) < _ROUNDING * abs(as_float(apart))
-        return 0.0 if is_rounding else excess
+        is_noise = is_approximate(excess) and abs(as_float(excess)) < ROUNDING_NOISE * abs(as_float(apart))
+        return 0.0 if is_noise and x != y else excess
 
     def mean_of(self, monomial: Monomial) -> Number:
         if monomial not in self._means:

@@ -98,3 +98,8 @@ def test_python_takes_any_value_of_a_variable_with_no_last_state():
 def test_the_rate_at_which_two_counts_are_as_likely():
     result = session_with("param rate", "X ~ poisson(rate)").run("solve P(X=1) = P(X=2) for rate")
     assert list(result.values()) == [0, 2]
+
+
+def test_the_maximum_of_dependent_variables_keeps_its_tail():
+    session = session_with("X ~ geometric(0.4)", "Y ~ binomial(X, 0.3)")  # so the maximum is X
+    assert value(session, "Var(max(X, Y))") == pytest.approx(0.6 / 0.4**2, rel=1e-11)
