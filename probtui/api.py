@@ -162,7 +162,7 @@ class Network:
         request = _Question(listed_targets(variables), conditions, arithmetic, method, options)
         if not self._model.names.has_open:
             return Result(request.answer(self._model, request.query(self._model)))
-        from probtui.sessions.commands.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
+        from probtui.sessions.commands.editing.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
 
         scratch = Session()
         scratch.state = State(self._model)

@@ -85,13 +85,13 @@ class Session(History):
             return Outcome(Message())
         request: Runnable = line.request
         if line.command and context.state.model.names.has_open:
-            from probtui.sessions.commands.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
+            from probtui.sessions.commands.editing.unrolling import Unrolled  # noqa: PLC0415 - most variables have a last state
 
             request = Unrolled(request, line.command.name)
         with keeping_reads(context.used):
             if not line.parser.values_at and not context.state.notebook.valued:
                 return request.run(context)
-            from probtui.sessions.commands import letting  # noqa: PLC0415 - few sessions give parameters values
+            from probtui.sessions.commands.asking import letting  # noqa: PLC0415 - few sessions give parameters values
 
             if line.parser.values_at:
                 return letting.run_at(request, context, line.parser.values_at)

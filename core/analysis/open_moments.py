@@ -14,15 +14,7 @@ from probtui.core.base.numbers import Number, as_float, difference, is_approxima
 from probtui.core.models.bayes_net import network_of
 from probtui.core.probability.distributions import tails
 from probtui.core.probability.distributions.open_table import OpenTable
-from probtui.core.probability.random_variables import (
-    Power,
-    Product,
-    RandomVariable,
-    Sum,
-    Value,
-    World,
-    variables_of,
-)
+from probtui.core.probability.random_variables import Power, Product, RandomVariable, Sum, Value, World, variables_of
 from probtui.core.probability.spans import CoarseError, has_wide_state, is_wide
 from probtui.core.probability.variable import Variable
 

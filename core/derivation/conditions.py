@@ -9,10 +9,10 @@ from probtui.core.base.expression import Expression, Term, concluding, equation,
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, is_rational, product, quotient, total
 from probtui.core.base.words import listed
-from probtui.core.derivation import lookup
 from probtui.core.derivation.board import Board, Dummy, names_of
 from probtui.core.derivation.derive import Deriver
 from probtui.core.derivation.results import answered
+from probtui.core.derivation.rules import lookup
 from probtui.core.document.denominators import written_over
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing

@@ -10,24 +10,14 @@ from functools import partial
 from probtui.core.base.expression import Term, concluding, equation, over, times
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, quotient
-from probtui.core.derivation import (
-    bayes,
-    compound,
-    draws,
-    enumeration,
-    logic,
-    lookup,
-    mixture,
-    one_line,
-    outcomes,
-    running_totals,
-)
 from probtui.core.derivation.board import Board, Work, assignments, names_of
-from probtui.core.derivation.by_formula import InOneRow
+from probtui.core.derivation.distributions import draws, mixture, running_totals
+from probtui.core.derivation.distributions.by_formula import InOneRow
 from probtui.core.derivation.from_joint import MOST_ENUMERATED_TERMS, FromJoint, Method
-from probtui.core.derivation.lookup import has_observed_descendant
 from probtui.core.derivation.results import RESULT, answered, normalise_step, result_step
-from probtui.core.derivation.total_probability import OverParents
+from probtui.core.derivation.rules import bayes, compound, enumeration, logic, lookup, one_line, outcomes
+from probtui.core.derivation.rules.lookup import has_observed_descendant
+from probtui.core.derivation.rules.total_probability import OverParents
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.models.joint import JointPart

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from probtui.core.base.expression import Equation, Term, concluding, equation, over, plus, times, vector
 from probtui.core.base.numbers import Number, total
-from probtui.core.derivation import elimination, enumeration
 from probtui.core.derivation.board import Board, Work, assignments, names_of
+from probtui.core.derivation.factoring import elimination
 from probtui.core.derivation.results import answered, normalise_step, normaliser, result_step
 from probtui.core.derivation.roles import variables_step
+from probtui.core.derivation.rules import enumeration
 from probtui.core.document.step import Step
 from probtui.core.models.joint import JointPart, whole_joints
 from probtui.core.probability.conditional import Conditional, Row

@@ -12,10 +12,10 @@ from probtui.core.base.numbers import is_approximate
 from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import MOST_EXACT_PRODUCTS, Board, Work, names_of
-from probtui.core.derivation.elimination import Elimination
-from probtui.core.derivation.elimination_stage import EliminationTrace
-from probtui.core.derivation.factors import best_states, factor_step, factors_step, grouped, opening_level
-from probtui.core.derivation.named import Named, nested
+from probtui.core.derivation.factoring.elimination import Elimination
+from probtui.core.derivation.factoring.elimination_stage import EliminationTrace
+from probtui.core.derivation.factoring.factors import best_states, factor_step, factors_step, grouped, opening_level
+from probtui.core.derivation.factoring.named import NamedFactor, nested
 from probtui.core.derivation.results import RESULT
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Grid, Marked, Sentence
@@ -135,7 +135,7 @@ def _in_order(variables: Sequence[Variable], order: Sequence[Variable]) -> list[
     return [variable for variable in dict.fromkeys((*order, *variables)) if variable in wanted]
 
 
-def _choice_step(board: Board, factor: Named, best: Observed) -> Step:
+def _choice_step(board: Board, factor: NamedFactor, best: Observed) -> Step:
     """The state of the variable that was maximised out, with the later ones at their best."""
     (variable,) = factor.gone
     chosen = variable.states[best[variable]]

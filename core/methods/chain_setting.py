@@ -7,7 +7,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula
 from probtui.core.base.words import listed, spelled
-from probtui.core.derivation.state_classes import beside_the_graph
+from probtui.core.derivation.chains.state_classes import beside_the_graph
 from probtui.core.document.answers import Working
 from probtui.core.document.step import Step
 from probtui.core.inference.grounding import ground

@@ -1,7 +1,7 @@
 """Cutset conditioning (Pearl, 1988)."""
 
-from probtui.core.derivation import cutset
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.factoring import cutset
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.derived import derived
 from probtui.core.methods.method import Method, Task

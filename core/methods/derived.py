@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from probtui.core.derivation import conditions, naive_bayes
+from probtui.core.derivation import conditions
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.rules import naive_bayes
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.inference.queries import answer

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from probtui.core.base.errors import MissingRowError
-from probtui.core.derivation import elimination
 from probtui.core.derivation.board import Work
 from probtui.core.derivation.derive import Deriver
-from probtui.core.derivation.elimination_walk import EliminationWalk
+from probtui.core.derivation.factoring import elimination
+from probtui.core.derivation.factoring.elimination_walk import EliminationWalk
 from probtui.core.derivation.roles import variables_step
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step

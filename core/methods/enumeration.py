@@ -1,7 +1,7 @@
 """Inference by enumeration (Russell & Norvig, section 13.3)."""
 
-from probtui.core.derivation import enumeration
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.rules import enumeration
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.derived import derived
 from probtui.core.methods.method import Method, Task

@@ -9,8 +9,8 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, as_float
 from probtui.core.base.words import counted
-from probtui.core.derivation.convergence import EstimateWalk
-from probtui.core.derivation.sampling import SampleWalk
+from probtui.core.derivation.estimates.convergence import EstimateWalk
+from probtui.core.derivation.estimates.sampling import SampleWalk
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.inference.estimates import Estimate, cell_count, weighted_estimate
 from probtui.core.inference.guards import impossible, is_possible, require_rows

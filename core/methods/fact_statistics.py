@@ -7,7 +7,7 @@ from probtui.core.analysis.laws import OpenError
 from probtui.core.base.expression import Call, Expression, equation, over, plus, times
 from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.numbers import Number, board_text, quotient
-from probtui.core.derivation.moment_board import MomentBoard, in_order
+from probtui.core.derivation.moments.moment_board import MomentBoard, in_order
 from probtui.core.document.step import Step
 from probtui.core.models.facts import Facts
 from probtui.core.probability.conditional import Row

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, is_infinite
-from probtui.core.derivation import first_step
-from probtui.core.derivation.unknowns import state_names
+from probtui.core.derivation.chains import first_step
+from probtui.core.derivation.chains.unknowns import state_names
 from probtui.core.document.answers import Display, Numbers
 from probtui.core.document.step import Step
 from probtui.core.document.values import single_value

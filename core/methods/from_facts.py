@@ -5,9 +5,9 @@ from itertools import islice
 
 from probtui.core.base.numbers import Real, board_text
 from probtui.core.base.words import listed
-from probtui.core.derivation import fact_algebra, fact_bayes, fact_equations
-from probtui.core.derivation.fact_board import FactBoard
-from probtui.core.derivation.fact_proofs import Proof
+from probtui.core.derivation.facts import fact_algebra, fact_bayes, fact_equations
+from probtui.core.derivation.facts.fact_board import FactBoard
+from probtui.core.derivation.facts.fact_proofs import Proof
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.method import Method, Task

@@ -6,7 +6,7 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
-from probtui.core.derivation.gibbs import GibbsWalk
+from probtui.core.derivation.estimates.gibbs import GibbsWalk
 from probtui.core.document.answers import Numbers
 from probtui.core.inference.gibbs import Gibbs
 from probtui.core.inference.problem import Problem

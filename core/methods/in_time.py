@@ -11,11 +11,12 @@ import numpy as np
 from probtui.core.base import limits, progress
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
-from probtui.core.derivation import conditions, filtering, smoothing, viterbi
+from probtui.core.derivation import conditions
 from probtui.core.derivation.maximising import best_assignment
-from probtui.core.derivation.time_board import TimeBoard, given_text
-from probtui.core.derivation.trellis import FilteringTrellis, SmoothingTrellis, Trellis
-from probtui.core.derivation.viterbi_walk import ViterbiTrellis
+from probtui.core.derivation.sequences import filtering, smoothing, viterbi
+from probtui.core.derivation.sequences.time_board import TimeBoard, given_text
+from probtui.core.derivation.sequences.trellis import FilteringTrellis, SmoothingTrellis, Trellis
+from probtui.core.derivation.sequences.viterbi_walk import ViterbiTrellis
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.document.walk import Scene, Walk

@@ -1,7 +1,7 @@
 """The junction tree algorithm (Koller & Friedman, chapter 10)."""
 
-from probtui.core.derivation import junction
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.factoring import junction
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.derived import derived
 from probtui.core.methods.method import Method, Task

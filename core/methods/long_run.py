@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from probtui.core.base.algebra.closed_forms import infinity
 from probtui.core.base.numbers import Number, quotient, total
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation import balance, state_classes
-from probtui.core.derivation.unknowns import SHOWN_STATES, state_name, state_names, state_set
+from probtui.core.derivation.chains import balance, state_classes
+from probtui.core.derivation.chains.unknowns import SHOWN_STATES, state_name, state_names, state_set
 from probtui.core.document.answers import Display, Item, Json, Listing, Numbers
 from probtui.core.document.step import Step
 from probtui.core.inference.communication import CommunicatingClass, communicating_classes

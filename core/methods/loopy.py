@@ -5,8 +5,8 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.numbers import Array, as_float
 from probtui.core.base.words import counted
-from probtui.core.derivation.convergence import MOST_STATES
-from probtui.core.derivation.loopy import LoopyWalk
+from probtui.core.derivation.estimates.convergence import MOST_STATES
+from probtui.core.derivation.estimates.loopy import LoopyWalk
 from probtui.core.document.answers import Numbers
 from probtui.core.inference import loopy
 from probtui.core.inference.problem import Problem

@@ -1,8 +1,8 @@
 """Pearl's belief propagation, which is exact on a polytree."""
 
 from probtui.core.base.graph import find_loop
-from probtui.core.derivation import propagation
 from probtui.core.derivation.derive import Deriver
+from probtui.core.derivation.factoring import propagation
 from probtui.core.document.answers import Numbers
 from probtui.core.methods.derived import derived
 from probtui.core.methods.method import Method, Refusal, Task

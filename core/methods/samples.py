@@ -8,7 +8,7 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
-from probtui.core.derivation.sampling import DrawingWalk
+from probtui.core.derivation.estimates.sampling import DrawingWalk
 from probtui.core.document.answers import Display, Item, Listing, Working
 from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.inference.sampling import Chance, Sampler

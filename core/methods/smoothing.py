@@ -6,10 +6,10 @@ from dataclasses import replace
 from probtui.core.base.errors import ProbError, TooLargeError
 from probtui.core.base.expression import Term, concluding, equation, plus
 from probtui.core.base.numbers import Number, is_formula, total
-from probtui.core.derivation import smoothing
-from probtui.core.derivation.lookup import has_observed_descendant
-from probtui.core.derivation.time_board import SHOWN_STATES, TimeBoard, given_text
-from probtui.core.derivation.total_probability import OverParents
+from probtui.core.derivation.rules.lookup import has_observed_descendant
+from probtui.core.derivation.rules.total_probability import OverParents
+from probtui.core.derivation.sequences import smoothing
+from probtui.core.derivation.sequences.time_board import SHOWN_STATES, TimeBoard, given_text
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.inference.forward_backward import Chain

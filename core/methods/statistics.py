@@ -12,8 +12,8 @@ from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, approximate, is_formula
 from probtui.core.derivation.board import assignments, names_of
-from probtui.core.derivation.moment_board import MomentBoard
-from probtui.core.derivation.statistics import inner_steps, statistic_steps
+from probtui.core.derivation.moments.moment_board import MomentBoard
+from probtui.core.derivation.moments.statistics import inner_steps, statistic_steps
 from probtui.core.document.answers import Display, Json, Numbers, Working
 from probtui.core.document.step import Step
 from probtui.core.methods.asking import NO_ROWS, in_case, refuse_repeated_columns

@@ -12,9 +12,9 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import close, product, total
 from probtui.core.base.stochastic_matrices import power
 from probtui.core.base.words import listed
-from probtui.core.derivation import matrix_powers
-from probtui.core.derivation.gibbs_matrix import GibbsWorking
-from probtui.core.derivation.unknowns import SHOWN_STATES, matrix_grid
+from probtui.core.derivation.chains import matrix_powers
+from probtui.core.derivation.chains.gibbs_matrix import GibbsWorking
+from probtui.core.derivation.chains.unknowns import SHOWN_STATES, matrix_grid
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Step

@@ -1,7 +1,7 @@
 """The solution of a quiz's question, and the verdict on a yes or a no."""
 
 from probtui.core.base.number_types import Mode
-from probtui.core.derivation.independence import by_graph
+from probtui.core.derivation.structure.independence import by_graph
 from probtui.core.document.answers import Answer, Verdict
 from probtui.core.methods import registry
 from probtui.core.methods.asking import ask

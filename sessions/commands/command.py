@@ -50,7 +50,7 @@ class Command(NamedTuple):
     name: str
     usage: str
     summary: str
-    request: str  # `module.Class` in this package, imported when first used so that start-up stays short
+    request: str  # `folder.module.Class` under this package, imported when first used so that start-up stays short
     examples: Sequence[str] = ()  # they run in this order, after `load` of `model`
     model: str = "train"
     details: str = ""
@@ -67,7 +67,7 @@ class Command(NamedTuple):
 
     def parse(self, parser: Parser) -> Request:
         """The rest of the line, all of it."""
-        module, _, name = self.request.partition(".")
+        module, _, name = self.request.rpartition(".")
         kind: type[Request] = getattr(import_module(f"{__package__}.{module}"), name)
         request = kind.parse(parser)
         parser.finish()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.derivation.elimination_walk import EliminationWalk
+from probtui.core.derivation.factoring.elimination_walk import EliminationWalk
 from probtui.core.derivation.step_walk import StepWalk, interventions_in
 from probtui.core.document.answers import Answer, Shown, Working
 from probtui.core.document.walk import Scene, Walk

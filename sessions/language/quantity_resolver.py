@@ -15,12 +15,7 @@ from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language import quantities, wide_quantities
-from probtui.sessions.language.constants import (
-    ARITHMETIC,
-    called_function,
-    exact,
-    unknown_function,
-)
+from probtui.sessions.language.constants import ARITHMETIC, called_function, exact, unknown_function
 from probtui.sessions.language.counts import as_tally, is_count, read_tally, spelled_out
 from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values

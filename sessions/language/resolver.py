@@ -16,12 +16,7 @@ from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language import quantities, wide_quantities
-from probtui.sessions.language.constants import (
-    exact,
-    is_constant,
-    items,
-    whole,
-)
+from probtui.sessions.language.constants import exact, is_constant, items, whole
 from probtui.sessions.language.quantities import Quantity, is_numeric, state_values
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.running_totals import staged_comparison

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from probtui.core.base.errors import ProbError
 from probtui.core.document.answers import Verdict
 from probtui.sessions import examples
-from probtui.sessions.commands.check_lines import Asked, Reading, TypedAnswer, parse_question, readings
+from probtui.sessions.commands.asking.letting import state_at
+from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.letting import state_at
-from probtui.sessions.commands.markers import Marker, marker
-from probtui.sessions.commands.queries import Evaluate
-from probtui.sessions.commands.typed_answers import is_markable
+from probtui.sessions.commands.tutoring.check_lines import Asked, Reading, TypedAnswer, parse_question, readings
+from probtui.sessions.commands.tutoring.markers import Marker, marker
+from probtui.sessions.commands.tutoring.typed_answers import is_markable
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.options import options_in
 from probtui.sessions.language.parser import Parser

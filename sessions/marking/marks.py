@@ -11,7 +11,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import printable
 from probtui.core.document.answers import Json
 from probtui.core.tutor.verdicts import UNANSWERED
-from probtui.sessions.commands.check_lines import TypedAnswer
+from probtui.sessions.commands.tutoring.check_lines import TypedAnswer
 from probtui.sessions.marking import submission
 from probtui.sessions.marking.effort import refuse_long_arithmetic
 from probtui.sessions.marking.key import Key, KeyQuestion, Keys, is_twin, variant_of, wording

@@ -13,12 +13,12 @@ from probtui.core.probability.names import folded
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, world_count
 from probtui.core.tutor.checking import read_as_events
-from probtui.sessions.commands.check_lines import Asked
+from probtui.sessions.commands.asking.independence import Independence
+from probtui.sessions.commands.asking.queries import Evaluate
+from probtui.sessions.commands.asking.symbols import Solve
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.independence import Independence
-from probtui.sessions.commands.markers import asked_rank
-from probtui.sessions.commands.queries import Evaluate
-from probtui.sessions.commands.symbols import Solve
+from probtui.sessions.commands.tutoring.check_lines import Asked
+from probtui.sessions.commands.tutoring.markers import asked_rank
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import constant, is_constant, items
 from probtui.sessions.language.statistic_names import STATISTICS, is_plain_query

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.files import read_text
-from probtui.sessions.commands.check_lines import Asked, TypedAnswer, possible_questions, readings
+from probtui.sessions.commands.tutoring.check_lines import Asked, TypedAnswer, possible_questions, readings
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.statistic_names import is_statistic
 

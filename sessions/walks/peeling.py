@@ -7,9 +7,9 @@ from typing import NamedTuple
 from probtui.core.base.expression import equation, times
 from probtui.core.base.numbers import Array, decimal_text
 from probtui.core.base.words import counted, listed
-from probtui.core.derivation.factors import factor_step
-from probtui.core.derivation.named import Named
-from probtui.core.derivation.peeling import Sums, peeling_sums
+from probtui.core.derivation.factoring.factors import factor_step
+from probtui.core.derivation.factoring.named import NamedFactor
+from probtui.core.derivation.factoring.peeling import Sums, peeling_sums
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.pedigree import Message, Pedigree, PeelingStage
 from probtui.core.document.step import Claim, Detail, Step
@@ -199,7 +199,7 @@ class PeelingWalk(FamilyWalk):
     def _row(self, label: str, shares: Sequence[float]) -> list[Cell]:
         return [Marked(label, "name"), *(decimal_text(share, self.scene.digits) for share in shares)]
 
-    def _sum_step(self, factor: Named, opens_at: Detail) -> Step:
+    def _sum_step(self, factor: NamedFactor, opens_at: Detail) -> Step:
         return factor_step(f"Sum out {factor.gone[0].name.removesuffix('.gene')}", factor, self.board, opens_at)
 
 

@@ -4,7 +4,7 @@ import time
 import pytest
 from driver import SIZES, drive
 
-from probtui.sessions.commands import posteriors
+from probtui.sessions.commands.asking import posteriors
 
 LARGE = SIZES[1]
 

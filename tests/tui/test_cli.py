@@ -98,7 +98,7 @@ def test_a_bug_is_reported_and_the_session_goes_on(monkeypatch, capsys):
     monkeypatch.setattr("probtui.core.derivation.derive.Deriver.derive", broken)
     Printer(with_steps=True).show(session.run("P(Rain)"))
     assert "internal error" in capsys.readouterr().err
-    monkeypatch.setattr("probtui.sessions.commands.posteriors.Posterior.run", broken)
+    monkeypatch.setattr("probtui.sessions.commands.asking.posteriors.Posterior.run", broken)
     assert "internal error" in session.run("posterior").error.message
     assert session.run("P(heavy)").ok
 

@@ -14,7 +14,7 @@ from support import run, started
 
 from probtui.core.base import progress
 from probtui.core.document.answers import said
-from probtui.sessions.commands import evidence
+from probtui.sessions.commands.observing import evidence
 from probtui.sessions.storage.journal import Journal
 from probtui.sessions.views.result import Result
 from probtui.tui.app.main import ProbApp

@@ -7,7 +7,7 @@ import pytest
 from marker import assert_every_equation_holds, marked, page
 from support import RandomModel, answer, given, run, started, working
 
-from probtui.core.derivation.named import Named
+from probtui.core.derivation.factoring.named import NamedFactor
 from probtui.core.document.recheck import recheck
 from probtui.core.document.step import Detail, Step, outline
 from probtui.core.probability.factor import Factor
@@ -79,13 +79,13 @@ def test_the_burglary_has_russell_and_norvigs_figures(method):
 
 
 def test_a_factor_with_a_wrong_cell_is_caught_in_its_definition(monkeypatch):
-    right = Named._from_inputs
+    right = NamedFactor._from_inputs
 
     def halved(self):
         factor = right(self)
         return Factor(factor.variables, factor.values * Fraction(1, 2))
 
-    monkeypatch.setattr(Named, "_from_inputs", halved)
+    monkeypatch.setattr(NamedFactor, "_from_inputs", halved)
     steps = [step for step in answer("load train", CS188).steps if step.eliminates]
     assert len(recheck(outline(steps, Detail.NONE)).wrong) == 2
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 from probtui.core.base.words import spelled
 from probtui.core.document.answers import said
 from probtui.core.document.figures import Marked
-from probtui.sessions.commands.scripts import loading_notes
+from probtui.sessions.commands.files.scripts import loading_notes
 from probtui.sessions.session import Session
 from probtui.sessions.views.result import Result
 from probtui.tui.lazy import front_end

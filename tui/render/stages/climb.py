@@ -1,6 +1,6 @@
 """The graph that is being learned, beside the best moves and the score."""
 
-from probtui.core.derivation.climb_stage import ClimbStage
+from probtui.core.derivation.from_data.climb_stage import ClimbStage
 from probtui.core.learning.structure import Change
 from probtui.tui.render import plot, sketch
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span

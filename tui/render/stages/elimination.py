@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from probtui.core.base.words import magnitude
-from probtui.core.derivation.elimination_stage import EliminationStage, Listed
+from probtui.core.derivation.factoring.elimination_stage import EliminationStage, Listed
 from probtui.core.document.step import plain
 from probtui.tui.render import sketch
 from probtui.tui.render.spans import Line, fitted, gap, span

@@ -1,7 +1,7 @@
 """The world of one sample or round, beside the estimate as it closes in."""
 
 from probtui.core.base.numbers import as_float, decimal_text
-from probtui.core.derivation.convergence import EstimateStage, drawable
+from probtui.core.derivation.estimates.convergence import EstimateStage, drawable
 from probtui.core.document.figures import Box, Cell, Drawing, Marked
 from probtui.tui.render import diagram, grid, plot
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width

@@ -1,6 +1,6 @@
 """A graph alone."""
 
-from probtui.core.derivation.junction_stage import GraphStage
+from probtui.core.derivation.factoring.junction_stage import GraphStage
 from probtui.tui.render import sketch
 from probtui.tui.render.spans import Line
 from probtui.tui.render.stages import centred

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from probtui.core.base.graph import reach
-from probtui.core.derivation.junction_stage import JunctionStage
+from probtui.core.derivation.factoring.junction_stage import JunctionStage
 from probtui.core.document.step import plain
 from probtui.tui.render.braille import Canvas
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, width

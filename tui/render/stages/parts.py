@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from probtui.core.base.expression import Equation
 from probtui.core.base.numbers import Number, approximate, as_float, is_formula, quotient
-from probtui.core.derivation.factor_cells import FactorCells
+from probtui.core.derivation.factoring.factor_cells import FactorCells
 from probtui.core.document.figures import Marked
 from probtui.tui.render import claims
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from probtui.core.base.numbers import as_float
-from probtui.core.derivation.trellis_stage import Arc, Column, Node, TrellisStage
+from probtui.core.derivation.sequences.trellis_stage import Arc, Column, Node, TrellisStage
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
 from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted, span, wrapped
 from probtui.tui.render.stages import centred

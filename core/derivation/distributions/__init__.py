@@ -1,0 +1,1 @@
+"""The working for named distributions, and for draws from an urn."""

@@ -1,0 +1,1 @@
+"""The working of the samplers, and of loopy propagation."""

@@ -1,0 +1,1 @@
+"""The working of the exact methods that multiply factors and sum variables out."""

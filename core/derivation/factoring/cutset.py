@@ -1,0 +1,125 @@
+"""Cutset conditioning (Koller and Friedman, 9.5).
+
+Fix enough variables to break every loop, solve the polytree that each of their assignments leaves, and add up.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from probtui.core.base.expression import Expression, equation, plus, vector
+from probtui.core.base.graph import Graph, cyclic_core
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import counted, listed
+from probtui.core.derivation.board import Work, assignments, names_of
+from probtui.core.derivation.factoring import propagation
+from probtui.core.derivation.factoring.factors import grouped
+from probtui.core.derivation.factoring.named import nested
+from probtui.core.document.figures import Box, Drawing
+from probtui.core.document.pictures import WHOLE_DIAGRAM
+from probtui.core.document.step import Detail, Step
+from probtui.core.inference.problem import Problem
+from probtui.core.probability.events import Observed, as_events
+from probtui.core.probability.variable import Variable, world_count
+
+_MOST_ADDED_CASES = 12  # a longer sum is not written out
+_MOST_SUMMED_CASES = 64  # nor is a longer one put in symbols, whose recheck would solve every case
+_MOST_OPEN_CASES = 3  # of more, only the first shows its messages, as the pattern for the rest
+
+
+def loop_cutset(work: Work) -> tuple[list[Variable], Graph]:
+    """A loop cutset, chosen greedily, and the polytree that it leaves.
+
+    Knowing a variable cuts the arrows out of it, so the evidence breaks some loops for nothing.
+    """
+    variables = {table.name: table.variable for table in work.tables}
+    graph = propagation.cut_graph(work, work.observed)
+    cutset = []
+    loops = cyclic_core(graph)
+    while loops:
+        chosen = _best_to_cut(graph, loops, names_of(work.targets))
+        cutset.append(variables[chosen])
+        graph = {name: [parent for parent in parents if parent != chosen] for name, parents in graph.items()}
+        loops = cyclic_core(graph)
+    return cutset, graph
+
+
+def _best_to_cut(graph: Graph, loops: Graph, targets: Sequence[str]) -> str:
+    """The variable with most arrows out of it along loops; a target only if nothing else cuts any."""
+
+    def merit(name: str) -> tuple[bool, bool, int]:
+        arrows_out = len(set(loops[name]).difference(graph[name]))
+        return arrows_out > 0, name not in targets, arrows_out
+
+    return max(loops, key=merit)
+
+
+def derive(work: Work) -> tuple[list[Step], list[Number]]:
+    cutset, polytree = loop_cutset(work)
+    names = names_of(cutset)
+    picture = None
+    if len(polytree) <= WHOLE_DIAGRAM:
+        picture = Drawing({name: Box(name) for name in polytree}, polytree, lit=names)
+    if not cutset:
+        steps, weights = propagation.derive(work)
+        return [Step("Loop cutset", ["There is no loop to break."], picture=picture), *steps], weights
+    propagation.check_targets(work)
+
+    count = world_count(cutset)
+    is_large = len(polytree) > WHOLE_DIAGRAM
+    written = min(count, _MOST_OPEN_CASES) if is_large else count  # there, each case is a long query
+
+    def cases() -> Iterator[Step]:
+        for number, case in enumerate(islice(assignments(cutset), written)):
+            is_open = not is_large and (number == 0 or count <= _MOST_OPEN_CASES)
+            yield _case_step(work, case, Detail.KEY if is_open else Detail.ALL, picture)
+
+    summary = f"Fixing {listed(names)} breaks every loop, and leaves {counted(count, 'polytree')} to solve."
+    if written < count:
+        summary += f" The first {written} follow."
+    steps = [
+        Step("Loop cutset", [summary], variables=names, picture=picture),
+        *grouped("Polytrees", "One for each assignment of the cutset.", written, cases),
+        _sum_step(work, cutset),
+    ]
+    return steps, work.weights
+
+
+def _case_weights(work: Work, case: Observed) -> list[Number]:
+    """P(targets, case, evidence)."""
+    problem = Problem(work.tables, (*work.evidence, *as_events(case)), work.targets)
+    return list(problem.solve(work.board.mode).flat)
+
+
+def _case_step(work: Work, case: Observed, opens_at: Detail, picture: Drawing | None) -> Step:
+    """One assignment of the cutset, which opens into the messages of its polytree."""
+    weights = _case_weights(work, case)
+    goal = work.board.p((*work.targets, *as_events(case), *work.evidence))
+    if work.cancelled:  # without those tables it is no probability, but just some f
+        goal = goal._replace(name="f", value=work.meaning(weights))
+
+    def solve() -> list[Step]:
+        steps, _ = propagation.messages(work, {**work.observed, **case}, goal)
+        return steps
+
+    claim = equation(goal, _written(work, weights))
+    return Step(work.board.states(case), [claim], solve, opens_at, names_of(case), picture=picture)
+
+
+def _written(work: Work, weights: Sequence[Number]) -> Expression:
+    return vector(weights) if work.targets else weights[0]
+
+
+def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
+    if world_count(cutset) > _MOST_SUMMED_CASES:
+        claim = equation(work.goal(), _written(work, work.weights))
+        return Step("Add the cases", [claim], variables=names_of(cutset))
+    symbols = None
+    if not work.cancelled:
+        dummies = work.board.dummies([variable for variable in cutset if variable not in work.targets]).values()
+        joint = work.board.p((*work.targets, *dummies, *work.evidence))
+        symbols = nested("Σ", [dummy.letter for dummy in dummies], joint)
+    numbers = None
+    if world_count(cutset) <= _MOST_ADDED_CASES:
+        numbers = plus(_written(work, _case_weights(work, case)) for case in assignments(cutset))
+    claim = equation(work.goal(), symbols, numbers, _written(work, work.weights))
+    return Step("Add the cases", [claim], variables=names_of(cutset))

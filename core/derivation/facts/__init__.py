@@ -1,0 +1,1 @@
+"""The working for word problems, which have stated facts and no tables."""

@@ -1,0 +1,124 @@
+"""The working of learning: how the arrows were found, and how each table was estimated."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from probtui.core.base.words import counted, listed
+from probtui.core.derivation.from_data.climb_stage import climb_stage
+from probtui.core.document.answers import Message, Working
+from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.pictures import table_grid, table_title
+from probtui.core.document.step import Detail, Exhibit, Step
+from probtui.core.learning.counting import CountedTable
+from probtui.core.learning.model import Learned
+from probtui.core.learning.structure import HillClimb, SpanningTree
+
+_PAIRS_SHOWN = 30
+_TABLES_NAMED = 6
+
+
+def learned_message(learned: Learned, notes: Sequence[str] = ()) -> Message:
+    """What was learned, with its working. The notes follow the summary."""
+    return Message(
+        title=f"learn using {learned.method.name}",
+        notes=[*_summary(learned), *notes],
+        working=Working(partial(learning_steps, learned)),
+    )
+
+
+def _summary(learned: Learned) -> Iterator[str]:
+    network, data, choices = learned.estimated, learned.data, learned.choices
+    variables = counted(len(network) + len(learned.gaussians), "variable")
+    arrows = counted(network.arrow_count, "arrow")
+    source = counted(data.rows, "row")
+    if data.weights is not None:
+        source = f"{counted(data.cases, 'case')} in {source}"
+    purpose = f" to classify {choices.label}" if choices.label else ""
+    yield f"Learned {variables} and {arrows} from {source}{purpose}, with smoothing={choices.smoothing}."
+    if learned.em_runs:
+        yield _em_note(learned)
+    incomplete = [table.name for table in network if table.cells.holes is not None]
+    if incomplete:
+        yield f"The data lacks some combinations of the parents of {listed(incomplete)}. Those rows stay missing."
+
+
+def _em_note(learned: Learned) -> str:
+    slowest = max(learned.em_runs, key=lambda run: (not run.converged, run.rounds))
+    rounds = counted(slowest.rounds, "round")
+    if slowest.converged:
+        outcome = f"converged in {rounds}"
+    else:
+        outcome = f"had not converged after {rounds}: the last still moved a number by {slowest.change:.1g}"
+    filled = listed((table.name for table in learned.estimated if table.cells.inexact), most=_TABLES_NAMED)
+    return f"Missing cells were filled in by EM, which {outcome}. The numbers of {filled} are approximate."
+
+
+def learning_steps(learned: Learned) -> list[Step]:
+    steps = []
+    match learned.structure.search:
+        case SpanningTree() as tree:
+            steps = _tree_steps(tree)
+        case HillClimb() as climb:
+            steps = _climbing_steps(climb)
+    return [*steps, _counting_step(learned)]
+
+
+def _tree_steps(tree: SpanningTree) -> list[Step]:
+    weights = tree.weights
+    heaviest = sorted(weights, key=lambda pair: -weights[pair])[:_PAIRS_SHOWN]
+    rows = [(*pair, weights[pair]) for pair in heaviest]
+    grid = Grid(["", "", "bits"], rows, len(weights) - len(heaviest))
+    given = f", given {tree.given}" if tree.given else ""
+    rule = (
+        f"The mutual information of each pair{given}. The tree grows by the heaviest pair that reaches a new variable."
+    )
+    return [
+        Step("Weights", [rule, grid], exhibit=partial(_exhibit, tree, 0, rule)),
+        *_move_steps(tree, "The tree's weight", ".4f"),
+    ]
+
+
+def _climbing_steps(climb: HillClimb) -> list[Step]:
+    rule = f"BIC is the log-likelihood less ln(N)/2 for each parameter. With no arrows it is {climb.first_score:,.2f}."
+    at_the_top = "No one change raises BIC, so the climb stops."
+    return [
+        Step("Start", [rule], exhibit=partial(_exhibit, climb, 0, rule)),
+        *_move_steps(climb, "BIC", ",.2f"),
+        Step("Stop", ["No one change raises it."], exhibit=partial(_exhibit, climb, len(climb.moves), at_the_top)),
+    ]
+
+
+def _move_steps(search: HillClimb | SpanningTree, score_name: str, number_format: str) -> Iterator[Step]:
+    for count, move in enumerate(search.moves, 1):
+        edge, rule = (move.parent, move.child), move.kind.capitalize()
+        gain, score = format(move.gain, number_format), format(move.score, number_format)
+        text = f"{move.parent} → {move.child}. {score_name} rises by {gain} to {score}."
+        exhibit = partial(_exhibit, search, count, f"{rule} {text}", is_moving=True)
+        yield Step(rule, [text], variables=list(edge), edges=[edge], exhibit=exhibit)
+
+
+def _exhibit(search: HillClimb | SpanningTree, count: int, caption: str, is_moving: bool = False) -> Exhibit:
+    return Exhibit(climb_stage(search, count, is_moving), caption)
+
+
+def _counting_step(learned: Learned) -> Step:
+    smoothing = learned.choices.smoothing
+    smoothed = f"plus {smoothing}, " if smoothing else ""
+    rules = [f"Each cell is its count, {smoothed}over its row's total."]
+    if learned.em_runs:
+        rules.append(
+            "EM shares a case with missing cells among its completions, in proportion to their probabilities. "
+            "It then counts again, and repeats until the tables stop changing."
+        )
+    return Step("Counts", rules, partial(_table_steps, learned), Detail.KEY)
+
+
+def _table_steps(learned: Learned) -> Iterator[Step]:
+    for name, gaussian in learned.gaussians.items():
+        rows = list(zip(gaussian.label.states, gaussian.means.tolist(), gaussian.variances.tolist()))
+        yield Step(name, [Grid([gaussian.label.name, "mean", "variance"], rows)])
+    for table in learned.estimated:
+        if isinstance(table, CountedTable):
+            yield Step(
+                "", [Marked(table_title(table), "heading"), table_grid(table, working=True)], variables=table.scope
+            )

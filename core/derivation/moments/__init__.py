@@ -1,0 +1,1 @@
+"""The working of expectations, variances, entropy and information."""

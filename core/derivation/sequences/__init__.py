@@ -1,0 +1,1 @@
+"""The working of filtering, smoothing and the Viterbi algorithm."""

@@ -1,0 +1,1 @@
+"""The working for what a network's arrows say, and for changing them."""

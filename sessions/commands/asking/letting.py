@@ -1,0 +1,142 @@
+"""Values for parameters: `let`, which stands, and `at`, for one line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula, is_infinite
+from probtui.core.base.words import listed
+from probtui.core.document.answers import said
+from probtui.core.models.valuing import values_text
+from probtui.sessions.commands.asking.calculating import single
+from probtui.sessions.commands.command import Outcome, Runnable
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.sized_tables import (
+    is_whole,
+    revalued,
+    tables_naming,
+    typed_with,
+    with_sizes,
+    words_in,
+)
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node, Setting
+from probtui.sessions.state import State
+from probtui.sessions.valued import as_typed, is_settled, with_values
+
+
+class Let(NamedTuple):
+    settings: Sequence[Setting]  # the value ? frees a parameter
+
+    @staticmethod
+    def parse(parser: Parser) -> "Let":
+        return Let([] if parser.at_end else parser.settings())
+
+    def run(self, context: CommandContext) -> Outcome:
+        notebook = context.state.notebook
+        if not self.settings:
+            none = "No parameter has a value. Give one, as in `let p = 0.01`."
+            return Outcome(said(f"{values_text(notebook.values)}." if notebook.values else none))
+        state = _with_settings(context, self.settings)
+        names = [name.text for name, _ in self.settings]
+        given = {name: state.notebook.values[name] for name in names if name in state.notebook.values}
+        notes = [f"{name} is a symbol again." for name in names if name not in given]
+        if given:
+            notes.append(f"{values_text(given)} from here on. `let {next(iter(given))} = ?` makes it a symbol again.")
+        changed = [name for name in names if name in notebook.built_in and given.get(name) != notebook.values.get(name)]
+        notes += [f"`{notebook.built_in[name]}` keeps the old value of {name}: type it again." for name in changed]
+        built_in = {name: line for name, line in notebook.built_in.items() if name not in changed}
+        return Outcome(said(*notes), state.with_notebook(state.notebook._replace(built_in=built_in)))
+
+
+def _with_settings(context: CommandContext, settings: Sequence[Setting]) -> State:
+    values = dict(context.state.notebook.values)
+    for name, node in settings:
+        if node.kind != "?":
+            values[name.text] = _value(context, node)
+        elif name.text in context.state.notebook.parameters:
+            values.pop(name.text, None)
+        else:
+            raise name.error(f"no parameter is called {name.text}", f"`param {name.text}` declares it")
+    whole = Node("list", "", (settings[0].name.span[0], settings[-1].value.span[1]))
+    with whole.blamed():
+        return revalued(context, context.state, values)
+
+
+def _value(context: CommandContext, node: Node) -> Number:
+    value = single(context, node).value
+    if is_formula(value):
+        raise node.error(f"{board_text(value)} holds a parameter, and a number is needed here")
+    if is_infinite(value) or is_approximate(value):
+        raise node.error(f"a parameter's value is exact and finite, and {node.text} is not", "type it as a decimal")
+    return value
+
+
+def state_at(context: CommandContext, settings: Sequence[Setting]) -> State:
+    """The state in which a line with `at` is answered."""
+    for name, _ in settings:
+        if name.text in context.state.notebook.built_in:
+            line = context.state.notebook.built_in[name.text]
+            raise name.error(f"`{line}` has the value of {name.text} built in", "use `let`, and type that line again")
+    return _with_settings(context, settings)
+
+
+def run_at(request: Runnable, context: CommandContext, settings: Sequence[Setting]) -> Outcome:
+    state = state_at(context, settings)
+    context.start_over(state)
+    outcome = request.run(context)
+    if outcome.state or outcome.cursor:
+        raise settings[0].name.error("`at` is for a question, and this line is none", "`let` makes a value stand")
+    given = {name.text: state.notebook.values[name.text] for name, node in settings if node.kind != "?"}
+    notes = [*outcome.answer.notes, f"With {values_text(given)}."] if given else outcome.answer.notes
+    return outcome._replace(answer=replace(outcome.answer, notes=notes), asked_in=outcome.asked_in or state)
+
+
+def run_with_values(request: Runnable, context: CommandContext, parser: Parser) -> Outcome:
+    """While `let` stands. A line that turns out to be an edit is run again, on the model as it was typed."""
+    before = context.state
+    outcome = request.run(context)
+    if outcome.state is None or is_settled(outcome.state):
+        return outcome
+    try:
+        outcome = _edit(request, context, before, {})
+    except ProbError:  # as in binomial(n, p), where n decides the states
+        words = words_in(parser.line)
+        named = {name: value for name, value in before.notebook.values.items() if name in words}
+        if not named:
+            raise
+        outcome = _edit_with_values(request, context, before, named, parser.line.strip())
+    edited = outcome.state or before
+    values = {name: value for name, value in before.notebook.values.items() if name in edited.notebook.parameters}
+    return outcome._replace(state=with_values(edited, values, before.notebook.valued))
+
+
+def _edit(request: Runnable, context: CommandContext, before: State, kept: Mapping[str, Number]) -> Outcome:
+    context.start_over(typed_with(before, kept))
+    return request.run(context)
+
+
+def _edit_with_values(
+    request: Runnable, context: CommandContext, before: State, named: Mapping[str, Number], line: str
+) -> Outcome:
+    """Whole numbers are put in. The other parameters stay symbols, unless their formulas would be too long."""
+    whole = {name: value for name, value in named.items() if is_whole(value)}
+    try:
+        return _building_in(_edit(request, context, before, whole), before, whole, line)
+    except TooLargeError:
+        return _building_in(_edit(request, context, before, named), before, named, line)
+
+
+def _building_in(outcome: Outcome, before: State, values: Mapping[str, Number], line: str) -> Outcome:
+    if not outcome.state:
+        return outcome
+    notebook = outcome.state.notebook
+    old = {id(table) for table in tables_naming(as_typed(before), values)}
+    if any(id(table) not in old for table in tables_naming(outcome.state, values)):  # it can be stated again
+        return outcome._replace(state=with_sizes(outcome.state, values))
+    state = outcome.state.with_notebook(
+        notebook._replace(built_in={**notebook.built_in, **dict.fromkeys(values, line)})
+    )
+    note = f"This takes {values_text(values)} for good: it will not follow a later value of {listed(values, 'or')}."
+    return outcome._replace(answer=replace(outcome.answer, notes=[*outcome.answer.notes, note]), state=state)

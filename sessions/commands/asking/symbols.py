@@ -1,0 +1,156 @@
+"""Parameters: declaring them, solving for one, and plotting an answer against one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial, reduce
+from typing import NamedTuple
+
+from probtui.core.analysis.parameters import Domain, solve, with_free_cell
+from probtui.core.base.algebra import formulas
+from probtui.core.base.errors import ProbError, Span
+from probtui.core.base.numbers import Number, Parameter, board_text, is_formula
+from probtui.core.derivation.what_if.parameters import solution_answer, sweep_plot
+from probtui.core.document.answers import Numbers, said
+from probtui.core.models.bayes_net import NetworkModel, network_of
+from probtui.core.models.model import Model
+from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.events import separate
+from probtui.sessions.commands.asking.calculating import calculated, queries_in, single
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.sized_tables import freed
+from probtui.sessions.language.constants import exact, parameter
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
+from probtui.sessions.valued import with_values
+
+_CELL_PARAMETER = "x"  # what a cell is called while it varies
+_EVERY_PROBABILITY = (Fraction(0), Fraction(1))
+
+
+class Param(NamedTuple):
+    names: Sequence[str]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Param":
+        return Param([node.text for node in parser.separated(parser.parameter_name)])
+
+    def run(self, context: CommandContext) -> Outcome:
+        state = reduce(partial(freed, context), self.names, context.state)
+        declared = {name: formulas.parameter(name) for name in self.names}
+        state = state.with_notebook(state.notebook._replace(parameters={**state.notebook.parameters, **declared}))
+        note = f"{', '.join(self.names)} may now stand for a number, as in P(a) = {self.names[0]}."
+        return Outcome(said(note), state)
+
+
+class Solve(NamedTuple):
+    left: Node
+    right: Node
+    unknown: Node | None  # it may be left out if there is only one parameter
+    question: str  # the whole line, for a worksheet
+    end: Span  # where the unknown would stand
+
+    @staticmethod
+    def parse(parser: Parser) -> "Solve":
+        left = parser.arithmetic()
+        parser.expect("=")
+        right = parser.arithmetic()
+        end = (parser.next.start, parser.next.end)
+        unknown = parser.arithmetic() if parser.accept("for") else None
+        return Solve(left, right, unknown, parser.line.strip(), end)
+
+    def run(self, context: CommandContext) -> Outcome:
+        unknown = self._unknown(context)
+        context = context.supposing(_varying(context, unknown, self.left, self.right))
+        left, right = single(context, self.left), single(context, self.right)
+        queries = list(queries_in(context, self.left, self.right))
+        solution = solve(context.state.model, left.value, right.value, unknown, queries)
+        return Outcome(solution_answer(solution, left, right.value, self.question), asked_in=context.state)
+
+    def _unknown(self, context: CommandContext) -> Parameter:
+        if self.unknown:
+            return _declared(context, self.unknown)
+        notebook = context.state.notebook
+        declared = [name for name in notebook.parameters if name not in notebook.values] or list(notebook.parameters)
+        if len(declared) != 1:
+            hint = f"end it with `for {declared[0]}`, or another" if declared else "declare one with `param p`"
+            raise ProbError("expected `for` and a parameter, but the line ends", hint, self.end)
+        return formulas.parameter(declared[0])
+
+
+class PlotAgainst(NamedTuple):
+    expression: Node
+    axis: Node  # a parameter, or a cell of a table
+    bounds: tuple[Fraction, Fraction]
+
+    @staticmethod
+    def parse(parser: Parser) -> "PlotAgainst":
+        expression = parser.arithmetic()
+        if not parser.accept("against", "for", "vs"):
+            raise parser.unexpected("`against`", "as in plot P(heavy | delayed) against P(heavy)")
+        axis = parser.arithmetic()
+        bounds = _bounds(parser.arithmetic()) if parser.accept("from", "in") else _EVERY_PROBABILITY
+        return PlotAgainst(expression, axis, bounds)
+
+    def run(self, context: CommandContext) -> Outcome:
+        if self.axis.kind != "probability":
+            varying, value = _declared(context, self.axis), context.state.notebook.values.get(self.axis.text)
+            context = context.supposing(_varying(context, varying, self.expression))
+            return Outcome(self._plotted(context, varying, value), asked_in=context.state)
+        varying = formulas.parameter(_CELL_PARAMETER)
+        model, now = self._with_free_cell(context, varying)
+        numbers = self._plotted(context.supposing(context.state._replace(model=model)), varying, now)
+        note = f"{varying} is {self.axis.text}, now {board_text(now)}. The rest of its row keeps its proportions."
+        return Outcome(replace(numbers, notes=[*numbers.notes, note]))
+
+    def _plotted(self, context: CommandContext, varying: Parameter, now: Number | None = None) -> Numbers:
+        numbers = calculated(context, self.expression)
+        domain = Domain(context.state.model, queries_in(context, self.expression), varying)
+        return replace(numbers, figures=[sweep_plot(numbers, domain, self.bounds, self.axis.text, now)], working=None)
+
+    def _with_free_cell(self, context: CommandContext, varying: Parameter) -> tuple[Model, Number]:
+        """The model in which the cell on the axis is that parameter, and what the cell held."""
+        model, node = context.state.model, self.axis
+        named = context.conditions.query(node)
+        queries = [named, *queries_in(context, self.expression)]
+        network = network_of(model, [variable for query in queries for variable in query.horizon()])
+        cell = named.own_part
+        table = network[cell.asked[0].name]
+        (own, compound), (parents, compound_conditions) = separate(cell.events), separate(cell.evidence)
+        has_only_states = named.is_plain and not (named.columns or compound or compound_conditions)
+        if not has_only_states or len(own) != 1 or set(parents) != set(table.parents):
+            raise node.error(
+                f"{node.text} is not a cell of a table",
+                f"give one state of {table.name}, and a state for each of its parents",
+            )
+        row, state = tuple(parents[parent] for parent in table.parents), own[table.variable]
+        numbers = [number for number in table.cells.row(row) if number is not None and not is_formula(number)]
+        if len(numbers) < table.variable.size or varying.name in context.state.notebook.parameters:
+            raise node.error(f"that row must hold only numbers, and no parameter may be called {varying}")
+        network = network.with_table(with_free_cell(table, row, state, varying))
+        if isinstance(model, TemporalModel) or not isinstance(model, NetworkModel):
+            return network, numbers[state]  # in time, the cell varies at its own time alone
+        return model.with_network(network), numbers[state]
+
+
+def _varying(context: CommandContext, unknown: Parameter, *sides: Node) -> State:
+    """The state with the unknown a symbol. Plain arithmetic does not care what it does to the tables."""
+    if any(part.is_query or part.kind == "statistic" for side in sides for part in side.descendants()):
+        return freed(context, context.state, unknown.name)
+    values = context.state.notebook.values
+    return with_values(context.state, {name: value for name, value in values.items() if name != unknown.name})
+
+
+def _bounds(node: Node) -> tuple[Fraction, Fraction]:
+    if node.kind == "range" and len(node.parts) > 1:
+        low, high = map(exact, node.parts)
+        if low < high:
+            return low, high
+    raise node.error("expected a range", "such as 0..0.1")
+
+
+def _declared(context: CommandContext, node: Node) -> Parameter:
+    parameter(node, context.state.notebook.parameters)  # it refuses any other name
+    return formulas.parameter(node.text)

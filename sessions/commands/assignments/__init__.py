@@ -1,0 +1,1 @@
+"""A session as an assignment: `export`, and its variants."""

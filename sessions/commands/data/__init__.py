@@ -1,0 +1,1 @@
+"""Models that come from tables of data, families and links."""

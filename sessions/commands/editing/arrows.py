@@ -1,0 +1,84 @@
+"""Drawing arrows: `A -> B`."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from probtui.core.analysis.restating import with_more_parents
+from probtui.core.base.words import listed
+from probtui.core.models.temporal import BEFORE
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.variable import Variable
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.editor import Editor
+from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
+from probtui.sessions.commands.editing.models import variable_names
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.syntax import Node
+
+
+class Arrows(NamedTuple):
+    groups: Sequence[Sequence[Node]]
+    signs: Sequence[str]  # → or ←, between each group and the next
+
+    @staticmethod
+    def parse(parser: Parser) -> "Arrows":
+        groups, signs = [variable_names(parser)], []
+        while parser.at("->", "<-") or (parser.at("<") and parser.ahead().sign == "-"):
+            sign = parser.advance().sign
+            if sign == "<":
+                parser.advance()
+            signs.append("→" if sign == "->" else "←")
+            groups.append(variable_names(parser))
+        return Arrows(groups, signs)
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor = Editor(context.state)
+        for node in (node for group in self.groups for node in group):
+            if not editor.resolver.find_variable(node):
+                _refuse_as_new_name(editor.resolver, node)
+                for name in editor.names_over_time(node._replace(text=node.text.replace("[t-1]", "[t]"))):
+                    editor.declare(Variable(name).checked())
+        for sign, (left, right) in zip(self.signs, pairwise(self.groups)):
+            sources, targets = (left, right) if sign == "→" else (right, left)
+            for node in targets:
+                _add_parents(editor, node, editor.resolver.variables(sources))
+        first, *others = (", ".join(node.text for node in group) for group in self.groups)
+        return editor.outcome(" ".join([first, *map(" ".join, zip(self.signs, others))]) + ".")
+
+
+def _add_parents(editor: Editor, node: Node, more: Sequence[Variable]) -> None:
+    table = editor.network[editor.resolver.variable(node).name]
+    new = [parent for parent in more if parent not in table.parents]
+    if not new:
+        return
+    with node.blamed():
+        editor.network.with_table(CPD(table.variable, (*table.parents, *new)))  # a cycle is the greater fault
+        editor.refuse_unfinished_joint([table])
+        if any(parent.name.endswith(BEFORE) for parent in new):
+            editor.keep_first_table(table.name)
+        editor.put(with_more_parents(table, new))
+    if not table.is_blank:
+        editor.notes.append(
+            f"The numbers of {table.name} are the same for each state of {listed(parent.name for parent in new)}, "
+            "so no answer has changed."
+        )
+    editor.notes += lost_rule_notes(table, editor.network[table.name])
+
+
+def _refuse_as_new_name(resolver: Resolver, node: Node) -> None:
+    """Arrows declare the names that are new, so a word that was meant otherwise must not become part of one."""
+    if node.kind == "string":
+        return
+    word, _, rest = node.text.partition(" ")
+    if word.islower() and resolver.names.find_variables(rest):
+        raise node.error(
+            f"no command is called {word}, and no variable {node.text}",
+            f'`remove A -> B` takes an arrow away; for a new variable, write "{node.text}" in quotes',
+        )
+    name, bracket, index = node.text.partition("[")
+    if bracket and index not in ("t]", "t-1]"):
+        with node.blamed():
+            resolver.names.refuse_timeless(name, node.text)

@@ -1,0 +1,175 @@
+"""Editing a model's tables. For a model in time they are its template's, so no command needs to know of time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number
+from probtui.core.base.words import listed, printable, spelled
+from probtui.core.document.answers import said
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
+from probtui.core.models.joint import JointPart
+from probtui.core.models.noisy_or import NoisyOr
+from probtui.core.models.temporal import NOW, TemporalModel
+from probtui.core.probability.cpd import CPD
+from probtui.core.probability.observations import UNKNOWN
+from probtui.core.probability.urn import Tally
+from probtui.core.probability.variable import Variable, split_time
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.editing.draw_edits import refuse_broken_hands
+from probtui.sessions.language.constants import constant
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.spellings import with_index
+from probtui.sessions.language.syntax import Node
+from probtui.sessions.state import State
+
+
+class Editor:
+    """One line's edits, made one at a time. `outcome` gives the state with them all."""
+
+    def __init__(self, state: State, nodes: Iterable[Node] = ()) -> None:
+        """The times that the line's `nodes` name say where time starts, and which way it looks."""
+        if not isinstance(state.model, NetworkModel):
+            raise ProbError(f"that edits a Bayesian network, and this is {state.model.kind}", "type `new` first")
+        indexes = {index for node in nodes for index in _indexes(node)}
+        self.state = state
+        self._model = _starting_at_first_table(state, state.model, indexes)
+        self._looks_ahead = "t+1" in indexes
+        self._declares_time = False
+        self._has_redeclared = False
+        self.network = self._before = self._model.network
+        self.notes: list[str] = []
+
+    @property
+    def resolver(self) -> Resolver:
+        model = self._model
+        if not isinstance(model, TemporalModel):
+            return Resolver(self.network.names, features=model.features, values=self.state.notebook.values)
+        return Resolver(model.editing_names if self.network is model.network else self.network.names, self._looks_ahead)
+
+    def number(self, node: Node) -> Number:
+        return constant(node, self.state.notebook.parameters)
+
+    def put(self, table: CPD) -> None:
+        for member in table.family:
+            if isinstance(member, Tally):
+                raise ProbError(f"{member.name} is no variable of the model", f"name it first: Count := {member.name}")
+        self.network = self.network.with_table(table)
+
+    def names_over_time(self, node: Node) -> list[str]:
+        """`X[t]` stands for three variables of the template. Any other name is just itself."""
+        name = printable(node.text)
+        if node.kind == "string":
+            return [name]
+        if name.startswith(("+", "-", "¬", "~", "!")):
+            raise node.error(f"{name} is an event, and a variable is needed here", f"write {name[1:].upper()}")
+        if not name.replace(" ", "").endswith(NOW):
+            return [name]
+        self._declares_time = True
+        model = self._model if isinstance(self._model, TemporalModel) else TemporalModel(BayesNet())
+        return [name.rpartition("[")[0].strip() + index for index in model.indexes]
+
+    def declare(self, variable: Variable) -> None:
+        """Declare a variable, or start one afresh with other states. Its arrows stay, and its numbers do not."""
+        if variable.name in self._model.features:
+            raise ProbError(f"{variable.name} is a measurement", "choose another name")
+        if variable.name not in self.network:
+            self.put(CPD(variable))
+            return
+        old = self.network[variable.name].variable
+        if old == variable:
+            return
+        self._has_redeclared = True
+        affected = self.tables_with(variable.name)
+        for table in affected:
+            *parents, child = (variable if member == old else member for member in table.family)
+            self.put(CPD(child, parents))
+        if emptied := [table.name for table in affected if not table.is_blank]:
+            self.notes.append(
+                f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back."
+            )
+
+    def tables_with(self, name: str) -> list[CPD]:
+        """The variable's own, and its children's."""
+        return [self.network[member] for member in (name, *self.network.children_of(name))]
+
+    def refuse_unfinished_joint(self, tables: Iterable[CPD]) -> None:
+        """Before an edit that makes conditional tables of a joint one: a few of its cells would fix no row."""
+        for table in tables:
+            if isinstance(table, JointPart) and not table.is_complete:
+                raise ProbError(
+                    f"the joint table {table.source.name} is unfinished, and that would lose its cells",
+                    f"finish it, or `forget {spelled(table.name)}` first",
+                )
+
+    def keep_first_table(self, name: str) -> None:
+        """Before a change to the table of X[t]: if the first time has been using it, that time keeps it as it is."""
+        model, timeless = self.model, name.removesuffix(NOW)
+        is_shared = isinstance(model, TemporalModel) and name.endswith(NOW) and model.starts_like_a_step(timeless)
+        if isinstance(model, TemporalModel) and is_shared and not self.network[name].is_blank:
+            first = model.first(timeless)
+            has_rule = isinstance(first, NoisyOr) or first.is_named
+            self.put(first if has_rule else CPD(first.variable, first.parents, first.cells))
+
+    def reparent(self, table: CPD, parents: Sequence[Variable]) -> CPD:
+        """Give a variable other parents. That would lose its rows or its arrows, so it must have none to lose."""
+        blank = CPD(table.variable, parents)
+        self.put(blank)  # first, since a cycle is the greater fault
+        if not table.is_blank or not set(table.parents).issubset(parents):
+            now = f"depends on {listed(parent.name for parent in table.parents)}" if table.parents else "has no parents"
+            hint = f"to start its table afresh, type `forget {spelled(table.name)}` first"
+            if set(table.parents) < set(parents):
+                more = ", ".join(spelled(parent.name) for parent in parents if parent not in table.parents)
+                hint = f"`{more} -> {spelled(table.name)}` keeps its numbers; {hint}"
+            raise ProbError(f"{table.name} {now} so far, and every row must have the same parents", hint)
+        return blank
+
+    @property
+    def model(self) -> NetworkModel:
+        """With the edits so far."""
+        model = self._model.with_network(self.network)
+        if self._declares_time and not isinstance(model, TemporalModel):
+            if model.has_propositions or model.features:
+                raise ProbError(f"{model.kind} cannot have variables in time", "type `new` first")
+            return TemporalModel(self.network)
+        return model
+
+    def adopt(self, state: State, model: NetworkModel) -> None:
+        """Go on from an edit that has changed more than the tables."""
+        if lost := [name for name in self._model.features if name not in model.features]:
+            self.notes.append(f"{listed(lost)} can no longer be measured, as the class has changed.")
+        self.state, self._model, self.network = state, model, model.network
+
+    def outcome(self, *notes: str) -> Outcome:
+        state, model = self.state, self.model
+        before = self._before
+        if before.names.hands:
+            refuse_broken_hands(before, self.network)
+        if self._has_redeclared or before.names.hands != self.network.names.hands:  # a count may have lost its meaning
+            from probtui.sessions.commands.editing import following  # noqa: PLC0415 - loading a model need not wait for it
+
+            state = following.after_erasing(state, model.names, self.notes)
+        return Outcome(said(*notes, *self.notes), state._replace(model=model))
+
+
+def _indexes(node: Node) -> Iterator[str]:
+    """The time of each variable in the node: `3`, `t` or `t+1`."""
+    for part in node.descendants():
+        if part.kind == "index":
+            yield part.parts[-1].text.replace(" ", "")
+        elif part.kind in ("name", "string") and (timed := split_time(with_index(part.text) or part.text)):
+            yield str(timed[1])
+
+
+def _starting_at_first_table(state: State, model: NetworkModel, indexes: set[str]) -> NetworkModel:
+    """Time starts wherever the first table is given."""
+    if not isinstance(model, TemporalModel) or model.has_first_table or len(indexes) != 1:
+        return model
+    (index,) = indexes
+    if not index.isdecimal() or int(index) == model.start:
+        return model
+    start, evidence = int(index), state.evidence
+    times = [model.time_of(variable) for variable in evidence.horizon()]
+    is_observed = any((states[:start] != UNKNOWN).any() for states in evidence.observed.series.values())
+    if is_observed or any(time is not None and time < start for time in times):
+        raise ProbError(f"time cannot start at {start}, since an earlier time is observed", "`retract` first")
+    return model.starting_at(start)

@@ -1,0 +1,170 @@
+"""Declaring variables and functions."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Number, exact_text
+from probtui.core.base.words import listed, printable
+from probtui.core.models.temporal import BEFORE, NOW
+from probtui.core.probability.spans import is_open
+from probtui.core.probability.variable import BOOLEAN, Variable
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.draw_edits import count_table
+from probtui.sessions.commands.editing.editor import Editor
+from probtui.sessions.commands.editing.formulas import Values
+from probtui.sessions.commands.editing.long_sums import long_sum
+from probtui.sessions.language.constants import exact
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Node
+
+_NAME_ENDS = (",", "in", "->", "<-", ":=", "{", "}", "=", "(", ")", "|", "<", ">", ":")
+_ECHOED_STATES = 8
+_FATES_OF_NUMBERS = ("keep", "erase")
+
+
+def variable_name(parser: Parser) -> Node:
+    return parser.label("a variable's name", _NAME_ENDS)
+
+
+def variable_names(parser: Parser) -> list[Node]:
+    return parser.separated(lambda: variable_name(parser))
+
+
+class Declare(NamedTuple):
+    names: Sequence[Node]
+    states: tuple[str, ...] | Node  # a range waits for the values of parameters, as in 1..n
+    numbers: str | None  # keep or erase: what becomes of them, if the variable has had other states
+    may_be_variance: bool = False  # as `Var X` may
+
+    @staticmethod
+    def parse(parser: Parser) -> "Declare":
+        *_, option, sign, value, _ = [parser.next, parser.next, *parser.tokens]
+        is_capital = parser.ahead(-1).text == "Var"
+        has_option = option.text == "numbers" and sign.sign == "=" and value.text in _FATES_OF_NUMBERS
+        line = parser.part(parser.next.start, option.start) if has_option else parser
+        names = variable_names(line)
+        has_states = line.accept("in", "=", ":") or line.at("{")
+        states = _states(line) if has_states else BOOLEAN
+        if line.at("numbers"):
+            raise line.label("an option").error("expected numbers=keep or numbers=erase")
+        line.finish()
+        parser.skip_rest()
+        return Declare(names, states, value.text if has_option else None, is_capital and not has_states)
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor, values = Editor(context.state), context.state.notebook.values
+        states = range_states(self.states, values) if isinstance(self.states, Node) else self.states
+        for node in self.names:
+            if self.may_be_variance and node.text in editor.network:
+                hint = f"Var({node.text}) is its variance, and `var {node.text}` declares it again"
+                raise node.error(f"{node.text} is declared already", hint)
+            with node.blamed():
+                self._declare(context, editor, editor.names_over_time(node), states)
+            words = node.text.split()
+            if node.kind != "string" and len(words) > 1:
+                editor.notes.append(
+                    f"{node.text} is one variable. Commas would make {len(words)}: var {', '.join(words)}"
+                )
+        echoed = listed(states, "or", _ECHOED_STATES)
+        return editor.outcome(f"{listed(node.text for node in self.names)} can be {echoed}.")
+
+    def _declare(self, context: CommandContext, editor: Editor, names: Sequence[str], new: tuple[str, ...]) -> None:
+        """States that have nothing in common with the old ones make another variable, which starts afresh."""
+        variables = [Variable(name, new).checked() for name in names]
+        old = editor.network[names[-1]].variable if names[-1] in editor.network else None
+        could_keep = old and old.states != new and not set(old.states).isdisjoint(new)
+        if old and could_keep and (self.numbers or context.default("numbers", "keep", when_recorded="erase")) == "keep":
+            from probtui.sessions.commands.editing import states  # noqa: PLC0415 - loading a model need not wait for it
+
+            states.restate(editor, states.Subject(editor, old), new)
+            return
+        for variable in variables:
+            editor.declare(variable)
+
+
+def _states(parser: Parser) -> tuple[str, ...] | Node:
+    if not parser.accept("{"):
+        node = parser.arithmetic()
+        return node if any(map(parser.names_a_number, parser.tokens)) else range_states(node)
+    nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
+    parser.expect("}")
+    for node in nodes:
+        if node.kind != "string" and (".." in node.text or node.text == "…"):
+            raise node.error(
+                "dots do not stand for the states in between", "list them all, or write a range with no braces: in 1..6"
+            )
+    return tuple(printable(node.text) for node in nodes)
+
+
+def range_states(node: Node, values: Mapping[str, Number] | None = None) -> tuple[str, ...]:
+    if node.kind != "range" or len(node.parts) != 2:
+        raise node.error("expected the states", "such as {none, light, heavy} or 1..6")
+    low, high = (exact(bound, values) for bound in node.parts)
+    if low.denominator != 1 or high.denominator != 1 or low > high:
+        raise node.error("a range runs from a whole number up to another", "such as 1..6")
+    limits.STATES.check(int(high - low) + 1, span=node.span)
+    return tuple(str(exact_text(number)) for number in range(int(low), int(high) + 1))
+
+
+class Function(NamedTuple):
+    name: Node
+    expression: Node
+    formula: str  # the expression as it was typed, quotes and all
+
+    @staticmethod
+    def parse(parser: Parser) -> "Function":
+        name = variable_name(parser)
+        parser.expect(":=")
+        start = parser.next.start
+        expression = parser.event()
+        return Function(name, expression, parser.line[start : parser.ahead(-1).end])
+
+    def run(self, context: CommandContext) -> Outcome:
+        editor, name = Editor(context.state, [self.name, self.expression]), self.name
+        with self.expression.blamed():
+            is_timeless = "[" not in name.text  # a table in time is repeated cell by cell
+            counting = count_table(editor.resolver, editor.network, printable(name.text), self.expression, self.formula)
+            if counting:
+                editor.declare(counting.variable)
+                editor.put(counting)
+                return _defined(editor, counting.variable, counting.parents)
+            running = long_sum(editor.resolver, printable(name.text), self.expression) if is_timeless else None
+            if running:
+                running.formula = printable(self.formula)
+                editor.declare(running.variable)
+                editor.put(running)
+                return _defined(editor, running.variable, running.parents)
+            values = Values.of(editor.resolver, self.expression)
+        parents, _, states = values
+        declared = editor.network[name.text].variable if name.text in editor.network else None
+        with name.blamed():
+            # A variable keeps the states that it was declared with, if the function's values are among them.
+            places = values.places_in(declared) if declared and not is_open(declared) else None
+            if declared and not places and declared.name.removesuffix(NOW) + BEFORE in (each.name for each in parents):
+                raise _leaves_its_states(declared, states)
+            variable = declared if declared and places else Variable(printable(name.text), states).checked()
+            for each in editor.names_over_time(name):
+                editor.declare(variable._replace(name=each))
+            editor.put(values.table(variable, places or range(len(states)), printable(self.formula)))
+        return _defined(editor, variable, parents)
+
+
+def _leaves_its_states(variable: Variable, outcomes: Sequence[str]) -> ProbError:
+    """A variable that looks back at itself cannot gain states, as the next step would need yet more."""
+    strays = listed((outcome for outcome in outcomes if outcome not in variable.states), "or")
+    low, high = variable.states[0], variable.states[-1]
+    return ProbError(
+        f"{variable.name} could become {strays}, and has no such state",
+        f"say what happens at the ends: max({low}, min({high}, …)) stays within them, "
+        f"and a step times ({low} < {variable.name.removesuffix(NOW)}{BEFORE} < {high}) stops at them",
+    )
+
+
+def _defined(editor: Editor, variable: Variable, parents: Sequence[Variable]) -> Outcome:
+    source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
+    if is_open(variable):
+        return editor.outcome(f"{variable.name} {source}.")
+    return editor.outcome(f"{variable.name} {source}, and can be {listed(variable.states, 'or')}.")

@@ -1,0 +1,98 @@
+"""`write`: the model as a file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from probtui.core.base.errors import ProbError
+from probtui.core.base.files import suffix
+from probtui.core.base.words import listed
+from probtui.core.document.answers import said
+from probtui.core.formats.networks import READERS, network_text
+from probtui.core.formats.networks.writing import is_rounded
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.facts import Facts
+from probtui.core.models.temporal import TemporalModel
+from probtui.core.probability.draws import refuse_too_wide
+from probtui.core.probability.spans import is_open
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.files.saving import store, target
+from probtui.sessions.export.model_text import known_traits, model_lines
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.syntax import Output
+from probtui.sessions.state import State
+
+
+class Write(NamedTuple):
+    output: Output
+
+    @staticmethod
+    def parse(parser: Parser) -> "Write":
+        return Write(parser.output())
+
+    def run(self, context: CommandContext) -> Outcome:
+        path, model = target(context, self.output), context.state.model
+        if not model.names:
+            raise ProbError("there is no model to write")
+        if model.features:
+            feature = next(iter(model.features))
+            hint = "`save` keeps the session"
+            raise ProbError(f"{feature} is a measurement, which no format of networks holds", hint)
+        notes = _write_lines(context, path) if suffix(path) == ".prob" else _write_network(context, path)
+        return Outcome(said(*notes))
+
+
+def _write_lines(context: CommandContext, path: Path) -> list[str]:
+    """In probtui's own language. Returns what the user should know."""
+    state, evidence = context.state, context.state.evidence
+    notes = list(store(context, path, "\n".join([*model_lines(state), ""]), "the model").notes)
+    if evidence.soft or len(evidence.observed) > len(known_traits(state)):
+        notes.append("The standing evidence is no part of a model; `save` keeps it.")
+    if evidence.interventions:
+        interventions = listed(map(str, evidence.interventions), most=4)
+        notes.append(f"The model is written without {interventions}, with no arrow cut; `save` keeps interventions.")
+    return notes
+
+
+def _write_network(context: CommandContext, path: Path) -> list[str]:
+    """In another program's format. Returns what the user should know."""
+    state = context.state
+    if isinstance(state.model, Facts):
+        raise ProbError("only a .prob file can hold facts")
+    network, what = context.network, "the model"
+    endless = [variable.name for variable in network.variables if is_open(variable)]
+    if endless and suffix(path) in READERS:
+        raise ProbError(
+            f"{endless[0]} has no last state, and a {suffix(path)} file lists them all", "write a .prob file"
+        )
+    if suffix(path) in READERS:
+        refuse_too_wide(network, f"a {suffix(path)} file")
+    if isinstance(state.model, TemporalModel):
+        what = f"the model as far as {network.variables[-1].name}"
+    written = store(context, path, network_text(network, path), what)
+    return [*written.notes, *_format_notes(network, path), *_left_out_notes(state)]
+
+
+def _format_notes(network: BayesNet, path: Path) -> list[str]:
+    notes = []
+    has_numbers = suffix(path) in READERS  # the other formats hold the graph alone
+    rounded = [table.name for table in network if has_numbers and is_rounded(table)]
+    if rounded:
+        notes.append(
+            f"Fractions in the table of {listed(rounded, most=4)} were rounded to 17 digits. "
+            "A .prob file keeps them exact."
+        )
+    if suffix(path) == ".xdsl" and any(len(table.parents) > 1 for table in network):
+        notes.append("For pyAgrum, write .bif: it reads the parents in any .xdsl file in the wrong order.")
+    return notes
+
+
+def _left_out_notes(state: State) -> list[str]:
+    parts = {
+        "the evidence": state.evidence.observed or state.evidence.soft,
+        "the interventions": state.evidence.interventions,
+        "the losses": state.notebook.losses,
+        "the factors": state.notebook.factors,
+    }
+    left_out = [name for name, part in parts.items() if part]
+    return [f"This file does not hold {listed(left_out, 'or')}; `save` keeps everything."] if left_out else []

@@ -1,0 +1,1 @@
+"""Standing evidence, and the questions on a model in time."""

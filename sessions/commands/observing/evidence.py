@@ -1,0 +1,163 @@
+"""Standing evidence and interventions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from probtui.core.base.errors import ImpossibleError
+from probtui.core.base.words import listed
+from probtui.core.document.answers import Item, Listing, said
+from probtui.core.inference.possibility import refuse_contradiction, refuse_impossible
+from probtui.core.probability.events import Event, conjuncts
+from probtui.core.probability.evidence import Measurement
+from probtui.core.probability.names import matching
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Condition, Standing
+from probtui.sessions.commands.command import Outcome
+from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.observing.sequences import Run, RunSyntax, named_span, refuse_overlap
+from probtui.sessions.commands.using import Using
+from probtui.sessions.language.constants import exact, is_constant
+from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import is_intervention, is_sequence
+from probtui.sessions.language.syntax import Node
+
+_MOST_LISTED = 60  # conditions, one by one; of more, a series is named by its times
+
+
+class Observe(NamedTuple):
+    conditions: Sequence[Node]
+    runs: Sequence[RunSyntax]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Observe":
+        nodes = parser.events()
+        runs = [RunSyntax.parse(node, parser) for node in nodes if is_sequence(node)]
+        return Observe([node for node in nodes if not is_sequence(node)], runs)
+
+    def run(self, context: CommandContext) -> Outcome:
+        runs = [run.read(context) for run in self.runs]
+        try:
+            return _added(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
+        except ImpossibleError as error:
+            for node in filter(_gives_a_chance, self.conditions):
+                subject, chance = (part.text for part in node.parts)
+                error.hint = f"to give it that probability, type `observe P({subject}) = {chance}`"
+            raise
+
+
+def _gives_a_chance(node: Node) -> bool:
+    """As in `green=0.7`, which compares an event with a number."""
+    return node.kind == "=" and is_constant(node.parts[1]) and 0 < exact(node.parts[1]) < 1
+
+
+class Do(NamedTuple):
+    settings: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Do":
+        nodes = parser.events()
+        return Do([part for node in nodes for part in (node.parts[1:] if is_intervention(node) else [node])])
+
+    def run(self, context: CommandContext) -> Outcome:
+        interventions = context.conditions.interventions(self.settings)
+        Query(interventions=tuple(interventions)).refuse_rivals()
+        return _added(context, list(dict.fromkeys(interventions)), "From now on,")
+
+
+def _flattened(conditions: Sequence[Condition]) -> list[Condition]:
+    return [part for item in conditions for part in (conjuncts([item]) if isinstance(item, Event) else [item])]
+
+
+def _added(context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence[Run] = ()) -> Outcome:
+    before = evidence = context.state.evidence
+    events = [new for new in news if isinstance(new, Event)]
+    refuse_overlap(runs, events)
+    refuse_contradiction(events)
+    notes = []
+    for run in runs:
+        evidence, note = run.observed_in(evidence)
+        notes += [note, *run.file_notes]
+    evidence = evidence.updated(news)
+    refuse_impossible(context.state.model, evidence, news)
+    if news:
+        replaced = dict.fromkeys(old for new in news for old in before.replaced_by(new) if old not in news)
+        instead = f", in place of {listed(map(str, replaced))}" if replaced else ""
+        notes.append(f"{verb} {listed(map(str, news))}{instead}.")
+    file_notes = [note for run in runs for note in run.file_notes]
+    return Outcome(said(*notes), context.state._replace(evidence=evidence), file_notes=file_notes)
+
+
+class Retract(NamedTuple):
+    names: Sequence[Node]
+
+    @staticmethod
+    def parse(parser: Parser) -> "Retract":
+        return Retract([] if parser.at_end else parser.events())
+
+    def run(self, context: CommandContext) -> Outcome:
+        evidence, gone = context.state.evidence, []
+        if self._is_everything(context):
+            if not evidence:
+                return Outcome(said("There is no evidence to retract."))
+            evidence, gone = Standing(), evidence.summary()
+        else:
+            for node in self.names:
+                evidence, dropped = _retracted(context, evidence, node)
+                gone += dropped
+        return Outcome(said(f"Retracted {listed(gone)}."), context.state._replace(evidence=evidence))
+
+    def _is_everything(self, context: CommandContext) -> bool:
+        says_all = [node.text.lower() for node in self.names] == ["all"]
+        return not self.names or (says_all and not context.resolver.find_variable(self.names[0]))
+
+
+def _retracted(context: CommandContext, evidence: Standing, node: Node) -> tuple[Standing, list[str]]:
+    """The evidence without what the node names, and the words for that."""
+    if span := named_span(context, node):
+        rest, dropped = span.retracted_from(evidence)
+    else:
+        rest, named = evidence, _conditions_named(context, evidence, node)
+        for condition in named:
+            rest = rest.without(condition)
+        dropped = [str(condition) for condition in named]
+    if not dropped:
+        standing = listed(evidence.summary())
+        raise node.error(f"{node.text} is not observed", f"the evidence is {standing}" if standing else None)
+    return rest, dropped
+
+
+def _conditions_named(context: CommandContext, evidence: Standing, node: Node) -> list[Condition]:
+    """A variable stands for all that mentions it, and any other condition for itself."""
+    measurements = [soft for soft in evidence.soft if isinstance(soft, Measurement)]
+    if matching(node.text, list(context.state.model.features)):
+        return [measurements[at] for at in matching(node.text, [measured.name for measured in measurements])]
+    if variable := context.resolver.any_variable(node):
+        compound = (e for e in evidence.observed.others if len(e.variables) > 1 and variable in e.variables)
+        return [*evidence.about(variable), *compound]
+    if is_intervention(node):
+        variables = [named.variable for named in context.conditions.interventions(node.parts[1:], bare=True)]
+        return [standing for standing in evidence.interventions if standing.variable in variables]
+    named: list[Condition] = []
+    for condition in context.conditions.conditions([node]):
+        if isinstance(condition, Event):
+            named += evidence.observed.equivalent_to(condition)
+        elif condition in evidence.soft:
+            named.append(condition)
+    return named
+
+
+class ShowEvidence(NamedTuple):
+    @staticmethod
+    def parse(parser: Parser) -> "ShowEvidence":
+        return ShowEvidence()
+
+    def run(self, context: CommandContext) -> Outcome:
+        evidence = context.state.evidence
+        if not evidence:
+            return Outcome(said("Nothing is observed."))
+        if evidence.soft or not evidence.observed:
+            texts = map(str, evidence) if len(evidence) <= _MOST_LISTED else evidence.summary()
+            rows = [Item((text,)) for text in texts]
+            notes = ["Soft evidence and interventions have no probability of their own."]
+            return Outcome(Listing(title="evidence", columns=["condition"], rows=rows, notes=notes))
+        return Outcome(Using().ask(context, Query(tuple(evidence.observed), interventions=evidence.interventions)))
