@@ -13,7 +13,6 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS, SAFE_FLOAT, Arithmetic
 from probtui.core.inference.contraction import upward
-from probtui.core.inference.exchangeable import exchanged
 from probtui.core.inference.plan import Plan, make_plan
 from probtui.core.models.model import Factorised
 from probtui.core.probability.cpd import CPD, function_table
@@ -66,6 +65,8 @@ class Problem:
 
         self.settled: Sequence[Variable] = ()  # helper variables that are functions of those kept
         if any(isinstance(table, CPD) and table.is_wide for table in self.tables):
+            from probtui.core.inference.exchangeable import exchanged  # noqa: PLC0415 - most models have no urn
+
             self.tables, self.settled = exchanged(self.tables, self.observed, self.keep)
 
         # A plan knows the unobserved variables only by their numbers.

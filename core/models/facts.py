@@ -39,7 +39,7 @@ class Facts(NetworkModel):
     methods = ("from_facts",)
 
     def __init__(self, facts: Sequence[Statement], network: BayesNet, effort: int = EFFORT) -> None:
-        self.facts = tuple(facts)
+        self.facts: tuple[Statement, ...] = tuple(facts)
         self.network = network
         self.count = world_count(network.variables)  # of possible worlds
         limits.FACT_WORLDS.check(self.count, "that is 12 true/false propositions; a network can hold any number")

@@ -16,6 +16,7 @@ class Model(ABC):
 
     kind = "a model"  # for messages
     has_propositions = False  # whether P(A | B) speaks of events, as in a word problem, and not of variables
+    facts: Sequence[object] = ()  # what is stated in place of tables, if anything is
     methods: Sequence[str] = ("exact",)  # with none named, the first of these that applies answers a query
 
     @property

@@ -10,7 +10,6 @@ from probtui.core.base.function_table import FUNCTIONS
 from probtui.core.base.words import listed, quoted, spelled
 from probtui.core.methods import registry
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.probability.distributions.catalogue import KINDS
 from probtui.core.probability.names import folded
 from probtui.core.probability.spans import states_text
 from probtui.sessions import examples
@@ -156,6 +155,8 @@ def _candidates(
     if takes == "setting":
         return _setting_words(before)
     if not command and len(before) > 1 and before[-1].text == "~" and "(" not in signs and ":=" not in signs:
+        from probtui.core.probability.distributions.catalogue import KINDS  # noqa: PLC0415 - not for the first paint
+
         return [_Candidate(f"{kind.name}(", ", ".join(each.name for each in kind.arguments)) for kind in KINDS]
     if signs[-1] == "using":
         return [_Candidate(name, registry.method(name).summary) for name in registry.NAMES]

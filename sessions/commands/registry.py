@@ -80,7 +80,7 @@ TOPICS: dict[str, list[Command]] = {
                         "or with counts=failures from 0. An argument may be a number, a parameter or a variable, which becomes a parent. "
                         "Several names are independent copies. P(Heads | bent) = binomial(10, 3/4) gives one row. "
                         "With draw they are taken from one urn in order, without replacement unless replace=true; count(red) then says how many are red."),
-        Command("function", "NAME := EXPRESSION", "A variable that others determine.", "editing.models.Function",
+        Command("function", "NAME := EXPRESSION", "A variable that others determine.", "editing.functions.Function",
                 ["Gap := abs(Red - Blue)", "Lucky := Red=6 or Blue=6"], model="dice", mark=":=",
                 details="Use + - * / // % **, mod, any of `help functions`, comparisons and logic. An event counts as 1 or 0."),
         Command("arrows", "A -> B -> C", "Arrows. New names are true or false, and rows are copied for each state of a new parent.", "editing.arrows.Arrows",

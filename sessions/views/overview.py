@@ -13,7 +13,6 @@ from probtui.core.inference.posteriors import Posteriors, answerable, posteriors
 from probtui.core.inference.queries import probability
 from probtui.core.inference.timeline import Timeline
 from probtui.core.models.bayes_net import BayesNet, shown_network
-from probtui.core.models.facts import Facts
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event, Is
 from probtui.core.probability.evidence import Intervention
@@ -22,7 +21,6 @@ from probtui.core.probability.standing import Condition, Standing
 from probtui.core.probability.variable import Variable
 from probtui.sessions.state import State
 from probtui.sessions.views.question import Question
-from probtui.sessions.views.worlds import fact_worlds
 
 SHOWN_STEPS = 400  # of a model in time; later observations still count
 FOR_THIS_QUESTION = "for this question"  # how every pane marks evidence that is not standing
@@ -77,8 +75,10 @@ def overview(state: State, mode: Mode, question: Question = _NO_QUESTION) -> Ove
     try:
         if isinstance(model, TemporalModel) and _is_long(model, evidence):
             return blank._replace(posteriors=_smoothed(model, evidence), priors=_priors(blank.network))
-        if isinstance(model, Facts):
-            return blank._replace(worlds=_worlds(model, evidence))
+        if model.has_propositions:
+            from probtui.sessions.views.worlds import worlds_left  # noqa: PLC0415 - the first paint need not wait
+
+            return blank._replace(worlds=worlds_left(model, evidence))
         grounded = ground(model, Query(_within_sight(state, question)).under(evidence), mode)
         try:
             return _with_posteriors(blank, grounded, mode)
@@ -119,11 +119,6 @@ def _with_posteriors(blank: Overview, grounded: Grounded, mode: Mode) -> Overvie
     has_probability = bool(blank.evidence.observed) and not blank.evidence.soft
     weight = probability(network, grounded.evidence, mode) if has_probability else None
     return blank._replace(posteriors=found, priors=_priors(blank.network), weight=weight)
-
-
-def _worlds(facts: Facts, evidence: Standing) -> Grid:
-    facts.require_events_alone(Query().under(evidence))
-    return fact_worlds(facts.network, facts, (), evidence.observed)
 
 
 def _smoothed(model: TemporalModel, evidence: Standing) -> Posteriors:

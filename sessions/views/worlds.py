@@ -10,7 +10,10 @@ from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.fact_values import Values
 from probtui.core.models.facts import Facts
+from probtui.core.models.model import Model
 from probtui.core.probability.events import Event
+from probtui.core.probability.query import Query
+from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import labels, worlds
 
 LEGEND = "[ ] marks the event, and ✕ a world that the evidence rules out."
@@ -29,6 +32,14 @@ def world_grid(network: BayesNet, space: SampleSpace) -> Grid:
 def fact_worlds(network: BayesNet, facts: Facts, events: Sequence[Event], evidence: Sequence[Event]) -> Grid:
     """Each world's probability or, where the facts leave it open, its bounds."""
     return world_grid(network, fact_space(facts, events, evidence))
+
+
+def worlds_left(model: Model, evidence: Standing) -> Grid | None:
+    """The worlds that the standing evidence leaves, if the model is a set of facts."""
+    if not isinstance(model, Facts):
+        return None
+    model.require_events_alone(Query().under(evidence))
+    return fact_worlds(model.network, model, (), evidence.observed)
 
 
 def _scattered_text(values: Values) -> str:

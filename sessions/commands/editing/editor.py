@@ -15,7 +15,6 @@ from probtui.core.probability.observations import UNKNOWN
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable, split_time
 from probtui.sessions.commands.command import Outcome
-from probtui.sessions.commands.editing.draw_edits import refuse_broken_hands
 from probtui.sessions.language.constants import constant
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.spellings import with_index
@@ -143,7 +142,9 @@ class Editor:
         state, model = self.state, self.model
         before = self._before
         if before.names.hands:
-            refuse_broken_hands(before, self.network)
+            from probtui.sessions.commands.editing import draw_edits  # noqa: PLC0415 - most models have no urn
+
+            draw_edits.refuse_broken_hands(before, self.network)
         if self._has_redeclared or before.names.hands != self.network.names.hands:  # a count may have lost its meaning
             from probtui.sessions.commands.editing import following  # noqa: PLC0415 - loading a model need not wait for it
 

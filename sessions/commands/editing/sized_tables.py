@@ -10,7 +10,7 @@ from probtui.core.models.bayes_net import NetworkModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.models import Function
+from probtui.sessions.commands.editing.functions import Function
 from probtui.sessions.commands.editing.tables import Define
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.tokens import tokenize

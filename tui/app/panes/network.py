@@ -12,7 +12,6 @@ from probtui.core.base.progress import Job
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import Family
 from probtui.core.probability.cells import Index
 from probtui.core.probability.draws import stated_lines
@@ -160,7 +159,7 @@ class NetworkPane(Vertical):
     def draw_graph(self) -> None:
         model = self.overview.state.model
         dots = None
-        if isinstance(model, Facts):
+        if model.has_propositions:
             self._picture = _words(list(blocks.draw([str(fact) for fact in model.facts], self.graph.room)))
         elif not self.overview.network:
             self._picture = _words(list(wrapped([span(_INVITATION, "dim")], self.graph.room)))
@@ -256,7 +255,7 @@ class NetworkPane(Vertical):
     def _draw_titles(self) -> None:
         title = self.overview.state.notebook.title
         titles = (f"Network · {title}" if title else "Network", " · ".join(self._remarks()))
-        if isinstance(self.overview.state.model, Facts):
+        if self.overview.state.model.has_propositions:
             titles = ("Facts", "")
         if titles != self._titles:  # setting either repaints the whole pane
             self._titles = titles
