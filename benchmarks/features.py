@@ -140,7 +140,7 @@ def timings(folder, source, setup, line):
         asyncio.run(in_app(prepared(source, setup), line)),
         seconds(lambda: output(PROBTUI, "ask", source, *setup, line), 1),
         seconds(lambda: output(PROBTUI, "repl", "--json", piped=script.read_text(encoding="utf-8")), 1),
-        seconds(lambda: output(PROBTUI, "replay", str(script)), 1),
+        seconds(lambda: output(PROBTUI, "replay", str(script), may_fail=line.startswith("check")), 1),
     )
 
 

@@ -22,8 +22,8 @@ def seconds(work, repeats=5):
     return statistics.median(times)
 
 
-def output(*command, piped=""):
-    return subprocess.run(command, input=piped, capture_output=True, text=True, check=True).stdout
+def output(*command, piped="", may_fail=False):
+    return subprocess.run(command, input=piped, capture_output=True, text=True, check=not may_fail).stdout
 
 
 def process(*command, repeats=5, piped=""):
