@@ -39,6 +39,7 @@ class CPD(Potential):
     formula = ""  # of the parents, as it was typed, if they determine the variable
     is_wide = False  # whether it rests on so many draws from an urn that it is never written out
     is_named = False  # whether named distributions, such as the binomial, give its rows
+    declares = False  # whether the variable has its states from such distributions, and not from `var`
 
     def __init__(self, variable: Variable, parents: Sequence[Variable] = (), cells: Cells | None = None) -> None:
         self.variable = variable

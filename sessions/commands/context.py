@@ -8,7 +8,7 @@ from typing import TypeVar
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.methods.method import new_seed
-from probtui.core.models.bayes_net import BayesNet, network_of
+from probtui.core.models.bayes_net import BayesNet, NetworkModel, network_of
 from probtui.core.models.model import Model
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
@@ -63,7 +63,15 @@ class CommandContext:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.state.model.names, features=self.state.model.features, values=self.state.notebook.values)
+        model, values = self.state.model, self.state.notebook.values
+        return Resolver(model.names, features=model.features, values=values, has_support=self._has_support)
+
+    def _has_support(self, variable: Variable) -> bool:
+        model = self.state.model
+        if not isinstance(model, NetworkModel):
+            return False
+        template_name = variable.name.partition("[")[0] + "[t]"  # whose table serves every time
+        return any(model.network[name].declares for name in (variable.name, template_name) if name in model.network)
 
     @property
     def conditions(self) -> ConditionReader:

@@ -67,7 +67,9 @@ class ConditionReader:
             return Intervention(term)
         membership = as_membership(term)
         if not membership or len(membership.states) != 1:
-            raise node.error(f"do() sets a variable to one state, and {term} is not that")
+            reasons = self._resolver.outside_support
+            hint = next((reasons[part] for part in node.parts if part in reasons), None)
+            raise node.error(f"do() sets a variable to one state, and {term} is not that", hint)
         return Intervention(membership.variable, membership.states[0])
 
     def _evidence(self, node: Node, bare: bool) -> Variable | Evidence:

@@ -1,6 +1,6 @@
 """Finding the variable or the state that a typed name means."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, is_numeral, is_rational
@@ -27,8 +27,14 @@ class Namer:
         looks_ahead: bool = False,
         features: Mapping[str, Gaussian] | None = None,
         values: Mapping[str, Number] | None = None,
+        has_support: Callable[[Variable], bool] = lambda variable: False,
     ) -> None:
-        """A line that looks ahead writes a transition from [t] to [t+1]. `values` are those that parameters have."""
+        """A line that looks ahead writes a transition from [t] to [t+1]. `values` are those that parameters have.
+
+        `has_support` says whether a variable's states are just the whole numbers that its distribution allows.
+        """
+        self._has_support = has_support
+        self.outside_support: dict[Node, str] = {}  # each such number on the line, and why it cannot occur
         self.values = values or {}
         self.names = names
         self.features = features or {}
@@ -100,11 +106,23 @@ class Namer:
                 refuse_hidden(variable, value)
         return None
 
+    def _is_outside_support(self, variable: Variable, node: Node) -> bool:
+        """Whether it is a whole number that the variable's distribution never gives. The reason is kept for a note."""
+        if not is_constant(node, self.values) or self._find_state(variable, node) is not None:
+            return False
+        value = constant(node, self.values)
+        if not is_rational(value) or value.denominator != 1 or not self._has_support(variable):
+            return False
+        support = f"starts at {_least(variable)}"
+        if not is_open(variable):
+            support = f"lies within {variable.states[0]}..{variable.states[-1]}"
+        self.outside_support[node] = f"{variable.name} cannot be {node.text}: its support {support}"
+        return True
+
     def state(self, variable: Variable, node: Node) -> int:
         found = self._find_state(variable, node)
         if found is None and is_open(variable):
-            first = variable.states[0]
-            least = first.low if isinstance(first, Span) else first
+            least = _least(variable)
             hint = None if least is None else f"its least value is {least}"
             raise node.error(f"{variable.name} cannot be {node.text}", hint)
         with node.blamed():
@@ -136,6 +154,11 @@ class Namer:
             choices = listed((str(Is.state(*pair)) for pair in states), "or", _NAMED_CHOICES)
             raise node.error(f"{text} is ambiguous: it could be {choices}", "name the variable too")
         return Is.state(*states[0]) if states else None
+
+
+def _least(variable: Variable) -> Number | str | None:
+    first = variable.states[0]
+    return first.low if isinstance(first, Span) else first
 
 
 def _no_model(node: Node) -> ProbError:

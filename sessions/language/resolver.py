@@ -150,6 +150,10 @@ class Resolver(QuantityResolver):
         right = node.parts[1]
         if is_open(variable) and right.kind == "string":  # a state as the panes show it, such as "10+"
             return self._span_named(node, variable)
+        if self._is_outside_support(variable, right):
+            if node.kind == "=":
+                return Is(variable, (), f"{spelled(variable.name)}={right.text}")
+            return Is(variable, range(variable.size), f"{spelled(variable.name)} != {right.text}")
         other = None if right.text in variable.states else self.find_variable(right)
         is_exact = other is not None and other.name == self._spelling(right)
         if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
@@ -206,7 +210,9 @@ class Resolver(QuantityResolver):
         if variable and right.kind == "list" and not isinstance(variable, Tally) and not is_open(variable):
             if is_numeric(variable):
                 _refuse_interval(right, self.quantity(left))
-            return Is(variable, [self.state(variable, part) for part in right.parts])
+            possible = [part for part in right.parts if not self._is_outside_support(variable, part)]
+            text = "" if len(possible) == len(right.parts) else node.text
+            return Is(variable, [self.state(variable, part) for part in possible], text)
         subject = self.quantity(left)
         if not all(is_constant(part, self.values) for part in right.parts):
             raise right.error("a set holds only numbers or states")

@@ -81,7 +81,6 @@ class NamedTable(CPD):
         """`typed` are any rows that were given as numbers."""
         check_size([*parents, variable])
         self.values, self.named, self.typed = whole_values(variable), named, typed or {}
-        self.declares = False  # whether the variable has its states from these distributions, and not from `var`
         shape = tuple(member.size for member in (*parents, variable))
         distributions = {index: law for index, (law, _) in named.items() if isinstance(law, Finite)}
         super().__init__(variable, parents, named_cells(shape, self.values, distributions, self.typed))

@@ -31,6 +31,9 @@ class Evaluate(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         numbers = calculated(context, self.expression, self.using)
+        if context.resolver.outside_support:
+            reasons = dict.fromkeys(f"{reason}." for reason in context.resolver.outside_support.values())
+            numbers = replace(numbers, notes=[*numbers.notes, *reasons])
         if not self.using.is_exact or is_constant(self.expression):
             return Outcome(numbers)
         queries = queries_in(context, self.expression)

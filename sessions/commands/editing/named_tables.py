@@ -114,7 +114,7 @@ def _declare(editor: Editor, name: Node, values: set[int]) -> Variable:
 
 def _is_declared_by_distribution(editor: Editor, variable: Variable) -> bool:
     tables = (editor.network[name] for name in Subject(editor, variable).names)
-    return any(isinstance(table, NamedTable) and table.declares for table in tables)
+    return any(table.declares for table in tables)
 
 
 def _misfit(variable: Variable, call: Node, lacking: set[int]) -> ProbError:

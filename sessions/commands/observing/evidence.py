@@ -69,6 +69,8 @@ def _flattened(conditions: Sequence[Condition]) -> list[Condition]:
 
 
 def _added(context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence[Run] = ()) -> Outcome:
+    for node, reason in context.resolver.outside_support.items():
+        raise node.error(reason)
     before = evidence = context.state.evidence
     events = [new for new in news if isinstance(new, Event)]
     refuse_overlap(runs, events)
