@@ -187,5 +187,5 @@ def test_rational_answers_need_no_sympy():
 
 def test_a_key_may_ask_for_closed_forms(tmp_path):
     (tmp_path / "key.prob").write_text("check 1 - exp(-2) = 0.8647\ncheck ln(4) = ln(4)\ncheck C(5, 2) = 10\n")
-    (tmp_path / "ann.prob").write_text("check 1 - exp(-2) = 0.865\ncheck ln(4) = 2 ln(2)\ncheck C(5, 2) = 5!\n")
-    assert "mean 2.0 of 3" in cli("mark", str(tmp_path / "key.prob"), str(tmp_path / "ann.prob")).stdout
+    (tmp_path / "answers.prob").write_text("check 1 - exp(-2) = 0.865\ncheck ln(4) = 2 ln(2)\ncheck C(5, 2) = 5!\n")
+    assert "mean 2.0 of 3" in cli("mark", str(tmp_path / "key.prob"), str(tmp_path / "answers.prob")).stdout

@@ -78,8 +78,8 @@ def probtui(*arguments):
 
 def marked(folder, text, key=KEY):
     (folder / "key.prob").write_text(key, encoding="utf-8")
-    (folder / "ann.prob").write_text(text, encoding="utf-8")
-    return json.loads(probtui("mark", "key.prob", "ann.prob", "--json").stdout)
+    (folder / "answers.prob").write_text(text, encoding="utf-8")
+    return json.loads(probtui("mark", "key.prob", "answers.prob", "--json").stdout)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def marked(folder, text, key=KEY):
 def test_each_answer_is_named(folder, line, mistakes):
     report = marked(folder, f"{SECOND}{line}\n")
     assert (report["score"], report["out_of"], report["mistakes"]) == (2 - len(mistakes), 2, mistakes)
-    assert sorted(file.name for file in folder.iterdir()) == ["ann.prob", "key.prob"]
+    assert sorted(file.name for file in folder.iterdir()) == ["answers.prob", "key.prob"]
 
 
 def test_no_guess_is_free_for_being_wrong(folder):
@@ -160,12 +160,12 @@ def test_bad_files_spoil_no_other_and_the_gradebook_runs_no_formula(folder):
     assert [row[:2] for row in rows[1:]] == scores
 
 
-@pytest.mark.parametrize("name", ["key.prob", "ann.prob", "register.csv"])
+@pytest.mark.parametrize("name", ["key.prob", "answers.prob", "register.csv"])
 def test_the_gradebook_replaces_no_other_file(folder, name):
     marked(folder, FIRST)
     (folder / "register.csv").write_text("name,year\n")
     before = (folder / name).read_text()
-    assert probtui("mark", "key.prob", "ann.prob", "--csv", name).exit_code == 2
+    assert probtui("mark", "key.prob", "answers.prob", "--csv", name).exit_code == 2
     assert (folder / name).read_text() == before
 
 
@@ -175,7 +175,7 @@ def test_each_variant_has_its_own_key(folder):
     for number in (1, 2):
         (folder / f"keys/key-{number}.prob").write_text(f"# Variant {number}\nvar A\nP(a) = 0.{number}\nP(not a)\n")
     for number in (1, 2, 3):
-        (folder / f"class/{number}.prob").write_text(f"# Ann\n# Variant {number}\ncheck P(not a) = 4/5\n")
+        (folder / f"class/{number}.prob").write_text(f"# Homework\n# Variant {number}\ncheck P(not a) = 4/5\n")
     reports = [json.loads(line) for line in probtui("mark", "keys", "class", "--json").stdout.splitlines()]
     assert [report["score"] for report in reports] == [0, 1, 0]
     assert reports[2]["error"] == "there is no key for variant 3"

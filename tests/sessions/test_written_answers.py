@@ -70,8 +70,8 @@ def test_every_part_that_is_given_is_marked(claim, expected):
 )
 def test_a_reason_is_passed_over_and_said_to_be(claim):
     started(*MODEL, f"check {claim}", "export key.prob")
-    Path("ann.prob").write_text(f"check {claim}\n", encoding="utf-8")
-    (mark,) = Examiner(Keys("key.prob")).report(Path("ann.prob")).marks
+    Path("answers.prob").write_text(f"check {claim}\n", encoding="utf-8")
+    (mark,) = Examiner(Keys("key.prob")).report(Path("answers.prob")).marks
     assert mark.is_right
     assert mark.reason
     assert mark.reason in claim
