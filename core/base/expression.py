@@ -55,7 +55,7 @@ class Digits(NamedTuple):
 
 
 class Operation(NamedTuple):
-    sign: str  # one of + − · / ^
+    sign: str  # one of + − · / ^ // % mod
     operands: tuple["Expression", ...]
 
 

@@ -23,6 +23,7 @@ _MOST_ITEMS = 60  # of one sum, product or list; the rest are counted
 # Precedence, from the loosest to the tightest.
 _SUM, _PRODUCT, _QUOTIENT, _POWER, _ATOM = range(5)
 _PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POWER}
+_WHOLE_DIVISIONS = ("//", "%", "mod")  # readers differ on how tightly they bind, so they get brackets
 
 _NUMBERED = re.compile(r"([^\W\d_]+)([0-9]+)")  # f2 is written f₂
 # Unicode has no more subscripts than these. A colon and an arrow will do as they are.
@@ -185,6 +186,8 @@ class Notation:
             return self._quotient(first, last)
         if sign == "^":
             return self.power(self._operand(first, _ATOM), self._operand(last, _ATOM))
+        if sign in _WHOLE_DIVISIONS:
+            return self._operand(first, _POWER) + self.name(f" {sign} ") + self._operand(last, _POWER)
         if sign == "−":
             return self._operand(first, _SUM) + self.symbol(" − ") + self._operand(last, _PRODUCT)
         # Symbols multiply by standing side by side, and numbers need a dot.
@@ -213,7 +216,7 @@ def _has_rounded_number(expression: Expression) -> bool:
 
 def _precedence(expression: Expression) -> int:
     if isinstance(expression, Operation):
-        return _PRECEDENCE[expression.sign]
+        return _SUM if expression.sign in _WHOLE_DIVISIONS else _PRECEDENCE[expression.sign]
     if isinstance(expression, Over):
         return _PRODUCT
     if isinstance(expression, Call):

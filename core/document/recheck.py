@@ -210,4 +210,13 @@ def _combined(sign: str, values: Sequence[Evaluated | None]) -> Evaluated | None
         return Evaluated.number(0)
     if not known or len(known) < len(values) or (sign == "/" and known[-1].is_zero):
         return None
+    if sign in ("//", "%", "mod"):
+        return _whole_division(sign, *known)
     return reduce(_OPERATIONS[sign], known)
+
+
+def _whole_division(sign: str, top: Evaluated, bottom: Evaluated) -> Evaluated | None:
+    times = None if bottom.is_zero else Evaluated.called("floor", [top / bottom])
+    if times is None or sign == "//":
+        return times
+    return top - bottom * times

@@ -132,8 +132,9 @@ def _left_to_right(node: Node, leaf: Callable[[Node], Worked]) -> Worked:
             run = [_joined("−", difference, left, right)]
         elif part.kind == "/":
             run = [_joined("/", quotient, left, right)]
-        else:  # the working has no sign for these, so it shows their value
-            run = [Worked.of(WHOLE_DIVISIONS[part.kind](left.value, right.value))]
+        else:
+            sign = "%" if part.text.startswith("%") else part.kind
+            run = [_joined(sign, WHOLE_DIVISIONS[part.kind], left, right)]
         depth += 1
         limits.NESTING.check(depth // _OPERATIONS_A_LEVEL)
     return _run(node.kind, run)
