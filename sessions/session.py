@@ -8,9 +8,11 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
 from probtui.core.document.answers import Message, said
 from probtui.core.document.walk import View
+from probtui.core.models.model import Model
 from probtui.sessions.commands.command import Command, Outcome, Request, Runnable
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.registry import BY_WORD, find_command
+from probtui.sessions.commands.usage import parse_with_usage
 from probtui.sessions.language.bare_answers import is_bare_answer
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.storage.history import History
@@ -25,7 +27,8 @@ _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it
 class _Line:
     """A line, parsed whole. Nothing has run yet."""
 
-    def __init__(self, parser: Parser, is_from_file: bool, takes_answer: bool) -> None:
+    def __init__(self, parser: Parser, is_from_file: bool, takes_answer: bool, model: Model) -> None:
+        """The `model` serves only to suggest a name, where one is lacking."""
         self.parser, self.text = parser, parser.line
         self.end = parser.tokens[-1].start  # before any comment
         self.request: Request | None = None
@@ -35,7 +38,7 @@ class _Line:
             self.command = BY_WORD["answer"] if self.is_bare_answer else find_command(parser)
         self.is_confined = self.command is not None and not self.command.in_files  # it writes a file, or leaves
         if self.command and not (self.is_confined and is_from_file):
-            self.request = self.command.parse(parser)
+            self.request = parse_with_usage(self.command, parser, model)
             self.is_confined |= parser.names_output
         self.is_skipped = self.is_confined and is_from_file
 
@@ -56,7 +59,9 @@ class Session(History):
         context = CommandContext(self)
         takes_answer = self.state.awaits_answer and not self.is_recorded  # a saved answer always says `answer`
         try:
-            parsed = _Line(Parser(line, self.state.notebook.parameters), bool(self.reading), takes_answer)
+            parsed = _Line(
+                Parser(line, self.state.notebook.parameters), bool(self.reading), takes_answer, self.state.model
+            )
             outcome = self._outcome(parsed, context)
         except ProbError as error:
             return Result.failed(error, line)

@@ -214,13 +214,22 @@ class Compare(NamedTuple):
         if self.subjects and self.subjects[0].is_query:
             return context.query(self.subjects[0]), ()
         for node in self.subjects:
-            if matching(node.text, list(context.state.notebook.scenarios)) and not context.resolver.find_variable(node):
-                hint = "`compare` shows every scenario, and `scenario drop NAME` ends one"
-                raise node.error(f"{node.text} is a scenario, and compare takes variables or a query", hint)
+            if not context.resolver.find_variable(node):
+                _refuse_scenarios(node, list(context.state.notebook.scenarios))
         variables, given = context.resolver.variables(self.subjects), context.given(self.evidence)
         if len(variables) == 1:
             return given._replace(targets=tuple(variables)), ()
         return given, variables
+
+
+def _refuse_scenarios(node: Node, scenarios: Sequence[str]) -> None:
+    """Words side by side are read as one name, so each word is tried too."""
+    names = [node.text] if matching(node.text, scenarios) else node.text.split()
+    found = [name for name in names if matching(name, scenarios)]
+    if found:
+        what = "is a scenario" if len(found) == 1 else "are scenarios"
+        hint = "`compare` alone shows every scenario side by side, and `scenario drop NAME` ends one"
+        raise node.error(f"{listed(found)} {what}, and compare takes variables or a query", hint)
 
 
 def _columns(
