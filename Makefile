@@ -7,7 +7,7 @@ run: .venv/app
 	$(BIN)/probtui
 
 test: .venv/dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/python scripts/lint.py

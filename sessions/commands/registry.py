@@ -222,7 +222,7 @@ TOPICS: dict[str, list[Command]] = {
                 ["pagerank corpus0", "pagerank corpus0 rounds=1", "pagerank corpus1 using sampling n=10000 seed=1"], model="", takes="source", methods=["iteration", "sampling"],
                 details="With no source, the corpus last ranked, with its damping. With no option the ranks are converged, and exact up to 40 pages. "
                         "`undirected` or `directed` overrules the file. weight=COLUMN or weight=none chooses the weights, and repeats=count adds repeated links up. "
-                        "source=, target=, sheet= and header=yes, no or [names] settle the columns; case=keep tells Ann from ann. corpus0 to corpus2 are bundled."),
+                        "source=, target=, sheet= and header=yes, no or [names] settle the columns; case=keep tells Home from home. corpus0 to corpus2 are bundled."),
         Command("damping", "damping NUMBER", "In a PageRank walk, change the damping and keep the place.", "data.damping.Damping",
                 ["pagerank corpus0", "next 3", "damping 0.5"], model=""),
         Command("transition", "transition PAGE", "The surfer's next page, in the corpus last ranked.", "data.ranking.Transition",

@@ -125,7 +125,7 @@ def heredity(**arguments: object) -> None:
 @click.option("--header", metavar="yes|no", help="Whether the first row names the columns.")
 @click.option("--source", "source_column", metavar="COLUMN", help="The column in which links start.")
 @click.option("--target", metavar="COLUMN", help="The column in which links end.")
-@click.option("--case", metavar="keep", help="Tell Ann from ann.")
+@click.option("--case", metavar="keep", help="Tell Home from home.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @_ascii
 def pagerank(**arguments: object) -> None:

@@ -30,6 +30,7 @@ def line_for(overview: Overview, link: StateLink) -> str:
 class GraphView(DiagramView):
     """The cursor is the selected variable's name. A box links to that name, and each of its states to a StateLink."""
 
+    KEYS_TITLE = "Network pane"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "go(-1, 0)", "Left", show=False),
         Binding("right", "go(1, 0)", "Right", show=False),
@@ -38,8 +39,8 @@ class GraphView(DiagramView):
         Binding("space", "next_state", "Observe"),
         Binding("plus", "detail(1)", "Detail", key_display="+ -"),
         Binding("minus", "detail(-1)", "Less detail", show=False),
-        Binding("left_square_bracket", "follow(True)", "Arrows", key_display="[ ]"),
-        Binding("right_square_bracket", "follow(False)", "Child", show=False),
+        Binding("left_square_bracket", "follow(True)", "Arrows", key_display="[ ]", tooltip="Go to a parent"),
+        Binding("right_square_bracket", "follow(False)", "Go to a child", show=False),
         Binding("full_stop", "sibling", "Another arrow", show=False),
         Binding("slash", "app.search", "Find"),
         Binding("equals_sign", "observe", "Observe", show=False),
