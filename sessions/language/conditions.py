@@ -12,7 +12,7 @@ from probtui.core.probability.query import Query
 from probtui.core.probability.standing import Condition
 from probtui.core.probability.variable import Variable
 from probtui.sessions.language.constants import constant, items
-from probtui.sessions.language.resolver import Resolver, is_intervention
+from probtui.sessions.language.resolver import BareQuantityError, Resolver, is_intervention
 from probtui.sessions.language.syntax import Node
 
 
@@ -62,7 +62,10 @@ class ConditionReader:
         return found
 
     def _intervention(self, node: Node, bare: bool) -> Intervention:
-        term = self._resolver.term(node) if bare else self._resolver.event(node)
+        try:
+            term = self._resolver.term(node) if bare else self._resolver.event(node)
+        except BareQuantityError:
+            raise node.error(f"do() sets a variable, and {node.text} is not one") from None
         if isinstance(term, Variable):
             return Intervention(term)
         membership = as_membership(term)

@@ -2,10 +2,11 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 
-from probtui.core.base.errors import did_you_mean
+from probtui.core.base.errors import ProbError, did_you_mean
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import spelled
 from probtui.core.probability.conditional import Term
@@ -31,6 +32,15 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+
+class BareQuantityError(ProbError):
+    """Arithmetic on variables stands where an event or a variable should."""
+
+    def __init__(self, node: Node, name: str) -> None:
+        hint = f"compare it, as in {node.text} = 1; or type `{name} := {node.text}`, and use {name} in its place"
+        super().__init__(f"{node.text} is a quantity, not an event", hint, node.span)
+        self.node = node
 
 
 class Resolver(QuantityResolver):
@@ -82,14 +92,17 @@ class Resolver(QuantityResolver):
         base = complemented(node.text) if node.kind == "name" else None
         if base:
             return _negated(self.event(node._replace(text=base)))
-        if node.kind in ("sum", "product", "call", "power", "factorial") and self._mentions_variable(node):
-            raise node.error(
-                f"{node.text} is a quantity, not an event", f"compare it, as in {node.text} = 1, or name it with :="
-            )
+        is_arithmetic = node.kind in ("sum", "product", "call", "power", "factorial")
+        if (is_arithmetic and self._mentions_variable(node)) or self.term_in_one_word(node):
+            raise BareQuantityError(node, self._unused_name())
         self._refuse_unknowable(node)
         known = [name for variable in self.names for name in (*variable.states, variable.name)]
         hint = did_you_mean(node.text, known) or "`show` lists the model"
         raise node.error(f"no variable or state is called {node.text}", hint)
+
+    def _unused_name(self) -> str:
+        candidates = chain("ZYW", (f"Z{number}" for number in count(1)))
+        return next(name for name in candidates if not self.names.find_variables(name) and name not in self.values)
 
     def _with_complements(self, parts: Sequence[Node]) -> list[Node]:
         """The parts of a conjunction, with each `^c` read as a complement or as the name c."""

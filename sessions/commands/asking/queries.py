@@ -13,6 +13,7 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import is_constant
 from probtui.sessions.language.parser import Parser
+from probtui.sessions.language.resolver import BareQuantityError
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.views.notation import written_claims
 
@@ -30,6 +31,14 @@ class Evaluate(NamedTuple):
         return Evaluate(expression, Using.parse(parser))
 
     def run(self, context: CommandContext) -> Outcome:
+        try:
+            return self._answer(context)
+        except BareQuantityError as error:
+            from probtui.sessions.commands.asking import unnamed  # noqa: PLC0415 - few questions need the editor
+
+            return unnamed.run_with_quantity(self, context, error)
+
+    def _answer(self, context: CommandContext) -> Outcome:
         numbers = calculated(context, self.expression, self.using)
         if context.resolver.outside_support:
             reasons = dict.fromkeys(f"{reason}." for reason in context.resolver.outside_support.values())
