@@ -72,7 +72,7 @@ def test_the_variables_that_differ_most_come_first_and_the_observed_last():
         ("compare Snow", "Snow"),
         ("compare Rain, P(miss)", "one query"),
         ("compare Rain top=2", "several variables"),
-        ("impact", "a query"),
+        ("impact", "lacks its argument"),
         ("impact P(miss | Rain)", "a state for each condition"),
         ("sensitivity P(Rain)", "Rain=none"),
         ("sensitivity P(heavy) by=2", "at most 1"),
