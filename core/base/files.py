@@ -13,6 +13,8 @@ from probtui.core.base.lazy import chardet, gzip, hashlib, zlib
 
 _CHUNK_BYTES = 2**20
 _DIGEST_LENGTH = 16  # hexadecimal digits, as saved sessions hold them
+# Hardly any program saves these, and they are easily taken for the Western text that spreadsheets do save.
+_RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "mac-latin2", "mac-turkish", "cp775", "cp857", "cp1026", "hp-roman8")
 
 # It is given each file that is read, as stored, so that a session can keep the very bytes behind its answers.
 read_observer: ContextVar[Callable[[Path, bytes], None] | None] = ContextVar("read_observer", default=None)
@@ -64,7 +66,7 @@ def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a newline character."""
     data = read_bytes(path)
     # All of it is examined, since one accent on the last line can settle the encoding.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_RARE_ENCODINGS)["encoding"]
     text = data.decode(encoding or "utf-8", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
