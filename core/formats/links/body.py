@@ -11,7 +11,7 @@ from probtui.core.base.numbers import Array
 from probtui.core.base.table_text import COMMENT_MARKS, all_cleaned
 from probtui.core.formats.links.columns import Columns, is_settled_by_header
 from probtui.core.formats.links.header import LinkTable
-from probtui.core.formats.links.link_set import in_name_order
+from probtui.core.formats.links.link_set import Weights, in_name_order
 from probtui.core.formats.tables.bulk import split_block
 
 NO_PAGE = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "none", "-")  # what programs write for a gap
@@ -23,25 +23,28 @@ class Body:
 
     def __init__(self, cells: list[str], ids: Array, columns: Columns) -> None:
         self.cells, self.ids, self.columns = cells, ids, columns
+        self._uses = [np.bincount(column, minlength=len(cells)) for column in ids.T]
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def column(self, position: int) -> list[str]:
-        return list(np.array(self.cells, dtype=object)[self.ids[:, position]].tolist())
+    def weights(self, position: int) -> Weights:
+        numerals, places = self._picked(self._is_in(position))
+        return Weights(numerals, places[self.ids[:, position]])
+
+    def _picked(self, is_picked: Array) -> tuple[list[str], Array]:
+        """Some of the cells, and for each of them its place among these."""
+        return list(compress(self.cells, is_picked.tolist())), is_picked.cumsum() - 1
 
     def _is_in(self, position: int) -> Array:
         """For each of the cells, whether this column has it."""
-        is_used = np.zeros(len(self.cells), dtype=bool)
-        is_used[self.ids[:, position]] = True
-        return is_used
+        return np.asarray(self._uses[position] > 0)
 
     @cached_property
     def pages(self) -> tuple[list[str], Array]:
         """Their names in order, and the ends of the links."""
         source, target, *_ = self.columns
-        is_page = self._is_in(source) | self._is_in(target)
-        names, places = in_name_order(list(compress(self.cells, is_page.tolist())), is_page.cumsum() - 1)
+        names, places = in_name_order(*self._picked(self._is_in(source) | self._is_in(target)))
         return names, places[self.ids.take([source, target], axis=1)].ravel()
 
     def bears_out(self, start: LinkTable, above: Collection[str]) -> bool:
@@ -63,7 +66,7 @@ class Body:
 
     def _has_plain_weights(self) -> bool:
         """Whether neither the first column nor the third can be taken for ids."""
-        weights = list(compress(self.cells, self._is_in(2).tolist()))
+        weights, _ = self._picked(self._is_in(2))
         may_number_lines = len(weights) == len(self) and all(map(str.isdecimal, weights))
         return bool((self._is_in(0) & self._is_in(1)).any()) and not may_number_lines
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.formats.links.body import NO_PAGE, read_body
@@ -20,7 +22,7 @@ from probtui.core.formats.links.header import (
     split_table,
     usual_width,
 )
-from probtui.core.formats.links.link_set import Choices, LinkSet, in_name_order, is_weight, says_undirected
+from probtui.core.formats.links.link_set import Choices, LinkSet, Weights, in_name_order, is_weight, says_undirected
 from probtui.core.formats.links.lookalikes import (
     refuse_lists_in_cells,
     refuse_matrix,
@@ -152,7 +154,7 @@ class _EdgeList:
             return None
         links = LinkSet(*body.pages, None, self._is_undirected(table), [*table.notes, *notes])
         if columns.weight is not None:
-            links.weights = self._weights(range(line, line + len(body)), body.column(columns.weight))
+            links.weights = self._weights(range(line, line + len(body)), body.weights(columns.weight))
         return links
 
     def _row_by_row(self, table: LinkTable, columns: Columns) -> LinkSet:
@@ -177,7 +179,7 @@ class _EdgeList:
         links = LinkSet(names, ordered_ends, None, self._is_undirected(table), notes)
         if columns.weight is not None:
             cells = column(linking, columns.weight)
-            links.weights = self._weights([line for line, _ in linking], cells)
+            links.weights = self._weights([line for line, _ in linking], Weights.of(cells))
             if "" in cells:
                 notes.append(f"{counted(cells.count(''), 'link')} had no weight, and counted as 1.")
         if columns.direction is not None:
@@ -199,18 +201,20 @@ class _EdgeList:
         number[page] = len(number)
         return []
 
-    def _weights(self, lines: Sequence[int], cells: list[str]) -> list[str]:
-        distinct = dict.fromkeys(cells)
-        grouped = {cell for cell in distinct if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)}
-        commas_are_decimal = any("," in cell for cell in distinct if cell not in grouped)
-        for cell in distinct:
+    def _weights(self, lines: Sequence[int], written: Weights) -> Weights:
+        """With decimal points, and 1 for a blank."""
+        grouped = {cell for cell in written.numerals if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)}
+        commas_are_decimal = any("," in cell for cell in written.numerals if cell not in grouped)
+        numerals = [cell.replace(",", ".") or "1" for cell in written.numerals]
+        for at, (cell, numeral) in enumerate(zip(written.numerals, numerals)):
             if cell in grouped and not commas_are_decimal:
-                message = f"the weight {cell} may be {cell.replace(',', '')} or {cell.replace(',', '.')}"
-                raise self.sheet.error(lines[cells.index(cell)], message, "write it in one of those ways")
-            if cell and not is_weight(cell.replace(",", ".")):
-                message = f"the weight {cell} is not a number from 0 up"
-                raise self.sheet.error(lines[cells.index(cell)], message, "weight=none leaves the weights out")
-        return [cell.replace(",", ".") or "1" for cell in cells]
+                message, hint = f"may be {cell.replace(',', '')} or {numeral}", "write it in one of those ways"
+            elif not is_weight(numeral):
+                message, hint = "is not a number from 0 up", "weight=none leaves the weights out"
+            else:
+                continue
+            raise self.sheet.error(lines[int(np.argmax(written.ids == at))], f"the weight {cell} {message}", hint)
+        return Weights(numerals, written.ids)
 
     def _directions(self, table: LinkTable, rows: list[Row], position: int) -> list[bool]:
         """Whether each link goes both ways."""

@@ -39,11 +39,24 @@ class Choices(NamedTuple):
                 raise ProbError(f"{option}= does not apply to {kind}", "leave it out")
 
 
+class Weights(NamedTuple):
+    """The links' weights as they are written. Each is read once, however many links have it."""
+
+    numerals: Sequence[str]
+    ids: Array  # for each link, a position in `numerals`
+
+    @staticmethod
+    def of(numerals: Sequence[str]) -> "Weights":
+        number: dict[str, int] = {}
+        ids = np.array([number.setdefault(numeral, len(number)) for numeral in numerals], dtype=int)
+        return Weights(list(number), ids)
+
+
 @dataclass
 class LinkSet:
     names: Sequence[str]
     ends: Array  # each link's source and target in turn, as positions in `names`
-    weights: Sequence[str] | None = None  # numerals
+    weights: Weights | None = None
     both_ways: Sequence[bool] | bool = False  # what the file says: of each link, or of all
     notes: list[str] = field(default_factory=list)
 
@@ -67,16 +80,14 @@ class LinkSet:
         return web
 
     def _weight_values(self, choices: Choices) -> Array | None:
-        numerals = self.weights
-        if numerals is not None and choices.count_repeats is False:
+        if self.weights is not None and choices.count_repeats is False:
             raise ProbError("the weights of repeated links always add up", "leave out repeats=, or add weight=none")
-        if numerals is None:
-            if not choices.count_repeats:
-                return None
-            numerals = ["1"] * (len(self.ends) // 2)
+        if self.weights is None and not choices.count_repeats:
+            return None
+        numerals, ids = self.weights or Weights(["1"], np.zeros(len(self.ends) // 2, dtype=int))
         if len(self.names) <= EXACT_STATES:
-            return np.array([read_number(numeral) for numeral in numerals], dtype=object)
-        return np.array(numerals, dtype=float)
+            return np.array([read_number(numeral) for numeral in numerals], dtype=object)[ids]
+        return np.array(numerals, dtype=float)[ids]
 
     def _direction_notes(self, choices: Choices) -> list[str]:
         if choices.undirected:
@@ -98,7 +109,7 @@ def in_name_order(names: Sequence[str], ends: Sequence[int] | Array) -> tuple[li
         order.sort(key=list(map(len, names)).__getitem__)
     places = np.empty(len(order), dtype=np.int32)
     places[order] = np.arange(len(order))
-    return list(map(names.__getitem__, order)), places[np.asarray(ends, dtype=int)]
+    return list(map(names.__getitem__, order)), places[np.asarray(ends, dtype=np.int32)]
 
 
 def is_weight(text: str) -> bool:

@@ -9,7 +9,7 @@ from probtui.core.base import limits, progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import is_numeral
 from probtui.core.base.words import listed, printable
-from probtui.core.formats.links.link_set import Choices, LinkSet, in_name_order, is_weight
+from probtui.core.formats.links.link_set import Choices, LinkSet, Weights, in_name_order, is_weight
 from probtui.core.formats.tables.delimited import Sheet
 
 _OPENING = re.compile(r"^[ \t]*\*(network|vertices|arcs|edges|arcslist|edgeslist|matrix)\b", re.I | re.MULTILINE)
@@ -173,7 +173,7 @@ class _Network:
             notes.append("Vertices that share a label have their numbers added.")
         weights = None
         if any(self.weights) and not self.unweighted:
-            weights = [weight or "1" for weight in self.weights]
+            weights = Weights.of([weight or "1" for weight in self.weights])
         if self.unused:
             notes.append(f"Not used: {listed(sorted(self.unused))}.")
         names, ends = in_name_order(labels, self.ends)

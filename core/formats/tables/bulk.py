@@ -13,7 +13,7 @@ _FILLER = 0xFF  # a byte that UTF-8 never uses
 _WORD = 8  # bytes, which are compared as one number
 _WIDEST_KEY = 32 * _WORD
 _KEY_TO_MEAN = 2  # a key is at most this many times the mean cell, so that a few long cells cost no memory
-_BYTES_AT_ONCE, _KEYS_AT_ONCE = 2**18, 2**14  # these stay in the processor's cache
+_BYTES_AT_ONCE, _CELLS_AT_ONCE = 2**18, 2**14  # these stay in the processor's cache
 _PLACE = np.int32  # of a byte or a cell; it halves the memory
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 _WHOLE_CELL = re.compile(r'[^"]*| *"[^"]*(?:""[^"]*)*"')
@@ -32,22 +32,18 @@ def split_block(text: str, separator: str, width: int) -> Block | None:
     if width < 2 or not separator.isascii() or separator == '"':
         return None
     data = (text if text.endswith("\n") else f"{text}\n").encode(errors="surrogatepass")
-    ends = _cell_ends(data, ord(separator), width) if len(data) < np.iinfo(_PLACE).max else None
-    if ends is None:
+    bounds = _cell_bounds(data, ord(separator), width) if len(data) < np.iinfo(_PLACE).max else None
+    if bounds is None:
         return None
-    starts = np.insert(ends[:-1] + 1, 0, 0)
-    earliest = _earliest_equals(data, starts, ends - starts)
-    firsts = np.flatnonzero(earliest == np.arange(len(ends), dtype=_PLACE))
-    ids = np.empty(len(ends), dtype=_PLACE)
-    ids[firsts] = np.arange(len(firsts))
-    spellings = b"\n".join([data[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist())])
+    ids, firsts = _HashTable(data, bounds).numbered()
+    spellings = b"\n".join(_spellings(data, bounds, firsts))
     cells = _unquoted(spellings.decode(errors="surrogatepass"), separator)
-    return None if cells is None else Block(cells, ids[earliest].reshape(-1, width))
+    return None if cells is None else Block(cells, ids.reshape(-1, width))
 
 
-def _cell_ends(data: bytes, separator: int, width: int) -> Array | None:
-    """The place of the separator or newline after each cell, if every line has so many."""
-    pieces = []
+def _cell_bounds(data: bytes, separator: int, width: int) -> Array | None:
+    """Cell i is data[bounds[i] : bounds[i + 1]], with the separator or newline after it. None if a line is ragged."""
+    pieces = [np.zeros(1, dtype=_PLACE)]
     start = 0
     while start < len(data):
         stop = data.find(_NEWLINE, start + _BYTES_AT_ONCE) + 1 or len(data)
@@ -59,47 +55,71 @@ def _cell_ends(data: bytes, separator: int, width: int) -> Array | None:
         ends = np.flatnonzero(is_end | is_newline)
         if len(ends) != width * np.count_nonzero(is_newline) or not is_newline[ends[width - 1 :: width]].all():
             return None
-        pieces.append(ends.astype(_PLACE) + start)
+        pieces.append(ends.astype(_PLACE) + (start + 1))
         start = stop
     return np.concatenate(pieces)
 
 
-def _earliest_equals(data: bytes, starts: Array, lengths: Array) -> Array:
-    """For each cell, the first one that has the same bytes. This is a hash table, filled many cells at a time."""
-    count = len(starts)
-    size = min(int(lengths.max()), _KEY_TO_MEAN * len(data) // count, _WIDEST_KEY) // _WORD * _WORD + _WORD
-    keys = _Keys(data, size)
-    slot_bits = count.bit_length()
-    owners = np.full(2**slot_bits, count, dtype=_PLACE)  # the first cell to fall in each slot
-    earliest = np.empty(count, dtype=_PLACE)
-    leftovers: dict[bytes, int] = {}
-    for start in range(0, count, _KEYS_AT_ONCE):
-        some = slice(start, start + _KEYS_AT_ONCE)
-        words = keys.of(starts[some], lengths[some])
-        slots = _slots(words, slot_bits)
-        np.minimum.at(owners, slots, np.arange(start, start + len(slots), dtype=_PLACE))
-        earliest[some] = found = owners.take(slots)
-
-        # A cell whose slot has gone to another, or that is too long for a key, is looked up by itself.
-        is_left = lengths[some] >= size
-        is_left[np.flatnonzero(words != keys.of(starts.take(found), lengths.take(found))) // words.shape[1]] = True
-        left = start + np.flatnonzero(is_left)
-        spans = zip(left.tolist(), starts[left].tolist(), lengths[left].tolist())
-        earliest[left] = [leftovers.setdefault(data[at : at + length], cell) for cell, at, length in spans]
-    return earliest
+def _spellings(data: bytes, bounds: Array, cells: Array) -> list[bytes]:
+    return [data[start:stop] for start, stop in zip(bounds[cells].tolist(), (bounds[cells + 1] - 1).tolist())]
 
 
-class _Keys:
-    """Cells as rows of numbers: their bytes, cut or filled out to one size."""
+class _HashTable:
+    """It is filled many cells at a time. A cell's key is its bytes, filled out to one size, as a row of numbers."""
 
-    def __init__(self, data: bytes, size: int) -> None:
-        self._from_each_byte = np.ndarray(len(data), f"V{size}", data + bytes(size), strides=(1,))
+    def __init__(self, data: bytes, bounds: Array) -> None:
+        self._data, self._bounds = data, bounds
+        self._count = count = len(bounds) - 1
+        longest = int(np.diff(bounds).max()) - 1
+        self._size = size = min(longest, _KEY_TO_MEAN * len(data) // count, _WIDEST_KEY) // _WORD * _WORD + _WORD
         is_beyond = np.arange(size) >= np.arange(size + 1)[:, None]
         self._fillers = np.where(is_beyond, _FILLER, 0).astype(np.uint8).view(np.uint64)  # for each length
+        self._owners = np.full(2 ** count.bit_length(), count, dtype=_PLACE)  # the first cell to fall in each slot
+        self._overflow: dict[bytes, int] = {}  # the first cell with each spelling that has no slot
+        self._ids = np.empty(count, dtype=_PLACE)
+        self._distinct = 0
+        most_ids = 2 * count  # a long cell that owns a slot gets a second id, until the two are merged at the end
+        self._firsts = np.empty(most_ids, dtype=_PLACE)
+        self._keys = np.empty((most_ids, size // _WORD), dtype=np.uint64)
 
-    def of(self, starts: Array, lengths: Array) -> Array:
-        words = self._from_each_byte[starts].view(np.uint64).reshape(len(starts), -1)
+    def numbered(self) -> tuple[Array, Array]:
+        """An id for each cell, which equal cells share, and each id's first cell. Ids go in the order of first use."""
+        for start in range(0, self._count, _CELLS_AT_ONCE):
+            self._insert(start, min(start + _CELLS_AT_ONCE, self._count))
+        firsts, renumbered = np.unique(self._firsts[: self._distinct], return_inverse=True)
+        return renumbered.astype(_PLACE)[self._ids], firsts
+
+    def _insert(self, start: int, stop: int) -> None:
+        cells, bounds = np.arange(start, stop, dtype=_PLACE), self._bounds[start : stop + 1]
+        lengths = np.diff(bounds) - 1
+        keys = self._keys_of(bounds, lengths)
+        slots = _slots(keys, self._count.bit_length())
+        np.minimum.at(self._owners, slots, cells)
+        ids = self._give_ids(cells, keys, self._owners.take(slots))
+
+        # A cell whose slot has gone to another, or that is too long for a key, is looked up by itself.
+        is_left = lengths >= self._size
+        is_left[np.flatnonzero(keys != self._keys.take(ids, axis=0)) // keys.shape[1]] = True
+        left = cells[is_left]
+        earliest = map(self._overflow.setdefault, _spellings(self._data, self._bounds, left), left.tolist())
+        self._give_ids(left, keys[is_left], np.fromiter(earliest, _PLACE))
+
+    def _keys_of(self, bounds: Array, lengths: Array) -> Array:
+        piece = self._data[bounds[0] : bounds[-1]] + bytes(self._size)
+        from_each_byte = np.ndarray(len(piece) - self._size, f"V{self._size}", piece, strides=(1,))
+        words = from_each_byte[bounds[:-1] - bounds[0]].view(np.uint64).reshape(len(lengths), -1)
         return np.asarray(words | self._fillers.take(lengths, axis=0, mode="clip"))
+
+    def _give_ids(self, cells: Array, keys: Array, earliest: Array) -> Array:
+        """Each cell gets the id of the earliest one like it, or a new id if it is the earliest."""
+        new = np.flatnonzero(earliest == cells)
+        rows = slice(self._distinct, self._distinct + len(new))
+        self._firsts[rows], self._keys[rows] = cells[new], keys.take(new, axis=0)
+        self._ids[cells[new]] = np.arange(rows.start, rows.stop)
+        self._distinct = rows.stop
+        ids = self._ids.take(earliest)
+        self._ids.put(cells, ids)
+        return ids
 
 
 def _slots(words: Array, bits: int) -> Array:
