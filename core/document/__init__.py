@@ -2,4 +2,6 @@
 
 from probtui.core.base.lazy import on_first_use
 
-__getattr__ = on_first_use(__name__, "graph_views", "notation", "numerals", "pictures", "readings", "recheck", "trees")
+__getattr__ = on_first_use(
+    __name__, "graph_views", "hints", "notation", "numerals", "pictures", "readings", "recheck", "trees"
+)

@@ -8,6 +8,7 @@ from probtui.core.base.errors import ImpossibleError, ProbError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import is_approximate
 from probtui.core.derivation.board import assignments, names_of
+from probtui.core.document import hints
 from probtui.core.document.answers import Json, Numbers, Working
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.grounding import as_assumed
@@ -97,13 +98,13 @@ def _why_approximate(
     if len({item for item in soft if isinstance(item, Jeffrey)}) > 1:
         return ["In floating point, since the soft evidence had to be fitted in rounds."]
     if method and any(item.variable.is_continuous for item in soft):
-        return [
-            f"In floating point, since {method.name} takes each density as a decimal; without `using` it may be exact."
-        ]
+        fact = f"In floating point, since {method.name} takes each density as a decimal"
+        return [hints.hinted(fact, "without `using` it may be exact")]
+    insisting = "`set arithmetic exact` insists"
     if model.names.has_continuous:
-        insisting = "; `set arithmetic exact` insists" if mode == "auto" else ""
-        return [f"In floating point, since the exact numbers would be long or slow{insisting}."]
-    return ["In floating point, since exact fractions would be slow; `set arithmetic exact` insists."]
+        fact = "In floating point, since the exact numbers would be long or slow"
+        return [hints.hinted(fact, insisting) if mode == "auto" else f"{fact}."]
+    return [hints.hinted("In floating point, since exact fractions would be slow", insisting)]
 
 
 def _case_variables(query: Query) -> list[Variable]:

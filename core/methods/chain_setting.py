@@ -9,6 +9,7 @@ from probtui.core.base.numbers import Number, board_text, is_approximate, is_for
 from probtui.core.base.words import listed, spelled
 from probtui.core.derivation.chains.state_classes import beside_the_graph
 from probtui.core.document.answers import Working
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Step
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.markov_chain import Chain, chain_of, static_parents, step_tables
@@ -67,10 +68,8 @@ class Setting:
         notes = []
         for variable in self.chain.variables:
             if variable.name not in self.model.steps and variable.name not in self.asked:
-                notes.append(
-                    f"{variable.name} never changes and is not given, so it is part of the state. "
-                    f"End the line with `| {Is.state(variable, 0)}` to give it."
-                )
+                fact = f"{variable.name} never changes and is not given, so it is part of the state"
+                notes.append(hinted(fact, f"end the line with `| {Is.state(variable, 0)}` to give it"))
         if self._left_out:
             notes.append(f"This follows from the transitions alone, without {listed(self._left_out)}.")
         return [*notes, *arithmetic_notes(self.tables, values, self.mode)]

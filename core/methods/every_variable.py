@@ -8,6 +8,7 @@ from probtui.core.base.expression import equation, vector
 from probtui.core.base.number_types import Mode, Number
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.figures import Sentence
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.grounding import grounding
 from probtui.core.inference.posteriors import posteriors
@@ -126,7 +127,7 @@ def _one_by_one(task: Task, method: Method | None, chosen: Sequence[Variable]) -
     if method and left_out:
         notes.append(f"The continuous variables are left out, since {method.name} cannot give their moments here.")
     if method and not method.is_exact:
-        notes.append(f"Estimates by {method.name}; `steps` gives the quality of each.")
+        notes.append(hinted(f"Estimates by {method.name}", "`steps` gives the quality of each"))
     title = task.query.titled("posterior")
     working = Working(lambda: [_each_a_query(lambda: steps)])
     return Numbers(

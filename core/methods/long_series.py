@@ -8,6 +8,7 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import approximate
 from probtui.core.derivation.kalman.working import KalmanBoard
 from probtui.core.document.answers import Numbers, Working
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Step
 from probtui.core.inference.kalman.condensing import Condensed, condensed, position
 from probtui.core.models.model import Model
@@ -44,7 +45,7 @@ def _opening(found: Condensed) -> list[Step]:
         return [
             Step(
                 "Forward–backward",
-                [f"It gives the table of {name}, given the evidence. `smooth {name}` has its steps."],
+                [hinted(f"It gives the table of {name}, given the evidence", f"`smooth {name}` has its steps")],
             )
         ]
     step, place = min(position(track, variable) for variable in network.variables)

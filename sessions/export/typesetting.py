@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from probtui.core.base.expression import Expression, Ratio
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
+from probtui.core.document.hints import Hinted
 from probtui.core.document.step import Claim, Outline
 
 _FRACTION = r"([-+]?[0-9]{1,20})/([0-9]{1,20})"  # a longer one has to break across lines
-_COMMANDS = "steps|walk|undo|set|show|goto|next|retract|observe|forget|plot|scenario|compare|decide|learn|quiz|probtui"
-_HINT = re.compile(rf"`(?:{_COMMANDS})\b[^`]*`|\b[a-z]+= (?:gives|shows|chooses|lists)\b")
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[^a-z])")
 
 
 def stacked(number: str) -> Cell:
@@ -44,22 +42,11 @@ def claims_without_hints(claims: Sequence[Claim]) -> list[Claim]:
     kept: list[Claim] = []
     for claim in claims:
         text = claim.content if isinstance(claim, Marked) else claim
-        if not isinstance(text, str) or not _HINT.search(text):
+        if not isinstance(text, Hinted):
             kept.append(claim)
-            continue
-        rest = _without_hints(text)
-        if rest:
-            kept.append(claim._replace(content=rest) if isinstance(claim, Marked) else rest)
+        elif text.fact:
+            kept.append(claim._replace(content=text.fact) if isinstance(claim, Marked) else text.fact)
     return kept
-
-
-def _without_hints(text: str) -> str:
-    sentences = []
-    for sentence in _SENTENCE_END.split(text):
-        clauses = [clause for clause in sentence.removesuffix(".").split("; ") if not _HINT.search(clause)]
-        if clauses:
-            sentences.append(f"{'; '.join(clauses)}.")
-    return " ".join(sentences)
 
 
 def steps_without_hints(nodes: Sequence[Outline]) -> list[Outline]:

@@ -13,7 +13,7 @@ from probtui.core.base.numbers import (
     typed_text,
 )
 from probtui.core.base.words import counted, magnitude
-from probtui.core.document import notation, recheck
+from probtui.core.document import hints, notation, recheck
 from probtui.core.document.answers import Answer, Display, Failure, Item, Listing, Numbers, Shown, Verdict, Working
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
@@ -177,11 +177,10 @@ def _long_fractions(rows: Sequence[Row | Item], detail: Detail) -> list[Outline]
     if not long or detail == Detail.KEY:  # on paper nothing unfolds
         return []
     widths = [fraction_width(value) for _, value in long if is_rational(value)]
-    summary = f"{counted(len(long), 'long closed form')}; `steps all` shows every term"
+    summary = hints.hinted(counted(len(long), "long closed form"), "`steps all` shows every term")
     if len(widths) == len(long):
-        summary = (
-            f"{counted(len(long), 'fraction')} of up to about {max(widths):,} digits; `steps all` shows every digit"
-        )
+        fractions = f"{counted(len(long), 'fraction')} of up to about {max(widths):,} digits"
+        summary = hints.hinted(fractions, "`steps all` shows every digit")
     step = Step(
         "Exact",
         [summary],

@@ -15,6 +15,7 @@ from probtui.core.derivation.choices.choice_board import LOSS, UTILITY, ChoiceBo
 from probtui.core.derivation.choices.induction import FORBIDDEN, maximum, meu_steps, option_steps
 from probtui.core.derivation.choices.rollback import working_with_tree
 from probtui.core.document.answers import Display, Numbers
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Observed
@@ -39,7 +40,7 @@ def _first_choice(solution: Solution) -> list[str]:
         return []
     first = solution.steps[-1]
     if first.known:
-        return [f"The choice depends on {listed(names_of(first.known))}: `policy` shows how."]
+        return [hinted(f"The choice depends on {listed(names_of(first.known))}", "`policy` shows how")]
     best = [_named({first.decision: option}) for option, is_best in enumerate(first.is_best) if is_best]
     return [_verdict(best, UTILITY)]
 
@@ -112,7 +113,7 @@ def _yet_to_be_seen(solution: Solution, decisions: Sequence[Variable]) -> list[s
         unseen = [name for name in chance if stages.is_known(name, stage) and not stages.is_known(name, 0)]
         if unseen:
             seen = f"{listed(unseen)} {'is' if len(unseen) == 1 else 'are'} seen"
-            return [f"That is before {seen}: `policy {spelled(decision.name)}` chooses after."]
+            return [hinted(f"That is before {seen}", f"`policy {spelled(decision.name)}` chooses after")]
     return []
 
 

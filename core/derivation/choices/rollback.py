@@ -15,6 +15,7 @@ from probtui.core.derivation.choices.induction import FORBIDDEN
 from probtui.core.derivation.step_walk import StepWalk
 from probtui.core.document.answers import Working
 from probtui.core.document.figures import Branch, Cell, Marked, Sentence, Tree
+from probtui.core.document.hints import only_hint
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Scene, Walk
 from probtui.core.probability.conditional import Row
@@ -92,7 +93,7 @@ class _LazyTree:
             return Step(_TREE, [said], lambda: [Step("", [figure()])], opens_at, is_aside=is_aside)
 
         if paths > _MOST_PATHS_SHOWN:
-            return [folded("`steps tree` draws it, and `walk` rolls it back.", Detail.ALL)]
+            return [folded(only_hint("`steps tree` draws it, and `walk` rolls it back"), Detail.ALL)]
         if len(self.solution.decisions) > 1:  # a model answer has the tree of a sequence of decisions
             return [folded(f"Take the best at each {SQUARE}, and the average at each {CIRCLE}.", Detail.KEY)]
         return [Step(_TREE, [figure()], is_aside=True)]

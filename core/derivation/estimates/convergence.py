@@ -10,6 +10,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array, Number, as_float
 from probtui.core.derivation.board import Board
 from probtui.core.document.figures import Box, Cell, Drawing, Figure, Grid, Plot
+from probtui.core.document.hints import only_hint
 from probtui.core.document.pictures import MOST_BARS, WHOLE_DIAGRAM
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.walk import Frame, Walk
@@ -100,7 +101,7 @@ class EstimateWalk(Walk):
         """The method, the first few frames and the result."""
         return [
             Step("Method", [self.method]),
-            Step(f"First {self.unit}s", ["`walk` shows them one at a time."], self._first_steps, Detail.FULL),
+            Step(f"First {self.unit}s", [only_hint("`walk` shows them one at a time")], self._first_steps, Detail.FULL),
             self._result(),
         ]
 

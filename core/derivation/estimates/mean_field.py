@@ -19,6 +19,7 @@ from probtui.core.derivation.estimates.convergence import (
 )
 from probtui.core.derivation.estimates.mean_field_update import Update, UpdateStage, written
 from probtui.core.document.figures import Cell, Drawing, Grid, Plot, Sentence
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Detail, Step
 from probtui.core.document.walk import Frame
 from probtui.core.inference.mean_field import MeanField, Round, entropy
@@ -136,7 +137,7 @@ class MeanFieldWalk(EstimateWalk):
 
         about = "Each update uses those before it."
         if self.per_round > _WRITTEN_UPDATES:
-            about = f"The first {_WRITTEN_UPDATES} of {self.per_round:,} updates; `walk` has the rest."
+            about = hinted(f"The first {_WRITTEN_UPDATES} of {self.per_round:,} updates", "`walk` has the rest")
         return [
             Step("Method", [self.method]),
             *([Step("Round 1", [about], first_round, Detail.KEY)] if self.per_round else []),

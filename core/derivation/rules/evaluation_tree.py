@@ -4,6 +4,7 @@ from probtui.core.base.numbers import Number, product
 from probtui.core.derivation.board import assignments
 from probtui.core.derivation.rules.nested_sum import NestedSum
 from probtui.core.document.figures import Branch, Marked, Sentence, Tree
+from probtui.core.document.hints import only_hint
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.events import Observed
 
@@ -21,7 +22,8 @@ def tree_steps(nested: NestedSum) -> list[Step]:
     def unfolded() -> list[Step]:
         return [Step("", [_HOW_TO_READ, _tree(nested)])]
 
-    return [Step("Evaluation tree", [Marked("`steps tree` draws it.", "dim")], unfolded, Detail.ALL, is_aside=True)]
+    hint = Marked(only_hint("`steps tree` draws it"), "dim")
+    return [Step("Evaluation tree", [hint], unfolded, Detail.ALL, is_aside=True)]
 
 
 def _tree(nested: NestedSum) -> Tree:

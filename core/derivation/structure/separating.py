@@ -12,6 +12,7 @@ from probtui.core.derivation.structure.doors import set_text
 from probtui.core.derivation.structure.independence import path_step
 from probtui.core.document.answers import Display, Item, Listing, Working
 from probtui.core.document.figures import Grid, Marked
+from probtui.core.document.hints import only_hint
 from probtui.core.document.step import Detail, Step
 
 _MOST_SETS = 12  # of one pair; a reader wants a few to choose from
@@ -113,7 +114,7 @@ def _pair_notes(taken: int, count: int, inseparable: Sequence[Pair], link: str) 
         texts = (f"({first}, {second})" for first, second in inseparable)
         yield f"Nothing that can be observed separates {listed(texts, 'or')}."
     if count > min(taken, _MOST_SHOWN_PAIRS):
-        yield "`independences A` gives the pairs of one variable, and `separate A, B` the sets of one pair."
+        yield only_hint("`independences A` gives the pairs of one variable, and `separate A, B` the sets of one pair")
 
 
 def _statement(first: str, second: str, names: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from probtui.core.base.words import counted
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.changes import plain_cell, signed_cell
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.values import exact_cell
 from probtui.core.probability.conditional import Row
@@ -48,10 +49,8 @@ def comparison(
         shown = groups[: top or _MOST_SHOWN_VARIABLES]
         keys = [key for group in shown for key in group]
         if len(shown) < len(groups):
-            notes.append(
-                f"The {len(shown):,} of {counted(len(groups), 'variable')} that differ most, "
-                "with any that are observed or set last; top= gives more."
-            )
+            chosen = f"The {len(shown):,} of {counted(len(groups), 'variable')} that differ most"
+            notes.append(hinted(f"{chosen}, with any that are observed or set last", "top= gives more"))
 
     table = _Table(values, keys, spreads, by_variable, digits, has_bars)
     legend = Grid((), [[Marked(column.name, "heading"), Marked(column.conditions, "note")] for column in columns])

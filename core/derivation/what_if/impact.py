@@ -11,6 +11,7 @@ from probtui.core.derivation.board import names_of
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.changes import full_scale, plain_cell, signed_cell
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.values import exact_cell, single_value
 from probtui.core.probability.conditional import Row, written
@@ -34,7 +35,8 @@ def impact_answer(found: Impacts, ask: Asker, digits: int, top: int | None) -> N
     ]
     notes = ["An impact is the answer now, less the answer without that observation."]
     if len(shown) < len(found.impacts):
-        notes.append(f"The largest {len(shown):,} of {counted(len(found.impacts), 'impact')}; top= gives more.")
+        largest = f"The largest {len(shown):,} of {counted(len(found.impacts), 'impact')}"
+        notes.append(hinted(largest, "top= gives more"))
     notes += [f"Without {finding} there is no answer: {reason}." for finding, reason in found.unanswered]
     heading = str(query) if query.columns else f"{query} {single_value(found.now[0].value, digits)}"
     return Numbers(

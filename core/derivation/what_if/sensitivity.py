@@ -24,6 +24,7 @@ from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Display, Json, Numbers, Working
 from probtui.core.document.changes import full_scale, plain_cell, signed_cell
 from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
+from probtui.core.document.hints import hinted
 from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.document.values import exact_cell, single_value
@@ -107,7 +108,8 @@ def _notes(found: Sensitivity, step: Fraction) -> Iterator[str]:
             "The rest of its row keeps its proportions."
         )
     if len(found.influences) < found.total_count:
-        yield f"The steepest {len(found.influences):,} of the {found.total_count:,} cells that matter; top= gives more."
+        steepest = f"The steepest {len(found.influences):,} of the {found.total_count:,} cells that matter"
+        yield hinted(steepest, "top= gives more")
     if any(influence.source.is_tied for influence in found.influences):
         yield _TIED
     if functions := [table.name for table in found.tables if table.formula]:

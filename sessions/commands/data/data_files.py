@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed, plain_words
+from probtui.core.document.hints import only_hint
 from probtui.core.learning.data_format import DataFormat, Header
 from probtui.core.learning.methods import Learner
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
@@ -134,4 +135,4 @@ def dropped(state: State, method: Learner | None = None) -> Iterator[str]:
     }
     gone = [name for name, part in had.items() if part]
     if gone:
-        yield f"This drops the earlier {listed(gone)}; `undo` goes back."
+        yield only_hint(f"This drops the earlier {listed(gone)}; `undo` goes back")

@@ -11,6 +11,7 @@ from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, printable
 from probtui.core.derivation.pagerank import derivation, landing, sampled_derivation
 from probtui.core.document.answers import Display, Numbers, Working
+from probtui.core.document.hints import hinted
 from probtui.core.document.step import Step
 from probtui.core.document.walk import Scene, WalkMaker
 from probtui.core.formats.links import site
@@ -55,7 +56,7 @@ class PageRank(NamedTuple):
         else:
             answer = iterated_answer(ranking, stop, viewing, options.top)
         if options.seed and not options.is_sampled:
-            remark = "The seed is for `walk surfer`; these ranks do not depend on it."
+            remark = hinted("These ranks do not depend on the seed", "it is for `walk surfer`")
             answer = replace(answer, notes=[*answer.notes, remark])
         notebook = context.state.notebook._replace(ranking=ranking, rounds=stop)
         return Outcome(answer, context.state.with_notebook(notebook), file_notes=web.notes)

@@ -14,6 +14,7 @@ from probtui.core.base.words import listed, printable
 from probtui.core.decisions.diagram import InfluenceDiagram
 from probtui.core.derivation.structure.surgery import reversal_steps
 from probtui.core.document.answers import Working
+from probtui.core.document.hints import hinted
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.fact_statements import variables_in
 from probtui.core.models.facts import Facts
@@ -253,7 +254,7 @@ def _reversal_notes(reversal: Reversal) -> list[str]:
     notes += [line for table in after if isinstance(table, ContinuousTable) for line in table.lines(readable)]
     lacking = [table.name for table in after if has_missing_rows(table)]
     if lacking:
-        notes.append(f"Rows of {listed(lacking)} rest on missing ones, and are missing; `undo` goes back.")
+        notes.append(hinted(f"Rows of {listed(lacking)} rest on missing ones, and are missing", "`undo` goes back"))
     else:
         notes.append("The joint distribution is as it was.")
     if reversal.impossible:

@@ -14,6 +14,7 @@ from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.structure.surgery import surgery_steps
 from probtui.core.document.answers import Display, Numbers, Working
+from probtui.core.document.hints import hinted
 from probtui.core.document.pictures import table_title
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet, network_of
@@ -152,11 +153,11 @@ def _table_notes(children: Sequence[Averaged]) -> Iterator[str]:
         if child.cause_chance is not None:
             yield f"{child.new.name} is still a noisy-OR, and its leak now stands for {child.parent.name} too."
     if inexact := [child.new.name for child in children if child.new.cells.inexact and not child.old.cells.inexact]:
-        yield f"The numbers of {listed(inexact)} are approximate; `set arithmetic exact` would take longer."
+        yield hinted(f"The numbers of {listed(inexact)} are approximate", "`set arithmetic exact` would take longer")
     for child in [child for child in children if child.rows_that_are("impossible")][:_MOST_TABLES_NAMED]:
         rows = named_rows(child.new, child.rows_that_are("impossible"))
         yield f"The case of {rows} cannot occur, so the old rows were averaged without regard to it."
     if lacking := [
         named_rows(child.new, child.rows_that_are("unknown")) for child in children if child.rows_that_are("unknown")
     ]:
-        yield f"Left missing, for want of numbers to weigh: {listed(lacking)}. `undo` goes back."
+        yield hinted(f"Left missing, for want of numbers to weigh: {listed(lacking)}", "`undo` goes back")
