@@ -5,6 +5,7 @@ from functools import partial
 
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.from_data.climb_stage import climb_stage
+from probtui.core.derivation.from_data.credible import credible_figures
 from probtui.core.derivation.from_data.em_summary import outcome
 from probtui.core.derivation.from_data.regression import LEAST_SQUARES, regression_notes, regression_steps
 from probtui.core.document.answers import Message, Working
@@ -130,6 +131,5 @@ def _counting_step(learned: Learned) -> Step:
 def _table_steps(learned: Learned) -> Iterator[Step]:
     for table in learned.estimated:
         if isinstance(table, CountedTable):
-            yield Step(
-                "", [Marked(table_title(table), "heading"), table_grid(table, working=True)], variables=table.scope
-            )
+            figures = [Marked(table_title(table), "heading"), table_grid(table, working=True), *credible_figures(table)]
+            yield Step("", figures, variables=table.scope)
