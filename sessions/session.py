@@ -152,5 +152,5 @@ class Session(History):
             self.cursor = cursor.Cursor.at_start(answer.working.walks)
         elif outcome.cursor or outcome.ends_walk:
             self.cursor = outcome.cursor
-        if entry.loaded and (entry.loaded.is_session or not self.entries):
+        if entry.loaded and entry.used and (entry.loaded.is_session or not self.entries):
             self.opened[entry.used[0].path.resolve()] = entry.used[0].digest

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
-from itertools import takewhile
 from typing import NamedTuple
 
 from probtui.core.base.numbers import Number, is_formula, is_infinite, near_fraction
 from probtui.core.document.answers import Verdict
-from probtui.sessions.examples import LESSON_HEADING
-from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
+from probtui.sessions.export.problem import Problem
 
 _NUMERAL = re.compile(
     r"(?<![\w./])(?P<digits>[0-9]{0,30}\.[0-9]{1,30}|[0-9]{1,30})"
@@ -123,16 +121,6 @@ def _names_answer(comment: str, problem: Problem) -> bool:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
-
-
-def is_lesson(items: Sequence[Item]) -> bool:
-    return any(isinstance(item, Prose) and item.text.startswith(LESSON_HEADING) for item in items[:1])
-
-
-def without_narration(items: Sequence[Item]) -> list[Item]:
-    """A lesson's comments tell what each answer shows. Only those before its first question merely set the scene."""
-    scene = takewhile(lambda item: isinstance(item, Prose), items)
-    return [*scene, *(problem._replace(wording="") for problem in problems_in(items))]
 
 
 def excerpt(comment: str) -> str:

@@ -8,7 +8,6 @@ from typing import NamedTuple, NoReturn
 from probtui.core.base.words import spelled
 from probtui.core.document.answers import said
 from probtui.core.document.figures import Marked
-from probtui.sessions import examples
 from probtui.sessions.commands.files.scripts import loading_notes
 from probtui.sessions.session import Session
 from probtui.sessions.views.result import Result
@@ -43,8 +42,6 @@ def ask(source: str, lines: Sequence[str], as_json: bool, with_steps: bool) -> N
 def export(source: str, file: str, **arguments: object) -> NoReturn:
     words = " ".join(flag for flag, value in arguments.items() if value is True)
     options = {name: value for name, value in arguments.items() if not isinstance(value, bool)}
-    if source.startswith(examples.LESSON):  # loaded by its name, a lesson would leave only its model
-        source = str(examples.find(source, ".prob") or source)
     ask(source, [line_for("export", file, options, words)], as_json=False, with_steps=False)
 
 

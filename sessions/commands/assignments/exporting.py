@@ -13,12 +13,18 @@ from probtui.core.document.answers import said
 from probtui.core.document.step import Detail
 from probtui.core.probability.names import choose
 from probtui.sessions.commands.assignments.assignment import read_assignment
+from probtui.sessions.commands.assignments.narration import (
+    before_first_question,
+    has_lesson,
+    opening_paragraph,
+    without_narration,
+)
 from probtui.sessions.commands.assignments.placeholders import with_numbers
 from probtui.sessions.commands.assignments.variants import make_variants
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.files.saving import refuse_new_answers, store, store_all, target
-from probtui.sessions.export.comments import excerpt, is_lesson, without_narration
+from probtui.sessions.export.comments import excerpt
 from probtui.sessions.export.fill_in import FillIn, fill_in
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import left_out
@@ -61,11 +67,10 @@ class Export(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         self._check_format(context.path(self.output.file))
         path, is_key = target(context, self.output), "questions" not in self.output.words
-        items = _assignment(context, path.resolve().parent, refuses_new=is_key and "update" not in self.output.words)
-        items = with_numbers(context.session, items)
-        drops_narration = not is_key and is_lesson(items)
-        if drops_narration:
-            items = without_narration(items)
+        refuses_new = is_key and "update" not in self.output.words
+        entries = context.session.entries
+        handed_out = entries if is_key else without_narration(entries, before_first_question)
+        items = with_numbers(context.session, _assignment(context, handed_out, path.resolve().parent, refuses_new))
         problems, title = problems_in(items), _title(items, path.stem)
         if suffix(path) == ".prob":
             files = _fill_in(context.session, items, title)
@@ -77,7 +82,7 @@ class Export(NamedTuple):
                 notes += _left_out_notes(problems)
         if not is_key:
             notes += _withheld_notes(items, "Kept for the key")
-        if drops_narration:
+        if not is_key and has_lesson(entries):
             notes.append("The lesson's comments from its first question on are kept for the key.")
         return Outcome(said(*store(context, path, text, counted(len(problems), "question")).notes, *notes))
 
@@ -111,7 +116,8 @@ class ExportVariants(NamedTuple):
         for path in paths:  # before any of the work
             name = self.output.file._replace(text=str(path))
             target(context, self.output._replace(file=name))
-        items = _assignment(context, folder.resolve() / _SHEETS, refuses_new=False)
+        entries = without_narration(context.session.entries, opening_paragraph)
+        items = _assignment(context, entries, folder.resolve() / _SHEETS, refuses_new=False)
         if not problems_in(items):
             raise ProbError("there are no questions to vary", "ask some first, such as P(Rain | train=delayed)")
         variants, notes = make_variants(context.session, items, self.how_many, seed)
@@ -123,6 +129,8 @@ class ExportVariants(NamedTuple):
             if number == 1:
                 notes += _fill_in_notes(problems_in(items), files)
             texts |= zip(self._paths(folder, number), self._texts(own_items, title, files))
+        if has_lesson(context.session.entries):
+            notes.append("The lesson's comments after its opening are left out, since they tell of its own numbers.")
         notes += [*_withheld_notes(items, "Left out"), *_leftover_notes(folder, texts), *store_all(context, texts)]
         summary = f"Wrote {counted(self.how_many, 'variant')} (seed {seed}) to {folder / _SHEETS}"
         return Outcome(said(summary + ("." if self._is_keyless else f", and their keys to {folder / _KEYS}."), *notes))
@@ -172,8 +180,8 @@ def _one_of(node: Node, choices: Sequence[str], option: str) -> str:
         return choices[choose(node.text, choices, f"value of {option}=")]
 
 
-def _assignment(context: CommandContext, folder: Path, refuses_new: bool) -> list[Item]:
-    entries = list(flattened(context.session.entries, _loads_questions))
+def _assignment(context: CommandContext, typed: Sequence[Entry], folder: Path, refuses_new: bool) -> list[Item]:
+    entries = list(flattened(typed, _loads_questions))
     if refuses_new:
         refuse_new_answers(entries)
     return read_assignment(context.session, with_working(context.session, entries), folder)

@@ -8,6 +8,7 @@ from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import said
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.examples import LESSON
 from probtui.sessions.storage.changes import Changes
 from probtui.sessions.storage.record import Loaded
 from probtui.sessions.storage.replay import Replayed, changed_notes, replay_line
@@ -42,9 +43,11 @@ def run_script(context: CommandContext, path: Path) -> Outcome:
     inner.changes = Changes()  # an answer's derivation may keep the inner session alive
     message = said(*_differing_note(path, differing), *_shortened([*notes, *skips]))
     outcome = Outcome(message, inner.state, cursor=inner.cursor, ends_walk=True)
-    if not context.used:  # a bundled example, whose lines are no part of the session
-        return outcome
-    return outcome._replace(loaded=Loaded(inner.entries, script.is_session), last=inner.last)
+    if context.used:
+        return outcome._replace(loaded=Loaded(inner.entries, script.is_session), last=inner.last)
+    if path.name.startswith(LESSON):  # its questions can be exported, but it is saved by its name
+        return outcome._replace(loaded=Loaded(inner.entries, is_session=False))
+    return outcome  # a bundled model, whose lines are no part of the session
 
 
 def loading_notes(result: Result) -> list[str]:
