@@ -3,13 +3,14 @@
 A call to numpy for each factor would take nearly all the time, so factors of one shape are stacked and go together.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base.numbers import Array
-from probtui.core.inference.problem import Problem
+from probtui.core.probability.potential import Potential
+from probtui.core.probability.variable import Variable
 
 Edge = tuple[int, int]  # a factor, and one of its variables
 
@@ -38,10 +39,12 @@ class FactorGraph:
                 self.mentioning[variable].append(factor)
 
     @staticmethod
-    def of(problem: Problem) -> "FactorGraph":
-        """Over its unobserved variables."""
-        logs = [problem.cut(table, table.cells.logs) for table in problem.tables]
-        return FactorGraph(logs, problem.scopes, [variable.size for variable in problem.free])
+    def over(variables: Sequence[Variable], tables: Sequence[Potential], observed: Mapping[str, int]) -> "FactorGraph":
+        """The variables are numbered in this order. Any others in the tables are observed."""
+        number = {variable.name: at for at, variable in enumerate(variables)}
+        logs = [table.cells.logs[(*(observed.get(name, slice(None)) for name in table.scope), ...)] for table in tables]
+        scopes = [[number[name] for name in table.scope if name not in observed] for table in tables]
+        return FactorGraph(logs, scopes, [variable.size for variable in variables])
 
     def log_ones(self, variables: Sequence[int]) -> Array:
         """A row for each variable: 0 for its states, and −∞ in the columns that only larger variables have."""
@@ -56,22 +59,6 @@ class FactorGraph:
             turned = self.logs[factor].transpose(axes)
             by_shape.setdefault(turned.shape, []).append((place, [scope[axis] for axis in axes], turned))
         return [Stack(*map(np.array, zip(*alike))) for alike in by_shape.values()]
-
-    def waves(self) -> Iterator[tuple[Array, list[Stack]]]:
-        """The variables in groups, with their factors. To update a group at a time is to update them all in order.
-
-        Each variable is in the first group after all its earlier neighbours, so none in a group sees another.
-        """
-        latest = [-1 for _ in self.scopes]  # the last group that has a variable of each factor
-        groups: dict[int, list[int]] = {}
-        for variable, factors in enumerate(self.mentioning):
-            group = 1 + max((latest[factor] for factor in factors), default=-1)
-            groups.setdefault(group, []).append(variable)
-            for factor in factors:
-                latest[factor] = group
-        for wave in groups.values():
-            edges = ((factor, variable) for variable in wave for factor in self.mentioning[variable])
-            yield np.array(wave), self.stacks(edges)
 
 
 def softmax(logs: Array, axis: int = -1) -> Array:

@@ -5,8 +5,9 @@ the world after each sweep. Many independent chains run at once, and their sprea
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.estimates import TRACKED_ROWS, Estimate, cell_count, cells, never_zero
 from probtui.core.inference.factor_graph import softmax
 from probtui.core.inference.gibbs_blocks import Block, blocks_of
-from probtui.core.inference.gibbs_waves import Waves
+from probtui.core.inference.gibbs_waves import sweeps_in_waves
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, OutOfDrawsError, Sampler, World, pick
 from probtui.core.probability.conditional import Conditional
@@ -30,7 +31,7 @@ _MOST_CHAINS = 1000  # more would be no faster for each sample, and each needs i
 _LEAST_BURN_IN = 50  # sweeps
 _CANDIDATES = 50  # weighted samples from which each chain picks its start
 _PATIENCE = 20  # times as many are tried, for a chain whose candidates were all impossible
-_FEWEST_FOR_WAVES = 100  # variables; fewer are as quickly redrawn one by one
+_FEWEST_FOR_WAVES = 5  # variables; fewer are as quickly redrawn one by one
 _BOUND_DIGITS = 13  # cumulative chances are rounded, so that a user's 0.3 meets a bound of 0.3
 _HISTORY_POINTS = 60  # about one for each column of a plot
 _LEAST_JUDGED_SWEEPS = 20  # a shorter run cannot show whether the chains mix
@@ -108,24 +109,22 @@ class Gibbs:
     def _samples(self, sweeps: int) -> Iterator[World]:
         """The world after each sweep that follows the burn-in. The user's numbers may run out sooner."""
         with suppress(OutOfDrawsError):
-            world = self.start()
-            redraw_all = self._sweeper(world)
-            for sweep in range(self.burn_in + sweeps):
-                redraw_all()
+            for sweep, world in enumerate(islice(self._sweeps(), self.burn_in + sweeps)):
                 self.chance.finish_sample()
                 if sweep >= self.burn_in:
                     yield world
                 progress.report("sampling", sweep, self.burn_in + sweeps)
 
-    def _sweeper(self, world: World) -> Callable[[], None]:
-        def one_by_one() -> None:
-            for block in self.blocks:
-                self._redraw(block, world)
-
-        is_plain = [block.variables for block in self.blocks] == [[variable] for variable in self.problem.free]
-        if is_plain and len(self.blocks) >= _FEWEST_FOR_WAVES and not self.chance.is_given:
-            return Waves(self.problem, world, self.chance).sweep
-        return one_by_one
+    def _sweeps(self) -> Iterator[World]:
+        world = self.start()
+        order = [variable for block in self.blocks for variable in block.variables]
+        if len(order) == len(self.blocks) >= _FEWEST_FOR_WAVES and not self.chance.is_given:
+            yield from sweeps_in_waves(self.problem, order, world, self.chance)
+        else:
+            while True:
+                for block in self.blocks:
+                    self._redraw(block, world)
+                yield world
 
     def _redraw(self, block: Block, world: World) -> tuple[Array, Array]:
         """Give the block new states in every chain. Returns the chances of its choices, and the random numbers."""

@@ -1,76 +1,101 @@
-"""A sweep of Gibbs sampling on a large network. It makes the same redraws as one at a time would, but many at once."""
+"""Gibbs sampling on a large network. It makes the same redraws as one at a time would, but many at once."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count, pairwise, zip_longest
 
 import numpy as np
 
 from probtui.core.base.numbers import Array
-from probtui.core.inference.factor_graph import FactorGraph, Stack
+from probtui.core.inference.factor_graph import FactorGraph
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.sampling import Chance, World
+from probtui.core.inference.waves import MOST_SWEEPS_AT_ONCE, Schedule
+from probtui.core.probability.variable import Variable
 
-_DRAWS_AT_ONCE = 2**21  # a call for each variable in each sweep would take a quarter of the time
-
-
-class _Lookup(NamedTuple):
-    """A stack of factors, set out so that the states of their other variables give the number of a column."""
-
-    columns: Array  # by the state of the variable faced, and then by factor and case of its other variables
-    firsts: Array  # the first column of each factor
-    others: list[tuple[Array, int]]  # for each further axis, its variables and the columns from one state to the next
-    faced: Array  # the places in the wave of the variables faced
-    each: int  # how many of the factors face each of them
-
-    def summed(self, states: Array) -> Array:
-        """The logarithm of the product of the factors, by state, variable and chain."""
-        column = self.firsts[:, None] + sum(states[variables] * stride for variables, stride in self.others)
-        entries = self.columns.take(column, axis=1)
-        return np.asarray(entries.reshape(len(entries), len(self.faced), self.each, -1).sum(axis=2))
+_HELD_PER_VARIABLE = 4096  # states in unfinished sweeps; the more chains there are, the fewer sweeps go at once
+_DRAWS_AT_ONCE = 1024  # for each variable; a call in each turn would take a quarter of the time
+_FEW_STATES = 8  # variables with fewer are padded to one size, and the others to at most twice their own
 
 
-def _lookups(stack: Stack, wave: Array) -> Iterator[_Lookup]:
-    """One for the variables that have one factor in the stack, one for those that have two, and so on."""
-    faced, owners, counts = np.unique(stack.variables[:, 0], return_inverse=True, return_counts=True)
-    sizes = stack.logs.shape[2:]
-    strides = [math.prod(sizes[axis + 1 :]) for axis in range(len(sizes))]
-    for each in np.unique(counts).tolist():
-        factors = np.flatnonzero(counts[owners] == each)
-        columns = stack.logs[factors].swapaxes(0, 1).reshape(stack.size, -1)
-        firsts = np.arange(len(factors)) * math.prod(sizes)
-        others = list(zip(stack.variables[factors].T[1:], strides))
-        yield _Lookup(columns, firsts, others, wave.searchsorted(faced[counts == each]), each)
+def sweeps_in_waves(problem: Problem, order: Sequence[Variable], start: World, chance: Chance) -> Iterator[World]:
+    """The world after each sweep through the unobserved variables, in this order."""
+    graph, names = FactorGraph.over(order, problem.tables, problem.observed), [variable.name for variable in order]
+    states = np.array([start[name] for name in names])  # by variable and chain
+    chains = states.shape[1]
+    schedule = Schedule(graph, min(math.ceil(_HELD_PER_VARIABLE / chains), MOST_SWEEPS_AT_ONCE))
+    cells, updates = _Cells(graph), []
+    for wave in schedule.waves:
+        for variables in _alike_in_size(graph, wave):
+            draws = _draws(chance, [names[variable] for variable in variables], schedule.lags[variables], chains)
+            updates.append((np.array(variables), _Redraws(graph, cells, variables, draws)))
+    for swept in schedule.sweeps(states, updates):
+        yield start | dict(zip(names, swept))
 
 
-class Waves:
-    """The world's arrays become rows of one array of states, which each sweep changes in place."""
+def _alike_in_size(graph: FactorGraph, wave: Sequence[int]) -> list[list[int]]:
+    """In each group, the variables with most factors come first."""
+    groups: dict[int, list[int]] = {}
+    for variable in sorted(wave, key=lambda variable: -len(graph.mentioning[variable])):
+        groups.setdefault((graph.sizes[variable] // _FEW_STATES).bit_length(), []).append(variable)
+    return list(groups.values())
 
-    def __init__(self, problem: Problem, world: World, chance: Chance) -> None:
-        graph = FactorGraph.of(problem)
-        self.waves = [
-            (wave, [lookup for stack in stacks for lookup in _lookups(stack, wave)], graph.log_ones(wave.tolist()))
-            for wave, stacks in graph.waves()
+
+def _draws(chance: Chance, names: Sequence[str], lags: Array, chains: int) -> Iterator[Array]:
+    """For each turn, a random number by variable and chain. A variable takes none until its first redraw."""
+    turns = math.ceil(_DRAWS_AT_ONCE / chains)
+    for done in count(step=turns):
+        draws = np.zeros((len(names), turns * chains))
+        for row, name, idle in zip(draws, names, np.clip(lags - done, 0, turns).tolist()):
+            row[idle * chains :] = chance.uniform(name, (turns - idle) * chains)
+        yield from np.split(draws, turns, axis=1)
+
+
+class _Cells:
+    """The logarithms of all the factors end to end, so that one look-up serves factors of any shapes."""
+
+    def __init__(self, graph: FactorGraph) -> None:
+        self.logs = np.concatenate([logs.ravel() for logs in graph.logs])
+        self.firsts = np.cumsum([0, *(logs.size for logs in graph.logs)])
+        self.strides = [  # for each factor and variable, the cells from one state to the next
+            {variable: math.prod(logs.shape[axis + 1 :]) for axis, variable in enumerate(scope)}
+            for logs, scope in zip(graph.logs, graph.scopes)
         ]
-        names = [variable.name for variable in problem.free]
-        self.states = np.array([world[name] for name in names])  # by variable and chain
-        self.draws = self._draws(names, chance)
-        world.update(zip(names, self.states))
 
-    def _draws(self, names: list[str], chance: Chance) -> Iterator[Array]:
-        """For each sweep, a random number by variable and chain."""
-        chains, sweeps = self.states.shape[1], max(_DRAWS_AT_ONCE // self.states.size, 1)
-        while True:
-            draws = np.array([chance.uniform(name, sweeps * chains) for name in names])
-            yield from np.split(draws, sweeps, axis=1)
 
-    def sweep(self) -> None:
-        draws = next(self.draws)
-        for wave, lookups, log_ones in self.waves:
-            logs = np.repeat(log_ones.T[:, :, None], draws.shape[1], axis=2)  # by state, variable and chain
-            for lookup in lookups:
-                logs[: len(lookup.columns), lookup.faced] += lookup.summed(self.states)
-            bounds = np.exp(logs - logs.max(axis=0))
-            for state in range(1, len(bounds)):  # many times as quick as cumsum along so short an axis
-                bounds[state] += bounds[state - 1]
-            self.states[wave] = (draws[wave] * bounds[-1] >= bounds[:-1]).sum(axis=0)
+class _Redraws:
+    """Those of some variables of one wave, in every chain.
+
+    Their edges are in layers: each variable's first factor, then the second of those that have one, and so on.
+    """
+
+    def __init__(self, graph: FactorGraph, cells: _Cells, variables: Sequence[int], draws: Iterator[Array]) -> None:
+        layers = [
+            [(factor, variable) for factor, variable in zip(factors, variables) if factor is not None]
+            for factors in zip_longest(*(graph.mentioning[variable] for variable in variables))
+        ]
+        edges = [edge for layer in layers for edge in layer]
+        self._layers = list(pairwise(accumulate(map(len, layers), initial=0)))
+        self._logs, self._draws = cells.logs, draws
+
+        most_states = max(graph.sizes[variable] for variable in variables)
+        most_others = max(len(graph.scopes[factor]) for factor, _ in edges) - 1
+        self._log_ones = graph.log_ones(variables).T[:most_states, :, None].copy()
+        self._own_places = np.zeros((most_states, len(edges), 1), dtype=int)  # if all the others are in state 0
+        self._others, self._strides = np.zeros((2, most_others, len(edges)), dtype=int)
+        for edge, (factor, variable) in enumerate(edges):
+            strides, size = dict(cells.strides[factor]), graph.sizes[variable]
+            self._own_places[:size, edge, 0] = cells.firsts[factor] + strides.pop(variable) * np.arange(size)
+            self._others[: len(strides), edge] = list(strides)
+            self._strides[: len(strides), edge] = list(strides.values())
+
+    def __call__(self, states: Array) -> Array:
+        places = np.einsum("oe,oec->ec", self._strides, states.take(self._others, axis=0))
+        entries = self._logs.take(self._own_places + places)  # by state, edge and chain
+        logs = np.repeat(self._log_ones, states.shape[1], axis=2)
+        for start, stop in self._layers:
+            logs[:, : stop - start] += entries[:, start:stop]
+        bounds = np.exp(logs - logs.max(axis=0))
+        for state in range(1, len(bounds)):  # many times as quick as cumsum along so short an axis
+            bounds[state] += bounds[state - 1]
+        return np.asarray((next(self._draws) * bounds[-1] >= bounds[:-1]).sum(axis=0))

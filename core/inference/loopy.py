@@ -42,7 +42,7 @@ class Round:
 
 def rounds(problem: Problem, most: int = MOST_ROUNDS) -> Iterator[Round]:
     """Messages start uniform. All are sent at once, each from the round before, until none changes."""
-    graph = FactorGraph.of(problem)
+    graph = FactorGraph.over(problem.free, problem.tables, problem.observed)
     edges = [(table, variable) for table, scope in enumerate(graph.scopes) for variable in scope]
     receivers = [variable for _, variable in edges]
     stacks = graph.stacks(edges)

@@ -8,6 +8,8 @@ and a state with any risk gets no weight. If every state has some, the variable 
 """
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +17,8 @@ import numpy as np
 from probtui.core.base import progress
 from probtui.core.base.numbers import Array
 from probtui.core.inference.factor_graph import FactorGraph, Stack, softmax
+from probtui.core.inference.waves import Schedule, Update
 from probtui.core.probability.events import Observed
-from probtui.core.probability.factor import Factor
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
@@ -64,26 +66,45 @@ class MeanField:
         self.tables, self.observed = tables, observed
         self.variables = [variable for variable in variables if variable not in observed]
         self.number = {variable: number for number, variable in enumerate(self.variables)}
-        factors = [Factor(table.family, table.cells.logs).reduced(observed) for table in tables]
-        scopes = [[self.number[variable] for variable in factor.variables] for factor in factors]
-        self.graph = FactorGraph([factor.values for factor in factors], scopes, [each.size for each in self.variables])
+        states = {variable.name: state for variable, state in observed.items()}
+        self.graph = FactorGraph.over(self.variables, tables, states)
+        scopes = self.graph.scopes
         self._log_ones = self.graph.log_ones(range(len(self.variables)))
-        self._constant = sum(float(factor.values) for factor in factors if not factor.variables)
+        self._constant = sum(float(logs) for logs, scope in zip(self.graph.logs, scopes) if not scope)
         each_once = self.graph.stacks((factor, scope[0]) for factor, scope in enumerate(scopes) if scope)
         self._each_once = list(map(_Split.of, each_once))
 
     def rounds(self, most: int = MOST_ROUNDS) -> list[Round]:
         """The uniform start, and then each round until Q settles."""
-        waves = [(wave, list(map(_Split.of, stacks))) for wave, stacks in self.graph.waves()]
-        beliefs = softmax(self._log_ones)
-        rounds = [Round(beliefs, self.bound(beliefs), np.inf)]
-        while len(rounds) <= most and rounds[-1].change >= TOLERANCE:
+        schedule = Schedule(self.graph)
+        updates = list(map(self._update, schedule.waves))
+        uniform = softmax(self._log_ones)
+        rounds = [Round(uniform, self.bound(uniform), np.inf)]
+        for beliefs in islice(schedule.sweeps(uniform, updates), most):
             progress.report("updating the mean field", len(rounds), most)
-            before, beliefs = beliefs, beliefs.copy()
-            for wave, splits in waves:
-                beliefs[wave] = _updated(self._expected(wave, splits, beliefs))
-            rounds.append(Round(beliefs, self.bound(beliefs), float(abs(beliefs - before).max(initial=0))))
+            change = float(abs(beliefs - rounds[-1].beliefs).max(initial=0))
+            rounds.append(Round(beliefs, self.bound(beliefs), change))
+            if change < TOLERANCE:
+                break
         return rounds
+
+    def _update(self, wave: Sequence[int]) -> Update:
+        stacks = self.graph.stacks(
+            (factor, variable) for variable in wave for factor in self.graph.mentioning[variable]
+        )
+        variables = np.array(wave)
+        return variables, partial(self._updated, variables, list(map(_Split.of, stacks)))
+
+    def _updated(self, wave: Array, splits: Sequence[_Split], beliefs: Array) -> Array:
+        """The new Q of each variable: in proportion to exp E[ln φ], among its states of least risk."""
+        score, risk = self._expected(wave, splits, beliefs)
+        least = risk.min(axis=1, keepdims=True)
+        allowed = np.where(risk <= least * (1 + _SAME_RISK), score, -np.inf)
+        updated = softmax(allowed)
+        if least.any():  # to share among states that tie could leave every variable waiting for another to choose
+            is_taken = np.arange(score.shape[1]) == allowed.argmax(axis=1, keepdims=True)
+            updated = np.where(least > 0, is_taken, updated)
+        return updated
 
     def _expected(self, wave: Array, splits: Sequence[_Split], beliefs: Array) -> Expectation:
         score = self._log_ones[wave]
@@ -125,15 +146,3 @@ def entropy(beliefs: Array) -> float:
     """H(Q), in nats: that of a product is the sum of its factors'."""
     positive = beliefs[beliefs > 0]
     return float(-(positive * np.log(positive)).sum()) + 0.0  # never −0
-
-
-def _updated(expected: Expectation) -> Array:
-    """The new Q of each variable: in proportion to exp E[ln φ], among its states of least risk."""
-    score, risk = expected
-    least = risk.min(axis=1, keepdims=True)
-    allowed = np.where(risk <= least * (1 + _SAME_RISK), score, -np.inf)
-    beliefs = softmax(allowed)
-    if least.any():  # to share among states that tie could leave every variable waiting for another to choose
-        is_taken = np.arange(score.shape[1]) == allowed.argmax(axis=1, keepdims=True)
-        beliefs = np.where(least > 0, is_taken, beliefs)
-    return beliefs

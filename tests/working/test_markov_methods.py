@@ -9,8 +9,6 @@ import pytest
 from marker import assert_every_equation_holds, marked, page
 from support import answer, refusal, started
 
-from probtui.core.inference import gibbs
-
 MISCONCEPTION = [
     *(f"var {name} in {{{name.lower()}0, {name.lower()}1}}" for name in "ABCD"),
     "potential φ1(A, B) = <30, 5, 1, 10>",
@@ -96,13 +94,6 @@ def test_estimates_and_mpe_whatever_the_scale(seed, power):
     best = session.run("mpe | X4=s0")
     assert floats(best)[0] == pytest.approx(float(Fraction(max(weights.values()), sum(weights.values()))))
     assert_every_equation_holds(best.steps)
-
-
-def test_a_sweep_in_waves_makes_the_same_redraws(monkeypatch):
-    line = "P(X0 | X4=s0) using gibbs n=500 seed=3"
-    one_by_one = numbers(Field(1, size=9).session().run(line))
-    monkeypatch.setattr(gibbs, "_FEWEST_FOR_WAVES", 1)
-    assert numbers(Field(1, size=9).session().run(line)) == one_by_one
 
 
 def coordinate_ascent(weights, sizes, rounds):

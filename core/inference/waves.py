@@ -1,0 +1,61 @@
+"""Sweeps that update one variable after another, made by updating many at once, with the same result.
+
+An update sees only a variable's neighbours. So each variable can take the first step after all its earlier neighbours,
+and those that share a step go together, as a wave. Nor need a sweep wait for the one before to end: it follows a
+`period` of steps behind, which is enough that no variable goes again before all its neighbours have.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from probtui.core.base.numbers import Array
+from probtui.core.inference.factor_graph import FactorGraph
+
+MOST_SWEEPS_AT_ONCE = 32  # more would save few calls, and each is held until it ends
+
+
+Update = tuple[
+    Array, Callable[[Array], Array]
+]  # a wave's variables, and what gives their new values from all the values
+
+
+class Schedule:
+    """Each turn runs through all the waves. A variable makes its first update in the turn that its `lag` gives."""
+
+    def __init__(self, graph: FactorGraph, sweeps_at_once: int = MOST_SWEEPS_AT_ONCE) -> None:
+        steps = _first_steps(graph)
+        gaps = (steps[max(scope)] - steps[min(scope)] for scope in graph.scopes if scope)
+        period = 1 + max(*gaps, 0, len(steps) // sweeps_at_once)
+        self.lags = np.array(steps, dtype=int) // period
+        self.depth = 1 + int(self.lags.max(initial=0))  # the turns that one sweep takes
+
+        together: dict[int, list[int]] = {}
+        for variable, step in enumerate(steps):
+            together.setdefault(step % period, []).append(variable)
+        self.waves = [together[phase] for phase in sorted(together)]
+
+    def sweeps(self, values: Array, updates: Sequence[Update]) -> Iterator[Array]:
+        """The values after each sweep, by variable."""
+        values = values.copy()
+        unfinished = np.empty((self.depth, *values.shape), dtype=values.dtype)
+        every_variable = np.arange(len(values))
+        for turn in count():
+            is_full = turn >= self.depth - 1
+            for variables, update in updates:
+                has_begun = slice(None) if is_full else self.lags[variables] <= turn
+                values[variables[has_begun]] = update(values)[has_begun]
+            unfinished[(turn - self.lags) % self.depth, every_variable] = values
+            if is_full:
+                yield unfinished[(turn + 1) % self.depth].copy()
+
+
+def _first_steps(graph: FactorGraph) -> list[int]:
+    latest = [-1 for _ in graph.scopes]  # the last step that has a variable of each factor
+    steps = []
+    for factors in graph.mentioning:
+        steps.append(1 + max((latest[factor] for factor in factors), default=-1))
+        for factor in factors:
+            latest[factor] = steps[-1]
+    return steps
