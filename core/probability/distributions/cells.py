@@ -1,7 +1,7 @@
 """The numbers of a table whose rows are named distributions. Each form of them is worked out when first needed."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.numbers import Array, as_float, from_log, is_formula, is_rational
 from probtui.core.base.words import DIGITS_PER_BIT
-from probtui.core.probability.cells import Cells, FloatCells, Index, Row, TypedCells
+from probtui.core.probability.cells import Cells, Index, Row, TypedCells
 from probtui.core.probability.distributions.distribution import Finite
 
 # Past either of these, fractions would take seconds to bring to lowest terms, so the table holds floats.
@@ -32,7 +32,7 @@ def named_cells(
     digits = [(each.bits * DIGITS_PER_BIT, len(each.values)) for each in named.values()]
     is_long = any(length > MOST_EXACT_DIGITS for length, _ in digits)
     if is_long or sum(length * count for length, count in digits) > MOST_EXACT_TABLE_DIGITS:
-        return _LogCells(shape, rows)
+        return LogCells(shape, rows, rows.log_row)
     return _WholeCells(shape, rows)
 
 
@@ -51,6 +51,14 @@ class _Rows(Mapping[Index, Row]):
     def places(self, distribution: Finite) -> list[int]:
         """The state for each of its values."""
         return [self._place[value] for value in distribution.values]
+
+    def log_row(self, index: Index) -> Array:
+        if index not in self.named:
+            with np.errstate(divide="ignore"):
+                return np.log([as_float(cell or 0) for cell in self.typed[index]])
+        logs = np.full(self._size, -np.inf)
+        logs[self.places(self.named[index])] = self.named[index].log_masses()
+        return logs
 
     def __len__(self) -> int:
         return len(self.named) + len(self.typed)
@@ -87,28 +95,48 @@ class _WholeCells(TypedCells):
 
     @cached_property
     def holes(self) -> Array | None:
-        if len(self._source) == math.prod(self.shape[:-1]):
-            return None
-        holes = np.ones(self.shape, dtype=bool)
-        for index in self._source:
-            holes[index] = False
-        return holes
+        return _holes(self.shape, self._source)
 
 
-class _LogCells(FloatCells):
+class LogCells(Cells):
     """From logarithms, since the masses in a long tail are too small for floats, and are not 0."""
 
-    def __init__(self, shape: Index, rows: _Rows) -> None:
-        logs = np.full(shape, -np.inf)
-        for index, distribution in rows.named.items():
-            logs[index][rows.places(distribution)] = distribution.log_masses()
-        with np.errstate(divide="ignore"):
-            for index, row in rows.typed.items():
-                logs[index] = np.log([as_float(cell or 0) for cell in row])
-        super().__init__(np.exp(logs))
-        self.logs = logs if self.holes is None else np.where(self.holes, -math.log(shape[-1]), logs)
+    inexact = True
+
+    def __init__(self, shape: Index, given: Collection[Index], log_row: Callable[[Index], Array]) -> None:
+        """`log_row` works out any of the rows that are `given`. The others are missing."""
+        super().__init__(shape, self._as_fractions)
+        self._given, self._log_row = given, log_row
+
+    def _as_fractions(self) -> Array:
+        known = self.floats if self.holes is None else np.where(self.holes, 0, self.floats)
+        return np.asarray(np.frompyfunc(Fraction, 1, 1)(known))
+
+    @cached_property
+    def holes(self) -> Array | None:
+        return _holes(self.shape, self._given)
+
+    @cached_property
+    def logs(self) -> Array:
+        logs = np.full(self.shape, -math.log(self.shape[-1]))
+        for index in self._given:
+            logs[index] = self._log_row(index)
+        return logs
+
+    @cached_property
+    def floats(self) -> Array:
+        return np.asarray(np.exp(self.logs))
 
     def row(self, index: Index) -> Row:
         if self.holes is not None and self.holes[index].any():
-            return super().row(index)
+            return (None,) * self.shape[-1]
         return tuple(map(from_log, self.logs[index].tolist()))
+
+
+def _holes(shape: Index, given: Collection[Index]) -> Array | None:
+    if len(given) == math.prod(shape[:-1]):
+        return None
+    holes = np.ones(shape, dtype=bool)
+    for index in given:
+        holes[index] = False
+    return holes

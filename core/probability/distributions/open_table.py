@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from probtui.core.base.words import spelled
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.distributions import tails
+from probtui.core.probability.distributions.cells import LogCells
 from probtui.core.probability.distributions.distribution import Discrete
 from probtui.core.probability.distributions.poisson import Poisson
 from probtui.core.probability.distributions.table import NamedRow, NamedTable, Statement, whole_values
@@ -48,7 +48,7 @@ class OpenTable(NamedTable):
         # Without a last state that holds the rest, the mass beyond is left out.
         self.is_cut_short = is_open(variable) and not is_wide(variable.states[-1])
         if self.is_cut_short or not _are_quick(set(laws.values()), self.stretches):
-            cells: Cells = _LogCells(shape, laws, self.stretches)
+            cells: Cells = _log_cells(shape, laws, self.stretches)
         else:
             cells = _ExactCells(shape, laws, self.stretches)
         CPD.__init__(self, variable, parents, cells)
@@ -62,7 +62,7 @@ class OpenTable(NamedTable):
         return math.prod(self.shape[:-1]) - len(self.named)
 
     def cell(self, index: Index) -> Number | None:
-        if isinstance(self.cells, _LogCells) and index[:-1] in self.named:
+        if isinstance(self.cells, LogCells) and index[:-1] in self.named:
             return from_log(float(self.cells.logs[index]))
         return self.cells.row(index[:-1])[index[-1]]
 
@@ -151,41 +151,12 @@ class _ExactCells(TypedCells):
         return {index: made[law] for index, law in self._laws.items()}
 
 
-class _LogCells(Cells):
-    """From logarithms, since the masses in a long tail are too small for floats, and are not 0."""
-
-    inexact = True
-
-    def __init__(self, shape: Index, laws: Mapping[Index, Discrete], stretches: Sequence[Stretch]) -> None:
-        super().__init__(shape, lambda: np.asarray(np.frompyfunc(Fraction, 1, 1)(self.floats)))
-        self._laws, self._stretches = laws, stretches
-
-    @cached_property
-    def holes(self) -> Array | None:
-        holes = np.ones(self.shape, dtype=bool)
-        for index in self._laws:
-            holes[index] = False
-        return holes if holes.any() else None
-
-    @cached_property
-    def logs(self) -> Array:
-        logs = np.full(self.shape, -math.log(self.shape[-1]))
-        made = {law: self._log_row(law) for law in set(self._laws.values())}
-        for index, law in self._laws.items():
-            logs[index] = made[law]
-        return logs
-
-    def _log_row(self, law: Discrete) -> Array:
-        first, last = self._stretches[0].low, self._stretches[-1].high
-        if last is not None and all(stretch == (k, k) for k, stretch in enumerate(self._stretches, first)):
+def _log_cells(shape: Index, laws: Mapping[Index, Discrete], stretches: Sequence[Stretch]) -> LogCells:
+    @cache
+    def log_masses(law: Discrete) -> Array:
+        first, last = stretches[0].low, stretches[-1].high
+        if last is not None and all(stretch == (k, k) for k, stretch in enumerate(stretches, first)):
             return tails.log_masses(law, first, last)
-        return np.array([tails.log_mass(law, stretch) for stretch in self._stretches])
+        return np.array([tails.log_mass(law, stretch) for stretch in stretches])
 
-    @cached_property
-    def floats(self) -> Array:
-        return np.asarray(np.exp(self.logs))
-
-    def row(self, index: Index) -> Row:
-        if index not in self._laws:
-            return (None,) * self.shape[-1]
-        return tuple(map(from_log, self.logs[index].tolist()))
+    return LogCells(shape, laws, lambda index: log_masses(laws[index]))
