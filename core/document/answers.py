@@ -1,11 +1,12 @@
 """The kinds of answer. None changes once it is made; `dataclasses.replace` makes another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.immutable import immutable
 from probtui.core.base.numbers import Number
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Claim, Step
@@ -17,7 +18,7 @@ Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json
 _EVERY_STEP = 10**9
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable()
 class Working:
     """How an answer was found. Nothing of it is worked out until someone looks."""
 
@@ -32,7 +33,7 @@ class Working:
         return Step("", [], self.derive).substeps(_EVERY_STEP)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Answer:
     """What every kind has. It is shown in this order: working, figures, whatever the kind adds, notes, closing."""
 
@@ -57,7 +58,7 @@ class Display(NamedTuple):
     barless: frozenset[str] = frozenset()  # among probabilities, the variables whose rows are moments
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Numbers(Answer):
     """One number, a distribution or a table."""
 
@@ -82,7 +83,7 @@ class Item(NamedTuple):
     value: Number | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Listing(Answer):
     """Rows that need have no number: samples, names, predictions."""
 
@@ -97,7 +98,7 @@ class Listing(Answer):
     display: Display = field(default_factory=Display)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Verdict(Answer):
     """Yes or no. The first note says which, and why."""
 
@@ -113,21 +114,21 @@ class Question(NamedTuple):
     setup: Sequence[str] | None = None  # the lines that make its model, if that is not the user's
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Questions(Answer):
     """Set for the user, as by a quiz."""
 
     questions: Sequence[Question]
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Shown(Answer):
     """One frame of a walk."""
 
     view: View
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Failure(Answer):
     """The line was refused."""
 

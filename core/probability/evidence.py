@@ -1,7 +1,6 @@
 """What a query can be given, besides events: soft evidence, measurements and interventions."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
+from probtui.core.base.immutable import immutable
 from probtui.core.base.numbers import (
     Array,
     Number,
@@ -29,7 +29,7 @@ LARGEST_VALUE = 1e100  # of a measurement, so that a sum of squares cannot overf
 _LONGEST_DECIMAL = 11  # characters; a number that needs more is written as a fraction
 
 
-@dataclass(frozen=True, repr=False)
+@immutable(eq=True)
 class Likelihood:
     """Pearl's virtual evidence: the chance of some report in each state. Only the ratios count."""
 
@@ -52,7 +52,7 @@ class Likelihood:
         return f"{spelled(self.variable.name)} likelihood {as_list(self.ratios)}"
 
 
-@dataclass(frozen=True, repr=False)
+@immutable(eq=True)
 class Jeffrey:
     """Jeffrey's rule: with all the other evidence, each of these cases is to have this probability.
 
@@ -97,7 +97,7 @@ class Jeffrey:
         return ", ".join(f"P({case}) = {_as_typed(chance)}" for case, chance in stated)
 
 
-@dataclass(frozen=True, repr=False)
+@immutable(eq=True)
 class Measurement:
     """The value of a continuous variable. It has a density, and no probability."""
 
@@ -206,7 +206,7 @@ class Measurements:
         return f"{spelled(self.timeless.name)}[{start}..{len(self.values) - 1}] = [{texts}]"
 
 
-@dataclass(frozen=True, repr=False)
+@immutable(eq=True)
 class Intervention:
     """Pearl's do(X=x): the variable is set, whatever its causes. With no state, it is set to each in turn."""
 

@@ -1,9 +1,10 @@
 """All that joins every query until it is retracted: observations, soft evidence and interventions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
+from probtui.core.base.immutable import immutable
 from probtui.core.probability.events import Event, as_membership, mentioned, separate
 from probtui.core.probability.evidence import (
     Evidence,
@@ -18,7 +19,7 @@ from probtui.core.probability.variable import Variable
 Condition: TypeAlias = Evidence | Intervention
 
 
-@dataclass(frozen=True, repr=False)
+@immutable(eq=True)
 class Standing:
     """It never changes: `updated` and `without` make another."""
 

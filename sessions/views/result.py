@@ -1,10 +1,11 @@
 """What a line gives back: its answer, and how to show it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal, TypeAlias
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.immutable import immutable
 from probtui.core.base.lazy import json
 from probtui.core.document.answers import Answer, Failure, Item, Json, Message, Questions, Shown, Verdict
 from probtui.core.document.step import Detail, Outline, Step, plain
@@ -20,7 +21,7 @@ from probtui.sessions.views.notation import written_steps
 Action: TypeAlias = Literal["quit", "app", "repl", "clear", "lesson", "welcome", "browse", "theme", "resume"]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@immutable()
 class Result:
     """An answer, with the line and the settings that gave it."""
 

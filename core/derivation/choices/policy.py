@@ -1,10 +1,10 @@
 """The answer to `policy`: the best option in each situation, and what it is worth."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from probtui.core.base.expression import concluding, equation, plus
+from probtui.core.base.immutable import immutable
 from probtui.core.base.numbers import Number, difference
 from probtui.core.base.words import listed
 from probtui.core.decisions.policies import Policy, Situation
@@ -21,7 +21,7 @@ from probtui.core.probability.conditional import Row
 _MOST_TIES = 4  # that are named one by one
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class PolicyTable(Numbers):
     options: Sequence[Mapping[str, Number | None]]  # for each row, what every option is worth; None if it is forbidden
 

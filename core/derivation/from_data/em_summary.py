@@ -1,9 +1,9 @@
 """What `learn … using em` says: where it started, how far it came, and what may have held it back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+from probtui.core.base.immutable import immutable
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.derivation.from_data.em_round import em_steps, sequence_grid
 from probtui.core.derivation.from_data.em_walk import EMWalk
@@ -19,7 +19,7 @@ from probtui.core.probability.variable import Variable
 _NAMED = 4  # tables or rows, in a note
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@immutable(kw_only=True)
 class Fitted(Message):
     """With what a worksheet needs to set it as a question."""
 
