@@ -160,7 +160,9 @@ class Numerals(NamedTuple):
         if isinstance(expression, Over):
             return expression._replace(body=self._expression(expression.body))
         if isinstance(expression, Call):
-            return call(expression.function, map(self._expression, expression.arguments))
+            is_z_score = expression.function == "Phi" and _ends_as_a_decimal(expression.arguments[0])
+            numerals = self._replace(in_decimals=True) if is_z_score else self  # as the books' tables of Φ have it
+            return call(expression.function, map(numerals._expression, expression.arguments))
         if isinstance(expression, Vector):
             return Vector(tuple(self.side_by_side(expression.items)))
         if isinstance(expression, Operation):
@@ -252,6 +254,10 @@ def _numbers_in(expression: Expression | Equation) -> Iterator[Real]:
 
 def _is_whole(number: Real) -> bool:
     return number.denominator == 1 if is_rational(number) else number in (0, 1)
+
+
+def _ends_as_a_decimal(expression: Expression) -> bool:
+    return isinstance(expression, Fraction) and terminating_text(expression) is not None
 
 
 def _is_long_closed_form(expression: Expression) -> bool:

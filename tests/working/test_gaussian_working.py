@@ -3,6 +3,9 @@
 import pytest
 from marker import marked
 
+from probtui import Session
+from probtui.core.base.numbers import board_text
+
 FRUIT = (
     "new",
     "var Subsidy",
@@ -38,3 +41,19 @@ def test_in_one_gaussian(question, snapshot):
 def test_one_step_of_the_kalman_filter_has_the_figures_of_russell_and_norvig():
     lines = ("new", "X[0] ~ normal(0, sd=1)", "X[t] ~ normal(X[t-1], sd=2)", "Z[t] ~ normal(X[t], sd=1)")
     assert "normal(25/12, var=5/6)" in marked(*lines, "P(X[1] | Z[1]=2.5)")
+
+
+@pytest.mark.parametrize(
+    ("question", "written"),
+    [
+        ("P(X < 129.4)", "Φ(1.96)"),
+        ("P(85 < X < 115)", "2·Φ(1) − 1"),
+        ("P(X > 130 | X > 115)", "(1 − Φ(2))/(1 − Φ(1))"),
+        ("P(X > 205)", "1 − Φ(7)"),
+    ],
+)
+def test_an_area_is_written_with_phi_and_reads_back(question, written):
+    session = Session()
+    session.run("X ~ normal(100, sd=15)")
+    assert board_text(session.run(question).value) == written
+    assert session.run(f"check {question} = {written}").holds

@@ -19,6 +19,7 @@ _OWN_NAMES = {
 }
 _CALLED = re.compile(rf"\b({'|'.join(_OWN_NAMES)})\(")
 _BASES = {2: "log₂", 10: "log₁₀"}
+_Z_PLACES = 4  # a z-score that needs more is left as a fraction
 _LONGEST_PRINTED_BITS = 10_000  # str() refuses an integer of more than 4,300 digits
 
 
@@ -34,7 +35,7 @@ def typed_text(number: Number) -> str:
 
 def board_text(number: Number) -> str:
     """`1 − 3·exp(−2)`."""
-    expression = to_sympy(number)
+    expression = _with_phi(to_sympy(number), "Φ")
     names = {sympy().E: "e", sympy().pi: "π", sympy().oo: "∞", -sympy().oo: "-∞"}
     text = _with_own_names(_printed(_with_bases(_without_leading_minus(expression), _BASES), names))
     text = text.replace("**", "^").replace("*", "·")
@@ -43,7 +44,7 @@ def board_text(number: Number) -> str:
 
 def latex(number: Number, names: Mapping[Parameter, str]) -> str:
     """`names` spells the parameters, which sympy would otherwise rewrite."""
-    expression = to_sympy(number)
+    expression = _with_phi(to_sympy(number), "Phi")
     with_bases = _with_bases(_without_leading_minus(expression), {base: rf"\log_{{{base}}}" for base in _BASES})
     if expression.free_symbols:
         return str(sympy().latex(with_bases, symbol_names=names, ln_notation=True))
@@ -91,6 +92,24 @@ def _positive_terms_first(expression: Untyped) -> Untyped:
     elif expression.is_Mul:
         parts = sorted(parts, key=lambda factor: (not factor.is_Rational, factor.sort_key()))
     return expression.func(*map(_positive_terms_first, parts), evaluate=False)
+
+
+def _with_phi(expression: Untyped, name: str) -> Untyped:
+    """sympy keeps Φ(z) as (1 + erf(z/√2)) / 2, but the books' tables are of Φ, and give z as a decimal."""
+    erf, erfc = sympy().erf, sympy().erfc
+    if not expression.has(erf, erfc):
+        return expression
+
+    def phi(x: Untyped) -> Untyped:
+        z = x * sympy().sqrt(2)
+        is_short_decimal = z.is_Rational and z.q > 1 and 10**_Z_PLACES % z.q == 0
+        return sympy().Function(name)(sympy().Float(z) if is_short_decimal else z)
+
+    def without_common_factors(product: Untyped) -> Untyped:
+        return sympy().Mul(*map(sympy().factor_terms, product.args))
+
+    rewritten = expression.replace(erf, lambda x: 2 * phi(x) - 1).replace(erfc, lambda x: 2 - 2 * phi(x))
+    return rewritten.replace(lambda part: part.is_Mul, without_common_factors)
 
 
 def _with_bases(expression: Untyped, names: Mapping[int, str]) -> Untyped:

@@ -132,7 +132,7 @@ def _prediction_steps(cases: Cases, events: Sequence[Event], value: Number) -> l
         for name, solution in asked.items()
     ]
     symbol = Term("P", tuple(map(cases.board.name, events)), cases.given, value)
-    chances = plus(shown(solution.likelihood) for solution in asked.values())
+    chances = plus(shown(solution.likelihood) for solution in asked.values()) if len(asked) > 1 else None
     result = Step("Total probability", [concluding(equation(symbol, chances, value))])
     return [*steps, result] if len(steps) > 1 else [*steps[0].each_substep(), result]
 
