@@ -1,15 +1,15 @@
 """Every posterior in floating point, compiled once for a network and run for any evidence.
 
-The algorithm is that of `contraction.marginals`, with all the bookkeeping done in advance. All tables live in one
-array. The small contractions that can run at the same time are fused into one gather, one product and one scatter, so a
-network of a thousand variables takes hundreds of calls into numpy, not thousands. Large contractions are matrix
-products on views made in advance, and are skipped when their evidence has not changed.
+The algorithm is that of `contraction.marginals`, with all the bookkeeping done in advance. The small contractions that
+can run at the same time are fused, so a network of a thousand variables takes hundreds of calls into numpy, not
+thousands. Large contractions are matrix products on views made in advance, and are skipped when their evidence has not
+changed.
 """
 
 import math
 import threading
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,152 +18,88 @@ from probtui.core.base import progress
 from probtui.core.base.numbers import Array
 from probtui.core.inference.arithmetic import FLOATS, SAFE_FLOAT
 from probtui.core.inference.contraction import Recipe, descents, smallest_holders
-from probtui.core.inference.fusion import Batch, Call
-from probtui.core.inference.plan import Scope
+from probtui.core.inference.fusion import Call, SmallTables
+from probtui.core.inference.plan import Plan, Scope
 from probtui.core.inference.problem import Problem
 
 _MOST_FUSED_PRODUCTS = 500  # a larger contraction is faster as a call of its own
 _EVERY_VARIABLE = -1  # a set of variables is held as the bits of an integer, and this has them all
 
-
-class _Tensor(NamedTuple):
-    """A table's place in the memory and in the schedule."""
-
-    scope: Scope
-    start: int
-    level: int  # how many rounds of contractions it waits for
-    reads: int  # the set of variables whose evidence it depends on
-
-
-class _Contraction(NamedTuple):
-    result: _Tensor
-    left: _Tensor
-    right: _Tensor
-    is_fused: bool
+_Step = tuple[int, Call]  # the set of variables whose evidence a call depends on, and the call
 
 
 class Program:
     def __init__(self, problem: Problem) -> None:
-        self.plan = plan = problem.plan
-        self.sizes = plan.sizes
+        self._plan = plan = problem.plan
         plan.check(2 * sum(plan.cells))  # an inside and an outside for each node
-        tables = problem.leaves(FLOATS)
-
+        self._leaves = problem.leaves(FLOATS)
+        self._holders = smallest_holders(plan, range(len(plan.sizes)))
         # Evidence on a variable zeroes its other states in the smallest leaf that holds it: its carrier.
-        carriers = smallest_holders(plan, range(len(self.sizes)), len(tables))
-        self._carriers = {variable: (leaf, plan.scopes[leaf].index(variable)) for variable, leaf in carriers.items()}
+        self._carriers = smallest_holders(plan, range(len(plan.sizes)), len(self._leaves))
+        self._small = SmallTables(plan, self._leaves, _MOST_FUSED_PRODUCTS)
+        self._large = _LargeTables(plan, self._leaves, self._small)
+        self._steps = self._compile()
 
-        # First every table gets its place, with the posteriors last.
-        self._cells_used = 0
-        self._contractions: list[_Contraction] = []
-        leaves = self._allocate_leaves(len(tables), carriers)
-        one = self._allocate((), level=0, reads=0)
-        posteriors_start = self._compile(leaves, one)
-
-        # Then the memory can be made, and the calls bound to it.
-        self._memory = np.zeros(self._cells_used)
-        self._posteriors = self._memory[posteriors_start:]
-        self._view(one)[...] = 1
-        self._leaves = [(table, self._view(leaf)) for table, leaf in zip(tables, leaves)]
-        for table, view in self._leaves:
-            view[...] = table
-        self._calls = self._schedule()
-
-        self._indicators: dict[tuple[int, int], Array] = {}
-        self._leaves_with_evidence: set[int] = set()
+        self._carried: dict[int, tuple[Array, Array]] = {}
+        self._zeroed: Sequence[int] = ()  # the variables whose carriers hold evidence
         self._previous: Mapping[int, int] | None = None  # the evidence that the memory now reflects
         self._lock = threading.Lock()
 
     # Compiling
 
-    def _allocate(self, scope: Scope, level: int, reads: int) -> _Tensor:
-        tensor = _Tensor(scope, self._cells_used, level, reads)
-        self._cells_used += self.plan.size(scope)
-        return tensor
+    def _compile(self) -> list[_Step]:
+        """The pass up, the pass down and the posteriors."""
+        small, large = self._small, self._large
+        fused_levels, large_levels = self._levels()
+        small_holders = {variable: node for variable, node in self._holders.items() if node in small}
+        fused, small_posteriors = small.fused(fused_levels, small_holders)
 
-    def _allocate_leaves(self, count: int, carriers: Mapping[int, int]) -> list[_Tensor]:
-        reads = [0] * count
-        for variable, leaf in carriers.items():
+        steps: list[_Step] = [(_EVERY_VARIABLE, small.clear)]
+        for level, nodes in zip(fused, large_levels):
+            steps.append((_EVERY_VARIABLE, level.up))
+            for node in nodes:
+                steps += large.up(node, self._reads[node])
+        for level, nodes in zip(reversed(fused), reversed(large_levels)):
+            steps.append((_EVERY_VARIABLE, level.down))
+            for parent in nodes:
+                for node, sibling in self._descents.get(parent, ()):
+                    steps += large.down(node, parent, sibling, ~self._reads[node])
+        steps.append((_EVERY_VARIABLE, small_posteriors))
+        for variable, node in self._holders.items():
+            if variable not in small_holders:
+                steps += large.posterior(variable, node)
+        return steps
+
+    def _levels(self) -> tuple[list[list[int]], list[list[int]]]:
+        """The fused contractions and the large ones, by how many rounds of others they wait for."""
+        plan = self._plan
+        heights = [0 for _ in self._leaves]
+        for left, right in plan.operands.values():
+            heights.append(max(heights[left], heights[right]) + 1)
+        fused: list[list[int]] = [[] for _ in range(heights[plan.root])]
+        large: list[list[int]] = [[] for _ in fused]
+        for node, products in plan.work.items():
+            levels = fused if products <= _MOST_FUSED_PRODUCTS else large
+            levels[heights[node] - 1].append(node)
+        return fused, large
+
+    @cached_property
+    def _reads(self) -> list[int]:
+        """The variables whose evidence each node's inside depends on. Its outside depends on all the others."""
+        reads = [0 for _ in self._leaves]
+        for variable, leaf in self._carriers.items():
             reads[leaf] |= 1 << variable
-        return [self._allocate(self.plan.scopes[leaf], 0, reads[leaf]) for leaf in range(count)]
+        for left, right in self._plan.operands.values():
+            reads.append(reads[left] | reads[right])
+        return reads
 
-    def _compile(self, leaves: Sequence[_Tensor], one: _Tensor) -> int:
-        """List the contractions of the pass up, the pass down and the posteriors. Returns where the last start."""
-        plan = self.plan
-        inside = list(leaves)
-        for node, (left, right) in plan.operands.items():
-            inside.append(self._contract(inside[left], inside[right], plan.scopes[node]))
-
-        holders = smallest_holders(plan, range(len(self.sizes)))
-        outside = {plan.root: one}
-        for node, parent, sibling in descents(plan, holders.values()):
-            if outside[parent] is one:
-                outside[node] = inside[sibling]
-            else:
-                outside[node] = self._contract(outside[parent], inside[sibling], plan.scopes[node])
-
-        # The posteriors all wait for the last level, so that they fuse into one call.
-        start = self._cells_used
-        last_level = max((contraction.result.level for contraction in self._contractions), default=0)
-        for variable, node in holders.items():
-            self._contract(inside[node], outside[node], (variable,), after=last_level)
-        return start
-
-    def _contract(self, left: _Tensor, right: _Tensor, scope: Scope, after: int = 0) -> _Tensor:
-        is_fused = self.plan.size({*left.scope, *right.scope}) <= _MOST_FUSED_PRODUCTS
-        if not is_fused:
-            if self.plan.size(left.scope) < self.plan.size(right.scope):
-                left, right = right, left  # the larger keeps its order, so it is the likelier not to need copying
-            scope = _as_multiplied(left.scope, right.scope, scope)
-        result = self._allocate(scope, max(left.level, right.level, after) + 1, left.reads | right.reads)
-        self._contractions.append(_Contraction(result, left, right, is_fused))
-        return result
-
-    def _view(self, tensor: _Tensor) -> Array:
-        shape = [self.sizes[variable] for variable in tensor.scope]
-        return self._memory[tensor.start : tensor.start + math.prod(shape)].reshape(shape)
-
-    def _schedule(self) -> list[tuple[int, Call]]:
-        """The calls in order, each with the set of variables whose evidence it depends on."""
-        batch, large = Batch(self.sizes), []
-        for result, left, right, is_fused in sorted(self._contractions, key=lambda entry: entry.result.level):
-            if is_fused:
-                batch.add(
-                    result.level, (result.scope, result.start), (left.scope, left.start), (right.scope, right.start)
-                )
-            else:
-                large.append((result, left, right))
-
-        calls = [(level, _EVERY_VARIABLE, call) for level, call in batch.calls(self._memory)]
-        operand_cells = [self.plan.size(left.scope) + self.plan.size(right.scope) for _, left, right in large]
-        scratch = np.empty(max(operand_cells, default=0))
-        for result, left, right in large:
-            for call in self._matrix_product(result, left, right, scratch):
-                calls.append((result.level, result.reads, call))
-        calls.sort(key=lambda entry: entry[0])
-        return [(reads, call) for _, reads, call in calls]
-
-    def _matrix_product(self, result: _Tensor, left: _Tensor, right: _Tensor, scratch: Array) -> list[Call]:
-        """The calls of one large contraction. An operand that is not laid out as matrices is first copied."""
-        recipe = Recipe.of(left.scope, right.scope, result.scope, self.sizes)
-        operands = [
-            (self._view(left).transpose(recipe.left_axes), recipe.left_shape),
-            (self._view(right).transpose(recipe.right_axes), recipe.right_shape),
-        ]
-        calls: list[Call] = []
-        matrices = []
-        for view, shape in operands:
-            stack = _as_matrices(view, shape)
-            if stack is None:
-                stack = scratch[: view.size].reshape(shape)
-                scratch = scratch[view.size :]
-                calls.append(partial(np.copyto, stack.reshape(view.shape), view))
-            matrices.append(stack)
-        batch, rows, inner = recipe.left_shape
-        _, _, columns = recipe.right_shape
-        multiply = np.multiply if inner == 1 else np.matmul
-        calls.append(partial(multiply, *matrices, out=self._view(result).reshape(batch, rows, columns)))
-        return calls
+    @cached_property
+    def _descents(self) -> dict[int, list[tuple[int, int]]]:
+        """For each node, the operands whose outside some posterior needs, each with its sibling."""
+        below: dict[int, list[tuple[int, int]]] = {}
+        for node, parent, sibling in descents(self._plan, self._holders.values()):
+            below.setdefault(parent, []).append((node, sibling))
+        return below
 
     # Running
 
@@ -177,32 +113,116 @@ class Program:
                 call()
             self._previous = observed
             # Before it is normalised, any variable's posterior sums to P(evidence).
-            weight = sum(self._posteriors[: self.sizes[0]].tolist())
+            weight = sum(self._small.posterior(0).tolist())
             if weight > SAFE_FLOAT:
-                posteriors: list[float] = (self._posteriors / weight).tolist()
+                posteriors: list[float] = (self._small.posteriors / weight).tolist()
                 return posteriors
             return None
 
     def _outdated_calls(self, observed: Mapping[int, int]) -> list[Call]:
         if self._previous is None:
-            return [call for _, call in self._calls]
+            return [call for _, call in self._steps]
         changed = 0
         for variable, _ in self._previous.items() ^ observed.items():
             changed |= 1 << variable
-        return [call for reads, call in self._calls if reads & changed]
+        return [call for reads, call in self._steps if reads & changed]
 
     def _set_evidence(self, observed: Mapping[int, int]) -> None:
-        for leaf in self._leaves_with_evidence:
-            table, view = self._leaves[leaf]
-            view[...] = table
-        self._leaves_with_evidence = {self._carriers[variable][0] for variable in observed}
-        for observation in observed.items():
-            variable, state = observation
-            leaf, axis = self._carriers[variable]
-            _, view = self._leaves[leaf]
-            if observation not in self._indicators:
-                self._indicators[observation] = _indicator(view.shape, axis, state)
-            view *= self._indicators[observation]
+        for variable in self._zeroed:
+            carrier, given = self._carrier(variable)
+            carrier[...] = given
+        self._zeroed = list(observed)
+        for variable, state in observed.items():
+            carrier, _ = self._carrier(variable)
+            carrier[:state] = carrier[state + 1 :] = 0
+
+    def _carrier(self, variable: int) -> tuple[Array, Array]:
+        """The leaf in memory and as it was given, each with the variable's axis first."""
+        if variable not in self._carried:
+            leaf = self._carriers[variable]
+            scope, values = self._large.inside(leaf)
+            axis = scope.index(variable)
+            self._carried[variable] = values.swapaxes(0, axis), self._leaves[leaf].swapaxes(0, axis)
+        return self._carried[variable]
+
+
+class _Table(NamedTuple):
+    scope: Scope  # in the order of the axes
+    values: Array
+
+
+class _LargeTables:
+    """The steps of the large contractions. Each result is laid out as its matrix product leaves it."""
+
+    def __init__(self, plan: Plan, leaves: Sequence[Array], small: SmallTables) -> None:
+        self._plan, self._small = plan, small
+        self._free = np.empty(2 * sum(plan.cells))  # one block is quicker to get from the system than many
+        self._scratch = np.empty(2 * max(plan.cells))
+        self._insides: dict[int, _Table] = {}
+        self._outsides: dict[int, _Table] = {}
+        for node, leaf in enumerate(leaves):
+            if node not in small:
+                self._insides[node] = self._allocate(plan.scopes[node])
+                self._insides[node].values[...] = leaf
+
+    def inside(self, node: int) -> _Table:
+        return self._insides[node] if node not in self._small else self._among_small(self._small.inside, node)
+
+    def outside(self, node: int) -> _Table:
+        return self._outsides[node] if node not in self._small else self._among_small(self._small.outside, node)
+
+    def _among_small(self, side: Array, node: int) -> _Table:
+        return _Table(self._plan.scopes[node], self._small.view(side, node))
+
+    def up(self, node: int, reads: int) -> list[_Step]:
+        left, right = self._plan.operands[node]
+        self._insides[node], steps = self._contract(self.inside(left), self.inside(right), node, reads)
+        return [*steps, _copying(self._insides[node], self.inside(node))] if node in self._small else steps
+
+    def down(self, node: int, parent: int, sibling: int, reads: int) -> list[_Step]:
+        self._outsides[node], steps = self._contract(self.outside(parent), self.inside(sibling), node, reads)
+        return [*steps, _copying(self._outsides[node], self.outside(node))] if node in self._small else steps
+
+    def posterior(self, variable: int, node: int) -> list[_Step]:
+        result = _Table((variable,), self._small.posterior(variable))
+        return [(_EVERY_VARIABLE, call) for call in self._matrix_product(result, self.inside(node), self.outside(node))]
+
+    def _allocate(self, scope: Scope) -> _Table:
+        shape = [self._plan.sizes[variable] for variable in scope]
+        cells = math.prod(shape)
+        values, self._free = self._free[:cells], self._free[cells:]
+        return _Table(scope, values.reshape(shape))
+
+    def _contract(self, left: _Table, right: _Table, node: int, reads: int) -> tuple[_Table, list[_Step]]:
+        if left.values.size < right.values.size:
+            left, right = right, left  # the larger keeps its order, so it is the likelier not to need copying
+        result = self._allocate(_as_multiplied(left.scope, right.scope, self._plan.scopes[node]))
+        return result, [(reads, call) for call in self._matrix_product(result, left, right)]
+
+    def _matrix_product(self, result: _Table, left: _Table, right: _Table) -> Iterator[Call]:
+        """The calls of one contraction. An operand that is not laid out as matrices is first copied."""
+        recipe = Recipe.of(left.scope, right.scope, result.scope, self._plan.sizes)
+        operands = [
+            (left.values.transpose(recipe.left_axes), recipe.left_shape),
+            (right.values.transpose(recipe.right_axes), recipe.right_shape),
+        ]
+        matrices, scratch = [], self._scratch
+        for view, shape in operands:
+            stack = _as_matrices(view, shape)
+            if stack is None:
+                stack, scratch = scratch[: view.size].reshape(shape), scratch[view.size :]
+                yield partial(np.copyto, stack.reshape(view.shape), view)
+            matrices.append(stack)
+        batch, rows, inner = recipe.left_shape
+        _, _, columns = recipe.right_shape
+        multiply = np.multiply if inner == 1 else np.matmul
+        yield partial(multiply, *matrices, out=result.values.reshape(batch, rows, columns))
+
+
+def _copying(source: _Table, target: _Table) -> _Step:
+    """A small result joins the small tables, which are cleared for each run. So this step is never skipped."""
+    axes = [source.scope.index(variable) for variable in target.scope]
+    return _EVERY_VARIABLE, partial(np.copyto, target.values, source.values.transpose(axes))
 
 
 def _as_multiplied(left: Scope, right: Scope, result: Scope) -> Scope:
@@ -222,11 +242,3 @@ def _as_matrices(view: Array, shape: tuple[int, int, int]) -> Array | None:
     is_vector = min(shape[1:]) == 1
     has_contiguous_axis = view.itemsize in stack.strides[1:]
     return stack if is_vector or has_contiguous_axis else None
-
-
-def _indicator(shape: Sequence[int], axis: int, state: int) -> Array:
-    """1 at the state and 0 at the others, shaped to multiply a table along one axis."""
-    indicator = np.zeros(shape[axis])
-    indicator[state] = 1
-    later_axes = [1 for _ in shape[axis + 1 :]]
-    return indicator.reshape(-1, *later_axes)

@@ -52,6 +52,7 @@ class Plan:
         self.order = order
         self.scopes = list(inputs)  # each node's variables
         self.operands: dict[int, tuple[int, int]] = {}  # the two nodes that each contraction multiplies
+        self.work: dict[int, int] = {}  # and its number of multiplications
         self._kept = set(keep)
 
         self._holders: list[set[int]] = [set() for _ in sizes]  # for each variable, the unused nodes that hold it
@@ -85,7 +86,7 @@ class Plan:
     @cached_property
     def cost(self) -> int:
         """The number of multiplications."""
-        return sum(self.products(left, right) for left, right in self.operands.values())
+        return sum(self.work.values())
 
     def check(self, cells_held: int) -> None:
         """Refuse a plan that would take too much memory or time."""
@@ -115,24 +116,28 @@ class Plan:
         """Add the node for a product. A variable is summed out if only these two hold it, and it is not kept."""
         node, holders = len(self.scopes), self._holders
         first, second = self.scopes[left], self.scopes[right]
-        scope = []
+        shared, only_first, summed_size = [], [], 1
         for variable in first:
-            if variable in second and (len(holders[variable]) > _OPERANDS or variable in self._kept):
-                scope.append(variable)
-        scope += [variable for variable in first if variable not in second]
-        scope += [variable for variable in second if variable not in first]
+            if variable not in second:
+                only_first.append(variable)
+            elif len(holders[variable]) > _OPERANDS or variable in self._kept:
+                shared.append(variable)
+            else:
+                summed_size *= self.sizes[variable]
+                holders[variable].clear()
+        scope = (*shared, *only_first, *[variable for variable in second if variable not in first])
 
-        for variable in first:
-            holders[variable].discard(left)
-        for variable in second:
-            holders[variable].discard(right)
+        cells, used = 1, {left, right}
         for variable in scope:
+            cells *= self.sizes[variable]
+            holders[variable] -= used
             holders[variable].add(node)
-        self._unused -= {left, right}
+        self._unused -= used
         self._unused.add(node)
         self.operands[node] = left, right
-        self.scopes.append(tuple(scope))
-        self.cells.append(self.size(scope))
+        self.work[node] = cells * summed_size
+        self.scopes.append(scope)
+        self.cells.append(cells)
         return node
 
 

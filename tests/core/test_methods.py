@@ -66,7 +66,7 @@ def test_a_hopeless_plan_is_refused_before_it_starts():
 @pytest.mark.parametrize("seed", range(6))
 def test_the_compiled_program_follows_changing_evidence(seed, most_listed, monkeypatch):
     monkeypatch.setattr("probtui.core.inference.posteriors.MOST_WORLDS", most_listed)
-    monkeypatch.setattr("probtui.core.inference.compiled._MOST_FUSED_PRODUCTS", 3 * seed)
+    monkeypatch.setattr("probtui.core.inference.compiled._MOST_FUSED_PRODUCTS", 1 + 3 * seed)
     model = RandomModel(seed, size=7)
     network = model.session().network
     for count in (0, 2, 2, 6, 1, 0):
