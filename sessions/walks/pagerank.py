@@ -83,7 +83,7 @@ class IterationWalk(WebWalk):
         lit = {}
         for source, (share, amount) in this_round.passed_to(selected, pages).items():
             rank = self.decimal(this_round.before, source)
-            lit[self.link(source, selected)] = self._labels(rank, share, amount)
+            lit[self.link(source, selected)] = self._labels(source, rank, share, amount)
         return WebStage(
             pages=self.staged(pages, ranks, columns),
             links=links,
@@ -95,13 +95,15 @@ class IterationWalk(WebWalk):
             selected=self.web.pages[selected],
             plot=self._plot(selected, number),
             damping=self.damping,
+            personal_count=self.personal_count,
             lit=lit,
         )
 
-    def _labels(self, rank: str, share: Number, amount: Number) -> list[str]:
+    def _labels(self, source: int, rank: str, share: Number, amount: Number) -> list[str]:
         """For a link that carries this share of a rank: with its working, and without."""
         result = decimal_text(amount, self.viewing.digits)
-        if share == 1 or self.web.weights is not None or self.ranking.personal is not None:
+        follows_jumps = self.ranking.personal is not None and not self.web.link_counts[source]
+        if share == 1 or self.web.weights is not None or follows_jumps:
             return [result]
         return [f"{rank}/{round(1 / as_float(share))} = {result}", result]
 

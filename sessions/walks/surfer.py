@@ -93,6 +93,7 @@ class SurferWalk(WebWalk):
             selected=self.web.pages[selected],
             plot=self._plot(tour, selected),
             damping=self.damping,
+            personal_count=self.personal_count,
             trail=list(zip(self.staged(latest, shares, columns), by_link)),
         )
         if len(latest) == 1:

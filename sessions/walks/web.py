@@ -10,6 +10,7 @@ import numpy as np
 
 from probtui.core.base.numbers import Array, decimal_text, terminating_text
 from probtui.core.document.figures import Bar, Box, Drawing, Grid, Marked
+from probtui.core.document.values import exact_cell
 from probtui.core.document.walk import Shortcut, Walk
 from probtui.core.models.pagerank import Ranking
 from probtui.sessions.walks.web_stage import Link, Page
@@ -18,6 +19,7 @@ from probtui.sessions.walks.web_stage import Link, Page
 _DRAWN = 12  # pages in the table, and in the picture of a small web
 _DRAWN_OF_MANY = 7  # pages in the picture of a larger one
 _PAIRS_A_PAGE = 1.6  # with more pairs of linked pages than so many for each page, a picture is a tangle
+_LONGEST_CHANCE = len("11/100")  # a longer fraction is written as a decimal
 _DAMPING_STEP = Fraction(5, 100)  # for one press of a key
 
 
@@ -98,6 +100,17 @@ class WebWalk(Walk):
         is_shared = all(name.endswith(ending) and name != ending for name in self.web.pages)
         return ending if is_shared and ending[1:].isalpha() else ""
 
+    def jump_chance(self, page: int) -> str:
+        """Nothing, unless it is a personal page."""
+        personal = self.ranking.personal
+        if personal is None or personal.item(page) == 0:
+            return ""
+        return exact_cell(personal.item(page), _LONGEST_CHANCE) or self.decimal(personal, page)
+
+    @cached_property
+    def personal_count(self) -> int:
+        return 0 if self.ranking.personal is None else int(np.count_nonzero(self.ranking.jumps(exact=False)))
+
     @property
     def damping(self) -> str:
         return _typed(self.ranking.damping)
@@ -142,6 +155,7 @@ class WebWalk(Walk):
                 limit=float(self.limits[page]),
                 columns=columns(page),
                 is_dead_end=not self.web.link_counts[page],
+                jump_chance=self.jump_chance(page),
             )
             for page in pages
         ]
@@ -155,8 +169,12 @@ class WebWalk(Walk):
         parents: dict[str, list[str]] = {names[page]: [] for page in pages}
         for source, target in self.web.links_among(pages):
             parents[names[target]].append(names[source])
-        boxes = {names[page]: Box(names[page], [("", ranks[page])]) for page in pages}
-        return Drawing(boxes, parents, lit=[names[lit]], lit_edges=lit_links)
+        boxes = {}
+        for page in pages:
+            chance = self.jump_chance(page)
+            boxes[names[page]] = Box(names[page], [("", ranks[page])], tag=f"★ jump {chance}" if chance else "")
+        total = len(self.web) if len(boxes) < len(self.web) else 0
+        return Drawing(boxes, parents, lit=[names[lit]], lit_edges=lit_links, total=total)
 
     def table(self, ranks: Array, lit: int, heading: str, remarks: Sequence[str | Marked]) -> Grid:
         """`remarks` has an entry for each page shown. They make the last column, under the heading."""

@@ -16,6 +16,7 @@ class Page(NamedTuple):
     limit: float  # what that approaches
     columns: Sequence[str]  # its row of the table
     is_dead_end: bool
+    jump_chance: str  # that a jump lands on it, if it is a personal page
 
 
 class WebStage(NamedTuple):
@@ -33,6 +34,7 @@ class WebStage(NamedTuple):
     damping: str
     lit: Mapping[Link, Sequence[str]] = {}  # with ways to label each, the longest first
     jump: Link | None = None
+    personal_count: int = 0  # the pages on which a jump can land, if that is not all of them
     trail: Sequence[tuple[Page, bool]] = ()  # the surfer's latest pages, each with whether a link led to it
 
     @property

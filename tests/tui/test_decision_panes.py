@@ -146,3 +146,11 @@ def test_a_hidden_variable_is_marked():
         assert "hidden" in row(pane(ui, "network"), "╎ Rain")
 
     drive(script, "load train", size=LARGE)
+
+
+def test_a_small_screen_shortens_bars_before_it_cuts_the_names_of_states():
+    async def script(ui):
+        await ui.type("load wildcatter")
+        assert all(state in ui.text for state in ("soaking", "diffuse", "unknown"))
+
+    drive(script)

@@ -11,7 +11,7 @@ from support import started
 
 from probtui.core.document.figures import Plot
 from probtui.core.inference.random_surfer import Tour, surf
-from probtui.tui.render import plot, stages
+from probtui.tui.render import blocks, plot, stages
 from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.braille import Canvas
 from probtui.tui.render.spans import width
@@ -169,3 +169,16 @@ def test_the_surfer_by_keys(snapshot):
         assert all(text in ui.text for text in ("d = 0.9 ", "visit 1,111 "))
 
     drive(script, size=(120, 35), lines=["pagerank corpus1 using sampling seed=1"])
+
+
+@pytest.mark.parametrize("room", ROOMS, ids=str)
+@pytest.mark.parametrize("mode", ["", "using sampling seed=1"])
+def test_personal_pages_have_a_star_and_an_arrow_with_their_chance(mode, room):
+    text = drawn(started(f"pagerank corpus2 personal={{ai.html: 3, c.html: 1}} {mode}"), room)
+    assert all(part in text for part in ("jumps go to 2 ★ pages", "★ai", "★c", "jump 3/4", "jump 1/4"))
+    assert "★" not in drawn(started(f"pagerank corpus2 {mode}"), room)
+
+
+def test_the_printed_picture_of_a_large_web_says_that_it_is_a_part(ranked):
+    picture = ranked([(f"p{page}", f"p{page // 3}") for page in range(1, 200)]).view().frame.picture
+    assert text_of(blocks.draw([picture], 120)).endswith("7 of 200")

@@ -48,7 +48,8 @@ _LINE_ENDS = "│┃─━┆┄"
 _JOINT_SIZE = (5, 1)
 _SHORTEST_TITLE = 3  # so that a box has room for its edges
 _SHORTEST_NAME = 8  # beside a state; with less, names could not be told apart
-_LONGEST_LABEL = 10  # of a bar
+_SHORTEST_BAR = 2
+_LONGEST_LABEL = 10  # that a box is made wider for
 _LONGEST_TIGHT_LABEL = 6
 
 _ROUNDS_TO_ALL = 0.9995  # this would be 100.0%, which is a cell too wide
@@ -85,6 +86,13 @@ def size(box: Box, look: Look) -> tuple[int, int]:
 def _label_width(box: Box, look: Look) -> int:
     longest = _LONGEST_TIGHT_LABEL if look.is_tight else _LONGEST_LABEL
     return min(max(cleaned_width(label) for label, _ in box.bars), longest)
+
+
+def _label_room(box: Box, look: Look, room: int) -> int:
+    """A state's whole name matters more than a long bar, so the bars give up as much as half of their length."""
+    shortest_bar = max(look.bar_width // 2, _SHORTEST_BAR)
+    longest_label = max(cleaned_width(label) for label, _ in box.bars)
+    return min(longest_label, room - 1 - shortest_bar - _percent_width(look))
 
 
 def _percent_width(look: Look) -> int:
@@ -213,7 +221,7 @@ def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
     elif box.histogram and look.level == Level.BARS:
         contents += _histogram_lines(name, box, box.histogram, room)
     elif box.bars and look.level == Level.BARS:
-        label_width = min(_label_width(box, look), room - 2 - _percent_width(look))
+        label_width = _label_room(box, look, room)
         contents += [_bar_line(name, box, index, look, label_width, room) for index in range(len(box.bars))]
         if box.omitted:
             contents.append([span(fitted(f"+ {box.omitted:,} more", room), "dim", name)])

@@ -259,10 +259,17 @@ def draw(drawing: Drawing, room: int, rows: int | None = None) -> list[Line]:
         shown = sum(_ends_within(box, room, sheet.layout.width) for box in sheet.layout.boxes.values())
     total = drawing.total or len(drawing.boxes)
     if shown < total:
-        counts = "↑ and ↓ count arrows not drawn" if drawing.directed else "+ counts edges not drawn"
-        hint = "the rest need a wider window" if shown < len(drawing.boxes) else counts
-        lines += wrapped([span(f"{shown:,} of {total:,} · {hint}", "dim")], room)
+        lines += wrapped([span(f"{shown:,} of {total:,}{_hint(drawing, shown)}", "dim")], room)
     return lines
+
+
+def _hint(drawing: Drawing, shown: int) -> str:
+    if shown < len(drawing.boxes):
+        return " · the rest need a wider window"
+    tags = "".join(box.tag for box in drawing.boxes.values())
+    if "↑" in tags or "↓" in tags:
+        return " · ↑ and ↓ count arrows not drawn"
+    return " · + counts edges not drawn" if "+" in tags else ""
 
 
 def _ends_within(box: Rectangle, room: int, whole_width: int) -> bool:

@@ -10,6 +10,8 @@ from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted
 from probtui.tui.render.web_plan import LOW_BOX, NARROWEST_BOX, planned
 from probtui.tui.render.web_wires import DOWN, LEFT, RIGHT, UP, Frame, Place, Wire, heading, longest_level_run
 
+PERSONAL_MARK = "★"
+
 _WIDEST_BOX = 24  # cells
 _USUAL_BOX = 18
 _AROUND_NAME = len("│ ● │")
@@ -87,6 +89,8 @@ class WebGraph:
             self._draw_label(self._wire(link), stage.lit[link], _LIT.role)
         for page, box in zip(pages, self._plan.boxes):
             self._draw_footnote(page, box)
+            if page.jump_chance:
+                self._draw_landing(page, box)
 
     def _trodden(self) -> Iterator[Link]:
         for (source, _), (target, by_link) in pairwise(self._stage.trail[-_TRAIL_LINKS - 2 :]):
@@ -108,6 +112,22 @@ class WebGraph:
             self._draw_wire(wire, _JUMP)
             self._draw_head(wire, _HEADS, _JUMP.role)
             self._draw_label(wire, ["jump"], _JUMP.role)
+
+    def _draw_landing(self, page: Page, box: Frame) -> None:
+        """A dashed arrow into a personal page, from no page in particular, on whichever side has room."""
+        right, bottom = box.left + box.width, box.top + box.height
+        rows, columns = range(box.top + 1, bottom - 1), range(box.left + 1, right - 1)
+        for label in (f"jump {page.jump_chance}", page.jump_chance):
+            length = len(f" {label} ┄▶ ")
+            arrows = [
+                (f"  {label} ┄▶", [(box.left - length, y) for y in rows]),
+                (f"◀┄ {label} ", [(right, y) for y in rows]),
+            ]
+            for head, y in (("▼", box.top - 1), ("▲", bottom)):
+                arrows.append((f" {head}┄ {label} ", [(x - 1, y) for x in columns]))
+                arrows.append((f" {label} ┄{head} ", [(x + 2 - length, y) for x in columns]))
+            if any(self._write_in_a_space(places, text, _JUMP.role) for text, places in arrows):
+                return
 
     def _draw_label(self, wire: Wire, labels: Sequence[str], role: str) -> None:
         """The longest label that finds room, on the wire or else beside it."""
@@ -148,6 +168,8 @@ class WebGraph:
             self._write((box.left, box.top + offset), row, stroke.role, page.name)
 
         name = page.name if self._names_fit else page.short_name
+        if page.jump_chance:
+            name = f"{PERSONAL_MARK}{name}"
         title = f"● {name}" if has_surfer else name
         if cleaned_width(title) + 2 <= inside:
             title = f" {title} "

@@ -8,7 +8,7 @@ from probtui.core.document.figures import Plot
 from probtui.sessions.walks.web_stage import Page, WebStage
 from probtui.tui.render import plot
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width, wrapped
-from probtui.tui.render.web_graph import WebGraph
+from probtui.tui.render.web_graph import PERSONAL_MARK, WebGraph
 from probtui.tui.render.web_plan import grid_within, least_height
 
 # In cells.
@@ -57,6 +57,8 @@ def _legend(stage: WebStage, pages: int, links: int, room: int) -> Line:
         if drawn < count:
             line.append(span(f"{drawn} of ", "soft"))
         line.append(span(counted(count, noun) + after, "soft" if drawn < count else "dim"))
+    if stage.personal_count:
+        line.append(span(f" · jumps go to {counted(stage.personal_count, f'{PERSONAL_MARK} page')}", "observed"))
     if width(line) > room:
         return next(wrapped(line[1:], room))
     trail = _trail(stage, room - width(line) - _GUTTER)
@@ -124,7 +126,8 @@ def _table(stage: WebStage, room: int, height: int) -> list[Line]:
     for page, name, row in zip(pages, names, numbers[1:]):
         is_selected = page.name == stage.selected
         line = [
-            span("▸ " if is_selected else "  ", "rule"),
+            span("▸" if is_selected else " ", "rule"),
+            span(PERSONAL_MARK if page.jump_chance else " ", "observed"),
             span(fitted(name, names_room) + " ", "rule" if is_selected else "name"),
             *_marked_bar(page.value / stage.full_bar, page.limit / stage.full_bar, bar_room),
             *(span(text, "answer" if text.strip() == page.value_text else "dim") for text in row),
