@@ -1,11 +1,11 @@
 """Layered graph drawing (Sugiyama's method) on a grid of cells, with arrows that turn at right angles.
 
-There are four stages. `layering` puts each node in a layer and orders the layers, this file gives each node a column,
-and `channels` routes the edges between the layers. A sideways drawing is made downwards too, and then transposed.
+There are four stages. `layering` puts each node in a layer, and then orders each layer. This file gives each node a
+column, and `channels` routes the edges between layers. A sideways drawing is made downwards, and then transposed.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -24,6 +24,27 @@ class Rectangle(NamedTuple):
     y: int
     width: int
     height: int
+
+    @property
+    def right(self) -> int:
+        """The first column past it."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row past it."""
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def cells(self, margin: int = 0) -> list[Point]:
+        columns, rows = range(self.x - margin, self.right + margin), range(self.y - margin, self.bottom + margin)
+        return list(product(columns, rows))
+
+    def moved(self, across: int, down: int = 0) -> "Rectangle":
+        return self._replace(x=self.x + across, y=self.y + down)
 
 
 class Route(NamedTuple):
@@ -89,12 +110,12 @@ def lay_out(
         routes.append(Route(link.upper, link.lower, points, link.down, link.up))
     for name in beside:
         parent = boxes[parents[name][0]]
-        boxes[name] = Rectangle(parent.x + parent.width + arrow, parent.y, sizes[name][0], parent.height)
+        boxes[name] = Rectangle(parent.right + arrow, parent.y, sizes[name][0], parent.height)
         row = parent.y + (parent.height - 1) // 2
         ends = [(boxes[name].x - arrow - 1, row), (boxes[name].x, row)]
         routes.append(Route(parents[name][0], name, ends, down=True, up=False))
     right_ends = [x + 1 for points in corners.values() for x, _ in points]
-    right_ends += [box.x + box.width for box in boxes.values()]
+    right_ends += [box.right for box in boxes.values()]
     layout = Layout(boxes, routes, max(right_ends, default=0), height)
     return _transposed(layout) if spacing.is_sideways else layout
 
@@ -139,11 +160,10 @@ def _assign_columns(layers: Sequence[_Layer], spacing: Spacing) -> None:
         _pack(layer, [width / 2] * len(layer), width, spacing)
     for sweep in range(_SETTLING_SWEEPS):
         for layer in layers if sweep % 2 == 0 else reversed(layers):
-            wanted = [fmean([other.centre for other in node.above + node.below or [node]]) for node in layer]
-            _pack(layer, wanted, width, spacing)
+            _pack(layer, [_barycentre(node) for node in layer], width, spacing)
     for downwards in (True, False, True):
         for layer in layers if downwards else reversed(layers):
-            _pack(layer, [_wanted_centre(node, downwards) for node in layer], width, spacing)
+            _pack(layer, [_median_centre(node, downwards) for node in layer], width, spacing)
     for layer in layers:
         _straighten(layer, width, spacing)
     left = min((node.x for layer in layers for node in layer), default=0)
@@ -163,7 +183,13 @@ def _packed_width(layer: _Layer, spacing: Spacing) -> int:
     return sum(node.width for node in layer) + sum(_gap(left, right, spacing) for left, right in pairwise(layer))
 
 
-def _wanted_centre(node: Node, downwards: bool) -> float:
+def _barycentre(node: Node) -> float:
+    neighbours = node.above + node.below
+    return fmean([other.centre for other in neighbours]) if neighbours else node.centre
+
+
+def _median_centre(node: Node, downwards: bool) -> float:
+    """Of its neighbours in the layer that the sweep has just left, if it has any there."""
     neighbours = (node.above or node.below) if downwards else (node.below or node.above)
     return median(other.centre for other in neighbours or [node])
 
@@ -175,9 +201,13 @@ def _pack(layer: _Layer, centres: Sequence[float], width: int, spacing: Spacing)
     for before, node in pairwise(layer):
         node.x = before.x + before.width + _gap(before, node, spacing)
     wanted = [centre - node.centre for node, centre in zip(layer, centres)]
-    weights = [_DUMMY_WEIGHT if node.name is None and node.above[0].name is None else 1 for node in layer]
+    weights = [_DUMMY_WEIGHT if _continues_long_edge(node) else 1 for node in layer]
     for node, shift in zip(layer, shifts_in_order(wanted, width - _packed_width(layer, spacing), weights)):
         node.x += shift
+
+
+def _continues_long_edge(node: Node) -> bool:
+    return node.name is None and node.above[0].name is None
 
 
 def shifts_in_order(wanted: Sequence[float], slack: int, weights: Sequence[int] = ()) -> list[int]:

@@ -25,9 +25,15 @@ _SUMS_IN_THE_RESULT = 12
 
 
 class _Turn(NamedTuple):
+    """One message: from a person to their nuclear family, from the family onwards, or on the way back."""
+
     peel: Peel
     sender: str | None = None  # none if it is the nuclear family itself
     is_return: bool = False
+
+    @property
+    def is_from_family(self) -> bool:
+        return not self.sender and not self.is_return
 
 
 class PeelingWalk(FamilyWalk):
@@ -45,7 +51,7 @@ class PeelingWalk(FamilyWalk):
         # The frame in which each thing happens.
         numbered = list(enumerate(self.turns, 1))
         self._sent_at = {turn.sender: number for number, turn in numbered if turn.sender}
-        self._peeled_at = {t.peel.parents: number for number, t in numbered if not t.sender and not t.is_return}
+        self._peeled_at = {turn.peel.parents: number for number, turn in numbered if turn.is_from_family}
         self._returned_at = {turn.peel.parents: number for number, turn in numbered if turn.is_return}
         self._peel_of = {name: peel for peel in self.peels for name in peel.gone}
         self._received: dict[str, list[Couple]] = {}
@@ -178,13 +184,14 @@ class PeelingWalk(FamilyWalk):
             )
             for parents in self._received.get(name, ()):
                 if number >= self._peeled_at[parents]:
-                    shares = _shares(self.messages.from_family.get(parents))
-                    messages[parents, name] = Message(shares, True, number == self._peeled_at[parents])
+                    shares, is_now = _shares(self.messages.from_family.get(parents)), number == self._peeled_at[parents]
+                    messages[parents, name] = Message(shares, is_to_person=True, is_sent_now=is_now)
             if peel and is_solved:
-                messages[peel.parents, name] = Message(self._returned(name), True, number == self._solved_at(name))
+                is_now = number == self._solved_at(name)
+                messages[peel.parents, name] = Message(self._returned(name), is_to_person=True, is_sent_now=is_now)
             elif peel and number >= self._sent_at[name]:
-                shares = _shares(self.messages.from_person.get(name))
-                messages[peel.parents, name] = Message(shares, False, number == self._sent_at[name])
+                shares, is_now = _shares(self.messages.from_person.get(name)), number == self._sent_at[name]
+                messages[peel.parents, name] = Message(shares, is_to_person=False, is_sent_now=is_now)
         return pedigree._replace(members=members, messages=messages)
 
     def _solved_at(self, name: str) -> int:

@@ -54,9 +54,8 @@ class SurferWalk(WebWalk):
         sentence = self._sentence(tour)
         limits = [self.decimal(self.ranking.converged, page) for page in self.shown]
         content: list[Claim] = [sentence, "", self.table(shares, here, "limit", limits), "", stage.plot]
-        title = "A click" if tour.by_link[-1] else "A jump"
-        if number == self.first:
-            title = "The start"
+        move = "A click" if tour.by_link[-1] else "A jump"
+        title = "The start" if number == self.first else move
         picture = self.picture(shares, here, list(stage.lit))
         return Frame(title, content, picture, [*_STRIDES, *self.damping_keys], stage, sentence)
 

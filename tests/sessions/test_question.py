@@ -6,7 +6,7 @@ from support import started
 from probtui.sessions.views.overview import overview
 from probtui.sessions.views.question import Question
 from probtui.sessions.views.watched import movement, watched
-from probtui.tui.render.ghost import ghost_bar
+from probtui.tui.render.bars import ghost_bar
 
 
 def question_after(session, *lines):

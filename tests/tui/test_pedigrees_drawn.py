@@ -13,7 +13,7 @@ from probtui.core.document.generations import generations, nuclear_families
 from probtui.core.document.pedigree_layout import Spacing, lay_out_pedigree
 from probtui.tui.render import stages
 from probtui.tui.render.spans import width
-from probtui.tui.render.strokes import straight_run
+from probtui.tui.render.strokes import path_through
 
 IN_LAWS = {"c": "ab", "d": "ab", "e": "ab", "h": "fg", "i": "fg", "j": "dh", "k": "cx", "l": "iy"}
 TWO_PARTNERS = {"a": "pq", "d": "ab", "e": "ac", "f": "ab"}
@@ -44,7 +44,7 @@ def opened(parents, *lines):
 
 
 def cells_of(branch):
-    return {cell for start, end in itertools.pairwise(branch.points) for cell in straight_run(start, end)[0]}
+    return set(path_through(branch.points))
 
 
 def text_of(session, room, height):

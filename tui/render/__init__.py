@@ -3,5 +3,5 @@
 from probtui.core.base.lazy import on_first_use
 
 __getattr__ = on_first_use(
-    __name__, "centred_bar", "colours", "gauges", "histogram", "look_alikes", "reading_lines", "stages", "steps"
+    __name__, "bars", "colours", "gauges", "histogram", "lattice", "look_alikes", "reading_lines", "stages", "steps"
 )

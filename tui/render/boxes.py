@@ -9,9 +9,10 @@ from probtui.core.base.numbers import Number, as_float, is_formula
 from probtui.core.document.figures import Box
 from probtui.core.document.histogram import Histogram
 from probtui.tui.render import gauges, histogram
-from probtui.tui.render.ghost import ghost_bar
+from probtui.tui.render.bars import ghost_bar
+from probtui.tui.render.borders import Border
 from probtui.tui.render.marks import SUPPOSED_MARK, border_of, shape_of
-from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, span
+from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, linked, span
 
 
 class Level(IntEnum):
@@ -56,31 +57,37 @@ _ROUNDS_TO_ALL = 0.9995  # this would be 100.0%, which is a cell too wide
 
 
 def size(box: Box, look: Look) -> tuple[int, int]:
+    """Its least width and height, with its border."""
     if box.joint:
         return _JOINT_SIZE
     texts = [box.title if look.has_border else shape_of(box.role) + box.title, *box.lines]
     width = max(min(max(map(cleaned_width, texts)), look.longest_title), _SHORTEST_TITLE)
+    title_width = min(cleaned_width(box.title), look.longest_title)
     if box.tag:
-        width = max(width, min(cleaned_width(box.title), look.longest_title) + 1 + cleaned_width(box.tag))
-    height = len(texts)
-    if box.reading is not None and look.level >= Level.LIKELIEST:
-        columns, rows = gauges.size(box.reading, look.bar_width)
-        width, height = max(width, columns), height + rows
-    elif box.bars and look.level == Level.BARS:
-        width = max(width, _label_width(box, look) + 1 + look.bar_width + _percent_width(look))
-        height += len(box.bars) + (1 if box.omitted else 0)
-    elif box.bars and look.level == Level.LIKELIEST:
-        width = max(width, _label_width(box, look) + len(" 99%"))
-        height += 1
+        width = max(width, title_width + 1 + cleaned_width(box.tag))
+    columns, rows = _body_size(box, look)
+    width, height = max(width, columns), len(texts) + rows
     if not look.has_border:
         return width, height
-    if look.is_sideways and height > 1 and box.role == "utility":  # its title stands between two wide corners
-        width = max(width, min(cleaned_width(box.title), look.longest_title) + 2)
-    if look.is_sideways and height > 1:
+    if look.is_sideways and height > 1:  # the title stands in the top border
         height -= 1
+        if box.role == "utility":  # between two wide corners
+            width = max(width, title_width + 2)
     if not look.is_tight:
         width += 3 - width % 2  # padding, and an odd width, which has a middle
     return width + 2, height + 2
+
+
+def _body_size(box: Box, look: Look) -> tuple[int, int]:
+    """Of what stands beneath the title and the text."""
+    if box.reading is not None and look.level >= Level.LIKELIEST:
+        return gauges.size(box.reading, look.bar_width)
+    if box.bars and look.level == Level.BARS:
+        rows = len(box.bars) + 1 if box.omitted else len(box.bars)
+        return _label_width(box, look) + 1 + look.bar_width + _percent_width(look), rows
+    if box.bars and look.level == Level.LIKELIEST:
+        return _label_width(box, look) + len(" 99%"), 1
+    return 0, 0
 
 
 def _label_width(box: Box, look: Look) -> int:
@@ -107,46 +114,59 @@ def lines(
     border_role, title_role = _roles(box, is_lit)
     if not look.has_border:
         return _chip(name, box, look, shape, title_role)
-    border = border_of(box)
+    frame = _Frame(name, border_of(box), border_role, width, edges)
+    top_port, bottom_port, left_port, right_port = frame.border.ports
     padding = "" if look.is_tight else " "
     room = width - 2 - 2 * len(padding)
     contents = _contents(name, box, look, room)
+    if look.is_sideways and contents:
+        drawn = [frame.titled_top(box, padding, title_role)]
+    else:
+        drawn = [frame.rule(0, top_port)]
+        title = _title(box, room, is_centred=not contents or box.role == "utility")
+        contents.insert(0, [span(title, title_role, name)])
+    margin = [Span(padding, "plain", name)] if padding else []
+    for y, content in enumerate(_filled(contents, height - 2, Span(" " * room, "plain", name)), 1):
+        left_side, right_side = frame.border.sides_at(y, height)
+        left, right = frame.cell(0, y, left_side, left_port), frame.cell(width - 1, y, right_side, right_port)
+        drawn.append([left, *margin, *content, *margin, right])
+    return [*drawn, frame.rule(height - 1, bottom_port)]
 
-    def stroke(x: int, y: int, plain: str, port: str) -> Span:
-        edge = edges.get((x, y))
+
+class _Frame(NamedTuple):
+    """One box's border, with the edges that meet it."""
+
+    name: str
+    border: Border
+    role: str
+    width: int
+    edges: Mapping[tuple[int, int], Span]
+
+    def cell(self, x: int, y: int, plain: str, port: str) -> Span:
+        """A line joins the border at a port, and an arrowhead stands in it."""
+        edge = self.edges.get((x, y))
         if edge is None:
-            return span(plain, border_role, name)
+            return span(plain, self.role, self.name)
         if edge.text in _LINE_ENDS:
-            return span(port, border_role, name)
-        return span(edge.text, "arrowhead" if edge.role == "edge" else edge.role, name)
+            return span(port, self.role, self.name)
+        return span(edge.text, "arrowhead" if edge.role == "edge" else edge.role, self.name)
 
-    def rule(y: int, port: str) -> Line:
-        met = sorted(x for x, row in edges if row == y)
-        plain = border.rule(y == 0, width, met)
+    def rule(self, y: int, port: str) -> Line:
+        """The top or the bottom."""
+        met = sorted(x for x, row in self.edges if row == y)
+        plain = self.border.rule(y == 0, self.width, met)
         line, start = [], 0
         for x in met:
-            line += [span(plain[start:x], border_role, name), stroke(x, y, border.across, port)]
+            line += [span(plain[start:x], self.role, self.name), self.cell(x, y, self.border.across, port)]
             start = x + 1
-        return [*line, span(plain[start:], border_role, name)]
+        return [*line, span(plain[start:], self.role, self.name)]
 
-    top_left, top_right, _, _ = border.corners
-    top_port, bottom_port, left_port, right_port = list(border.ports)
-    if look.is_sideways and contents:
-        between = width - len(top_left + top_right)
+    def titled_top(self, box: Box, padding: str, title_role: str) -> Line:
+        left, right, _, _ = self.border.corners
+        between = self.width - len(left + right)
         title = padding + _title(box, between - 2 * len(padding)).rstrip() + padding
-        rest = border.across * (between - cleaned_width(title)) + top_right
-        drawn = [[span(top_left, border_role, name), span(title, title_role, name), span(rest, border_role, name)]]
-    else:
-        drawn = [rule(0, top_port)]
-        contents.insert(
-            0, [span(_title(box, room, is_centred=not contents or box.role == "utility"), title_role, name)]
-        )
-    margin = Span(padding, "plain", name)
-    for y, content in enumerate(_filled(contents, height - 2, Span(" " * room, "plain", name)), 1):
-        left_side, right_side = border.sides_at(y, height)
-        left, right = stroke(0, y, left_side, left_port), stroke(width - 1, y, right_side, right_port)
-        drawn.append([left, margin, *content, margin, right] if padding else [left, *content, right])
-    return [*drawn, rule(height - 1, bottom_port)]
+        rest = self.border.across * (between - cleaned_width(title)) + right
+        return linked([span(left, self.role), span(title, title_role), span(rest, self.role)], self.name)
 
 
 def _filled(contents: list[Line], height: int, blank: Span) -> list[Line]:
@@ -181,7 +201,9 @@ def _roles(box: Box, is_lit: bool) -> tuple[str, str]:
         return "observed" if box.observed else "keyword", "tab"
     if box.observed:
         return "observed", "lit" if is_lit else "observed"
-    return ("path", "lit") if is_lit else ("edge" if box.role == "chance" else box.role, "title")
+    if is_lit:
+        return "path", "lit"
+    return "edge" if box.role == "chance" else box.role, "title"
 
 
 def _title(box: Box, room: int, is_centred: bool = False) -> str:
@@ -190,12 +212,12 @@ def _title(box: Box, room: int, is_centred: bool = False) -> str:
     for needed, tag in product((whole, min(whole, _SHORTEST_NAME)), (box.tag, box.tag.partition(" ")[0])):
         left = room - 1 - cleaned_width(tag)
         if tag and left >= needed:
-            return span(f"{_shortened(box, left)} {tag}").text
+            return span(f"{_abridged(box, left)} {tag}").text
     indent = max(room - cleaned_width(box.title), 0) // 2 if is_centred else 0
-    return " " * indent + _shortened(box, room - indent)
+    return " " * indent + _abridged(box, room - indent)
 
 
-def _shortened(box: Box, room: int) -> str:
+def _abridged(box: Box, room: int) -> str:
     """Names that are cut keep their ends, where they often differ. Of `Name = state`, the name gives way first."""
     title = span(box.title).text
     if cleaned_width(title) <= room or room < _SHORTEST_NAME:
@@ -281,11 +303,10 @@ def _bar_line(name: str, box: Box, index: int, look: Look, label_width: int, roo
     prior = _share(box.priors[index]) if box.priors and box.chosen is None else None
     bar = ghost_bar(share or 0, prior, room - label_width - 1 - percent_width)
     if box.chosen is None:
-        label_role, figure = "state", span(_percent(share, look.is_tight).rjust(percent_width), "number", link)
+        label_role, figure = "state", span(_percent(share, look.is_tight).rjust(percent_width), "number")
     elif box.chosen == label:
-        label_role, figure = "observed", span(_CHOSEN_MARK.center(percent_width), "observed", link)
+        label_role, figure = "observed", span(_CHOSEN_MARK.center(percent_width), "observed")
         bar = [part._replace(role="observed bar") for part in bar]
     else:
-        label_role, figure = "dim", span("○".center(percent_width), "dim", link)
-    bar = [Span(part.text, part.role, link) for part in bar]
-    return [span(fitted(label, label_width) + " ", label_role, link), *bar, figure]
+        label_role, figure = "dim", span("○".center(percent_width), "dim")
+    return linked([span(fitted(label, label_width) + " ", label_role), *bar, figure], link)

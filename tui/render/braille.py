@@ -1,8 +1,11 @@
-"""A canvas of dots. A braille character holds 2 × 4 of them, so lines are far finer than cells."""
+"""A canvas of text and dots. A braille character holds 2 × 4 of them, so lines are far finer than cells."""
 
 from collections.abc import Hashable, Iterable
+from functools import cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 
+from probtui.core.document.channels import Point
 from probtui.tui.render.ascii import ascii_only
 from probtui.tui.render.spans import Line, Span, cells, gap, span
 
@@ -10,7 +13,8 @@ DOTS_ACROSS, DOTS_DOWN = 2, 4  # in one cell
 
 Dot = tuple[float, float]  # across and down, from the top left
 
-_BLANK = 0x2800  # the character with no dots; each dot adds its bit
+_EMPTY = gap(1)
+_NO_DOTS = 0x2800  # the blank braille character, to which each dot adds its bit
 _BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row, then column
 _ASCII_ROWS = "'--_"  # for a cell with dots in only one of its rows, or two
 
@@ -20,19 +24,28 @@ class Canvas:
 
     def __init__(self, columns: int, rows: int) -> None:
         self.columns, self.rows = columns, rows
-        self._dots: dict[tuple[int, int], tuple[int, str]] = {}  # a cell's bits, and the role of its latest dot
-        self._text: dict[tuple[int, int], Span] = {}
+        self._cells = [[_EMPTY] * columns for _ in range(rows)]
+        self._bits: dict[Point, int] = {}  # of each cell that shows dots
 
     def copy(self) -> "Canvas":
         other = Canvas(self.columns, self.rows)
-        other._dots, other._text = dict(self._dots), dict(self._text)
+        other._cells, other._bits = [list(row) for row in self._cells], dict(self._bits)
         return other
 
+    def is_empty(self, column: int, row: int, length: int = 1) -> bool:
+        """Whether so many cells of a row are on the canvas, with nothing in them."""
+        return all(self._holds(x, row) and self._cells[row][x] is _EMPTY for x in range(column, column + length))
+
+    def _holds(self, column: int, row: int) -> bool:
+        return 0 <= column < self.columns and 0 <= row < self.rows
+
     def point(self, dot: Dot, role: str = "plain") -> None:
+        """A cell has one colour: that of its latest dot."""
         column, across = divmod(round(dot[0]), DOTS_ACROSS)
         row, down = divmod(round(dot[1]), DOTS_DOWN)
-        bits, _ = self._dots.get((column, row), (0, role))
-        self._dots[column, row] = (bits | _BITS[down][across], role)
+        if (column, row) in self._bits or (self._holds(column, row) and self._cells[row][column] is _EMPTY):
+            bits = self._bits[column, row] = self._bits.get((column, row), 0) | _BITS[down][across]
+            self._cells[row][column] = _dotted_cell(bits, role, ascii_only.get())
 
     def line(self, start: Dot, end: Dot, role: str = "plain", every: int = 1) -> None:
         """With `every` above 1 it is dotted."""
@@ -48,36 +61,48 @@ class Canvas:
             self.line(start, end, role)
 
     def write(self, column: int, row: int, text: str, role: str = "plain", link: Hashable = None) -> None:
-        last = None  # the cell of the character before
+        last = None  # the column of the character before
         for character in span(text).text:
             taken = cells(character)
-            if taken == 0 and last:  # an accent
-                self._text[last] = Span(self._text[last].text + character, role, link)
-            elif taken and column >= 0 and column + taken <= self.columns:
-                last = (column, row)
-                self._text[last] = Span(character, role, link)
-                for covered in range(column + 1, column + taken):
-                    self._text[covered, row] = Span("", role, link)
+            if taken == 0 and last is not None:  # an accent
+                self._cells[row][last] = Span(self._cells[row][last].text + character, role, link)
+            elif taken and self._holds(column, row) and column + taken <= self.columns:
+                self._set(column, row, Span(character, role, link), taken)
+                last = column
             column += taken
+
+    def write_lines(self, column: int, row: int, texts: Iterable[str], role: str, link: Hashable = None) -> None:
+        for y, text in enumerate(texts, row):
+            self.write(column, y, text, role, link)
+
+    def _set(self, column: int, row: int, cell: Span, taken: int) -> None:
+        """A wide character's second cell has no text. If either half of one is covered, the other goes too."""
+        line, end = self._cells[row], column + taken
+        if not line[column].text:
+            line[column - 1] = gap(1)
+        if end < self.columns and not line[end].text:
+            line[end] = gap(1)
+        for x in range(column, end):
+            line[x] = cell if x == column else cell._replace(text="")
+            self._bits.pop((x, row), None)
 
     def lines(self) -> list[Line]:
         """Each is exactly as wide as the canvas."""
-        rows: list[Line] = [[gap(1)] * self.columns for _ in range(self.rows)]
-        dotted = {place: Span(_character(bits), role) for place, (bits, role) in self._dots.items()}
-        for (column, row), cell in (dotted | self._text).items():
-            if 0 <= column < self.columns and 0 <= row < self.rows:
-                rows[row][column] = cell
-        return [_merged(row) for row in rows]
+        return [_merged(row) for row in self._cells]
 
 
 def _merged(row: Line) -> Line:
-    runs = groupby(row, lambda cell: (cell.role, cell.link))
-    return [Span("".join(cell.text for cell in run), role, link) for (role, link), run in runs]
+    runs = groupby(row, attrgetter("role", "link"))
+    return [Span("".join([cell.text for cell in run]), role, link) for (role, link), run in runs]
 
 
-def _character(bits: int) -> str:
-    if not ascii_only.get():
-        return chr(_BLANK + bits)
+@cache
+def _dotted_cell(bits: int, role: str, in_ascii: bool) -> Span:
+    return Span(_look_alike(bits) if in_ascii else chr(_NO_DOTS + bits), role)
+
+
+def _look_alike(bits: int) -> str:
+    """The ASCII character that is most like these dots."""
     if bits.bit_count() == 1:
         return "."
     left, right = ([row for row in range(DOTS_DOWN) if bits & _BITS[row][side]] for side in range(DOTS_ACROSS))

@@ -6,28 +6,17 @@ from math import floor, log10, sqrt
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, as_float, is_formula
+from probtui.core.base.numbers import Array, as_float, is_formula
 from probtui.core.document.readings import Curve, Density
 from probtui.core.document.ticks import tick_step, ticks_within
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
-from probtui.tui.render.plot import tick_text
+from probtui.tui.render.rounding import short_number, tick_text
 from probtui.tui.render.spans import Line, Span, span
 
 _COLUMNS_A_TICK = 8
 _NEGLIGIBLE = 0.005  # of the greatest height
 _FEWEST_TICKS = 3
-_PLAIN_SIZES = (1e-4, 1e7)  # a number outside these gets an exponent
 _MOST_DIGITS = 15  # that a float has
-
-
-def short_number(number: Number, digits: int) -> str:
-    """To so many significant digits, but with all its whole ones."""
-    if is_formula(number):
-        return str(number)
-    value, (least, most) = as_float(number), _PLAIN_SIZES
-    if least <= abs(value) < most:
-        return f"{value:.{max(digits, floor(log10(abs(value))) + 1)}g}"
-    return f"{value:z.{digits}g}".replace("e+", "e")
 
 
 def summary(density: Density, digits: int) -> str:
@@ -119,8 +108,8 @@ def with_values(density: Density, lines: list[Line], link: Callable[[str], Hasha
         value = min(rounded, key=lambda value: abs(value - middle) > cell / 2)
         links.append(link(short_number(value, _MOST_DIGITS)))
 
-    def linked(line: Line) -> Line:
+    def with_links(line: Line) -> Line:
         marks = (span(character, part.role) for part in line for character in part.text)
         return [Span(mark.text, mark.role, each) for mark, each in zip(marks, links)]
 
-    return list(map(linked, lines))
+    return list(map(with_links, lines))

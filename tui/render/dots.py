@@ -9,18 +9,23 @@ from probtui.core.document.channels import Point
 from probtui.core.document.scatter import scatter
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
 from probtui.tui.render.edges import Edge
-from probtui.tui.render.spans import Line, Span, cleaned_width, fitted
+from probtui.tui.render.spans import Line, Span, cleaned_width, shortened
 
 _CELLS_FOR_A_NODE = 3  # with fewer, many would share a cell: finer dots tell them apart, and edges would be a smudge
 
 
 def _spread(slots: Mapping[str, Point], width: int, height: int) -> dict[str, tuple[float, float]]:
-    """In the middle, and evenly: by whole dots, where there are enough."""
+    """A lattice's nodes, in the middle of so many dots."""
     last_column, last_row = (max(line) for line in zip(*slots.values()))
-    down = height // last_row or height / last_row
-    across = min(width // last_column or width / last_column, max(2 * down, DOTS_ACROSS))
+    down = _pitch(height, last_row)
+    across = min(_pitch(width, last_column), max(2 * down, DOTS_ACROSS))
     left = (width - across * last_column) // 2
     return {name: (left + across * column, down * row) for name, (column, row) in slots.items()}
+
+
+def _pitch(length: int, gaps: int) -> float:
+    """A whole number of dots, where there are enough, so that the gaps look even."""
+    return length // gaps if length >= gaps else length / gaps
 
 
 class Dots:
@@ -33,10 +38,10 @@ class Dots:
         self._edges = [(parent, child) for child in parents for parent in parents[child]] if self.has_edges else []
         self._cells = {name: (round(x) // DOTS_ACROSS, round(y) // DOTS_DOWN) for name, (x, y) in self._places.items()}
         if self.has_edges:
-            self._part_cells()
+            self._separate_nodes()
         self._plain = self._canvas()
 
-    def _part_cells(self) -> None:
+    def _separate_nodes(self) -> None:
         """Give each node a cell of its own, the nearest that is free, so that every one can be seen and clicked."""
         taken: set[Point] = set()
         for name, (column, row) in self._cells.items():
@@ -82,7 +87,7 @@ class Dots:
         column, row = self.cell(selected)
         for name, mark in sorted(marks.items(), key=lambda item: item[1].role == "observed"):  # evidence on top
             canvas.write(*self.cell(name), mark.text, mark.role)
-        label = f" {fitted(selected, max(self.columns - len(' ◆ '), 1)).rstrip()} "
+        label = f" {shortened(selected, max(self.columns - len(' ◆ '), 1))} "
         marked = {self.cell(name) for name in marks}
         canvas.write(*self._label_place((column, row), cleaned_width(label), marked), label, "tab")
         canvas.write(column, row, "◆", "keyword")

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from probtui.core.base.numbers import Number, as_float, is_formula
-from probtui.core.document.layout import Rectangle
 from probtui.core.document.pedigree import Pedigree, pedigree_of, with_posteriors
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.models.heredity import Family, gene, trait
 from probtui.core.probability.standing import Standing
+from probtui.tui.render.arrange import block_width
 from probtui.tui.render.boxes import Level
 from probtui.tui.render.network_boxes import LiveBoxes
 from probtui.tui.render.network_scene import Focus, Picture
 from probtui.tui.render.pedigree import best_fit, drawn
-from probtui.tui.render.spans import width
+from probtui.tui.render.spans import Span
 
 
 class FamilyScene:
-    level = Level.NAMES  # whose place it takes, so that more detail shows the variables
+    level = Level.NAMES  # it stands in for that level, so that asking for more detail shows the variables
 
     def __init__(self, family: Family, room: int, rows: int) -> None:
         self.family, self.room, self.rows = family, room, rows
@@ -24,15 +24,10 @@ class FamilyScene:
 
     def paint(self, live: LiveBoxes, focus: Focus) -> Picture:
         fit = best_fit(self._pedigree(live, focus), self.room, self.rows)
-        lines = [
-            [part._replace(link=gene(str(part.link)).name) if part.link else part for part in line]
-            for line in drawn(fit, self.room)
-        ]
+        lines = [list(map(_linked_to_gene, line)) for line in drawn(fit, self.room)]
         margin = fit.margin(self.room)
-        boxes: dict[str, Rectangle] = {
-            gene(name).name: box._replace(x=box.x + margin) for name, box in fit.layout.boxes.items()
-        }
-        return Picture(lines, boxes, max(map(width, lines)), shows_states=False)
+        boxes = {gene(name).name: box.moved(margin) for name, box in fit.layout.boxes.items()}
+        return Picture(lines, boxes, block_width(lines), shows_states=False)
 
     def _pedigree(self, live: LiveBoxes, focus: Focus) -> Pedigree:
         selected = self._owners.get(focus.selected or "")
@@ -53,6 +48,10 @@ def family_scene(family: Family, room: int, rows: int) -> FamilyScene | None:
         if fit.is_part or fit.look.contents is None:
             return None
     return FamilyScene(family, room, rows)
+
+
+def _linked_to_gene(part: Span) -> Span:
+    return part._replace(link=gene(str(part.link)).name) if part.link else part
 
 
 def _shares(posterior: Sequence[Number]) -> list[float]:

@@ -7,7 +7,9 @@ from probtui.core.document.figures import Box
 from probtui.core.document.pictures import MOST_BARS
 from probtui.core.document.readings import Choice, Density, Reading, Worth
 from probtui.tui.render import density
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, span
+from probtui.tui.render.bars import signed_bar
+from probtui.tui.render.rounding import short_number
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, linked, span
 
 BEST_MARK = "✓"
 FORBIDDEN = "forbidden"
@@ -17,7 +19,6 @@ _LONGEST_LABEL = 10
 _NUMBER_WIDTH = len("-12.34")
 _SUMMARY_WIDTH = len("-1.23 ± 0.45")
 _WORDS_WIDTH = len("✓ leave")
-_SHORTEST_SIGNED_BAR = 3  # a cell on each side of 0
 _ROOMY_BAR = 6  # a box with shorter bars is short of room, and gives its curve one row
 _DIGITS = (4, 3, 2, 1)  # significant ones, tried in turn
 
@@ -52,7 +53,7 @@ def contents(box: Box, bar_width: int, room: int, link: Callable[[str | None], H
     if isinstance(reading, Density) and bar_width:
         alone = reading._replace(prior=()) if reading.curve else reading  # two curves so small would be one smudge
         lines += density.curves(alone, room, _curve_rows(bar_width))
-    return [[part._replace(link=link(None)) for part in line] for line in lines]
+    return [linked(line, link(None)) for line in lines]
 
 
 def _words(box: Box, room: int) -> tuple[str, str]:
@@ -81,7 +82,7 @@ def _first_fitting(texts: Sequence[str], room: int) -> str:
 def _number(value: Number | None, room: int) -> str:
     if value is None:
         return _first_fitting([FORBIDDEN, "✕"], room)
-    return _first_fitting([density.short_number(value, digits) for digits in _DIGITS], room)
+    return _first_fitting([short_number(value, digits) for digits in _DIGITS], room)
 
 
 def _options(box: Box, choice: Choice, room: int, link: Callable[[str | None], Hashable]) -> list[Line]:
@@ -102,7 +103,7 @@ def _options(box: Box, choice: Choice, room: int, link: Callable[[str | None], H
             *option_bar(choice, at, bar_width),
             span(number.rjust(_NUMBER_WIDTH), "dim" if choice.awaited else "number"),
         ]
-        lines.append([part._replace(link=link(option)) for part in line])
+        lines.append(linked(line, link(option)))
     if len(shown) < len(choice.options):
         lines.append([span(fitted(f"+ {len(choice.options) - len(shown):,} more", room), "dim", link(None))])
     return lines
@@ -116,25 +117,9 @@ def option_mark(choice: Choice, option: int, is_chosen: bool) -> tuple[str, str]
 
 
 def option_bar(choice: Choice, option: int, room: int) -> Line:
-    """From 0, which has a line of its own once some option's bar goes to the left of it."""
+    """A forbidden option and a formula have no length."""
+    if not choice.values:
+        return [bar(0, room)]
     sizes = [0.0 if value is None or is_formula(value) else as_float(value) for value in choice.values]
-    low, high = min([0, *sizes]), max([0, *sizes])
-    if low == high or (low < 0 and room < _SHORTEST_SIGNED_BAR) or not high - low < float("inf"):
-        return bar(0, room)
-    size = sizes[option]
     role = "gain" if option in choice.best else "bar"
-    if choice.awaited:
-        role = "waiting bar"
-    if low == 0:
-        return [part._replace(role=role) for part in bar(size / high, room)]
-    cells = room - 1
-    left = max(round(cells * low / (low - high)), 1)
-    if high > 0:
-        left = min(left, cells - 1)
-    scale = min(left / -low, (cells - left) / high) if high else left / -low
-    # Fonts have no finer blocks that grow to the left than halves.
-    whole, half = divmod(max(round(-2 * size * scale), 1), 2) if size < 0 else (0, 0)
-    leftwards = ("▐" if half else "") + "█" * whole
-    (rightwards,) = bar(size * scale / max(cells - left, 1), cells - left)
-    loss_role = "loss" if role == "bar" else role
-    return [span(leftwards.rjust(left), loss_role), span("│", "waiting bar"), rightwards._replace(role=role)]
+    return signed_bar(sizes[option], sizes, room, "waiting bar" if choice.awaited else role)

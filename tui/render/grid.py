@@ -8,7 +8,7 @@ from probtui.core.base.words import listed
 from probtui.core.document import notation
 from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
 from probtui.core.document.step import plain
-from probtui.tui.render import centred_bar
+from probtui.tui.render import bars
 from probtui.tui.render.spans import Line, Span, bar, gap, span, width, wrapped
 
 AMPLE_ROOM = 400  # cells, for a grid that scrolls sideways and so need not wrap
@@ -158,7 +158,7 @@ def _row_lines(row: _Row, widths: Sequence[int]) -> Iterator[Line]:
 
 def _cell_lines(cell: Line | Bar, room: int, hanging: int) -> list[Line]:
     if isinstance(cell, Bar):
-        return [centred_bar.centred_bar(cell, room) if cell.is_centred else bar(cell.share, room)]
+        return [bars.centred_bar(cell, room) if cell.is_centred else [bar(cell.share, room)]]
     if room == 0 or width(cell) <= room:
         return [cell]
     return list(wrapped(cell, room, hanging))

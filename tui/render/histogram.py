@@ -3,15 +3,15 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from probtui.core.document.histogram import Bin, Histogram
+from probtui.tui.render.bars import UPRIGHT_EIGHTHS
+from probtui.tui.render.rounding import short_number
 from probtui.tui.render.spans import Line, gap, span
 
 AXIS_ROWS = 2  # the axis, and the numbers beneath it
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_BAR = 4  # cells
 _PARTED_FROM = 3  # cells; bars this wide have a space between them
 _MEAN_MARK = "▲"
-_MEAN_DIGITS = 4  # significant ones
 
 Linker = Callable[[int | None], Hashable]  # what a click on a bar means, from its one state if it has just one
 
@@ -40,11 +40,11 @@ def draw(histogram: Histogram, room: int, height: int, link: Linker, role: str =
 
 def _cell(level: float, prior_level: float, role: str) -> tuple[str, str]:
     """The levels are how far the bar and its ghost reach above the cell's floor, in rows."""
-    eighths = round(min(max(level, 0), 1) * (len(_EIGHTHS) - 1))
+    eighths = round(min(max(level, 0), 1) * (len(UPRIGHT_EIGHTHS) - 1))
     has_ghost = prior_level >= 1 / 2 and prior_level > level
     if has_ghost and not eighths:
         return "░", "ghost"
-    return _EIGHTHS[eighths], "bar over ghost" if has_ghost and role == "bar" else role
+    return UPRIGHT_EIGHTHS[eighths], "bar over ghost" if has_ghost and role == "bar" else role
 
 
 def _axis(histogram: Histogram, bins: Sequence[Bin], bar_width: int, room: int) -> list[Line]:
@@ -68,7 +68,7 @@ def _numbers(ends: tuple[str, str], mean: float | None, column: int, length: int
         return [gap(room)]
     if mean is None:
         return [span(low, "dim"), gap(between), span(high, "dim"), gap(room - length)]
-    figure = f"{mean:.{_MEAN_DIGITS}g}" if abs(mean) < 10**_MEAN_DIGITS else f"{mean:.0f}"
+    figure = short_number(mean)
     label = next((text for text in (f"mean {figure}", figure) if len(text) + 2 <= between), "")
     before = min(max(column - len(low) - len(label) // 2, 1), between - len(label) - 1)
     middle = (" " * before + label).ljust(between)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import ceil, sqrt
 
-from probtui.core.base.graph import Graph
 from probtui.core.document.layering import FrozenGraph
 from probtui.core.document.layout import Layout, Rectangle, Route
 from probtui.tui.render.web_layout import Pair, Slot, arranged
@@ -36,8 +35,9 @@ def _are_adjacent(pairs: Sequence[Pair], places: Sequence[Slot]) -> bool:
     return all(abs(x1 - x2) + abs(y1 - y2) == 1 for (x1, y1), (x2, y2) in ends)
 
 
-def in_slots(sizes: Mapping[str, tuple[int, int]], parents: Graph, places: Mapping[str, Slot], gap: int) -> Layout:
+def in_slots(sizes: Mapping[str, tuple[int, int]], graph: FrozenGraph, gap: int) -> Layout:
     """Each box in the middle of its place, with `gap` columns between two, and each edge straight."""
+    places = slots(graph)
     columns, width = _middles([(places[name][0], size[0]) for name, size in sizes.items()], gap)
     rows, height = _middles([(places[name][1], size[1]) for name, size in sizes.items()], max(gap // 3, 1))
     centres = {name: (columns[column], rows[row]) for name, (column, row) in places.items()}
@@ -46,22 +46,23 @@ def in_slots(sizes: Mapping[str, tuple[int, int]], parents: Graph, places: Mappi
         x, y = centres[name]
         boxes[name] = Rectangle(x - across // 2, y - down // 2, across, down)
     routes = []
-    for name, others in parents.items():
+    for name, others in graph:
         for other in others:
             first, second = sorted((name, other), key=places.__getitem__)
             (x, y), start, end = centres[first], boxes[first], boxes[second]
             if y == centres[second][1]:
-                points = [(start.x + start.width - 1, y), (end.x, y)]
+                points = [(start.right - 1, y), (end.x, y)]
             else:
-                points = [(x, start.y + start.height - 1), (x, end.y)]
+                points = [(x, start.bottom - 1), (x, end.y)]
             routes.append(Route(first, second, points, down=False, up=False))
     return Layout(boxes, routes, width, height)
 
 
 def _middles(lengths: Sequence[tuple[int, int]], gap: int) -> tuple[dict[int, int], int]:
-    """From each box's column and width: the middle of every column, and the width of them all. Or so for rows."""
+    """From each box's column and width: the middle of every column, and the width of them all. Rows go likewise."""
     middles, start = {}, 0
-    for line, longest in dict(sorted(lengths)).items():
+    for line in sorted({line for line, _ in lengths}):
+        longest = max(length for other, length in lengths if other == line)
         middles[line] = start + longest // 2
         start += longest + gap
     return middles, start - gap

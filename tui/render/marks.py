@@ -1,12 +1,13 @@
 """How each kind of condition and of node is marked: the same in every pane, and never by colour alone."""
 
-from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from probtui.core.document.figures import Box
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement
 from probtui.core.probability.standing import Condition, Standing
+from probtui.tui.render import borders
 from probtui.tui.render.ascii import ascii_only
+from probtui.tui.render.borders import Border
 
 
 class Mark(NamedTuple):
@@ -21,6 +22,8 @@ class ValueLink(NamedTuple):
     value: str = ""
 
 
+SUPPOSED_MARK = borders.THICK_DASHED.across  # observed for one question only
+HIDDEN_MARK = borders.THIN_DASHED.across
 OBSERVED = Mark("observed", "observed")
 MEASURED = Mark("measured", "observed")
 _SHAPES = {"decision": "□", "utility": "◇", "factor": "■"}
@@ -39,47 +42,14 @@ def shape_of(role: str) -> str:
     return f"{shapes[role]} " if role in shapes else ""
 
 
-class Border(NamedTuple):
-    corners: Sequence[str]  # the top left and right, and the bottom left and right
-    across: str
-    sides: tuple[str, str]  # the left and the right
-    ports: str  # where an edge meets the top, the bottom, the left and the right
-    is_pointed: bool = False
-
-    def sides_at(self, y: int, height: int) -> tuple[str, str]:
-        """A diamond's sides slope out beneath its top, and in above its bottom."""
-        if not self.is_pointed:
-            return self.sides
-        slopes = {(True, True): ("<", ">"), (True, False): ("╱", "╲"), (False, True): ("╲", "╱")}
-        return slopes.get((y == 1, y == height - 2), self.sides)
-
-    def rule(self, is_top: bool, width: int, met: Collection[int] = ()) -> str:
-        """The top or the bottom. Corners that are set in make way for an edge that meets one."""
-        left, right = self.corners[:2] if is_top else self.corners[2:]
-        if 1 in met or width - 2 in met:
-            left, right = left.strip(), right.strip()
-        return left + self.across * (width - len(left + right)) + right
-
-
-_THIN = Border("╭╮╰╯", "─", ("│", "│"), "┴┬┤├")
-_THICK = Border("┏┓┗┛", "━", ("┃", "┃"), "┷┯┨┠")  # for what is observed
-_DASHED = Border("┏┓┗┛", "╍", ("╏", "╏"), "┷┯┨┠")  # for what is observed for one question only
-_FAINT = Border("╭╮╰╯", "╌", ("╎", "╎"), "┴┬┤├")  # for what is hidden
-_SQUARE = Border("╔╗╚╝", "═", ("║", "║"), "╧╤╢╟")
-_SQUARE_IN_ASCII = Border("####", "=", ("[", "]"), "++[]")  # where a double line would look like a thick one
-_DIAMOND = Border((" ╱", "╲ ", " ╲", "╱ "), "─", ("│", "│"), "┴┬┤├", is_pointed=True)
-SUPPOSED_MARK = _DASHED.across
-HIDDEN_MARK = _FAINT.across
-
-
 def border_of(box: Box) -> Border:
     if box.role == "decision":
-        return _SQUARE_IN_ASCII if ascii_only.get() else _SQUARE
+        return borders.DOUBLE_IN_ASCII if ascii_only.get() else borders.DOUBLE
     if box.role == "utility":
-        return _DIAMOND
+        return borders.DIAMOND
     if box.observed:
-        return _DASHED if box.is_supposed else _THICK
-    return _FAINT if box.is_hidden else _THIN
+        return borders.THICK_DASHED if box.is_supposed else borders.THICK
+    return borders.THIN_DASHED if box.is_hidden else borders.THIN
 
 
 def mark_of(condition: Condition) -> Mark:

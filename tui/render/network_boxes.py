@@ -14,8 +14,9 @@ from probtui.core.probability.draws import DrawTable, hand_with
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
-from probtui.tui.render.edges import ADDED_MARK, CUT_MARK
+from probtui.tui.render.edges import ADDED_MARK
 from probtui.tui.render.marks import HIDDEN_MARK, SUPPOSED_MARK, soft_words
+from probtui.tui.render.strokes import CUT_MARK
 
 _MOST_DRAWS_WITH_EVERY_ARROW = 4
 _MISSING_MARK = "?"  # on a box whose table lacks rows
@@ -38,7 +39,7 @@ def drawn_parents(network: BayesNet, name: str) -> Sequence[str]:
 
 
 def _is_in_long_deal(network: BayesNet, name: str) -> bool:
-    """Such draws are drawn as a row: an arrow from each to all the later ones would hide them."""
+    """Many draws without replacement are shown as a chain: an arrow from each to all the later ones would hide them."""
     hand = hand_with(network.names.hands, network[name].variable)
     return hand is not None and not hand.urn.replaces and len(hand.draws) > _MOST_DRAWS_WITH_EVERY_ARROW
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from probtui.core.document.figures import Drawing
@@ -10,10 +9,10 @@ from probtui.core.document.layering import frozen
 from probtui.core.document.layout import Rectangle
 from probtui.core.document.pictures import WHOLE_DIAGRAM, neighbourhood
 from probtui.core.models.bayes_net import BayesNet
-from probtui.tui.lazy import front_end
-from probtui.tui.render import boxes, diagram
+from probtui.tui.render import boxes, diagram, lattice
 from probtui.tui.render.boxes import Level, Look
-from probtui.tui.render.diagram import Sheet
+from probtui.tui.render.collage import Collage
+from probtui.tui.render.diagram import Diagram
 from probtui.tui.render.dots import Dots
 from probtui.tui.render.edges import Edge
 from probtui.tui.render.marks import shape_of
@@ -66,56 +65,51 @@ def card(live: LiveBoxes, name: str) -> list[Line]:
     return boxes.lines(name, box, _CARD, boxes.size(box, _CARD), False, {})
 
 
-def _moved(rectangles: dict[str, Rectangle], right: int, down: int) -> dict[str, Rectangle]:
-    return {name: box._replace(x=box.x + right, y=box.y + down) for name, box in rectangles.items()}
+def _moved(rectangles: Mapping[str, Rectangle], right: int, down: int) -> dict[str, Rectangle]:
+    return {name: box.moved(right, down) for name, box in rectangles.items()}
 
 
 class Whole:
     """Every variable in a box."""
 
-    def __init__(self, drawing: Drawing, sheet: Sheet, room: int, rows: int) -> None:
-        self.level = sheet.level
-        self._outline, self._sheet = drawing, sheet
+    def __init__(self, drawing: Drawing, laid_out: Diagram, room: int, rows: int) -> None:
+        self.level = laid_out.level
+        self._outline, self._laid_out = drawing, laid_out
         self._room, self._rows = room, rows
-        self._margin = max(room - sheet.layout.width, 0) // 2
+        self._margin = max(room - laid_out.layout.width, 0) // 2
+        # Scenes of large networks are made on a worker, so tracing the edges here spares the screen's thread.
+        in_boxes = (cell for box in laid_out.layout.boxes.values() for cell in box.cells())
+        self._used = {(x + self._margin, y) for x, y in (*laid_out.edges.cells(drawing), *in_boxes)}
 
     def paint(self, live: LiveBoxes, focus: Focus) -> Picture:
-        layout = self._sheet.layout
+        layout = self._laid_out.layout
         edges = focus.lit_edges(live.drawn, focus.selected)
-        canvas = self._sheet.paint(live.filled(self._outline, focus.selected)._replace(lit=focus.lit, lit_edges=edges))
+        collage = self._laid_out.paint(
+            live.filled(self._outline, focus.selected)._replace(lit=focus.lit, lit_edges=edges)
+        )
         shows_states = self.level == Level.BARS or focus.selected in live.squares
         if focus.selected and not shows_states and layout.width <= self._room and layout.height <= self._rows:
             enlarged = [[span(" selected", "dim")], *card(live, focus.selected)]
             place = self._free_place(width(enlarged[-1]), len(enlarged), layout.boxes[focus.selected])
             if place:
-                canvas.put(place[0] - self._margin, place[1], enlarged)
+                collage.put(place[0] - self._margin, place[1], enlarged)
                 shows_states = True
         rectangles = _moved(layout.boxes, self._margin, 0)
-        return Picture(canvas.lines(self._margin), rectangles, layout.width + self._margin, shows_states)
-
-    @cached_property
-    def _inked(self) -> list[int]:
-        """For each row, a bit for each column that the drawing uses."""
-        inked = [0] * self._rows
-        for x, y in self._sheet.edges.cells((), ()):
-            inked[y] |= 1 << (x + self._margin)
-        for box in self._sheet.layout.boxes.values():
-            for y in range(box.y, box.y + box.height):
-                inked[y] |= (2**box.width - 1) << (box.x + self._margin)
-        return inked
+        return Picture(collage.lines(self._margin), rectangles, layout.width + self._margin, shows_states)
 
     def _free_place(self, columns: int, rows: int, near: Rectangle) -> tuple[int, int] | None:
         """Where something of this size covers nothing: at a side of the pane, as level with `near` as may be."""
         if columns >= self._room:
             return None
-        mask = 2 ** (columns + 1) - 1  # with a column between it and the drawing
-        sides = [(0, mask), (self._room - columns, mask << (self._room - columns - 1))]
+        sides = [0, self._room - columns]
         if 2 * (near.x + self._margin) > self._room:
             sides.reverse()
+        # At each side, the rows in which the drawing is in the way, or would touch it.
+        blocked = {side: {y for x, y in self._used if side - 1 <= x <= side + columns} for side in sides}
         for y in sorted(range(self._rows - rows + 1), key=lambda y: abs(y - near.y)):
-            for x, covered in sides:
-                if not any(ink & covered for ink in self._inked[y : y + rows]):
-                    return x, y
+            for side in sides:
+                if blocked[side].isdisjoint(range(y, y + rows)):
+                    return side, y
         return None
 
 
@@ -126,11 +120,11 @@ class Lens:
         self.level = level
         self.dots: Dots | None = None
         self._area = Rectangle(0, 0, room, rows)
-        self._latest: tuple[tuple[str, Sequence[str]], Drawing, Sheet] | None = None
+        self._latest: tuple[tuple[str, Sequence[str]], Drawing, Diagram] | None = None
         if level > Level.DOTS:
             return
         parents = {name: drawn_parents(network, name) for name in network.tables}
-        slots = None if network.is_directed else front_end("render.lattice").slots(frozen(parents))
+        slots = None if network.is_directed else lattice.slots(frozen(parents))
         self._is_directed = network.is_directed
         if rows >= _FEWEST_ROWS_STACKED:
             lens_rows = min(rows // 2, _LENS_ROWS)
@@ -145,38 +139,34 @@ class Lens:
         path = focus.lit if focus.edges and len(focus.lit) <= WHOLE_DIAGRAM else ()
         if self._latest is None or self._latest[0] != (focus.centre, path):
             self._latest = ((focus.centre, path), *self._part(network, focus.centre, path))
-        _, drawing, sheet = self._latest
-        layout = sheet.layout
+        _, drawing, laid_out = self._latest
+        layout = laid_out.layout
         drawing = live.filled(drawing, focus.centre)._replace(lit=focus.lit, lit_edges=focus.edges)
-        drawing = _without_shared_prefixes(drawing, focus.centre, sheet.looks)
+        drawing = _without_shared_prefixes(drawing, focus.centre, laid_out.looks)
         left = area.x + max(area.width - layout.width, 0) // 2
         top = area.y + max(area.height - layout.height, 0) // 2
-        canvas = diagram.Canvas({}, 0)
-        canvas.put(left, top, sheet.paint(drawing).lines())
+        collage = Collage({}, 0)
+        collage.put(left, top, laid_out.paint(drawing).lines())
         if self.dots:
             marks = _marks(live, [*drawing.boxes, *focus.lit])
-            canvas.put(0, 0, self.dots.lines(marks, focus.lit_edges(network, focus.centre), focus.centre))
+            collage.put(0, 0, self.dots.lines(marks, focus.lit_edges(network, focus.centre), focus.centre))
             if area.y:
-                canvas.put(0, area.y - 1, [self._rule(self.dots, len(network))])
+                collage.put(0, area.y - 1, [self._rule(self.dots, len(network))])
             else:
-                canvas.put(area.x - 2, 0, [[span("┆", "edge")]] * area.height)
-        return Picture(canvas.lines(), _moved(layout.boxes, left, top), left + layout.width, shows_states=True)
+                collage.put(area.x - 2, 0, [[span("┆", "edge")]] * area.height)
+        return Picture(collage.lines(), _moved(layout.boxes, left, top), left + layout.width, shows_states=True)
 
     def _rule(self, dots: Dots, total: int) -> Line:
-        """With as much of the key as fits."""
+        """The line between the dots and the lens, with as much of the legend as fits."""
         caption = f"┄ all {total:,} above"
-        remarks = [
-            "■ evidence",
-            "○ in the lens",
-            "↑↓ arrows that leave it" if self._is_directed else "+ edges that leave it",
-        ]
-        hidden = "arrows hidden" if self._is_directed else "edges hidden"
+        hidden, leaving = ("arrows hidden", "↑↓ arrows") if self._is_directed else ("edges hidden", "+ edges")
+        remarks = ["■ evidence", "○ in the lens", f"{leaving} that leave it"]
         for remark in remarks if dots.has_edges else [hidden, *remarks]:
             if cleaned_width(f"{caption} · {remark} ") <= dots.columns:
                 caption += f" · {remark}"
         return [span(f"{caption} {'┄' * (dots.columns - cleaned_width(caption) - 1)}", "dim")]
 
-    def _part(self, network: BayesNet, centre: str, path: Sequence[str]) -> tuple[Drawing, Sheet]:
+    def _part(self, network: BayesNet, centre: str, path: Sequence[str]) -> tuple[Drawing, Diagram]:
         """The path that a step lights up, or else as many of the centre's neighbours as fit."""
         _, _, room, rows = self._area
         choices = [tuple(path)] if path else []
@@ -185,9 +175,9 @@ class Lens:
             drawing = outline(network, names)
             for look, central in _LENS_LOOKS:
                 shortened = _without_shared_prefixes(drawing, centre, dict.fromkeys(names, look))
-                sheet = diagram.fitting(shortened, room, rows, [look], {centre: central})
-                if sheet:
-                    return drawing, sheet
+                laid_out = diagram.fitting(shortened, room, rows, [look], {centre: central})
+                if laid_out:
+                    return drawing, laid_out
         return drawing, diagram.at_level(drawing, room, rows, Level.NAMES)
 
 
@@ -227,5 +217,5 @@ def scene(network: BayesNet, room: int, rows: int, level: Level | None) -> Scene
     if len(network) > MOST_BOXES or level == Level.DOTS:
         return Lens(network, room, rows, Level.BARS if level else Level.DOTS)
     drawing = outline(network, list(network.tables))
-    sheet = diagram.fitting(drawing, room, rows) if level is None else diagram.at_level(drawing, room, rows, level)
-    return Whole(drawing, sheet, room, rows) if sheet else Lens(network, room, rows, Level.DOTS)
+    laid_out = diagram.fitting(drawing, room, rows) if level is None else diagram.at_level(drawing, room, rows, level)
+    return Whole(drawing, laid_out, room, rows) if laid_out else Lens(network, room, rows, Level.DOTS)

@@ -1,6 +1,6 @@
 """What the Network pane shows in place of a table of probabilities: payoffs, a policy, laws or potentials."""
 
-from itertools import islice, zip_longest
+from itertools import islice
 
 from probtui.core.decisions.diagram import InfluenceDiagram
 from probtui.core.document.decision_figures import decision_sentences, payoff_grid
@@ -12,9 +12,9 @@ from probtui.core.probability.continuous.table import ContinuousTable, readable
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.decision_nodes import Decision, Utility
 from probtui.sessions.views.overview import Overview
+from probtui.tui.render.arrange import block_width, side_by_side
 from probtui.tui.render.probability_table import MOST_ROWS, draw_stated, titled
-from probtui.tui.render.spans import Line, gap, width
-from probtui.tui.render.stages.parts import beside
+from probtui.tui.render.spans import Line
 
 _MOST_POTENTIALS = 12  # of one variable
 
@@ -39,18 +39,13 @@ def potentials(model: MarkovNet, name: str, room: int) -> list[Line]:
     band: list[Line] = []
     for node in nodes[:_MOST_POTENTIALS]:
         drawn = titled(node.heading, payoff_grid(node, MOST_ROWS), len(node.parents), room)
-        joined = _level_tops(band, drawn) if band else drawn
-        if band and max(map(width, joined)) > room:
+        joined = side_by_side(band, drawn) if band else drawn
+        if band and block_width(joined) > room:
             lines, joined = [*lines, *band, []], drawn
         band = joined
     if len(nodes) > _MOST_POTENTIALS:
         band += draw_stated([f"{_MOST_POTENTIALS} of {len(nodes):,} potentials"], room)
     return [*lines, *band] if nodes else draw_stated(["No potential holds this variable."], room)
-
-
-def _level_tops(left: list[Line], right: list[Line]) -> list[Line]:
-    pairs = list(zip_longest(left, right, fillvalue=[gap(0)]))
-    return beside([one for one, _ in pairs], max(map(width, left)), [other for _, other in pairs])
 
 
 def _decision(table: Decision, overview: Overview, room: int) -> list[Line]:

@@ -1,24 +1,38 @@
 """A pedigree in box-drawing characters, as large as the room allows. A person's box links to their name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from probtui.core.document.channels import Point
-from probtui.core.document.generations import Generations, Parents, generations
-from probtui.core.document.layout import Rectangle
+from probtui.core.document.generations import Generations, generations
+from probtui.core.document.layering import FrozenGraph, frozen
 from probtui.core.document.pedigree import Message, Pedigree
 from probtui.core.document.pedigree_layout import Branch, PedigreeLayout, Post, Spacing, lay_out_pedigree
-from probtui.tui.render.person import MORE_KIN, POSTERIOR_LOOKS, Look, box_lines, small_bars
-from probtui.tui.render.spans import Line, Span, cleaned_width, gap, span, width
-from probtui.tui.render.strokes import DASHED, DOWN, STROKES, UP, straight_run
+from probtui.tui.render.arrange import centred_line
+from probtui.tui.render.bars import small_bars
+from probtui.tui.render.collage import Collage
+from probtui.tui.render.person import MORE_KIN, POSTERIOR_LOOKS, Look, box_lines
+from probtui.tui.render.spans import Line, Span, cleaned_width, linked, span
+from probtui.tui.render.strokes import (
+    DASHED,
+    DOWN,
+    HEADS,
+    LEFT,
+    LIGHT,
+    OPPOSITE,
+    RIGHT,
+    UP,
+    Arm,
+    arms_along,
+    arms_by_cell,
+    path_through,
+)
 
 _PART_SIZES = (30, 20, 14, 10, 7, 5, 3, 1)  # the people tried in turn, where a whole family does not fit
+_BORDER_ROWS = 2
 _TITLE_EXTRAS = len("╭ ■  ╮")
-_ARROWS = {"left": "▶◀", "right": "◀▶", "above": "▼▲", "below": "▲▼"}  # to the person, and away
-
-_Kinship = tuple[tuple[str, tuple[str, ...]], ...]  # each person's parents, in a form that can be a cache's key
+_TOWARDS_PERSON = {"left": RIGHT, "right": LEFT, "above": DOWN, "below": UP}  # from a post on each side of their box
 
 
 class Fit(NamedTuple):
@@ -63,109 +77,77 @@ def fitted_to(pedigree: Pedigree, look: Look, room: int) -> Fit:
     longest_title = max(cleaned_width(" ".join([member.name, *member.marks])) for member in members) + _TITLE_EXTRAS
     spacing = look.spacing._replace(width=max(look.spacing.width, min(longest_title, look.widest)))
     if look.contents:
-        spacing = spacing._replace(
-            height=max(spacing.height, *(len(look.contents(m, look.widest)) + 2 for m in members))
-        )
-    kinship = tuple((name, tuple(parents)) for name, parents in pedigree.parents.items())
-    return Fit(pedigree, look, _layout(kinship, spacing, room))
+        tallest = max(len(look.contents(member, look.widest)) for member in members)
+        spacing = spacing._replace(height=max(spacing.height, tallest + _BORDER_ROWS))
+    return Fit(pedigree, look, _layout(frozen(pedigree.parents), spacing, room))
 
 
 @lru_cache(maxsize=256)
-def _layout(kinship: _Kinship, spacing: Spacing, room: int) -> PedigreeLayout:
+def _layout(kinship: FrozenGraph, spacing: Spacing, room: int) -> PedigreeLayout:
     return lay_out_pedigree(_generations(kinship), spacing, room)
 
 
 @lru_cache(maxsize=64)
-def _generations(kinship: _Kinship) -> Generations:
+def _generations(kinship: FrozenGraph) -> Generations:
     return generations(dict(kinship))
 
 
 def drawn(fit: Fit, room: int) -> list[Line]:
-    margin = gap(fit.margin(room))
-    lines = [[margin, *line] for line in _Canvas(fit).lines()]
+    lines = _collage(fit).lines(fit.margin(room))
     if fit.is_part:
         pedigree = fit.pedigree
         note = f"{len(pedigree.members)} of {pedigree.size:,} people"
         for more in (f", around {pedigree.centre}", f" · {MORE_KIN} has more kin"):
             if cleaned_width(note + more) <= room:
                 note += more
-        lines.append(centred([span(note, "note")], room))
+        lines.append(centred_line([span(note, "note")], room))
     return lines
 
 
-def centred(line: Line, room: int) -> Line:
-    return [gap(max(room - width(line), 0) // 2), *line]
-
-
-class _Canvas:
+def _collage(fit: Fit) -> Collage:
     """The lines are drawn first, the messages on them, and the boxes over both."""
+    pedigree, layout = fit.pedigree, fit.layout
+    lines = _lines(pedigree, layout.branches)
+    cells = dict(lines)
+    for key, message in pedigree.messages.items():
+        if key in layout.posts:
+            cells |= _message(message, layout.posts[key], lines)
+    collage = Collage(cells, layout.height)
+    for name, box in layout.boxes.items():
+        ports = {(x - box.x, y - box.y) for x, y in box.cells() if (x, y) in lines}
+        collage.put(box.x, box.y, [linked(line, name) for line in box_lines(pedigree, name, fit.look, box, ports)])
+    return collage
 
-    def __init__(self, fit: Fit) -> None:
-        self._pedigree = fit.pedigree
-        self._rows: list[dict[int, Line]] = [{} for _ in range(fit.layout.height)]  # what starts in each column
-        self._directions: dict[Point, dict[Parents, int]] = {}  # in which each family's lines leave a cell
-        self._lit: set[Point] = set()
-        self._intact: set[Point] = set()
-        for branch in fit.layout.branches:
-            self._trace(branch)
-        for x, y in self._directions:
-            self._rows[y][x] = [self._stroke((x, y))]
-        for key, message in fit.pedigree.messages.items():
-            if key in fit.layout.posts:
-                self._place_message(message, fit.layout.posts[key])
-        for name, rectangle in fit.layout.boxes.items():
-            self._place_box(name, rectangle, fit.look)
 
-    def _trace(self, branch: Branch) -> None:
-        message = self._pedigree.messages.get((branch.parents, branch.person))
-        is_cut = self._pedigree.members[branch.person].is_cut_off and branch.person not in branch.parents
-        for start, end in pairwise(branch.points):
-            points, forwards, backwards = straight_run(start, end)
-            for before, after in pairwise(points):
-                for point, direction in ((before, forwards), (after, backwards)):
-                    families = self._directions.setdefault(point, {})
-                    families[branch.parents] = families.get(branch.parents, 0) | direction
-            if message and message.is_sent_now:
-                self._lit.update(points)
-            if not is_cut:
-                self._intact.update(points)
+def _lines(pedigree: Pedigree, branches: Sequence[Branch]) -> dict[Point, Span]:
+    """Each nuclear family's lines are one net. Those that only lead to a person who is cut off are dashed."""
+    arms: list[Arm] = []
+    lit: set[Point] = set()
+    intact: set[Point] = set()
+    for branch in branches:
+        path = path_through(branch.points)
+        arms += arms_along(path, net=branch.parents)
+        message = pedigree.messages.get((branch.parents, branch.person))
+        if message and message.is_sent_now:
+            lit.update(path)
+        if branch.person in branch.parents or not pedigree.members[branch.person].is_cut_off:
+            intact.update(path)
+    lines = {}
+    for cell, directions in arms_by_cell(arms).items():
+        if cell in intact:
+            lines[cell] = Span(LIGHT[directions], "path" if cell in lit else "edge")
+        else:
+            lines[cell] = Span(DASHED[directions], "bad")
+    return lines
 
-    def _stroke(self, point: Point) -> Span:
-        first, *others = self._directions[point].values()
-        character = STROKES[UP | DOWN if others else first]  # where two families cross, the vertical line passes over
-        if point not in self._intact:
-            return span(DASHED.get(character, character), "bad")
-        return span(character, "path" if point in self._lit else "edge")
 
-    def _place_message(self, message: Message, post: Post) -> None:
-        """An arrow on the line, with three bars beside it. Another line is never written over."""
-        (x, y), side = post
-        to_person, away = tuple(_ARROWS[side])
-        role = "path" if message.is_sent_now else "dim"
-        self._rows[y][x] = [span(to_person if message.is_to_person else away, role)]
-        bars = small_bars(message.shares) if message.shares else "···"
-        start = x - len(bars) if side == "left" else x + 1
-        for column, character in enumerate(bars, start):
-            if side in ("left", "right") or (column, y) not in self._directions:
-                self._rows[y][column] = [span(character, "path" if message.is_sent_now else "name")]
-
-    def _place_box(self, name: str, box: Rectangle, look: Look) -> None:
-        cells = [(x, y) for x in range(box.width) for y in range(box.height)]
-        ports = {(x, y) for x, y in cells if (box.x + x, box.y + y) in self._directions}
-        for x, y in cells:
-            self._rows[box.y + y].pop(box.x + x, None)
-        for y, line in enumerate(box_lines(self._pedigree, name, look, box, ports), box.y):
-            self._rows[y][box.x] = [part._replace(link=name) for part in line]
-
-    def lines(self) -> list[Line]:
-        lines = []
-        for row in self._rows:
-            line: Line = []
-            used = 0
-            for x, parts in sorted(row.items()):
-                if x > used:
-                    line.append(gap(x - used))
-                line += parts
-                used = x + width(parts)
-            lines.append(line)
-        return lines
+def _message(message: Message, post: Post, lines: Collection[Point]) -> dict[Point, Span]:
+    """An arrow on the line, with three bars beside it. Another line is never written over."""
+    (x, y), side = post
+    direction = _TOWARDS_PERSON[side] if message.is_to_person else OPPOSITE[_TOWARDS_PERSON[side]]
+    cells = {(x, y): Span(HEADS[direction], "path" if message.is_sent_now else "dim")}
+    bars = small_bars(message.shares) if message.shares else "···"
+    for column, character in enumerate(bars, x - len(bars) if side == "left" else x + 1):
+        if side in ("left", "right") or (column, y) not in lines:
+            cells[column, y] = Span(character, "path" if message.is_sent_now else "name")
+    return cells

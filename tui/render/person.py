@@ -1,18 +1,20 @@
 """One person's box in a pedigree. A thick border means that the trait is known."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from probtui.core.document.channels import Point
 from probtui.core.document.layout import Rectangle
 from probtui.core.document.pedigree import Member, Pedigree
 from probtui.core.document.pedigree_layout import Spacing
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
+from probtui.tui.render.bars import small_bars
+from probtui.tui.render.borders import THICK, THIN
+from probtui.tui.render.spans import Line, bar, cleaned_width, gap, shortened, span, width
+from probtui.tui.render.strokes import CUT_MARK
 
 ALLELES = ("○○", "●○", "●●")  # by the number of copies
 TRAIT_MARKS = {True: "■", False: "□"}
 MORE_KIN = "+"  # on a person whose parents, partners or children are not all drawn
-_LEVELS = "▁▂▃▄▅▆▇█"
 
 
 class Look(NamedTuple):
@@ -23,22 +25,6 @@ class Look(NamedTuple):
     contents: Callable[[Member, int], list[Line]] | None = None  # for so many cells across
 
 
-class _Border(NamedTuple):
-    top: str  # its left corner, its line, where a line meets it, and its right corner
-    bottom: str
-    sides: str  # plain, where a line meets the left one, and the right
-
-
-_THIN = _Border("╭─┴╮", "╰─┬╯", "│┤├")
-_THICK = _Border("┏━┷┓", "┗━┯┛", "┃┨┠")
-
-
-def small_bars(shares: Sequence[float]) -> str:
-    """An upright bar of one cell for each share. The largest is full."""
-    largest = max(shares) or 1
-    return "".join(_LEVELS[round(share / largest * (len(_LEVELS) - 1))] for share in shares)
-
-
 def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: Collection[Point]) -> list[Line]:
     """`ports` are the cells, counted from the box's corner, at which lines meet it."""
     member = pedigree.members[name]
@@ -46,32 +32,29 @@ def box_lines(pedigree: Pedigree, name: str, look: Look, box: Rectangle, ports: 
     is_selected = name == pedigree.selected
     if look.contents is None:
         return [_bare_name(member, box.width, is_selected, has_more_kin, ports)]
-    border = _THIN if member.has_trait is None else _THICK
+    border = THIN if member.has_trait is None else THICK
+    top_port, _, left_port, right_port = border.ports
     role = _border_role(member)
     room = box.width - len("│  │")
     title = _title(member, room, is_selected)
-    top = _edge(border.top, box.width, [x for x, y in ports if y == 0])
+    top = border.rule(True, box.width, [x for x, y in ports if y == 0])
     if member.is_cut_off:
-        top = top.replace(border.top[2], "✕")
-    lines = [[span(top[0] + ("▸" if is_selected else " "), role), *title, span(" " + top[width(title) + 3 :], role)]]
+        top = top.replace(top_port, CUT_MARK)
+    opening = span(top[0] + ("▸" if is_selected else " "), role)
+    lines = [[opening, *title, span(" " + top[width([opening, *title]) + 1 :], role)]]
 
     contents = look.contents(member, room)
-    plain, left_port, right_port = tuple(border.sides)
+    left_side, right_side = border.sides
     for y in range(1, box.height - 1):
         content = contents[y - 1] if y <= len(contents) else []
-        left = left_port if (0, y) in ports else plain
-        right = right_port if (box.width - 1, y) in ports else plain
+        left = left_port if (0, y) in ports else left_side
+        right = right_port if (box.width - 1, y) in ports else right_side
         lines.append([span(f"{left} ", role), *content, gap(room - width(content)), span(f" {right}", role)])
 
-    bottom = _edge(border.bottom, box.width, [x for x, y in ports if y == box.height - 1])
+    bottom = border.rule(False, box.width, [x for x, y in ports if y == box.height - 1])
     if has_more_kin:
         bottom = bottom[:-2] + MORE_KIN + bottom[-1]
     return [*lines, [span(bottom, role)]]
-
-
-def _edge(characters: str, length: int, ports: Collection[int]) -> str:
-    left, line, port, right = tuple(characters)
-    return left + "".join(port if x in ports else line for x in range(1, length - 1)) + right
 
 
 def _border_role(member: Member) -> str:
@@ -85,7 +68,7 @@ def _title(member: Member, room: int, is_selected: bool) -> Line:
     mark = "" if member.has_trait is None else f"{TRAIT_MARKS[member.has_trait]} "
     text = " ".join([member.name, *member.marks])
     role = "dim" if member.is_summed_out else "title"
-    name = fitted(text, min(room - len(mark), cleaned_width(text)))
+    name = shortened(text, room - len(mark))
     return [span(mark, role), span(name, "lit" if is_selected or member.is_lit else role)]
 
 
@@ -115,12 +98,13 @@ def _status(member: Member) -> Line:
 
 
 def _three_bars(member: Member, room: int) -> list[Line]:
+    """A bar for each number of copies, with as many digits as leave it room."""
     if not member.posterior:
         return [[], _status(member)]
     lines = []
     for alleles, share in zip(ALLELES, member.posterior):
         number = f" {share:.4f}" if room > len("○○ ████ 0.1234") else f" {share:.2f}"
-        lines.append([span(f"{alleles} ", "state"), *bar(share, room - len(alleles) - 1 - len(number)), span(number)])
+        lines.append([span(f"{alleles} ", "state"), bar(share, room - len(alleles) - 1 - len(number)), span(number)])
     return lines
 
 
@@ -132,8 +116,13 @@ def _one_line(member: Member, room: int) -> list[Line]:
             status = [span("Σ", "dim")] if member.is_summed_out else []
         return [status]
     line = [span(small_bars(member.posterior), "name")]
-    numbers = span("".join(f" {share:.2f}".replace("0.", ".").replace("1.00", "1.0") for share in member.posterior))
+    numbers = span("".join(f" {_three_characters(share)}" for share in member.posterior))
     return [[*line, numbers] if width([*line, numbers]) <= room else line]
+
+
+def _three_characters(share: float) -> str:
+    """As in .25 and 1.0."""
+    return f"{share:.2f}".removeprefix("0")[:3]
 
 
 def posterior_looks(between_partners: int, stem: int) -> list[Look]:

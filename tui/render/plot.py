@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from math import floor, isfinite, log10
+from math import floor, isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from probtui.core.document.figures import Plot
 from probtui.core.document.ticks import tick_step, ticks_within
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas, Dot
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span, wrapped
+from probtui.tui.render.rounding import tick_text
+from probtui.tui.render.spans import Line, cleaned_width, fitted, shortened, span, wrapped
 
 MARKERS = (("●", "name"), ("◆", "exact"), ("○", "state"), ("■", "soft"), ("✕", "bad"), ("▼", "keyword"))
 # In cells. With no height given, the plot must fit under a step's working on a small terminal.
@@ -30,7 +31,6 @@ _MARKER_WIDTH = len("● ")
 _NAMES_SHARE = 0.3  # of the width, at most
 _DOTTED = 4  # dots from one to the next of a dotted line
 _FLAT = 1e-9  # curves that differ by less, for their size, differ only by rounding
-_LONGEST_NUMBER = 9  # characters; a longer tick gets an exponent
 
 
 class _Curve(NamedTuple):
@@ -141,15 +141,6 @@ def _row_at_or_below(value: float, row_height: float) -> int:
     return floor(value / row_height + _SPARE_ROW)
 
 
-def tick_text(tick: float, step: float) -> str:
-    last_place = floor(log10(step))
-    text = f"{tick:z,.{max(-last_place, 0)}f}"
-    if len(text) <= _LONGEST_NUMBER:
-        return text
-    digits = floor(log10(abs(tick))) - last_place + 1 if tick else 1
-    return f"{tick:.{digits}g}"
-
-
 def _draw_x_axis(canvas: Canvas, axis: _Axis, label: str, is_whole: bool) -> None:
     row = canvas.rows - _AXIS_ROWS
     first, last = int(axis.start) // DOTS_ACROSS, int(axis.end) // DOTS_ACROSS
@@ -203,7 +194,7 @@ def _draw_curves(canvas: Canvas, plot: Plot, curves: Sequence[_Curve], across: _
             canvas.joined(path, role)
         if plot.scattered:  # they may stop early, and a name is not to hide the curves
             column = int(across.end) // DOTS_ACROSS + 1
-        name = fitted(curve.name, canvas.columns - column - _MARKER_WIDTH).rstrip()
+        name = shortened(curve.name, canvas.columns - column - _MARKER_WIDTH)
         canvas.write(column, row, f"{marker} {name} ", role)
     if plot.is_density and len(curves) > 1:  # they all end on the axis, where no marker would tell them apart
         for curve, (marker, role) in reversed(list(zip(curves, cycle(MARKERS)))):

@@ -14,9 +14,9 @@ from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.sessions.views.watched import NO_CHANGE, Watched
 from probtui.tui.render import histogram, reading_lines
-from probtui.tui.render.ghost import ghost_bar
+from probtui.tui.render.bars import ghost_bar
 from probtui.tui.render.marks import MEASURED, OBSERVED, Mark, mark_of, shape_of, soft_words
-from probtui.tui.render.spans import Line, Span, cells, fitted, gap, span, width, wrapped
+from probtui.tui.render.spans import Line, Span, cells, fitted, gap, linked, shortened, span, width, wrapped
 
 # The columns are sized from the first variables only, so that a huge network is drawn as quickly as a small one.
 _VARIABLES_FOR_LABELS = 200
@@ -55,7 +55,7 @@ def _fit_columns(overview: Overview, room: int) -> _Columns:
     variables = overview.network.variables[:_VARIABLES_FOR_LABELS]
     listed = (variable for variable in variables if overview.network[variable.name].role != "utility")
     states = (state for variable in listed for state in variable.states)
-    longest_state = max(map(cells, states), default=0)
+    longest_state = max(map(cells, set(states)), default=0)
     label = min(longest_state, max(room // 3, _SHORT_LABEL))
     with_amounts = room >= _ROOM_FOR_AMOUNTS
     change = _ARROW_WIDTH + _AMOUNT_WIDTH if with_amounts else _ARROW_WIDTH
@@ -106,7 +106,7 @@ class PosteriorLines(Sequence[Line]):
     def _reason_lines(self) -> dict[str, list[Line]]:
         """A reason that the variable before has too is not spelled out again."""
         lines, last = {}, ""
-        for variable in self.variables if self.overview.reasons else ():
+        for variable in self.variables:
             reason = self.overview.reasons.get(variable.name)
             if reason:
                 text = span("As above.", "dim") if reason == last else span(reason, "soft")
@@ -115,14 +115,17 @@ class PosteriorLines(Sequence[Line]):
 
     def _height(self, variable: Variable) -> int:
         reading = self.overview.readings.get(variable.name)
-        body = self._states_height(variable) if reading is None else self._readings.height(reading)
+        if reading is not None:
+            body = self._readings.height(reading)
+        else:
+            body = _HISTOGRAM_ROWS + 1 if self._has_histogram(variable) else variable.size
         return 1 + body + len(self._reasons.get(variable.name, ()))
 
-    def _states_height(self, variable: Variable) -> int:
-        is_long = variable.size > _MOST_LISTED_NUMBERS and rising_values(variable.states)
-        posterior = self.overview.posteriors.get(variable.name, ()) if is_long else ()
-        is_drawn = posterior and not any(map(is_formula, posterior))
-        return _HISTOGRAM_ROWS + 1 if is_drawn else variable.size
+    def _has_histogram(self, variable: Variable) -> bool:
+        if variable.size <= _MOST_LISTED_NUMBERS or not rising_values(variable.states):
+            return False
+        posterior = self.overview.posteriors.get(variable.name, ())
+        return bool(posterior) and not any(map(is_formula, posterior))
 
     def rows_of(self, name: str) -> range:
         """The rows of a variable's heading and states."""
@@ -148,23 +151,27 @@ class PosteriorLines(Sequence[Line]):
         if isinstance(row, slice):
             return [self[index] for index in range(len(self))[row]]
         if row not in self._made:
-            place = bisect_right(self._starts, row) - 1
-            variable, state = self.variables[place], row - self._starts[place] - 1
-            reading, reason = self.overview.readings.get(variable.name), self._reasons.get(variable.name, [])
-            reason_start = self._starts[place + 1] - len(reason)
-            if state < 0:
-                self._made[row] = self._heading(variable)
-            elif row >= reason_start:
-                self._made[row] = reason[row - reason_start]
-            elif reading is not None:
-                chosen = self.fixed[variable].state if variable in self.fixed else self.observed.get(variable)
-                lines = self._readings.lines(variable, reading, chosen, self.overview.has_value(variable.name))
-                self._made.update(enumerate(lines, self._starts[place] + 1))
-            elif self._states_height(variable) < variable.size:
-                self._made.update(enumerate(self._histogram(variable), self._starts[place] + 1))
-            else:
-                self._made[row] = self._state_line(variable, state)
+            self._make(row)
         return self._made[row]
+
+    def _make(self, row: int) -> None:
+        """This row, and with it the rest of any picture that it is in."""
+        place = bisect_right(self._starts, row) - 1
+        variable, first_state_row = self.variables[place], self._starts[place] + 1
+        reading, reason = self.overview.readings.get(variable.name), self._reasons.get(variable.name, [])
+        reason_start = self._starts[place + 1] - len(reason)
+        if row < first_state_row:
+            self._made[row] = self._heading(variable)
+        elif row >= reason_start:
+            self._made[row] = reason[row - reason_start]
+        elif reading is not None:
+            chosen = self.fixed[variable].state if variable in self.fixed else self.observed.get(variable)
+            lines = self._readings.lines(variable, reading, chosen, self.overview.has_value(variable.name))
+            self._made.update(enumerate(lines, first_state_row))
+        elif self._has_histogram(variable):
+            self._made.update(enumerate(self._histogram(variable), first_state_row))
+        else:
+            self._made[row] = self._state_line(variable, row - first_state_row)
 
     def _mark(self, variable: Variable) -> Mark:
         if variable in self.fixed:
@@ -189,13 +196,13 @@ class PosteriorLines(Sequence[Line]):
         pin = span("★ pinned", "handle", link) if variable in self.watched.pinned else span("☆", "edge", link)
         room = self.room - width([pin]) - 1
         title = shape_of(self.overview.network[variable.name].role) + variable.name
-        name = span(fitted(title, room).rstrip(), role, link=variable.name)
+        name = span(shortened(title, room), role, link=variable.name)
         spare = room - width([name])
         mark = span(fitted(f"  {word}", spare), "dim") if word and spare > _SHORT_LABEL else gap(spare)
         return [name, mark, gap(1), pin]
 
     def _histogram(self, variable: Variable) -> list[Line]:
-        """The keys pass over its bars, which are for the mouse, to the state beneath."""
+        """Its bars can be clicked. The arrow keys skip them, and stop at the likeliest state, which stands beneath."""
         posterior, prior = self.overview.posteriors[variable.name], self.overview.priors.get(variable.name, ())
         shown = Histogram.of(variable.states, posterior, prior)
         assert shown is not None  # its height was set for one
@@ -227,8 +234,7 @@ class PosteriorLines(Sequence[Line]):
             line.append(span("" if variable.name in self._reasons else "needs a missing row", "dim"))
         else:
             line.extend(self._numbers(posterior[state], None if prior is None else prior[state]))
-        event = Is.state(variable, state)
-        return [Span(part.text, part.role, event) for part in line]
+        return linked(line, Is.state(variable, state))
 
     def _numbers(self, value: Number, prior: Number | None) -> Line:
         if is_formula(value):

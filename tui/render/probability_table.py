@@ -11,7 +11,8 @@ from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import labels, worlds
 from probtui.tui.render import grid
-from probtui.tui.render.spans import Line, fitted, span, width, wrapped
+from probtui.tui.render.arrange import block_width
+from probtui.tui.render.spans import Line, shortened, span, wrapped
 
 _NAME_WIDTHS = (40, 9, 7, 5, 4)  # cells, tried in turn; below the last, names could not be told apart
 MOST_ROWS = 64  # all those of six binary variables
@@ -44,23 +45,19 @@ def draw_stated(lines: Sequence[str], room: int) -> list[Line]:
 def titled(title: str, shown: Grid, name_columns: int, room: int) -> list[Line]:
     for longest in _NAME_WIDTHS:
         lines = list(grid.draw(_with_short_names(shown, name_columns, longest), grid.AMPLE_ROOM))
-        if max(map(width, lines)) <= room:
+        if block_width(lines) <= room:
             break
     return [*wrapped([span(title, "heading")], room), *lines]
 
 
 def _with_short_names(shown: Grid, parent_count: int, longest: int) -> Grid:
     """The names are in the header, and in the first column for each parent."""
-
-    def shortened(name: str) -> str:
-        return fitted(name, longest).rstrip()
-
     header: list[str | Marked] = []
     for heading in shown.header:
-        name = shortened(plain(heading))
+        name = shortened(plain(heading), longest)
         header.append(Marked(name, heading.role) if isinstance(heading, Marked) else name)
     rows = []
     for row in shown.rows:
-        parent_states = [shortened(plain(state)) for state in row[:parent_count]]
+        parent_states = [shortened(plain(state), longest) for state in row[:parent_count]]
         rows.append((*parent_states, *row[parent_count:]))
     return Grid(header, rows, shown.omitted)

@@ -11,7 +11,7 @@ from probtui.core.probability.variable import Variable
 from probtui.tui.render import density
 from probtui.tui.render.gauges import FORBIDDEN, option_bar, option_mark
 from probtui.tui.render.marks import ValueLink
-from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, span, width, wrapped
+from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, linked, shortened, span, width, wrapped
 
 # In cells.
 _INDENT = 2
@@ -20,6 +20,7 @@ _USEFUL_BAR = 10  # fractions get no room until the bar has this much
 _LONGEST_BAR = 24
 _WIDEST_CURVE = 72
 _FRACTION_WIDTH = len("-1250/41")
+_ROWS_AROUND_CURVE = 3  # the heading, the summary and the axis
 _LEAST_CURVE_ROWS = 3
 _MOST_CURVE_ROWS = 7
 _SUMMARY_DIGITS = 3  # significant ones, of the standard deviation
@@ -29,9 +30,7 @@ class ReadingLines:
     def __init__(self, room: int, digits: int, rows_each: int, label_width: int) -> None:
         """`rows_each` is a variable's share of the pane. A curve grows to fill it."""
         self._room, self._digits, self._label_width = room, digits, label_width
-        self._curve_rows = min(
-            max(rows_each - len(("heading", "summary", "axis")), _LEAST_CURVE_ROWS), _MOST_CURVE_ROWS
-        )
+        self._curve_rows = min(max(rows_each - _ROWS_AROUND_CURVE, _LEAST_CURVE_ROWS), _MOST_CURVE_ROWS)
 
     def height(self, reading: Reading) -> int:
         if isinstance(reading, Choice):
@@ -67,18 +66,13 @@ class ReadingLines:
             line = [span(f"{mark} {fitted(option, label_width)} ", role)]
             if choice.values:
                 word = "tie" if len(choice.best) > 1 else "best"
+                number = fitted(decimals[at].rjust(number_width), number_width)
                 line += option_bar(choice, at, bar_width)
-                line.append(
-                    span(
-                        f" {fitted(decimals[at].rjust(number_width), number_width)}",
-                        "dim" if choice.awaited else "answer",
-                    )
-                )
+                line.append(span(f" {number}", "dim" if choice.awaited else "answer"))
                 line.append(span(f" {word if at in choice.best else '':4}", "good"))
-                line.append(
-                    span(_fraction(choice.values[at], min(self._room - width(line), 1 + _FRACTION_WIDTH)), "exact")
-                )
-            lines.append([part._replace(link=Is.state(variable, at)) for part in line])
+                fraction_room = min(self._room - width(line), 1 + _FRACTION_WIDTH)
+                line.append(span(_fraction(choice.values[at], fraction_room), "exact"))
+            lines.append(linked(line, Is.state(variable, at)))
         return lines
 
     def _verdict(self, choice: Choice) -> list[Line]:
@@ -91,10 +85,10 @@ class ReadingLines:
         return list(wrapped([gap(_INDENT), span(text, role)], self._room, hanging=_INDENT))
 
     def _density(self, variable: Variable, shown: Density, can_retract: bool) -> list[Line]:
-        """The keys pass over the curve, which is for the mouse."""
+        """A click on the curve observes a value. The arrow keys take it all as one entry."""
         entry = ValueLink(variable.name)
         summary = [*self._summary(shown), span("  ✕ retract" if can_retract else "", "dim")]
-        lines = [[part._replace(link=entry) for part in summary]]
+        lines = [linked(summary, entry)]
         if shown.curve or shown.prior:
             columns = min(self._room - 2 * _INDENT, _WIDEST_CURVE)
             picture = [*density.curves(shown, columns, self._curve_rows), density.axis(shown, columns)]
@@ -111,7 +105,7 @@ class ReadingLines:
             return [span(f"● {text}", "observed")]
         if not text:
             return [span("  + observe…", "code")]
-        line = [span(fitted(f"  {text}", self._room).rstrip(), "answer")]
+        line = [span(shortened(f"  {text}", self._room), "answer")]
         remarks = []
         if shown.variance == 0:
             remarks.append(span("  exactly", "dim"))

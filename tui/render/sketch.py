@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from probtui.core.document.sketch import Link, Sketch
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas, Dot
-from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, wrapped
+from probtui.tui.render.spans import Line, cells, cleaned_width, shortened, span, wrapped
+from probtui.tui.render.strokes import HEADS, heading
 
 # Each look's role, and the dots from one to the next.
 _LOOKS = {"faint": ("edge", 4), "plain": ("dim", 1), "added": ("good", 1), "lit": ("path", 1), "removed": ("bad", 2)}
@@ -64,13 +65,14 @@ def _texts(sketch: Sketch, area: int) -> dict[str, str]:
         texts = {}
         for name, role in sketch.roles.items():
             length = _NAME_LENGTHS[0] if role in ("lit", "path") else longest
-            texts[name] = _dressed(fitted(name, length).rstrip(), role) if length else _dot(role)
+            texts[name] = _bracketed(shortened(name, length), role) if length else _dot(role)
         if sum(map(cells, texts.values())) <= _CROWDED * area:
             break
     return texts
 
 
-def _dressed(name: str, role: str) -> str:
+def _bracketed(name: str, role: str) -> str:
+    """So that a role shows without colour."""
     return {"dim": f"({name})", "lit": f"[{name}]"}.get(role, f" {name} ")
 
 
@@ -110,8 +112,8 @@ def _mark(canvas: Canvas, link: Link, labels: Mapping[str, _Label], directed: bo
         canvas.write(*path[(len(path) - 1) // 2], link.mark, "soft" if link.look == "faint" else role)
     if directed and link.look != "faint":
         column, row = path[-1]
-        heads = {row < end.row: "▼", row > end.row: "▲"}
-        canvas.write(column, row, heads.get(True, "▶" if column < end.column else "◀"), role)
+        target = (end.column, row) if row == end.row else (column, end.row)
+        canvas.write(column, row, HEADS[heading((column, row), target)], role)
 
 
 def _cells_between(start: Dot, end: Dot) -> list[tuple[int, int]]:

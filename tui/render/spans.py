@@ -18,7 +18,7 @@ _WIDEST_CHARACTER = 2  # cells
 _LEAST_ROOM = 8  # cells after the indent; with fewer, a wrapped line could not be read
 _PHRASE = r"(?:[^\s(]|\([^()]*\)|\()+\s*|\s+"  # a word, counting all within brackets as part of it
 _WORD = r"\S+\s*|\s+"
-_NARROW = re.compile("[ -~≈\u2500-\u259f]*")  # ASCII, and what bars and boxes are drawn with
+_NARROW = re.compile("[ -~≈•\u2500-\u25cf\u2800-\u28ff]*")  # ASCII, and what bars, boxes and dots are drawn with
 _EIGHTHS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 
 
@@ -72,15 +72,40 @@ def gap(count: int) -> Span:
     return Span(" " * count)
 
 
+def shortened(text: str, room: int) -> str:
+    """The text cleaned, and cut with an ellipsis if it takes more than so many cells."""
+    text = span(text).text
+    if cells(text) <= room:
+        return text
+    if room <= 0:
+        return ""
+    ellipsis = "~" if ascii_only.get() else "…"
+    text = _chopped(text[:room], max(room - 1, 1))[0] + ellipsis
+    return text if cells(text) <= room else ellipsis  # not even the first character fits beside it
+
+
 def fitted(text: str, room: int) -> str:
     """The text cleaned, and cut or padded to exactly so many cells."""
-    text = span(text).text
-    if cells(text) > room:
-        ellipsis = "~" if ascii_only.get() else "…"
-        text = _chopped(text[:room], max(room - 1, 1))[0] + ellipsis
-        if cells(text) > room:  # not even the first character fits beside it
-            text = ellipsis
+    text = shortened(text, room)
     return text + " " * (room - cells(text))
+
+
+def clipped(line: Line, room: int) -> Line:
+    """What goes on beyond the room ends in an ellipsis."""
+    if width(line) <= room:
+        return line
+    kept: Line = []
+    for part in line:
+        left = room - width(kept)
+        if cells(part.text) >= left:
+            return [*kept, part._replace(text=fitted(part.text + " ", left))]
+        kept.append(part)
+    return kept
+
+
+def linked(line: Iterable[Span], link: Hashable) -> Line:
+    """The line, with one meaning for a click anywhere on it."""
+    return [Span(part.text, part.role, link) for part in line]
 
 
 def wrapped(parts: Iterable[Span], room: int, hanging: int = 0) -> Iterator[Line]:
@@ -116,9 +141,9 @@ def _unbreakable_pieces(text: str, room: int) -> Iterator[str]:
                 yield from _chopped(word, room)
 
 
-def bar(share: float, room: int) -> list[Span]:
+def bar(share: float, room: int, role: str = "bar") -> Span:
     """A bar in eighths of a cell, on a track of its full length."""
     share = min(max(share, 0.0), 1.0)
     whole, eighths = divmod(round(share * room * len(_EIGHTHS)), len(_EIGHTHS))
     filled = "█" * whole + _EIGHTHS[eighths]
-    return [span(filled.ljust(room), "bar")]
+    return span(filled.ljust(room), role)

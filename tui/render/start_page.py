@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
+from probtui.tui.render.arrange import GUTTER, padded, side_by_side
 from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, span, width
 
 if TYPE_CHECKING:  # the first paint does not wait for the lists
@@ -16,7 +16,6 @@ _LOGO = ("┌─┐┬─┐┌─┐┌┐ ┌┬┐┬ ┬┬", "├─┘├�
 _FIRST_CLAUSE = re.compile(r".*?(\?|(?=:))")
 # In cells.
 _WIDEST_NAME = 16
-_GUTTER = 3
 _INDENT = 2
 _LESSONS = 72  # a lesson's name and its whole line
 _OWN_WORK = 42
@@ -45,27 +44,25 @@ def tabbed(sections: Sequence["Section"], current: int, chosen: object, room: in
 def two_storeys(sections: Sequence["Section"], chosen: object, room: int, height: int) -> list[Line]:
     """The lessons beside the user's own work, above the examples."""
     lessons, models, own = sections
-    half = (room - _GUTTER) // 2
+    half = (room - GUTTER) // 2
     rows = _paged(models.choices, chosen, half, 2 * _EXAMPLE_ROWS)
     middle = (len(rows) + 1) // 2
-    below = [[], _heading(models.title, room), *_beside(rows[:middle], rows[middle:])]
-    left, storey = max(_LESSONS, room - _GUTTER - _OWN_WORK), height - len(below) - 1
-    above = _beside(_column(lessons, chosen, left, storey), _column(own, chosen, room - left - _GUTTER, storey))
+    below = [[], _heading(models.title, room), *side_by_side(rows[:middle], rows[middle:])]
+    left, storey = max(_LESSONS, room - GUTTER - _OWN_WORK), height - len(below) - 1
+    above = side_by_side(_column(lessons, chosen, left, storey), _column(own, chosen, room - left - GUTTER, storey))
     return [[], *above, *below]
 
 
 def three_columns(sections: Sequence["Section"], chosen: object, room: int, height: int) -> list[Line]:
-    rooms = (_LESSONS, room - _LESSONS - _OWN_WORK - 2 * _GUTTER, _OWN_WORK)
-    return _beside(*(_column(section, chosen, cells, height) for section, cells in zip(sections, rooms)))
+    rooms = (_LESSONS, room - _LESSONS - _OWN_WORK - 2 * GUTTER, _OWN_WORK)
+    first, second, third = (_column(section, chosen, cells, height) for section, cells in zip(sections, rooms))
+    return side_by_side(side_by_side(first, second), third)
 
 
 def banner() -> list[Line]:
-    beside: list[Line] = [
-        [],
-        [span(TAGLINE, "title")],
-        [span("Ask a question below, or choose where to begin.", "dim")],
-    ]
-    return [[], *([gap(2), span(row, "rule"), gap(_GUTTER), *words] for row, words in zip(_LOGO, beside)), []]
+    logo = [[gap(_INDENT), span(row, "rule")] for row in _LOGO]
+    words = [[], [span(TAGLINE, "title")], [span("Ask a question below, or choose where to begin.", "dim")]]
+    return [[], *side_by_side(logo, words), []]
 
 
 def _heading(title: str, room: int) -> Line:
@@ -116,11 +113,10 @@ def _paged(choices: Sequence["Choice"], chosen: object, room: int, height: int) 
     stop = min(start + size, len(rows))
     footer: Line = [gap(2), span(f"{start + 1}–{stop} of {len(rows)}", "dim")]
     if start > 0:
-        footer += [gap(_GUTTER), span("↑ back", "handle", Page(choices[start - size]))]
+        footer += [gap(GUTTER), span("↑ back", "handle", Page(choices[start - size]))]
     if stop < len(rows):
-        footer += [gap(_GUTTER), span("↓ more", "handle", Page(choices[stop]))]
-    blanks: list[Line] = [[] for _ in range(stop, start + size)]  # so that nothing beneath it moves
-    return [*rows[start:stop], *blanks, footer]
+        footer += [gap(GUTTER), span("↓ more", "handle", Page(choices[stop]))]
+    return [*padded(rows[start:stop], size), footer]
 
 
 def _rows(choices: Sequence["Choice"], chosen: object, room: int) -> list[Line]:
@@ -130,24 +126,13 @@ def _rows(choices: Sequence["Choice"], chosen: object, room: int) -> list[Line]:
     for choice in choices:
         pointer = span("▸ " if choice == chosen else "  ", "handle", choice)
         name = span(fitted(choice.name, name_room) + "  ", "name", choice)
-        rows.append([pointer, name, span(_shortened(choice.about, about_room), "plain", choice)])
+        rows.append([pointer, name, span(_abridged(choice.about, about_room), "plain", choice)])
     return rows
 
 
-def _shortened(about: str, room: int) -> str:
+def _abridged(about: str, room: int) -> str:
     """A first clause reads better than a sentence that is cut."""
     clause = _FIRST_CLAUSE.match(about)
     if clause and cleaned_width(about) > room and not about[0].isdigit():
         about = clause[0] if clause[0].endswith("?") else f"{clause[0]}."
     return fitted(about, room)
-
-
-def _beside(*columns: list[Line]) -> list[Line]:
-    rooms = [max(map(width, column), default=0) + _GUTTER for column in columns]
-    lines = []
-    for parts in zip_longest(*columns):
-        line: Line = []
-        for part, room in zip(parts, rooms):
-            line += [*(part or []), gap(room - width(part or []))]
-        lines.append(line[:-1])
-    return lines

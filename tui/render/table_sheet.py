@@ -9,7 +9,7 @@ from probtui.core.document.pictures import cell_text, missing_text
 from probtui.core.probability.cpd import CPD
 from probtui.sessions.assist.row_draft import RowDraft
 from probtui.sessions.assist.table_draft import TableDraft
-from probtui.tui.render.spans import Line, Span, cells, cleaned_width, fitted, gap, span
+from probtui.tui.render.spans import Line, Span, cells, cleaned_width, fitted, gap, shortened, span
 
 HEADING_ROWS = 2
 
@@ -129,7 +129,7 @@ def _label(name: str, room: int, role: str, link: Place | None = None) -> Span:
 
 
 def _right(text: str, room: int) -> str:
-    text = fitted(text, room).rstrip()
+    text = shortened(text, room)
     return " " * (room - cells(text)) + text
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from probtui.core.document.walk import Shortcut, View, Walk
-from probtui.tui.render.spans import Line, fitted, gap, span, width
+from probtui.tui.render.spans import Line, fitted, gap, shortened, span, width
 
 # Links, beside those that are the number of a frame or a line to type.
 PLAY, SPEED, PICTURE, WORKING = "play", "speed", "picture", "working"
@@ -17,8 +17,8 @@ def headline(view: View, room: int) -> Line:
     # A frame that is called "Sample 3" would only repeat the counter.
     repeats_counter = view.frame.title.lower().replace(",", "") == f"{view.walk.unit} {view.number}"
     subtitle = "" if repeats_counter or not view.frame.title else f" · {view.frame.title}"
-    ending = span(fitted(subtitle, spare // 2).rstrip(), "title")
-    title = span(fitted(view.walk.title, spare - width([ending])).rstrip(), "rule")
+    ending = span(shortened(subtitle, spare // 2), "title")
+    title = span(shortened(view.walk.title, spare - width([ending])), "rule")
     ending = span(fitted(subtitle, spare - width([title])), "title")
     return [title, ending, gap(_GAP), counter]
 

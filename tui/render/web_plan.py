@@ -4,8 +4,10 @@ from functools import lru_cache
 from math import ceil, isqrt
 from typing import NamedTuple
 
+from probtui.core.document.layout import Rectangle
+from probtui.tui.render.strokes import Path
 from probtui.tui.render.web_layout import Pair, Slot, arranged
-from probtui.tui.render.web_wires import Board, Frame, Wire
+from probtui.tui.render.web_wires import Board
 
 # In cells.
 LOW_BOX, TALL_BOX = 3, 4  # the name stands in the border, or on a line of its own
@@ -19,9 +21,9 @@ _EXTRA_ROW = 0.1  # what a row of boxes adds to an arrangement's cost
 
 
 class Plan(NamedTuple):
-    area: Frame  # that the boxes and wires cover
-    boxes: list[Frame]
-    wires: dict[Pair, Wire]  # from the first page of each pair; one that found no way is left out
+    area: Rectangle  # that the boxes and wires cover
+    boxes: list[Rectangle]
+    wires: dict[Pair, Path]  # from the first page of each pair; one that found no way is left out
     board: Board
 
 
@@ -45,9 +47,9 @@ def planned(count: int, pairs: tuple[Pair, ...], box_width: int, room: int, heig
         box_width -= 1
     slots = _slots(count, pairs, *grid_within(room, height, box_width))
     boxes = _boxes(slots, box_width, room, height)
-    bottom = max(box.top + box.height for box in boxes)
+    bottom = max(box.bottom for box in boxes)
     width = max(room, box_width)
-    board = Board(Frame(0, -_MARGIN, width, bottom + 2 * _MARGIN), boxes)
+    board = Board(Rectangle(0, -_MARGIN, width, bottom + 2 * _MARGIN), boxes)
 
     def length(pair: Pair) -> int:
         one, other = (slots[page] for page in pair)
@@ -60,7 +62,7 @@ def planned(count: int, pairs: tuple[Pair, ...], box_width: int, room: int, heig
             board.lay(wire)
             wires[pair] = wire
     rows = [0, bottom - 1, *(y for wire in wires.values() for _, y in wire)]
-    area = Frame(0, min(rows), width, max(rows) - min(rows) + 1)
+    area = Rectangle(0, min(rows), width, max(rows) - min(rows) + 1)
     board.confine(area)
     return Plan(area, boxes, wires, board)
 
@@ -82,7 +84,7 @@ def _slots(count: int, pairs: tuple[Pair, ...], most_columns: int, most_rows: in
     return min(choices)[1]
 
 
-def _boxes(slots: list[Slot], box_width: int, room: int, height: int) -> list[Frame]:
+def _boxes(slots: list[Slot], box_width: int, room: int, height: int) -> list[Rectangle]:
     """Spread over the room, in its middle."""
     columns, rows = (max(used) + 1 for used in zip(*slots))
     is_roomy = rows * TALL_BOX + (rows - 1) * LEAST_GAP_DOWN <= height
@@ -92,6 +94,6 @@ def _boxes(slots: list[Slot], box_width: int, room: int, height: int) -> list[Fr
     gap_down = max(min(gap_down, int(height * _GAP_DOWN_SHARE)), LEAST_GAP_DOWN)
     left = max(room - columns * box_width - (columns - 1) * gap, 0) // 2
     return [
-        Frame(left + column * (box_width + gap), row * (box_height + gap_down), box_width, box_height)
+        Rectangle(left + column * (box_width + gap), row * (box_height + gap_down), box_width, box_height)
         for column, row in slots
     ]

@@ -12,6 +12,7 @@ from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Transcript
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import diagram, stages
+from probtui.tui.render.arrange import centred
 from probtui.tui.render.spans import Line
 
 GOTO = "goto "
@@ -31,7 +32,7 @@ class Picture(DiagramView):
         if frame.stage:
             self.show(stages.draw(frame.stage, self.room, height), wide=True)
         elif frame.picture:
-            self.show(stages.centred(diagram.draw(frame.picture, self.room, height), self.room, height), wide=True)
+            self.show(centred(diagram.draw(frame.picture, self.room, height), self.room, height), wide=True)
             self.reveal_box(self.cursor or next(iter(frame.picture.lit), None))
 
     def on_focus(self, event: events.Focus | None = None) -> None:

@@ -6,8 +6,9 @@ A span's link is the name of what a click on it selects.
 from probtui.core.document.figures import Cell, Stage
 from probtui.core.document.walk import Frame
 from probtui.tui.lazy import front_end
+from probtui.tui.render.arrange import centred_line, centred_paragraph
 from probtui.tui.render.grid import spans_of
-from probtui.tui.render.spans import Line, gap, span, width, wrapped
+from probtui.tui.render.spans import Line, span
 
 _CAPTION_ROWS = 4  # more would crowd the stage
 _PRINTED_ROWS = 17  # as on the app's smallest screen, for which every stage is made
@@ -18,20 +19,13 @@ def draw(stage: Stage, room: int, height: int) -> list[Line]:
     return lines
 
 
-def centred(lines: list[Line], room: int, height: int = 0) -> list[Line]:
-    """The lines as one block, in the middle of so many cells."""
-    margin = max(room - max(map(width, lines), default=0), 0) // 2
-    above: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
-    return [*above, *([gap(margin), *line] for line in lines)]
-
-
 def caption(sentence: Cell, room: int) -> list[Line]:
     if sentence == "":
         return []
-    lines = list(wrapped(spans_of(sentence), room))
+    lines = centred_paragraph(spans_of(sentence), room)
     if len(lines) > _CAPTION_ROWS:
-        lines = [*lines[: _CAPTION_ROWS - 1], [span("… the working has the rest", "dim")]]
-    return [centred([line], room)[0] for line in lines]
+        lines[_CAPTION_ROWS - 1 :] = [centred_line([span("… the working has the rest", "dim")], room)]
+    return lines
 
 
 def printed(frame: Frame, room: int) -> list[Line]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from probtui.core.base.words import counted
 from probtui.core.document.pedigree import AssignmentStage, Member, Totals
 from probtui.core.document.pedigree_layout import Spacing
-from probtui.tui.render.pedigree import centred, draw_pedigree, drawn, fitted_to
+from probtui.tui.render.arrange import blank_rows, centred_line, lowered
+from probtui.tui.render.pedigree import draw_pedigree, drawn, fitted_to
 from probtui.tui.render.person import ALLELES, POSTERIOR_LOOKS, TRAIT_MARKS, Look
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 
@@ -20,13 +21,14 @@ _WORDY_BOX = len("●● 2 copies 0.9801")  # in less, the words are cut short
 _TERSE_BOX = len("■ trait? 0.65")  # and in less again, the marks go without them
 
 _FIXED_ROWS = 2  # the product, and the heading of the totals
+_WIDEST_GAP = 2  # rows between two blocks
 _SPARE_ROWS = 6  # for gaps and the legend, before any go between the rows of totals
 
 
 def draw(stage: AssignmentStage, room: int, height: int) -> list[Line]:
     people = _people(stage, room, height)
     totals = _totals(stage, room, max(height - len(people) - _FIXED_ROWS, 1))
-    return _spread([people, [centred(_product(stage, room), room)], totals], room, height)
+    return _spread([people, [centred_line(_product(stage, room), room)], totals], room, height)
 
 
 def _people(stage: AssignmentStage, room: int, height: int) -> list[Line]:
@@ -46,14 +48,15 @@ def _people(stage: AssignmentStage, room: int, height: int) -> list[Line]:
 def _spread(blocks: Sequence[list[Line]], room: int, height: int) -> list[Line]:
     """Spare rows go between the blocks, then to the legend, and then above."""
     spare = height - sum(map(len, blocks))
-    between = min(spare // len(blocks), 2) or min(spare // (len(blocks) - 1), 1)
+    between = min(spare // len(blocks), _WIDEST_GAP)
+    if between == 0 and spare >= len(blocks) - 1:
+        between = 1
     lines = list(blocks[0])
     for block in blocks[1:]:
-        lines += [[] for _ in range(between)] + block
+        lines += blank_rows(between) + block
     if height - len(lines) > 1 and len(_LEGEND) <= room:
-        lines += [[], centred([span(_LEGEND, "note")], room)]
-    above: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
-    return [*above, *lines]
+        lines += [[], centred_line([span(_LEGEND, "note")], room)]
+    return lowered(lines, height)
 
 
 # The people
@@ -91,20 +94,20 @@ def _facts(member: Member, room: int) -> list[tuple[Line, str]]:
     return facts
 
 
-def _beside(label: Line, factor: str, room: int) -> Line:
+def _with_factor(label: Line, factor: str, room: int) -> Line:
     space = room - width(label) - 1
     return [*label, gap(1), span(fitted(factor.rjust(space), space), "answer")] if space > 0 else label
 
 
 def _stacked(member: Member, room: int) -> list[Line]:
-    return [_beside(label, factor, room) for label, factor in _facts(member, room)]
+    return [_with_factor(label, factor, room) for label, factor in _facts(member, room)]
 
 
 def _in_a_row(member: Member, room: int) -> list[Line]:
     (gene, gene_factor), (trait, trait_factor), *reports = _facts(member, room // 2)
-    first = _beside(gene, gene_factor, room // 2)
-    line = [*first, gap(2), *_beside(trait, trait_factor, room - width(first) - 2)]
-    return [line, *(_beside(label, factor, room) for label, factor in reports)]
+    first = _with_factor(gene, gene_factor, room // 2)
+    line = [*first, gap(2), *_with_factor(trait, trait_factor, room - width(first) - 2)]
+    return [line, *(_with_factor(label, factor, room) for label, factor in reports)]
 
 
 def _marks_alone(member: Member, room: int) -> list[Line]:
@@ -165,13 +168,13 @@ def _totals(stage: AssignmentStage, room: int, rows: int) -> list[Line]:
         for place in range(columns):
             line += _total(stage, stage.totals[name], place, length)
         lines += [[], line] if is_airy else [line]
-    return [centred(line, room) for line in lines]
+    return [centred_line(line, room) for line in lines]
 
 
 def _total(stage: AssignmentStage, totals: Totals, place: int, length: int) -> Line:
     """A bar, of which the part just added has its own colour, and then the number."""
     value = totals.values[place]
-    (whole,) = bar(value / stage.full_bar, length)
+    whole = bar(value / stage.full_bar, length)
     number = f"{value:.4f}" if stage.is_normalised else f"{value:.3g}"
     if place not in totals.increased or stage.joint is None:
         return [whole, span(f" {number}".ljust(_NUMBER_WIDTH), "plain" if value else "dim")]

@@ -3,9 +3,8 @@
 from probtui.core.derivation.from_data.climb_stage import ClimbStage
 from probtui.core.learning.structure import Change
 from probtui.tui.render import plot, sketch
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside
+from probtui.tui.render.arrange import GUTTER, beside, centred, padded
+from probtui.tui.render.spans import Line, cleaned_width, fitted, shortened, span
 
 _SIDE_SHARE = 0.45  # of the width
 _MOVE_ROWS = 6  # a heading, the move, its rivals and a gap; always so many, so that the plot stays still
@@ -16,11 +15,9 @@ def draw(stage: ClimbStage, room: int, height: int) -> list[Line]:
     side_room = int(room * _SIDE_SHARE)
     graph_room = room - side_room - GUTTER
     graph = centred(sketch.draw(stage.graph, graph_room, height), graph_room, height)
-    moves = _moves(stage, side_room)
-    moves += [[] for _ in range(_MOVE_ROWS - len(moves))]
+    moves = padded(_moves(stage, side_room), _MOVE_ROWS)
     side = [*moves, *plot.draw(stage.score, side_room, min(height - len(moves), _TALLEST_PLOT))]
-    graph += [[] for _ in range(height - len(graph))]
-    return beside(graph, graph_room, side)
+    return beside(padded(graph, height), side, graph_room)
 
 
 def _moves(stage: ClimbStage, room: int) -> list[Line]:
@@ -40,6 +37,6 @@ def _described(change: Change, room: int) -> str:
     text = f"{change.kind} {change.parent} → {change.child}"
     if cleaned_width(text) > room:
         longest = (room - cleaned_width(f"{change.kind}  → ")) // 2
-        parent, child = (fitted(name, longest).rstrip() for name in (change.parent, change.child))
+        parent, child = (shortened(name, longest) for name in (change.parent, change.child))
         text = f"{change.kind} {parent} → {child}"
     return fitted(text, room)

@@ -6,9 +6,9 @@ from probtui.core.base.words import magnitude
 from probtui.core.derivation.factoring.elimination_stage import EliminationStage, Listed
 from probtui.core.document.step import plain
 from probtui.tui.render import sketch
+from probtui.tui.render.arrange import GUTTER, beside, centred
 from probtui.tui.render.spans import Line, fitted, gap, span
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, headline
+from probtui.tui.render.stages.parts import cell_lines, headline
 
 # In cells.
 _LIST_SHARE = 0.45  # of the width
@@ -24,7 +24,7 @@ def draw(stage: EliminationStage, room: int, height: int) -> list[Line]:
     graph_room = room - list_room - GUTTER
     graph = centred(sketch.draw(stage.graph, graph_room, height), graph_room, height)
     factors = _factors(stage, list_room, height)
-    return [*above, *centred(beside(factors, list_room, graph), room, height)]
+    return [*above, *centred(beside(factors, graph, list_room), room, height)]
 
 
 def _factors(stage: EliminationStage, room: int, height: int) -> list[Line]:

@@ -4,9 +4,8 @@ from probtui.core.base.numbers import as_float, decimal_text
 from probtui.core.derivation.estimates.convergence import EstimateStage, drawable
 from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
 from probtui.tui.render import diagram, grid, plot
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside
+from probtui.tui.render.arrange import GUTTER, beside, block_width, centred
+from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 
 _WORLD_SHARE = 0.4  # of the width
 _TALLEST_PLOT = 30  # rows
@@ -18,10 +17,10 @@ def draw(stage: EstimateStage, room: int, height: int) -> list[Line]:
         return centred(_estimates(stage, room, height), room, height)
     world_room = int(room * _WORLD_SHARE)
     world = diagram.draw(stage.picture, world_room, height) if drawable(stage.picture) else []
-    if not world or max(map(width, world)) > world_room or len(world) > height:
+    if not world or block_width(world) > world_room or len(world) > height:
         world = _listed(stage.picture, world_room, height)
     estimates = _estimates(stage, room - world_room - GUTTER, height)
-    return centred(beside(centred(world, world_room), world_room, estimates), room, height)
+    return centred(beside(centred(world, world_room), estimates, world_room), room, height)
 
 
 def _listed(picture: Drawing, room: int, height: int) -> list[Line]:

@@ -4,9 +4,8 @@ import math
 
 from probtui.core.derivation.from_data.em_walk import FittingStage, MovingCell
 from probtui.tui.render import plot
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER
+from probtui.tui.render.arrange import GUTTER, centred
+from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, shortened, span
 
 _TALLEST_PLOT = 32  # rows
 _CELLS_SHARE = 0.45  # of the height, at most
@@ -38,9 +37,7 @@ def _cells(stage: FittingStage, room: int, height: int) -> list[Line]:
         parts = [_cell(cell, label_room, min(spare - label_room, _LONGEST_BAR)) for cell in shown[row::rows]]
         lines.append([piece for part in parts for piece in (gap(GUTTER), *part)][1:])
     if not is_whole:
-        lines.append(
-            [span(fitted(f"{count} of {stage.cell_count:,} cells: those that move most", room).rstrip(), "dim")]
-        )
+        lines.append([span(shortened(f"{count} of {stage.cell_count:,} cells: those that move most", room), "dim")])
     return lines
 
 
@@ -48,7 +45,7 @@ def _cell(cell: MovingCell, label_room: int, bar_room: int) -> Line:
     change = f"{cell.change:+.4f}" if abs(cell.change) >= _LEAST_CHANGE else ""
     return [
         span(fitted(cell.label, label_room) + " ", "state"),
-        *bar(cell.value, max(bar_room, 0)),
+        bar(cell.value, max(bar_room, 0)),
         span(f" {cell.value:.4f}", "number"),
         span(f" {change:>7}", "soft"),
     ]

@@ -2,8 +2,8 @@
 
 from probtui.core.derivation.factoring.junction_stage import GraphStage
 from probtui.tui.render import sketch
+from probtui.tui.render.arrange import centred
 from probtui.tui.render.spans import Line
-from probtui.tui.render.stages import centred
 
 
 def draw(stage: GraphStage, room: int, height: int) -> list[Line]:

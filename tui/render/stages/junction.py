@@ -6,10 +6,13 @@ from typing import NamedTuple
 from probtui.core.base.graph import reach
 from probtui.core.derivation.factoring.junction_stage import JunctionStage
 from probtui.core.document.step import plain
+from probtui.tui.render.arrange import GUTTER, beside, centred, padded
+from probtui.tui.render.borders import THICK, THIN
 from probtui.tui.render.braille import Canvas
-from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, span, width
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import GUTTER, beside, cell_lines, headline, number_text
+from probtui.tui.render.rounding import short_number
+from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, shortened, span, width
+from probtui.tui.render.stages.parts import cell_lines, headline
+from probtui.tui.render.strokes import DOWN, fork
 
 
 class _Look(NamedTuple):
@@ -37,6 +40,7 @@ _PANEL_SHARE = 0.3  # of the width, for the numbers of a message
 _WIDEST_PANEL = 40
 _PANEL_ROWS = 5  # beneath the tree: a name, and the cells of two binary variables
 _SIBLING_GAP = 2
+_SHORTEST_NAME = 4
 _BOX_EXTRAS = len("│  │")
 _ARROWS = len("▲▼")
 _MOST_TRIED = 60  # cliques; more never fit a screen
@@ -55,20 +59,19 @@ def _tree_and_message(stage: JunctionStage, room: int, height: int) -> list[Line
     below: list[Line] = []
     if wide and wide.look.is_boxed and not (narrow and narrow.look.is_boxed):
         tree = wide
-        panel = _panel(stage, _WIDEST_PANEL, _PANEL_ROWS)
-        panel += [[] for _ in range(_PANEL_ROWS - len(panel))]
+        panel = padded(_panel(stage, _WIDEST_PANEL, _PANEL_ROWS), _PANEL_ROWS)
         lines = [*tree.lines(), [], *centred(panel, tree.width)]
     elif narrow:
         tree = narrow
-        lines = beside(tree.lines(), tree.width + GUTTER, _panel(stage, panel_room - GUTTER, height - 1))
+        lines = beside(tree.lines(), _panel(stage, panel_room - GUTTER, height - 1), tree.width + GUTTER)
     else:
         tree = _whole(stage, room, height - 2) or _part(stage, room, height - 2)
         lines, below = tree.lines(), centred([_one_line(stage, room)], room)
     count = len(stage.cliques)
     part = f"{len(tree.shown)} of {count:,} cliques · " if len(tree.shown) < count else ""
     below += centred([[span(f"{part}[ ] is a separator · ▲ ▼ are the messages sent", "dim")]], room)
-    lines = centred(lines, room, height - len(below))
-    return [*lines, *([] for _ in range(height - len(below) - len(lines))), *below]
+    rows = height - len(below)
+    return [*padded(centred(lines, room, rows), rows), *below]
 
 
 def _panel(stage: JunctionStage, room: int, height: int) -> list[Line]:
@@ -80,8 +83,8 @@ def _panel(stage: JunctionStage, room: int, height: int) -> list[Line]:
 def _one_line(stage: JunctionStage, room: int) -> Line:
     if stage.term is None or stage.cells is None:
         return []
-    name = span(fitted(plain(stage.term), room // 2).rstrip(), "path")
-    numbers = [number_text(value) for _, value in stage.cells.first]
+    name = span(shortened(plain(stage.term), room // 2), "path")
+    numbers = [short_number(value) for _, value in stage.cells.first]
     for count in range(len(numbers), -1, -1):
         rest = [f"… {stage.cells.size - count:,} more"] if count < stage.cells.size else []
         line = [name, span(f" = ⟨{', '.join([*numbers[:count], *rest])}⟩", "answer")]
@@ -140,8 +143,8 @@ class _Tree:
     def _listed(self, names: Sequence[str]) -> str:
         """Long names are cut alike, so that each still shows."""
         if cleaned_width(", ".join(names)) > self.look.longest:
-            names = [fitted(name, max(self.look.longest // len(names) - 1, 4)).rstrip() for name in names]
-            return fitted(" ".join(names), self.look.longest).rstrip()
+            names = [shortened(name, max(self.look.longest // len(names) - 1, _SHORTEST_NAME)) for name in names]
+            return shortened(" ".join(names), self.look.longest)
         return span(", ".join(names)).text
 
     def _contents(self, clique: int) -> str:
@@ -166,8 +169,8 @@ class _Tree:
             self._draw(canvas, child, left, row + self.look.level_rows)
             left += self.widths[child] + _SIBLING_GAP
         if middles:
-            fork = _fork(middle, middles)
-            canvas.write(min(middle, *middles), row + self.look.box_rows, fork, "edge")
+            for column, stroke in fork(middle, middles, growing=DOWN).items():
+                canvas.write(column, row + self.look.box_rows, stroke, "edge")
 
     def _draw_clique(self, canvas: Canvas, clique: int, middle: int, row: int) -> None:
         is_lit = clique in self.stage.lit
@@ -179,11 +182,8 @@ class _Tree:
             return
         inner = max(cells(contents), len(name)) + 2
         start = middle - inner // 2 - 1
-        top_left, top_right, bottom_left, bottom_right, across, side = "┏┓┗┛━┃" if is_lit else "╭╮╰╯─│"
-        border_role = "path" if is_lit else "edge"
-        canvas.write(start, row, top_left + across * inner + top_right, border_role)
-        canvas.write(start, row + 1, side + " " * inner + side, border_role)
-        canvas.write(start, row + 2, bottom_left + across * inner + bottom_right, border_role)
+        border, border_role = (THICK, "path") if is_lit else (THIN, "edge")
+        canvas.write_lines(start, row, border.empty_box(inner + 2, self.look.box_rows), border_role)
         canvas.write(start + 2, row, name, name_role)
         canvas.write(start + 2, row + 1, contents, role)
 
@@ -202,16 +202,3 @@ class _Tree:
 
 def _name(clique: int) -> str:
     return f"C{clique + 1}"
-
-
-def _fork(above: int, below: Sequence[int]) -> str:
-    """The row in which the line from the column `above` parts for the columns `below`."""
-    first, last = min(above, *below), max(above, *below)
-    if first == last:
-        return "│"
-    strokes = []
-    for column in range(first, last + 1):
-        choices = {first: " ╰╭├", last: " ╯╮┤"}.get(column, "─┴┬┼")
-        goes_up, goes_down = int(column == above), int(column in below)
-        strokes.append(choices[goes_up + 2 * goes_down])
-    return "".join(strokes)

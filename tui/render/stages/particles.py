@@ -3,17 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from probtui.core.base.numbers import decimal_text
 from probtui.core.derivation.sequences.particle_walk import Band, ParticleStage
 from probtui.core.derivation.sequences.particles import spread_evenly
 from probtui.core.document.ticks import tick_step, ticks_within
+from probtui.tui.render.arrange import centred, centred_line
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
-from probtui.tui.render.plot import tick_text
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import number_text
+from probtui.tui.render.rounding import short_number, tick_text
+from probtui.tui.render.spans import Line, cleaned_width, fitted, shortened, span
 
 _BANDS = 4  # before, elapse, weigh and resample
 _LABELS = len("resample  ")
@@ -45,7 +44,8 @@ def draw(stage: ParticleStage, room: int, height: int) -> list[Line]:
         layout.summary(canvas, layout.foot, "particles", stage.estimate, "answer")
         if stage.exact:
             layout.summary(canvas, layout.foot + 1, "exact", stage.exact, "exact")
-    return centred([*centred(canvas.lines(), room), *centred(_legend(stage, layout, room), room)], room, height)
+    legend = centred_line(_legend(stage, layout, room), room)
+    return centred([*centred(canvas.lines(), room), legend], room, height)
 
 
 class _Layout(ABC):
@@ -95,7 +95,8 @@ class _Columns(_Layout):
         self.right = _LABELS + self.width * len(stage.states)
         self.shown = self.thinned((self.width - 1) // 2 * self.rows, fewest=1)
         self.spacing = 2  # cells from one dot to the next
-        if len(self.shown) < stage.particles == len(self.thinned((self.width - 1) * self.rows, fewest=1)):
+        shown_if_close = self.thinned((self.width - 1) * self.rows, fewest=1)
+        if len(self.shown) < stage.particles and len(shown_if_close) == stage.particles:
             self.shown, self.spacing = range(self.dots), 1  # all of them, close together, are better than most
 
     def across(self, value: float) -> int:
@@ -113,7 +114,7 @@ class _Columns(_Layout):
 
     def _write(self, canvas: Canvas, row: int, texts: Sequence[str], role: str) -> None:
         for state, text in enumerate(texts):
-            cut = fitted(text, self.width - 1).rstrip()
+            cut = shortened(text, self.width - 1)
             canvas.write(self.across(state) - cleaned_width(cut) // 2, row, cut, role)
 
     def heading(self, canvas: Canvas) -> None:
@@ -148,15 +149,15 @@ class _Axis(_Layout):
 
     def places(self, values: Sequence[float]) -> list[Place]:
         """Dots of one value pile up, and those that the band cannot hold go to the nearest free cell."""
-        places: dict[Place, None] = {}
-        for value in values:
-            column = self.across(value)
-            nearest = sorted(range(_LABELS, self.right), key=lambda other: abs(other - column))
-            free = (
-                (other, row) for other in nearest for row in reversed(range(self.rows)) if (other, row) not in places
-            )
-            places[next(free, (column, len(places)))] = None
-        return list(places)
+        heights = dict.fromkeys(range(_LABELS, self.right), 0)  # of the pile in each column that has room
+        places = []
+        for wanted in map(self.across, values):
+            column = _nearest(heights, wanted)
+            height = heights[column] = heights.get(column, 0) + 1
+            places.append((column, self.rows - height))
+            if height == self.rows:
+                del heights[column]
+        return places
 
     def heading(self, canvas: Canvas) -> None:
         canvas.write(0, 0, fitted(self.stage.name, _LABELS - 1), "name")
@@ -164,7 +165,7 @@ class _Axis(_Layout):
         step = tick_step(self.low, self.high, max((self.right - _LABELS) // _TICK_ROOM, 2))
         for value in ticks_within(self.low, self.high, max(step, 1) if self.stage.states else step):
             text = self.stage.states[int(value)] if self.stage.states else tick_text(value, step)
-            text, column = fitted(text, _TICK_ROOM - 1).rstrip(), self.across(value)
+            text, column = shortened(text, _TICK_ROOM - 1), self.across(value)
             start = min(max(column - cleaned_width(text) // 2, _LABELS), self.right - cleaned_width(text))
             canvas.write(start, 0, text, "state")
             canvas.write(column, 1, "┬", "edge")
@@ -177,12 +178,16 @@ class _Axis(_Layout):
             text = f"likeliest {self.stage.states[int(middle)]}: {decimal_text(max(numbers), 3)}"
         else:
             middle, spread = numbers[0], math.sqrt(numbers[1])
-            text = f"{number_text(middle)} ± {number_text(spread)}"
+            text = f"{short_number(middle)} ± {short_number(spread)}"
         left, right = self.across(middle - spread), self.across(middle + spread)
         canvas.write(left, row, "├" + "─" * (right - left - 1) + "┤" if right > left else "", role)
         canvas.write(self.across(middle), row, "◆", role)
         fits = right + 2 + cleaned_width(text) <= self.right
         canvas.write(right + 2 if fits else max(left - cleaned_width(text) - 1, _LABELS), row, text, role)
+
+
+def _nearest(columns: Collection[int], wanted: int) -> int:
+    return min(columns, key=lambda column: abs(column - wanted), default=wanted)
 
 
 def _dots(canvas: Canvas, layout: _Layout, band: Band, top: int, is_now: bool) -> None:
@@ -216,7 +221,7 @@ def _paths(canvas: Canvas, layout: _Layout, band: Band, number: int) -> None:
         canvas.line(start, (ends[place][0] * DOTS_ACROSS, bottom), "edge")
 
 
-def _legend(stage: ParticleStage, layout: _Layout, room: int) -> list[Line]:
+def _legend(stage: ParticleStage, layout: _Layout, room: int) -> Line:
     parts = []
     if len(layout.shown) < stage.particles:
         parts.append(f"{len(layout.shown)} of {stage.particles:,} particles")
@@ -224,4 +229,4 @@ def _legend(stage: ParticleStage, layout: _Layout, room: int) -> list[Line]:
         parts.append("● stayed  ◆ changed state")
     if any(band.sizes for band in stage.bands[: stage.reached]):
         parts.append("● heavy  ∙ lighter  ⋅ light  × no weight")
-    return [[span(fitted("    ".join(parts), room).rstrip(), "dim")]]
+    return [span(shortened("    ".join(parts), room), "dim")]

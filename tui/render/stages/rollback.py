@@ -9,17 +9,16 @@ from probtui.core.base.words import counted
 from probtui.core.decisions.decision_tree import Edge, TreeNode
 from probtui.core.derivation.choices.induction import FORBIDDEN
 from probtui.core.derivation.choices.rollback import CIRCLE, SQUARE, RollbackStage
-from probtui.tui.render.spans import Line, cleaned_width, fitted, gap, span, width
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import number_text
+from probtui.tui.render.arrange import blank_rows, block_width, centred, centred_line, padded
+from probtui.tui.render.rounding import short_number
+from probtui.tui.render.spans import Line, cleaned_width, clipped, fitted, gap, shortened, span, width
+from probtui.tui.render.strokes import RIGHT, fork
 
 _LABEL_ROOMS = (24, 10)  # cells for a state's name; the second is for a stage that is too narrow for the first
 _LONGEST_NUMBER = 22  # cells; only a formula is longer
 _MOST_STRETCH = 8  # cells by which a branch is drawn longer, where there is room
 _MOST_SPACING = 3  # blank rows between two leaves
 _MOST_TRIED = 24  # nodes that a folded tree tries to open; each try lays it out again
-_FORKS = {(False, False): "─", (False, True): "╭", (True, False): "╰", (True, True): "├"}  # by a line above, and below
-_FORKS_AT_NODE = {(False, False): "─", (False, True): "┬", (True, False): "┴", (True, True): "┼"}
 
 
 class _Look(NamedTuple):
@@ -37,78 +36,67 @@ class _Block(NamedTuple):
 
 def draw(stage: RollbackStage, room: int, height: int) -> list[Line]:
     whole = frozenset(range(1, stage.root.turn + 1))
-    for label_room in _LABEL_ROOMS if stage.root.leaf_count < height else ():
-        drawn = _Drawn(stage, _Look(stage.root, whole, label_room))
-        if drawn.fits(room, height):
-            return centred(drawn.spread(room, height).lines(), room, height)
+    if stage.root.leaf_count < height:
+        for label_room in _LABEL_ROOMS:
+            drawn = _Tree(stage, _Look(stage.root, whole, label_room))
+            if drawn.fits(room, height):
+                return centred(drawn.spread(room, height).lines(), room, height)
     part = _part(stage, room, height - 1).spread(room, height - 1)
-    lines = [_clipped(line, room) for line in part.lines(height - 1)]
-    note = span(fitted(part.note(height - 1), room).rstrip(), "dim")
-    body = centred(lines, room, height - 1)
-    return [*body, *([] for _ in range(height - 1 - len(body))), *centred([[note]], room)]
+    lines = [clipped(line, room) for line in part.lines(height - 1)]
+    note = span(shortened(part.note(height - 1), room), "dim")
+    return [*padded(centred(lines, room, height - 1), height - 1), centred_line([note], room)]
 
 
-def _part(stage: RollbackStage, room: int, height: int) -> "_Drawn":
+def _part(stage: RollbackStage, room: int, height: int) -> "_Tree":
     """The current node with its branches, as much of the way to it as fits, and then whatever lies nearest to it."""
     way = stage.root.way_to(min(max(stage.turn, 1), stage.root.turn))
     path = [stage.root, *(edge.node for edge in way)]
     least = frozenset(node.turn for node in path)
-    sets = (least | _turns_beyond(path[-1]), least)
+    sets = (least | _turns_of_children(path[-1]), least)
     looks = (_Look(root, opened, labels) for opened in sets for root in path for labels in _LABEL_ROOMS)
-    smallest = _Drawn(stage, _Look(path[-1], least, _LABEL_ROOMS[-1]))
-    drawn = next((each for each in map(partial(_Drawn, stage), looks) if each.fits(room, height)), smallest)
-    nearest = [node for fork in reversed(path) for node in (fork, *(edge.node for edge in fork.edges))]
+    smallest = _Tree(stage, _Look(path[-1], least, _LABEL_ROOMS[-1]))
+    drawn = next((each for each in map(partial(_Tree, stage), looks) if each.fits(room, height)), smallest)
+    nearest = [node for parent in reversed(path) for node in (parent, *(edge.node for edge in parent.edges))]
     for node in nearest[:_MOST_TRIED]:
-        wider = _Drawn(stage, drawn.look._replace(opened=drawn.look.opened | {node.turn} | _turns_beyond(node)))
+        wider = _Tree(stage, drawn.look._replace(opened=drawn.look.opened | {node.turn} | _turns_of_children(node)))
         if wider.fits(room, height):
             drawn = wider
     return drawn
 
 
-def _turns_beyond(node: TreeNode) -> frozenset[int]:
+def _turns_of_children(node: TreeNode) -> frozenset[int]:
     return frozenset(edge.node.turn for edge in node.edges)
 
 
-def _clipped(line: Line, room: int) -> Line:
-    clipped: Line = []
-    for part in line:
-        left = room - width(clipped)
-        if width([part]) > left:
-            return [*clipped, part._replace(text=fitted(part.text, left))] if left else clipped
-        clipped.append(part)
-    return clipped
-
-
-def _short(text: str, room: int) -> str:
-    return fitted(text, room).rstrip()
-
-
-class _Drawn:
+class _Tree:
     """Each depth has a column for its nodes, and one for their branches. Their widths hold still as values come."""
 
     def __init__(self, stage: RollbackStage, look: _Look) -> None:
         self.stage, self.look = stage, look
         self.levels = [[look.root]]
-        while edges := [edge for node in self.levels[-1] for edge in self._edges(node)]:
-            self.levels.append([edge.node for edge in edges])
-        self.node_rooms = [max(width(self._node(node, True, False)) for node in level) for level in self.levels]
+        while any(map(self._edges, self.levels[-1])):
+            self.levels.append([edge.node for node in self.levels[-1] for edge in self._edges(node)])
+        self.node_rooms = [
+            max(width(self._node(node, is_solved=True, is_faded=False)) for node in level) for level in self.levels
+        ]
         self.label_rooms, self.chance_rooms = [], []
         for level in self.levels[:-1]:
             edges = [edge for node in level for edge in self._edges(node)]
-            self.label_rooms.append(max(cleaned_width(_short(edge.label, look.label_room)) for edge in edges))
+            self.label_rooms.append(max(cleaned_width(shortened(edge.label, look.label_room)) for edge in edges))
             self.chance_rooms.append(max(cleaned_width(_chance_text(edge)) for edge in edges))
-        self.block = self._block(look.root, 0, False)
+        self.block = self._block(look.root, depth=0, is_faded=False)
 
     def fits(self, room: int, height: int) -> bool:
-        return len(self.block.lines) < height and max(map(width, self.lines())) <= room
+        return len(self.block.lines) < height and block_width(self.lines()) <= room
 
-    def spread(self, room: int, height: int) -> "_Drawn":
+    def spread(self, room: int, height: int) -> "_Tree":
         """With as much air between the leaves, and along the branches, as there is room for."""
         gaps = max(len(self.block.lines) - 1, 1)
         spacing = min((height - 1 - len(self.block.lines)) // gaps, _MOST_SPACING)
-        spacing -= 1 if spacing == _MOST_SPACING - 1 else 0  # an odd gap has a middle row for the node
-        stretch = min((room - max(map(width, self.lines()))) // len(self.levels), _MOST_STRETCH)
-        return _Drawn(self.stage, self.look._replace(spacing=max(spacing, 0), stretch=max(stretch, 0)))
+        if spacing > 0 and spacing % 2 == 0:  # an odd gap has a middle row for the node
+            spacing -= 1
+        stretch = min((room - block_width(self.lines())) // len(self.levels), _MOST_STRETCH)
+        return _Tree(self.stage, self.look._replace(spacing=max(spacing, 0), stretch=max(stretch, 0)))
 
     def lines(self, height: int | None = None) -> list[Line]:
         return [self._headings(), *self.block.lines[: None if height is None else height - 1]]
@@ -158,7 +146,8 @@ class _Drawn:
         lines: list[Line] = []
         rows = []
         for edge in node.edges:
-            lines += [[] for _ in range(self.look.spacing if lines else 0)]
+            if lines:
+                lines += blank_rows(self.look.spacing)
             inner = self._block(edge.node, depth + 1, is_faded or self._is_struck(node, edge))
             rows.append(len(lines) + inner.row)
             branch = self._branch(node, edge, depth, is_faded)
@@ -168,8 +157,9 @@ class _Drawn:
         role = "path" if node.turn == self.stage.turn else "edge"
         own = [*own, span("─" * (self.node_rooms[depth] - width(own)), role)]
         heads = [own if row == middle else [gap(self.node_rooms[depth])] for row in range(len(lines))]
-        forks = (span(_fork(row, rows, middle), role) for row in range(len(lines)))
-        return _Block([[*head, fork, *line] for head, fork, line in zip(heads, forks, lines)], middle)
+        upright = fork(middle, rows, growing=RIGHT)
+        joined = [[*heads[row], span(upright.get(row, " "), role), *line] for row, line in enumerate(lines)]
+        return _Block(joined, middle)
 
     def _branch(self, node: TreeNode, edge: Edge, depth: int, is_faded: bool) -> Line:
         is_current = node.turn == self.stage.turn
@@ -180,7 +170,7 @@ class _Drawn:
         elif node.turn <= self.stage.turn and edge.is_best and not is_faded:
             rule, role = span("━", "good"), "good"
             mark = span("✓", "good")
-        label = span(f" {_short(edge.label, self.look.label_room)}", role)
+        label = span(f" {shortened(edge.label, self.look.label_room)}", role)
         chance = _chance_text(edge)
         padding = gap(self.label_rooms[depth] + 1 - width([label]) if chance else 0)
         line = [mark, label, padding, span(chance, "dim" if is_faded else "exact"), gap(1)]
@@ -189,17 +179,8 @@ class _Drawn:
 
 
 def _number(number: Number) -> str:
-    return _short(number_text(number), _LONGEST_NUMBER)
+    return shortened(short_number(number), _LONGEST_NUMBER)
 
 
 def _chance_text(edge: Edge) -> str:
     return "" if edge.chance is None else f" {_number(edge.chance)}"
-
-
-def _fork(row: int, rows: Sequence[int], middle: int) -> str:
-    """The upright that joins a node, in the `middle` row, to its branches."""
-    if not rows[0] <= row <= rows[-1]:
-        return " "
-    if row not in rows:
-        return "┤" if row == middle else "│"
-    return (_FORKS_AT_NODE if row == middle else _FORKS)[row > rows[0], row < rows[-1]]

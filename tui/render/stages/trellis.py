@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from probtui.core.base.numbers import as_float
 from probtui.core.derivation.sequences.trellis_stage import Arc, Column, Node, TrellisStage
+from probtui.tui.render.arrange import centred, centred_paragraph
 from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
-from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted, span, wrapped
-from probtui.tui.render.stages import centred
-from probtui.tui.render.stages.parts import number_text
+from probtui.tui.render.rounding import short_number
+from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted, shortened, span
 
 # Each look's role and the dots from one to the next, in the order of drawing.
 _ARCS = {"faint": ("edge", 4), "rival": ("soft", 2), "plain": ("name", 1), "lit": ("path", 1)}
@@ -58,8 +58,8 @@ def draw(stage: TrellisStage, room: int, height: int) -> list[Line]:
     lines: list[Line] = []
     for band in bands:
         lines += [[], *_band(stage, band, states, _Spacing(margin, node_room, pitch, apart))]
-    legend = wrapped([span(_legend(stage, columns, len(states)), "dim")], room)
-    return centred([*centred(lines[1:], room), *(centred([line], room)[0] for line in legend)], room, height)
+    legend = centred_paragraph([span(_legend(stage, columns, len(states)), "dim")], room)
+    return centred([*centred(lines[1:], room), *legend], room, height)
 
 
 def _band(stage: TrellisStage, columns: Sequence[Column], states: Sequence[str], spacing: _Spacing) -> list[Line]:
@@ -80,7 +80,7 @@ def _band(stage: TrellisStage, columns: Sequence[Column], states: Sequence[str],
         is_now = column.time == stage.now
         time = f"[{column.time}]" if is_now else str(column.time)
         canvas.write(left, 0, time.center(node_room), "keyword" if is_now else "dim")
-        seen = fitted(column.seen, min(pitch - 1, canvas.columns - left)).rstrip()
+        seen = shortened(column.seen, min(pitch - 1, canvas.columns - left))
         canvas.write(left, 1, seen.center(node_room), "observed")
         canvas.write(left, canvas.rows - 1, column.remark.center(node_room), "dim")
         for state, node in enumerate(column.nodes[: len(states)]):
@@ -106,7 +106,7 @@ def _legend(stage: TrellisStage, columns: Sequence[Column], states: int) -> str:
 
 def _text(node: Node) -> str:
     marker, _ = _NODES[node.look]
-    return "" if node.value is None else f"{marker} {number_text(node.value)}"
+    return "" if node.value is None else f"{marker} {short_number(node.value)}"
 
 
 def _draw_node(canvas: Canvas, node: Node, left: int, row: int, room: int, has_bar: bool) -> None:
@@ -116,8 +116,7 @@ def _draw_node(canvas: Canvas, node: Node, left: int, row: int, room: int, has_b
     _, role = _NODES[node.look]
     canvas.write(left, row, fitted(_text(node), room), role)
     if has_bar:
-        (filled,) = bar(as_float(node.value), room)
-        canvas.write(left, row + 1, filled.text, filled.role)
+        canvas.write(left, row + 1, bar(as_float(node.value), room).text, "bar")
 
 
 def _draw_arcs(canvas: Canvas, arcs: Sequence[Arc], columns: range, apart: int, has_chances: bool) -> None:
@@ -128,7 +127,7 @@ def _draw_arcs(canvas: Canvas, arcs: Sequence[Arc], columns: range, apart: int, 
         role, every = _ARCS[arc.look]
         canvas.line(dot(columns.start, arc.source), dot(columns.stop - 1, arc.target), role, every)
         if has_chances and arc.chance is not None:
-            text = number_text(arc.chance)
+            text = short_number(arc.chance)
             row = _HEADER_ROWS + apart * (arc.source + _CHANCE_PLACE * (arc.target - arc.source))
             column = columns.start + max(round(_CHANCE_PLACE * len(columns)) - len(text) // 2, 0)
             canvas.write(column, round(row), text, role)

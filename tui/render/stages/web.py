@@ -1,13 +1,14 @@
 """A PageRank walk: the web, and beneath it the table of its ranks beside their plot."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Plot
 from probtui.sessions.walks.web_stage import Page, WebStage
 from probtui.tui.render import plot
-from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width, wrapped
+from probtui.tui.render.arrange import GUTTER, side_by_side
+from probtui.tui.render.bars import marked_bar
+from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, gap, linked, shortened, span, width, wrapped
 from probtui.tui.render.web_graph import PERSONAL_MARK, WebGraph
 from probtui.tui.render.web_plan import grid_within, least_height
 
@@ -22,7 +23,7 @@ _LEAST_PLOT = 30
 _NAMES_SHARE = 0.34  # of the table
 _NAME_IN_LEGEND = 6  # it takes at most one part in so many
 _SHORTEST_BAR = 6
-_GUTTER = 3
+_AROUND_NAME = len("▸★ ")
 _AROUND_ONE = 3  # columns, and rows, of a page and its neighbours
 _LEAST_TITLED = 8  # a lower plot needs its title's row
 _LEAST_PLOTTED = 5  # rows; a lower plot says nothing
@@ -51,18 +52,21 @@ def _legend(stage: WebStage, pages: int, links: int, room: int) -> Line:
     """The damping, how much of the web is drawn, and the surfer's trail."""
     line = [span("damping ", "dim"), span(f"d = {stage.damping}", "answer"), span(" · ", "dim")]
     if not stage.is_whole:
-        centre = "the surfer" if stage.surfer else fitted(stage.selected, room // _NAME_IN_LEGEND).rstrip()
+        centre = "the surfer" if stage.surfer else shortened(stage.selected, room // _NAME_IN_LEGEND)
         line.append(span(f"around {centre}: ", "soft"))
-    for drawn, count, noun, after in ((pages, stage.page_count, "page", ", "), (links, stage.link_count, "link", "")):
-        if drawn < count:
-            line.append(span(f"{drawn} of ", "soft"))
-        line.append(span(counted(count, noun) + after, "soft" if drawn < count else "dim"))
+    line += [_count(pages, stage.page_count, "page", after=", "), _count(links, stage.link_count, "link")]
     if stage.personal_count:
         line.append(span(f" · jumps go to {counted(stage.personal_count, f'{PERSONAL_MARK} page')}", "observed"))
     if width(line) > room:
         return next(wrapped(line[1:], room))
-    trail = _trail(stage, room - width(line) - _GUTTER)
+    trail = _trail(stage, room - width(line) - GUTTER)
     return [*line, gap(max(room - width(line) - width(trail), 0)), *trail]
+
+
+def _count(drawn: int, total: int, noun: str, after: str = "") -> Span:
+    if drawn < total:
+        return span(f"{drawn} of {counted(total, noun)}{after}", "soft")
+    return span(counted(total, noun) + after, "dim")
 
 
 def _trail(stage: WebStage, room: int) -> Line:
@@ -81,19 +85,18 @@ def _trail(stage: WebStage, room: int) -> Line:
 
 def _panels(stage: WebStage, room: int, height: int) -> list[Line]:
     table_room = int(room * _TABLE_SHARE)
-    plot_room = room - table_room - _GUTTER
+    plot_room = room - table_room - GUTTER
     if plot_room < _LEAST_PLOT or height < _LEAST_PLOTTED:
         return _table(stage, room, height)
     curves = plot.draw(_fitted_plot(stage.plot, plot_room, height), plot_room, height)
-    rows = zip_longest(_table(stage, table_room, height), curves, fillvalue=[gap(0)])
-    return [[*left, gap(table_room + _GUTTER - width(left)), *right] for left, right in rows]
+    return side_by_side(_table(stage, table_room, height), curves, table_room)
 
 
 def _fitted_plot(whole: Plot, room: int, height: int) -> Plot:
     """A low one has no title, and only the first curves, each of which bears its name."""
     if height >= _LEAST_TITLED:
         title, _, _ = whole.title.partition(" (")
-        return whole if cleaned_width(whole.title) <= room else whole._replace(title=fitted(title, room).rstrip())
+        return whole if cleaned_width(whole.title) <= room else whole._replace(title=shortened(title, room))
     names = list(whole.series)[: height // 2]
     series = {name: whole.series[name] for name in names}
     return whole._replace(title="", series=series, levels={name: whole.levels[name] for name in names})
@@ -109,14 +112,8 @@ def _table(stage: WebStage, room: int, height: int) -> list[Line]:
         names = [page.short_name for page in pages]
     names_room = min(max(map(cleaned_width, names)), most_for_names)
 
-    # Short of room, the first columns go: the value and its limit are the last.
-    columns = list(zip(stage.headings, *(page.columns for page in pages)))
-    widths = [max(map(len, [*column, stage.headings[-2], pages[0].value_text])) + 1 for column in columns]
-    while len(columns) > 1 and room - names_room - sum(widths) - len("▸  ") < _SHORTEST_BAR:
-        dropped = -1 if stage.trail and len(columns) == 2 else 0
-        del columns[dropped], widths[dropped]
-    bar_room = max(room - names_room - sum(widths) - len("▸  "), 0)
-    numbers = [[text.rjust(cells) for text, cells in zip(row, widths)] for row in zip(*columns)]
+    numbers = _number_columns(stage, pages, room - names_room - _AROUND_NAME - _SHORTEST_BAR)
+    bar_room = max(room - names_room - _AROUND_NAME - sum(map(len, numbers[0])), 0)
 
     key = f"┃ {stage.headings[-1]}"
     left = names_room + 1 + bar_room
@@ -129,13 +126,23 @@ def _table(stage: WebStage, room: int, height: int) -> list[Line]:
             span("▸" if is_selected else " ", "rule"),
             span(PERSONAL_MARK if page.jump_chance else " ", "observed"),
             span(fitted(name, names_room) + " ", "rule" if is_selected else "name"),
-            *_marked_bar(page.value / stage.full_bar, page.limit / stage.full_bar, bar_room),
+            *marked_bar(page.value / stage.full_bar, page.limit / stage.full_bar, bar_room),
             *(span(text, "answer" if text.strip() == page.value_text else "dim") for text in row),
         ]
         if is_airy:
             lines.append([])
-        lines.append([part._replace(link=page.name) for part in line])
+        lines.append(linked(line, page.name))
     return lines
+
+
+def _number_columns(stage: WebStage, pages: Sequence[Page], room: int) -> list[list[str]]:
+    """The headings and then each page's numbers, aligned. Short of room, the value is the last column to go."""
+    columns = list(zip(stage.headings, *(page.columns for page in pages)))
+    widths = [max(map(len, [*column, stage.headings[-2], pages[0].value_text])) + 1 for column in columns]
+    while len(columns) > 1 and sum(widths) > room:
+        dropped = 0 if len(columns) > 2 else -1  # the first, and then the limit, which the bar marks too
+        del columns[dropped], widths[dropped]
+    return [[text.rjust(cells) for text, cells in zip(row, widths)] for row in zip(*columns)]
 
 
 def _rows_that_fit(stage: WebStage, rows: int) -> Sequence[Page]:
@@ -145,12 +152,3 @@ def _rows_that_fit(stage: WebStage, rows: int) -> Sequence[Page]:
     by_rank = sorted(stage.listed, key=lambda page: -page.limit)
     selected = next(page for page in by_rank if page.name == stage.selected)
     return by_rank[:rows] if selected in by_rank[:rows] else [*by_rank[: rows - 1], selected]
-
-
-def _marked_bar(share: float, limit: float, room: int) -> Line:
-    """A bar, with a mark where it should come to end."""
-    if room == 0:
-        return []
-    (whole,) = bar(share, room)
-    mark = min(int(limit * room), room - 1)
-    return [span(whole.text[:mark], "bar"), span("┃", "mark"), span(whole.text[mark + 1 :], "bar")]
