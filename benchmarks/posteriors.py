@@ -15,8 +15,8 @@ from benchmarks.timing import header, network_file, row, seconds
 from probtui.core.inference.plan import make_plan
 
 NETWORKS = (
-    "cancer asia sachs alarm insurance win95pts hailfinder hepar2 andes pigs water pathfinder munin2 munin barley "
-    "mildew diabetes"
+    "cancer earthquake survey asia sachs alarm insurance win95pts hailfinder hepar2 andes pigs water pathfinder munin2 "
+    "munin barley mildew diabetes"
 )
 GENERATED = {"random100": (100, 140), "random300": (300, 330)}
 ENGINES = (gum.LazyPropagation, gum.ShaferShenoyInference)

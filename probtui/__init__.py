@@ -30,7 +30,8 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'probtui' has no attribute {name!r}")
-    return getattr(import_module(f"probtui.{_HOMES[name]}"), name)
+    globals()[name] = getattr(import_module(f"probtui.{_HOMES[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -61,7 +61,7 @@ def batch(model: Model, cases: Cases) -> dict[str, Array]:
 def _fill(model: Model, network: BayesNet, columns: Mapping[str, Sequence[object]], found: Array) -> Iterable[int]:
     """Returns the cases that must go alone: those with more than plain states, and those with no answer yet."""
     count = found.shape[1]
-    if network.names.has_continuous:
+    if network.has_continuous:
         return range(count)
     codes, is_coded = _coded(model, network, columns, count)
     if not batch_posteriors(network, network.variables, codes, found):
@@ -71,7 +71,7 @@ def _fill(model: Model, network: BayesNet, columns: Mapping[str, Sequence[object
 
 
 def _row_names(network: BayesNet) -> Sequence[tuple[str, Sequence[str]]]:
-    if not network.names.has_continuous:
+    if not network.has_continuous:
         return network.variables
     return [(variable.name, variable.row_names) for variable in network.variables]
 
@@ -158,7 +158,7 @@ def _network(model: Model, names: Iterable[str]) -> BayesNet:
 
 
 def _end_to_end(model: Model, network: BayesNet, case: Mapping[str, object]) -> Sequence[float]:
-    if network.names.has_continuous:
+    if network.has_continuous:
         from probtui.continuous_cases import end_to_end  # noqa: PLC0415 - most networks are discrete
 
         return end_to_end(model, network, case)

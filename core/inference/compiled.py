@@ -40,7 +40,7 @@ class Program:
         self._large = _LargeTables(plan, self._leaves, self._small)
         self._steps = self._compile()
 
-        self._carried: dict[int, tuple[Array, Array]] = {}
+        self._carrier_views: dict[int, tuple[Array, Array]] = {}
         self._zeroed: Sequence[int] = ()  # the variables whose carriers hold evidence
         self._previous: Mapping[int, int] | None = None  # the evidence that the memory now reflects
         self._lock = threading.Lock()
@@ -52,7 +52,7 @@ class Program:
         small, large = self._small, self._large
         fused_levels, large_levels = self._levels()
         small_holders = {variable: node for variable, node in self._holders.items() if node in small}
-        fused, small_posteriors = small.fused(fused_levels, small_holders)
+        fused = small.levels(fused_levels)
 
         steps: list[_Step] = [(_EVERY_VARIABLE, small.clear)]
         for level, nodes in zip(fused, large_levels):
@@ -64,7 +64,7 @@ class Program:
             for parent in nodes:
                 for node, sibling in self._descents.get(parent, ()):
                     steps += large.down(node, parent, sibling, ~self._reads[node])
-        steps.append((_EVERY_VARIABLE, small_posteriors))
+        steps.append((_EVERY_VARIABLE, small.summing(small_holders)))
         for variable, node in self._holders.items():
             if variable not in small_holders:
                 steps += large.posterior(variable, node)
@@ -138,12 +138,12 @@ class Program:
 
     def _carrier(self, variable: int) -> tuple[Array, Array]:
         """The leaf in memory and as it was given, each with the variable's axis first."""
-        if variable not in self._carried:
+        if variable not in self._carrier_views:
             leaf = self._carriers[variable]
             scope, values = self._large.inside(leaf)
             axis = scope.index(variable)
-            self._carried[variable] = values.swapaxes(0, axis), self._leaves[leaf].swapaxes(0, axis)
-        return self._carried[variable]
+            self._carrier_views[variable] = values.swapaxes(0, axis), self._leaves[leaf].swapaxes(0, axis)
+        return self._carrier_views[variable]
 
 
 class _Table(NamedTuple):

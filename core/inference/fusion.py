@@ -7,7 +7,7 @@ multiplication and one scatter, which saves numpy's cost for each call. The pass
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, chain, pairwise, zip_longest
+from itertools import accumulate, chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +17,8 @@ from probtui.core.inference.plan import Plan
 
 Call = Callable[[], object]
 
-# Where a table starts, and how far one state of each of its variables moves the address.
-_Layout = tuple[int, Mapping[int, int]]
-_Contraction = tuple[_Layout, _Layout, _Layout]  # the result and the two operands
-
-_PADDING = (1, 0, 0, 0)  # a variable of one state, which moves no address
+_TABLES = 3  # of a contraction: the result and the two operands
+_NO_DIGIT = (1, 0, 0, 0)  # a variable of one state, which moves no address
 
 
 class Level(NamedTuple):
@@ -36,7 +33,8 @@ class SmallTables:
 
     def __init__(self, plan: Plan, leaves: Sequence[Array], most_cells: int) -> None:
         self._plan = plan
-        self._layouts: dict[int, _Layout] = {}
+        self._starts: dict[int, int] = {}
+        self._strides: dict[int, dict[int, int]] = {}  # how far one state of each variable moves the address
         end = 0
         for node, scope in enumerate(plan.scopes):
             if plan.cells[node] <= most_cells:
@@ -44,7 +42,7 @@ class SmallTables:
                 for variable in reversed(scope):
                     strides[variable] = stride
                     stride *= plan.sizes[variable]
-                self._layouts[node] = end, strides
+                self._starts[node], self._strides[node] = end, strides
                 end += plan.cells[node]
         self._posterior_starts = [0, *accumulate(plan.sizes)]
 
@@ -55,12 +53,11 @@ class SmallTables:
         self.inside, self.outside, self.posteriors = memory[:end], memory[end : 2 * end], memory[2 * end :]
 
     def __contains__(self, node: int) -> bool:
-        return node in self._layouts
+        return node in self._starts
 
     def view(self, side: Array, node: int) -> Array:
         """The node's table in `inside` or in `outside`."""
-        plan = self._plan
-        start, _ = self._layouts[node]
+        plan, start = self._plan, self._starts[node]
         return side[start : start + plan.cells[node]].reshape([plan.sizes[variable] for variable in plan.scopes[node]])
 
     def posterior(self, variable: int) -> Array:
@@ -71,63 +68,71 @@ class SmallTables:
         self._sums.fill(0)
         self.outside[-1] = 1
 
-    def fused(self, levels: Sequence[Sequence[int]], holders: Mapping[int, int]) -> tuple[list[Level], Call]:
-        """The calls that make each level's nodes, and one that sums each variable's holder to its posterior."""
-        plan, layouts, inside, outside = self._plan, self._layouts, self.inside, self.outside
-        contractions: list[_Contraction] = []
-        counts = []  # of each one's products
-        bounds = [0]  # of each level's products
-        for nodes in levels:
-            for node in nodes:
-                left, right = plan.operands[node]
-                contractions.append((layouts[node], layouts[left], layouts[right]))
-                counts.append(plan.work[node])
-            bounds.append(bounds[-1] + sum(map(plan.work.__getitem__, nodes)))
-        for variable, node in holders.items():
-            contractions.append(((self._posterior_starts[variable], {variable: 1}), layouts[node], layouts[node]))
-            counts.append(plan.cells[node])
-        k, i, j = _addresses(contractions, np.array(counts), plan.sizes)
-
+    def levels(self, nodes_by_level: Sequence[Sequence[int]]) -> list[Level]:
+        """The calls that make each level's nodes, and the outsides of their operands."""
+        inside, outside = self.inside, self.outside
+        k, i, j = self._addresses([node for nodes in nodes_by_level for node in nodes])
         # On the way down, each product gives two: an operand's outside is the result's outside times the other operand.
         operands, parents, siblings = _interleaved(i, j), _interleaved(k, k), _interleaved(j, i)
-        fused = []
-        for start, end in pairwise(bounds):
+        levels, end = [], 0
+        for nodes in nodes_by_level:
+            start, end = end, end + sum([self._plan.work[node] for node in nodes])
             once, twice = slice(start, end), slice(2 * start, 2 * end)
             up = partial(_add_products, inside, k[once], inside, i[once], inside, j[once])
             down = partial(_add_products, outside, operands[twice], outside, parents[twice], inside, siblings[twice])
-            fused.append(Level(up, down))
-        last = slice(bounds[-1], None)
-        return fused, partial(_add_products, self.posteriors, k[last], inside, i[last], outside, i[last])
+            levels.append(Level(up, down))
+        return levels
 
+    def _addresses(self, nodes: Sequence[int]) -> Array:
+        """Rows of k, i and j, with a column for each product of the contractions that make these nodes.
 
-def _interleaved(first: Array, second: Array) -> Array:
-    return np.array([first, second]).ravel(order="F")
+        A contraction's products are numbered. Written with a digit for each variable, that number gives their states.
+        """
+        plan = self._plan
+        starts: list[int] = []
+        digits = []  # for each variable of each contraction: its number of states, and its stride in the three tables
+        for node in nodes:
+            first, second = plan.operands[node]
+            starts += self._starts[node], self._starts[first], self._starts[second]
+            result, left, right = self._strides[node], self._strides[first], self._strides[second]
+            digits.append([(plan.sizes[v], result.get(v, 0), left.get(v, 0), right.get(v, 0)) for v in left | right])
+        places = list(zip_longest(*digits, fillvalue=_NO_DIGIT))
+        by_place = np.fromiter(chain.from_iterable(chain.from_iterable(places)), np.intp)
+
+        counts = np.array([plan.work[node] for node in nodes], np.intp)
+        addresses = np.array(starts, np.intp).reshape(-1, _TABLES).T.repeat(counts, axis=1)
+        numbers = _count_up_to_each(counts)
+        for place in by_place.reshape(len(places), len(nodes), len(_NO_DIGIT)):
+            sizes_and_strides = place.T.repeat(counts, axis=1)
+            numbers, states = np.divmod(numbers, sizes_and_strides[0])
+            addresses += states * sizes_and_strides[1:]
+        return addresses
+
+    def summing(self, holders: Mapping[int, int]) -> Call:
+        """The call that makes these variables' posteriors, each from the inside and the outside of a node."""
+        plan = self._plan
+        counts = np.array([plan.cells[node] for node in holders.values()], np.intp)
+        columns = [
+            [self._starts[node] for node in holders.values()],
+            [self._strides[node][variable] for variable, node in holders.items()],
+            [plan.sizes[variable] for variable in holders],
+            [self._posterior_starts[variable] for variable in holders],
+        ]
+        starts, strides, sizes, posterior_starts = np.array(columns, np.intp).repeat(counts, axis=1)
+        cells = _count_up_to_each(counts)
+        k, i = posterior_starts + cells // strides % sizes, starts + cells
+        return partial(_add_products, self.posteriors, k, self.inside, i, self.outside, i)
 
 
 def _add_products(result: Array, k: Array, left: Array, i: Array, right: Array, j: Array) -> None:
     np.add.at(result, k, left[i] * right[j])
 
 
-def _addresses(contractions: Sequence[_Contraction], counts: Array, sizes: Sequence[int]) -> Array:
-    """Rows of k, i and j, with a column for each product.
+def _count_up_to_each(counts: Array) -> Array:
+    """From [2, 3], [0, 1, 0, 1, 2]."""
+    firsts = (counts.cumsum() - counts).repeat(counts)
+    return np.asarray(np.arange(len(firsts)) - firsts)
 
-    A contraction's products are numbered. Written with a digit for each variable, that number gives their states.
-    """
-    if not contractions:
-        return np.empty((3, 0), dtype=np.intp)
-    starts: list[int] = []
-    digits = []  # for each variable of each contraction: its number of states, and its stride in the three tables
-    for (result_start, result), (left_start, left), (right_start, right) in contractions:
-        starts += result_start, left_start, right_start
-        digits.append([(sizes[v], result.get(v, 0), left.get(v, 0), right.get(v, 0)) for v in {*left, *right}])
-    flat = chain.from_iterable(chain.from_iterable(zip_longest(*digits, fillvalue=_PADDING)))
-    places = np.fromiter(flat, np.intp).reshape(-1, len(counts), len(_PADDING)).transpose(0, 2, 1)
 
-    addresses = np.array(starts).reshape(len(counts), -1).T.repeat(counts, axis=1)
-    ends = counts.cumsum()
-    numbers = np.arange(ends[-1]) - (ends - counts).repeat(counts)
-    for place in places:
-        of_products = place.repeat(counts, axis=1)
-        numbers, states = np.divmod(numbers, of_products[0])
-        addresses += states * of_products[1:]
-    return addresses
+def _interleaved(first: Array, second: Array) -> Array:
+    return np.array([first, second]).ravel(order="F")

@@ -38,8 +38,11 @@ class Compiled:
         if not network or not all(map(_can_be_compiled, network)):
             return
         # The network's own variables come first in the results, and any helpers after them.
-        own_tables = [table.parts()[-1] for table in network]
-        helper_tables = [part for table in network for part in table.parts()[:-1]]
+        own_tables, helper_tables = [], []
+        for table in network:
+            *helpers, own = table.parts()
+            own_tables.append(own)
+            helper_tables += helpers
         if not helper_tables and world_count(network.variables) <= MOST_WORLDS:
             self.number = {table.name: number for number, table in enumerate(own_tables)}
             self.program = JointTable(own_tables)

@@ -103,6 +103,11 @@ class BayesNet(NetworkModel, Factorised):
         return names
 
     @cached_property
+    def has_continuous(self) -> bool:
+        """As `names.has_continuous`, but without building the index."""
+        return any(variable.is_continuous for variable in self.variables)
+
+    @cached_property
     def graph(self) -> dict[str, tuple[str, ...]]:
         return {table.name: table.scope[:-1] for table in self}
 

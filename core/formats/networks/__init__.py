@@ -11,7 +11,7 @@ from probtui.core.base.words import listed
 from probtui.core.formats.networks.network_file import NetworkFile
 from probtui.core.models.bayes_net import BayesNet
 
-__getattr__ = on_first_use(__name__, "genie_equations", "genie_sums", "hugin_normals", "memory")
+__getattr__ = on_first_use(__name__, "genie_equations", "genie_sums", "hugin_normals", "memory", "writing")
 
 _XMLBIF = dict.fromkeys([".xml", ".xmlbif", ".bifxml", ".xml03", ".xbif"], "xmlbif")
 _BOTH = {".bif": "bif", **_XMLBIF, ".net": "hugin", ".xdsl": "genie", ".json": "pgmpy_json"}
@@ -37,9 +37,10 @@ def network_text(network: BayesNet, path: Path) -> str:
 def _reader_name(path: Path, text: str) -> str:
     if re.match(r"\s*<", text):  # Weka and SamIam save XML under .bif as well
         return "genie" if re.search(r"<smile\b", text, re.IGNORECASE) else "xmlbif"
-    if suffix(path) in READERS:
-        return READERS[suffix(path)]
-    is_data = suffix(path) in (".csv", ".tsv", ".xlsx", ".ods")
+    ending = suffix(path)
+    if ending in READERS:
+        return READERS[ending]
+    is_data = ending in (".csv", ".tsv", ".xlsx", ".ods")
     hint = "for a table of data, use `learn`" if is_data else _use_one_of(READERS)
     raise ProbError(f"the suffix of {path.name} names no format of networks", hint)
 

@@ -6,14 +6,14 @@ from itertools import product
 from pathlib import Path
 
 from probtui.core.base.errors import ProbError
+from probtui.core.formats.networks import writing
 from probtui.core.formats.networks.blocks import C_COMMENTS, Masked, start_of_rest
-from probtui.core.formats.networks.labelled_rows import LabelledRows
+from probtui.core.formats.networks.labelled_rows import EntryError, Label, rows_in_order
 from probtui.core.formats.networks.labels import IDENTIFIER_OR_INTEGER, spellings
 from probtui.core.formats.networks.network_builder import NetworkBuilder, unsupported
 from probtui.core.formats.networks.network_file import NetworkFile
 from probtui.core.formats.networks.properties import check_properties, declare_with_properties, label_properties
-from probtui.core.formats.networks.table_numerals import probability_table, split_numerals
-from probtui.core.formats.networks.writing import numerals, require_kinds
+from probtui.core.formats.networks.table_numerals import probability_table
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.variable import Variable
 
@@ -31,7 +31,8 @@ _PROPERTY = re.compile(
     r"(?:^|(?<=[;}]))\s*+property\b((?:[^;\n]++|\n(?![ \t]*+(?:\(|(?:property|type|table|default)\b)))*+)(?:;|\Z)",
     re.IGNORECASE,
 )
-_ENTRY = re.compile(r"\s*(?:\((?P<labels>[^)]*)\)|(?P<keyword>table|default)\b)(?P<numbers>[^;()]*);", re.IGNORECASE)
+# `(label) numbers;`, or a keyword in place of the label. Failing that, all the rest, so that nothing is passed over.
+_ENTRY = re.compile(r"\s*+(?:(\([^)]*+\)|table\b|default\b)([^;()]*+);|(.+))", re.IGNORECASE | re.DOTALL)
 
 
 def read(path: Path, text: str) -> NetworkFile:
@@ -39,7 +40,7 @@ def read(path: Path, text: str) -> NetworkFile:
 
 
 def write(network: BayesNet) -> Iterator[str]:
-    require_kinds(network, "BIF", ["chance"])
+    writing.require_kinds(network, "BIF", ["chance"])
     written = spellings(network, _KEYWORDS, plain_state=IDENTIFIER_OR_INTEGER)
     yield "network unknown {\n}"
     for variable in network.variables:
@@ -51,11 +52,11 @@ def write(network: BayesNet) -> Iterator[str]:
         yield "}"
     for table in network:
         *parents, child = [written[name] for name in table.scope]
-        rows = [", ".join(row) for row in numerals(table)]
+        rows = [", ".join(row) for row in writing.numerals(table)]
         if parents:
             yield f"probability ( {child.name} | {', '.join(parent.name for parent in parents)} ) {{"
-            for label, row in zip(_row_labels(parents), rows):
-                yield f"  ({label}) {row};"
+            for label, row in zip(product(*[parent.states for parent in parents]), rows):
+                yield f"  ({', '.join(label)}) {row};"
         else:
             yield f"probability ( {child.name} ) {{"
             yield f"  table {rows[0]};"
@@ -66,6 +67,7 @@ class _Reader:
     def __init__(self, path: Path, text: str) -> None:
         self.masked = Masked(text, C_COMMENTS)
         self.builder = NetworkBuilder.of_text(path, self.masked.text)
+        self._labels: dict[int, dict[str, Label]] = {}  # those met so far, by the number of parents
 
     def read(self) -> NetworkFile:
         with self.builder as builder:
@@ -128,7 +130,7 @@ class _Reader:
                 f"{name} should have {size} states, but lists {len(states)}",
                 "quote a label that holds a comma or a space",
             )
-        declare_with_properties(self.builder, Variable(name, tuple(states)), properties)
+        declare_with_properties(self.builder, name, states, properties)
 
     def _table(self, block: re.Match[str]) -> None:
         child, parents = self._child_and_parents(block["head"])
@@ -137,9 +139,7 @@ class _Reader:
         body, properties = self._without_properties(block["body"])
         if properties:
             check_properties(f"the table of {child}", properties)
-        rows = _regular_rows(written, body) or self._rows(written, body, block.start("body"))
-        self.builder.place = block.start("keyword")
-        self.builder.add(probability_table(family, rows))
+        self.builder.add(probability_table(family, self._rows(written, body.rstrip(), block.start("body"))))
 
     def _child_and_parents(self, head: str) -> tuple[str, list[str]]:
         """From `(child | parent, parent)`, or from JavaBayes' `(child parent parent)`."""
@@ -150,31 +150,33 @@ class _Reader:
         return names[0], names[1:] + self._names(after)
 
     def _rows(self, family: Sequence[Variable], body: str, offset: int) -> list[str]:
-        rows = LabelledRows(family)
-        position, end = 0, len(body.rstrip())
-        while position < end:
-            entry = _ENTRY.match(body, position)
-            if not entry:
-                self.builder.place = offset + start_of_rest(body, position)
-                raise ProbError(
-                    f"cannot read this row of {family[-1].name}: {self.masked.excerpt(body[position:])}",
-                    "a row is (state, state) 0.2, 0.8;",
-                )
-            self.builder.place = offset + entry.start("numbers")
-            position = entry.end()
-            if entry["labels"] is not None:
-                rows.add_row(self._names(entry["labels"], len(family) - 1), entry["numbers"])
-            elif entry["keyword"].lower() == "table":
-                rows.add_table(entry["numbers"])
-            else:
-                rows.add_default(entry["numbers"])
-        return rows.in_order()
+        heads, numbers, unread = zip(*_ENTRY.findall(body)) if body else ((), (), ())
+        if any(unread):
+            self.builder.place = offset + len(body) - len(unread[-1])
+            raise ProbError(
+                f"cannot read this row of {family[-1].name}: {self.masked.excerpt(unread[-1])}",
+                "a row is (state, state) 0.2, 0.8;",
+            )
+        try:
+            return rows_in_order(family, self._labels_of(heads, len(family) - 1), numbers)
+        except EntryError as error:
+            self.builder.place = offset + list(_ENTRY.finditer(body))[error.position].end(1)
+            raise
+
+    def _labels_of(self, heads: Sequence[str], parent_count: int) -> list[Label]:
+        """Tables repeat one another's labels, so each is read once."""
+        known = self._labels.setdefault(parent_count, {})
+        for head in set(heads).difference(known):
+            known[head] = tuple(self._names(head[1:-1], parent_count)) if head[0] == "(" else head.lower()
+        return list(map(known.__getitem__, heads))
 
     def _names(self, text: str, expected: int = 0) -> list[str]:
-        """Names apart by commas if that gives as many as expected, and otherwise by spaces too."""
-        words = list(filter(None, map(str.strip, text.split(",")))) if expected else []
-        if not expected or len(words) != expected:
-            words = text.replace(",", " ").split()
+        """Names apart by commas or spaces; by commas alone if only that gives as many as expected."""
+        words = text.replace(",", " ").split()
+        if expected and len(words) != expected:
+            between_commas = list(filter(None, map(str.strip, text.split(","))))
+            if len(between_commas) == expected:
+                words = between_commas
         return self.masked.unmasked(words)
 
     def _without_properties(self, body: str) -> tuple[str, list[str]]:
@@ -192,24 +194,3 @@ class _Reader:
                 f"cannot read this in {owner}: {self.masked.excerpt(rest)}",
                 "check its spelling and its `;`; a remark starts with `property` or //",
             )
-
-
-def _row_labels(parents: Sequence[Variable]) -> Iterator[str]:
-    return map(", ".join, product(*[parent.states for parent in parents]))
-
-
-def _regular_rows(family: Sequence[Variable], body: str) -> list[str] | None:
-    """The rows of a table laid out as programs write them, split in bulk. Anything unusual gives None."""
-    *parents, child = family
-    # Each `(label) numbers;` is three pieces: the space before it, its label and its numbers.
-    pieces = body.replace("(", ";").replace(")", ";").split(";")
-    gaps, labels, numbers = pieces[0::3], pieces[1::3], pieces[2::3]
-    by_label = dict(zip(labels, numbers))
-    try:
-        rows = list(map(by_label.__getitem__, _row_labels(parents)))
-    except KeyError:
-        return None
-    if len(pieces) != 3 * len(rows) + 1 or body.count(")") != len(rows) or not "".join(gaps).isspace():
-        return None
-    size = child.size
-    return rows if all(len(split_numerals(row)) == size for row in set(rows)) else None

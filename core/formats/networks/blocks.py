@@ -33,7 +33,8 @@ class Masked:
     def __init__(self, text: str, comments: str) -> None:
         self.strings: dict[str, str] = {}
         self.text = text
-        if any(mark in text for mark in ('"', "//", "/*", "%")):  # much faster than the search that it may spare
+        has_c_comment = "/" in text and ("//" in text or "/*" in text)  # one character is the quickest to look for
+        if has_c_comment or '"' in text or "%" in text:  # much faster than the search that it may spare
             self.text = re.sub(f"{_STRING}|{comments}", self._mask, text, flags=re.DOTALL)
 
     def _mask(self, match: re.Match[str]) -> str:

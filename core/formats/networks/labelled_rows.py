@@ -2,66 +2,73 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.formats.networks.table_numerals import split_numerals, wrong_count
 from probtui.core.probability.variable import Variable
 
+WHOLE, DEFAULT = "table", "default"
+Label: TypeAlias = tuple[str, ...] | str  # the parents' states, or one of those two words
 
-class LabelledRows:
-    def __init__(self, family: Sequence[Variable]) -> None:
-        *parents, self._child = family
-        keys = product(*[parent.states for parent in parents])
-        self._rows: dict[tuple[str, ...], str | None] = dict.fromkeys(keys)
-        self._default: str | None = None
-        self._is_started = False
-        self._is_whole = False
 
-    def add_table(self, text: str) -> None:
-        """Every number at once. The child varies slowest, and the last parent fastest."""
-        if self._is_started:
-            raise self._given_twice()
-        self._is_started = self._is_whole = True
-        numerals, height = split_numerals(text), len(self._rows)
-        if len(numerals) != height * self._child.size:
-            raise wrong_count(self._child.name, height * self._child.size, len(numerals))
-        self._rows = {key: " ".join(numerals[row::height]) for row, key in enumerate(self._rows)}
+class EntryError(ProbError):
+    """A fault in one of a table's entries. The reader knows its line from its position among them."""
 
-    def add_default(self, text: str) -> None:
-        self._check_row(text)
-        if self._default is not None:
-            raise ProbError(f"{self._child.name} has two default rows", "keep one of them")
-        self._default = text
+    def __init__(self, position: int, message: str, hint: str | None = None) -> None:
+        super().__init__(message, hint)
+        self.position = position
 
-    def add_row(self, labels: Sequence[str], text: str) -> None:
-        self._check_row(text)
-        key = tuple(labels)
-        if key not in self._rows:
-            raise ProbError(f"{self._row_name(key)} does not match the states of its parents")
-        if self._rows[key] is not None:
-            raise ProbError(f"{self._row_name(key)} appears twice")
-        self._rows[key] = text
 
-    def in_order(self) -> list[str]:
-        """Each row's numerals, the last parent varying fastest."""
-        texts = []
-        for key, row in self._rows.items():
-            text = row or self._default
-            if text is None:
-                raise ProbError(f"{self._row_name(key)} is missing")
-            texts.append(text)
-        return texts
+def rows_in_order(family: Sequence[Variable], labels: Sequence[Label], texts: Sequence[str]) -> list[str]:
+    """Each row's numerals, the last parent varying fastest. The table's entries have these labels and texts."""
+    *parents, child = family
+    wanted = list(product(*[parent.states for parent in parents]))
+    given = dict(zip(labels, texts))
+    if WHOLE in given:
+        if len(labels) > 1:
+            second = max(labels.index(WHOLE), 1)
+            raise EntryError(second, f"the numbers of {child.name} are given twice", "give one `table`, or else rows")
+        return _rows_of_whole(child, given[WHOLE], len(wanted))
 
-    def _check_row(self, text: str) -> None:
-        if self._is_whole:
-            raise self._given_twice()
-        self._is_started = True
+    _check_lengths(child, texts)
+    if len(given) < len(labels):
+        raise _repeated(child, labels)
+    default = given.pop(DEFAULT, "")
+    rows = [given.pop(label, default) for label in wanted]
+    if given:
+        stray = next(iter(given))
+        raise EntryError(labels.index(stray), f"{_row_name(child, stray)} does not match the states of its parents")
+    if "" in rows:
+        raise ProbError(f"{_row_name(child, wanted[rows.index('')])} is missing")
+    return rows
+
+
+def _rows_of_whole(child: Variable, text: str, row_count: int) -> list[str]:
+    """In a whole table the child varies slowest."""
+    numerals = split_numerals(text)
+    if len(numerals) != row_count * child.size:
+        raise EntryError(0, wrong_count(child.name, row_count * child.size, len(numerals)).message)
+    return [" ".join(numerals[row::row_count]) for row in range(row_count)]
+
+
+def _check_lengths(child: Variable, texts: Sequence[str]) -> None:
+    size = child.size
+    for text in dict.fromkeys(texts):  # large tables repeat their rows
         count = len(split_numerals(text))
-        if count != self._child.size:
-            raise ProbError(f"a row of {self._child.name} needs {self._child.size} numbers, but has {count}")
+        if count != size:
+            raise EntryError(texts.index(text), f"a row of {child.name} needs {size} numbers, but has {count}")
 
-    def _given_twice(self) -> ProbError:
-        return ProbError(f"the numbers of {self._child.name} are given twice", "give one `table`, or else rows")
 
-    def _row_name(self, key: Sequence[str]) -> str:
-        return f"the row ({', '.join(key)}) of {self._child.name}"
+def _repeated(child: Variable, labels: Sequence[Label]) -> EntryError:
+    first_at: dict[Label, int] = {}
+    for position, label in enumerate(labels):
+        if first_at.setdefault(label, position) != position:
+            break
+    if label == DEFAULT:
+        return EntryError(position, f"{child.name} has two default rows", "keep one of them")
+    return EntryError(position, f"{_row_name(child, label)} appears twice")
+
+
+def _row_name(child: Variable, label: Label) -> str:
+    return f"the row ({', '.join(label)}) of {child.name}"

@@ -81,13 +81,14 @@ class NetworkBuilder:
     ) -> Variable:
         """A new variable. `labelled` has its true name and states, if the file keeps those apart."""
         written = Variable(identifier, tuple(states))
-        name, labels = labelled or written
+        variable = labelled or written
         if kind in STAND_IN_STATES:
             if len(states) > 1:  # aGrUM gives a utility one, which means nothing
                 raise ProbError(f"{identifier} is a {kind} node, and so cannot have states")
-            labels = STAND_IN_STATES[kind]
-            written = Variable(identifier, labels)
-        variable = Variable(printable(name), tuple(map(printable, labels)))
+            written = Variable(identifier, STAND_IN_STATES[kind])
+            variable = Variable(variable.name, STAND_IN_STATES[kind])
+        if not (variable.name + "".join(variable.states)).isprintable():
+            variable = Variable(printable(variable.name), tuple(map(printable, variable.states)))
         if identifier in self.variables or variable.name in self._declared_at:
             raise ProbError(f"{variable.name} is declared twice")
         self.variables[identifier] = variable.checked()

@@ -1,7 +1,7 @@
 """The free-text properties of BIF and XMLBIF, in which JavaBayes saves findings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
 from probtui.core.base.errors import ProbError
@@ -17,18 +17,20 @@ _NUMBERS = re.compile(r"[\d\s.,()<>]+")
 
 
 def declare_with_properties(
-    builder: NetworkBuilder, written: Variable, texts: Iterable[str], kind: NodeKind = "chance"
+    builder: NetworkBuilder, name: str, states: Sequence[str], texts: Iterable[str], kind: NodeKind = "chance"
 ) -> None:
     """Declare a variable, with the labels and the finding that its properties hold."""
-    properties = [_key_and_value(text) for text in texts]
-    labels = {key: unquote(value) for key, value in properties}
-    builder.declare(written.name, written.states, labelled(written, labels), kind)
+    properties = list(map(_key_and_value, texts))
+    with_labels = None
+    if properties:
+        with_labels = labelled(Variable(name, tuple(states)), {key: unquote(value) for key, value in properties})
+    builder.declare(name, states, with_labels, kind)
     for key, value in properties:
-        names_a_state = bool(matching(value, written.states))
+        names_a_state = bool(matching(value, states))
         if key == "observed" or (key.lower() == "observed" and names_a_state):
-            builder.observe(written.name, [builder.state(written.name, value)])
+            builder.observe(name, [builder.state(name, value)])
         elif key != "position" and (names_a_state or _NUMBERS.fullmatch(value)) and suggests_finding(key.lower()):
-            raise unreadable_finding(written.name, key)
+            raise unreadable_finding(name, key)
 
 
 def check_properties(owner: str, texts: Iterable[str]) -> None:

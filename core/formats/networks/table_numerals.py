@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
@@ -21,32 +20,28 @@ _MANY_CELLS = 200  # in a smaller table, looking for repeated rows costs more th
 
 def probability_table(family: Sequence[Variable], pieces: Sequence[str]) -> CPD:
     """The child varies fastest. The numerals come in one piece, or in a piece for each row."""
-    table = CPD(family[-1], family[:-1])
-    numbers = _numbers(table, pieces)
+    numbers = _numbers(family, pieces)
     sums = np.add.reduce(numbers, axis=-1, keepdims=True)
     if not _all_near_one(sums):
-        raise _bad_sum(table, numbers, abs(sums - 1) > _SLACK)
-    table.cells = _cells(numbers / sums, pieces)
-    return table
+        raise _bad_sum(family, numbers, abs(sums - 1) > _SLACK)
+    return _table(family, numbers / sums, pieces)
 
 
 def weighted_table(family: Sequence[Variable], text: str) -> tuple[CPD, bool]:
     """A table whose rows need not sum to 1, and whether any had to be rescaled by more than rounding."""
-    table = CPD(family[-1], family[:-1])
-    numbers = _numbers(table, [text])
+    numbers = _numbers(family, [text])
     sums = np.add.reduce(numbers, axis=-1, keepdims=True)
     if not sums.all():
-        raise _bad_sum(table, numbers, sums == 0)
-    table.cells = _cells(numbers / sums, [text])
-    return table, not _all_near_one(sums)
+        raise _bad_sum(family, numbers, sums == 0)
+    return _table(family, numbers / sums, [text]), not _all_near_one(sums)
 
 
 def split_numerals(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _cells(probabilities: Array, pieces: Sequence[str]) -> TextCells:
-    return TextCells(probabilities, lambda: split_numerals(" ".join(pieces)))
+def _table(family: Sequence[Variable], probabilities: Array, pieces: Sequence[str]) -> CPD:
+    return CPD(family[-1], family[:-1], TextCells(probabilities, lambda: split_numerals(" ".join(pieces))))
 
 
 def _all_near_one(sums: Array) -> bool:
@@ -54,19 +49,20 @@ def _all_near_one(sums: Array) -> bool:
     return bool(min(values) >= 1 - _SLACK and max(values) <= 1 + _SLACK)
 
 
-def _numbers(table: CPD, pieces: Sequence[str]) -> Array:
-    size, count = table.shape[-1], math.prod(table.shape)
+def _numbers(family: Sequence[Variable], pieces: Sequence[str]) -> Array:
+    shape = [len(member.states) for member in family]
+    size, count = shape[-1], math.prod(shape)
     if count > _MANY_CELLS and count == size * len(pieces):
         # Large tables repeat their rows, so each distinct one is parsed once.
         positions = {row: position for position, row in enumerate(dict.fromkeys(pieces))}
         distinct = _floats(" ".join(positions))
         if distinct.size == size * len(positions):
             order = list(map(positions.__getitem__, pieces))
-            return distinct.reshape(-1, size).take(order, axis=0).reshape(table.shape)
+            return distinct.reshape(-1, size).take(order, axis=0).reshape(shape)
     numbers = _floats(" ".join(pieces))
     if numbers.size != count:
-        raise wrong_count(table.name, count, numbers.size)
-    return numbers.reshape(table.shape)
+        raise wrong_count(family[-1].name, count, numbers.size)
+    return numbers.reshape(shape)
 
 
 def wrong_count(name: str, needed: int, found: int) -> ProbError:
@@ -75,17 +71,20 @@ def wrong_count(name: str, needed: int, found: int) -> ProbError:
 
 def _floats(text: str) -> Array:
     numerals = split_numerals(text)
-    with suppress(ValueError):
+    try:
         numbers = list(map(float, numerals))
-        is_plain = "_" not in text and text.isascii()  # `float` takes 1_0 and the digits of other scripts
-        if is_plain and min(numbers, default=0) >= 0 and sum(numbers) < _LARGEST:
-            return np.array(numbers)
+    except ValueError:
+        numbers = [math.nan]
+    is_plain = "_" not in text and text.isascii()  # `float` takes 1_0 and the digits of other scripts
+    if is_plain and sum(numbers) < _LARGEST and ("-" not in text or min(numbers) >= 0):
+        return np.array(numbers)
     wrong = next((word for word in numerals if not is_numeral(word) or not 0 <= float(word) < _LARGEST), text)
     raise ProbError(f"{excerpt(wrong)} is not a probability")
 
 
-def _bad_sum(table: CPD, numbers: Array, is_wrong: Array) -> ProbError:
+def _bad_sum(family: Sequence[Variable], numbers: Array, is_wrong: Array) -> ProbError:
     """The error for the first row that is no distribution. The numbers may be a table in another order."""
+    table = CPD(family[-1], family[:-1])
     index = tuple(np.argwhere(is_wrong)[0, :-1].tolist())
     size = table.shape[-1]
     other_sums = [numbers.reshape(-1, size).sum(axis=0), numbers.reshape(size, -1).sum(axis=0)]

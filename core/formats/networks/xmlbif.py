@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from probtui.core.base.errors import ProbError
 from probtui.core.formats.networks.diagrams import add_decision, utility_table
-from probtui.core.formats.networks.labelled_rows import LabelledRows
+from probtui.core.formats.networks.labelled_rows import DEFAULT, WHOLE, EntryError, Label, rows_in_order
 from probtui.core.formats.networks.labels import spellings
 from probtui.core.formats.networks.markup import (
     SINGLY_SPACED,
@@ -110,7 +110,7 @@ def _variable(builder: NetworkBuilder, element: Element) -> None:
     check_attributes(builder, element, name or "a variable", _VARIABLE_ATTRIBUTES)
     check_children(builder, element, name or "a variable", _VARIABLE)
     states = texts(element, "outcome", "value")
-    declare_with_properties(builder, Variable(name, tuple(states)), properties_of(element), kind)
+    declare_with_properties(builder, name, states, properties_of(element), kind)
     for state in texts(element, "obs", "observed"):
         builder.observe(name, [builder.state(name, state)])
 
@@ -154,18 +154,20 @@ def _table(builder: NetworkBuilder, element: Element, version: str) -> None:
 
 
 def _old_rows(builder: NetworkBuilder, element: Element, family: Sequence[Variable]) -> list[str]:
-    rows = LabelledRows(family)
-    for table in texts(element, "table"):
-        rows.add_table(table)
+    numbers = texts(element, "table")
+    labels: list[Label] = [WHOLE for _ in numbers]
+    lines = [line_of(element) for _ in numbers]
     for row in element:
         if row.tag not in ("entry", "default"):
             continue
         builder.place = line_of(row)
         check_children(builder, row, f"a row of {family[-1].name}", _ROW)
-        numbers = "".join(texts(row, "table"))
-        if row.tag == "entry":
-            rows.add_row(texts(row, "value"), numbers)
-        else:
-            rows.add_default(numbers)
+        labels.append(tuple(texts(row, "value")) if row.tag == "entry" else DEFAULT)
+        numbers.append("".join(texts(row, "table")))
+        lines.append(line_of(row))
     builder.place = line_of(element)
-    return rows.in_order()
+    try:
+        return rows_in_order(family, labels, numbers)
+    except EntryError as error:
+        builder.place = lines[error.position]
+        raise
