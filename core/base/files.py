@@ -22,7 +22,7 @@ read_observer: ContextVar[Callable[[Path, bytes], None] | None] = ContextVar("re
 
 def suffix(path: Path) -> str:
     """The suffix that names the format, in lower case and without any `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,14 +38,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _require_file(path: Path) -> None:
-    if not path.exists():
+    if path.is_file():
+        limits.FILE_BYTES.check(path.stat().st_size)
+    elif path.is_dir():
+        raise ProbError(f"{path} is a folder, not a file")
+    elif path.exists():  # a device or a pipe might never end
+        raise ProbError(f"{path} is not an ordinary file")
+    else:
         siblings = [sibling.name for sibling in path.parent.iterdir()] if path.parent.is_dir() else []
         raise ProbError(f"there is no file {path}", did_you_mean(path.name, siblings))
-    if path.is_dir():
-        raise ProbError(f"{path} is a folder, not a file")
-    if not path.is_file():  # a device or a pipe might never end
-        raise ProbError(f"{path} is not an ordinary file")
-    limits.FILE_BYTES.check(path.stat().st_size)
 
 
 def _is_compressed(path: Path) -> bool:

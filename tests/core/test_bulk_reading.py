@@ -75,3 +75,11 @@ def test_one_accent_far_down_a_file_is_read(tmp_path):
     text = "town,size\n" + "Bern,small\n" * 200_000 + "Zürich,large\n"
     (tmp_path / "towns.csv").write_text(text, "utf-8")
     assert read_text(tmp_path / "towns.csv").endswith("Zürich,large\n")
+
+
+@pytest.mark.parametrize("word", ["niño", "señal", "“yes”", "don’t", "Zoë"])
+def test_a_short_western_file_is_not_taken_for_a_rare_encoding(tmp_path, word):
+    text = f"name,weather\n{word},rain\n"
+    path = tmp_path / "short.csv"
+    path.write_bytes(text.encode("cp1252"))
+    assert read_text(path) == text
