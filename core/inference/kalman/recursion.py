@@ -35,18 +35,22 @@ class Slices(NamedTuple):
     regimes: Array
 
     def at(self, steps: Array) -> Slice:
-        parts, regimes = self.parts, self.regimes[steps]
-        if (regimes == regimes[0]).all():  # as is usual; one copy of each matrix then serves all the steps
-            regimes = regimes[:1]
+        parts, regimes = self.parts, once_if_alike(self.regimes[steps])
         return Slice(
             parts.transition.take(regimes, axis=-1),
-            parts.offset.take(steps, axis=-1),
+            parts.offset[..., steps],
             parts.noise.take(regimes, axis=-1),
             parts.sensors.take(regimes, axis=-1),
             parts.sensor_noise.take(regimes, axis=-1),
-            parts.measured.take(steps, axis=-1),
-            parts.is_seen.take(steps, axis=-1),
+            parts.measured[..., steps],
+            once_if_alike(parts.is_seen[:, steps]),
         )
+
+
+def once_if_alike(by_step: Array) -> Array:
+    """As is usual. One copy then serves all the steps, and so does whatever is worked out from such copies alone."""
+    first = by_step[..., :1]
+    return first if (by_step == first).all() else by_step
 
 
 class Update(NamedTuple):
@@ -71,7 +75,7 @@ def update(predicted: Belief, now: Slice, arithmetic: Arithmetic) -> Update:
     """A sensor at a time, so that no matrix is inverted: K = Σ hᵀ / s, where s = h Σ hᵀ + r, and μ + K (z − h μ)."""
     mean, covariance = map(arithmetic.tidied, predicted)
     correction = np.zeros_like(mean)
-    residuals, variances = np.zeros_like(now.measured), np.zeros(now.is_seen.shape, mean.dtype)
+    residuals, variances = np.zeros_like(now.measured), np.zeros((len(now.is_seen), mean.shape[-1]), mean.dtype)
     for sensor, (noise, is_seen) in enumerate(zip(now.sensor_noise, now.is_seen)):
         row = now.sensors[sensor, None]
         with_sensor = dot(covariance, transposed(row))
@@ -102,9 +106,9 @@ def _in_joseph_form(narrowed: Array, gain: Array, row: Array, noise: Array) -> A
     return np.asarray((narrowed + transposed(narrowed)) / 2)
 
 
-def smoother_gain(filtered: Belief, following: Slice, arithmetic: Arithmetic) -> tuple[Array, Array]:
-    """The smoother's gain G = Σ Fᵀ (Σ⁻)⁻¹, and the covariance that would remain if the next state were known."""
-    covariance, transition = filtered.covariance, following.transition
+def smoother_gain(covariance: Array, following: Slice, arithmetic: Arithmetic) -> tuple[Array, Array]:
+    """From the filter's Σ: the gain G = Σ Fᵀ (Σ⁻)⁻¹, and what would remain of Σ if the next state were known."""
+    transition = following.transition
     with_next = dot(transition, covariance)
     predicted = arithmetic.tidied(dot(with_next, transposed(transition)) + following.noise)
     gain = transposed(arithmetic.solved(predicted, with_next))

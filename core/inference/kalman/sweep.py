@@ -1,6 +1,7 @@
 """The filter along a run of times.
 
 A long run in floats is cut into blocks that advance side by side, so there are about √n calls into numpy, not n.
+Covariances do not depend on what is measured, so blocks that agree in them share one.
 """
 
 import math
@@ -31,25 +32,28 @@ def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
     starts = _block_starts(start, in_turn) if is_blocked else start
     for _ in firsts:  # one round nearly always does; at worst, each round settles one more block
         updates = _side_by_side(starts, in_turn, arithmetic)
-        ends = Belief(updates.mean[..., :-1, -1], updates.covariance[..., :-1, -1])
+        ends = updates.belief.at(slice(block_length - 1, -1, block_length))
         if not is_blocked or _agree(ends, starts.at(slice(1, None))):
             break
         starts = Belief(*(np.concatenate(pair, axis=-1) for pair in zip(start, ends)))
-    return Update(*(part.reshape(*part.shape[:-2], steps.size)[..., :length] for part in updates))
+    return Update(*(part[..., :length] for part in updates))
 
 
 def _side_by_side(belief: Belief, in_turn: Sequence[Slice], arithmetic: Arithmetic) -> Update:
-    """Its arrays end in an axis for the blocks, and then one for the steps within them."""
+    """The update at every time, a block after another."""
+    count, steady = belief.mean.shape[-1], belief._replace(covariance=belief.covariance[..., :1])
+    if count > 1 and _agree(steady, belief):
+        belief = steady
     parts: list[Array] = []
     for done, now in enumerate(in_turn):
         progress.report("stepping through time", done, len(in_turn))
         found = update(predict(belief, now), now, arithmetic)
         if done == 0:
-            parts = [np.empty((len(in_turn), *each.shape), each.dtype) for each in found]
+            parts = [np.empty((*each.shape[:-1], count, len(in_turn)), each.dtype) for each in found]
         for part, each in zip(parts, found):
-            part[done] = each
+            part[..., done] = each
         belief = found.belief
-    return Update(*(np.moveaxis(part, 0, -1) for part in parts))
+    return Update(*(part.reshape(*part.shape[:-2], count * len(in_turn)) for part in parts))
 
 
 def _agree(first: Belief, second: Belief) -> bool:
@@ -68,7 +72,7 @@ def _block_starts(start: Belief, in_turn: Sequence[Slice]) -> Belief:
     """
     size, count = len(start.mean), in_turn[0].offset.shape[-1]
     constant = np.identity(size + 1)[-1, :, None]
-    given = Belief(np.eye(size, size + 1)[..., None].repeat(count, axis=-1), np.zeros((size, size, count)))
+    given = Belief(np.eye(size, size + 1)[..., None].repeat(count, axis=-1), np.zeros((size, size, 1)))
     squares = np.zeros((size + 1, size + 1, count))
     for each in in_turn:
         now = each._replace(offset=each.offset * constant, measured=each.measured * constant)
@@ -79,7 +83,8 @@ def _block_starts(start: Belief, in_turn: Sequence[Slice]) -> Belief:
 
     mean, covariance = start.mean[..., 0], start.covariance[..., 0]
     means, covariances, identity = [], [], np.identity(size)
-    for end, noise, square in zip(*(np.moveaxis(part, -1, 0) for part in (*given, squares))):
+    noises = np.broadcast_to(given.covariance, (size, size, count))
+    for end, noise, square in zip(*(np.moveaxis(part, -1, 0) for part in (given.mean, noises, squares))):
         means.append(mean)
         covariances.append(covariance)
         information, slope = square[:size, :size], end[:, :size]

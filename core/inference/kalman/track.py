@@ -28,7 +28,7 @@ from probtui.core.base.numbers import (
     near_fraction,
 )
 from probtui.core.inference.kalman.arithmetic import EXACT, FLOATS, Arithmetic, dot, long_decimals
-from probtui.core.inference.kalman.recursion import Belief, Slice, Slices, Update, smoother_gain
+from probtui.core.inference.kalman.recursion import Belief, Slice, Slices, Update, once_if_alike, smoother_gain
 from probtui.core.inference.kalman.state_space import StateSpace
 from probtui.core.inference.kalman.sweep import sweep
 
@@ -39,6 +39,8 @@ _SETTLING_STEPS = 10  # measurements by each sensor, beyond one for each variabl
 _SPARE_DIGITS = 50  # of a long decimal, beyond those that the range of the variances can cancel
 _FLOAT_RANGE = 4  # powers of ten; among variances no further apart, floats lose nothing that matters
 _CONTRADICTION = 1e-9  # of a measurement that others determine; a residual below this is rounding
+_UNSTEADY_STEPS = 400  # most covariances have stopped changing after so many, and the rest of the run is then quicker
+_LONG_RUN = 20_000  # steps; only then does it pay to take those apart
 _CHUNK = 2048  # steps whose matrices fit in the processor's cache together
 
 
@@ -67,7 +69,9 @@ class Track:
             self._digits += 2 * spread
             limits.DIGITS.check(self._digits)
             settled = _settled_at(space) if spread > _FLOAT_RANGE else 0
-            plan = [(range(settled), long_decimals(self._digits)), (range(settled, self.length), FLOATS)]
+            steady = settled + _UNSTEADY_STEPS if self.length > settled + _LONG_RUN else self.length
+            plan = [(range(settled), long_decimals(self._digits))]
+            plan += [(range(settled, steady), FLOATS), (range(steady, self.length), FLOATS)]
 
         belief = self._before_start
         self._legs: list[_Leg] = []
@@ -163,10 +167,13 @@ class Track:
             stop = min(first + _CHUNK, count - 1)
             following = leg.slices.at(np.arange(first + 1, stop + 1))
             chunk = slice(first, stop)
-            gains[..., chunk], remaining[..., chunk] = smoother_gain(beliefs.at(chunk), following, leg.arithmetic)
+            covariances = once_if_alike(beliefs.covariance[..., chunk])
+            gains[..., chunk], remaining[..., chunk] = smoother_gain(covariances, following, leg.arithmetic)
         if leg.steps.stop < self.length:
             following = self.space.slices(range(leg.steps.stop, leg.steps.stop + 1), leg.arithmetic).at(np.array([0]))
-            gains[..., -1:], remaining[..., -1:] = smoother_gain(beliefs.at([-1]), following, leg.arithmetic)
+            gains[..., -1:], remaining[..., -1:] = smoother_gain(
+                beliefs.covariance[..., -1:], following, leg.arithmetic
+            )
         return gains, remaining
 
     def covariance(self, earlier: int, later: int) -> Array:
