@@ -79,6 +79,11 @@ def listed(items: Iterable[str], last: str = "and", most: int = _MOST_LISTED) ->
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
+def abridged(text: str, most: int) -> str:
+    """Its first so many characters, with a sign of any more."""
+    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+
+
 def magnitude(count: int) -> str:
     """`1,024`, or `about 10^30`."""
     if count < _LARGEST_WRITTEN:

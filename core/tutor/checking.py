@@ -1,8 +1,6 @@
 """Marking the answer to a query, or a page's rank."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
@@ -19,15 +17,12 @@ from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.events import as_events
 from probtui.core.probability.evidence import Intervention
 from probtui.core.probability.query import Query
-from probtui.core.tutor import cs50_figures
-from probtui.core.tutor.cs50_bugs import heredity_mistakes, is_assignment, pagerank_mistakes
+from probtui.core.tutor.attempts import Submission
+from probtui.core.tutor.cs50 import figures
+from probtui.core.tutor.cs50.by_hand import heredity_mistakes, is_assignment, pagerank_mistakes
 from probtui.core.tutor.diagnosis import possible_mistakes
-from probtui.core.tutor.marking import Submission
-from probtui.core.tutor.mistakes import Mistake
-from probtui.core.tutor.slips import Remembered
+from probtui.core.tutor.mistakes.mistake import DIAGNOSED_ROWS, Mistake, MistakesByRow, Remembered, where_defined
 from probtui.core.tutor.verdicts import UNEXPLAINED, mark
-
-_DIAGNOSED_CELLS = 12  # of a distribution; a mistake that explains so many explains them all
 
 
 def read_as_events(query: Query) -> Query | None:
@@ -40,7 +35,7 @@ def read_as_events(query: Query) -> Query | None:
     return query.as_propositions()._replace(interventions=interventions)
 
 
-def right_answer(model: Model, query: Query, mode: Mode = "auto") -> Numbers:
+def right_answer(model: Model, query: Query, mode: Mode) -> Numbers:
     right = ask(model, query, mode)
     if is_range(query, right):
         raise no_single_answer(query)
@@ -62,45 +57,34 @@ def no_single_answer(query: Query) -> ProbError:
     return ProbError(f"{query} has no single answer to check", "the facts leave it open: give its range, as 0.1..0.3")
 
 
-def query_mistakes(model: Model, query: Query, mode: Mode) -> list[Iterable[Mistake]]:
+def query_mistakes(model: Model, query: Query, mode: Mode) -> MistakesByRow:
     """What the usual mistakes give for each of the answer's first rows. Empty for a table."""
     asked = query.own_part
     if len(query.columns) > len(asked.targets):  # a table, whose rows answer different questions
         return []
     if model.names.has_continuous and needs_continuous(model, query):
         return []
-    worlds = islice(assignments(asked.targets), _DIAGNOSED_CELLS)
+    worlds = islice(assignments(asked.targets), DIAGNOSED_ROWS)
     cells = (query._replace(targets=(*as_events(world), *asked.events)) for world in worlds)
     return [Remembered(possible_mistakes(model, cell, mode)) for cell in cells]
 
 
 def mark_query(
-    model: Model,
-    query: Query,
-    right: Numbers,
-    submission: Submission,
-    mode: Mode = "auto",
-    mistakes: Sequence[Iterable[Mistake]] = (),
+    model: Model, query: Query, right: Numbers, submission: Submission, mode: Mode, mistakes: MistakesByRow
 ) -> Verdict:
-    """`right` is the query's `right_answer`. To mark many answers, pass the same `query_mistakes` each time."""
-    candidates = mistakes or query_mistakes(model, query, mode) or [()]
+    """`right` is the query's `right_answer`."""
     if not isinstance(model, Family) or model.is_edited or not query.is_plain:
-        return mark(right, submission, candidates)
+        return mark(right, submission, mistakes)
 
     # The model and the query are such as CS50's heredity.py takes.
-    printed = cs50_figures.printed_by_heredity(submission.attempts, [row.value for row in right.rows])
+    printed = figures.printed_by_heredity(submission.attempts, [row.value for row in right.rows])
     conditional = query.hard_part
     if conditional.evidence and is_assignment(model, conditional):  # the program never conditions one on the traits
         joint = Conditional((*conditional.events, *conditional.evidence))
         product = ask(model, Query.of(joint), mode).value
-        printed = cs50_figures.returned_as_joint(submission.attempts[0], product) or printed
-        candidates = [chain(_joint_mistakes(model, joint), candidates[0])]
-    return mark(right, submission, candidates, printed)
-
-
-def _joint_mistakes(family: Family, joint: Conditional) -> Iterator[Mistake]:
-    with suppress(ProbError):
-        yield from heredity_mistakes(family, joint)
+        printed = figures.returned_as_joint(submission.attempts[0], product) or printed
+        mistakes = [where_defined(heredity_mistakes(model, joint), *mistakes[:1])]
+    return mark(right, submission, mistakes, printed)
 
 
 def right_rank(ranking: Ranking, page: int, rounds: int | None) -> Numbers:
@@ -119,8 +103,8 @@ def mark_rank(ranking: Ranking, page: int, rounds: int | None, right: Numbers, s
         said = "That is the rank if jumps land on any page. Here they land only on the personal pages."
         return mark(right, submission, [[Mistake("uniform-jumps", plain, said, "Rule")]])
     (attempt,) = submission.attempts
-    printed = cs50_figures.printed_by_pagerank(attempt, ranking, page, rounds)
+    printed = figures.printed_by_pagerank(attempt, ranking, page, rounds)
     sampled = None
     if not printed and not attempt.matches(right.value):
-        sampled = cs50_figures.sampled_by_surfer(attempt, ranking, page, rounds)
+        sampled = figures.sampled_by_surfer(attempt, ranking, page, rounds)
     return mark(right, submission, [pagerank_mistakes(ranking, page, rounds)], printed, sampled or UNEXPLAINED)

@@ -1,7 +1,6 @@
 """Every mistake that could be made in one query, whatever its model and its evidence."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
@@ -18,29 +17,32 @@ from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event
 from probtui.core.probability.evidence import Jeffrey, Likelihood, SoftEvidence
 from probtui.core.probability.query import Query
-from probtui.core.tutor.cs50_bugs import heredity_mistakes
-from probtui.core.tutor.distribution_mistakes import equally_likely, forgotten_coefficient
-from probtui.core.tutor.misreadings import misreadings
-from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake, Mistakes, not_normalised
-from probtui.core.tutor.potential_mistakes import potential_mistakes
-from probtui.core.tutor.wrong_adjustments import wrong_adjustments
+from probtui.core.tutor.cs50.by_hand import heredity_mistakes
+from probtui.core.tutor.mistakes.adjustments import wrong_adjustments
+from probtui.core.tutor.mistakes.distributions import equally_likely, forgotten_coefficient
+from probtui.core.tutor.mistakes.misreadings import misreadings
+from probtui.core.tutor.mistakes.mistake import NEAR_MISS_DIGITS, Mistake, where_defined
+from probtui.core.tutor.mistakes.potentials import potential_mistakes
+from probtui.core.tutor.mistakes.probabilities import ProbabilityMistakes, not_normalised
 
 _MOST_LOOPY_VARIABLES = 200  # on a larger network the rounds take too long for a guess
 
 
 def possible_mistakes(model: Model, query: Query, mode: Mode) -> Iterator[Mistake]:
     """For a query whose answer is one number, the most telling first. None is worked out until it is asked for."""
-    yield from misreadings(model, query, mode)
-    yield from wrong_adjustments(model, query, mode)
+    kinds = [misreadings(model, query, mode), wrong_adjustments(model, query, mode)]
     if isinstance(model, Family) and not model.is_edited and query.is_plain:
-        with suppress(ProbError):
-            yield from heredity_mistakes(model, query.hard_part)
-    with suppress(ProbError):
-        yield from forgotten_coefficient(model, query, mode)
-    with suppress(ProbError):
-        yield from _Diagnosis(model, query, mode)
-    with suppress(ProbError):
-        yield from equally_likely(model, query, mode)
+        kinds.append(heredity_mistakes(model, query.hard_part))
+    kinds += [
+        forgotten_coefficient(model, query, mode),
+        _on_plain_events(model, query, mode),
+        equally_likely(model, query, mode),
+    ]
+    return where_defined(*kinds)
+
+
+def _on_plain_events(model: Model, query: Query, mode: Mode) -> Iterator[Mistake]:
+    yield from _Diagnosis(model, query, mode)  # a generator, so that not even the grounding is done until it is needed
 
 
 class _Diagnosis:
@@ -60,16 +62,13 @@ class _Diagnosis:
         self.board = Board(factors, mode)
 
     def __iter__(self) -> Iterator[Mistake]:
-        usual = Mistakes(self.board, self.query, self._probability, self._describe)
-        for mistakes in (
+        return where_defined(
             potential_mistakes(self.board, self.query),
             self._filtered(),
             self._weighed_only(),
-            usual,
+            ProbabilityMistakes(self.board, self.query, self._probability, self._describe),
             self._loopy(),
-        ):
-            with suppress(ProbError):
-                yield from mistakes
+        )
 
     def _describe(self, event: Event) -> str:
         return str(self.sources.get(event, event))
@@ -101,9 +100,9 @@ class _Diagnosis:
             yield Mistake("filtered-not-smoothed", self._probability(self.query.events, earlier), said, "Conditioning")
 
     def _weighed_only(self) -> Iterator[Mistake]:
-        """Not normalised, with likelihoods as they were typed. A report has any that exceed 1 over their sum."""
+        """Not normalised, with likelihoods as typed: a report has ratios above 1 divided by their sum."""
         likelihoods = [source.ratios for source in self.sources.values() if isinstance(source, Likelihood)]
-        sums = [total(ratios) for ratios in likelihoods if any(not is_formula(r) and r > 1 for r in ratios)]
+        sums = [total(ratios) for ratios in likelihoods if any(not is_formula(each) and each > 1 for each in ratios)]
         if sums:
             joint = self._probability((*self.query.events, *self.query.evidence), ())
             yield not_normalised(self.board, self.query, product([joint, *sums]))
@@ -117,4 +116,4 @@ class _Diagnosis:
             "That is what loopy belief propagation gives, as in the library of CS50's lecture. "
             "Round a loop it is only an estimate."
         )
-        yield Mistake("loopy", estimate, said, "Result", digits=NEAR_MISS_DIGITS)
+        yield Mistake("loopy", estimate, said, digits=NEAR_MISS_DIGITS)

@@ -26,7 +26,8 @@ def door_faults(effect: Effect, door: str, names: Collection[str] | None) -> lis
         if name in (*effect.causes, *effect.outcomes, *effect.given):
             return [f"{name} is part of the question."]
     find_fault = partial(back_door_fault if door == "back" else _front_door_fault, effect)
-    if fault := find_fault(names):
+    fault = find_fault(names)
+    if fault:
         return [fault.said]
     spare = [name for name in names if not find_fault(set(names) - {name})]
     return [f"That works, but it is not minimal: {spare[0]} can be left out."] if spare else []
@@ -37,9 +38,8 @@ def back_door_fault(effect: Effect, names: Collection[str]) -> Fault | None:
     causes = listed(effect.causes, "or")
     for name in names:
         if name in effect.mediators:
-            return Fault(
-                "adjusted-for-mediator", f"{name} is a mediator: to hold it fixed blocks the effect of {causes}."
-            )
+            said = f"{name} is a mediator: to hold it fixed blocks the effect of {causes}."
+            return Fault("adjusted-for-mediator", said)
         if name in effect.descendants:
             said = f"{name} is an effect of {causes}: to hold it fixed can open a collider."
             return Fault("adjusted-for-collider", said)
@@ -52,7 +52,8 @@ def back_door_fault(effect: Effect, names: Collection[str]) -> Fault | None:
 
 
 def _front_door_fault(effect: Effect, names: Collection[str]) -> Fault | None:
-    if path := effect.causal_path(avoiding=names):
+    path = effect.causal_path(avoiding=names)
+    if path:
         return Fault("left-out", f"The causal path {short_path(effect, path)} goes round it.")
     inward = effect.adjusting_for(()).active_path(effect.causes, names)
     return _left_open(effect, inward or effect.way_out(names).active_path([*names], effect.outcomes))

@@ -14,7 +14,7 @@ from probtui.core.probability.conditional import Conditional, written
 from probtui.core.probability.events import Is
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable
-from probtui.core.tutor.exercises import Exercise, pick, some
+from probtui.core.tutor.exercises import Exercise, different, pick, some
 
 TOPICS = ("joint", "conditional", "bayes", "independence")
 
@@ -102,15 +102,8 @@ class Quiz(NamedTuple):
 
 def generate(network: BayesNet, topic: str | None, count: int, seed: int) -> list[QuizQuestion]:
     """So many different questions, or as many as the network allows."""
-    chance, topics = random.Random(seed), _topics(network, topic)
-    questions: list[QuizQuestion] = []
-    for _ in range(_TRIES_A_QUESTION * count):
-        question = _draw_question(network, pick(chance, topics), chance)
-        if question is not None and question not in questions:
-            questions.append(question)
-        if len(questions) == count:
-            break
-    return questions
+    rng, topics = random.Random(seed), _topics(network, topic)
+    return different(lambda: _draw_question(network, pick(rng, topics), rng), count, _TRIES_A_QUESTION)
 
 
 def _topics(network: BayesNet, topic: str | None) -> Sequence[str]:
@@ -120,36 +113,36 @@ def _topics(network: BayesNet, topic: str | None) -> Sequence[str]:
     return TOPICS if has_numbers else ["independence"]
 
 
-def _draw_question(network: BayesNet, topic: str, chance: random.Random) -> QuizQuestion | None:
+def _draw_question(network: BayesNet, topic: str, rng: random.Random) -> QuizQuestion | None:
     """None if the draw makes a poor question."""
     early = sorted(network.tables, key=network.position.__getitem__)[:_EARLY_VARIABLES]
-    nearest = list(reach([pick(chance, early)], network.neighbours))[:_NEIGHBOURHOOD]
+    nearest = list(reach([pick(rng, early)], network.neighbours))[:_NEIGHBOURHOOD]
     near = [network[name].variable for name in nearest]
     if topic == "independence":
-        query = _independence_query(network, near, chance)
+        query = _independence_query(network, near, rng)
     else:
-        query = _probability_query(network, topic, near, chance)
+        query = _probability_query(network, topic, near, rng)
     return None if query is None else QuizQuestion(topic, query)
 
 
-def _independence_query(network: BayesNet, near: Sequence[Variable], chance: random.Random) -> Conditional | None:
+def _independence_query(network: BayesNet, near: Sequence[Variable], rng: random.Random) -> Conditional | None:
     candidates = near if len(near) >= _SHORTEST_TRAIL else network.variables
-    first, *others = some(chance, candidates, pick(chance, _INDEPENDENCE_SIZES))
+    first, *others = some(rng, candidates, pick(rng, _INDEPENDENCE_SIZES))
     if not others or others[0].name in network.neighbours(first.name):
         return None
     return Conditional((first, others[0]), tuple(others[1:]))
 
 
 def _probability_query(
-    network: BayesNet, topic: str, near: Sequence[Variable], chance: random.Random
+    network: BayesNet, topic: str, near: Sequence[Variable], rng: random.Random
 ) -> Conditional | None:
-    variables = some(chance, near, pick(chance, _PROBABILITY_SIZES))
+    variables = some(rng, near, pick(rng, _PROBABILITY_SIZES))
     variables.sort(key=lambda variable: network.position[variable.name])
     if len(variables) == 1 or len(network.factors(variables)) > _MOST_ANCESTORS:
         return None
     if any(map(is_open, variables)):  # its states are spans, and no values
         return None
-    events = tuple(Is.state(variable, pick(chance, range(variable.size))) for variable in variables)
+    events = tuple(Is.state(variable, pick(rng, range(variable.size))) for variable in variables)
     if topic == "bayes" and variables[0].name not in reach([variables[-1].name], network.parents):
         return None  # Bayes' rule reasons from an effect to its cause
     query = {

@@ -1,15 +1,15 @@
 """What a quiz tells its taker: hints and verdicts that keep the answer back, the score, and what to revise."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from probtui.core.base.numbers import Number, board_text, decimal_text, exact_text, is_rational
+from probtui.core.base.numbers import board_text, decimal_text, is_rational
 from probtui.core.base.words import listed
 from probtui.core.document.answers import Answer, Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked
-from probtui.core.document.step import Claim, Step, plain
+from probtui.core.document.step import Claim, Detail, Step, outline, plain
 from probtui.core.tutor.exercises import Exercise
 from probtui.core.tutor.quiz import AnyQuestion, Grade, Quiz
 from probtui.core.tutor.verdicts import UNEXPLAINED
@@ -34,33 +34,30 @@ _GRADE_TEXTS = {
 }
 
 
-def hints(solved: Answer) -> Sequence[Step]:
-    """The steps before the first that states the answer. The last one always does."""
-    steps = solved.working.steps[:-1] if solved.working else []
-    if not isinstance(solved, Numbers):
-        return steps
-    spellings = [re.escape(text) for text in (exact_text(solved.value), decimal_text(solved.value)) if text]
-    states_answer = re.compile(rf"(?<![\d./])({'|'.join(spellings)})(?![\d/])")
-    return list(takewhile(lambda step: not states_answer.search(step.text), steps))
-
-
-def exercise_hints(exercise: Exercise, solved: Answer) -> list[Step]:
-    """Its advice, and then the working as far as the first line that has the answer, even in other terms."""
-    assert isinstance(solved, Numbers)
-    shown = [Step("", [exercise.advice])]
-    for step in solved.working.steps[:-1] if solved.working else ():
-        claims = list(takewhile(lambda claim: not _has_number(plain(claim), solved.value), step.claims))
-        if claims:
-            shown.append(Step(step.rule, claims))
-        if len(claims) < len(step.claims):
+def hints(question: AnyQuestion, solved: Answer) -> list[Step]:
+    """Any advice, and then the working as far as the first line that has the answer. Its last step always has."""
+    shown = [Step("", [question.advice])] if isinstance(question, Exercise) else []
+    for node in outline(solved.working.steps[:-1] if solved.working else (), Detail.BRIEF):
+        claims = list(node.step.claims)
+        if node.step.text.endswith(":"):  # it only announces its substeps
+            claims += [claim for child in node.children for claim in child.step.claims]
+        safe = list(takewhile(lambda claim: not _gives_away(plain(claim), solved), claims))
+        if safe:
+            shown.append(replace(node.step, claims=safe))
+        if len(safe) < len(claims):
             break
     return shown
 
 
-def _has_number(text: str, value: Number) -> bool:
-    if not is_rational(value):
+def _gives_away(text: str, solved: Answer) -> bool:
+    """Whether it has the answer's number, rounded or in any terms."""
+    if not isinstance(solved, Numbers):
+        return False
+    value = solved.value
+    is_written_exactly = is_rational(value) and not board_text(value).startswith("≈")
+    if not is_written_exactly:
         return board_text(value) in text or decimal_text(value) in text
-    return any(Fraction(numeral) == value for numeral in _NUMERAL.findall(text))
+    return any(numeral == decimal_text(value) or Fraction(numeral) == value for numeral in _NUMERAL.findall(text))
 
 
 def without_solution(verdict: Verdict, question: AnyQuestion) -> Verdict:

@@ -33,6 +33,7 @@ from probtui.core.probability.variable import worlds
 _SPREAD = 2  # a probability stays within this factor of the original, so that what is rare stays rare
 _LEAST_ROOM = 2  # but it may always rise by so many units of its last digit, or 0.01 could hardly move
 _LOSS_SPREAD = Fraction(3, 10)  # of a loss, either way
+_QUARTERS = 4  # they are typed as 0.25, but eighths as 1/8 and not as 0.125
 _TRIES = 20  # for numbers that must meet a further condition; most do at the first
 
 Chances = tuple[Fraction, ...]
@@ -56,8 +57,8 @@ class Variation:
     # Numbers
 
     def _drawn(self, chances: Chances) -> Chances:
-        """Each cell in turn trades some units of the last digit with another, so that the sum stays."""
-        denominator = _grid(chances) * self._fineness
+        """Each cell in turn trades some units of the last digit with the largest, so that the sum stays."""
+        denominator = _tidy_denominator(chances) * self._fineness
         original = [int(chance * denominator) for chance in chances]
         least = [math.ceil(Fraction(units, _SPREAD)) for units in original]
         most = [max(units * _SPREAD, units + _LEAST_ROOM) for units in original]
@@ -233,11 +234,11 @@ class Variation:
             yield self._drawn((chance, 1 - chance))[0]
 
 
-def _grid(chances: Chances) -> int:
+def _tidy_denominator(chances: Chances) -> int:
     """The common denominator; for decimals, the power of ten that has all their digits."""
     denominator = math.lcm(*(chance.denominator for chance in chances))
     decimal = terminating_text(Fraction(1, denominator))
-    is_binary_fraction = denominator % 5 and denominator > 4  # eighths are typed as such, and not as 0.125
+    is_binary_fraction = denominator % 5 != 0 and denominator > _QUARTERS
     if decimal is None or is_binary_fraction:
         return denominator
     return int(10 ** len(decimal.partition(".")[2]))
@@ -246,7 +247,7 @@ def _grid(chances: Chances) -> int:
 def _last_digit(number: Fraction) -> Fraction:
     """The unit that a number is a tidy multiple of: 10 for 170 and for 100, 0.1 for 2.5, 1/3 for 2/3."""
     if number.denominator > 1:
-        return Fraction(1, _grid((number,)))
+        return Fraction(1, _tidy_denominator((number,)))
     unit = 1
     while number % (unit * 10) == 0 and abs(number) >= unit * 100:
         unit *= 10

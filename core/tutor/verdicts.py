@@ -1,13 +1,13 @@
 """The verdict on an answer: right, too coarse or wrong, and where a wrong one parts from the working."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Step
-from probtui.core.tutor.marking import Submission, diagnose, is_too_coarse
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.attempts import Submission, diagnose, is_too_coarse
+from probtui.core.tutor.mistakes.mistake import Mistake, MistakesByRow
 
 UNANSWERED = "unanswered"  # in place of a mistake's name, for `= ?`
 UNEXPLAINED = "None of the usual mistakes gives it; `steps` shows the working."
@@ -16,14 +16,11 @@ UNEXPLAINED = "None of the usual mistakes gives it; `steps` shows the working."
 def mark(
     right: Numbers,
     submission: Submission,
-    candidates: Sequence[Iterable[Mistake]] = ((),),
+    mistakes: MistakesByRow = (),
     printed: str | None = None,
     unexplained: str = UNEXPLAINED,
 ) -> Verdict:
-    """`candidates` are the mistakes that each of the first rows could show.
-
-    `printed` says why the answer is what a course's program should give, if it is.
-    """
+    """`printed` says why the answer is what a course's program should give, if it is."""
     attempts = submission.attempts
     pairs = [(attempt, row.value) for attempt, row in zip(attempts, right.rows, strict=True)]
     matches = all(attempt.matches(value) for attempt, value in pairs)
@@ -35,7 +32,7 @@ def mark(
     if matches:
         said = f"{submission.text} is too coarse to tell: give more digits, at least two significant ones."
         return wrong_verdict(right, said, "too-coarse")
-    mistake = diagnose(attempts, candidates)
+    mistake = diagnose(attempts, right.rows, mistakes)
     if mistake is None and all(attempt.matches(value) or attempt.is_slip(value) for attempt, value in pairs):
         said = f"{submission.text} is off by one in its last digit. Round to the nearest, and only at the end."
         return wrong_verdict(right, said, "rounding-slip")
@@ -74,8 +71,8 @@ def _with_parting(verdict: Verdict, mistake: Mistake) -> Verdict:
 
 def _parted_steps(steps: Sequence[Step], mistake: Mistake) -> list[Step]:
     """The parting comes before the step with the mistake's rule, or else before the last."""
-    rules = [step.rule for step in steps if not step.is_aside]
-    place = rules.index(mistake.rule) if mistake.rule in rules else len(rules) - 1
+    places = [place for place, step in enumerate(steps) if not step.is_aside]
+    place = next((place for place in places if steps[place].rule == mistake.rule), max(places, default=0))
     # The verdict says why it is wrong, so the working need only say what was done.
     done = mistake.said if mistake.wrong is None else Sentence(["You took ", mistake.wrong, "."])
     return [*steps[:place], Step("You part here", [Marked(done, "bad")]), *steps[place:]]

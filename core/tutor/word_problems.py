@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from probtui.core.base.words import counted, listed
-from probtui.core.tutor import exercises as advice
+from probtui.core.tutor import advice
 from probtui.core.tutor.exercises import Exercise, between, pick, some
 
 _COMPARISONS = {">=": "at least", ">": "more than", "<=": "at most", "<": "fewer than"}
@@ -18,27 +18,25 @@ _COLOURS = ("red", "blue", "green", "white")
 _Option = tuple[str, str, str]  # the line, the advice, and the question in words
 
 
-def word_problem(topic: str, chance: random.Random) -> Exercise:
-    return pick(chance, _MAKERS[topic])(topic, chance)
+def word_problem(topic: str, rng: random.Random) -> Exercise:
+    return pick(rng, _MAKERS[topic])(topic, rng)
 
 
-def _one_of(
-    topic: str, chance: random.Random, story: str, setup: Sequence[str], options: Sequence[_Option]
-) -> Exercise:
-    line, hint, question = pick(chance, options)
+def _one_of(topic: str, rng: random.Random, story: str, setup: Sequence[str], options: Sequence[_Option]) -> Exercise:
+    line, hint, question = pick(rng, options)
     return Exercise(topic, line, hint, f"{story} {question}", tuple(setup))
 
 
 # Expectation and variance
 
 
-def _spinner(topic: str, chance: random.Random) -> Exercise:
-    values = sorted(some(chance, range(9), 3))
-    first, second = between(chance, 1, 4), between(chance, 1, 5)
+def _spinner(topic: str, rng: random.Random) -> Exercise:
+    values = sorted(some(rng, range(9), 3))
+    first, second = between(rng, 1, 4), between(rng, 1, 5)
     chances = [f"0.{tenths}" for tenths in (first, second, 10 - first - second)]
     story = f"A spinner scores X, which is {listed(map(str, values), 'or')}, with probabilities {listed(chances)}."
     setup = [f"var X in {{{', '.join(map(str, values))}}}", f"P(X) = <{', '.join(chances)}>"]
-    a, b = between(chance, 2, 5), between(chance, 1, 9)
+    a, b = between(rng, 2, 5), between(rng, 1, 9)
     on_mean = [
         ("E[X]", advice.MEAN, "What is E[X]?"),
         ("E[X**2]", advice.MEAN_OF_FUNCTION, "What is E[X²]?"),
@@ -50,11 +48,11 @@ def _spinner(topic: str, chance: random.Random) -> Exercise:
         ("SD(X)", advice.DEVIATION, "What is the standard deviation of X?"),
         (f"Var({a}X + {b})", advice.SCALING, f"What is Var({a}X + {b})?"),
     ]
-    return _one_of(topic, chance, story, setup, on_mean if topic == "expectation" else on_spread)
+    return _one_of(topic, rng, story, setup, on_mean if topic == "expectation" else on_spread)
 
 
-def _two_dice(topic: str, chance: random.Random) -> Exercise:
-    sides, a = pick(chance, (3, 4, 6)), between(chance, 2, 4)
+def _two_dice(topic: str, rng: random.Random) -> Exercise:
+    sides, a = pick(rng, (3, 4, 6)), between(rng, 2, 4)
     story = f"X and Y are two independent rolls of a fair die with the faces 1 to {sides}."
     setup = [f"X, Y ~ uniform(1..{sides})"]
     on_mean = [
@@ -67,7 +65,7 @@ def _two_dice(topic: str, chance: random.Random) -> Exercise:
         (f"Var({a}X + Y)", advice.SCALING, f"What is Var({a}X + Y)?"),
         ("Cov(X, X + Y)", advice.COVARIANCE, "What is Cov(X, X + Y)?"),
     ]
-    return _one_of(topic, chance, story, setup, on_mean if topic == "expectation" else on_spread)
+    return _one_of(topic, rng, story, setup, on_mean if topic == "expectation" else on_spread)
 
 
 # Counting
@@ -77,9 +75,9 @@ _ORDERED = "Fill the places one at a time, and multiply the numbers of choices."
 _TWO_GROUPS = "Choose from each group apart, and multiply."
 
 
-def _club(topic: str, chance: random.Random) -> Exercise:
-    n, k = between(chance, 6, 12), between(chance, 3, 4)
-    juniors = between(chance, 3, n - 3)
+def _club(topic: str, rng: random.Random) -> Exercise:
+    n, k = between(rng, 6, 12), between(rng, 3, 4)
+    juniors = between(rng, 3, n - 3)
     options = [
         (f"C({n}, {k})", _UNORDERED, f"In how many ways can it choose a team of {k}?"),
         (f"perm({n}, {k})", _ORDERED, f"In how many ways can it fill {k} different posts, if nobody holds two?"),
@@ -89,11 +87,11 @@ def _club(topic: str, chance: random.Random) -> Exercise:
             f"{juniors} of them are juniors. How many teams of 4 have exactly 2 juniors?",
         ),
     ]
-    return _one_of(topic, chance, f"A club has {n} members.", [], options)
+    return _one_of(topic, rng, f"A club has {n} members.", [], options)
 
 
-def _codes(topic: str, chance: random.Random) -> Exercise:
-    n, k = between(chance, 5, 9), between(chance, 3, 4)
+def _codes(topic: str, rng: random.Random) -> Exercise:
+    n, k = between(rng, 5, 9), between(rng, 3, 4)
     options = [
         (f"{n}^{k}", _ORDERED, "How many codes are there, if a digit may be used again?"),
         (f"perm({n}, {k})", _ORDERED, "How many codes use no digit twice?"),
@@ -103,22 +101,22 @@ def _codes(topic: str, chance: random.Random) -> Exercise:
             "Each digit is chosen at random. How likely is it that some digit appears more than once?",
         ),
     ]
-    return _one_of(topic, chance, f"A code is a row of {k} digits, each from 1 to {n}.", [], options)
+    return _one_of(topic, rng, f"A code is a row of {k} digits, each from 1 to {n}.", [], options)
 
 
-def _flags(topic: str, chance: random.Random) -> Exercise:
-    counts = [between(chance, 2, 4), between(chance, 2, 3), between(chance, 1, 3)]
+def _flags(topic: str, rng: random.Random) -> Exercise:
+    counts = [between(rng, 2, 4), between(rng, 2, 3), between(rng, 1, 3)]
     flags = listed(f"{count} {colour}" for count, colour in zip(counts, _COLOURS))
     hint = "Count the orders as if all were different. Then divide by the orders within each colour."
     option = (f"multinomial({', '.join(map(str, counts))})", hint, "How many different rows can they make?")
-    return _one_of(topic, chance, f"{flags} flags all hang in a row. Flags of one colour look alike.", [], [option])
+    return _one_of(topic, rng, f"{flags} flags all hang in a row. Flags of one colour look alike.", [], [option])
 
 
 # Named distributions
 
 
-def _tail(chance: random.Random, things: str) -> _Option:
-    sign, bound = pick(chance, list(_COMPARISONS)), between(chance, 2, 3)
+def _tail(rng: random.Random, things: str) -> _Option:
+    sign, bound = pick(rng, list(_COMPARISONS)), between(rng, 2, 3)
     return (
         f"P(X {sign} {bound})",
         advice.TAIL,
@@ -126,20 +124,20 @@ def _tail(chance: random.Random, things: str) -> _Option:
     )
 
 
-def _seeds(topic: str, chance: random.Random) -> Exercise:
-    n, p = between(chance, 5, 8), pick(chance, _TENTHS[1:-1])
-    k = between(chance, 2, n - 2)
+def _seeds(topic: str, rng: random.Random) -> Exercise:
+    n, p = between(rng, 5, 8), pick(rng, _TENTHS[1:-1])
+    k = between(rng, 2, n - 2)
     story = f"Each of {n} seeds sprouts with probability {p}, independently. X is the number of sprouts."
     options = [
         (f"P(X={k})", advice.ONE_VALUE, f"How likely is it that there are exactly {k} sprouts?"),
-        _tail(chance, "sprouts"),
+        _tail(rng, "sprouts"),
         ("Var(X)", advice.NAMED_MOMENT, "What is Var(X)?"),
     ]
-    return _one_of(topic, chance, story, [f"X ~ binomial({n}, {p})"], options)
+    return _one_of(topic, rng, story, [f"X ~ binomial({n}, {p})"], options)
 
 
-def _darts(topic: str, chance: random.Random) -> Exercise:
-    p, k = Fraction(1, between(chance, 3, 6)), between(chance, 2, 4)
+def _darts(topic: str, rng: random.Random) -> Exercise:
+    p, k = Fraction(1, between(rng, 3, 6)), between(rng, 2, 4)
     story = (
         f"Each dart hits with probability {p}, independently. X counts the throws up to and including the first hit."
     )
@@ -148,18 +146,18 @@ def _darts(topic: str, chance: random.Random) -> Exercise:
         (f"P(X > {k})", "Which throws have to miss?", f"How likely is it that more than {k} throws are needed?"),
         ("E[X]", advice.NAMED_MOMENT, "What is E[X]?"),
     ]
-    return _one_of(topic, chance, story, [f"X ~ geometric({p})"], options)
+    return _one_of(topic, rng, story, [f"X ~ geometric({p})"], options)
 
 
-def _calls(topic: str, chance: random.Random) -> Exercise:
-    rate, k = between(chance, 2, 4), between(chance, 1, 4)
+def _calls(topic: str, rng: random.Random) -> Exercise:
+    rate, k = between(rng, 2, 4), between(rng, 1, 4)
     story = f"X, the number of calls in an hour, has a Poisson distribution with mean {rate}."
     exactly = (f"P(X={k})", advice.ONE_VALUE, f"How likely is an hour with exactly {counted(k, 'call')}?")
-    return _one_of(topic, chance, story, [f"X ~ poisson({rate})"], [exactly, _tail(chance, "calls")])
+    return _one_of(topic, rng, story, [f"X ~ poisson({rate})"], [exactly, _tail(rng, "calls")])
 
 
-def _bulbs(topic: str, chance: random.Random) -> Exercise:
-    size, faulty, drawn = between(chance, 9, 12), between(chance, 3, 4), between(chance, 3, 4)
+def _bulbs(topic: str, rng: random.Random) -> Exercise:
+    size, faulty, drawn = between(rng, 9, 12), between(rng, 3, 4), between(rng, 3, 4)
     story = (
         f"Of {size} bulbs, {faulty} are faulty. You take {drawn} different ones at random, and X of them are faulty."
     )
@@ -168,15 +166,15 @@ def _bulbs(topic: str, chance: random.Random) -> Exercise:
         for k in (1, 2)
     ]
     options.append(("P(X >= 1)", advice.NONE_DRAWN, "How likely is it that at least one is faulty?"))
-    return _one_of(topic, chance, story, [f"X ~ hypergeometric(N={size}, K={faulty}, n={drawn})"], options)
+    return _one_of(topic, rng, story, [f"X ~ hypergeometric(N={size}, K={faulty}, n={drawn})"], options)
 
 
 # Draws
 
 
-def _bag(topic: str, chance: random.Random) -> Exercise:
-    one, other = some(chance, _COLOURS, 2)
-    ones, others, replaces = between(chance, 3, 5), between(chance, 3, 7), between(chance, 1, 4) == 1
+def _bag(topic: str, rng: random.Random) -> Exercise:
+    one, other = some(rng, _COLOURS, 2)
+    ones, others, replaces = between(rng, 3, 5), between(rng, 3, 7), between(rng, 1, 4) == 1
     manner = "putting each back" if replaces else "putting none back"
     story = f"A bag holds {ones} {one} and {others} {other} beads. You draw 3, one at a time, {manner}."
     setup = [f"First, Second, Third ~ draw({{{one}: {ones}, {other}: {others}}}, replace={str(replaces).lower()})"]
@@ -193,15 +191,15 @@ def _bag(topic: str, chance: random.Random) -> Exercise:
     if not replaces:
         question = f"The second is {other}. How likely is it that the first was {one}?"
         options.append((f"P(First={one} | Second={other})", advice.BY_SYMMETRY, question))
-    return _one_of(topic, chance, story, setup, options)
+    return _one_of(topic, rng, story, setup, options)
 
 
 # Chains
 
 
-def _machine(topic: str, chance: random.Random) -> Exercise:
-    breaks, days = pick(chance, ("0.1", "0.2", "0.3")), between(chance, 2, 3)
-    is_mended = pick(chance, ("0.4", "0.5", "0.6"))  # the two never add up to 1, which would make every day alike
+def _machine(topic: str, rng: random.Random) -> Exercise:
+    breaks, days = pick(rng, ("0.1", "0.2", "0.3")), between(rng, 2, 3)
+    is_mended = pick(rng, ("0.4", "0.5", "0.6"))  # the two never add up to 1, which would make every day alike
     story = (
         f"A machine that is up one day is down the next with probability {breaks}. "
         f"One that is down is up the next day with probability {is_mended}. It is up on day 0."
@@ -217,12 +215,12 @@ def _machine(topic: str, chance: random.Random) -> Exercise:
         for state in ("up", "down")
     ]
     options.append(("time to Machine=down from up", advice.TIME, "On average, how many days until it is first down?"))
-    return _one_of(topic, chance, story, setup, options)
+    return _one_of(topic, rng, story, setup, options)
 
 
-def _gambler(topic: str, chance: random.Random) -> Exercise:
-    goal, p = between(chance, 3, 4), pick(chance, (Fraction(1, 3), Fraction(2, 5), Fraction(1, 2), Fraction(2, 3)))
-    start = between(chance, 1, goal - 1)
+def _gambler(topic: str, rng: random.Random) -> Exercise:
+    goal, p = between(rng, 3, 4), pick(rng, (Fraction(1, 3), Fraction(2, 5), Fraction(1, 2), Fraction(2, 3)))
+    start = between(rng, 1, goal - 1)
     story = (
         f"You have {counted(start, 'coin')}. In each round you win one with probability {p}, or else lose one. "
         f"You stop at 0 coins or at {goal}."
@@ -236,7 +234,7 @@ def _gambler(topic: str, chance: random.Random) -> Exercise:
         (f"reach Coins={goal} from {start}", advice.REACH, f"How likely are you to end with {goal}?"),
         (f"time to Coins in {{0, {goal}}} from {start}", advice.TIME, "On average, how many rounds do you play?"),
     ]
-    return _one_of(topic, chance, story, setup, options)
+    return _one_of(topic, rng, story, setup, options)
 
 
 # A maker that is listed twice is twice as likely.

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from probtui.core.base.numbers import Number, is_formula, is_infinite, near_fraction
+from probtui.core.base.numbers import is_formula, is_infinite, near_fraction
+from probtui.core.base.words import abridged
 from probtui.core.document.answers import Verdict
 from probtui.sessions.export.problem import Problem
 
@@ -49,6 +50,7 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^a-z])")
+_ANSWERED_BY_NAME = ("decide", "inform", "vpi", "mpe", "map", "viterbi", "blanket", "separate")
 _QUOTED_LENGTH = 50  # characters of a comment, enough to find it
 _ROWS_COMPARED = 200  # of one answer; nobody quotes a later row in a comment
 _TELLING_DIGITS = 2  # a number with fewer significant digits is near too many answers by chance
@@ -77,10 +79,8 @@ class Numeral(NamedTuple):
 
 
 def answer_values(problems: Iterable[Problem]) -> list[Fraction]:
-    values: list[Number | None] = [row.value for each in problems for row in each.result.rows[:_ROWS_COMPARED]]
-    return [
-        near_fraction(value) for value in values if value is not None and not (is_formula(value) or is_infinite(value))
-    ]
+    values = (row.value for each in problems for row in each.result.rows[:_ROWS_COMPARED] if row.value is not None)
+    return [near_fraction(value) for value in values if not (is_formula(value) or is_infinite(value))]
 
 
 def gives_away(comment: str, near: Sequence[Problem], answers: Sequence[Fraction], given: Collection[Fraction]) -> bool:
@@ -91,9 +91,10 @@ def gives_away(comment: str, near: Sequence[Problem], answers: Sequence[Fraction
     near_answers = answer_values(near)
     has_words = any(character.isalpha() for character in comment)
     for numeral in map(Numeral.of, _NUMERAL.finditer(comment)):
-        if has_words and (numeral.value in given or (numeral.is_whole and numeral.significant < _TELLING_DIGITS)):
+        is_short = numeral.significant < _TELLING_DIGITS
+        if has_words and (numeral.value in given or (numeral.is_whole and is_short)):
             continue
-        if numeral.rounds(near_answers) or (numeral.significant >= _TELLING_DIGITS and numeral.rounds(answers)):
+        if numeral.rounds(near_answers) or (not is_short and numeral.rounds(answers)):
             return True
     return False
 
@@ -103,12 +104,7 @@ def _names_answer(comment: str, problem: Problem) -> bool:
     if isinstance(problem.answer, Verdict):
         return bool(_VERDICT.match(comment))
     rows = problem.result.rows
-    if (
-        "?" in comment
-        or not rows
-        or not rows[0].key
-        or problem.command not in ("decide", "inform", "vpi", "mpe", "map", "viterbi", "blanket", "separate")
-    ):
+    if problem.command not in _ANSWERED_BY_NAME or "?" in comment or not rows or not rows[0].key:
         return False
     keys = [row.key for row in rows] if problem.command == "blanket" else [rows[0].key]
     answer = set(_words(" ".join(label for key in keys for label in key)))
@@ -124,7 +120,7 @@ def _words(text: str) -> list[str]:
 
 
 def excerpt(comment: str) -> str:
-    return f"“{comment}”" if len(comment) <= _QUOTED_LENGTH else f"“{comment[:_QUOTED_LENGTH].rstrip()}…”"
+    return f"“{abridged(comment, _QUOTED_LENGTH)}”"
 
 
 def asks(comment: str) -> bool:

@@ -11,11 +11,11 @@ from probtui.core.probability.evidence import typed_form
 from probtui.core.probability.standing import Standing
 from probtui.sessions.export import model_text
 from probtui.sessions.export.answer_forms import answer_form, answer_text
+from probtui.sessions.export.directions import directions, statement
 from probtui.sessions.export.keyboard import typeable
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
-from probtui.sessions.export.tasks import directions, statement
 from probtui.sessions.export.worksheet import cases_to_classify
-from probtui.sessions.state import Notebook, State
+from probtui.sessions.state import State
 
 _WIDTH = 100  # of a comment
 _HOW = (
@@ -84,11 +84,9 @@ class _Writer:
             self._state_evidence(problem.state.evidence)
         question, answer = _question_text(problem), answer_text(problem)
         has_factors = problem.command != "factor" or self._factors >= problem.worked_factors
-        is_marked = (
-            bool(answer) and has_factors and self._holds(problem.state, [typeable(f"check {problem.line} = {answer}")])
-        )
+        trial = [typeable(f"check {problem.line} = {answer}")]
         head = _comment(f"{self._number}. {problem.wording or statement(problem)}")
-        if is_marked:
+        if answer and has_factors and self._holds(problem.state, trial):
             head += [*_comment(directions(problem)), *_case_lines(problem), *_comment(answer_form(problem))]
             rounds = problem.state.notebook.rounds
             option = f" rounds={rounds}" if problem.command == "rank" and rounds is not None else ""
@@ -133,8 +131,8 @@ class _Writer:
             if any(":=" in line for line in tables) and not self._holds(state.starting_over(), tables):
                 tables = [*parameters, *model_text.table_lines(model)]
         if problem.edited:  # EM needs to be told first
-            tables += model_text.hidden_lines(State(notebook=Notebook(hidden=problem.edited.hidden)))
-        tables += [*problem.edits, *model_text.hidden_lines(state)]
+            tables += model_text.hidden_lines(problem.edited.hidden)
+        tables += [*problem.edits, *model_text.hidden_lines(state.notebook.hidden)]
         return [*tables, *model_text.loss_lines(state), *model_text.factor_lines(state, problem.given_factors)]
 
     def _state_scenarios(self, state: State) -> None:
@@ -181,6 +179,5 @@ def _additions(old: Sequence[str], new: Sequence[str]) -> list[str] | None:
 
 
 def _is_same_row(before: str, after: str) -> bool:
-    return (
-        before.startswith(("P(", "loss ", "utility ")) and before.partition(" = <")[:2] == after.partition(" = <")[:2]
-    )
+    head, opening, _ = before.partition(" = <")
+    return bool(opening) and head.startswith(("P(", "loss ", "utility ")) and after.startswith(head + opening)

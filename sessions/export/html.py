@@ -9,7 +9,10 @@ from probtui.core.base.words import printable
 from probtui.core.document.figures import Cell, Drawing, Grid, Marked, Tree
 from probtui.core.document.step import Outline
 from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
-from probtui.sessions.export.common import (
+from probtui.sessions.export.html_text import MATHEMATICS, inline, text
+from probtui.sessions.export.measure import PAGE_WIDTH, width
+from probtui.sessions.export.network_picture import network_picture
+from probtui.sessions.export.parts import (
     MORE_STEPS,
     Chart,
     Part,
@@ -20,9 +23,6 @@ from probtui.sessions.export.common import (
     step_parts,
     tree_table,
 )
-from probtui.sessions.export.html_text import MATHEMATICS, inline, text
-from probtui.sessions.export.measure import PAGE_WIDTH, width
-from probtui.sessions.export.network_picture import network_picture
 from probtui.sessions.export.plot_picture import plot_picture
 from probtui.sessions.export.shapes import Picture
 from probtui.sessions.export.svg import svg

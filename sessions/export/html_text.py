@@ -8,8 +8,8 @@ from probtui.core.base.expression import Equation, Expression, Term
 from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import CODE, SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import Stacking, stacked_halves, width
+from probtui.sessions.export.parts import CODE, SUBSCRIPT_RUN, plain_subscript
 
 _WIDEST_UNBROKEN = 34  # digits; a wider term would not fit on a phone
 _POWER = re.compile(r"\^(\d+)")
@@ -25,6 +25,8 @@ def text(content: str) -> str:
 
 
 class _Mathematics(Stacking):
+    minus = "−"
+
     def write(self, expression: Expression | Equation) -> str:
         """A line breaks between two terms rather than inside one."""
         written = super().write(expression)
@@ -56,10 +58,6 @@ class _Mathematics(Stacking):
 
     def root(self, inside: str) -> str:
         return f'√<span style="border-top:1px solid">{inside}</span>'
-
-    def ratio(self, top: str, bottom: str) -> str:
-        sign = "−" if top.startswith("-") else ""
-        return sign + self.fraction(top.removeprefix("-"), bottom)
 
     def decimal(self, digits: str) -> str:
         mantissa, _, exponent = digits.partition("e")

@@ -8,7 +8,11 @@ from probtui.core.base.expression import Equation
 from probtui.core.document.figures import Drawing, Marked, Tree
 from probtui.core.document.step import Outline
 from probtui.sessions.export.arrangement import Columns, columns_for, equation_lines
-from probtui.sessions.export.common import (
+from probtui.sessions.export.latex_tables import table
+from probtui.sessions.export.latex_text import MATHEMATICS, inline, text
+from probtui.sessions.export.measure import PAGE_WIDTH, width
+from probtui.sessions.export.network_picture import network_picture
+from probtui.sessions.export.parts import (
     MORE_STEPS,
     Chart,
     Part,
@@ -19,10 +23,6 @@ from probtui.sessions.export.common import (
     step_parts,
     tree_table,
 )
-from probtui.sessions.export.latex_tables import table
-from probtui.sessions.export.latex_text import MATHEMATICS, inline, text
-from probtui.sessions.export.measure import PAGE_WIDTH, width
-from probtui.sessions.export.network_picture import network_picture
 from probtui.sessions.export.plot_picture import plot_picture
 from probtui.sessions.export.tikz import COLOUR_DEFINITIONS, tikz
 from probtui.sessions.export.tree_picture import tree_picture
@@ -45,15 +45,11 @@ def page(title: str, blocks: Sequence[Block]) -> str:
     if is_to_fill_in(blocks):
         lines.append(rf"{{\rightskip=0pt\parfillskip=0pt{_NAME_LINE}}}")
     for section in filter(None, sections_of(blocks)):
-        lines.extend(_section(section))
+        if is_to_fill_in(section):
+            lines.append(r"\needroom{8cm}")
+        lines.append(_paragraphs(section, Columns()))
     lines.append(r"\end{document}")
     return "\n".join(lines) + "\n"
-
-
-def _section(parts: Sequence[Part]) -> Iterator[str]:
-    if is_to_fill_in(parts):
-        yield r"\needroom{8cm}"
-    yield _paragraphs(parts, Columns())
 
 
 def _paragraphs(parts: Sequence[Part], columns: Columns) -> str:

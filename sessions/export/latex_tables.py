@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 from probtui.core.document.figures import Cell, Grid
-from probtui.sessions.export.common import Table
 from probtui.sessions.export.latex_text import inline, text
 from probtui.sessions.export.measure import width
+from probtui.sessions.export.parts import Table
 from probtui.sessions.export.tables import COLUMN_GAP, NARROWEST_WRAPPED, SHORT_TABLE, column_widths, in_page_widths
 
 _SURE_TO_FIT = 0.9  # of the room; widths are estimates, and a longtable cannot shrink

@@ -5,8 +5,8 @@ import unicodedata
 from probtui.core.base.expression import Equation, Expression, Over
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Arm, Bar, Cell, Marked, Sentence
-from probtui.sessions.export.common import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import ARM_WIDTH, BAR_WIDTH, text_width
+from probtui.sessions.export.parts import BOLD_ROLES, CODE, EM_SPACE, SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.tex import SYMBOLS, TeX
 
 # Bare, these would join into a dash, curl, or be read as an argument of the `\\` that ends the row before.

@@ -13,7 +13,7 @@ from probtui.core.document.notation import TEXT
 from probtui.core.document.step import Detail, Outline, plain
 from probtui.core.formats.networks.mermaid import BRACKETS
 from probtui.sessions.export.arrangement import Columns, equation_lines
-from probtui.sessions.export.common import (
+from probtui.sessions.export.parts import (
     BOLD_ROLES,
     CODE,
     EM_SPACE,
@@ -87,7 +87,7 @@ def _on_one_line(part: Part) -> Part:
     header, rows = part.grid.header, part.grid.rows
     if part.is_answer and not header and len(rows) <= _MOST_ON_A_LINE:
         entries = [[cell for cell in row if plain(cell)] for row in rows]
-    elif len(rows) == 1 and len(header) <= _MOST_ON_A_LINE and header and all(has_role(c, "name") for c in header):
+    elif len(rows) == 1 and 0 < len(header) <= _MOST_ON_A_LINE and all(has_role(cell, "name") for cell in header):
         entries = [[state, cell] for state, cell in zip(header, rows[0])]
     else:
         return part

@@ -45,6 +45,11 @@ class Stacking(Notation):
     """A notation for a page, whose fractions are stacked where they fit."""
 
     stacks_fractions = True
+    minus = "-"
+
+    def ratio(self, top: str, bottom: str) -> str:
+        sign = self.minus if top.startswith("-") else ""
+        return sign + self.fraction(top.removeprefix("-"), bottom)
 
     def write(self, expression: Expression | Equation) -> str:
         if isinstance(expression, Operation) and expression.sign == "/":

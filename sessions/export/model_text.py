@@ -44,16 +44,16 @@ def model_lines(state: State) -> Iterator[str]:
     yield from parameter_lines(state)
     state = as_typed(state)
     yield from table_lines(state.model)
-    yield from hidden_lines(state)
+    yield from hidden_lines(state.notebook.hidden)
     yield from loss_lines(state)
     yield from factor_lines(state, state.notebook.factors)
     for event in known_traits(state):
         yield f"observe {event}"
 
 
-def hidden_lines(state: State) -> Iterator[str]:
-    for name in state.notebook.hidden:
-        yield f"hidden {_guarded(name)}"
+def hidden_lines(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield f"hidden {_safe_name(name)}"
 
 
 def parameter_lines(state: State) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _markov_lines(model: MarkovNet) -> Iterator[str]:
     yield from map(_declaration, model.variables)
     yield ""
     edges = [table for table in model.network if isinstance(table, Edge)]
-    yield from (" -- ".join(_guarded(end.name) for end in edge.parents) for edge in edges)
+    yield from (" -- ".join(_safe_name(end.name) for end in edge.parents) for edge in edges)
     yield from (_node_line(potential, model.network) for potential in model.potentials)
     if not edges and not model.potentials:  # the variables alone would be read as a Bayesian network
         yield f"potential {model.unused_name('phi')}() = 1"
@@ -159,11 +159,12 @@ def is_long_range(variable: Variable) -> bool:
 
 
 def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
-    def turn(table: CPD) -> tuple[bool, int]:
-        """A count comes after its draws. A variable with no last state is declared by its table, before any use."""
-        return isinstance(table, CountTable), network.position[table.name] if any(map(is_open, table.family)) else -1
+    def order(table: CPD) -> tuple[bool, int]:
+        """Counts follow their draws. Only its table declares a variable with no last state, so parents go first."""
+        needs_order = any(map(is_open, table.family))
+        return isinstance(table, CountTable), network.position[table.name] if needs_order else -1
 
-    for table in sorted(network, key=turn):
+    for table in sorted(network, key=order):
         if is_open(table.variable) and table.is_blank:
             raise ProbError(f"{table.name} has no distribution, so no line declares it", "give it one, or `delete` it")
         if is_later_draw(table, network.names.hands):
@@ -179,7 +180,7 @@ def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
 
 def _node_line(node: FactorNode, network: BayesNet) -> str:
     """By its formula, unless a later variable has given that another meaning."""
-    head = f"{node.role} {_guarded(node.name)}" + (f"({_names(node.parents)})" if node.parents else "")
+    head = f"{node.role} {_safe_name(node.name)}" + (f"({_names(node.parents)})" if node.parents else "")
     if node.is_blank:
         return head
     if node.formula:
@@ -211,7 +212,7 @@ def lines_of_table(table: CPD, network: BayesNet) -> Iterator[str]:
     elif isinstance(table, FactorNode):
         yield _node_line(table, network)
     elif isinstance(table, NoisyOr):
-        head = f"P({_guarded(table.name)} | {_names(table.parents)})"
+        head = f"P({_safe_name(table.name)} | {_names(table.parents)})"
         yield f"{head} = noisy_or({_numbers(table.strengths)}) leak={_number(table.leak)}"
     elif isinstance(table, ContinuousTable):
         yield from table.lines(subject=_subject)
@@ -228,7 +229,7 @@ def _plain_lines(table: CPD) -> Iterator[str]:
         for index in worlds(table.parents):
             yield from _row(table, index)
     elif table.parents:
-        yield f"{_names(table.parents)} -> {_guarded(table.name)}"
+        yield f"{_names(table.parents)} -> {_safe_name(table.name)}"
 
 
 def is_whole_joint(table: CPD, network: BayesNet) -> bool:
@@ -277,14 +278,14 @@ def _name(name: str) -> str:
     return quoted(name) if "[" in name else spelled(name)
 
 
-def _guarded(name: str) -> str:
+def _safe_name(name: str) -> str:
     """In quotes, unless it is one capitalised word: that can be taken for no command, number or event."""
     return spelled(name) if _is_capitalised_word(name) else quoted(name)
 
 
 def _subject(name: str) -> str:
-    """As `_guarded`, but a time stays bare."""
-    return spelled(name) if name.endswith("]") else _guarded(name)
+    """As `_safe_name`, but a time stays bare."""
+    return spelled(name) if name.endswith("]") else _safe_name(name)
 
 
 def _is_capitalised_word(name: str) -> bool:
@@ -292,7 +293,7 @@ def _is_capitalised_word(name: str) -> bool:
 
 
 def _names(variables: Iterable[Variable]) -> str:
-    return ", ".join(_guarded(variable.name) for variable in variables)
+    return ", ".join(_safe_name(variable.name) for variable in variables)
 
 
 def _number(number: Number) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import ceil, dist, tanh
 
+from probtui.core.base.words import abridged
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.layout import Route, lay_out
 from probtui.core.document.step import plain
@@ -26,7 +27,7 @@ _FULL_LEAN = 160  # an arrow that goes so far sideways meets its node near the e
 
 
 def network_picture(drawing: Drawing) -> Picture:
-    captions = {name: _caption(box) for name, box in drawing.boxes.items()}
+    captions = {name: abridged(box.caption, _LONGEST_CAPTION) for name, box in drawing.boxes.items()}
     cells = {name: ceil(text_width(caption)) + _PADDING for name, caption in captions.items()}
     cells |= {name: ceil(cells[name] * _DIAMOND_WIDENING) for name in cells if drawing.boxes[name].role == "utility"}
     layout = lay_out({name: (size + _CLEARANCE, _ROWS) for name, size in cells.items()}, drawing.parents)
@@ -45,11 +46,6 @@ def network_picture(drawing: Drawing) -> Picture:
         shapes += _edge(route, _corners(upper, passes, lower), drawing)
     height = max(heights.values(), default=0) + _NODE_HEIGHT / 2
     return Picture(layout.width * DIGIT, height, shapes, plain(drawing))
-
-
-def _caption(box: Box) -> str:
-    caption = box.caption
-    return caption if len(caption) <= _LONGEST_CAPTION else f"{caption[:_LONGEST_CAPTION]}…"
 
 
 def _node(box: Box, centre: Point, width: float) -> Node:

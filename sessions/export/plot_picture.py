@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base.words import abridged
 from probtui.core.document.figures import Marked, Plot
 from probtui.core.document.ticks import tick_step, ticks_within
-from probtui.sessions.export.common import spread, x_text
 from probtui.sessions.export.measure import text_width
+from probtui.sessions.export.parts import spread, x_text
 from probtui.sessions.export.shapes import DIGIT, Label, Patch, Picture, Point, Shape, Stroke
 
 # In pixels.
@@ -76,15 +77,13 @@ def plot_picture(plot: Plot) -> Picture:
         shapes.append(Stroke([(x, _TOP), (x, _BOTTOM)], is_dashed=True))
     solid = [name for name in series if name not in plot.faint]
     faint = [name for name in series if name in plot.faint]
-    for name in faint:
-        places = [(across.place(x), up.place(y)) for x, y in spread(series[name], _MOST_POINTS)]
-        shapes.append(Stroke(places, "series0", 0.8, is_dashed=True))
+    shapes += [Stroke(_placed(series[name], across, up), "series0", 0.8, is_dashed=True) for name in faint]
     has_markers = len(solid) > 1 or not plot.is_density
     for index, name in enumerate(solid):
         if name in levels:
             y = up.place(levels[name])
             shapes.append(Stroke([(_LEFT, y), (_RIGHT, y)], f"series{index}", 1, is_dashed=True))
-        places = [(across.place(x), up.place(y)) for x, y in spread(series[name], _MOST_POINTS)]
+        places = _placed(series[name], across, up)
         if name in plot.scattered:
             shapes += _markers(places, index)
         else:
@@ -92,6 +91,10 @@ def plot_picture(plot: Plot) -> Picture:
     dashed = ", ".join(faint) or ("exact" if levels else "")
     legend, height = _legend(solid, plot.scattered, has_markers, dashed, len(names) - len(series))
     return Picture(width, height, [*shapes, *legend], f"A plot of {', '.join(series)} against {plot.x_label}")
+
+
+def _placed(curve: Sequence[Point], across: _Axis, up: _Axis) -> list[Point]:
+    return [(across.place(x), up.place(y)) for x, y in spread(curve, _MOST_POINTS)]
 
 
 def _areas(curve: Sequence[Point], ranges: Sequence[Point], across: _Axis, up: _Axis) -> Iterator[Shape]:
@@ -135,7 +138,7 @@ def _legend(
     names: Sequence[str], scattered: Collection[str], has_markers: bool, dashed: str, left_out: int
 ) -> tuple[list[Shape], float]:
     """Its entries run on like words, under the axes. Also gives the height at which it ends."""
-    entries = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in names]
+    entries = [abridged(name, _LONGEST_NAME) for name in names]
     if dashed:
         entries.append(dashed)
     shapes: list[Shape] = []

@@ -1,6 +1,6 @@
 """An assignment as data: prose, and problems that each have their setting and their answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from probtui.core.document.answers import Answer, Numbers
@@ -57,11 +57,7 @@ class Problem(NamedTuple):
 
     @property
     def actions(self) -> Sequence[str]:
-        """Those that `decide` compares, in the order of declaration: a decision's options, or those with a loss."""
-        compared = {row.key[0] for row in self.result.rows}
-        decisions = (table.variable.states for table in self.state.network if table.role == "decision")
-        declared = next(filter(compared.issubset, decisions), tuple(self.state.notebook.losses))
-        return [action for action in declared if action in compared]
+        return declared_actions(self.state, (row.key for row in self.result.rows))
 
     @property
     def is_on_corpus(self) -> bool:
@@ -80,15 +76,22 @@ class Problem(NamedTuple):
     def options(self) -> Mapping[str, str]:
         return options_in(self.line, self.state.model.names)
 
-    def split_at_method(self) -> tuple[str, str]:
-        """The line before `using`, and what follows that word."""
-        for token in tokenize(self.line):
-            if token.sign == "using":
-                return self.line[: token.start].strip(), self.line[token.end :].strip()
-        return self.line, ""
+    @property
+    def method(self) -> str:
+        """What follows `using`, if the line has that word."""
+        ends = (token.end for token in tokenize(self.line) if token.sign == "using")
+        return self.line[next(ends, len(self.line)) :].strip()
 
 
 Item: TypeAlias = Prose | Problem
+
+
+def declared_actions(state: State, keys: Iterable[Sequence[str]]) -> list[str]:
+    """Those that `decide` compares, in the order of declaration: a decision's options, or those with a loss."""
+    compared = {key[0] for key in keys}
+    decisions = (table.variable.states for table in state.network if table.role == "decision")
+    declared = next(filter(compared.issubset, decisions), tuple(state.notebook.losses))
+    return [action for action in declared if action in compared]
 
 
 def updates_beliefs(command: str, answer: Answer) -> bool:

@@ -1,6 +1,6 @@
 """What a sheet states before its questions: the model, the data, the losses and the evidence that stands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from probtui.core.base.errors import TooLargeError
@@ -20,6 +20,7 @@ from probtui.core.models.fact_statements import Independent
 from probtui.core.models.facts import Facts
 from probtui.core.models.heredity import COPIES, Family
 from probtui.core.models.markov_net import MarkovNet
+from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.models.pagerank import Ranking
 from probtui.core.models.temporal import TemporalModel
@@ -41,9 +42,10 @@ MOST_ROWS = 1000  # of data, pages or people; about twenty pages
 _MOST_ROWS_IN_KEY = 30  # of data; the worksheet has the rest
 _MOST_NAMED_STATES = 40  # more are in the variable's table
 
+_DATA_HEADING = Marked("The data", "heading")
 _MARKOV = "This is a Markov network: a world's probability is the product of the potentials, divided by Z."
 
-Parts = Mapping[tuple[str, str], Sequence[Claim]]  # by kind and name, so that a change restates only its own part
+Parts = dict[tuple[str, str], Sequence[Claim]]  # by kind and name, so that a change restates only its own part
 
 
 def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
@@ -51,15 +53,14 @@ def setting_parts(problem: Problem, for_key: bool = False) -> Parts:
     state = problem.state
     if problem.is_on_corpus and state.notebook.ranking:
         return {("corpus", ""): list(_corpus(state.notebook.ranking))}
-    parts = dict(_model_parts(problem, for_key))
+    most_rows = _MOST_ROWS_IN_KEY if for_key else MOST_ROWS
+    parts = _model_parts(problem, for_key, most_rows)
     for place, line in enumerate(problem.edits):
         parts["edit", str(place)] = [f"From here on, the model is as this change leaves it: {line}"]
     if isinstance(problem.answer, Fitted):
-        parts["data", ""] = [
-            Marked("The data", "heading"),
-            problem.answer.data(_MOST_ROWS_IN_KEY if for_key else MOST_ROWS),
-        ]
-    if hidden := state.notebook.hidden:
+        parts["data", ""] = [_DATA_HEADING, problem.answer.data(most_rows)]
+    hidden = state.notebook.hidden
+    if hidden:
         parts["hidden", ""] = [f"{listed(hidden, most=len(hidden))} cannot be observed."]
     values = state.notebook.values
     free = [name for name in state.notebook.parameters if name not in values]
@@ -98,65 +99,81 @@ def _cell_count(network: BayesNet) -> int:
     return sum(world_count(table.family) for table in typed if not (table.is_named or isinstance(table, DrawTable)))
 
 
-def _model_parts(problem: Problem, for_key: bool) -> Iterator[tuple[tuple[str, str], Sequence[Claim]]]:
+def _model_parts(problem: Problem, for_key: bool, most_rows: int) -> Parts:
     state, model = problem.stated, problem.stated.model
     network = _typed_network(state)
-    shown = model.skeleton if isinstance(model, MarkovNet) else network
-    if isinstance(model, Learned) and problem.sources:  # its tables are an answer, and so may its arrows be
-        yield ("variables", ""), list(_variables(network.variables))
-        if model.method.needs_arrows:
-            yield ("graph", ""), _graph(network)
-        grid = data_grid(model.data, model.data.columns, _MOST_ROWS_IN_KEY if for_key else MOST_ROWS)
-        yield ("data", ""), [Marked("The data", "heading"), grid]
-        for table in edited_tables(model):
-            said = "This table takes the place of the one learned."
-            yield ("table", table.name), [said, *stated_table(table, network)]
-    elif _cell_count(network) > MOST_CELLS or (for_key and len(shown) > WHOLE_DIAGRAM):
-        size = counted(len(shown), "variable")
-        yield ("variables", ""), [f"{state.notebook.title or 'The model'} has {size}. Its tables are not on this page."]
+    size = len(model.skeleton if isinstance(model, MarkovNet) else network)
+    parts: Parts = {}
+    if isinstance(model, Learned) and problem.sources:
+        parts = _learning_parts(model, most_rows)
+    elif _cell_count(network) > MOST_CELLS or (for_key and size > WHOLE_DIAGRAM):
+        title = state.notebook.title or "The model"
+        parts["variables", ""] = [f"{title} has {counted(size, 'variable')}. Its tables are not on this page."]
     elif isinstance(model, Family) and not model.is_edited:
-        yield ("graph", ""), _graph(network)
-        yield ("family", ""), list(_family(model))
+        parts = {("graph", ""): _graph(network), ("family", ""): list(_family(model))}
     elif isinstance(model, TemporalModel):
-        yield ("variables", ""), list(_variables_in_time(model))
-        yield ("graph", ""), _graph(model.unrolled(model.start))
-        yield from ((("table", table.name), stated_table(table, network)) for table in network if not table.is_blank)
+        parts = _temporal_parts(model)
     elif network:
-        chances = [table.variable for table in network if table.role == "chance"]
-        yield ("variables", ""), list(_variables(chances)) if chances else []
-        yield ("graph", ""), _undirected_graph(model) if isinstance(model, MarkovNet) else _graph(network)
-        if isinstance(model, InfluenceDiagram):
-            yield ("decisions", ""), _decisions(model)
-        yield from ((("table", table.name), stated_table(table, network)) for table in network)
-    yield from _other_view(problem.state)
+        parts = _network_parts(model, network)
+    parts["view", ""] = _other_view(problem.state)
     if isinstance(model, Facts):
         facts = [fact.text(full_text) for fact in model.facts]
         other = " other" if any(isinstance(fact, Independent) for fact in model.facts) else ""
-        yield ("facts", ""), [f"These facts are all that is known. Assume no{other} independence.", *facts]
+        parts["facts", ""] = [f"These facts are all that is known. Assume no{other} independence.", *facts]
+    return parts
 
 
-def _variables(variables: Sequence[Variable]) -> Iterator[str]:
+def _learning_parts(model: Learned, most_rows: int) -> Parts:
+    """Its tables are an answer, and so may its arrows be."""
+    parts: Parts = {("variables", ""): _variables(model.network.variables)}
+    if model.method.needs_arrows:
+        parts["graph", ""] = _graph(model.network)
+    parts["data", ""] = [_DATA_HEADING, data_grid(model.data, model.data.columns, most_rows)]
+    for table in edited_tables(model):
+        said = "This table takes the place of the one learned."
+        parts["table", table.name] = [said, *stated_table(table, model.network)]
+    return parts
+
+
+def _temporal_parts(model: TemporalModel) -> Parts:
+    variables = _variables([table.variable for table in (*model.static, *model.steps.values())])
+    time = f"Time starts at t = {model.start}. A table for [t] holds at every time that has no table of its own."
+    parts: Parts = {("variables", ""): [*variables, time], ("graph", ""): _graph(model.unrolled(model.start))}
+    for table in model.network:
+        if not table.is_blank:
+            parts["table", table.name] = stated_table(table, model.network)
+    return parts
+
+
+def _network_parts(model: Model, network: BayesNet) -> Parts:
+    parts: Parts = {("variables", ""): _variables([table.variable for table in network if table.role == "chance"])}
+    parts["graph", ""] = _undirected_graph(model) if isinstance(model, MarkovNet) else _graph(network)
+    if isinstance(model, InfluenceDiagram):
+        parts["decisions", ""] = _decisions(model)
+    for table in network:
+        parts["table", table.name] = stated_table(table, network)
+    return parts
+
+
+def _variables(variables: Sequence[Variable]) -> list[Claim]:
+    """One paragraph, with a sentence for each set of variables that have the same states."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for variable in variables:
         if not is_open(variable):
             alike.setdefault(variable.states, []).append(variable.name)
     endless = [variable.name for variable in variables if is_open(variable)]
     sentences = [f"There is no fixed list of values for {listed(endless, 'or')}."] if endless else []
-    for states, names in alike.items():
-        most = max(_MOST_NAMED_STATES, len(names))
-        choices = listed(states, "or", _MOST_NAMED_STATES)
-        if states == REAL:
-            sentences.append(f"{listed(names, most=most)} {'is' if len(names) == 1 else 'are'} continuous.")
-            continue
-        if is_long_range(Variable(names[0], states)):
-            choices = f"any whole number from {states[0]} to {states[-1]}"
-        sentences.append(f"{listed(names, most=most)} can be {choices}.")
-    yield " ".join(sentences)
+    sentences += [_states_sentence(names, states) for states, names in alike.items()]
+    return [" ".join(sentences)] if sentences else []
 
 
-def _variables_in_time(model: TemporalModel) -> Iterator[str]:
-    yield from _variables([table.variable for table in (*model.static, *model.steps.values())])
-    yield f"Time starts at t = {model.start}. A table for [t] holds at every time that has no table of its own."
+def _states_sentence(names: Sequence[str], states: tuple[str, ...]) -> str:
+    subject = listed(names, most=len(names))
+    if states == REAL:
+        return f"{subject} {'is' if len(names) == 1 else 'are'} continuous."
+    if is_long_range(Variable(names[0], states)):
+        return f"{subject} can be any whole number from {states[0]} to {states[-1]}."
+    return f"{subject} can be {listed(states, 'or', _MOST_NAMED_STATES)}."
 
 
 def _graph(network: BayesNet) -> list[Claim]:
@@ -176,14 +193,14 @@ def _decisions(diagram: InfluenceDiagram) -> list[Claim]:
     return [*each, *diagram_sentences(diagram)]
 
 
-def _other_view(state: State) -> Iterator[tuple[tuple[str, str], Sequence[Claim]]]:
+def _other_view(state: State) -> list[Claim]:
     """What `show factors` or `show moral` drew."""
-    if state.notebook.view == "graph" or state.model.has_propositions:
-        return
-    with suppress(TooLargeError):
-        shown = view_of(state, state.notebook.view)
-        if shown.figures:
-            yield ("view", ""), [shown.notes[0], *shown.figures]
+    if state.notebook.view != "graph" and not state.model.has_propositions:
+        with suppress(TooLargeError):
+            shown = view_of(state, state.notebook.view)
+            if shown.figures:
+                return [shown.notes[0], *shown.figures]
+    return []
 
 
 def _undirected_graph(model: MarkovNet) -> list[Claim]:

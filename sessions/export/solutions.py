@@ -12,14 +12,15 @@ from probtui.core.document.notation import TEXT
 from probtui.core.document.recheck import Report, recheck
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 from probtui.core.document.values import exact_cell
-from probtui.sessions.export.common import has_role
+from probtui.sessions.export.directions import statement
+from probtui.sessions.export.parts import has_role
 from probtui.sessions.export.problem import Problem
-from probtui.sessions.export.tasks import statement
 from probtui.sessions.export.typesetting import claims_without_hints, steps_without_hints, typeset
 from probtui.sessions.views.document import Block, answer_blocks
 from probtui.sessions.views.notation import written_steps
 
 _RECHECK_SECONDS = 2.0  # of the processor, for each question
+_MOST_NAMED_RULES = 4  # in a reference, so that it takes one line
 _WORTH_A_REFERENCE = 5  # lines; it is easier to read fewer again than to look them up
 
 
@@ -85,8 +86,9 @@ class Solutions:
         count = shared.get(source, 0)
         if sum(text.count("\n") for text in texts[:count]) < _WORTH_A_REFERENCE:
             return steps
-        rules = listed(dict.fromkeys(f"“{node.step.rule}”" for node in steps[:count] if node.step.rule), most=4)
-        return [Outline(Step(f"As in question {source}", [f"{rules or 'The first steps'}."]), []), *steps[count:]]
+        rules = dict.fromkeys(f"“{node.step.rule}”" for node in steps[:count] if node.step.rule)
+        which = listed(rules, most=_MOST_NAMED_RULES) or "The first steps"
+        return [Outline(Step(f"As in question {source}", [f"{which}."]), []), *steps[count:]]
 
 
 def _untitled(answer: Sequence[Block], title: Marked) -> list[Block]:

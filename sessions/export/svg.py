@@ -6,8 +6,8 @@ from html import escape
 from probtui.core.base.words import printable
 from probtui.core.document.figures import Drawing, Marked
 from probtui.core.document.step import plain
-from probtui.sessions.export.common import BOLD_ROLES
 from probtui.sessions.export.network_picture import network_picture
+from probtui.sessions.export.parts import BOLD_ROLES
 from probtui.sessions.export.shapes import COLOURS, FONT_SIZE, Cross, Label, Node, Patch, Picture, Point, Shape, Stroke
 
 # In pixels.

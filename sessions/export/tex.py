@@ -7,8 +7,8 @@ from probtui.core.base.algebra.printing import latex
 from probtui.core.base.expression import Term
 from probtui.core.base.numbers import ClosedForm, Formula, board_text
 from probtui.core.base.words import SUPERSCRIPT_DIGITS, printable
-from probtui.sessions.export.common import SUBSCRIPT_RUN, plain_subscript
 from probtui.sessions.export.measure import Stacking, is_too_long_to_stack
+from probtui.sessions.export.parts import SUBSCRIPT_RUN, plain_subscript
 
 _GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
@@ -85,10 +85,6 @@ class TeX(Stacking):
 
     def root(self, inside: str) -> str:
         return rf"\sqrt{{{inside}}}"
-
-    def ratio(self, top: str, bottom: str) -> str:
-        sign = "-" if top.startswith("-") else ""
-        return sign + self.fraction(top.removeprefix("-"), bottom)
 
     def decimal(self, text: str) -> str:
         mantissa, _, exponent = text.partition("e")

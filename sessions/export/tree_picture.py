@@ -4,8 +4,8 @@ from statistics import fmean
 
 from probtui.core.document.figures import Branch, Cell, Tree
 from probtui.core.document.step import plain
-from probtui.sessions.export.common import branches_in, without_headings
 from probtui.sessions.export.measure import PAGE_WIDTH, text_width
+from probtui.sessions.export.parts import branches_in, without_headings
 from probtui.sessions.export.shapes import DIGIT, Label, Picture, Shape, Stroke
 
 _MOST_LEAVES = 24  # more would not fit on a page

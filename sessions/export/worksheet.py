@@ -9,10 +9,10 @@ from probtui.core.document.answers import Json, Listing, Numbers
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Claim, Detail, plain
 from probtui.sessions.export import html, latex, markdown
+from probtui.sessions.export.directions import directions, statement
 from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import MOST_ROWS, Parts, evidence_blocks, setting_parts, standing_texts
 from probtui.sessions.export.solutions import Solutions
-from probtui.sessions.export.tasks import directions, statement
 from probtui.sessions.views.document import Block
 
 _PAGES = {".md": markdown.page, ".markdown": markdown.page, ".tex": latex.page, ".html": html.page, ".htm": html.page}

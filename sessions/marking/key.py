@@ -11,7 +11,13 @@ from probtui.sessions import examples
 from probtui.sessions.commands.asking.letting import state_at
 from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.tutoring.check_lines import Asked, Reading, TypedAnswer, parse_question, readings
+from probtui.sessions.commands.tutoring.check_lines import (
+    Asked,
+    TypedAnswer,
+    by_first_that_works,
+    parse_question,
+    readings,
+)
 from probtui.sessions.commands.tutoring.markers import Marker, marker
 from probtui.sessions.commands.tutoring.typed_answers import is_markable
 from probtui.sessions.commands.using import Using
@@ -34,7 +40,7 @@ def variant_of(lines: Sequence[str]) -> str | None:
     return next((found[1] for found in map(_VARIANT.match, lines[:_HEADING_LINES]) if found), None)
 
 
-def wording(line: str) -> str:
+def normalised(line: str) -> str:
     """A line without its spaces, its comment and its capitals."""
     return " ".join(token.sign or token.text.lower() for token in tokenize(line) if token.kind != "comment")
 
@@ -44,7 +50,7 @@ class KeyQuestion:
 
     def __init__(self, context: CommandContext, asked: Asked, is_one_number: bool, follows: str) -> None:
         self.context = context
-        self.follows = follows  # the wording of the last line before it that changed the state
+        self.follows = follows  # the last line before it that changed the state, normalised
         self.meanings = meanings(context, asked, is_one_number)
         self._asked = asked
         self._markers = {(self.meanings[0], is_one_number): marker(context, asked, is_one_number)}
@@ -109,7 +115,7 @@ class _KeyReader:
         if numbered:  # a worksheet may have questions between, that are answered on paper
             self._number = max(self._number, int(numbered[1]))
         if done.entry.changed or done.entry.undone:
-            self._follows = wording(line.text)
+            self._follows = normalised(line.text)
             return
         try:
             question = _question(_context_of(self._session, self._path), done.entry, self._follows)
@@ -146,7 +152,9 @@ def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestio
         context = context.supposing(state_at(context, parser.values_at))
     if entry.command == "check":
         parser.advance()
-        return _checked_question(context, readings(parser), follows)
+        return by_first_that_works(
+            readings(parser), lambda each: KeyQuestion(context, each.question, each.answer.is_one_number, follows)
+        )
     if not entry.is_question or entry.result.repeats or entry.command == "quiz":
         return None
     options = options_in(entry.line, context.state.model.names)
@@ -157,16 +165,6 @@ def _question(context: CommandContext, entry: Entry, follows: str) -> KeyQuestio
         if parser.ahead().kind == "end":  # it walks the last answer
             return None
     return KeyQuestion(context, parse_question(parser), False, follows) if is_markable(entry.result.answer) else None
-
-
-def _checked_question(context: CommandContext, candidates: Sequence[Reading], follows: str) -> KeyQuestion:
-    errors = []
-    for asked, typed in candidates:
-        try:
-            return KeyQuestion(context, asked, typed.is_one_number, follows)
-        except ProbError as error:
-            errors.append(error)
-    raise errors[0]
 
 
 def is_twin(question: KeyQuestion, earlier: KeyQuestion) -> bool:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
-from probtui.core.base.words import printable
+from probtui.core.base.words import abridged, printable
 from probtui.core.document.answers import Json
 from probtui.core.tutor.verdicts import UNANSWERED
 from probtui.sessions.commands.tutoring.check_lines import TypedAnswer
 from probtui.sessions.marking import submission
-from probtui.sessions.marking.effort import refuse_long_arithmetic
-from probtui.sessions.marking.key import Key, KeyQuestion, Keys, is_twin, variant_of, wording
+from probtui.sessions.marking.arithmetic_limits import refuse_long_arithmetic
+from probtui.sessions.marking.key import Key, KeyQuestion, Keys, is_twin, normalised, variant_of
 from probtui.sessions.marking.matching import Candidate, match
 from probtui.sessions.marking.meaning import Meaning, meanings
 from probtui.sessions.marking.submission import Parsed
@@ -96,7 +96,7 @@ class _Line(NamedTuple):
     number: int
     text: str
     fits: Mapping[int, _Fit]  # by the question's place in the key
-    follows: str
+    follows: str  # the last of the key's changes of state that the file has above it
 
 
 class Examiner:
@@ -131,21 +131,22 @@ class Examiner:
         places = match([_candidate(key, line) for line in lines])
         marks = []
         for question in key.questions:
-            answers = [(line, at) for line, at in zip(lines, places) if is_twin(question, key.questions[at])]
+            answers = [(line, place) for line, place in zip(lines, places) if is_twin(question, key.questions[place])]
             if len({line.text for line, _ in answers}) > _MOST_ANSWERS:
                 marks.append(Mark(CONTRADICTORY, f"It is answered in {len(answers)} lines."))
             else:
-                marks.append(_combined([self._mark(key.questions[at], line, line.fits[at]) for line, at in answers]))
+                marks.append(_combined([self._mark_once(key, place, line) for line, place in answers]))
         return Report(path, key, marks, variant, notes)
 
-    def _mark(self, question: KeyQuestion, line: _Line, fit: _Fit) -> Mark:
+    def _mark_once(self, key: Key, place: int, line: _Line) -> Mark:
+        question = key.questions[place]
         try:
-            if question.context.state.notebook.parameters:  # formulas are the only answers that are dear to read
+            if question.context.state.notebook.parameters:  # formulas are the only answers that are slow to read
                 self._refuse_overtime()
         except ProbError as error:
             return Mark(UNREADABLE, error.message, line.number)
         if (question, line.text) not in self._marks:
-            self._marks[question, line.text] = _mark(question, fit)
+            self._marks[question, line.text] = _mark(question, line.fits[place])
         return self._marks[question, line.text]._replace(line=line.number)
 
     def _read(self, key: Key, texts: Sequence[str]) -> tuple[list[_Line], list[str]]:
@@ -156,8 +157,8 @@ class Examiner:
         for number, text in enumerate(texts, 1):
             if not submission.is_check(text):
                 may_match = len(text) <= limits.SUBMISSION_LINE.most and text.lstrip().lower().startswith(openings)
-                if may_match and wording(text) in landmarks:
-                    follows = wording(text)
+                if may_match and normalised(text) in landmarks:
+                    follows = normalised(text)
                 continue
             try:
                 self._refuse_overtime()
@@ -174,7 +175,7 @@ def _reason(error: Exception) -> str:
 
 
 def _quotable(text: str) -> str:
-    return printable(text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…")
+    return printable(abridged(text, _QUOTED_CHARACTERS))
 
 
 def _fits(key: Key, text: str) -> dict[int, _Fit]:

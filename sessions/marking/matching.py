@@ -21,10 +21,10 @@ def match(lines: Sequence[Candidate]) -> list[int]:
         if free and place not in chosen:
             chosen[place] = free[0]
 
-    for place, line in enumerate(lines):
+    for place, line in enumerate(lines):  # first, one that follows the same `observe`
         give(place, line.likely, set(chosen.values()))
-    for place, line in enumerate(lines):
+    for place, line in enumerate(lines):  # or else the next that no line has
         give(place, line.questions, set(chosen.values()))
-    for place, line in enumerate(lines):  # an answer added below a `?` that was left in place
+    for place, line in enumerate(lines):  # or one that is only left open, as when an answer is added below its `?`
         give(place, line.questions, {question for other, question in chosen.items() if not lines[other].is_blank})
     return [chosen.get(place, (line.likely or line.questions)[-1]) for place, line in enumerate(lines)]

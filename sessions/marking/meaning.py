@@ -97,12 +97,10 @@ def _of_field(context: CommandContext, field: object) -> Hashable:
     """A request is plain data, so any command's can be compared a field at a time."""
     if isinstance(field, Node):
         return _of_node(context, field)
-    if isinstance(field, Using):  # all exact methods give one answer
-        return (
-            None
-            if not field.method or field.is_exact
-            else (field.method.name, field.file and field.file.text, _of_field(context, field.options))
-        )
+    if isinstance(field, Using):
+        if not field.method or field.is_exact:  # all exact methods give one answer
+            return None
+        return field.method.name, field.file and field.file.text, _of_field(context, field.options)
     if isinstance(field, Mapping):
         return frozenset((name, _of_field(context, value)) for name, value in field.items())
     if isinstance(field, tuple) and hasattr(field, "_fields"):

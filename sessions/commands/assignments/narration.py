@@ -14,7 +14,7 @@ def has_lesson(entries: Sequence[Entry]) -> bool:
 
 
 def without_narration(entries: Sequence[Entry], kept: Callable[[Sequence[Entry]], int]) -> list[Entry]:
-    """`kept` says how many of a lesson's entries keep their comments. Lines typed after it is loaded all keep theirs."""
+    """`kept` says how many of a lesson's entries keep their comments. Lines typed after it keep theirs."""
     end = kept(entries) if _is_lesson(entries) else len(entries)
     result = []
     for place, entry in enumerate(entries):

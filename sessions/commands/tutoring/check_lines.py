@@ -4,10 +4,10 @@ Both sides may hold an `=` of their own, as in `check mpe | Letter=l0 = Difficul
 have several readings, and only the model can tell which of them makes sense.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from probtui.core.base.errors import ProbError, Span
 from probtui.sessions.commands.asking.queries import Evaluate
@@ -17,6 +17,8 @@ from probtui.sessions.commands.tutoring.answer_text import read_written
 from probtui.sessions.language.lookahead import CLOSERS
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
+
+Made = TypeVar("Made")
 
 _EXAMPLE = "give your answer, as in check P(heavy | delayed) = 0.24"
 _MOST_READINGS = 24  # each parses the line again, and the `=` that has spaces round it is tried first
@@ -79,6 +81,17 @@ def readings(parser: Parser) -> list[Reading]:
         raise parser.unexpected("`=`", _EXAMPLE)
     parser.skip_rest()
     return found
+
+
+def by_first_that_works(candidates: Sequence[Reading], use: Callable[[Reading], Made]) -> Made:
+    """If no reading makes sense in the model, the error is that of the likeliest."""
+    errors = []
+    for reading in candidates:
+        try:
+            return use(reading)
+        except ProbError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def possible_questions(parser: Parser) -> list[Asked]:

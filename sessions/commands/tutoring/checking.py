@@ -1,9 +1,9 @@
 """`check`: marking an answer, and finding where a wrong one went wrong."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
 from probtui.core.document.answers import Answer, Message, Verdict
 from probtui.core.document.figures import Marked
 from probtui.core.probability.query import Query
@@ -12,7 +12,7 @@ from probtui.core.tutor.checking import mark_query, query_mistakes, right_answer
 from probtui.core.tutor.verdicts import UNANSWERED
 from probtui.sessions.commands.command import Outcome, Request
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.tutoring.check_lines import Reading, readings
+from probtui.sessions.commands.tutoring.check_lines import Reading, by_first_that_works, readings
 from probtui.sessions.commands.tutoring.likely_mistakes import likely_mistakes
 from probtui.sessions.commands.tutoring.markers import marker
 from probtui.sessions.commands.tutoring.typed_numbers import submission
@@ -29,13 +29,7 @@ class Check(NamedTuple):
         return Check(readings(parser))
 
     def run(self, context: CommandContext) -> Outcome:
-        errors = []
-        for reading in self.readings:
-            try:
-                return Outcome(_checked(context, reading))
-            except ProbError as error:
-                errors.append(error)
-        raise errors[0]
+        return Outcome(by_first_that_works(self.readings, partial(_checked, context)))
 
 
 def _checked(context: CommandContext, reading: Reading) -> Answer:
@@ -51,11 +45,10 @@ def _checked(context: CommandContext, reading: Reading) -> Answer:
     )
 
 
-def marked(context: CommandContext, query: Query, typed: Node) -> Verdict:
-    """A quiz's question, which leaves the standing evidence out."""
+def marked_query(context: CommandContext, query: Query, typed: Node) -> Verdict:
+    """For a quiz's question, which leaves the standing evidence out."""
     model, alone = context.state.model, context.state._replace(evidence=Standing())
     right = right_answer(model, query, context.mode)
-    mistakes = likely_mistakes(
-        context.supposing(alone), str(query), right.rows, query_mistakes(model, query, context.mode)
-    )
+    own = query_mistakes(model, query, context.mode)
+    mistakes = likely_mistakes(context.supposing(alone), str(query), right.rows, own)
     return mark_query(model, query, right, submission(context, typed, items(typed), right), context.mode, mistakes)

@@ -1,11 +1,11 @@
-"""What each usual slip gives for an expected utility, or for the value of information."""
+"""What each usual mistake gives for an expected utility, or for the value of information."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, as_real, difference, quotient, total
+from probtui.core.base.numbers import Number, as_real, difference
 from probtui.core.decisions.decision_tree import TreeNode, rolled_back, tree_levels
 from probtui.core.decisions.diagram import InfluenceDiagram
 from probtui.core.decisions.information import value_of_information
@@ -16,7 +16,8 @@ from probtui.core.derivation.choices.information import findings
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, world_count
-from probtui.core.tutor.slips import Slip
+from probtui.core.tutor.mistakes.mistake import WrongAnswer, where_defined
+from probtui.core.tutor.mistakes.moments import plain_average
 from probtui.sessions.commands.asking.utilities import Asked
 
 # Nobody works a larger problem by hand.
@@ -27,46 +28,44 @@ _UNWEIGHTED = "That is the plain mean. Each outcome has to be weighed by its pro
 _SWAPPED = "max-and-expectation-swapped"
 
 
-def decision_slips(asked: Asked, right: Sequence[Row], mode: Mode) -> Iterator[Slip]:
-    """In order of how usual they are. One whose own result is not defined cannot be the one that was made."""
+def decision_mistakes(asked: Asked, right: Sequence[Row], mode: Mode) -> Iterator[WrongAnswer]:
+    """In order of how usual they are."""
     own = {"EU": _of_options, "MEU": _of_maximum, "VPI": _of_information}[asked.name]
-    for kind in (_by_the_prior, own, _without_a_utility):
-        with suppress(ProbError):
-            for slip in kind(asked, mode):
-                values = dict(slip.rows)
-                if all(row.key in values for row in right):  # `decide` has its rows in another order
-                    yield slip._replace(rows=[Row(row.key, values[row.key]) for row in right])
+    for wrong in where_defined(_by_the_prior(asked, mode), own(asked, mode), _without_a_utility(asked, mode)):
+        values = dict(wrong.rows)
+        if all(row.key in values for row in right):  # `decide` has its rows in another order
+            yield wrong._replace(rows=[Row(row.key, values[row.key]) for row in right])
 
 
-def _one(name: str, said: str, value: Number) -> Slip:
-    return Slip(name, said, [Row((), value)])
+def _one(name: str, said: str, value: Number) -> WrongAnswer:
+    return WrongAnswer(name, said, [Row((), value)])
 
 
-def _by_the_prior(asked: Asked, mode: Mode) -> Iterator[Slip]:
+def _by_the_prior(asked: Asked, mode: Mode) -> Iterator[WrongAnswer]:
     prior = Query(interventions=asked.diagram.with_decisions_set(asked.given).interventions)
     if asked.given.evidence or asked.given.observed:
         said = "That weighs the outcomes by the prior. After the evidence, they need the posterior."
-        yield Slip("prior-for-posterior", said, asked._replace(given=prior).answer(mode).rows)
+        yield WrongAnswer("prior-for-posterior", said, asked._replace(given=prior).answer(mode).rows)
 
 
-def _without_a_utility(asked: Asked, mode: Mode) -> Iterator[Slip]:
+def _without_a_utility(asked: Asked, mode: Mode) -> Iterator[WrongAnswer]:
     utilities = asked.diagram.utilities
     for utility in utilities if 1 < len(utilities) <= _MOST_UTILITIES else ():
         rest = InfluenceDiagram(asked.diagram.network.without_leaf(utility.name))
         said = f"That leaves out {utility.name}. The utilities add."
-        yield Slip("utility-left-out", said, asked._replace(diagram=rest).answer(mode).rows)
+        yield WrongAnswer("utility-left-out", said, asked._replace(diagram=rest).answer(mode).rows)
 
 
-def _of_options(asked: Asked, mode: Mode) -> Iterator[Slip]:
+def _of_options(asked: Asked, mode: Mode) -> Iterator[WrongAnswer]:
     rows = []
     for case in assignments(asked.variables):
         option = expected_utility(asked.diagram, {**asked.chosen, **case}, asked.given, mode)
         key = tuple(decision.states[state] for decision, state in case.items())
         rows.append(Row(key, _unweighted(option.solution)))
-    yield Slip("unweighted-mean", _UNWEIGHTED, rows)
+    yield WrongAnswer("unweighted-mean", _UNWEIGHTED, rows)
 
 
-def _of_maximum(asked: Asked, mode: Mode) -> Iterator[Slip]:
+def _of_maximum(asked: Asked, mode: Mode) -> Iterator[WrongAnswer]:
     solution = Solution(asked.diagram, asked.given, mode)
     with suppress(ProbError):
         said = "That takes the best option for each outcome, and then averages. The outcome is not known in time."
@@ -81,23 +80,21 @@ def _of_maximum(asked: Asked, mode: Mode) -> Iterator[Slip]:
     yield _one("unweighted-mean", _UNWEIGHTED, _unweighted(solution))
 
 
-def _of_information(asked: Asked, mode: Mode) -> Iterator[Slip]:
+def _of_information(asked: Asked, mode: Mode) -> Iterator[WrongAnswer]:
     information = value_of_information(asked.diagram, asked.variables, asked.given, mode)
     informed, baseline = information.informed.meu, information.uninformed.meu
-    yield _one(
-        "baseline-not-subtracted", "That is the MEU with the information. Subtract the MEU without it.", informed
-    )
-    yield _one(
-        "sign", "That subtracts the wrong way round. Information never lowers the MEU.", difference(baseline, informed)
-    )
+    said = "That is the MEU with the information. Subtract the MEU without it."
+    yield _one("baseline-not-subtracted", said, informed)
+    said = "That subtracts the wrong way round. Information never lowers the MEU."
+    yield _one("sign", said, difference(baseline, informed))
     said = "That averages before it chooses. Take the best option for each thing that might be seen, and then average."
     yield _one(_SWAPPED, said, 0)
-    if values := [finding.solution.meu for finding in findings(information)]:
-        yield _one("unweighted-mean", _UNWEIGHTED, difference(_mean(values), baseline))
+    values = [finding.solution.meu for finding in findings(information)]
+    if values:
+        yield _one("unweighted-mean", _UNWEIGHTED, difference(plain_average(values), baseline))
     perfect = value_of_information(asked.diagram, _outcomes(information.uninformed), asked.given, mode)
-    yield _one(
-        _SWAPPED, "That takes the best option for each outcome, which is more than would be known.", perfect.value
-    )
+    said = "That takes the best option for each outcome, which is more than would be known."
+    yield _one(_SWAPPED, said, perfect.value)
 
 
 def _outcomes(solution: Solution) -> list[Variable]:
@@ -113,10 +110,6 @@ def _few_levels(solution: Solution) -> list[Variable]:
     return levels
 
 
-def _mean(values: Sequence[Number]) -> Number:
-    return quotient(total(values), len(values))
-
-
 def _unweighted(solution: Solution) -> Number:
     def value(node: TreeNode) -> Number:
         if node.value is None:
@@ -124,6 +117,6 @@ def _unweighted(solution: Solution) -> Number:
         values = [value(edge.node) for edge in node.edges if edge.node.value is not None]
         if not values:
             return node.value
-        return max(values, key=as_real) if node.is_decision else _mean(values)
+        return max(values, key=as_real) if node.is_decision else plain_average(values)
 
     return value(rolled_back(solution, _few_levels(solution)))

@@ -1,16 +1,16 @@
 """Setting, solving and marking a quiz's exercises. Their lines run in a session apart, so the user's is not touched."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
-from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import as_float, is_formula, is_infinite
 from probtui.core.document.answers import Answer, Numbers, Verdict
 from probtui.core.probability.standing import Standing
-from probtui.core.tutor.exercises import Exercise, pick
+from probtui.core.tutor.exercises import Exercise, different, pick
 from probtui.core.tutor.model_exercises import draw_exercise
 from probtui.core.tutor.word_problems import word_problem
 from probtui.sessions.language.syntax import Node
@@ -53,43 +53,31 @@ def marked_exercise(session: History, state: State, exercise: Exercise, typed: N
 
 def on_the_model(session: History, state: State, topics: Sequence[str], count: int, seed: int) -> list[Exercise]:
     """So many, or as many as the model gives."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
 
+    @cache
     def is_worth_asking(exercise: Exercise) -> bool:
         with suppress(ProbError):
-            return _is_telling(exercise, solved(session, state, exercise))
+            return _needs_working(exercise, solved(session, state, exercise))
         return False
 
-    return _different(lambda: draw_exercise(state.model, pick(chance, topics), chance), is_worth_asking, count)
+    def draw() -> Exercise | None:
+        exercise = draw_exercise(state.model, pick(rng, topics), rng)
+        return exercise if exercise and is_worth_asking(exercise) else None
+
+    return different(draw, count, _TRIES_AN_EXERCISE)
 
 
 def word_problems(topic: str, count: int, seed: int) -> list[Exercise]:
-    chance = random.Random(seed)
-    return _different(lambda: word_problem(topic, chance), lambda exercise: True, count)
+    rng = random.Random(seed)
+    return different(lambda: word_problem(topic, rng), count, _TRIES_AN_EXERCISE)
 
 
-def _different(draw: Callable[[], Exercise | None], is_kept: Callable[[Exercise], bool], count: int) -> list[Exercise]:
-    kept: list[Exercise] = []
-    seen: set[Exercise] = set()
-    for _ in progress.tracked("setting questions", range(_TRIES_AN_EXERCISE * count)):
-        exercise = draw()
-        if exercise and exercise not in seen:
-            seen.add(exercise)
-            if is_kept(exercise):
-                kept.append(exercise)
-        if len(kept) == count:
-            break
-    return kept
-
-
-def _is_telling(exercise: Exercise, answer: Answer) -> bool:
-    """Whether it is one number, that has to be worked out."""
-    if (
-        not isinstance(answer, Numbers)
-        or len(answer.rows) != 1
-        or is_formula(answer.value)
-        or is_infinite(answer.value)
-    ):
+def _needs_working(exercise: Exercise, answer: Answer) -> bool:
+    """Whether it is one number, and not one that could be guessed."""
+    if not isinstance(answer, Numbers) or len(answer.rows) != 1:
+        return False
+    if is_formula(answer.value) or is_infinite(answer.value):
         return False
     if exercise.line.startswith(("P(", "reach ")):
         return _LEAST_CHANCE < as_float(answer.value) < 1 - _LEAST_CHANCE

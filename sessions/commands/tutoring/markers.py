@@ -1,6 +1,6 @@
 """A question, solved once, that can then mark any number of answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,14 +20,13 @@ from probtui.core.tutor.checking import (
     refuse_mere_examples,
     right_rank,
 )
-from probtui.core.tutor.mistakes import Mistake
-from probtui.core.tutor.slips import in_order
+from probtui.core.tutor.mistakes.mistake import MistakesByRow, by_row
 from probtui.sessions.commands.asking.calculating import is_of_evidence
 from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.tutoring.check_lines import Asked, TypedAnswer
 from probtui.sessions.commands.tutoring.likely_mistakes import likely_mistakes
-from probtui.sessions.commands.tutoring.sample_slips import sample_slips
+from probtui.sessions.commands.tutoring.sample_mistakes import sample_mistakes
 from probtui.sessions.commands.tutoring.typed_answers import is_markable, mark_answer
 from probtui.sessions.commands.tutoring.typed_densities import mark_density, typed_density
 from probtui.sessions.commands.tutoring.typed_numbers import has_only_solutions, mark_numbers
@@ -51,7 +50,7 @@ class Rank(NamedTuple):
 
 
 def marker(context: CommandContext, question: Asked, is_one_number: bool) -> Marker:
-    """`is_one_number` is true of the answers that it will mark, which decides what P(D | T) asks."""
+    """If the answers to be marked are one number each, P(D | T) asks for P(d | t), and otherwise for a table."""
     title, mark_proper = _marker(context, question, is_one_number)
 
     def mark(typed: TypedAnswer) -> Verdict:
@@ -122,13 +121,14 @@ def _query_marker(context: CommandContext, question: Asked, asked: Query, using:
         query, notes = events, [f"One number was given, so this takes {bare} to be true: {events}."]
     right = using.ask(context, query)
     refuse_mere_examples(query, right)
-    mistakes: Sequence[Iterable[Mistake]] = [()]
+    mistakes: MistakesByRow = ()
     if not is_range(query, right):
         text = question.node.text if events is None else str(events)
         mistakes = likely_mistakes(context, text, right.rows, query_mistakes(model, query, mode))
 
     def mark(typed: TypedAnswer) -> Verdict:
-        if call := typed_density(right, typed):
+        call = typed_density(right, typed)
+        if call:
             return mark_density(context, right, call, mistakes)
         if any(len(form) != len(right.rows) for form in typed.numbers):
             _refuse_one_of_many(query, right, typed)
@@ -160,11 +160,12 @@ def _command_marker(context: CommandContext, question: Asked) -> Marker:
     if context.suffix:
         raise node.error("the answer is a matter of chance", "fix it with seed= or draws=")
     given = context.given(getattr(question.request, "evidence", ()))
-    title = getattr(right, "question", None) or right.title or node.text
-    mistakes: Sequence[Iterable[Mistake]] = []
+    title = right.title or node.text
+    mistakes: MistakesByRow = ()
     if isinstance(right, Numbers):
+        title = right.question or title
         if isinstance(question.request, Evaluate) and not question.request.using.is_exact:
-            mistakes = in_order(right.rows, sample_slips(context, question.request), (), ())
+            mistakes = by_row(right.rows, sample_mistakes(context, question.request))
         else:
             mistakes = likely_mistakes(context, node.text, right.rows)
-    return Marker(title, lambda typed: mark_answer(context, right, typed, given, mistakes or [()]))
+    return Marker(title, lambda typed: mark_answer(context, right, typed, given, mistakes))

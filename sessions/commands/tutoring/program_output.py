@@ -10,9 +10,9 @@ from probtui.core.formats.pedigree import read_family
 from probtui.core.formats.program_output import ProgramOutput, read_output
 from probtui.core.models.heredity import Family, Genetics
 from probtui.core.models.pagerank import Ranking
-from probtui.core.tutor.heredity_output import mark_heredity
-from probtui.core.tutor.output_report import Findings, verdict
-from probtui.core.tutor.pagerank_output import mark_pagerank
+from probtui.core.tutor.cs50.heredity_output import mark_heredity
+from probtui.core.tutor.cs50.pagerank_output import mark_pagerank
+from probtui.core.tutor.cs50.report import Findings, verdict
 from probtui.sessions import examples
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext

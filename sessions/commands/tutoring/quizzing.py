@@ -28,11 +28,11 @@ from probtui.core.tutor.quiz import (
     is_on_the_model,
     is_yes_or_no,
 )
-from probtui.core.tutor.quiz_feedback import exercise_hints, hints, report, score_line, without_solution
+from probtui.core.tutor.quiz_feedback import hints, report, score_line, without_solution
 from probtui.core.tutor.solutions import mark_yes_or_no, solution
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.tutoring.checking import marked
+from probtui.sessions.commands.tutoring.checking import marked_query
 from probtui.sessions.commands.tutoring.exercising import marked_exercise, on_the_model, solved, word_problems
 from probtui.sessions.language.bare_answers import NO_WORDS, YES_WORDS
 from probtui.sessions.language.constants import whole
@@ -138,8 +138,7 @@ class Hint(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         quiz = _open_quiz(context.state)
-        answer = _solution(context, quiz.question)
-        steps = exercise_hints(quiz.question, answer) if isinstance(quiz.question, Exercise) else hints(answer)
+        steps = hints(quiz.question, _solution(context, quiz.question))
         if not steps:
             return Outcome(said("It can be read straight from the model: try `show`."))
         if quiz.hints >= len(steps):
@@ -189,7 +188,7 @@ class AnswerQuiz(NamedTuple):
             raise self.typed.error("the answer to this question is a number", str(question))
         if isinstance(question, Exercise):
             return marked_exercise(context.session, context.state, question, self.whole)
-        return marked(context, Query.of(question.query), self.typed)
+        return marked_query(context, Query.of(question.query), self.typed)
 
 
 class Skip(NamedTuple):

@@ -1,4 +1,4 @@
-"""The other question that a slip answers: the typed one, with one sign, function or time changed."""
+"""The other question that a mistake answers: the typed one, with one sign, function or time changed."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError, Span
-from probtui.core.tutor.mistakes import LEAST_DIGITS
+from probtui.core.tutor.mistakes.mistake import LEAST_DIGITS
 from probtui.sessions.language.constants import called_function, is_constant, whole
 from probtui.sessions.language.syntax import Node
 
-_MOST_PLACES = 4  # in one question, at which a slip is tried; each costs the whole question again
+_MOST_PLACES = 4  # in one question, at which a mistake is tried; each costs the whole question again
 _SIGN = re.compile(r"[^\s()]+")  # between the two sides of a comparison, where there may be brackets too
 _IN_WORDS = {">=": "at least", ">": "more than", "<=": "at most", "<": "less than", "=": "exactly"}
 _OTHER_BOUNDARY = {">=": ">", ">": ">=", "<=": "<", "<": "<="}
@@ -29,10 +29,11 @@ class Rewording(NamedTuple):
 
 
 class Wording:
-    """A question's text, and all its nodes in the order typed."""
+    """A question's text, and the parts of it that may be misread."""
 
-    def __init__(self, text: str, nodes: Sequence[Node]) -> None:
-        self.text, self.nodes = text, nodes
+    def __init__(self, text: str, parts: Sequence[Node]) -> None:
+        self.text = text
+        self.nodes = [node for part in parts for node in part.descendants()]  # in the order typed
 
     def _changed(self, *changes: Change) -> str:
         text = self.text
@@ -92,13 +93,13 @@ class Wording:
     # Counting
 
     def countings(self) -> Iterator[Rewording]:
-        """Each kind of slip is made everywhere, and then in each place alone."""
-        slips: dict[tuple[str, str], list[Change]] = {}
+        """Each kind of mistake is made everywhere, and then in each place alone."""
+        miscounts: dict[tuple[str, str], list[Change]] = {}
         for node in self.nodes:
             with suppress(ProbError):  # its arguments may be no whole numbers
                 for name, said, new in _miscounts(node, is_factor=self._is_factor(node)):
-                    slips.setdefault((name, said), []).append((node.span, f"({new})"))
-        for (name, said), changes in slips.items():
+                    miscounts.setdefault((name, said), []).append((node.span, f"({new})"))
+        for (name, said), changes in miscounts.items():
             yield Rewording(name, said, self._changed(*changes))
             for change in changes[:_MOST_PLACES] if len(changes) > 1 else ():
                 yield Rewording(name, said, self._changed(change))
@@ -127,11 +128,8 @@ def _miscounts(node: Node, is_factor: bool) -> Iterator[_Miscount]:
     if node.kind == "power" and all(part.kind == "number" for part in node.parts):
         things, places = (whole(part, "a count", 2) for part in node.parts)
         if places <= things and not set("()") & set(node.text):  # a bracket may close outside the node
-            yield (
-                "without-replacement",
-                "That lets nothing be used twice. Here a thing may be used again.",
-                f"perm({things}, {places})",
-            )
+            said = "That lets nothing be used twice. Here a thing may be used again."
+            yield "without-replacement", said, f"perm({things}, {places})"
     if function is None or function.name not in ("C", "perm", "multinomial"):
         return
     counts = [whole(argument, "a count") for argument in node.parts[1:]]

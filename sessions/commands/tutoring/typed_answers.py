@@ -1,6 +1,5 @@
 """Reading a typed answer in the way that the kind of the right answer calls for, and marking it."""
 
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,7 +17,7 @@ from probtui.core.tutor.choices import (
     mark_rows,
     mark_statement,
 )
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.mistakes.mistake import MistakesByRow
 from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.tutoring.answer_text import verdicts_in
@@ -26,12 +25,10 @@ from probtui.sessions.commands.tutoring.check_lines import TypedAnswer
 from probtui.sessions.commands.tutoring.typed_choices import mark_best
 from probtui.sessions.commands.tutoring.typed_numbers import is_labelled, mark_numbers
 from probtui.sessions.commands.tutoring.typed_policies import mark_policy
-from probtui.sessions.commands.tutoring.typed_rows import has_several_sets, named_rows
+from probtui.sessions.commands.tutoring.typed_rows import has_several_sets, is_empty, named_rows
 from probtui.sessions.language.constants import items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-
-_EMPTY = ("none", "nothing", "∅")
 
 
 def is_markable(answer: Answer) -> bool:
@@ -43,22 +40,13 @@ def is_markable(answer: Answer) -> bool:
 
 
 def mark_answer(
-    context: CommandContext, right: Answer, typed: TypedAnswer, given: Query, mistakes: Sequence[Iterable[Mistake]]
+    context: CommandContext, right: Answer, typed: TypedAnswer, given: Query, mistakes: MistakesByRow
 ) -> Verdict:
     """`right` is markable, and `given` is the evidence that it rests on."""
     if isinstance(right, Verdict):
         return mark_statement(right, _says_yes(typed.node))
-    if isinstance(right, Listing) and (right.faults_of_rows or (right.faults_of and has_several_sets(typed.node))):
-        return mark_named_rows(right, named_rows(context, typed.node))
-    if isinstance(right, Listing) and right.faults_of:
-        says_none = typed.node.text.lower() == "none" and not context.state.model.names.find_variables("none")
-        return mark_one_set(right, None if says_none else _names(context, right, typed))
-    if isinstance(right, Listing) and list(right.columns) == ["variable"]:
-        return mark_names(right, _names(context, right, typed))
-    if isinstance(right, Listing) and right.groups:
-        return mark_classes(right, _sets(typed.node))
     if isinstance(right, Listing):
-        return mark_rows(right, _cells(right, typed))
+        return _mark_listing(context, right, typed)
     assert isinstance(right, Numbers)
     verdict = mark_best(context, right, typed, given) if right.gist == "best" else None
     if isinstance(right, PolicyTable):
@@ -68,6 +56,19 @@ def mark_answer(
     if right.gist != "all" and typed.is_one_number and not is_labelled(typed):
         right = replace(right, rows=right.rows[:1])
     return mark_numbers(context, right, typed, lambda submission: mark(right, submission, mistakes))
+
+
+def _mark_listing(context: CommandContext, right: Listing, typed: TypedAnswer) -> Verdict:
+    if right.faults_of_rows or (right.faults_of and has_several_sets(typed.node)):
+        return mark_named_rows(right, named_rows(context, typed.node))
+    if right.faults_of:  # here `none` says that no set will do, which is not to give the empty set
+        says_none = typed.node.text.lower() == "none" and is_empty(context, typed.node)
+        return mark_one_set(right, None if says_none else _names(context, right, typed))
+    if list(right.columns) == ["variable"]:
+        return mark_names(right, _names(context, right, typed))
+    if right.groups:
+        return mark_classes(right, _sets(typed.node))
+    return mark_rows(right, _cells(right, typed))
 
 
 def _says_yes(node: Node) -> bool:
@@ -80,7 +81,7 @@ def _says_yes(node: Node) -> bool:
 def _names(context: CommandContext, right: Listing, typed: TypedAnswer) -> list[str]:
     """Spelled as the model or the listing spells them."""
     listed_names = [name for row in right.rows for name in row.key]
-    if typed.node.text.lower() in _EMPTY and not context.state.model.names.find_variables(typed.node.text):
+    if is_empty(context, typed.node):
         return []
     if typed.names is None:
         raise typed.node.error("the answer to this question is a list of names", "such as {A, B}, or {} for none")

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed
-from probtui.core.decisions.diagram import InfluenceDiagram
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.probability.events import Observed, separate
 from probtui.core.probability.names import choose, matching
@@ -17,6 +16,7 @@ from probtui.core.tutor.verdicts import mark
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.tutoring.check_lines import TypedAnswer
 from probtui.sessions.commands.tutoring.typed_numbers import is_label, numbers_by_row, submission, unabbreviated
+from probtui.sessions.export.problem import declared_actions
 from probtui.sessions.language.constants import called_function
 from probtui.sessions.language.syntax import Node
 
@@ -70,13 +70,13 @@ def _name_and_numbers(
 
 
 def _mark_name(right: Numbers, choice: str, typed: Node) -> Verdict:
-    options = [", ".join(row.key) for row in right.rows]
+    values = {", ".join(row.key): row.value for row in right.rows}
+    options = sorted(values)  # so that a hint gives nothing away
     if len(right.columns) > 1 and not matching(choice, options):  # the rows hold the best alone
         return mark_choice(right, choice, None)
     with typed.blamed():
-        row = choose(choice, sorted(options), right.columns[0])  # sorted, so that a hint gives nothing away
-    chosen = options.index(sorted(options)[row])
-    return mark_choice(right, options[chosen], right.rows[chosen].value)
+        chosen = options[choose(choice, options, right.columns[0])]
+    return mark_choice(right, chosen, values[chosen])
 
 
 def _mark_values(context: CommandContext, right: Numbers, numbers: Sequence[Node], typed: Node) -> Verdict:
@@ -87,21 +87,14 @@ def _mark_values(context: CommandContext, right: Numbers, numbers: Sequence[Node
     elif len(numbers) == 1:
         orders = [list(right.rows[:1])]
     else:
-        by_action = [row for action in _actions(context, right) for row in right.rows if row.key == (action,)]
+        actions = declared_actions(context.state, (row.key for row in right.rows))
+        by_action = [row for action in actions for row in right.rows if row.key == (action,)]
         orders = [list(right.rows), by_action] if len(by_action) == len(right.rows) else [list(right.rows)]
     shown = typed._replace(text=", ".join(node.text for node in numbers))
     wanted = [replace(right, rows=rows) for rows in orders]
     verdicts = [mark(each, submission(context, shown, numbers, each)) for each in wanted]
     verdict = next((verdict for verdict in verdicts if verdict.holds), verdicts[0])
     return replace(verdict, numbers=right, notes=[f"The choice is right, but {verdict.notes[0]}", *verdict.notes[1:]])
-
-
-def _actions(context: CommandContext, right: Numbers) -> Sequence[str]:
-    """As they were declared: the options of the decision that has all these rows, or else those with a loss."""
-    model, named = context.state.model, {row.key[0] for row in right.rows}
-    decisions = model.decisions if isinstance(model, InfluenceDiagram) else []
-    options = (decision.variable.states for decision in decisions if named <= set(decision.variable.states))
-    return next(options, list(context.state.notebook.losses))
 
 
 def _is_number(context: CommandContext, node: Node) -> bool:

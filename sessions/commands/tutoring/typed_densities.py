@@ -1,6 +1,6 @@
 """Marking answers about continuous variables, such as `normal(7/2, var=2)`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,9 +13,8 @@ from probtui.core.probability.conditional import Row
 from probtui.core.probability.distributions.catalogue import density_called
 from probtui.core.probability.distributions.normal import MEAN, PRECISION, SD, VARIANCE, Normal
 from probtui.core.probability.variable import MOMENTS
-from probtui.core.tutor import continuous_slips
-from probtui.core.tutor.mistakes import Mistake
-from probtui.core.tutor.slips import Slip
+from probtui.core.tutor.mistakes import continuous
+from probtui.core.tutor.mistakes.mistake import MistakesByRow, WrongAnswer, where_defined
 from probtui.core.tutor.verdicts import mark, right_verdict, wrong_verdict
 from probtui.sessions.commands.asking.calculating import single
 from probtui.sessions.commands.asking.queries import Evaluate
@@ -28,7 +27,7 @@ from probtui.sessions.language.statistic_names import STATISTICS, is_plain_query
 from probtui.sessions.language.syntax import Node
 
 
-def slips(context: CommandContext, request: Request, right: Sequence[Row]) -> Iterator[Slip]:
+def continuous_mistakes(context: CommandContext, request: Request, right: Sequence[Row]) -> Iterator[WrongAnswer]:
     def solve(model: Model) -> Sequence[Row]:
         answer = request.run(context.supposing(context.state._replace(model=model))).answer
         return answer.rows if isinstance(answer, Numbers) else []
@@ -36,13 +35,12 @@ def slips(context: CommandContext, request: Request, right: Sequence[Row]) -> It
     model = context.state.model
     asked = request.expression if isinstance(request, Evaluate) else None
     statistic = STATISTICS[asked.parts[0].text] if asked and asked.kind == "statistic" else ""
-    yield from continuous_slips.in_the_answer(right, statistic)
+    yield from continuous.in_the_answer(right, statistic)
     if asked and is_plain_query(asked):
         query = context.supposing(context.state).query(asked)
-        yield from continuous_slips.unmeasured(model, query, context.mode)
-        yield from continuous_slips.in_bayes_rule(model, query, right, context.mode)
-    yield from continuous_slips.in_the_model(model, solve)
-    yield from continuous_slips.without_prediction(model, solve)
+        yield from continuous.unmeasured(model, query, context.mode)
+        yield from continuous.in_bayes_rule(model, query, right, context.mode)
+    yield from continuous.in_the_model(model, solve)
 
 
 def typed_density(right: Numbers, typed: TypedAnswer) -> Node | None:
@@ -59,7 +57,7 @@ def _spread(name: str, variance: Number) -> Number:
     return quotient(1, variance) if name == PRECISION.name and variance != 0 else variance
 
 
-def mark_density(context: CommandContext, right: Numbers, call: Node, mistakes: Sequence[Iterable[Mistake]]) -> Verdict:
+def mark_density(context: CommandContext, right: Numbers, call: Node, mistakes: MistakesByRow) -> Verdict:
     """Any but a normal must be just the distribution that the answer names."""
     kind = density_called(call.parts[0].text)
     if kind is None or kind is Normal:
@@ -73,16 +71,15 @@ def mark_density(context: CommandContext, right: Numbers, call: Node, mistakes: 
     return wrong_verdict(right, f"{call.text} is not right. `steps` shows the working.", None)
 
 
-def _mark_normal(context: CommandContext, right: Numbers, call: Node, mistakes: Sequence[Iterable[Mistake]]) -> Verdict:
+def _mark_normal(context: CommandContext, right: Numbers, call: Node, mistakes: MistakesByRow) -> Verdict:
     """Its spread is compared as it was typed, so that a rounded sd is right to its own digits."""
     numbers = by_name(Normal, call)
     name = next(argument.name for argument in (SD, VARIANCE, PRECISION) if argument.name in numbers)
-    as_typed = replace(right, rows=continuous_slips.with_variances(right.rows, partial(_spread, name)))
-    of_mean, of_variance = mistakes
-    of_spread = (mistake._replace(value=_spread(name, mistake.value)) for mistake in of_variance)
-    verdict = mark(
-        as_typed, submission(context, call, [numbers[MEAN.name], numbers[name]], right), [of_mean, of_spread]
-    )
+    as_typed = replace(right, rows=continuous.with_variances(right.rows, partial(_spread, name)))
+    of_mean, of_variance = mistakes or ((), ())
+    of_spread = where_defined(mistake._replace(value=_spread(name, mistake.value)) for mistake in of_variance)
+    typed = submission(context, call, [numbers[MEAN.name], numbers[name]], right)
+    verdict = mark(as_typed, typed, [of_mean, of_spread])
     if verdict.holds and not right.fields.get("is_normal"):
         said = f"{call.text} is not right. It has the right mean and variance, but the distribution is not normal."
         return wrong_verdict(right, said, "not-normal")

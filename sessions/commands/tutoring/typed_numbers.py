@@ -6,7 +6,7 @@ from probtui.core.base.numbers import as_float
 from probtui.core.base.words import counted, listed
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.probability.names import choose, matching
-from probtui.core.tutor.marking import Attempt, Submission
+from probtui.core.tutor.attempts import Attempt, Submission
 from probtui.core.tutor.verdicts import wrong_verdict
 from probtui.sessions.commands.asking.calculating import single
 from probtui.sessions.commands.context import CommandContext

@@ -7,6 +7,13 @@ from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
+_EMPTY = ("none", "nothing", "∅")
+
+
+def is_empty(context: CommandContext, node: Node) -> bool:
+    """Whether it is a word for no variables, and not the name of one."""
+    return node.text.lower() in _EMPTY and not context.state.model.names.find_variables(node.text)
+
 
 def has_several_sets(node: Node) -> bool:
     try:
@@ -17,7 +24,7 @@ def has_several_sets(node: Node) -> bool:
 
 def named_rows(context: CommandContext, node: Node) -> list[list[str]]:
     """Spelled as the model spells them. A chain of arrows gives a row for each arrow, and bare names are one row."""
-    if node.text.lower() in ("none", "nothing") and not context.state.model.names.find_variables(node.text):
+    if is_empty(context, node):
         return []
     try:
         rows = _rows(node)
@@ -35,11 +42,9 @@ def _rows(node: Node) -> Sequence[Node]:
     text = node.text
     has_arrows = any(token.sign in ("->", "<-", "<") for token in Parser(text).tokens)
     parser = Parser(text[1:-1] if has_arrows and text[0] + text[-1] in ("{}", "[]") else text)
-    rows = []
-    while True:
+    rows = _arrows_or_row(parser)
+    while parser.accept(","):
         rows += _arrows_or_row(parser)
-        if not parser.accept(","):
-            break
     parser.finish()
     is_nested = len(rows) == 1 and rows[0].parts and all(part.kind == "list" for part in rows[0].parts)
     return rows[0].parts if is_nested else rows

@@ -1,4 +1,4 @@
-"""The model that a slip works in: the typed one, with a distribution or an urn typed again wrongly."""
+"""The model that a mistake works in: the typed one, with a distribution or an urn typed again wrongly."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,9 +14,16 @@ from probtui.core.probability.distributions.distribution import Discrete
 from probtui.core.probability.distributions.table import NamedTable, Statement
 from probtui.core.probability.urn import Urn
 from probtui.core.probability.variable import world_count, worlds
-from probtui.core.tutor import distribution_mistakes
-from probtui.core.tutor.distribution_mistakes import KEPT_OUT, PUT_BACK, SWAPPED, Confusion
-from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS
+from probtui.core.tutor.mistakes.distributions import (
+    KEPT_OUT,
+    PUT_BACK,
+    SWAPPED,
+    Confusion,
+    other_counting,
+    p_swapped,
+    without_replacement,
+)
+from probtui.core.tutor.mistakes.mistake import NEAR_MISS_DIGITS
 from probtui.sessions.commands.tutoring.rewording import Rewording
 
 _MOST_TABLES = 4  # each costs the whole question again
@@ -34,11 +41,11 @@ def other_experiments(model: Model, question: str) -> Iterator[Rewording]:
         name, said = ("without-replacement", KEPT_OUT) if hand.urn.replaces else ("with-replacement", PUT_BACK)
         forgetting = [f"forget {spelled(draw.name)}" for draw in hand.draws] if hand.choosers else []
         yield Rewording(name, said, question, [*forgetting, *wrong.lines()])
-    yield from _confused(model, question, lambda right, call: distribution_mistakes.other_counting(right))
+    yield from _confused(model, question, lambda right, call: other_counting(right))
 
 
 def other_chances(model: Model, question: str) -> Iterator[Rewording]:
-    yield from _confused(model, question, lambda right, call: distribution_mistakes.swapped(right))
+    yield from _confused(model, question, lambda right, call: p_swapped(right))
     yield from _confused(model, question, _without_replacement)
 
 
@@ -51,7 +58,8 @@ def other_odds(model: Model, question: str) -> Iterator[Rewording]:
             row = table.cells.row(index)
             ways = [state for state, cell in enumerate(row) if cell != 0]
             if len(ways) == _TWO_WAYS and None not in row:
-                swapped.append(_row_line(table, index, dict(zip(ways, (row[state] for state in reversed(ways))))))
+                one, other = ways
+                swapped.append(_row_line(table, index, {one: row[other], other: row[one]}))
                 fair.append(_row_line(table, index, dict.fromkeys(ways, Fraction(1, 2))))
     if swapped:
         yield Rewording("p-swapped", SWAPPED, question, swapped)
@@ -66,15 +74,15 @@ def _row_line(table: CPD, index: tuple[int, ...], cells: Mapping[int, Number | N
 
 def _without_replacement(right: Discrete, call: str) -> Confusion | None:
     share = _SHARE.search(call)
-    return distribution_mistakes.without_replacement(right, int(share[1]), int(share[2])) if share else None
+    return without_replacement(right, int(share[1]), int(share[2])) if share else None
 
 
 def _confused(model: Model, question: str, confuse: Confuse) -> Iterator[Rewording]:
     """In each table alone, and then in all of them."""
-    tables = (
-        [table for table in model.network if isinstance(table, NamedTable)] if isinstance(model, NetworkModel) else []
-    )
-    tables.sort(key=lambda table: table.name.casefold() not in question.casefold())
+    if not isinstance(model, NetworkModel):
+        return
+    tables = [table for table in model.network if isinstance(table, NamedTable)]
+    tables.sort(key=lambda table: table.name.casefold() not in question.casefold())  # those that it names come first
     retyped = (_retyped(table, question, confuse) for table in tables[:_MOST_TABLES])
     found = [rewording for rewording in retyped if rewording]
     yield from found
@@ -94,6 +102,5 @@ def _retyped(table: NamedTable, question: str, confuse: Confuse) -> Rewording | 
         return None
     statements = (Statement(condition, (each.distribution.text(),)) for condition, each in wrong.items())
     first = next(iter(wrong.values()))
-    return Rewording(
-        first.name, first.said, question, [each.line(table.variable, table.parents) for each in statements]
-    )
+    lines = [statement.line(table.variable, table.parents) for statement in statements]
+    return Rewording(first.name, first.said, question, lines)

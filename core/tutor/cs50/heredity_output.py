@@ -11,10 +11,10 @@ from probtui.core.formats.program_output import HEREDITY_LABELS, Figures
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.heredity import HAS_TRAIT, NO_TRAIT, Family, gene, trait
+from probtui.core.models.heredity import COPIES, HAS_TRAIT, NO_TRAIT, Family, gene, trait
 from probtui.core.probability.events import Is
-from probtui.core.tutor.heredity_bugs import buggy_joints
-from probtui.core.tutor.output_report import (
+from probtui.core.tutor.cs50.heredity_bugs import buggy_joints
+from probtui.core.tutor.cs50.report import (
     MOST_TABLE_ROWS,
     Bug,
     Comparison,
@@ -28,7 +28,8 @@ from probtui.core.tutor.output_report import (
 Program = Callable[[str], Sequence[float]]  # what it prints for a person, in the order of HEREDITY_LABELS
 Scaling = Callable[[Sequence[float]], Sequence[float]]  # what `normalize` does to one distribution
 
-_DISTRIBUTIONS = {"gene": HEREDITY_LABELS[:3], "trait": HEREDITY_LABELS[3:]}
+_GENES = len(COPIES)  # figures of each person; those of the trait follow
+_DISTRIBUTIONS = {"gene": HEREDITY_LABELS[:_GENES], "trait": HEREDITY_LABELS[_GENES:]}
 _MOST_DIAGNOSED_PEOPLE = 20  # the course's program enumerates, and would never finish a larger family
 _MOST_PEOPLE_IN_A_LINE = 6  # of a suggested joint(…)
 
@@ -102,7 +103,7 @@ def _buggy_programs(family: Family) -> Iterator[tuple[Bug, Program]]:
     def normalised(program: Program, genes: Scaling = _scaled, traits: Scaling = _scaled) -> Program:
         def printed(name: str) -> list[float]:
             sums = program(name)
-            return [*genes(sums[:3]), *traits(sums[3:])]
+            return [*genes(sums[:_GENES]), *traits(sums[_GENES:])]
 
         return printed
 

@@ -9,7 +9,7 @@ from probtui.core.inference.partition import partition
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import separate
 from probtui.core.probability.factor import Factor
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.mistakes.mistake import Mistake
 
 
 def potential_mistakes(board: Board, query: Conditional) -> Iterator[Mistake]:
@@ -30,9 +30,8 @@ def potential_mistakes(board: Board, query: Conditional) -> Iterator[Mistake]:
         cells = Factor.of(table).reduced(observed).onto(list(asked))
         said = f"That reads {table.name} as a probability. A potential is only a weight, and all the others count too."
         wrong = board.entry(table, {**observed, **asked})
-        yield Mistake("potential-as-probability", cells.at(asked), said, "Potentials", wrong, right)
+        as_it_stands = Mistake("potential-as-probability", cells.at(asked), said, "Potentials", wrong, right)
+        yield as_it_stands
         whole = total(cells.values.flat)
         if whole != 0:
-            yield Mistake(
-                "potential-as-probability", quotient(cells.at(asked), whole), said, "Potentials", wrong, right
-            )
+            yield as_it_stands._replace(value=quotient(cells.at(asked), whole))

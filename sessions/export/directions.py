@@ -16,16 +16,19 @@ from probtui.core.probability.variable import MOMENTS
 from probtui.sessions.export.problem import Problem
 
 _MOST_NAMED_ROWS = 12  # more would not read as a sentence
-_MOST_NAMED_TIMES = 4
+_MOST_NAMED_TIMES = 4  # more are given as a range
 _FOLDERS = re.compile(r'[^"=]*[/\\]')  # of a path, which mean nothing to a student
 _RESTS_ON = {
     "filter": "given the observations up to that time",
     "smooth": "given all the observations",
     "predict": "given the observations so far",
 }
-_DRAWS = (
-    "Use the draws in turn, for parents first and otherwise in the order of the model. "
-    "A draw takes the first state whose cumulative probability exceeds it."
+_A_DRAW = "A draw takes the first state whose cumulative probability exceeds it."
+_DRAWS = f"Use the draws in turn, for parents first and otherwise in the order of the model. {_A_DRAW}"
+_PARTICLE_DRAWS = (
+    "At each time after the first, every particle moves, on one draw each. At a time with an observation they are "
+    f"weighed, and then resampled on one draw each, from the states' total weights in their order. {_A_DRAW} "
+    "If every weight is 0, those draws pick the states uniformly instead. Give the shares after that."
 )
 
 _METHOD_NAMES = {
@@ -75,10 +78,9 @@ def statement(problem: Problem) -> str:
     """The question in symbols, with the standing evidence written into it."""
     if problem.heading:
         return problem.heading
-    if problem.command in ("solve", "plot", "factor", "sample"):  # their titles leave out a part of the question
-        return problem.line
-    if problem.is_on_beliefs and not problem.written:  # its outcomes are in its line, and not in a file
-        return problem.line
+    has_outcomes_in_line = problem.is_on_beliefs and not problem.written
+    if has_outcomes_in_line or problem.command in ("solve", "plot", "factor", "sample"):
+        return problem.line  # its title leaves out a part of the question
     return problem.answer.title or problem.line
 
 
@@ -90,7 +92,7 @@ def directions(problem: Problem) -> str:
         sentences = [_DIRECTIONS[problem.command]]
     else:
         sentences = list(_WRITERS.get(problem.command, _distribution)(problem))
-    _, method = problem.split_at_method()
+    method = problem.method
     if method and problem.command in ("filter", "predict"):
         return " ".join([*sentences, *_particles(problem)])
     if method and problem.command not in ("learn", "pagerank"):
@@ -160,10 +162,7 @@ def _particles(problem: Problem) -> Iterator[str]:
     given = [f"{name}={options[name]}" for name in ("n", "particles", "draws", "seed") if name in options]
     yield f"Use a particle filter, with {listed(given)}." if given else "Use a particle filter."
     if "draws" in options:
-        yield "At each time after the first, every particle moves, on one draw each. At a time with an observation"
-        yield "they are weighed, and then resampled on one draw each, from the states' total weights in their order."
-        yield "A draw takes the first state whose cumulative probability exceeds it. If every weight is 0, those draws"
-        yield "pick the states uniformly instead. Give the shares after that."
+        yield _PARTICLE_DRAWS
 
 
 def _posteriors(problem: Problem) -> Iterator[str]:
@@ -227,10 +226,9 @@ def _policy(problem: Problem) -> Iterator[str]:
 
 
 def _independence(problem: Problem) -> Iterator[str]:
-    if problem.heading:
-        yield "Answer yes or no, and say why."
-    else:
-        yield "Must this independence hold? Answer yes or no, and say why."
+    if not problem.heading:
+        yield "Must this independence hold?"
+    yield "Answer yes or no, and say why."
 
 
 def _reasons(problem: Problem) -> Iterator[str]:
@@ -254,16 +252,18 @@ def _sensitivity(problem: Problem) -> Iterator[str]:
 
 
 def _learning(problem: Problem) -> Iterator[str]:
-    model = problem.state.model
     if isinstance(problem.answer, Fitted):
         yield problem.answer.task
+    elif isinstance(problem.state.model, Learned):
+        yield from _estimation(problem.state.model, is_update=problem.command == "update")
     if problem.is_on_beliefs:
         names = listed(dict.fromkeys(row.key[0] for row in problem.result.rows))
         yield f"Give the posterior of {names} after these outcomes: its mean, and then its variance."
-    if isinstance(problem.answer, Fitted) or not isinstance(model, Learned):
-        return
+
+
+def _estimation(model: Learned, is_update: bool) -> Iterator[str]:
     choices = model.choices
-    finds_arrows = model.structure.search is not None and problem.command == "learn"
+    finds_arrows = model.structure.search is not None and not is_update
     yield "Find the arrows, and estimate every table." if finds_arrows else "Estimate every table from the data."
     if choices.label:
         yield f"The class is {choices.label}."
@@ -278,9 +278,8 @@ def _learning(problem: Problem) -> Iterator[str]:
 
 
 def _ranks(problem: Problem) -> Iterator[str]:
-    _, method = problem.split_at_method()
-    if method.lower().startswith("sampl"):
-        yield f"Estimate the rank of each page with a random surfer: {method}."
+    if problem.method.lower().startswith("sampl"):
+        yield f"Estimate the rank of each page with a random surfer: {problem.method}."
         return
     rounds = problem.state.notebook.rounds
     subject = "the rank of each page" if problem.command == "pagerank" else "this page's rank"

@@ -27,7 +27,7 @@ class BuggyJoint(NamedTuple):
     right: Expression | Equation | None = None
 
 
-def slips_by_hand(family: Family) -> Iterator[BuggyJoint]:
+def mistakes_by_hand(family: Family) -> Iterator[BuggyJoint]:
     """Those that are made on paper as well as in programs."""
     mutation, (none, _, both) = family.genetics.mutation, _passing(family)
     kept, flipped = times((_HALF, 1 - mutation)), times((_HALF, mutation))
@@ -50,7 +50,7 @@ def slips_by_hand(family: Family) -> Iterator[BuggyJoint]:
 
 
 def buggy_joints(family: Family) -> Iterator[BuggyJoint]:
-    yield from slips_by_hand(family)
+    yield from mistakes_by_hand(family)
     yield from _mutation_bugs(family)
     yield from _parent_bugs(family)
     yield from _trait_bugs(family)

@@ -16,7 +16,7 @@ from probtui.core.probability.events import Event, Is, as_events, mentioned
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, world_count
 from probtui.core.tutor.doors import back_door_fault
-from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake
+from probtui.core.tutor.mistakes.mistake import NEAR_MISS_DIGITS, Mistake
 
 # Nobody works a larger problem by hand, and each term costs two queries.
 _MOST_VARIABLES = 12
@@ -39,7 +39,7 @@ def wrong_adjustments(model: Model, query: Query, mode: Mode) -> Iterator[Mistak
         variables = [model[name].variable for name in names]
         fault = back_door_fault(effect, names)
         if fault and world_count(variables) <= _MOST_TERMS:
-            with suppress(ProbError):  # a slip whose own result is not defined cannot be the one that was made
+            with suppress(ProbError):  # a case of these variables may never go with the cause
                 value = _adjusted(Board(model, mode), asked, seen, variables)
                 said = f"That adjusts for {set_text(names)}. {fault.said}"
                 yield Mistake(fault.name, value, said, "Back door", digits=NEAR_MISS_DIGITS)

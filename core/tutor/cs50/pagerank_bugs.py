@@ -29,7 +29,7 @@ class BuggySurfer(NamedTuple):
     moves: Array  # from the row's page to the column's
 
 
-def slips_by_hand(ranking: Ranking) -> Iterator[BuggyRound]:
+def mistakes_by_hand(ranking: Ranking) -> Iterator[BuggyRound]:
     """Those that are made on paper as well as in programs."""
     web, damping = ranking.web, float(ranking.damping)
 
@@ -49,7 +49,7 @@ def slips_by_hand(ranking: Ranking) -> Iterator[BuggyRound]:
 
 
 def buggy_rounds(ranking: Ranking) -> Iterator[BuggyRound]:
-    yield from slips_by_hand(ranking)
+    yield from mistakes_by_hand(ranking)
     size, damping = len(ranking.web), float(ranking.damping)
     jump, links = (1 - damping) / size, _links(ranking)
     linked_to_all = _with_dead_ends(links, np.ones((size, size)))

@@ -1,6 +1,6 @@
 """Answering another question than the one asked: seeing for doing, and Jeffrey's rule and Pearl's for each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -13,13 +13,11 @@ from probtui.core.methods.asking import ask
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import written
 from probtui.core.probability.events import Is
-from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood
+from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, SoftEvidence
 from probtui.core.probability.query import Query
-from probtui.core.tutor.mistakes import Mistake
+from probtui.core.tutor.mistakes.mistake import MOST_TRIED_SINGLY, Mistake
 
 Item = TypeVar("Item")
-
-_MOST_TRIED_SINGLY = 8  # each costs a query
 
 
 class _Misreading(NamedTuple):
@@ -44,13 +42,17 @@ def _term(query: Query) -> Term:
 def _all_then_each(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     if items:
         yield items
-    if 1 < len(items) <= _MOST_TRIED_SINGLY:
+    if 1 < len(items) <= MOST_TRIED_SINGLY:
         for item in items:
             yield [item]
 
 
 def _without(query: Query, dropped: Sequence[Intervention]) -> Query:
     return query._replace(interventions=tuple(kept for kept in query.interventions if kept not in dropped))
+
+
+def _with_replaced(query: Query, replacements: Mapping[object, SoftEvidence]) -> Query:
+    return query._replace(evidence=tuple(replacements.get(item, item) for item in query.evidence))
 
 
 def _conditioned(query: Query) -> Iterator[_Misreading]:
@@ -72,26 +74,22 @@ def _ignored_intervention(query: Query) -> Iterator[_Misreading]:
 
 def _jeffrey_as_likelihood(query: Query) -> Iterator[_Misreading]:
     for chosen in _all_then_each([item for item in query.soft if isinstance(item, Jeffrey)]):
-        evidence = tuple(
-            _as_likelihood(item) if isinstance(item, Jeffrey) and item in chosen else item for item in query.evidence
-        )
+        other = _with_replaced(query, {item: _as_likelihood(item) for item in chosen})
         said = (
             f"That takes {listed(map(str, chosen))} for Pearl's likelihoods, and weighs the old belief by them. "
             "By Jeffrey's rule they are the new belief itself."
         )
-        yield _Misreading("jeffrey-as-likelihood", query._replace(evidence=evidence), said, "Soft evidence")
+        yield _Misreading("jeffrey-as-likelihood", other, said, "Soft evidence")
 
 
 def _likelihood_as_jeffrey(query: Query) -> Iterator[_Misreading]:
     for chosen in _all_then_each([item for item in query.soft if isinstance(item, Likelihood)]):
-        evidence = tuple(
-            _as_jeffrey(item) if isinstance(item, Likelihood) and item in chosen else item for item in query.evidence
-        )
+        other = _with_replaced(query, {item: _as_jeffrey(item) for item in chosen})
         said = (
             f"That takes {listed(map(str, chosen))} for the new belief itself, as in Jeffrey's rule. "
             "Pearl's likelihoods only weigh the old belief."
         )
-        yield _Misreading("likelihood-as-jeffrey", query._replace(evidence=evidence), said, "Virtual evidence")
+        yield _Misreading("likelihood-as-jeffrey", other, said, "Virtual evidence")
 
 
 def _as_likelihood(jeffrey: Jeffrey) -> Likelihood:

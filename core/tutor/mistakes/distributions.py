@@ -23,7 +23,7 @@ from probtui.core.probability.query import Query
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import Variable
-from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake
+from probtui.core.tutor.mistakes.mistake import NEAR_MISS_DIGITS, Mistake
 
 PUT_BACK = "That puts each one back. They are drawn without replacement, so each draw changes what is left."
 KEPT_OUT = "That draws without replacement. Each one is put back, so every draw has the same chances."
@@ -63,7 +63,7 @@ def without_replacement(right: Discrete, successes: int, population: int) -> Con
     return Confusion("without-replacement", Hypergeometric(population, successes, right.n), KEPT_OUT)
 
 
-def swapped(right: Discrete) -> Confusion | None:
+def p_swapped(right: Discrete) -> Confusion | None:
     wrong: Discrete
     if isinstance(right, Bernoulli):
         wrong = Bernoulli(right.q)
@@ -98,9 +98,7 @@ def forgotten_coefficient(model: Model, query: Query, mode: Mode) -> Iterator[Mi
         terms = [(chances[state], values[state]) for state in states if chances[state] != 0]
         if len(terms) <= _MOST_TERMS and all(k is not None for _, k in terms):  # a state may stand for a whole tail
             summed = total(quotient(chance, orders(k)) for chance, k in terms if k is not None)
-            yield Mistake(
-                "forgotten-coefficient", difference(1, summed) if is_by_complement else summed, said, "Result"
-            )
+            yield Mistake("forgotten-coefficient", difference(1, summed) if is_by_complement else summed, said)
 
 
 def equally_likely(model: Model, query: Query, mode: Mode) -> Iterator[Mistake]:
@@ -113,7 +111,7 @@ def equally_likely(model: Model, query: Query, mode: Mode) -> Iterator[Mistake]:
     if len(rows) == event.variable.size:  # and not the ends of ranges that facts leave open
         share = Fraction(len(possible.intersection(event.states)), len(possible))
         said = f"That takes the possible states of {event.variable.name} to be equally likely, and they are not."
-        yield Mistake("equally-likely", share, said, "Result", digits=NEAR_MISS_DIGITS)
+        yield Mistake("equally-likely", share, said, digits=NEAR_MISS_DIGITS)
 
 
 def _orders(model: Model, count: Variable) -> Callable[[int], int] | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from probtui.core.base.errors import ProbError
 from probtui.core.methods import rejection
 from probtui.core.probability.query import Query
-from probtui.core.tutor.slips import Slip
+from probtui.core.tutor.mistakes.mistake import WrongAnswer
 from probtui.sessions.commands.asking.calculating import is_of_evidence
 from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.context import CommandContext
@@ -14,7 +14,7 @@ from probtui.sessions.commands.using import Using
 from probtui.sessions.language.statistic_names import is_plain_query
 
 
-def sample_slips(context: CommandContext, request: Evaluate) -> Iterator[Slip]:
+def sample_mistakes(context: CommandContext, request: Evaluate) -> Iterator[WrongAnswer]:
     """Each is the answer to another question, or by another method."""
     using = request.using
     if not using.file or not is_plain_query(request.expression) or is_of_evidence(context, request.expression):
@@ -34,4 +34,4 @@ def sample_slips(context: CommandContext, request: Evaluate) -> Iterator[Slip]:
     ways.append(("exact-not-estimate", "That is the exact answer, and not the samples' estimate.", Using(), query))
     for name, said, method, asked in ways:
         with suppress(ProbError):
-            yield Slip(name, said, method.ask(context, asked).rows)
+            yield WrongAnswer(name, said, method.ask(context, asked).rows)

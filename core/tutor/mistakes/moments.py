@@ -1,7 +1,6 @@
 """What each usual mistake gives for an expectation, a spread or an entropy."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from probtui.core.analysis.laws import Laws, long_total
@@ -19,38 +18,30 @@ from probtui.core.probability.query import Query, in_case
 from probtui.core.probability.random_variables import Combination, Linear, RandomVariable
 from probtui.core.probability.statistic import Statistic
 from probtui.core.probability.variable import refuse_continuous, world_count
-from probtui.core.tutor.mistakes import Mistake
-from probtui.core.tutor.slips import Remembered
+from probtui.core.tutor.mistakes.mistake import (
+    DIAGNOSED_ROWS,
+    MOST_TRIED_SINGLY,
+    Mistake,
+    MistakesByRow,
+    Remembered,
+    where_defined,
+)
 
-_DIAGNOSED_ROWS = 12  # of a table; a mistake that explains so many explains them all
-_MOST_CONDITIONS = 8  # that are left out one at a time, since each costs the whole question again
 _MOST_WORLDS = 20_000  # whose values are listed; nobody averages more by hand
-
-_Kind = Callable[[], Iterator[Mistake]]
+_EQUALLY_LIKELY = "That treats the values as equally likely, and they are not."
 
 
 def statistic_mistakes(
     model: Model, statistic: Statistic, given: Query, right: Sequence[Row], mode: Mode
-) -> list[Iterable[Mistake]]:
-    """For each of the first rows of the right answer."""
-    by_row: list[Iterable[Mistake]] = []
-    for key, value in islice(right, _DIAGNOSED_ROWS):
+) -> MistakesByRow:
+    mistakes = []
+    for key, value in islice(right, DIAGNOSED_ROWS):
         world = {variable: variable.states.index(label) for variable, label in zip(given.columns, key)}
-        by_row.append(Remembered(_Mistakes(model, statistic, in_case(given, world), value, mode)))
-    return by_row
+        mistakes.append(Remembered(_MomentMistakes(model, statistic, in_case(given, world), value, mode)))
+    return mistakes
 
 
-def _mistake(name: str, value: Number, said: str) -> Mistake:
-    return Mistake(name, value, said, "Result")
-
-
-def _each(kinds: Iterable[_Kind]) -> Iterator[Mistake]:
-    for kind in kinds:
-        with suppress(ProbError):  # a slip whose own result is not defined cannot be the one that was made
-            yield from kind()
-
-
-def _average(values: Sequence[Number]) -> Number:
+def plain_average(values: Sequence[Number]) -> Number:
     return quotient(long_total(values), len(values))
 
 
@@ -58,7 +49,7 @@ def _is_negative(number: Number) -> bool:
     return not is_formula(number) and as_real(number) < 0
 
 
-def _size(number: Number) -> Number:
+def _absolute(number: Number) -> Number:
     return difference(0, number) if _is_negative(number) else number
 
 
@@ -79,7 +70,7 @@ class _AskedMoments(Moments):
         return self.value_of(Statistic("Cov", [[x], [y]]))
 
 
-class _Mistakes:
+class _MomentMistakes:
     """For one number, in order of how usual they are."""
 
     def __init__(self, model: Model, statistic: Statistic, given: Query, right: Number, mode: Mode) -> None:
@@ -92,7 +83,7 @@ class _Mistakes:
         return _AskedMoments(laws) if self.model.names.has_continuous else Moments(laws)
 
     def __iter__(self) -> Iterator[Mistake]:
-        kinds: dict[str, list[_Kind]] = {
+        kinds: dict[str, list[Callable[[], Iterator[Mistake]]]] = {
             "E": [self._function_of_mean, self._ignored_evidence, self._unweighted_mean, self._not_normalised],
             "Var": [self._of_sum, self._of_variance, self._root_taken, self._ignored_evidence, self._unweighted_spread],
             "SD": [self._root_forgotten, self._deviations_added, self._roots_of_mistakes, self._ignored_evidence],
@@ -101,7 +92,7 @@ class _Mistakes:
             "H": [self._other_units, self._ignored_evidence, self._ignored_average, self._equally_likely],
             "I": [self._other_units, self._ignored_evidence, self._ignored_average],
         }
-        return _each(kinds[self.statistic.name])
+        return where_defined(*(kind() for kind in kinds[self.statistic.name]))
 
     # Evidence
 
@@ -109,25 +100,25 @@ class _Mistakes:
         given = self.given
         if given.interventions:
             value = self._under(given._replace(interventions=())).value_of(self.statistic)
-            yield _mistake("ignored-intervention", value, f"That leaves out {listed(map(str, given.interventions))}.")
+            yield Mistake("ignored-intervention", value, f"That leaves out {listed(map(str, given.interventions))}.")
         if not given.evidence and not given.observed:
             return
         nothing = given._replace(evidence=(), observed=Observations())
         said = "That is its value with nothing given: the evidence was not used."
-        yield _mistake("ignored-evidence", self._under(nothing).value_of(self.statistic), said)
-        if 1 < len(given.evidence) + len(given.observed) <= _MOST_CONDITIONS:
+        yield Mistake("ignored-evidence", self._under(nothing).value_of(self.statistic), said)
+        if 1 < len(given.evidence) + len(given.observed) <= MOST_TRIED_SINGLY:
             conditions = (*given.evidence, *given.observed)
             for ignored in conditions:
                 rest = nothing._replace(evidence=tuple(item for item in conditions if item != ignored))
                 value = self._under(rest).value_of(self.statistic)
-                yield _mistake("ignored-evidence", value, f"That leaves out {ignored}.")
+                yield Mistake("ignored-evidence", value, f"That leaves out {ignored}.")
 
     def _not_normalised(self) -> Iterator[Mistake]:
         evidence = self.given.hard_part.evidence
         if evidence and self.given.is_plain:
             chance = ask(self.model, Query(evidence), self.mode).value
             said = "That weighs by the joint probabilities. They still have to be divided by that of the evidence."
-            yield _mistake("not-normalised", product((self.right, chance)), said)
+            yield Mistake("not-normalised", product((self.right, chance)), said)
 
     # Expectation
 
@@ -142,7 +133,7 @@ class _Mistakes:
                 f"That puts means into {self.x.text}. E[f(X)] is not f(E[X]): "
                 "work it out in each case first, and then take the average."
             )
-            yield _mistake("function-of-mean", at_means(self.x), said)
+            yield Mistake("function-of-mean", at_means(self.x), said)
 
     def _possible_values(self) -> list[Number]:
         refuse_continuous(self.x.variables)
@@ -153,9 +144,9 @@ class _Mistakes:
     def _unweighted_mean(self) -> Iterator[Mistake]:
         said = "That is the plain average of the values. Each has to be weighed by its probability."
         values = self._possible_values()
-        yield _mistake("unweighted-mean", _average(values), said)
+        yield Mistake("unweighted-mean", plain_average(values), said)
         values = [self.x.at(world) for world, _ in self.moments.laws.worlds(self.x.variables)]  # with any repeats
-        yield _mistake("unweighted-mean", _average(values), said)
+        yield Mistake("unweighted-mean", plain_average(values), said)
 
     # Variance
 
@@ -164,22 +155,22 @@ class _Mistakes:
         second_moment = total((self.moments.variance(self.x), square(mean)))
         second, first = f"E[{name}²]", f"E[{self.x.text}]"
         said = f"That comes from {second} alone. The variance takes ({first})² away from it."
-        yield _mistake("second-moment", second_moment, said)
+        yield Mistake("second-moment", second_moment, said)
         said = f"That comes from ({first})², the square of the mean. The variance is {second} − ({first})²."
-        yield _mistake("squared-mean", square(mean), said)
+        yield Mistake("squared-mean", square(mean), said)
         said = f"That takes {first} from {second}. The mean has to be squared first."
-        yield _mistake("mean-not-squared", difference(second_moment, mean), said)
-        yield _mistake("mean-for-variance", mean, f"That takes the mean, {first}, for the variance.")
+        yield Mistake("mean-not-squared", difference(second_moment, mean), said)
+        yield Mistake("mean-for-variance", mean, f"That takes the mean, {first}, for the variance.")
 
     def _root_taken(self) -> Iterator[Mistake]:
         said = "That is the standard deviation. The variance is its square."
-        yield _mistake("sd-for-variance", sqrt(self.right), said)
+        yield Mistake("sd-for-variance", sqrt(self.right), said)
 
     def _unweighted_spread(self) -> Iterator[Mistake]:
         values = self._possible_values()
-        mean = _average(values)
-        spread = difference(_average([square(value) for value in values]), square(mean))
-        yield _mistake("equally-likely", spread, "That treats the values as equally likely, and they are not.")
+        mean = plain_average(values)
+        spread = difference(plain_average([square(value) for value in values]), square(mean))
+        yield Mistake("equally-likely", spread, _EQUALLY_LIKELY)
 
     def _of_sum(self) -> Iterator[Mistake]:
         """Of a·X + b·Y + … + c."""
@@ -194,38 +185,38 @@ class _Mistakes:
         right, apart = self.moments.variance(self.x), weighed(square)
         if len(terms) > 1:
             said = "That only adds the variances. The terms are not independent, so twice their covariance counts too."
-            yield _mistake("covariance-ignored", apart, said)
+            yield Mistake("covariance-ignored", apart, said)
             said = "That subtracts a variance. Var(−Y) = Var(Y), so the variances of a difference add."
-            yield _mistake("variances-subtracted", weighed(lambda scale: product((scale, _size(scale)))), said)
+            yield Mistake("variances-subtracted", weighed(lambda scale: product((scale, _absolute(scale)))), said)
         said = "That takes Var(aX) to be a Var(X). The factor comes out squared: a² Var(X)."
-        yield _mistake("scale-not-squared", weighed(lambda scale: scale), said)
-        yield _mistake("scale-not-squared", weighed(_size), said)
+        yield Mistake("scale-not-squared", weighed(lambda scale: scale), said)
+        yield Mistake("scale-not-squared", weighed(_absolute), said)
         said = "That counts the constant. Adding a constant moves every value alike, and leaves the spread as it is."
-        yield _mistake("constant-added", total((right, linear.constant)), said)
-        yield _mistake("constant-added", total((right, square(linear.constant))), said)
+        yield Mistake("constant-added", total((right, linear.constant)), said)
+        yield Mistake("constant-added", total((right, square(linear.constant))), said)
         said = "That works the variance like a mean. Var(aX + b) = a² Var(X): a is squared, and b drops out."
-        yield _mistake("scale-not-squared", total((weighed(lambda scale: scale), linear.constant)), said)
+        yield Mistake("scale-not-squared", total((weighed(lambda scale: scale), linear.constant)), said)
         crossed = difference(right, apart)
         said = "That counts the covariance once. It counts twice: Var(X + Y) = Var(X) + Var(Y) + 2 Cov(X, Y)."
-        yield _mistake("covariance-once", total((apart, quotient(crossed, 2))), said)
+        yield Mistake("covariance-once", total((apart, quotient(crossed, 2))), said)
         said = "That gives the covariance the wrong sign. It is added for a sum, and taken away for a difference."
-        yield _mistake("covariance-sign", difference(apart, crossed), said)
+        yield Mistake("covariance-sign", difference(apart, crossed), said)
 
     # Standard deviation
 
     def _root_forgotten(self) -> Iterator[Mistake]:
         said = "That is the variance. The standard deviation is its square root."
-        yield _mistake("variance-for-sd", self.moments.variance(self.x), said)
+        yield Mistake("variance-for-sd", self.moments.variance(self.x), said)
 
     def _deviations_added(self) -> Iterator[Mistake]:
         terms = Linear.of(self.x).coefficients.items()
         if len(terms) > 1:
-            added = total(product((_size(scale), self.moments.standard_deviation(term))) for term, scale in terms)
+            added = total(product((_absolute(scale), self.moments.standard_deviation(term))) for term, scale in terms)
             said = "That adds the standard deviations. Find the variance of the sum, and take the root last."
-            yield _mistake("deviations-added", added, said)
+            yield Mistake("deviations-added", added, said)
 
     def _roots_of_mistakes(self) -> Iterator[Mistake]:
-        for mistake in _each([self._of_sum, self._of_variance]):
+        for mistake in where_defined(self._of_sum(), self._of_variance()):
             if not _is_negative(mistake.value):
                 yield mistake._replace(value=sqrt(mistake.value))
 
@@ -235,36 +226,35 @@ class _Mistakes:
         x, y = self.statistic.arguments
         means = product((self.moments.mean(x), self.moments.mean(y)))
         said = f"That is E[{x.as_factor} · {y.as_factor}]. The covariance takes E[{x.text}] E[{y.text}] away from it."
-        yield _mistake("second-moment", total((self.right, means)), said)
+        yield Mistake("second-moment", total((self.right, means)), said)
 
     def _correlation_for_covariance(self) -> Iterator[Mistake]:
         said = "That is the correlation. The covariance is not divided by the standard deviations."
-        yield _mistake("correlation-for-covariance", self.moments.correlation(*self.statistic.arguments), said)
+        yield Mistake("correlation-for-covariance", self.moments.correlation(*self.statistic.arguments), said)
 
     def _of_correlation(self) -> Iterator[Mistake]:
         covariance = self.moments.covariance(*self.statistic.arguments)
         said = "That is the covariance. It still has to be divided by both standard deviations."
-        yield _mistake("covariance-for-correlation", covariance, said)
+        yield Mistake("covariance-for-correlation", covariance, said)
         variances = product(map(self.moments.variance, self.statistic.arguments))
         said = "That divides by the variances. It needs their roots, the standard deviations."
-        yield _mistake("variance-for-sd", quotient(covariance, variances), said)
+        yield Mistake("variance-for-sd", quotient(covariance, variances), said)
 
     # Entropy
 
     def _other_units(self) -> Iterator[Mistake]:
         said = "That is in nats, from natural logarithms. Bits need logarithms to base 2."
-        yield _mistake("nats-for-bits", product((self.right, ln(2))), said)
+        yield Mistake("nats-for-bits", product((self.right, ln(2))), said)
         said = "That comes from logarithms to base 10. Bits need logarithms to base 2."
-        yield _mistake("wrong-base", product((self.right, log(2, 10))), said)
+        yield Mistake("wrong-base", product((self.right, log(2, 10))), said)
         said = "That has the wrong sign. The logarithm of a probability is never positive, and bits are never negative."
-        yield _mistake("wrong-sign", difference(0, self.right), said)
+        yield Mistake("wrong-sign", difference(0, self.right), said)
 
     def _ignored_average(self) -> Iterator[Mistake]:
         if self.statistic.averaged:
             value = self.moments.value_of(self.statistic._replace(averaged=()))
-            yield _mistake("ignored-evidence", value, "That leaves out what stands after the bar.")
+            yield Mistake("ignored-evidence", value, "That leaves out what stands after the bar.")
 
     def _equally_likely(self) -> Iterator[Mistake]:
         if len(self.statistic.parts) == 1:
-            said = "That treats the values as equally likely, and they are not."
-            yield _mistake("equally-likely", log(len(self._possible_values()), 2), said)
+            yield Mistake("equally-likely", log(len(self._possible_values()), 2), _EQUALLY_LIKELY)

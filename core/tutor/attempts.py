@@ -1,6 +1,6 @@
 """Whether a typed number is right, to the digits that were typed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from probtui.core.base.numbers import (
     total,
 )
 from probtui.core.probability.conditional import Row
-from probtui.core.tutor.mistakes import LEAST_DIGITS, Mistake
+from probtui.core.tutor.mistakes.mistake import LEAST_DIGITS, Mistake, MistakesByRow
 
 _FLOAT_ERROR = Fraction(1, 10**13)  # the share by which the last digits that a program prints may be off
 _BORDER = Fraction(1, 10**9)  # a float within this share of the border between two roundings may have either
@@ -93,14 +93,17 @@ def _possible_distributions(rows: Sequence[Row]) -> list[set[int]]:
     return list(groups.values())
 
 
-def diagnose(attempts: Sequence[Attempt], candidates: Sequence[Iterable[Mistake]]) -> Mistake | None:
-    """The first mistake that explains every number typed. Each number has its own list of what the mistakes give."""
-    (first, first_candidates), *others = zip(attempts, candidates)
+def diagnose(attempts: Sequence[Attempt], rows: Sequence[Row], mistakes: MistakesByRow) -> Mistake | None:
+    """The first mistake that explains the number typed for each of the first rows."""
+    diagnosed = list(zip(attempts, rows, mistakes))
+    if all(attempt.matches(row.value) for attempt, row, _ in diagnosed):
+        return None  # the fault is in a later row, and only a mistake that changes nothing would fit these
+    (first, _, candidates), *others = diagnosed
     explanations = [
-        {(mistake.name, mistake.said) for mistake in mistakes if attempt.matches(mistake.value)}
-        for attempt, mistakes in others
+        {(mistake.name, mistake.said) for mistake in of_row if attempt.matches(mistake.value)}
+        for attempt, _, of_row in others
     ]
-    for mistake in first_candidates:
+    for mistake in candidates:
         if first.shows(mistake) and all((mistake.name, mistake.said) in found for found in explanations):
             return mistake
     return None

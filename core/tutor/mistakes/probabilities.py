@@ -1,50 +1,35 @@
-"""What each usual mistake would give on this very model. A diagnosis is a match, never a guess."""
+"""The usual mistakes in a probability: in conditioning, in logic, in assuming independence, and in arithmetic."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Equation, Expression, minus, over, plus, times
+from probtui.core.base.expression import Expression, minus, over, plus, times
 from probtui.core.base.numbers import Number, Rational, difference, is_rational, product, quotient, total
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.work import Work
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import And, Event, Not, Or, separate
 from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.tutor.mistakes.mistake import MOST_TRIED_SINGLY, NEAR_MISS_DIGITS, Mistake, where_defined
 
 Probability = Callable[[Sequence[Event], Sequence[Event]], Number]  # of some events, given others
 
-LEAST_DIGITS = 2  # with fewer significant digits, a wrong method rounds to the same number too often
-NEAR_MISS_DIGITS = 3  # for a mistake with many variants, or one that moves the answer only a little
-
 # Nobody works a larger problem by hand, and each part of it costs a query.
-_MOST_CONDITIONS = 8
 _MOST_FACTORS = 12
 _MOST_TERMS = 5000
 _MOST_VARIABLES = 5000  # in a network, such as one unrolled far in time; merely finding its factors takes long
 
 _PAIR = 2  # with more alternatives, inclusion–exclusion is too long to write out
 _EARLY_ROUNDINGS = (2, 3, 4)  # decimal places
+OPPOSITE = "That is the probability of the opposite."
 _NOT_INDEPENDENT = "That multiplies as if they were independent, and they are not."
 
 
-class Mistake(NamedTuple):
-    name: str
-    value: Number
-    said: str
-    rule: str  # the step at which the two ways part
-    wrong: Expression | Equation | None = None
-    right: Expression | Equation | None = None
-    digits: int = LEAST_DIGITS  # how many must be typed before a match means something
-
-
-class Mistakes:
+class ProbabilityMistakes:
     """For the query P(events | evidence), in order of how usual they are."""
 
     def __init__(
-        self, board: Board, query: Conditional, probability: Probability, describe: Callable[[Event], str] = str
+        self, board: Board, query: Conditional, probability: Probability, describe: Callable[[Event], str]
     ) -> None:
         self.board = board
         self.events = query.events
@@ -54,22 +39,19 @@ class Mistakes:
         self.term = board.p
 
     def __iter__(self) -> Iterator[Mistake]:
-        kinds = (
-            self._not_normalised,
-            self._reversed,
-            self._ignored_evidence,
-            self._complement,
-            self._double_counted,
-            self._independent_events,
-            self._independent_alternatives,
-            self._independent_evidence,
-            self._naive_bayes,
-            self._dropped_factor,
-            self._rounded_early,
+        return where_defined(
+            self._not_normalised(),
+            self._reversed(),
+            self._ignored_evidence(),
+            self._complement(),
+            self._double_counted(),
+            self._independent_events(),
+            self._independent_alternatives(),
+            self._independent_evidence(),
+            self._naive_bayes(),
+            self._dropped_factor(),
+            self._rounded_early(),
         )
-        for kind in kinds:
-            with suppress(ProbError):  # a slip whose own result is not defined cannot be the one that was made
-                yield from kind()
 
     @property
     def _alternatives(self) -> Sequence[Event]:
@@ -80,7 +62,7 @@ class Mistakes:
 
     @property
     def _has_several_conditions(self) -> bool:
-        return 1 < len(self.evidence) <= _MOST_CONDITIONS
+        return 1 < len(self.evidence) <= MOST_TRIED_SINGLY
 
     # Conditioning
 
@@ -121,9 +103,7 @@ class Mistakes:
         asked = And(self.events) if len(self.events) > 1 else self.events[0]
         opposite = self.term([Not(asked)], self.evidence)
         value = difference(1, self.probability(self.events, self.evidence))
-        yield Mistake(
-            "complement", value, "That is the probability of the opposite.", "Result", opposite, minus(1, opposite)
-        )
+        yield Mistake("complement", value, OPPOSITE, wrong=opposite, right=minus(1, opposite))
 
     def _double_counted(self) -> Iterator[Mistake]:
         parts = self._alternatives

@@ -1,4 +1,4 @@
-"""What the usual bugs in CS50's heredity and PageRank programs would give for one figure."""
+"""What the mistakes that are made on paper too would give for one probability in a family, or for one rank."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,9 @@ from probtui.core.models.heredity import Family
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.events import separate
-from probtui.core.tutor import heredity_bugs, pagerank_bugs
-from probtui.core.tutor.cs50_figures import MOST_ROUNDS, SMALL_WEB
-from probtui.core.tutor.mistakes import NEAR_MISS_DIGITS, Mistake
+from probtui.core.tutor.cs50 import heredity_bugs, pagerank_bugs
+from probtui.core.tutor.cs50.figures import MOST_ROUNDS, SMALL_WEB
+from probtui.core.tutor.mistakes.mistake import NEAR_MISS_DIGITS, Mistake
 
 _EARLY_ROUNDS = 12  # a program that stops too soon does so within these
 _EARLY_DIGITS = 4  # the rounds lie close together, so fewer digits would match one by chance
@@ -31,7 +31,7 @@ def heredity_mistakes(family: Family, query: Conditional) -> Iterator[Mistake]:
         both: Number = Problem(network, (*query.events, *query.evidence)).solve("auto").item()
         return both if is_joint else quotient(both, Problem(network, query.evidence).solve("auto").item())
 
-    for name, said, network, wrong, right in heredity_bugs.slips_by_hand(family):
+    for name, said, network, wrong, right in heredity_bugs.mistakes_by_hand(family):
         yield Mistake(name, printed(network), said, "Chain rule", wrong, right)
 
 
@@ -47,7 +47,7 @@ def pagerank_mistakes(ranking: Ranking, page: int, rounds: int | None) -> Iterat
             yield Mistake("not-converged", ranking.after(number).item(page), said, "Each page", digits=_EARLY_DIGITS)
     if len(ranking.web) > SMALL_WEB:  # updating in place takes a whole round for each page
         return
-    for name, said, step in pagerank_bugs.slips_by_hand(ranking):
+    for name, said, step in pagerank_bugs.mistakes_by_hand(ranking):
         for ranks in pagerank_bugs.outputs(ranking.uniform(exact=False), step, rounds):
             yield Mistake(name, float(ranks[page]), said, "Rule", digits=NEAR_MISS_DIGITS)
             yield Mistake(name, float(ranks[page] / ranks.sum()), said, "Rule", digits=NEAR_MISS_DIGITS)

@@ -8,7 +8,7 @@ import numpy as np
 from probtui.core.base.numbers import Array, Number, as_float, close, is_formula, near_fraction
 from probtui.core.formats.program_output import COURSE_SAMPLES
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
-from probtui.core.tutor.marking import Attempt
+from probtui.core.tutor.attempts import Attempt
 
 MOST_ROUNDS = 1000  # to look for the round in which the course's rule stops
 SMALL_WEB = 300  # pages; on a larger one, whatever takes hundreds of further rounds is not tried
@@ -62,18 +62,13 @@ def sampled_by_surfer(attempt: Attempt, ranking: Ranking, page: int, rounds: int
         return None
     if rounds is not None and rounds != ranking.stopping_round(CS50_TOLERANCE, MOST_ROUNDS):
         return None  # a surfer estimates the limit, and no round on the way
-    error = sampling_error(ranking, page)
+    error = math.sqrt(visit_variances(ranking)[page] / COURSE_SAMPLES)  # the standard error of the share of visits
     if abs(as_float(attempt.value) - as_float(ranking.converged.item(page))) > _PLAUSIBLE_ERRORS * error:
         return None
     return (
         f"It may be a sampled figure: CS50's surfer, with {COURSE_SAMPLES:,} samples, "
         f"has a standard error of about {error:.2g} here."
     )
-
-
-def sampling_error(ranking: Ranking, page: int) -> float:
-    """The standard error of the surfer's share of visits."""
-    return math.sqrt(visit_variances(ranking)[page] / COURSE_SAMPLES)
 
 
 def visit_variances(ranking: Ranking) -> Array:

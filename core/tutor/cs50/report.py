@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from probtui.core.base.words import counted, listed
+from probtui.core.base.words import abridged, counted, listed
 from probtui.core.document.answers import Json, Verdict
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Claim
@@ -112,9 +112,8 @@ def verdict(title: str, output: ProgramOutput, findings: Findings) -> Verdict:
     notes = [summary, *(bug.said for bug in bugs), *findings.faults, *findings.remarks]
     passed_over = sorted([*output.passed_over, *findings.passed_over])
     if passed_over:
-        notes.append(
-            f"Passed over {counted(len(passed_over), 'line')} with no result: {listed(map(str, passed_over))}."
-        )
+        lines = listed(map(str, passed_over))
+        notes.append(f"Passed over {counted(len(passed_over), 'line')} with no result: {lines}.")
     if not holds:
         notes += findings.advice
     fields: dict[str, Json] = {
@@ -129,7 +128,7 @@ def _crashed(crash: Crash | None) -> list[Bug]:
     if crash is None:
         return []
     advice = [said for start, said in _CRASH_ADVICE.items() if crash.exception.startswith(start)]
-    stopped = f"The program stopped at {crash.place}, with {crash.exception[:_LONGEST_QUOTE]}."
+    stopped = f"The program stopped at {crash.place}, with {abridged(crash.exception, _LONGEST_QUOTE)}."
     return [Bug("crashed", " ".join([stopped, *advice]))]
 
 

@@ -13,8 +13,9 @@ from probtui.core.base.words import counted, listed, quoted
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.formats.program_output import Figures
 from probtui.core.models.pagerank import CS50_TOLERANCE, Ranking
-from probtui.core.tutor.cs50_figures import MOST_ROUNDS, long_run_shares, visit_variances
-from probtui.core.tutor.output_report import (
+from probtui.core.tutor.cs50.figures import MOST_ROUNDS, long_run_shares, visit_variances
+from probtui.core.tutor.cs50.pagerank_bugs import buggy_rounds, buggy_surfers, outputs
+from probtui.core.tutor.cs50.report import (
     MOST_TABLE_ROWS,
     Bug,
     Comparison,
@@ -24,7 +25,6 @@ from probtui.core.tutor.output_report import (
     places_of,
     rounding_margin,
 )
-from probtui.core.tutor.pagerank_bugs import buggy_rounds, buggy_surfers, outputs
 
 _FALSE_ALARMS = 1 / 2000  # the share of a right program's runs that may fail by chance, over all pages together
 _STRAY_VISITS = 5  # the first page is not typical, and small counts have a longer tail than the normal curve
@@ -90,12 +90,10 @@ class _Section:
             Comparison((self.method.lower(), page), self.figures.get(page), float(right), bool(is_right))
             for page, right, is_right in zip(self.pages, limit, holds)
         ]
-        shown = (
-            np.argsort(holds, kind="stable")[:MOST_TABLE_ROWS] if len(holds) > MOST_TABLE_ROWS else range(len(holds))
-        )
+        order = np.argsort(holds, kind="stable") if len(holds) > MOST_TABLE_ROWS else np.arange(len(holds))
         rows = [
             (self.pages[at], comparisons[at].cell, f"{limit[at]:.{places}f}", Marked(f"± {allowed[at]:.4f}", "dim"))
-            for at in shown
+            for at in order[:MOST_TABLE_ROWS]
         ]
         self.findings.comparisons += comparisons
         self.findings.tables.append(Grid([heading, "printed", "rank", "allowed"], rows, len(holds) - len(rows)))
@@ -107,10 +105,10 @@ class _Section:
             return
         limit = self.ranking.converged
         is_off = ~self.within(limit, allowed) & self.is_printed
-        why = (
-            "no single usual bug gives these figures" if is_small else "there are too many pages to try the usual bugs"
-        )
-        symptoms = [f"{self.method}: {why}."]
+        if is_small:
+            symptoms = [f"{self.method}: no single usual bug gives these figures."]
+        else:
+            symptoms = [f"{self.method}: there are too many pages to try the usual bugs."]
         for how, is_so in (("high", self.values > limit), ("low", self.values < limit)):
             pages = [self.pages[at] for at in np.flatnonzero(is_off & is_so).tolist()]
             if pages:
