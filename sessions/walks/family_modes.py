@@ -2,7 +2,7 @@
 
 from probtui.core.document.walk import WalkMaker
 from probtui.core.models.heredity import COPIES, Family
-from probtui.sessions.walks.heredity import MOST_ASSIGNMENTS, EnumerationWalk
+from probtui.sessions.walks.enumeration import MOST_ASSIGNMENTS, EnumerationWalk
 from probtui.sessions.walks.peeling import PeelingWalk
 
 FAMILY_MODES: dict[str, WalkMaker] = {"enumeration": EnumerationWalk, "peeling": PeelingWalk}

@@ -17,7 +17,7 @@ from probtui.core.document.walk import Frame, Scene
 from probtui.core.inference.peeling import Messages, Peel, peeling_order
 from probtui.core.inference.queries import probability
 from probtui.core.models.heredity import COPIES, Couple, gene
-from probtui.sessions.walks.pedigree import LISTED_PEOPLE, FamilyWalk
+from probtui.sessions.walks.family import LISTED_PEOPLE, FamilyWalk
 
 # More sums than these would bury what a frame ends in: the family's message, or the answers.
 _SUMS_IN_A_FAMILY = 40

@@ -10,8 +10,8 @@ from support import started
 from probtui.core.document.figures import Box, Drawing
 from probtui.sessions.assist.completion import complete
 from probtui.sessions.views.overview import overview
-from probtui.tui.render import diagram
 from probtui.tui.render.ascii import ascii_only
+from probtui.tui.render.graphs import diagram
 
 MEDIUM = (120, 36)
 EVERY_KIND = ("do Grade=g1", "observe l1", "observe SAT likelihood <1, 4>", "observe P(Difficulty) = <0.2, 0.8>")

@@ -9,9 +9,9 @@ from support import started
 from probtui.core.document.pictures import cut_drawing
 from probtui.core.document.readings import Choice
 from probtui.sessions.views.overview import overview
-from probtui.tui.render import diagram
 from probtui.tui.render.ascii import ascii_only
-from probtui.tui.render.gauges import option_bar
+from probtui.tui.render.graphs import diagram
+from probtui.tui.render.graphs.gauges import option_bar
 from probtui.tui.render.spans import width
 
 LARGE = (200, 60)

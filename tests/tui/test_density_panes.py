@@ -7,7 +7,7 @@ from support import started
 from probtui.core.document.readings import Density
 from probtui.sessions.views.overview import overview
 from probtui.sessions.views.watched import watched
-from probtui.tui.render import density
+from probtui.tui.render.charts import density
 
 LARGE = (200, 60)
 FRUIT = [

@@ -1,7 +1,7 @@
 """The arrows that the Network pane draws among draws from an urn."""
 
 import probtui
-from probtui.tui.render.network_boxes import outline
+from probtui.tui.render.panes.network_boxes import outline
 
 
 def drawn(line):

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from probtui.tui.render.braille import Canvas
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.drawing.canvas import Canvas
+from probtui.tui.render.drawing.rounding import short_number
+from probtui.tui.render.drawing.strokes import DOWN, LIGHT, RIGHT, arms_along, arms_by_cell, fork, path_through
 from probtui.tui.render.spans import cells, clipped, fitted, span, width
-from probtui.tui.render.strokes import DOWN, LIGHT, RIGHT, arms_along, arms_by_cell, fork, path_through
 
 
 def test_a_canvas_keeps_its_width_when_wide_characters_are_half_covered():

@@ -5,7 +5,7 @@ from driver import drive
 from scipy import stats
 
 from probtui.core.document.histogram import Histogram
-from probtui.tui.render import histogram
+from probtui.tui.render.charts import histogram
 from probtui.tui.render.spans import width
 
 MODEL = ("Heads ~ binomial(200, 0.3)", "Kept ~ binomial(Heads, 1/2)")

@@ -4,7 +4,7 @@ import pytest
 from driver import drive
 from support import run, started
 
-from probtui.tui.render.dots import Dots
+from probtui.tui.render.graphs.dots import Dots
 from probtui.tui.render.spans import Span
 
 MEDIUM = (120, 35)

@@ -10,11 +10,11 @@ from support import started
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.pictures import network_drawing
 from probtui.sessions.views.overview import overview
-from probtui.tui.render import diagram
 from probtui.tui.render.ascii import ascii_only
-from probtui.tui.render.boxes import Level
-from probtui.tui.render.network_boxes import LiveBoxes
-from probtui.tui.render.network_scene import Focus, scene
+from probtui.tui.render.graphs import diagram
+from probtui.tui.render.graphs.boxes import Level
+from probtui.tui.render.panes.network_boxes import LiveBoxes
+from probtui.tui.render.panes.network_scene import Focus, scene
 from probtui.tui.render.spans import width
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 35), (200, 60)

@@ -11,9 +11,10 @@ from support import started
 
 from probtui.core.document.figures import Plot
 from probtui.core.inference.random_surfer import Tour, surf
-from probtui.tui.render import blocks, plot, stages
+from probtui.tui.render import blocks, stages
 from probtui.tui.render.ascii import ascii_only
-from probtui.tui.render.braille import Canvas
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.canvas import Canvas
 from probtui.tui.render.spans import width
 
 ROOMS = [(77, 15), (117, 26), (128, 50)]

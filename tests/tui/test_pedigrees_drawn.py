@@ -12,8 +12,8 @@ from support import refusal, run, started
 from probtui.core.document.generations import generations, nuclear_families
 from probtui.core.document.pedigree_layout import Spacing, lay_out_pedigree
 from probtui.tui.render import stages
+from probtui.tui.render.drawing.strokes import path_through
 from probtui.tui.render.spans import width
-from probtui.tui.render.strokes import path_through
 
 IN_LAWS = {"c": "ab", "d": "ab", "e": "ab", "h": "fg", "i": "fg", "j": "dh", "k": "cx", "l": "iy"}
 TWO_PARTNERS = {"a": "pq", "d": "ab", "e": "ac", "f": "ab"}

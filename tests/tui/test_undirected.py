@@ -8,7 +8,7 @@ from driver import drive
 from probtui.core.document.graph_views import undirected
 from probtui.sessions import examples
 from probtui.sessions.session import Session
-from probtui.tui.render.lattice import slots
+from probtui.tui.render.graphs.lattice import slots
 
 HEADS = "▲▼◀▶"
 

@@ -5,7 +5,8 @@ from probtui.core.document.figures import Plot
 from probtui.core.document.walk import Frame
 from probtui.sessions.session import Session
 from probtui.sessions.views.overview import Overview
-from probtui.tui.render import plot, stages
+from probtui.tui.render import stages
+from probtui.tui.render.charts import plot
 from probtui.tui.render.look_alikes import in_ascii
 from probtui.tui.render.stages import particles
 

@@ -21,9 +21,9 @@ def draw(claim: Claim, room: int, sign_column: int = 0) -> list[Line]:
     if isinstance(claim, Tree):
         return list(grid.draw(claim.as_grid(), room))
     if isinstance(claim, Drawing):
-        return _picture("diagram", claim, room)
+        return _picture("graphs.diagram", claim, room)
     if isinstance(claim, Plot):
-        return _picture("plot", claim, room)
+        return _picture("charts.plot", claim, room)
     if is_equation(claim):
         return list(_equation(sides_of(claim), room, sign_column))
     return list(wrapped(grid.spans_of(claim), room))
@@ -73,7 +73,7 @@ def _equation(sides: Line, room: int, sign_column: int) -> Iterator[Line]:
         yield from wrapped(line, room, hanging=indent + _SIGN_WIDTH)
 
 
-def _picture(kind: str, figure: Drawing | Plot, room: int) -> list[Line]:
+def _picture(module: str, figure: Drawing | Plot, room: int) -> list[Line]:
     """Most answers have none, so they do not wait for the code that lays pictures out."""
-    lines: list[Line] = front_end(f"render.{kind}").draw(figure, room)
+    lines: list[Line] = front_end(f"render.{module}").draw(figure, room)
     return lines

@@ -27,8 +27,8 @@ from probtui.sessions.commands.data.ranking_options import RankingOptions, parse
 from probtui.sessions.commands.data.typed_webs import Corpus, personalisation
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
-from probtui.sessions.walks.pagerank import IterationWalk
-from probtui.sessions.walks.surfer import SurferWalk
+from probtui.sessions.walks import iteration as iteration_walk
+from probtui.sessions.walks import surfer as surfer_walk
 from probtui.sessions.walks.web import Viewing, shown_pages
 
 _ALL_PAGES = 50  # a web of this size is listed whole, by name
@@ -107,8 +107,8 @@ def _walks(ranking: Ranking, viewing: Viewing) -> dict[str, WalkMaker]:
     def current(scene: Scene) -> Ranking:
         return scene.ranking if scene.ranking and scene.ranking.web is ranking.web else ranking
 
-    iteration = cache(lambda ranked: IterationWalk(ranked, viewing))
-    surfer = cache(lambda ranked: SurferWalk(ranked, viewing))
+    iteration = cache(lambda ranked: iteration_walk.IterationWalk(ranked, viewing))
+    surfer = cache(lambda ranked: surfer_walk.SurferWalk(ranked, viewing))
     return {"iteration": lambda scene: iteration(current(scene)), "surfer": lambda scene: surfer(current(scene))}
 
 

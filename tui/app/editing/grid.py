@@ -25,9 +25,9 @@ from probtui.tui.app.editing.controls import Control, Controls
 from probtui.tui.app.editing.dialogs import Note, act_at_once, error_text, line_preview
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render import table_notes, table_sheet
+from probtui.tui.render.panes import table_editor, table_notes
+from probtui.tui.render.panes.table_editor import HEADING_ROWS, Place, Window
 from probtui.tui.render.spans import Line, span
-from probtui.tui.render.table_sheet import HEADING_ROWS, Place, Window
 
 _LEAST_WIDTH = 80  # cells; the controls fit on two lines
 _FRAME_WIDTH = 4  # the border and the padding
@@ -107,7 +107,7 @@ class GridScreen(ModalScreen[None]):
 
     def _fit(self) -> None:
         """No larger than the table needs, so that the panes behind it show the posteriors move."""
-        self._box.styles.width = max(table_sheet.full_width(self.draft.table) + _FRAME_WIDTH, _LEAST_WIDTH)
+        self._box.styles.width = max(table_editor.full_width(self.draft.table) + _FRAME_WIDTH, _LEAST_WIDTH)
         self._box.styles.height = min(self.draft.row_count + HEADING_ROWS + _FRAME_HEIGHT, self.app.size.height)
 
     def on_resize(self) -> None:
@@ -128,10 +128,10 @@ class GridScreen(ModalScreen[None]):
         if not self._sheet.is_attached:  # a line was answered after the grid had closed
             return
         draft = self.draft
-        self._window = table_sheet.window(draft, self._window, *self._sheet.size)
-        self._sheet.show(table_sheet.draw(draft, self._window))
+        self._window = table_editor.window(draft, self._window, *self._sheet.size)
+        self._sheet.show(table_editor.draw(draft, self._window))
         title = span(table_title(draft.table)).text
-        subtitle = span(table_sheet.part_text(draft, self._window)).text
+        subtitle = span(table_editor.part_text(draft, self._window)).text
         if (title, subtitle) != self._titles:  # setting either repaints the whole dialog
             self._titles = (title, subtitle)
             self._box.border_title, self._box.border_subtitle = Content(title), Content(subtitle)

@@ -22,8 +22,8 @@ from probtui.core.probability.standing import Condition, Standing
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.tui.app.messages import DropQuestion, KeepQuestion, RunLine, Suggest
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render.evidence_line import KEEP
-from probtui.tui.render.marks import mark_of
+from probtui.tui.render.graphs.marks import mark_of
+from probtui.tui.render.panes.evidence_line import KEEP
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width
 
 _MOST_EVENTS = 200  # the latest are listed; a file may have observed thousands

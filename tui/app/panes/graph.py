@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
@@ -15,10 +15,11 @@ from probtui.sessions.views.overview import Overview
 from probtui.sessions.views.result import Result
 from probtui.tui.app.messages import RunLine, Select, Suggest
 from probtui.tui.app.panes.diagram import DiagramView
-from probtui.tui.render.boxes import StateLink
-from probtui.tui.render.dots import Dots
-from probtui.tui.render.network_boxes import LiveBoxes
-from probtui.tui.render.network_scene import Picture
+from probtui.tui.render.graphs.boxes import StateLink
+from probtui.tui.render.panes.network_boxes import LiveBoxes, Picture
+
+if TYPE_CHECKING:  # the first paint does not wait for it
+    from probtui.tui.render.graphs.dots import Dots
 
 _CELL_HEIGHT = 2  # in widths of a cell
 _OFF_COURSE = 3  # a step aside counts as so many steps ahead
@@ -59,7 +60,7 @@ class GraphView(DiagramView):
             super().__init__()
             self.is_selection = is_selection
 
-    @dataclass
+    @dataclass(eq=False, repr=False)
     class Detail(Message):
         step: int
 
@@ -84,7 +85,7 @@ class GraphView(DiagramView):
         """The selected variable, or the selected square of a factor graph."""
         return self.cursor if isinstance(self.cursor, str) and self.cursor in self.live.drawn else None
 
-    def show_picture(self, picture: Picture, dots: Dots | None = None) -> None:
+    def show_picture(self, picture: Picture, dots: "Dots | None" = None) -> None:
         self.dots, had_boxes = dots, bool(self._boxes)
         self._boxes = {name: Region(*rectangle) for name, rectangle in picture.boxes.items()}
         self.show_lines(picture.lines, picture.width)

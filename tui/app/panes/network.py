@@ -22,14 +22,15 @@ from probtui.tui.app.panes.graph import GraphView, line_for
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.app.worker import Worker
 from probtui.tui.lazy import front_end
-from probtui.tui.render import blocks, probability_table
-from probtui.tui.render.boxes import Level, StateLink
-from probtui.tui.render.network_boxes import LiveBoxes, drawn_parents, joint_of, lacks_rows
-from probtui.tui.render.network_scene import MOST_BOXES, Focus, Lens, Picture, Scene, card, scene
+from probtui.tui.render import blocks
+from probtui.tui.render.graphs.boxes import Level, StateLink
+from probtui.tui.render.panes import network_scene, probability_table
+from probtui.tui.render.panes.network_boxes import LiveBoxes, Picture, drawn_parents, joint_of, lacks_rows
 from probtui.tui.render.spans import Line, span, wrapped
 
-if TYPE_CHECKING:  # the first paint does not wait for pedigrees
-    from probtui.tui.render.family_scene import FamilyScene
+if TYPE_CHECKING:  # the first paint does not wait for these
+    from probtui.tui.render.panes.family_scene import FamilyScene
+    from probtui.tui.render.panes.network_scene import Scene
 
 _ENOUGH_NEIGHBOURS = 4  # make a first view worth seeing; the variable with the most might not fit
 _MOST_TABLES = 8  # of those whose cells a step uses; they share half of the pane
@@ -122,7 +123,7 @@ class NetworkPane(Vertical):
         lit = [name for name in self.lit if name in self.overview.network]
         if lit and self.graph.centre not in lit:
             self.graph.centre = lit[-1]
-            if isinstance(self._scene, Lens) and self.graph.cursor:
+            if isinstance(self._scene, network_scene.Lens) and self.graph.cursor:
                 self.graph.cursor = lit[-1]
         self.update(self.overview)
 
@@ -143,7 +144,7 @@ class NetworkPane(Vertical):
     def on_graph_view_detail(self, message: GraphView.Detail) -> None:
         if self._scene is None:
             return
-        levels = list(Level) if len(self.graph.live.drawn) <= MOST_BOXES else [Level.DOTS, Level.BARS]
+        levels = list(Level) if len(self.graph.live.drawn) <= network_scene.MOST_BOXES else [Level.DOTS, Level.BARS]
         place = levels.index(self._scene.level if self._level is None else self._level) + message.step
         if 0 <= place < len(levels):
             fitted = self._pedigree() or self._scenes.get(self._frame()._replace(level=None))
@@ -174,9 +175,9 @@ class NetworkPane(Vertical):
             lit = list(
                 dict.fromkeys([*self.lit, *(end for edge in edges for end in edge if end in self.graph.live.squares)])
             )
-            focus = Focus(self.graph.node, self.graph.centre, lit, edges)
+            focus = network_scene.Focus(self.graph.node, self.graph.centre, lit, edges)
             self._picture = current.paint(self.graph.live, focus)
-            dots = current.dots if isinstance(current, Lens) else None
+            dots = current.dots if isinstance(current, network_scene.Lens) else None
         else:
             self._picture = _words([[span(f"Arranging {len(self.overview.network):,} variables…", "dim")]])
         self.graph.show_picture(self._picture, dots)
@@ -191,12 +192,12 @@ class NetworkPane(Vertical):
         model, (room, rows, _) = self.overview.state.model, self._frame()
         if not isinstance(model, Family) or self.graph.live.undirected:
             return None
-        pedigree: FamilyScene | None = front_end("render.family_scene").family_scene(model, room, rows)
+        pedigree: FamilyScene | None = front_end("render.panes.family_scene").family_scene(model, room, rows)
         return pedigree
 
     @property
     def _shows_pedigree(self) -> bool:
-        return self._scene is not None and not isinstance(self._scene, Scene)
+        return self._scene is not None and not isinstance(self._scene, network_scene.Scene)
 
     def _current_scene(self) -> "Scene | FamilyScene | None":
         """A large network is laid out beside the screen, and until then the last scene of it stays."""
@@ -208,7 +209,7 @@ class NetworkPane(Vertical):
             self._scene = pedigree
             return pedigree
         if frame not in self._scenes and len(network) <= WHOLE_DIAGRAM:
-            self._keep(frame, scene(network, *frame))
+            self._keep(frame, network_scene.scene(network, *frame))
         if frame in self._scenes:
             self._scene = self._scenes[frame]
         elif frame != self._awaited:
@@ -219,16 +220,16 @@ class NetworkPane(Vertical):
     def _lay_out(self, network: BayesNet, structure: _Structure, frame: _Frame, job: Job) -> None:
         """On the worker. While a window is being dragged, most sizes are out of date before their turn comes."""
         if structure is self._structure and frame == self._awaited:
-            self.call_later(self._laid_out, structure, frame, scene(network, *frame))
+            self.call_later(self._laid_out, structure, frame, network_scene.scene(network, *frame))
 
-    def _laid_out(self, structure: _Structure, frame: _Frame, made: Scene) -> None:
+    def _laid_out(self, structure: _Structure, frame: _Frame, made: "Scene") -> None:
         if structure is self._structure:
             self._keep(frame, made)
             self._awaited = None if frame == self._awaited else self._awaited
             self.draw()
             self.call_after_refresh(self.graph.reveal_box, self.graph.cursor)
 
-    def _keep(self, frame: _Frame, made: Scene) -> None:
+    def _keep(self, frame: _Frame, made: "Scene") -> None:
         if len(self._scenes) >= _SCENES_KEPT:
             del self._scenes[next(iter(self._scenes))]
         self._scenes[frame] = made
@@ -247,7 +248,7 @@ class NetworkPane(Vertical):
         if not names and selected and rows >= _FEWEST_TABLE_ROWS and self._picture.boxes:
             names = [selected]
             if not self._picture.shows_states:
-                lines = card(self.graph.live, selected)
+                lines = network_scene.card(self.graph.live, selected)
         for name in names:
             table = self.graph.live.squares.get(name) or network[name]
             lines.extend(self._table_lines(table, lit_cells.get(name, ())))
@@ -262,9 +263,9 @@ class NetworkPane(Vertical):
         network, room = self.overview.network, self.graph.room
         model = self.overview.state.model
         if not model.is_directed:
-            return list(front_end("render.node_tables").potentials(model, table.name, room))
+            return list(front_end("render.panes.node_tables").potentials(model, table.name, room))
         if table.role != "chance" or table.has_continuous:
-            return list(front_end("render.node_tables").draw(table, self.overview, room))
+            return list(front_end("render.panes.node_tables").draw(table, self.overview, room))
         joint, stated = joint_of(network, table.name), stated_lines(table, network.names.hands)
         lines = probability_table.draw_stated(stated, room)
         if joint and not lit:

@@ -16,8 +16,8 @@ from probtui.sessions.views.watched import watched
 from probtui.tui.app.messages import RunLine, Select, Suggest
 from probtui.tui.app.panes.view import LineView
 from probtui.tui.render import grid
-from probtui.tui.render.marks import ValueLink
-from probtui.tui.render.posterior_lines import PinLink, PosteriorLines
+from probtui.tui.render.graphs.marks import ValueLink
+from probtui.tui.render.panes.posterior_lines import PinLink, PosteriorLines
 from probtui.tui.render.spans import span, wrapped
 
 _FEW_VARIABLES = 3  # a step that lights up more is about no one of them, so the pane stays where it is

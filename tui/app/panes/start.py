@@ -9,7 +9,7 @@ from textual.content import Content
 
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render import start_page
+from probtui.tui.render.panes import start_page
 from probtui.tui.render.spans import Line, span
 
 if TYPE_CHECKING:  # the first paint does not wait for the lists

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import KeepQuestion
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render.evidence_line import KEEP, evidence_line
+from probtui.tui.render.panes.evidence_line import KEEP, evidence_line
 from probtui.tui.render.spans import Line, fitted, gap, span, width
 
 TAB_KEYS = {"console": "f5", "network": "f6", "posterior": "f7", "evidence": "f8"}

@@ -11,8 +11,9 @@ from probtui.tui.app.panes.diagram import DiagramView
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Transcript
 from probtui.tui.app.panes.view import LineView
-from probtui.tui.render import diagram, stages
-from probtui.tui.render.arrange import centred
+from probtui.tui.render import stages
+from probtui.tui.render.drawing.arrange import centred
+from probtui.tui.render.graphs import diagram
 from probtui.tui.render.spans import Line
 
 GOTO = "goto "

@@ -8,8 +8,8 @@ from probtui.core.document.walk import View
 from probtui.tui.app.panes.transcript import Entry
 from probtui.tui.app.panes.walk import Picture, Strip, Working
 from probtui.tui.render import stages
+from probtui.tui.render.panes.walk_bars import PICTURE
 from probtui.tui.render.spans import Line
-from probtui.tui.render.walk_bars import PICTURE
 
 # Columns that the working needs in order to stand beside a stage, and beside a mere drawing.
 _BESIDE_A_STAGE = 160

@@ -20,9 +20,9 @@ from probtui.tui.app.panes.walk import GOTO, Strip, WalkPrompt
 from probtui.tui.app.panes.walk_frame import WalkFrame
 from probtui.tui.app.playback import Playback
 from probtui.tui.app.reply import Reply
-from probtui.tui.render import walk_bars
+from probtui.tui.render.panes import walk_bars
+from probtui.tui.render.panes.walk_bars import PICTURE, PLAY, SPEED, WORKING
 from probtui.tui.render.spans import Line, span
-from probtui.tui.render.walk_bars import PICTURE, PLAY, SPEED, WORKING
 
 _URGENT_KEYS = ("escape", "ctrl+c", "ctrl+q")  # these never wait for a frame
 _MOVES = {"right": "next", "left": "back", "home": "first", "end": "last"}

@@ -6,7 +6,7 @@ A span's link is the name of what a click on it selects.
 from probtui.core.document.figures import Cell, Stage
 from probtui.core.document.walk import Frame
 from probtui.tui.lazy import front_end
-from probtui.tui.render.arrange import centred_line, centred_paragraph
+from probtui.tui.render.drawing.arrange import centred_line, centred_paragraph
 from probtui.tui.render.grid import spans_of
 from probtui.tui.render.spans import Line, span
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from probtui.core.base.words import counted
 from probtui.core.document.pedigree import AssignmentStage, Member, Totals
 from probtui.core.document.pedigree_layout import Spacing
-from probtui.tui.render.arrange import blank_rows, centred_line, lowered
-from probtui.tui.render.pedigree import draw_pedigree, drawn, fitted_to
-from probtui.tui.render.person import ALLELES, POSTERIOR_LOOKS, TRAIT_MARKS, Look
+from probtui.tui.render.drawing.arrange import blank_rows, centred_line, lowered
+from probtui.tui.render.pedigrees.pedigree import draw_pedigree, drawn, fitted_to
+from probtui.tui.render.pedigrees.person import ALLELES, POSTERIOR_LOOKS, TRAIT_MARKS, Look
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span, width
 
 _COLUMNS = ("○○ 0 copies", "●○ 1 copy", "●● 2 copies", "■ trait", "□ no trait")

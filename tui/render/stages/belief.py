@@ -1,7 +1,7 @@
 """A belief before and after one row of data."""
 
 from probtui.core.derivation.continuous.beta_updates import BeliefStage
-from probtui.tui.render import plot
+from probtui.tui.render.charts import plot
 from probtui.tui.render.spans import Line
 
 

@@ -2,8 +2,9 @@
 
 from probtui.core.derivation.from_data.climb_stage import ClimbStage
 from probtui.core.learning.structure import Change
-from probtui.tui.render import plot, sketch
-from probtui.tui.render.arrange import GUTTER, beside, centred, padded
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.arrange import GUTTER, beside, centred, padded
+from probtui.tui.render.graphs import sketch
 from probtui.tui.render.spans import Line, cleaned_width, fitted, shortened, span
 
 _SIDE_SHARE = 0.45  # of the width

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from probtui.core.base.words import magnitude
 from probtui.core.derivation.factoring.elimination_stage import EliminationStage, Listed
 from probtui.core.document.step import plain
-from probtui.tui.render import sketch
-from probtui.tui.render.arrange import GUTTER, beside, centred
+from probtui.tui.render.drawing.arrange import GUTTER, beside, centred
+from probtui.tui.render.graphs import sketch
 from probtui.tui.render.spans import Line, fitted, gap, span
 from probtui.tui.render.stages.parts import cell_lines, headline
 

@@ -3,8 +3,10 @@
 from probtui.core.base.numbers import as_float, decimal_text
 from probtui.core.derivation.estimates.convergence import EstimateStage, drawable
 from probtui.core.document.figures import Box, Cell, Drawing, Grid, Marked
-from probtui.tui.render import diagram, grid, plot
-from probtui.tui.render.arrange import GUTTER, beside, block_width, centred
+from probtui.tui.render import grid
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.arrange import GUTTER, beside, block_width, centred
+from probtui.tui.render.graphs import diagram
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 
 _WORLD_SHARE = 0.4  # of the width

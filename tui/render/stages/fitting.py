@@ -3,8 +3,8 @@
 import math
 
 from probtui.core.derivation.from_data.em_walk import FittingStage, MovingCell
-from probtui.tui.render import plot
-from probtui.tui.render.arrange import GUTTER, centred
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.arrange import GUTTER, centred
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, shortened, span
 
 _TALLEST_PLOT = 32  # rows

@@ -1,8 +1,8 @@
 """A graph alone."""
 
 from probtui.core.derivation.factoring.junction_stage import GraphStage
-from probtui.tui.render import sketch
-from probtui.tui.render.arrange import centred
+from probtui.tui.render.drawing.arrange import centred
+from probtui.tui.render.graphs import sketch
 from probtui.tui.render.spans import Line
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from probtui.core.base.graph import reach
 from probtui.core.derivation.factoring.junction_stage import JunctionStage
 from probtui.core.document.step import plain
-from probtui.tui.render.arrange import GUTTER, beside, centred, padded
-from probtui.tui.render.borders import THICK, THIN
-from probtui.tui.render.braille import Canvas
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.drawing.arrange import GUTTER, beside, centred, centred_line, padded
+from probtui.tui.render.drawing.borders import THICK, THIN
+from probtui.tui.render.drawing.canvas import Canvas
+from probtui.tui.render.drawing.rounding import short_number
+from probtui.tui.render.drawing.strokes import DOWN, fork
 from probtui.tui.render.spans import Line, cells, cleaned_width, fitted, shortened, span, width
 from probtui.tui.render.stages.parts import cell_lines, headline
-from probtui.tui.render.strokes import DOWN, fork
 
 
 class _Look(NamedTuple):
@@ -66,10 +66,11 @@ def _tree_and_message(stage: JunctionStage, room: int, height: int) -> list[Line
         lines = beside(tree.lines(), _panel(stage, panel_room - GUTTER, height - 1), tree.width + GUTTER)
     else:
         tree = _whole(stage, room, height - 2) or _part(stage, room, height - 2)
-        lines, below = tree.lines(), centred([_one_line(stage, room)], room)
+        lines, below = tree.lines(), [centred_line(_one_line(stage, room), room)]
     count = len(stage.cliques)
     part = f"{len(tree.shown)} of {count:,} cliques · " if len(tree.shown) < count else ""
-    below += centred([[span(f"{part}[ ] is a separator · ▲ ▼ are the messages sent", "dim")]], room)
+    legend = shortened(f"{part}[ ] is a separator · ▲ ▼ are the messages sent", room)
+    below.append(centred_line([span(legend, "dim")], room))
     rows = height - len(below)
     return [*padded(centred(lines, room, rows), rows), *below]
 

@@ -3,9 +3,9 @@
 from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.numbers import as_float, is_formula
 from probtui.core.derivation.kalman.walk import KalmanStage
-from probtui.tui.render import plot
-from probtui.tui.render.arrange import GUTTER, centred_paragraph, padded
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.arrange import GUTTER, centred_paragraph, padded
+from probtui.tui.render.drawing.rounding import short_number
 from probtui.tui.render.spans import Line, bar, gap, span, width
 
 _TALLEST_PLOT = 30  # rows

@@ -1,7 +1,7 @@
 """One variable's update, above the beliefs and the bound as it rises."""
 
 from probtui.core.derivation.estimates.mean_field_update import UpdateStage
-from probtui.tui.render.arrange import centred
+from probtui.tui.render.drawing.arrange import centred
 from probtui.tui.render.spans import Line
 from probtui.tui.render.stages import estimate
 

@@ -9,9 +9,9 @@ from probtui.core.base.numbers import decimal_text
 from probtui.core.derivation.sequences.particle_walk import Band, ParticleStage
 from probtui.core.derivation.sequences.particles import spread_evenly
 from probtui.core.document.ticks import tick_step, ticks_within
-from probtui.tui.render.arrange import centred, centred_line
-from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
-from probtui.tui.render.rounding import short_number, tick_text
+from probtui.tui.render.drawing.arrange import centred, centred_line
+from probtui.tui.render.drawing.canvas import DOTS_ACROSS, DOTS_DOWN, Canvas
+from probtui.tui.render.drawing.rounding import short_number, tick_text
 from probtui.tui.render.spans import Line, cleaned_width, fitted, shortened, span
 
 _BANDS = 4  # before, elapse, weigh and resample

@@ -5,8 +5,8 @@ from probtui.core.base.numbers import approximate, as_float, is_formula, quotien
 from probtui.core.derivation.factoring.factor_cells import FactorCells
 from probtui.core.document.figures import Marked
 from probtui.tui.render import claims
-from probtui.tui.render.arrange import centred, padded
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.drawing.arrange import centred, padded
+from probtui.tui.render.drawing.rounding import short_number
 from probtui.tui.render.spans import Line, bar, cleaned_width, fitted, gap, span
 
 _LONGEST_BAR = 32  # cells

@@ -1,9 +1,9 @@
 """Messages on the lines of a pedigree, and beneath it the one that is being sent."""
 
 from probtui.core.document.pedigree import PeelingStage
-from probtui.tui.render.arrange import centred_line, lowered
-from probtui.tui.render.pedigree import draw_pedigree
-from probtui.tui.render.person import ALLELES, posterior_looks
+from probtui.tui.render.drawing.arrange import centred_line, lowered
+from probtui.tui.render.pedigrees.pedigree import draw_pedigree
+from probtui.tui.render.pedigrees.person import ALLELES, posterior_looks
 from probtui.tui.render.spans import Line, bar, shortened, span
 
 _LOOKS = posterior_looks(between_partners=len("▶▁▁▁─┬─▁▁▁◀"), stem=1)

@@ -9,10 +9,10 @@ from probtui.core.base.words import counted
 from probtui.core.decisions.decision_tree import Edge, TreeNode
 from probtui.core.derivation.choices.induction import FORBIDDEN
 from probtui.core.derivation.choices.rollback import CIRCLE, SQUARE, RollbackStage
-from probtui.tui.render.arrange import blank_rows, block_width, centred, centred_line, padded
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.drawing.arrange import blank_rows, block_width, centred, centred_line, padded
+from probtui.tui.render.drawing.rounding import short_number
+from probtui.tui.render.drawing.strokes import RIGHT, fork
 from probtui.tui.render.spans import Line, cleaned_width, clipped, fitted, gap, shortened, span, width
-from probtui.tui.render.strokes import RIGHT, fork
 
 _LABEL_ROOMS = (24, 10)  # cells for a state's name; the second is for a stage that is too narrow for the first
 _LONGEST_NUMBER = 22  # cells; only a formula is longer

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from probtui.core.base.numbers import as_float
 from probtui.core.derivation.sequences.trellis_stage import Arc, Column, Node, TrellisStage
-from probtui.tui.render.arrange import centred, centred_paragraph
-from probtui.tui.render.braille import DOTS_ACROSS, DOTS_DOWN, Canvas
-from probtui.tui.render.rounding import short_number
+from probtui.tui.render.drawing.arrange import centred, centred_paragraph
+from probtui.tui.render.drawing.canvas import DOTS_ACROSS, DOTS_DOWN, Canvas
+from probtui.tui.render.drawing.rounding import short_number
 from probtui.tui.render.spans import Line, bar, cells, cleaned_width, fitted, shortened, span
 
 # Each look's role and the dots from one to the next, in the order of drawing.

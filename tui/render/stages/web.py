@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Plot
 from probtui.sessions.walks.web_stage import Page, WebStage
-from probtui.tui.render import plot
-from probtui.tui.render.arrange import GUTTER, side_by_side
 from probtui.tui.render.bars import marked_bar
+from probtui.tui.render.charts import plot
+from probtui.tui.render.drawing.arrange import GUTTER, side_by_side
 from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, gap, linked, shortened, span, width, wrapped
-from probtui.tui.render.web_graph import PERSONAL_MARK, WebGraph
-from probtui.tui.render.web_plan import grid_within, least_height
+from probtui.tui.render.webs.graph import PERSONAL_MARK, WebGraph
+from probtui.tui.render.webs.plan import grid_within, least_height
 
 # In cells.
 _GRAPH_SHARE = 0.46  # of the height

@@ -1,0 +1,1 @@
+"""Families, drawn as pedigrees."""
