@@ -2,12 +2,12 @@
 
 from contextlib import nullcontext
 from os import PathLike, fspath
+from typing import TYPE_CHECKING
 
 from probtui.core.base import progress
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
 from probtui.core.document.answers import Message, said
-from probtui.core.document.walk import View
 from probtui.core.models.model import Model
 from probtui.sessions.commands.asking import letting
 from probtui.sessions.commands.command import Command, Outcome, Request, Runnable
@@ -22,6 +22,9 @@ from probtui.sessions.storage.inputs import keeping_reads
 from probtui.sessions.storage.record import Entry
 from probtui.sessions.views import cursor
 from probtui.sessions.views.result import Result, internal_error
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View
 
 _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it
 
@@ -76,7 +79,7 @@ class Session(History):
         """Load a bundled example or a file."""
         return self.run(load_line(source))
 
-    def view(self) -> View | None:
+    def view(self) -> "View | None":
         """The current frame of the current walk, for the state as it is now."""
         if not self.cursor:
             return None

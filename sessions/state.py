@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.number_types import MODES, Mode, Number, is_formula
+from probtui.core.document import walk
 from probtui.core.document.step import Detail
-from probtui.core.document.walk import Scene
 from probtui.core.models.bayes_net import BayesNet, shown_network
 from probtui.core.models.model import Model
 from probtui.core.probability.standing import Standing
@@ -114,8 +114,10 @@ class State(NamedTuple):
         return self._replace(model=parts.model, evidence=parts.evidence, notebook=notebook)
 
     @property
-    def scene(self) -> Scene:
-        return Scene(self.model, self.evidence, self.settings.arithmetic, self.settings.digits, self.notebook.ranking)
+    def scene(self) -> "walk.Scene":
+        return walk.Scene(
+            self.model, self.evidence, self.settings.arithmetic, self.settings.digits, self.notebook.ranking
+        )
 
     @property
     def awaits_answer(self) -> bool:

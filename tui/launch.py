@@ -10,7 +10,6 @@ from probtui.tui.lazy import front_end
 
 _YOUNG_OBJECTS = 1_000_000  # between collections; importing makes many objects and no garbage
 _BLAS_SPIN = "20"  # numpy's idle threads sleep after 2²⁰ cycles. Unless told, they spin for 2²⁸, all through the start
-_WIDE_FRAME = 17_000  # words: just over 128 kB, so that CPython gives it a block of 256 kB
 
 
 def launch() -> None:
@@ -20,8 +19,3 @@ def launch() -> None:
         front_end("cli.main").main()
     finally:
         gc.freeze()  # spares the collections at exit, which only free what the system is about to
-
-
-# CPython keeps frames in blocks of 16 kB, and maps and unmaps one whenever a call crosses the end of another, as a deep
-# chain of imports does hundreds of times. The rest of a wide frame's block holds them all.
-launch.__code__ = launch.__code__.replace(co_stacksize=_WIDE_FRAME)

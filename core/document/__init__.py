@@ -3,5 +3,5 @@
 from probtui.core.base.lazy import on_first_use
 
 __getattr__ = on_first_use(
-    __name__, "graph_views", "hints", "notation", "numerals", "pictures", "readings", "recheck", "trees"
+    __name__, "graph_views", "hints", "notation", "numerals", "pictures", "readings", "recheck", "trees", "walk"
 )

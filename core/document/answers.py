@@ -3,15 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.immutable import immutable
 from probtui.core.base.numbers import Number
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import View, WalkMaker
 from probtui.core.probability.conditional import Row
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View, WalkMaker
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
 
@@ -23,7 +25,7 @@ class Working:
     """How an answer was found. Nothing of it is worked out until someone looks."""
 
     derive: Callable[[], Sequence[Step]] | None = None
-    walks: Mapping[str, WalkMaker] = field(default_factory=dict)  # the ways to watch it, the usual one first
+    walks: Mapping[str, "WalkMaker"] = field(default_factory=dict)  # the ways to watch it, the usual one first
     opens_walk: bool = False  # the app goes straight to the first of them
     always_shown: bool = False  # the reasons are the answer, as for independence
 
@@ -125,7 +127,7 @@ class Questions(Answer):
 class Shown(Answer):
     """One frame of a walk."""
 
-    view: View
+    view: "View"
 
 
 @immutable(kw_only=True)
@@ -143,8 +145,9 @@ def without_working(answer: Answer) -> Answer:
     """Its words and numbers alone, which hold on to no model."""
     if isinstance(answer, Questions | Shown):
         return Message(title=answer.title, notes=answer.notes)
-    bare = replace(answer, working=None, figures=(), closing=(), lit=None)
+    bare = replace(answer, working=None, figures=(), notes=list(answer.notes), closing=(), lit=None)
     if isinstance(bare, Numbers):
+        _ = bare.rows[:1], bare.columns[:1]  # lazy ones let go of their model once they are read
         return replace(bare, cases=None)
     if isinstance(bare, Listing):
         return replace(bare, cases=None, faults_of=None, faults_of_rows=None)

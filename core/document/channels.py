@@ -17,7 +17,7 @@ _UNDER_ANOTHER_EDGE = 6
 _BESIDE_ANOTHER_HEAD = 4
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Node:
     name: str | None  # None for a dummy node
     width: int = 1
@@ -39,7 +39,7 @@ class Node:
         return range(self.x + margin, self.x + self.width - self.tail - margin)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Hop:
     """The part of an edge that crosses one channel."""
 
@@ -51,7 +51,7 @@ class Hop:
     turns: list[Point] = field(default_factory=list)  # each a column and a track, counted from the top of the channel
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Net:
     """Hops that leave one column together, and share a track until they part."""
 

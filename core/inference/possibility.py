@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from probtui.core.base.errors import MissingRowError, TooLargeError
-from probtui.core.inference.forward_backward import Chain
+from probtui.core.inference import forward_backward
 from probtui.core.inference.grounding import require_possible
 from probtui.core.inference.guards import impossible, is_possible_alone, stays_possible
+from probtui.core.models import facts
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
-from probtui.core.models.facts import Facts
 from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event, mentioned
@@ -30,7 +30,7 @@ def refuse_contradiction(events: Sequence[Event]) -> None:
 def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition]) -> None:
     """The evidence was possible before the news."""
     observed = evidence.observed
-    if isinstance(model, Facts):
+    if model.has_propositions and isinstance(model, facts.Facts):
         _refuse_for_facts(model, evidence)
     elif not _is_plain(model, evidence) or not model.is_directed or not isinstance(model, NetworkModel):
         require_possible(model, evidence)
@@ -46,9 +46,9 @@ def _is_plain(model: Model, evidence: Standing) -> bool:
     return not (evidence.soft or evidence.interventions or model.names.hands or model.names.has_continuous)
 
 
-def _refuse_for_facts(facts: Facts, evidence: Standing) -> None:
-    facts.require_events_alone(Query().under(evidence))
-    facts.require_possible(tuple(evidence.observed))
+def _refuse_for_facts(model: "facts.Facts", evidence: Standing) -> None:
+    model.require_events_alone(Query().under(evidence))
+    model.require_possible(tuple(evidence.observed))
 
 
 def _refuse_in_time(model: TemporalModel, evidence: Standing) -> None:
@@ -61,7 +61,7 @@ def _refuse_in_time(model: TemporalModel, evidence: Standing) -> None:
     if not observed.others and not any(part.cells.symbolic for part in parts):
         series = {variable.name: states for variable, states in observed.series.items()}
         with suppress(MissingRowError, TooLargeError):
-            Chain(model, (), series, observed.last_time, exact=False).refuse_impossible()
+            forward_backward.Chain(model, (), series, observed.last_time, exact=False).refuse_impossible()
             return
     with suppress(TooLargeError):
         require_possible(model, evidence)

@@ -25,12 +25,13 @@ def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
     draw = random.Random(seed).random
     # In the order of their sources, a page's links are a slice, whose shares span 1 of the running total.
     order = np.argsort(web.sources, kind="stable")
-    targets = web.targets[order]
-    cumulative = web.shares(exact=False)[order].cumsum()
+    # An array's `data` gives plain numbers, which are quicker than numpy's when they are read one at a time.
+    targets = web.targets[order].data
+    cumulative = web.shares(exact=False)[order].cumsum().data
     ends = web.link_counts.cumsum().tolist()
     starts = [0, *ends]
 
-    jumps = ranking.jumps(exact=False).cumsum()
+    jumps = ranking.jumps(exact=False).cumsum().data
 
     def jump() -> int:
         return int(draw() * size) if ranking.personal is None else bisect(jumps, draw() * jumps[-1])
@@ -42,7 +43,7 @@ def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
         by_link = draw() < damping and first < end
         if by_link:
             link = bisect(cumulative, cumulative[end - 1] - draw(), first, end - 1)
-            page = int(targets[link])
+            page = targets[link]
         else:
             page = jump()
 

@@ -14,8 +14,8 @@ from probtui.core.probability.names import folded
 from probtui.core.probability.spans import states_text
 from probtui.sessions import examples
 from probtui.sessions.assist.highlighting import LONGEST_LINE
+from probtui.sessions.commands import helping
 from probtui.sessions.commands.command import Command
-from probtui.sessions.commands.helping import SUBJECTS
 from probtui.sessions.commands.registry import BY_WORD
 from probtui.sessions.language.statistic_names import SUMMARIES
 from probtui.sessions.language.tokens import Token, tokenize
@@ -152,7 +152,7 @@ def _candidates(
     if command and command.methods and signs[-1] == "using":
         return map(_Candidate, command.methods)
     if takes == "topic":
-        return map(_Candidate, SUBJECTS) if len(before) == 1 else []
+        return map(_Candidate, helping.SUBJECTS) if len(before) == 1 else []
     if takes == "theme":
         return map(_Candidate, THEME_NAMES) if len(before) == 1 else []
     if takes == "setting":

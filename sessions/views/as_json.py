@@ -1,15 +1,18 @@
 """An answer as a JSON object."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, approximate, exact_text, is_formula
 from probtui.core.document.answers import Answer, Item, Json, Listing, Numbers, Shown, Verdict
 from probtui.core.document.step import Detail, Outline, Step, outline, plain
-from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
 from probtui.sessions.state import Settings
 from probtui.sessions.views.notation import frame_content, written_claims, written_steps
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View
 
 _LARGEST_FLOAT = 1e308
 
@@ -59,7 +62,7 @@ def _float(value: Number | None) -> float | None:
     return float(approximate(value))
 
 
-def _frame(view: View, settings: Settings) -> dict[str, Json]:
+def _frame(view: "View", settings: Settings) -> dict[str, Json]:
     parts = frame_content(view, settings)
     texts = (plain(part) for part in parts if not isinstance(part, Step))
     return {

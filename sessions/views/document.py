@@ -1,7 +1,7 @@
 """An answer as a neutral document. The terminal, Markdown, LaTeX and HTML only draw documents."""
 
 from collections.abc import Sequence
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from probtui.core.base.numbers import (
     Number,
@@ -18,11 +18,13 @@ from probtui.core.document.answers import Answer, Display, Failure, Item, Listin
 from probtui.core.document.figures import Bar, Cell, Grid, Marked
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 from probtui.core.document.values import decimal_cell, exact_cell, single_value
-from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
 from probtui.sessions.state import Settings
 from probtui.sessions.views import long_distribution
 from probtui.sessions.views.notation import frame_content, written_claims, written_steps
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View
 
 Block = Claim | Outline
 
@@ -44,7 +46,7 @@ def document(answer: Answer, settings: Settings, detail: Detail = Detail.NONE) -
     return [*working, *answer_blocks(answer, settings, detail)]
 
 
-def frame_blocks(view: View, settings: Settings) -> list[Block]:
+def frame_blocks(view: "View", settings: Settings) -> list[Block]:
     parts = frame_content(view, settings)
     return [outline([part], Detail.BRIEF)[0] if isinstance(part, Step) else part for part in parts]
 

@@ -1,14 +1,17 @@
 """An answer's working and figures, in the notation that the settings ask for."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from probtui.core.document import numerals
 from probtui.core.document.answers import Working
 from probtui.core.document.figures import Cell, Drawing, Grid, Plot, Sentence
 from probtui.core.document.step import Claim, Step
-from probtui.core.document.walk import View, Walk
 from probtui.sessions.state import Settings
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View, Walk
 
 _MOST_REWRITTEN_ROWS = 1000  # a longer table is a listing, whose rows are made only as they are read
 
@@ -34,13 +37,13 @@ def written_claims(claims: Sequence[Claim], settings: Settings) -> Sequence[Clai
     return [notation.claim(claim) if _has_working(claim) else claim for claim in claims]
 
 
-def frame_content(view: View, settings: Settings) -> list[Claim | Step]:
+def frame_content(view: "View", settings: Settings) -> list[Claim | Step]:
     content = view.frame.content
     notation = _walk_numerals(view.walk, content, settings)
     return [notation.step(part) if isinstance(part, Step) else notation.claim(part) for part in content]
 
 
-def frame_caption(view: View, settings: Settings) -> Cell:
+def frame_caption(view: "View", settings: Settings) -> Cell:
     """In the notation of the frame's working."""
     caption = view.frame.caption
     if isinstance(caption, str):
@@ -51,7 +54,7 @@ def frame_caption(view: View, settings: Settings) -> Cell:
     return written
 
 
-def _walk_numerals(walk: Walk, content: Sequence[Step | Claim], settings: Settings) -> "numerals.Numerals":
+def _walk_numerals(walk: "Walk", content: Sequence[Step | Claim], settings: Settings) -> "numerals.Numerals":
     if not walk.typical:
         return _numerals(content, settings)
     notations = _OF_WALKS.setdefault(walk, {})

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.immutable import immutable
 from probtui.core.base.lazy import json
 from probtui.core.document.answers import Answer, Failure, Item, Json, Message, Questions, Shown, Verdict
 from probtui.core.document.step import Detail, Outline, Step, plain
-from probtui.core.document.walk import View
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.query import Query
 from probtui.sessions.state import Settings
 from probtui.sessions.views.as_json import answer_json, error_json, tabular
 from probtui.sessions.views.document import Block, answer_blocks, document
 from probtui.sessions.views.notation import written_steps
+
+if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
+    from probtui.core.document.walk import View
 
 # What a front end should do next.
 Action: TypeAlias = Literal["quit", "app", "repl", "clear", "lesson", "welcome", "browse", "theme", "resume"]
@@ -82,7 +84,7 @@ class Result:
         return self.answer.holds if isinstance(self.answer, Verdict) else None
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> "View | None":
         """The frame of a walk that the line moved to."""
         return self.answer.view if isinstance(self.answer, Shown) else None
 

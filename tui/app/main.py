@@ -12,6 +12,8 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette, Provider
 from textual.filter import LineFilter, NoColor
+from textual.reactive import Reactive
+from textual.theme import Theme
 from textual.widget import Widget
 
 from probtui.sessions.session import Session
@@ -57,7 +59,6 @@ class ProbApp(App[str]):
 
     TITLE = "probtui"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (160, "-wide")]
     COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_everything}
     KEYS_TITLE = "Anywhere"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -72,6 +73,8 @@ class ProbApp(App[str]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
         *Narration.OTHER_KEYS,
     ]
+    # Known from the start. To register a theme and then choose it would have every style sheet parsed twice.
+    theme = Reactive(remembered_theme)
 
     def __init__(
         self,
@@ -91,9 +94,10 @@ class ProbApp(App[str]):
         self._notices = notices
         self.background = Background(self, session, self.workbench)
         self.follower = Follower(self.workbench, self.background.start_for_panes, self.background.cancel_for_panes)
-        for theme in THEMES:
-            self.register_theme(theme)
-        self.theme = remembered_theme()
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        return {**super().available_themes, **THEMES}
 
     @cached_property
     def stepper(self) -> "Stepper":

@@ -11,7 +11,7 @@ from probtui.sessions.views.result import Result
 Work = Callable[[], Callable[[], object]]  # it runs on a worker, and returns what to do with the screen afterwards
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class RunLine(Message):
     """Every change goes through a line, so clicking teaches the language and can be replayed."""
 
@@ -19,35 +19,35 @@ class RunLine(Message):
     answered: Callable[[Result], object] | None = None  # called once the screens show what the line did
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Suggest(Message):
     """Put the start of a line in the prompt."""
 
     text: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Light(Message):
     """Light up the variables and table cells of the step in focus."""
 
     step: Step | None = None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Select(Message):
     """Select a variable in every pane."""
 
     name: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class BlankKey(Message):
     """Enter or Space in the empty prompt."""
 
     key: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class MoveLesson(Message):
     step: int
 
@@ -64,7 +64,7 @@ class DropQuestion(Message):
     """Show the standing evidence alone again."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Compute(Message):
     """Run `work` in the background. It returns what to do with the screen afterwards."""
 

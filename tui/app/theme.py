@@ -31,7 +31,7 @@ def _theme(name: str, colours: dict[str, str]) -> Theme:
     )
 
 
-THEMES = [_theme("dark", DARK), _theme("light", LIGHT)]
+THEMES = {"dark": _theme("dark", DARK), "light": _theme("light", LIGHT)}
 
 
 @lru_cache

@@ -11,7 +11,7 @@ from probtui.core.base.numbers import as_float
 from probtui.core.base.words import spelled
 from probtui.sessions.session import Session
 from probtui.sessions.views.result import Result
-from probtui.tui.cli.running import Opened, at_terminal, line_for
+from probtui.tui.cli.running import Opened, at_terminal, leave, line_for
 from probtui.tui.lazy import front_end
 from probtui.tui.render.printer import Printer
 from probtui.tui.render.spans import span
@@ -31,6 +31,7 @@ def heredity(file: str, sheet: str | None, **options: str | None) -> None:
         _watch(line)
     else:
         _print(_heredity_lines(_PipedSession().values(line)))
+        leave(0)
 
 
 def pagerank(source: str, samples: int, seed: int | None, undirected: bool | None, **options: str | int | None) -> None:
@@ -49,6 +50,7 @@ def pagerank(source: str, samples: int, seed: int | None, undirected: bool | Non
         sampled = session.values(line_for("pagerank", None, sampling, "using sampling"))
         _print(_pagerank_lines(f"Sampling (n = {samples})", sampled, by_name))
     _print(_pagerank_lines("Iteration", iterated, by_name))
+    leave(0)
 
 
 class _PipedSession:

@@ -7,9 +7,9 @@ import click
 
 from probtui import __version__
 from probtui.tui.lazy import front_end
-from probtui.tui.render.ascii import ascii_only
 
 _INTERRUPTED = 130  # what a shell reports after Ctrl-C
+_PATH = click.Path(readable=False)  # a shell completes it; the command itself says why it cannot be read
 
 
 class _AppByDefault(click.Group):
@@ -36,7 +36,7 @@ class _AppByDefault(click.Group):
 
 def _use_ascii(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> None:
     if wanted:
-        ascii_only.set(True)
+        front_end("render.ascii").ascii_only.set(True)
 
 
 _ascii = click.option(
@@ -66,7 +66,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("source", required=False, type=click.Path(readable=False))
+@click.argument("source", required=False, type=_PATH)
 @_resume
 @_ascii
 def app(**arguments: object) -> None:
@@ -75,7 +75,7 @@ def app(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("source", required=False, type=click.Path(readable=False))
+@click.argument("source", required=False, type=_PATH)
 @_resume
 @_printing
 def repl(**arguments: object) -> None:
@@ -91,7 +91,7 @@ def journals() -> None:
 
 
 @main.command()
-@click.argument("source", type=click.Path(readable=False))
+@click.argument("source", type=_PATH)
 @click.argument("lines", nargs=-1, required=True)
 @_printing
 def ask(**arguments: object) -> None:
@@ -100,7 +100,7 @@ def ask(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("file", type=click.Path(readable=False))
+@click.argument("file", type=_PATH)
 @click.option("--mutation", metavar="RATE", help="The mutation rate [0.01].")
 @click.option("--gene", metavar="P0,P1,P2", help="A founder's chances of 0, 1 and 2 copies [0.96,0.03,0.01].")
 @click.option("--trait", metavar="P0,P1,P2", help="The chance of the trait with 0, 1 and 2 copies [0.01,0.56,0.65].")
@@ -112,7 +112,7 @@ def heredity(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("source", type=click.Path(readable=False))
+@click.argument("source", type=_PATH)
 @click.option("--damping", metavar="D", help="The chance of following a link [0.85].")
 @click.option("--rounds", type=int, help="Stop after this many rounds.")
 @click.option("--tolerance", metavar="T", help="Stop when no rank changes by more than this.")
@@ -134,7 +134,7 @@ def pagerank(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+@click.argument("files", nargs=-1, required=True, type=_PATH)
 @click.option("--step", is_flag=True, help="Play one file in the app, a line for each key press.")
 @click.option("--update", is_flag=True, help="Record the answers afresh.")
 @_printing
@@ -144,8 +144,8 @@ def replay(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("source", type=click.Path(readable=False))
-@click.argument("file", type=click.Path(readable=False))
+@click.argument("source", type=_PATH)
+@click.argument("file", type=_PATH)
 @click.option("--questions", is_flag=True, help="Leave the answers out, for a worksheet.")
 @click.option("--steps", type=click.Choice(["none", "key", "full", "all"]), help="How much working a key shows.")
 @click.option("--variants", type=int, help="Write so many worksheets with other numbers into the folder FILE.")
@@ -159,9 +159,9 @@ def export(**arguments: object) -> None:
 
 
 @main.command()
-@click.argument("key", type=click.Path(readable=False))
-@click.argument("submissions", nargs=-1, required=True, type=click.Path(readable=False))
-@click.option("--csv", "gradebook", metavar="FILE", type=click.Path(readable=False), help="Write a gradebook.")
+@click.argument("key", type=_PATH)
+@click.argument("submissions", nargs=-1, required=True, type=_PATH)
+@click.option("--csv", "gradebook", metavar="FILE", type=_PATH, help="Write a gradebook.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each submission.")
 @_ascii
 def mark(**arguments: object) -> None:

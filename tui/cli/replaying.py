@@ -11,9 +11,9 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted
 from probtui.core.document.figures import Grid, Marked
 from probtui.sessions.session import Session
-from probtui.sessions.storage.replay import Checks, Replayed, replayed, session_files
+from probtui.sessions.storage.replay import Replayed, replayed, session_files
 from probtui.sessions.storage.replay import update as record_afresh
-from probtui.sessions.storage.script import read_script
+from probtui.sessions.storage.script import DOES_NOT_HOLD, read_script
 from probtui.sessions.views.result import Result
 from probtui.tui.cli.running import at_terminal
 from probtui.tui.lazy import front_end
@@ -29,6 +29,27 @@ class _Verdict(NamedTuple):
     @property
     def marked(self) -> Marked:
         return Marked(f"✓ {self.text}", "good") if self.is_good else Marked(f"✕ {self.text}", "bad")
+
+
+class Checks(NamedTuple):
+    """A file's `check` lines so far. One that is recorded as failing, as a lesson's may be, is no fault of the file."""
+
+    total: int = 0
+    failed: int = 0
+    failed_as_recorded: int = 0
+    unanswered: int = 0
+
+    def after(self, line: Replayed) -> "Checks":
+        if not line.entry or line.entry.command != "check":
+            return self
+        checks = self._replace(total=self.total + 1)
+        if line.result.holds is None:
+            return checks._replace(unanswered=self.unanswered + 1)
+        if line.result.holds:
+            return checks
+        if line.line.answer[:1] == [DOES_NOT_HOLD]:
+            checks = checks._replace(failed_as_recorded=self.failed_as_recorded + 1)
+        return checks._replace(failed=self.failed + 1)
 
 
 def replay(files: Sequence[str], step: bool, update: bool, as_json: bool, with_steps: bool) -> None:

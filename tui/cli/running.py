@@ -33,10 +33,7 @@ def repl(source: str | None, resume: bool, as_json: bool, with_steps: bool) -> N
 
 def ask(source: str, lines: Sequence[str], as_json: bool, with_steps: bool) -> NoReturn:
     printer = Printer(as_json, with_steps)
-    status = _run_lines(_opened(source, printer), lines, printer)
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)  # nothing is left open, and taking the interpreter apart would take longer than the answer did
+    leave(_run_lines(_opened(source, printer), lines, printer))
 
 
 def export(source: str, file: str, **arguments: object) -> NoReturn:
@@ -54,6 +51,13 @@ def line_for(command: str, source: str | None, options: Mapping[str, object], wo
         parts.append(words)
     parts += [f"{name}={value}" for name, value in options.items() if value is not None]
     return " ".join(parts)
+
+
+def leave(status: int) -> NoReturn:
+    """Once all is printed. Nothing is left open, and taking the interpreter apart takes longer than most answers."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def at_terminal() -> bool:
@@ -87,7 +91,7 @@ def _go_on(source: str | None, resume: bool, front: str, printer: Printer) -> No
     if at_terminal():
         front_end("cli.interacting").interact(start, front, printer._replace(interactive=True))
     else:
-        sys.exit(_run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer))
+        leave(_run_lines(start, (line.rstrip("\r\n") for line in sys.stdin), printer))
 
 
 def _run_lines(start: Opened, lines: Iterable[str], printer: Printer) -> int:

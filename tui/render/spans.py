@@ -18,7 +18,8 @@ _WIDEST_CHARACTER = 2  # cells
 _LEAST_ROOM = 8  # cells after the indent; with fewer, a wrapped line could not be read
 _PHRASE = r"(?:[^\s(]|\([^()]*\)|\()+\s*|\s+"  # a word, counting all within brackets as part of it
 _WORD = r"\S+\s*|\s+"
-_NARROW = re.compile("[ -~≈•\u2500-\u25cf\u2800-\u28ff]*")  # ASCII, and what bars, boxes and dots are drawn with
+# ASCII, and what bars, boxes and dots are drawn with.
+_NARROW = {*"≈•", *map(chr, [*range(0x20, 0x7F), *range(0x2500, 0x25D0), *range(0x2800, 0x2900)])}
 _EIGHTHS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 
 
@@ -41,7 +42,7 @@ def span(text: str, role: str = "plain", link: Hashable = None) -> Span:
 
 def cells(text: str) -> int:
     """How many cells of a terminal the text takes."""
-    if text.isascii() or _NARROW.fullmatch(text):
+    if text.isascii() or _NARROW.issuperset(text):
         return len(text)
     return int(_unicode_widths().cell_len(text))
 

@@ -5,10 +5,10 @@ findings may depend on it. Otherwise it is passed over, and the user is told.
 """
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.lazy import difflib
 from probtui.core.formats.networks.network_builder import NetworkBuilder, excerpt
 
 _FINDING_WORDS = ("evidence", "finding", "likelihood", "observed", "observation")
@@ -79,5 +79,5 @@ def unreadable_finding(owner: str, name: str) -> ProbError:
 
 
 def _closest(name: str, words: Collection[str]) -> str | None:
-    matches = get_close_matches(excerpt(name), words, n=1, cutoff=_SIMILARITY)
+    matches = difflib.get_close_matches(excerpt(name), words, n=1, cutoff=_SIMILARITY)
     return matches[0] if matches else None

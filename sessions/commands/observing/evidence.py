@@ -15,7 +15,7 @@ from probtui.core.probability.query import Query
 from probtui.core.probability.standing import Condition, Standing
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.observing.sequences import Run, RunSyntax, named_span, refuse_overlap
+from probtui.sessions.commands.observing import sequences
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.constants import exact, is_constant
 from probtui.sessions.language.parser import Parser
@@ -26,12 +26,12 @@ _MOST_LISTED = 60  # conditions, one by one; of more, a series is named by its t
 
 class Observe(NamedTuple):
     conditions: Sequence[Node]
-    runs: Sequence[RunSyntax]
+    runs: Sequence["sequences.RunSyntax"]
 
     @staticmethod
     def parse(parser: Parser) -> "Observe":
         nodes = parser.events()
-        runs = [RunSyntax.parse(node, parser) for node in nodes if is_sequence(node)]
+        runs = [sequences.RunSyntax.parse(node, parser) for node in nodes if is_sequence(node)]
         return Observe([node for node in nodes if not is_sequence(node)], runs)
 
     def run(self, context: CommandContext) -> Outcome:
@@ -68,12 +68,15 @@ def _flattened(conditions: Sequence[Condition]) -> list[Condition]:
     return [part for item in conditions for part in (conjuncts([item]) if isinstance(item, Event) else [item])]
 
 
-def _added(context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence[Run] = ()) -> Outcome:
+def _added(
+    context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence["sequences.Run"] = ()
+) -> Outcome:
     for node, reason in context.resolver.outside_support.items():
         raise node.error(reason)
     before = evidence = context.state.evidence
     events = [new for new in news if isinstance(new, Event)]
-    refuse_overlap(runs, news)
+    if runs:
+        sequences.refuse_overlap(runs, news)
     refuse_contradiction(events)
     notes = []
     for run in runs:
@@ -120,7 +123,7 @@ class Retract(NamedTuple):
 
 def _retracted(context: CommandContext, evidence: Standing, node: Node) -> tuple[Standing, list[str]]:
     """The evidence without what the node names, and the words for that."""
-    if span := named_span(context, node):
+    if span := sequences.named_span(context, node):
         rest, dropped = span.retracted_from(evidence)
     else:
         rest, named = evidence, _conditions_named(context, evidence, node)

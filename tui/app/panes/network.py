@@ -11,8 +11,8 @@ from textual.content import Content
 from probtui.core.base.progress import Job
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Step
+from probtui.core.models import heredity
 from probtui.core.models.bayes_net import BayesNet
-from probtui.core.models.heredity import Family
 from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.draws import stated_lines
@@ -190,7 +190,7 @@ class NetworkPane(Vertical):
 
     def _pedigree(self) -> "FamilyScene | None":
         model, (room, rows, _) = self.overview.state.model, self._frame()
-        if not isinstance(model, Family) or self.graph.live.undirected:
+        if isinstance(model, BayesNet) or not isinstance(model, heredity.Family) or self.graph.live.undirected:
             return None
         pedigree: FamilyScene | None = front_end("render.panes.family_scene").family_scene(model, room, rows)
         return pedigree

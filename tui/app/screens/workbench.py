@@ -28,6 +28,7 @@ from probtui.tui.render.spans import span
 # With less of either, panes side by side would leave the working too little room.
 _COLUMNS_FOR_PANES = 110
 _ROWS_FOR_PANES = 28
+_COLUMNS_FOR_THREE = 160  # panes abreast
 _SMALL_NETWORK = 6  # variables; a larger one gets most of a wide screen
 # Rows of the transcript while it stands under another tab's pane.
 _FEWEST_ROWS = 2  # a line and its reply
@@ -100,12 +101,17 @@ class Workbench(Screen[None]):
         columns, rows = self.app.size
         return columns < _COLUMNS_FOR_PANES or rows < _ROWS_FOR_PANES
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if not self.stack_updates:  # the first time, when every widget has only just been given its style
+            event.refresh_styles = False
+
     def on_resize(self) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
         """Each of these lays the screen out again only if it changes something."""
         self.set_class(self.has_tabs, "-tabs")
+        self.set_class(self.app.size.width >= _COLUMNS_FOR_THREE, "-wide")
         self.set_class(len(self.overview.network) > _SMALL_NETWORK, "-large")
         self.set_class(self.start.display and self.start.rows is None, "-start-alone")
         self.set_class(self.start.covers("network") and self.start.rows is not None, "-start-above")

@@ -19,6 +19,7 @@ HEAVY_DASHED = HEAVY.translate(str.maketrans("┃━", "┇┅"))
 HEADS = {UP: "▲", DOWN: "▼", LEFT: "◀", RIGHT: "▶"}
 HOLLOW_HEADS = {UP: "△", DOWN: "▽", LEFT: "◁", RIGHT: "▷"}
 CUT_MARK = "✕"  # on a line that an intervention has cut
+ADDED_MARK = HEAVY_DASHED[LEFT | RIGHT]  # a piece of a line that moralising has added
 
 Path = Sequence[Point]  # cells, each next to the one before
 

@@ -9,7 +9,6 @@ from probtui.tui.render.drawing import strokes
 from probtui.tui.render.drawing.strokes import CUT_MARK, HEADS, HOLLOW_HEADS, Arm, Path, heading
 from probtui.tui.render.spans import Span
 
-ADDED_MARK = strokes.HEAVY_DASHED[strokes.LEFT | strokes.RIGHT]
 # Junctions of which only some arms are lit: by the lit arms, and by them all.
 _PARTLY_LIT = {
     (3, 7): "┡", (5, 7): "┠", (6, 7): "┢", (3, 11): "┺", (9, 11): "┹", (10, 11): "┷", (5, 13): "┨",

@@ -1,13 +1,12 @@
 """The Network pane's boxes: bars that stay when a state is observed, so that another can be chosen."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.errors import TooLargeError
 from probtui.core.document import graph_views, readings
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.histogram import Histogram
-from probtui.core.document.layout import Rectangle
 from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import Joint, JointPart
@@ -16,10 +15,12 @@ from probtui.core.probability.draws import DrawTable, hand_with
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
-from probtui.tui.render.drawing.strokes import CUT_MARK
-from probtui.tui.render.graphs.edges import ADDED_MARK
+from probtui.tui.render.drawing.strokes import ADDED_MARK, CUT_MARK
 from probtui.tui.render.graphs.marks import HIDDEN_MARK, SUPPOSED_MARK, soft_words
 from probtui.tui.render.spans import Line
+
+if TYPE_CHECKING:  # the first paint does not wait for it
+    from probtui.core.document.layout import Rectangle
 
 _MOST_DRAWS_WITH_EVERY_ARROW = 4
 _MISSING_MARK = "?"  # on a box whose table lacks rows
@@ -29,7 +30,7 @@ class Picture(NamedTuple):
     """The pane's drawing, and where each variable's box is in it."""
 
     lines: list[Line]
-    boxes: dict[str, Rectangle]
+    boxes: dict[str, "Rectangle"]
     width: int
     shows_states: bool  # of the selected variable
 
