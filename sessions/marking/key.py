@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.document.answers import Verdict
+from probtui.core.document.answers import Answer, Verdict
 from probtui.sessions import examples
 from probtui.sessions.commands.asking.letting import state_at
 from probtui.sessions.commands.asking.queries import Evaluate
+from probtui.sessions.commands.command import Request
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.unrolling import Unrolled
 from probtui.sessions.commands.tutoring.check_lines import (
     Asked,
+    Reading,
     TypedAnswer,
     by_first_that_works,
     parse_question,
     readings,
 )
-from probtui.sessions.commands.tutoring.markers import Marker, marker
+from probtui.sessions.commands.tutoring.checking import Check
+from probtui.sessions.commands.tutoring.markers import Marker, asked_rank, marker
 from probtui.sessions.commands.tutoring.typed_answers import is_markable
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.options import options_in
@@ -45,6 +49,22 @@ def normalised(line: str) -> str:
     return " ".join(token.sign or token.text.lower() for token in tokenize(line) if token.kind != "comment")
 
 
+def _solved(context: CommandContext, asked: Asked, is_one_number: bool) -> Marker:
+    """A variable with no last state is unrolled afresh for each line, so there each answer is marked by `check`."""
+    if not context.state.model.names.has_open or asked_rank(context, asked):
+        return marker(context, asked, is_one_number)
+
+    def answer_to(request: Request) -> Answer:
+        return Unrolled(request, "check").run(context.supposing(context.state)).answer
+
+    def mark(typed: TypedAnswer) -> Verdict:
+        verdict = answer_to(Check([Reading(asked, typed)]))
+        assert isinstance(verdict, Verdict)
+        return verdict
+
+    return Marker(answer_to(asked.request).title or asked.node.text, mark)
+
+
 class KeyQuestion:
     """It is solved once, or once for each order in which students list its variables."""
 
@@ -53,7 +73,7 @@ class KeyQuestion:
         self.follows = follows  # the last line before it that changed the state, normalised
         self.meanings = meanings(context, asked, is_one_number)
         self._asked = asked
-        self._markers = {(self.meanings[0], is_one_number): marker(context, asked, is_one_number)}
+        self._markers = {(self.meanings[0], is_one_number): _solved(context, asked, is_one_number)}
         self.title = self._markers[self.meanings[0], is_one_number].title
 
     def mark(self, asked: Asked, meaning: Meaning, typed: TypedAnswer) -> Verdict:
@@ -67,7 +87,7 @@ class KeyQuestion:
             elif isinstance(asked.request, Evaluate) and asked.request.using.is_exact:
                 # A student's own choice of method might take for ever.
                 asked = asked._replace(request=asked.request._replace(using=Using()))
-            self._markers[meaning, is_one_number] = marker(self.context, asked, is_one_number)
+            self._markers[meaning, is_one_number] = _solved(self.context, asked, is_one_number)
         return self._markers[meaning, is_one_number]
 
 

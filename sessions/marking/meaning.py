@@ -12,11 +12,14 @@ from probtui.core.probability.continuous.events import Between
 from probtui.core.probability.events import And, Event, Not, Or, as_membership, conjuncts, truth_table
 from probtui.core.probability.names import folded
 from probtui.core.probability.query import Query
+from probtui.core.probability.spans import CoarseError
 from probtui.core.probability.variable import Variable, world_count
 from probtui.core.tutor.checking import read_as_events
+from probtui.sessions.commands.asking.calculating import is_of_evidence
 from probtui.sessions.commands.asking.independence import Independence
 from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.asking.symbols import Solve
+from probtui.sessions.commands.command import Request
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.tutoring.check_lines import Asked
 from probtui.sessions.commands.tutoring.markers import asked_rank
@@ -34,11 +37,19 @@ class Meaning(NamedTuple):
 
 
 def meanings(context: CommandContext, asked: Asked, is_one_number: bool) -> list[Meaning]:
-    """The plain meaning, and then any looser one: P(Burglary | j) is as good as P(b | j)."""
-    rank, request = asked_rank(context, asked), asked.request
+    """The plain meaning, and then looser ones: P(Burglary | j) is as good as P(b | j), and so are the same words."""
+    rank = asked_rank(context, asked)
     if rank:
         return [Meaning(("rank", rank.page, rank.rounds))]
-    if isinstance(request, Evaluate) and is_plain_query(request.expression):
+    words = Meaning("".join(asked.node.text.split()))
+    try:
+        return [*_of_request(context, asked.request, is_one_number), words]
+    except CoarseError:  # it names a value far out in a variable with no last state
+        return [words]
+
+
+def _of_request(context: CommandContext, request: Request, is_one_number: bool) -> list[Meaning]:
+    if isinstance(request, Evaluate) and _is_query(context, request.expression):
         query, method = context.query(request.expression), _of_field(context, request.using)
         events = read_as_events(query) if is_one_number or query.columns == query.own_part.targets else None
         queries = [query] if events is None else [query, events]
@@ -51,6 +62,10 @@ def meanings(context: CommandContext, asked: Asked, is_one_number: bool) -> list
         unknowns = [request.unknown.text] if request.unknown else context.state.notebook.parameters
         return [Meaning(("solve", sides, tuple(unknowns)))]
     return [Meaning(_of_field(context, request), _order(context, request))]
+
+
+def _is_query(context: CommandContext, node: Node) -> bool:
+    return is_plain_query(node) and not is_of_evidence(context, node)
 
 
 def _of_query(query: Query) -> Hashable:
@@ -129,7 +144,7 @@ def _order(context: CommandContext, request: object) -> Hashable:
 
 
 def _of_node(context: CommandContext, node: Node) -> Hashable:
-    if is_plain_query(node):
+    if _is_query(context, node):
         return _of_query(context.query(node))
     if node.kind == "statistic":
         name, *sides = node.parts

@@ -17,6 +17,7 @@ from probtui.sessions.export.problem import Item, Problem, Prose, problems_in
 from probtui.sessions.export.setting import left_out
 from probtui.sessions.state import State
 from probtui.sessions.storage.history import History
+from probtui.sessions.valued import as_typed, with_values
 
 _FINENESS = (1, 2, 10)  # the denominators are multiplied by the next of these once the last gives nothing new
 _TRIES = 25  # for each variant and fineness
@@ -109,6 +110,10 @@ class _Maker:
 
 
 def _varied_state(problem: Problem, variation: Variation, worked: dict[str, Factor]) -> State:
+    values = problem.state.notebook.values
+    if problem.state.notebook.valued and not problem.edited:  # a row with a parameter stays, though `let` has filled it
+        typed = problem._replace(state=as_typed(problem.state))
+        return with_values(_varied_state(typed, variation, worked), values)
     state, notebook = problem.state, problem.state.notebook
     losses = {action: variation.factor(loss) for action, loss in notebook.losses.items()}
     factors = {name: variation.factor(factor) for name, factor in problem.given_factors.items()}
