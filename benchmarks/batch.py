@@ -23,7 +23,8 @@ from ck.pgm_compiler import NamedPGMCompiler
 import probtui
 from benchmarks.timing import header, network_file, row
 
-NETWORKS = "asia alarm child insurance win95pts hailfinder hepar2 water pathfinder"  # the peer needs minutes for andes
+# The peer needs minutes for andes, pigs and mildew, which $ONLY_NETWORKS can name.
+NETWORKS = "asia alarm child insurance win95pts hailfinder hepar2 water pathfinder"
 PEER_METHODS = ("FE_BEST_JOINTREE", "FE_MIN_FILL", "VE_MIN_FILL", "VE_MIN_WEIGHTED_FILL")
 CASES = 2000
 OBSERVED_LEAVES = 5

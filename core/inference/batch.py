@@ -24,10 +24,10 @@ from probtui.core.probability.observations import UNKNOWN
 
 _BLOCK_CELLS = 3_000_000  # in all the tables of a block's pass up
 _MOST_BLOCK_CASES = 4096  # enough to hide the cost of a call to NumPy
-_FEWEST_BLOCK_CASES = 128  # with fewer, NumPy's inner loops are too short to pay, whatever the cache holds
+_FEWEST_BLOCK_CASES = 256  # with fewer, NumPy's inner loops are too short to pay, whatever the cache holds
 _LARGEST_SHARED_PLAN = 250_000  # cells; beyond that, fewer cases may leave fewer variables unknown
 _FEWEST_SPLIT = 64  # cases; planning for fewer costs more than it saves, unless nothing else fits
-_MOST_HELD_CELLS = 16_000_000  # by one block, unless it is a single case
+_MOST_HELD_CELLS = 32_000_000  # by one block, unless it is a single case
 _CALL_CELLS = 2000  # what one call to NumPy costs, in cells
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from probtui.core.inference.plan import make_plan
 from probtui.core.inference.zeros import Families, live_cells, possible_states
 from probtui.core.probability.observations import UNKNOWN
 
-_MOST_LIVE_SHARE = 0.35  # a sparse step costs about three times as much for each product
+_MOST_LIVE_SHARE = 0.65  # a sparse step costs about half as much again for each product
 _FEWEST_PACKED_CELLS = 200  # a smaller node costs less than the calls of a sparse step
 _MOST_LISTED_PRODUCTS = 20_000_000  # of a plan; listing those of a larger one takes seconds
 
@@ -56,6 +57,11 @@ class BatchPlan:
         for node, live in enumerate(live_cells(self.plan, leaves)):
             is_sparse = live.size >= _FEWEST_PACKED_CELLS and 0 < live.mean() < _MOST_LIVE_SHARE
             self._layouts[node] = self._layouts[node]._replace(live=live, is_packed=is_sparse and live.ndim > 1)
+
+    @cached_property
+    def products(self) -> int:
+        """Those of one case's pass up, without any that the zeros save."""
+        return sum(self.step(left, right, node).products for node, (left, right) in self.plan.operands.items())
 
     def step(self, left: int, right: int, result: int) -> Step:
         """The contraction of arrays over two nodes' variables into one over a third's."""

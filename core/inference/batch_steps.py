@@ -18,6 +18,7 @@ from probtui.core.inference.plan import Scope
 
 _PRODUCTS_AT_ONCE = 1024  # of a sparse step, so that the factors that it gathers stay in the cache
 _FEW_PRODUCTS = 1000  # for each case; it does not pay to rearrange the operands for so few
+_MANY_USES = 5  # products for each cell read or written; with more, matrices repay rearranging the operands
 _MANY_CASES = 16  # from here on, a loop over the cases is long enough to be the innermost
 
 
@@ -56,13 +57,14 @@ class DenseStep:
         letter = dict(zip(dict.fromkeys((*left, *right)), ascii_letters))
         first, second, third = ("".join(map(letter.__getitem__, scope)) for scope in (left, right, result))
         self._subscripts = f"{first}...,{second}...->{third}..."
-        self._products = math.prod(sizes[variable] for variable in letter)
+        self.products = math.prod(sizes[variable] for variable in letter)
+        self._cells = sum(math.prod(sizes[variable] for variable in scope) for scope in (left, right, result))
         self._recipes: dict[tuple[int, int], Recipe] = {}
 
     def __call__(self, left: Array, right: Array) -> Array:
         fewer, more = sorted((left.shape[-1], right.shape[-1]))
         # With many cases innermost, einsum beats a matrix product for each, unless one matrix serves them all.
-        if more < _MANY_CASES and self._products > _FEW_PRODUCTS:
+        if self.products > _FEW_PRODUCTS and (more < _MANY_CASES or self.products > _MANY_USES * self._cells):
             return self._as_matrices(left, right)
         if more >= _MANY_CASES and fewer == 1 and self._summed:
             return self._as_matrices(left, right)
@@ -95,6 +97,7 @@ class SparseStep:
         positions = [aligned(node.positions(), node.scope, order) for node in (result, left, right)]
         is_live = (positions[0] >= 0) & (positions[1] >= 0) & (positions[2] >= 0)
         targets, lefts, rights = (np.broadcast_to(each, is_live.shape)[is_live] for each in positions)
+        self.products = len(targets)
         cells, firsts, counts = np.unique(targets, return_index=True, return_counts=True)
         self._pieces: list[tuple[Array, Array, Array]] = []  # some cells, and a row of factors for each from each side
         for count in np.unique(counts).tolist():
