@@ -58,7 +58,7 @@ class _Rows(Mapping[Index, Row]):
                 return np.log([as_float(cell or 0) for cell in self.typed[index]])
         logs = np.full(self._size, -np.inf)
         logs[self.places(self.named[index])] = self.named[index].log_masses()
-        return logs
+        return np.asarray(logs - np.logaddexp.reduce(logs))  # much of their rounding is common to all
 
     def __len__(self) -> int:
         return len(self.named) + len(self.typed)
