@@ -3,5 +3,15 @@
 from probtui.core.base.lazy import on_first_use
 
 __getattr__ = on_first_use(
-    __name__, "graph_views", "hints", "notation", "numerals", "pictures", "readings", "recheck", "trees", "walk"
+    __name__,
+    "graph_views",
+    "hints",
+    "histogram",
+    "notation",
+    "numerals",
+    "pictures",
+    "readings",
+    "recheck",
+    "trees",
+    "walk",
 )

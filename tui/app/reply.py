@@ -1,9 +1,8 @@
 """A line's result made ready for the screens. The work is done here, away from their thread."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.errors import ProbError
-from probtui.core.document.walk import View
 from probtui.sessions.session import Session
 from probtui.sessions.state import State
 from probtui.sessions.views.document import frame_blocks
@@ -11,12 +10,15 @@ from probtui.sessions.views.overview import Overview
 from probtui.sessions.views.result import Result
 from probtui.tui.app.panes.transcript import Entry
 
+if TYPE_CHECKING:  # the first paint does not wait for it
+    from probtui.core.document.walk import View
+
 
 class Reply(NamedTuple):
     result: Result
     state: State
     entry: Entry | None = None  # for the console
-    frame: tuple[View, Entry] | None = None  # for the stepper
+    frame: tuple["View", Entry] | None = None  # for the stepper
     walking: bool = False  # whether the stepper was open when the line was given
     overview: Overview | None = None  # for the panes, if it was quick to make
 

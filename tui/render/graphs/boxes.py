@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from enum import IntEnum
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.numbers import Number, as_float, is_formula
 from probtui.core.document.figures import Box
-from probtui.core.document.histogram import Histogram
 from probtui.tui.render.bars import ghost_bar
 from probtui.tui.render.charts import histogram
 from probtui.tui.render.drawing.borders import Border
 from probtui.tui.render.graphs import gauges
 from probtui.tui.render.graphs.marks import SUPPOSED_MARK, border_of, shape_of
 from probtui.tui.render.spans import Line, Span, cleaned_width, fitted, linked, span
+
+if TYPE_CHECKING:  # the first paint does not wait for it
+    from probtui.core.document.histogram import Histogram
 
 
 class Level(IntEnum):
@@ -253,7 +255,7 @@ def _contents(name: str, box: Box, look: Look, room: int) -> list[Line]:
     return contents
 
 
-def _histogram_lines(name: str, box: Box, shown: Histogram, room: int) -> list[Line]:
+def _histogram_lines(name: str, box: Box, shown: "Histogram", room: int) -> list[Line]:
     """As many as its bars and the count of those left out would take."""
 
     def link(state: int | None) -> str | StateLink:

@@ -4,9 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from probtui.core.base.errors import TooLargeError
-from probtui.core.document import graph_views, readings
+from probtui.core.document import graph_views, histogram, readings
 from probtui.core.document.figures import Box, Drawing
-from probtui.core.document.histogram import Histogram
 from probtui.core.document.pictures import MOST_BARS, missing_text, network_drawing, shown_states
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import Joint, JointPart
@@ -15,7 +14,7 @@ from probtui.core.probability.draws import DrawTable, hand_with
 from probtui.core.probability.events import separate
 from probtui.core.probability.variable import Variable
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
-from probtui.tui.render.drawing.strokes import ADDED_MARK, CUT_MARK
+from probtui.tui.render.drawing import strokes
 from probtui.tui.render.graphs.marks import HIDDEN_MARK, SUPPOSED_MARK, soft_words
 from probtui.tui.render.spans import Line
 
@@ -117,11 +116,11 @@ class LiveBoxes:
 
     def legend(self) -> list[str]:
         network = self.overview.network
-        legend = [f"{ADDED_MARK * 2} added"] if self.undirected and self.undirected.added else []
+        legend = [f"{strokes.ADDED_MARK * 2} added"] if self.undirected and self.undirected.added else []
         if any(self.overview.is_supposed(network[name].variable) for name in self.chosen if name in network):
             legend.append(f"{SUPPOSED_MARK} {FOR_THIS_QUESTION}")
         if not self.undirected and any(network.parents(name) for name in self.fixed if name in network):
-            legend.append(f"{CUT_MARK} cut by do()")
+            legend.append(f"{strokes.CUT_MARK} cut by do()")
         if not self.undirected and any(_is_in_long_deal(network, hand.draws[0].name) for hand in network.names.hands):
             legend.append("each draw depends on all before")
         if any(name in network for name in self.hidden):
@@ -168,7 +167,7 @@ class LiveBoxes:
             is_hidden=name in self.hidden,
             is_choosable=True,
             is_selected=is_selected,
-            histogram=Histogram.of(variable.states, posterior, priors) if variable.size > most_bars else None,
+            histogram=histogram.Histogram.of(variable.states, posterior, priors) if variable.size > most_bars else None,
         )
 
     def _lack(self, table: CPD) -> str:

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple, overload
 
 from probtui.core.base.numbers import Number, as_float, decimal_text, is_formula
-from probtui.core.document.histogram import Histogram, rising_values
+from probtui.core.document import histogram as binning
 from probtui.core.document.values import exact_cell
 from probtui.core.probability.events import Is, separate
 from probtui.core.probability.variable import Variable
@@ -123,7 +123,7 @@ class PosteriorLines(Sequence[Line]):
         return 1 + body + len(self._reasons.get(variable.name, ()))
 
     def _has_histogram(self, variable: Variable) -> bool:
-        if variable.size <= _MOST_LISTED_NUMBERS or not rising_values(variable.states):
+        if variable.size <= _MOST_LISTED_NUMBERS or not binning.rising_values(variable.states):
             return False
         posterior = self.overview.posteriors.get(variable.name, ())
         return bool(posterior) and not any(map(is_formula, posterior))
@@ -205,7 +205,7 @@ class PosteriorLines(Sequence[Line]):
     def _histogram(self, variable: Variable) -> list[Line]:
         """Its bars can be clicked. The arrow keys skip them, and stop at the likeliest state, which stands beneath."""
         posterior, prior = self.overview.posteriors[variable.name], self.overview.priors.get(variable.name, ())
-        shown = Histogram.of(variable.states, posterior, prior)
+        shown = binning.Histogram.of(variable.states, posterior, prior)
         assert shown is not None  # its height was set for one
 
         def link(state: int | None) -> Is | None:
