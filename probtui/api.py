@@ -124,7 +124,7 @@ class Network:
         if family or payoffs is not None:
             raise ProbError("a formula takes the place of the parents and the payoffs", "give one or the other")
         resolver = Resolver(self._model.names)
-        return self._adding(formula_node(Utility(str(name), ()), parsed_event(formula), formula, resolver, {}))
+        return self._adding(formula_node(Utility(str(name), ()), parsed_event(formula), formula, resolver))
 
     def add_potential(self, name: str, variables: Iterable[str], numbers: object) -> Self:
         """Add a factor, which makes this a Markov network. Its variables are here already, and have no rows.

@@ -128,6 +128,11 @@ class Or(_Connective):
     operation = np.logical_or
 
 
+def negated(event: Event) -> Event:
+    """Its complement, with no double negation."""
+    return event.part if isinstance(event, Not) else Not(event)
+
+
 def mentioned(events: Iterable[Event]) -> tuple[Variable, ...]:
     """Each variable once, in the order of first mention."""
     return tuple(dict.fromkeys(variable for event in events for variable in event.variables))

@@ -90,6 +90,14 @@ class Names:
         found = [(owner, state) for owner in owners for state in matching(name, owner.states)]
         return [(owner, state) for owner, state in found if owner.states[state] == name] or found
 
+    def has_variable(self, name: str) -> bool:
+        """Whether one is spelled exactly so."""
+        return any(variable.name == name for variable in self.find_variables(name))
+
+    def has_state(self, name: str) -> bool:
+        """Whether one is spelled exactly so."""
+        return any(owner.states[state] == name for owner, state in self.find_states(name))
+
     def variable(self, name: str) -> Variable:
         found = self.find_variables(name)
         if not found:

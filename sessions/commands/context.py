@@ -75,7 +75,7 @@ class CommandContext:
 
     @property
     def conditions(self) -> ConditionReader:
-        return ConditionReader(self.resolver, self.state.notebook.parameters)
+        return ConditionReader(self.resolver)
 
     def query(self, node: Node) -> Query:
         """`P(… | …)` under the standing evidence, or `joint(…)` without it."""

@@ -186,7 +186,7 @@ def _node_line(node: FactorNode, network: BayesNet) -> str:
     if node.formula:
         entries = (entry for term in node.terms for entry in term.values.flat if entry is not None)
         parameters = {symbol.name: symbol for entry in entries if is_formula(entry) for symbol in entry.free_symbols}
-        if len(node.terms) > 1 or with_formula(node, node.formula, Resolver(network.names), parameters).formula:
+        if len(node.terms) > 1 or with_formula(node, node.formula, Resolver(network.names, parameters)).formula:
             return f"{head} := {node.formula}"
     payoffs = (
         payoff_text(entry) if entry is None or is_forbidden(entry) else _number(entry) for entry in node.entries.flat

@@ -3,5 +3,12 @@
 from probtui.core.base.lazy import on_first_use
 
 __getattr__ = on_first_use(
-    __name__, "bare_answers", "continuous_conditions", "counts", "quantities", "running_totals", "wide_quantities"
+    __name__,
+    "bare_answers",
+    "comparisons",
+    "continuous_conditions",
+    "counts",
+    "quantities",
+    "running_totals",
+    "wide_quantities",
 )

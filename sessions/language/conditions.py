@@ -1,6 +1,6 @@
 """What stands after the bar: events, bare variables, soft evidence, measurements and interventions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import spelled
@@ -17,9 +17,8 @@ from probtui.sessions.language.syntax import Node, is_intervention, is_sequence
 
 
 class ConditionReader:
-    def __init__(self, resolver: Resolver, parameters: Mapping[str, Number]) -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._parameters = parameters
 
     def query(self, node: Node) -> Query:
         """From `P(… | …)`."""
@@ -28,7 +27,7 @@ class ConditionReader:
         return self.given(right.parts, bare=True)._replace(targets=targets)
 
     def given(self, nodes: Iterable[Node], bare: bool = False) -> Query:
-        """A query with only its conditions. Unless `bare`, a true/false variable alone is true, and no other may be."""
+        """A query with no targets. With `bare`, a variable needs no state, and stands for each in turn."""
         evidence: list[Variable | Evidence] = []
         interventions: list[Intervention] = []
         beliefs: dict[Variable, dict[Is, Number]] = {}  # Jeffrey's evidence that is typed an event at a time
@@ -103,7 +102,7 @@ class ConditionReader:
         return [continuous_conditions.measurement(single, self._resolver) for single in time_by_time(node)]
 
     def _numbers(self, node: Node) -> tuple[Number, ...]:
-        return tuple(constant(item, self._parameters) for item in items(node))
+        return tuple(constant(item, self._resolver.parameters) for item in items(node))
 
     def _likelihood(self, name: Node, numbers: Node) -> Likelihood:
         return Likelihood(self._with_states(name), self._numbers(numbers))
@@ -126,7 +125,7 @@ class ConditionReader:
         case = as_membership(self._resolver.event(self._subject_of_belief(head)))
         if not case:
             raise head.error("soft evidence gives the probabilities of one variable", "name the event with :=")
-        chance = constant(number, self._parameters)
+        chance = constant(number, self._resolver.parameters)
         with number.blamed():
             check_probability(chance)
         return case, chance

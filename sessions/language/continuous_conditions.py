@@ -1,16 +1,16 @@
 """What can be said of continuous variables: that one was measured, or that a sum of them lies in an interval."""
 
 from functools import partial
-from itertools import pairwise
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, difference, quotient, typed_text
 from probtui.core.base.words import spelled
 from probtui.core.probability.continuous.events import Between
+from probtui.core.probability.continuous.linear import LinearForm, added
 from probtui.core.probability.events import And, Event, Or
 from probtui.core.probability.evidence import Measurement
 from probtui.sessions.language.constants import Worked, calculate, named
-from probtui.sessions.language.linear_forms import LinearForm, added, linear_form
+from probtui.sessions.language.linear_forms import linear_form
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.syntax import Node
 
@@ -40,7 +40,7 @@ def is_chain(node: Node, resolver: QuantityResolver) -> bool:
     signs = {part.kind for part in node.parts}
     if len(node.parts) != 2 or not (signs <= _RISING or signs <= _FALLING):
         return False
-    ((first, second),) = pairwise(node.parts)
+    first, second = node.parts
     low, middle, high = *first.parts, second.parts[1]
     has_fixed_ends = not resolver.continuous_variables(low) and not resolver.continuous_variables(high)
     return middle == second.parts[0] and has_fixed_ends and _within_bars(middle) is None
@@ -49,13 +49,7 @@ def is_chain(node: Node, resolver: QuantityResolver) -> bool:
 def interval(node: Node, resolver: QuantityResolver) -> Event:
     """From a comparison, a chain of two, or `X in 6..8`."""
     if node.kind == "and":
-        first, second = node.parts
-        lower, upper = (first, second) if first.kind in _RISING else (second, first)
-        ends = (first.parts[0], second.parts[1])
-        low, high = ends if first.kind in _RISING else reversed(ends)
-        return _between(
-            first.parts[1], low, high, resolver, node.text, (lower.kind in _INCLUSIVE, upper.kind in _INCLUSIVE)
-        )
+        return _chain(node, resolver)
     left, right = node.parts
     if node.kind == "in":
         is_interval = right.kind == "range" or right.text.startswith("[")
@@ -78,12 +72,21 @@ def interval(node: Node, resolver: QuantityResolver) -> Event:
     return _event(_difference(more, less, resolver), 0, None, text, includes)
 
 
+def _chain(node: Node, resolver: QuantityResolver) -> Between:
+    first, second = node.parts
+    start, middle, end = *first.parts, second.parts[1]
+    includes_start, includes_end = first.kind in _INCLUSIVE, second.kind in _INCLUSIVE
+    if first.kind in _RISING:
+        return _between(middle, start, end, resolver, node.text, (includes_start, includes_end))
+    return _between(middle, end, start, resolver, node.text, (includes_end, includes_start))
+
+
 def _between(
     middle: Node, low: Node | None, high: Node | None, resolver: QuantityResolver, text: str, includes: Ends
 ) -> Between:
-    number = partial(_number, resolver)
-    form = linear_form(middle, resolver, number)
-    return _event(form, number(low) if low else None, number(high) if high else None, text, includes)
+    form = _form(middle, resolver)
+    least, most = (_number(resolver, end) if end else None for end in (low, high))
+    return _event(form, least, most, text, includes)
 
 
 def _of_extreme(node: Node, less: Node, more: Node, resolver: QuantityResolver) -> Event | None:
@@ -100,13 +103,13 @@ def _of_extreme(node: Node, less: Node, more: Node, resolver: QuantityResolver) 
 
 def _distance(less: Node, more: Node, resolver: QuantityResolver, text: str, includes: Ends) -> Event:
     """|form| < radius, or radius < |form|."""
-    number = partial(_number, resolver)
     if inside := _within_bars(less):
-        radius = number(more)
-        return _event(linear_form(inside, resolver, number), difference(0, radius), radius, text, includes)
+        radius = _number(resolver, more)
+        return _event(_form(inside, resolver), difference(0, radius), radius, text, includes)
     inside = _within_bars(more) or more
-    form, radius = linear_form(inside, resolver, number), number(less)
-    least, or_equal = difference(0, radius), "=" if any(includes) else ""
+    form, radius = _form(inside, resolver), _number(resolver, less)
+    least = difference(0, radius)
+    or_equal = "=" if any(includes) else ""
     below = _event(form, None, least, f"{inside.text} <{or_equal} {typed_text(least)}", includes)
     return Or([below, _event(form, radius, None, f"{inside.text} >{or_equal} {less.text}", includes)])
 
@@ -122,9 +125,12 @@ def _event(form: LinearForm, low: Number | None, high: Number | None, text: str,
     return Between(variables, form.over(variables), low, high, text, includes)
 
 
+def _form(node: Node, resolver: QuantityResolver) -> LinearForm:
+    return linear_form(node, resolver, partial(_number, resolver))
+
+
 def _difference(left: Node, right: Node, resolver: QuantityResolver) -> LinearForm:
-    number = partial(_number, resolver)
-    return added([linear_form(left, resolver, number), linear_form(right, resolver, number).scaled(-1)])
+    return added([_form(left, resolver), _form(right, resolver).scaled(-1)])
 
 
 def _number(resolver: QuantityResolver, node: Node) -> Number:

@@ -15,8 +15,6 @@ from probtui.sessions.language.namer import Namer
 from probtui.sessions.language.quantities import state_values
 from probtui.sessions.language.syntax import Node
 
-_BOUNDS = 2  # of a range that has an end
-
 
 def is_name_range(node: Node) -> bool:
     return node.kind == "range" and node.parts[0].kind == "name" and not is_constant(node.parts[0])
@@ -84,7 +82,7 @@ def _hand(namer: Namer, call: Node, chosen: Sequence[Variable], kind: Node) -> H
 
 
 def _kinds(namer: Namer, draw: Variable, node: Node) -> list[int]:
-    if node.kind != "range" or len(node.parts) != _BOUNDS:
+    if node.kind != "range" or len(node.parts) != 2:
         return [namer.state(draw, node)]
     low, high = map(exact, node.parts)
     inside = [at for at, value in enumerate(state_values(draw.states)) if value is not None and low <= value <= high]

@@ -23,8 +23,8 @@ from probtui.sessions.language.syntax import Node
 class Arguments:
     """Typed numbers that may depend on the states of discrete variables."""
 
-    def __init__(self, nodes: Iterable[Node], resolver: Resolver, parameters: Mapping[str, Number]) -> None:
-        self._resolver, self._parameters = resolver, parameters
+    def __init__(self, nodes: Iterable[Node], resolver: Resolver) -> None:
+        self._resolver = resolver
         in_typed_order = sorted(nodes, key=lambda argument: argument.span)
         self._mentions = dict(mention for argument in in_typed_order for mention in self._variables_in(argument))
         self._values = {mention: resolver.quantity(mention).values.tolist() for mention in self._mentions}
@@ -32,7 +32,7 @@ class Arguments:
 
     def _variables_in(self, node: Node) -> Iterator[tuple[Node, Variable]]:
         """A parameter outranks a variable, which may match in another case."""
-        if node.kind == "name" and node.text in self._parameters:
+        if node.kind == "name" and node.text in self._resolver.parameters:
             return
         term = self._resolver.term_in_one_word(node)
         if term and self._resolver.continuous_variables(term):
@@ -40,7 +40,7 @@ class Arguments:
         if node.kind in ("name", "string", "index"):
             variable = self._resolver.find_variable(node)
             if not variable and node.text not in CONSTANTS:
-                known = [*self._parameters, *(variable.name for variable in self._resolver.names)]
+                known = [*self._resolver.parameters, *(variable.name for variable in self._resolver.names)]
                 hint = did_you_mean(node.text, known) or f"declare it first, with `param {node.text}` or `var`"
                 raise node.error(f"no variable or parameter is called {node.text}", hint)
             if variable and not variable.is_continuous:
@@ -57,17 +57,18 @@ class Arguments:
         def leaf(node: Node) -> Worked:
             if node in self._mentions:
                 return Worked.of(Fraction(self._values[node][world[self._mentions[node]]]))
-            return Worked.of(constant(node, self._parameters))
+            return Worked.of(constant(node, self._resolver.parameters))
 
         return calculate(argument, leaf).value
 
-    def placed(self, error: BadArgumentError, at_fault: Node, world: Mapping[Variable, int]) -> ProbError:
+    def located(self, error: BadArgumentError, at_fault: Node, world: Mapping[Variable, int]) -> ProbError:
+        """The error, at its argument's place in the line and with the case in which it arises."""
         case = ", ".join(f"{variable.name}={variable.states[world[variable]]}" for variable in self.variables)
         return at_fault.error(f"{error.message}, where {case}" if case else error.message, error.hint)
 
 
 class DistributionCall(Arguments):
-    def __init__(self, node: Node, resolver: Resolver, parameters: Mapping[str, Number]) -> None:
+    def __init__(self, node: Node, resolver: Resolver) -> None:
         self.node = node
         head = node.parts[0]
         with head.blamed():
@@ -75,7 +76,7 @@ class DistributionCall(Arguments):
         typed = by_name(self.kind, node)
         self._numbers = {each.name: typed[each.name] for each in self.kind.arguments if not each.choices}
         self._words = {each.name: _word(each, typed.get(each.name)) for each in self.kind.arguments if each.choices}
-        super().__init__(self._numbers.values(), resolver, parameters)
+        super().__init__(self._numbers.values(), resolver)
 
     @property
     def is_endless(self) -> bool:
@@ -87,7 +88,7 @@ class DistributionCall(Arguments):
         try:
             return self.kind.of(numbers, self._words)
         except BadArgumentError as error:
-            raise self.placed(error, self._numbers[error.argument.name], world) from None
+            raise self.located(error, self._numbers[error.argument.name], world) from None
 
     def pieces(self, parents: Sequence[Variable]) -> tuple[str | int, ...]:
         """The call as it was typed, with a parent's place for each mention of it."""

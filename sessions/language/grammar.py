@@ -21,10 +21,8 @@ from probtui.sessions.language.statistic_names import STATISTICS
 from probtui.sessions.language.syntax import COMPARISONS, Node
 from probtui.sessions.language.tokens import Token
 
-_AFTER_AN_EVENT = (",", ")", "|", "given", "and", "or", "^", "⊥")
 _COMPLEMENT_MARKS = ("'", "′", "ᶜ")
 _KINDS_OF_SIGNS = {"∞": "name", "?": "?", "∅": "list"}  # each is a whole atom
-_FIRST_GROUP = r"[1-9][0-9]{0,2}"
 
 
 class Grammar(Lookahead):
@@ -36,6 +34,9 @@ class Grammar(Lookahead):
 
     def events(self) -> list[Node]:
         return self.separated(self.event)
+
+    def optional_events(self) -> list[Node]:
+        return [] if self.at_end else self.events()
 
     def evidence(self, endings: Collection[str] = ()) -> list[Node]:
         """What follows the bar, if there is one. `endings` are the options and words that may come after it."""
@@ -63,30 +64,17 @@ class Grammar(Lookahead):
         start = self.next.start
         parts = [self._negation()]
         while self.at("and", "^", "\\"):
-            if self.at("\\"):  # the difference of two sets
-                parts.append(self.node("not", self.next.start, self._after_sign(self._negation)))
-                continue
+            sign = self.next
             if self.at("^") and self.ahead().kind == "number" and self.ahead(2).sign not in COMPARISONS:
                 raise self.unexpected("`and` or `**`", "in an event, `^` between spaces means and; write X**2")
-            parts.append(self._superscript_c() or self._after_sign(self._negation))
+            if length := self._superscript_c_length():  # only the model can tell a complement from "and c"
+                self.position += length
+                parts.append(self.node("^c", sign.start))
+                continue
+            self.advance()
+            part = self._negation()
+            parts.append(self.node("not", sign.start, part) if sign.sign == "\\" else part)  # a difference of sets
         return self._joined("and", start, parts)
-
-    def _after_sign(self, rule: Callable[[], Node]) -> Node:
-        self.advance()
-        return rule()
-
-    def _superscript_c(self) -> Node | None:
-        """The `^c` of `A^c`, or TeX's `^{c}`. Only the model can tell a complement from "and c"."""
-        if not (self.at("^") and self.touches() and self.touches(1)):
-            return None
-        start = self.next.start
-        for spelling in (["c"], ["{", "c", "}"]):
-            after = self.ahead(len(spelling) + 1)
-            is_spelled = all(self.ahead(at).text == text for at, text in enumerate(spelling, 1))
-            if is_spelled and (after.sign in _AFTER_AN_EVENT or after.kind == "end"):
-                self.position += len(spelling) + 1
-                return self.node("^c", start)
-        return None
 
     def _negation(self) -> Node:
         start = self.next.start
@@ -167,8 +155,9 @@ class Grammar(Lookahead):
                 bounds = [atom] if self.at("]") else [atom, self._signed()]
             return self.node("range", token.start, *bounds)
         if self._at_power():
+            self.advance()
             with self._within():
-                return self.node("power", token.start, atom, self._after_sign(self._signed))
+                return self.node("power", token.start, atom, self._signed())
         if self._at_percent(atom):
             self.advance()
             return self.node("percent", token.start, atom)
@@ -230,7 +219,8 @@ class Grammar(Lookahead):
         if self.at("["):
             return self.node("index", start, name, *self._items(self._argument))
         if self.at("("):
-            return self.node("call", start, name, *self._items(self._argument))
+            call = self.node("call", start, name, *self._items(self._argument))
+            return _as_remainder(call) if name.text.lower() == "mod" else call
         return name
 
     def _argument(self) -> Node:
@@ -250,21 +240,8 @@ class Grammar(Lookahead):
         return Node(kind, " ".join([word.text for word in words]), (words[0].start, words[-1].end))
 
     def _with_digit_groups(self, number: Node) -> Node:
-        """`10,000` is one number, except in a list."""
-        length = 0
-        while self._at_digit_group(length) and re.fullmatch(_FIRST_GROUP, number.text):
-            length += 2
+        length = self._digit_groups_length(number)
         if not length:
-            return number
-        if self._context.in_list:
-            if self.ahead().text.startswith("0"):  # no item of a list would be written 000
-                raise ProbError(
-                    "in a list a comma parts the items, so digits cannot be grouped",
-                    "leave the comma out of the number",
-                    (number.span[0], self.ahead().end),
-                )
-            return number
-        if self.ahead(-2).sign == "/" and self.ahead(length).sign == "/":  # the row 1/200,199/200
             return number
         self.position += length
         node = self.node("number", number.span[0])
@@ -274,28 +251,32 @@ class Grammar(Lookahead):
         name = self.advance()
         self.advance()
         with self._within(in_list=False, endings=(), in_statistic=False):
-            left = self.node("side", self.next.start, *self.events())
+            left = self._side(self.events)
             if name.text == "joint" and self.at("|", "given"):
                 raise self.unexpected("`)`", "a joint probability has no conditions: ask P(… | …)")
-            right = self.node("side", self.next.start, *self.evidence())
+            right = self._side(self.evidence)
         self.expect(")")
         return self.node("joint" if name.text == "joint" else "probability", name.start, left, right)
 
     def _statistic(self) -> Node:
         name = self.advance()
         closer = CLOSERS[self.advance().sign]
+        statistic = STATISTICS[name.text]
         sides: list[Node] = []
-        is_all_evidence = STATISTICS[name.text] == "MEU"  # so its bar may be left out
-        with self._within(in_list=True, endings=(), in_statistic=STATISTICS[name.text] != "EU"):
-            while not is_all_evidence and (not sides or self.accept(";")):
-                sides.append(self.node("side", self.next.start, *self.events()))
+        if statistic != "MEU":  # which has only conditions
+            with self._within(in_list=True, endings=(), in_statistic=statistic != "EU"):
+                while not sides or self.accept(";"):
+                    sides.append(self._side(self.events))
         with self._within(in_list=False, endings=(), in_statistic=False):
-            if is_all_evidence:
+            if statistic == "MEU":
                 self._skip_empty_set()
-            lacks_bar = is_all_evidence and not self.at(closer, "|", "given")
-            sides.append(self.node("side", self.next.start, *(self.events() if lacks_bar else self.evidence())))
+            lacks_bar = statistic == "MEU" and not self.at(closer, "|", "given")
+            sides.append(self._side(self.events if lacks_bar else self.evidence))
         self.expect(closer)
         return self.node("statistic", name.start, Node("name", name.text, (name.start, name.end)), *sides)
+
+    def _side(self, rule: Callable[[], list[Node]]) -> Node:
+        return self.node("side", self.next.start, *rule())
 
     def _skip_empty_set(self) -> None:
         """As in MEU(∅), which is how CS188 writes that there is no evidence."""
@@ -329,3 +310,12 @@ class Grammar(Lookahead):
         if not self.accept(closer):
             raise self.unexpected(f"`,` or `{closer}`")
         return items
+
+
+def _as_remainder(call: Node) -> Node:
+    """`mod(a, b)` is only another spelling of `a mod b`."""
+    _, *arguments = call.parts
+    if len(arguments) != 2:
+        raise call.error("mod takes two arguments")
+    dividend, divisor = arguments
+    return call._replace(kind="product", parts=(dividend, call._replace(kind="mod", parts=(divisor,))))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from probtui.core.base.numbers import Number, is_infinite
+from probtui.core.base.numbers import is_infinite
 from probtui.core.base.words import listed
 from probtui.core.probability.continuous.discrete_laws import Link, Probit, Sigmoid, Trials
 from probtui.core.probability.continuous.laws import Density, Law, LinearGaussian
@@ -36,7 +36,7 @@ def density_of(call: Node) -> type[Continuous] | None:
 
 
 class LawCall(Arguments):
-    def __init__(self, node: Node, resolver: Resolver, parameters: Mapping[str, Number]) -> None:
+    def __init__(self, node: Node, resolver: Resolver) -> None:
         self.node = node
         head, *arguments = node.parts
         self.link = LINKS.get(head.text.lower())
@@ -50,7 +50,7 @@ class LawCall(Arguments):
                 kind: type[Distribution] = self.density or kind_called(head.text)
             self._numbers = by_name(kind, node)
             _refuse_misplaced(kind, node, self._numbers, resolver)
-        super().__init__(self._numbers.values(), resolver, parameters)
+        super().__init__(self._numbers.values(), resolver)
         found = (resolver.continuous_variables(argument) for argument in self._numbers.values())
         self.continuous = tuple(dict.fromkeys(variable for variables in found for variable in variables))
 
@@ -71,7 +71,7 @@ class LawCall(Arguments):
                 return LinearGaussian(self._form(linear, world, parents), variance_from(numbers), numbers.get(SD.name))
             return Density(self.density.of(numbers, {}))
         except checks.BadArgumentError as error:
-            raise self.placed(error, self._numbers[error.argument.name], world) from None
+            raise self.located(error, self._numbers[error.argument.name], world) from None
 
     def trials(self, world: Mapping[Variable, int]) -> int:
         node = self._numbers.get(TRIALS.name)
@@ -80,7 +80,7 @@ class LawCall(Arguments):
         try:
             return checks.whole(TRIALS, self.number(world, node))
         except checks.BadArgumentError as error:
-            raise self.placed(error, node, world) from None
+            raise self.located(error, node, world) from None
 
     def _form(self, name: str, world: Mapping[Variable, int], parents: Sequence[Variable]) -> Linear:
         node = self._numbers[name]

@@ -1,24 +1,13 @@
 """Reading typed arithmetic as a linear function of continuous variables."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number, quotient, total
+from probtui.core.base.numbers import Number, quotient
 from probtui.core.base.words import listed
-from probtui.core.probability.continuous.linear import LinearForm as LinearForm
-from probtui.core.probability.variable import Variable
+from probtui.core.probability.continuous.linear import LinearForm, added
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.syntax import Node
-
-
-def added(forms: Iterable[LinearForm]) -> LinearForm:
-    constants: list[Number] = []
-    weights: dict[Variable, Number] = {}
-    for form in forms:
-        constants.append(form.constant)
-        for variable, weight in form.weights.items():
-            weights[variable] = total((weights.get(variable, 0), weight))
-    return LinearForm(total(constants), weights)
 
 
 class NotLinearError(ProbError):

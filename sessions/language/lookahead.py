@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from probtui.core.base import limits
+from probtui.core.base.errors import ProbError
 from probtui.core.base.function_table import CONSTANTS, find_function
 from probtui.core.base.numbers import NUMERAL
 from probtui.core.base.words import SUPERSCRIPT_DIGITS
@@ -21,7 +22,8 @@ _ARITHMETIC_SIGNS = ("+", "-", "*", "/", "**", "^", "%", "(", ")")
 _BARE_ENDINGS = ("to", "before", "overwrite", "update", "questions")  # words of a command, with no `=` after them
 _FACTOR_CONSTANTS = ("e", "pi", "π")
 _TIME_WORDS = ("t", "t-1", "+", "-", "..", "…")
-_LATER_GROUP = r"[0-9]{3}(\.[0-9]+)?"
+_FIRST_GROUP, _LATER_GROUP = r"[1-9][0-9]{0,2}", r"[0-9]{3}(\.[0-9]+)?"  # of digits
+_AFTER_AN_EVENT = (",", ")", "|", "given", "and", "or", "^", "⊥")
 
 
 class _Context(NamedTuple):
@@ -80,12 +82,11 @@ class Lookahead(TokenReader):
         return self.ahead().sign != "<" or next((sign for sign in rest if sign in (*COMPARISONS, "|")), "") == ">"
 
     def _at_juxtaposed_factor(self) -> bool:
-        is_option = self.next.text in self._context.endings and self.ahead().sign == "="
         if self._context.in_statistic:
             return self.next.sign == "(" or self.at_statistic()
         if self._context.in_event:  # 2(X + 1)
             return self.next.sign == "(" and self.ahead(-1).kind == "number" and self.touches()
-        if is_option:
+        if self.next.text in self._context.endings and self.ahead().sign == "=":  # an option
             return False
         if self.next.kind == "number":  # 5! 47! or 342! 365^23
             return self.ahead(-1).text == "!" and self.ahead().text in ("!", "^", "**")
@@ -124,11 +125,10 @@ class Lookahead(TokenReader):
         numeral = re.match(NUMERAL, token.text) if token.kind == "word" and not self._context.in_event else None
         if not numeral or not self._is_function(token.text[numeral.end() :]):
             return False
-        name, middle = token.text[numeral.end() :], token.start + numeral.end()
+        name = token.text[numeral.end() :]
         if name == "e" and self.ahead().sign not in ("^", "**"):  # more likely an exponent that lacks its digits
             return False
-        pieces = [Token("number", numeral[0], "", token.start, middle), Token("word", name, "", middle, token.end)]
-        self.tokens[self.position : self.position + 1] = pieces
+        self._split_next([numeral[0], name])
         return True
 
     def _at_factorial(self) -> bool:
@@ -153,11 +153,7 @@ class Lookahead(TokenReader):
         if token.kind != "word" or base == token.text or token.text in self._parameters or self._context.in_event:
             return
         if base.isdecimal() or base in self._parameters:
-            middle = token.start + len(base)
-            self.tokens[self.position : self.position + 1] = [
-                Token("number" if base.isdecimal() else "word", base, "", token.start, middle),
-                Token("word", token.text[len(base) :], "", middle, token.end),
-            ]
+            self._split_next([base, token.text.removeprefix(base)])
 
     def _at_superscript(self) -> bool:
         """As in (1/2)⁷, which is how the working prints a power."""
@@ -205,13 +201,7 @@ class Lookahead(TokenReader):
         names = [letters] if letters in self._parameters else list(letters)
         if token.sign or token.text in ("mod", "to", "vs") or not all(name in self._parameters for name in names):
             return False
-        pieces = [("number", numeral[0])] if numeral else []
-        pieces += [("word", name) for name in names]
-        tokens, start = [], token.start
-        for kind, text in pieces:
-            tokens.append(Token(kind, text, "", start, start + len(text)))
-            start += len(text)
-        self.tokens[self.position : self.position + 1] = tokens
+        self._split_next([numeral[0], *names] if numeral else names)
         return True
 
     def _at_probability(self) -> bool:
@@ -234,15 +224,38 @@ class Lookahead(TokenReader):
         token, context = self.next, self._context
         if token.sign or token.text == "mod" or self._at_probability() or self._at_likelihood():
             return True
-        if self._at_superscript():
-            return True
-        if self._context.in_statistic and self.at_statistic():
+        if self._at_superscript() or (context.in_statistic and self.at_statistic()):
             return True
         if self.ahead(-1).kind == "number" and (self._at_parameter() or self._at_function()):
             return True
         if self.ahead().sign == "=":
             return not context.in_event or token.text.lower() in context.endings
         return token.text in _BARE_ENDINGS and token.text in context.endings
+
+    def _superscript_c_length(self) -> int:
+        """In tokens, of the `^c` or TeX's `^{c}` that comes next and ends an event. Otherwise 0."""
+        if not (self.at("^") and self.touches() and self.touches(1)):
+            return 0
+        for spelling in (["^", "c"], ["^", "{", "c", "}"]):
+            after = self.ahead(len(spelling))
+            is_spelled = all(self.ahead(at).text == text for at, text in enumerate(spelling))
+            if is_spelled and (after.sign in _AFTER_AN_EVENT or after.kind == "end"):
+                return len(spelling)
+        return 0
+
+    def _digit_groups_length(self, number: Node) -> int:
+        """In tokens, of the groups that follow this number and belong to it. `10,000` is one, except in a list."""
+        length = 0
+        while self._at_digit_group(length) and re.fullmatch(_FIRST_GROUP, number.text):
+            length += 2
+        if length and self._context.in_list and self.ahead().text.startswith("0"):  # no item would be written 000
+            raise ProbError(
+                "in a list a comma parts the items, so digits cannot be grouped",
+                "leave the comma out of the number",
+                (number.span[0], self.ahead().end),
+            )
+        parts_fractions = length and self.ahead(-2).sign == self.ahead(length).sign == "/"  # the row 1/200,199/200
+        return 0 if self._context.in_list or parts_fractions else length
 
     def _at_digit_group(self, distance: int) -> bool:
         comma, digits = self.ahead(distance), self.ahead(distance + 1)

@@ -20,25 +20,30 @@ _NAMED_CHOICES = 5  # of an ambiguous state
 
 
 class Namer:
+    """The first of the resolver's three layers: names. `QuantityResolver` adds arithmetic, and `Resolver` events."""
+
     def __init__(
         self,
         names: Names,
+        parameters: Mapping[str, Number] = {},
+        *,
         looks_ahead: bool = False,
-        parameters: Mapping[str, Number] | None = None,
         has_support: Callable[[Variable], bool] = lambda variable: False,
     ) -> None:
-        """A line that looks ahead writes a transition from [t] to [t+1]. A parameter is its symbol or its value.
+        """`looks_ahead` is for a line that writes a transition from [t] to [t+1], and not from [t-1] to [t].
 
         `has_support` says whether a variable's states are just the whole numbers that its distribution allows.
         """
-        self._has_support = has_support
-        self.outside_support: dict[Node, str] = {}  # each such number on the line, and why it cannot occur
-        self.parameters = parameters or {}
-        self.values: Mapping[str, Number] = {
-            name: value for name, value in self.parameters.items() if not is_formula(value)
-        }
         self.names = names
+        self.parameters = parameters  # each one's symbol, or its value if it has one
+        self.values: Mapping[str, Number] = {name: value for name, value in parameters.items() if not is_formula(value)}
+        self.outside_support: dict[Node, str] = {}  # the numbers on the line that cannot occur, with the reasons
+        self._has_support = has_support
         self._times = {"[t+1]": "[t]", "[t]": "[t-1]"} if looks_ahead else {}
+
+    def is_parameter(self, node: Node) -> bool:
+        """A parameter outranks a variable that matches only in another case."""
+        return node.kind == "name" and node.text in self.parameters and not self.names.has_variable(node.text)
 
     def _spelling(self, node: Node) -> str:
         """The name as the model would have it."""
@@ -57,7 +62,7 @@ class Namer:
 
     def variable(self, node: Node) -> Variable:
         with node.blamed():
-            self._refuse_unknowable(node)
+            self._refuse_without_model_or_time(node)
             return self.names.variable(self._spelling(node))
 
     def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:
@@ -67,16 +72,16 @@ class Namer:
         """As `find_variable`, but also by its initial."""
         return self.find_variable(node) or self._by_initial(node)
 
-    def _refuse_unknowable(self, node: Node) -> None:
-        """Name the cause where there is no model, or a variable in time has no time."""
+    def _refuse_without_model_or_time(self, node: Node) -> None:
+        """These two causes of an unknown name have messages of their own."""
         if not self.names:
             raise _no_model(node)
-        if not self.names.find_variables(self._spelling(node)):
-            name = (
-                node.parts[0].text if node.kind == "index" else (with_index(node.text) or node.text).partition("[")[0]
-            )
-            with node.blamed():
-                self.names.refuse_timeless(name, node.text)
+        if self.names.find_variables(self._spelling(node)):
+            return
+        indexed = node.parts[0].text if node.kind == "index" else with_index(node.text) or node.text
+        timeless, _, _ = indexed.partition("[")
+        with node.blamed():
+            self.names.refuse_timeless(timeless, node.text)
 
     def _by_initial(self, node: Node) -> Variable | None:
         """The textbooks write B and b for Burglary. That goes for a true/false variable that alone has that initial."""
@@ -101,7 +106,7 @@ class Namer:
                 refuse_hidden(variable, value)
         return None
 
-    def _is_outside_support(self, variable: Variable, node: Node) -> bool:
+    def is_outside_support(self, variable: Variable, node: Node) -> bool:
         """Whether it is a whole number that the variable's distribution never gives. The reason is kept for a note."""
         if not is_constant(node, self.values) or self._find_state(variable, node) is not None:
             return False
@@ -134,23 +139,25 @@ class Namer:
             raise
 
     def _named(self, node: Node) -> Term | None:
-        """A variable, a state that only one variable has, or a true/false variable in lower case."""
+        """A variable, or a state that only one variable has. A name spelled exactly outranks one in another case."""
         text = self._spelling(node)
-        states = self.names.find_states(text)
-        is_exact_state = any(owner.states[state] == text for owner, state in states)
-        variable = self.find_variable(node) or self._by_initial(node)
-        if variable:
-            is_exact = variable.name == text
-            is_event = text.islower() and variable.truth is not None and (variable.is_boolean or not is_exact)
-            if is_event and not is_exact and is_exact_state and states[0][0] != variable:
-                other = Is.state(*states[0])
-                raise node.error(f"{text} could be {variable.name} or {other}", "name the variable and its state")
-            if is_exact or not is_exact_state:
-                return Is.state(variable, variable.truth or 0) if is_event and node.kind != "string" else variable
+        variable, states = self.any_variable(node), self.names.find_states(text)
+        if variable and (variable.name == text or not self.names.has_state(text)):
+            if variable.truth is not None and _says_true(variable, text) and node.kind != "string":
+                return Is.state(variable, variable.truth)
+            return variable
+        if variable and _says_true(variable, text) and states[0][0] != variable:
+            other = Is.state(*states[0])
+            raise node.error(f"{text} could be {variable.name} or {other}", "name the variable and its state")
         if len(states) > 1:
             choices = listed((str(Is.state(*pair)) for pair in states), "or", _NAMED_CHOICES)
             raise node.error(f"{text} is ambiguous: it could be {choices}", "name the variable too")
         return Is.state(*states[0]) if states else None
+
+
+def _says_true(variable: Variable, typed: str) -> bool:
+    """The books write burglary for Burglary=true."""
+    return typed.islower() and variable.truth is not None and (variable.is_boolean or variable.name != typed)
 
 
 def _least(variable: Variable) -> Number | str | None:

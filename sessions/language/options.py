@@ -22,10 +22,9 @@ def options_in(line: str, names: Names) -> dict[str, str]:
             depth -= 1
         elif token.sign == "using":
             follows_using = True
-        elif depth == 0 and token.kind == "word" and following.sign == "=":
-            is_variable = any(variable.name == token.text for variable in names.find_variables(token.text))
-            if follows_using or not is_variable:
-                options[token.text.lower()] = _value(line[following.end :].strip())
+        is_named_value = depth == 0 and token.kind == "word" and following.sign == "="
+        if is_named_value and (follows_using or not names.has_variable(token.text)):
+            options[token.text.lower()] = _value(line[following.end :].strip())
     return options
 
 

@@ -13,6 +13,7 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.function_table import power
 from probtui.core.base.numbers import Array, ClosedForm, Number, is_closed_form, is_numeral, is_rational, read_number
+from probtui.core.base.words import DIGITS_PER_BIT
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.spans import is_open
@@ -21,8 +22,7 @@ from probtui.core.probability.variable import Variable, world_count
 Value = int | Fraction
 Operation = Callable[[Value, Value], object]
 
-_DIGITS_PER_BIT = math.log10(2)
-_CLOSED_FORM_DIGITS = 10  # what one counts for, in the size of its power
+_CLOSED_FORM_DIGITS = 10  # what a closed form counts as, where the size of a result is bounded
 
 
 class Quantity(NamedTuple):
@@ -43,11 +43,14 @@ class Quantity(NamedTuple):
         """In how many worlds its value is a closed form."""
         return sum(map(is_closed_form, self.values.flat))
 
+    def negative(self) -> "Quantity":
+        return self._replace(values=np.asarray(-self.values, dtype=object))
+
 
 def _digits(value: Value | ClosedForm) -> int:
     if is_closed_form(value):
         return _CLOSED_FORM_DIGITS
-    return math.ceil((value.numerator.bit_length() + value.denominator.bit_length() - 1) * _DIGITS_PER_BIT)
+    return math.ceil((value.numerator.bit_length() + value.denominator.bit_length() - 1) * DIGITS_PER_BIT)
 
 
 def _simplest(value: Number) -> Value | ClosedForm:
@@ -85,17 +88,14 @@ OPERATIONS: dict[str, Operation] = {
 
 def combined(sign: str, left: Quantity, right: Quantity) -> Quantity:
     """One of the operations, in every world. Its size is bounded before any of it is worked out."""
+    worlds = world_count({*left.variables, *right.variables})
     if left.irrational_count or right.irrational_count:
-        limits.IRRATIONAL_VALUES.check(world_count({*left.variables, *right.variables}))
+        limits.IRRATIONAL_VALUES.check(worlds)
         if sign in ("//", "mod"):
             raise ProbError("an irrational number has no remainder here", "use floor(…)")
     if sign == "power" and any(not isinstance(exponent, int) for exponent in right.values.flat):
         return applied(lambda pair: power(*pair), [left, right])
-    if sign == "power":
-        digits = left.digits * math.ceil(abs(right.values).max() if right.variables else abs(right.values.item()))
-    else:
-        digits = left.digits + right.digits
-    worlds = world_count({*left.variables, *right.variables})
+    digits = left.digits * max(map(abs, right.values.flat)) if sign == "power" else left.digits + right.digits
     limits.QUANTITY_DIGITS.check(worlds * digits, "use smaller powers, or variables with fewer states")
     if sign == "power":
         limits.DIGITS.check(digits)
@@ -133,11 +133,6 @@ def in_every_world(
         return variables, np.asarray(np.frompyfunc(operation, 2, 1)(*arrays), dtype=object)
     except ZeroDivisionError:
         raise ProbError("this divides by zero for some states") from None
-
-
-def mapped(operation: Callable[[Array], Array], operand: Quantity) -> Quantity:
-    """A change of sign, which makes no value longer."""
-    return operand._replace(values=np.asarray(operation(operand.values), dtype=object))
 
 
 def state_value(state: str) -> Value | None:

@@ -1,6 +1,5 @@
 """The quantities that typed arithmetic on variables means."""
 
-import operator
 import re
 from abc import ABC, abstractmethod
 from functools import cached_property, partial, reduce
@@ -22,7 +21,7 @@ from probtui.sessions.language.spellings import SIDE_BY_SIDE, complemented
 from probtui.sessions.language.statistic_names import is_count
 from probtui.sessions.language.syntax import LOGICAL, Node
 
-_FOLDS = {"max": "max", "min": "min", "mod": "mod", "sum": "+"}  # functions that take their arguments two by two
+_FOLDS = {"max": "max", "min": "min", "sum": "+"}  # functions that take their arguments two by two
 
 
 class QuantityResolver(Namer, ABC):
@@ -54,8 +53,7 @@ class QuantityResolver(Namer, ABC):
         if not self.names.has_continuous:
             return []
         if variable := self.find_variable(node):
-            is_parameter = node.text in self.parameters and variable.name != node.text
-            return [variable] if variable.is_continuous and not is_parameter else []
+            return [variable] if variable.is_continuous and not self.is_parameter(node) else []
         if node.kind == "statistic":
             return []
         term = self.term_in_one_word(node)
@@ -73,7 +71,7 @@ class QuantityResolver(Namer, ABC):
             if node not in self.answered:
                 raise node.error(f"{node.text} cannot stand here", "ask for it first, and type its value")
             return quantities.Quantity.constant(self.answered[node])
-        if node.kind == "name" and node.text in self.values and not (variable and variable.name == node.text):
+        if self.is_parameter(node) and node.text in self.values:
             return quantities.Quantity.constant(self.values[node.text])
         if variable and variable.truth is None:
             return _values_of(variable, node)
@@ -95,7 +93,7 @@ class QuantityResolver(Namer, ABC):
         if not found or found["names"] == node.text or self.find_variable(node) or self.names.find_states(node.text):
             return None
         term = node._replace(text=found["names"])
-        if not any(variable.name == term.text for variable in self.names.find_variables(term.text)):
+        if not self.names.has_variable(term.text):
             return None
         if found["exponent"]:
             term = Node("power", "", node.span, (term, Node("number", lowered(found["exponent"]), node.span)))
@@ -136,7 +134,7 @@ class QuantityResolver(Namer, ABC):
                 self.refuse_loose_coefficient(operation)
         result = self.quantity(first)
         if node.kind == "-":
-            return quantities.mapped(operator.neg, result)
+            return result.negative()
         if node.kind == "factorial":
             return wide_quantities.applied(BY_NAME["factorial"].of, [result])
         for part in rest:
@@ -150,12 +148,9 @@ class QuantityResolver(Namer, ABC):
     def _function(self, node: Node) -> "quantities.Quantity":
         head, *arguments = node.parts
         name, function = head.text.lower(), called_function(node)
-        if name == "mod" and len(arguments) != 2:
-            raise node.error("mod takes two arguments")
         if name in _FOLDS:
-            return reduce(
-                partial(wide_quantities.combined, _FOLDS[name]), map(self.quantity, counts.spelled_out(arguments))
-            )
+            operands = map(self.quantity, counts.spelled_out(arguments))
+            return reduce(partial(wide_quantities.combined, _FOLDS[name]), operands)
         if not function:
             raise unknown_function(head)
         function.check_count(len(arguments))

@@ -36,7 +36,6 @@ from probtui.sessions.language.spellings import SIDE_BY_SIDE
 from probtui.sessions.language.statistic_names import is_statistic
 from probtui.sessions.language.syntax import LOGICAL, Node, is_sequence
 
-_SQUARE = 2
 _RULE_OUT = "rule that case out after the bar"
 _NAMED_STATES = 3  # in the refusal of states that are no numbers
 
@@ -45,21 +44,19 @@ class RandomVariableReader:
     def __init__(
         self,
         resolver: Resolver,
-        parameters: Mapping[str, Number],
         question: Callable[[Node], RandomVariable],
         formulas: Mapping[str, str] = {},
         defined: Callable[[Variable], RandomVariable | None] = lambda variable: None,
     ) -> None:
         """`question` gives the meaning of an E[…] or a P(…) within the expression."""
         self._resolver = resolver
-        self._parameters = parameters
         self._question = question
         self._formulas = formulas  # of the functions that have wide states, whose means come from their parts
         self._defined = defined  # a name that stands for a function of other variables, as a utility's does
 
     def outcome(self, node: Node) -> RandomVariable:
         """As `number`, but a variable's states may be anything."""
-        variable = self._resolver.any_variable(node) if node.text not in self._parameters else None
+        variable = self._resolver.any_variable(node) if node.text not in self._resolver.parameters else None
         return State(variable) if variable else self.number(node)
 
     def number(self, node: Node) -> RandomVariable:
@@ -68,18 +65,19 @@ class RandomVariableReader:
             return part if part.variables else Constant(_text(node), part.at({}))
 
     def _named(self, node: Node) -> RandomVariable | None:
-        """A parameter outranks a variable that matches only in another case."""
+        """A parameter, a constant such as e, or a variable."""
         variable = self._resolver.find_variable(node) if node.kind != "number" else None
-        if node.kind == "name" and node.text in self._parameters and not (variable and variable.name == node.text):
-            return Constant(node.text, self._parameters[node.text])
-        is_constant_name = node.kind == "name" and node.text in CONSTANTS
-        if is_constant_name and not (variable and variable.name == node.text) and not self._resolver.any_variable(node):
+        if self._resolver.is_parameter(node):
+            return Constant(node.text, self._resolver.parameters[node.text])
+        if node.kind == "name" and node.text in CONSTANTS and not self._resolver.any_variable(node):
             return Constant(node.text, CONSTANTS[node.text]())
         if variable and has_wide_state(variable) and variable.name in self._formulas:
             defined = Sum([self.number(parsed_event(self._formulas[variable.name]))], spelled(variable.name))
             defined.is_loose = False
             return defined
-        return (self._defined(variable) or _value(variable)) if variable else None
+        if variable:
+            return self._defined(variable) or _value(variable)
+        return None
 
     def _composed(self, node: Node) -> RandomVariable:
         if is_constant(node):
@@ -140,7 +138,8 @@ class RandomVariableReader:
         """In 2X^2, only X is squared."""
         base_node, exponent = node.parts[0], self.number(node.parts[1])
         is_bare = base_node.span[0] == node.span[0] and not self._named(base_node)
-        *others, base = (self._side_by_side(base_node) if is_bare else None) or [self.number(base_node)]
+        factors = self._side_by_side(base_node) if is_bare else []
+        *others, base = factors or [self.number(base_node)]
         if "**" not in node.text and base.as_event and exponent.as_event:
             raise node.error("^ could be a power here, or mean and", "write ** or `and`")
         if others:
@@ -229,7 +228,7 @@ def _is_indicator(node: Node) -> bool:
 
 
 def _raised(base: RandomVariable, exponent: RandomVariable, text: str) -> RandomVariable:
-    if not exponent.variables and exponent.at({}) == _SQUARE:
+    if not exponent.variables and exponent.at({}) == 2:
         return Product([base, base])
     return Power(text, _checked(text, _of_two(power)), [base, exponent])
 

@@ -1,10 +1,12 @@
 """Reading a line's tokens one at a time: single signs, names being declared, and paths."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import NUMERAL
 from probtui.sessions.language.syntax import Node, Output
 from probtui.sessions.language.tokens import Token, plain, tokenize
 
@@ -110,6 +112,19 @@ class TokenReader:
         """A node for the text from `start` to the last token taken."""
         end = self.tokens[self.position - 1].end
         return Node(kind, self._plain[start:end], (start, end), parts)
+
+    def typed_since(self, start: int) -> str:
+        """The line from `start` to the last token taken, with its quotes and its own spellings of signs."""
+        return self.line[start : self.ahead(-1).end]
+
+    def _split_next(self, pieces: Sequence[str]) -> None:
+        """The next token, a word such as `2pq`, becomes these numbers and words."""
+        tokens, start = [], self.next.start
+        for text in pieces:
+            kind = "number" if re.fullmatch(NUMERAL, text) else "word"
+            tokens.append(Token(kind, text, "", start, start + len(text)))
+            start += len(text)
+        self.tokens[self.position : self.position + 1] = tokens
 
     def label(self, what: str, stops: Collection[str] = (",",)) -> Node:
         """A name being declared: quoted, or else everything up to the next stop."""

@@ -1,35 +1,20 @@
 """The events that typed expressions mean."""
 
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
-import numpy as np
-
 from probtui.core.base.errors import ProbError, did_you_mean
-from probtui.core.base.numbers import Array
 from probtui.core.base.words import spelled
 from probtui.core.probability.conditional import Term
-from probtui.core.probability.cpd import check_size
-from probtui.core.probability.events import And, Event, Is, Not, Or, Relation
-from probtui.core.probability.names import folded
+from probtui.core.probability.events import And, Event, Is, Not, Or, negated
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import UTILITY, Variable
-from probtui.sessions.language import continuous_conditions, quantities, running_totals, wide_quantities
-from probtui.sessions.language.constants import exact, is_constant, items, whole
+from probtui.sessions.language import comparisons, continuous_conditions, quantities
+from probtui.sessions.language.constants import is_constant, items, whole
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.spellings import complemented
-from probtui.sessions.language.syntax import Node, is_intervention, is_sequence
-
-COMPARISONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+from probtui.sessions.language.syntax import COMPARISONS, Node, is_intervention, is_sequence
 
 
 class BareQuantityError(ProbError):
@@ -42,6 +27,8 @@ class BareQuantityError(ProbError):
 
 
 class Resolver(QuantityResolver):
+    """A term is an event, or a bare variable that stands for each of its states."""
+
     def conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
         """A list in which `and` is just another comma."""
         for node in nodes:
@@ -77,11 +64,11 @@ class Resolver(QuantityResolver):
         if node.kind == "or":
             return Or(map(self.event, _carried_on(node.parts)))
         if node.kind in ("not", "complement"):
-            return _negated(self.event(node.parts[0]))
+            return negated(self.event(node.parts[0]))
         if node.kind in COMPARISONS:
             return self._comparison(node)
         if node.kind == "in":
-            return self._membership(node)
+            return comparisons.membership(node, self)
         if node.kind in ("likelihood", "jeffrey") or is_intervention(node):
             raise node.error(f"{node.text} is no event", "it can stand only after the bar of a query, on its own")
         return self._named(node) or self._marked(node)
@@ -97,14 +84,14 @@ class Resolver(QuantityResolver):
         if node.kind == "+":
             return self.event(node.parts[0])
         if node.kind == "-":
-            return _negated(self.event(node.parts[0]))
+            return negated(self.event(node.parts[0]))
         base = complemented(node.text) if node.kind == "name" else None
         if base:
-            return _negated(self.event(node._replace(text=base)))
+            return negated(self.event(node._replace(text=base)))
         is_arithmetic = node.kind in ("sum", "product", "call", "power", "factorial")
         if (is_arithmetic and self._mentions_variable(node)) or self.term_in_one_word(node):
             raise BareQuantityError(node, self._unused_name())
-        self._refuse_unknowable(node)
+        self._refuse_without_model_or_time(node)
         known = [name for each in self.names if each.states != UTILITY for name in (*each.states, each.name)]
         hint = did_you_mean(node.text, known) or "`show` lists the model, and `var` declares a new variable"
         raise node.error(f"no variable or state is called {node.text}", hint)
@@ -126,11 +113,11 @@ class Resolver(QuantityResolver):
         return read
 
     def _means_and_c(self, before: Node, mark: Node) -> bool:
-        c = Node("name", "c", mark.span)
-        variable = self.find_variable(c)
         if "{" in mark.text:
             return False
-        if (variable and variable.name == "c") or any(v.states[s] == "c" for v, s in self.names.find_states("c")):
+        c = Node("name", "c", mark.span)
+        variable = self.find_variable(c)
+        if self.names.has_variable("c") or self.names.has_state("c"):
             return True
         if variable and variable.truth is not None:
             if not before.text.islower():
@@ -146,7 +133,7 @@ class Resolver(QuantityResolver):
         left, right = node.parts
         if is_sequence(node):
             return self._sequence(node)
-        variable = self.find_variable(left) or self._by_initial(left)
+        variable = self.any_variable(left)
         if variable and node.kind in ("=", "!=") and not isinstance(variable, Tally):
             event = self._equality(node, variable)
             if event:
@@ -156,10 +143,7 @@ class Resolver(QuantityResolver):
         elif not variable and left.kind == "sum" and not self._mentions_variable(left):
             self.variable(left)  # a misspelt name with a hyphen in it
         text = f"{spelled(variable.name)} {node.kind} {right.text}" if variable else node.text
-        staged = running_totals.staged_comparison(
-            self, node, lambda first, second: self._relation(node, first, second, text)
-        )
-        return staged or self._relation(node, self.quantity(left), self.quantity(right), text)
+        return comparisons.of_quantities(node, self, text)
 
     def _is_negated_variable(self, node: Node) -> bool:
         """Whether a minus sign means "not", as it does before a variable whose states are no numbers."""
@@ -172,11 +156,11 @@ class Resolver(QuantityResolver):
         A name that is spelled exactly outranks one that matches in another case, and a state outranks a variable.
         """
         right = node.parts[1]
-        if variable.states == UTILITY:  # which only stand in for its role
+        if variable.states == UTILITY:  # it has payoffs, and no real states
             return None
         if is_open(variable) and right.kind == "string":  # a state as the panes show it, such as "10+"
-            return self._span_named(node, variable)
-        if self._is_outside_support(variable, right):
+            return comparisons.with_span(node, variable)
+        if self.is_outside_support(variable, right):
             if node.kind == "=":
                 return Is(variable, (), f"{spelled(variable.name)}={right.text}")
             return Is(variable, range(variable.size), f"{spelled(variable.name)} != {right.text}")
@@ -185,37 +169,7 @@ class Resolver(QuantityResolver):
         if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
             event = Is.state(variable, self.state(variable, right))
             return event if node.kind == "=" else Not(event)
-        if not other or is_open(variable) or is_open(other) or (variable.truth is not None and other.truth is not None):
-            return None
-        same = _same_states(variable, other)
-        if not same.any():
-            return None
-        text = f"{spelled(variable.name)} {node.kind} {spelled(other.name)}"
-        truth = same if node.kind == "=" else ~same
-        if other == variable:
-            return _event_of(node, [variable], truth.diagonal(), text)
-        return _event_of(node, [variable, other], truth, text)
-
-    def _span_named(self, node: Node, variable: Variable) -> Event:
-        low, high = wide_quantities.ends_named(node.parts[1])
-        name, values = spelled(variable.name), wide_quantities.values_of(variable)
-        if high is None:
-            event = self._relation(
-                node._replace(kind=">="), values, quantities.Quantity.constant(low), f"{name} >= {low}"
-            )
-        else:
-            event = _event_of(
-                node, [variable], wide_quantities.within(values, [(low, high)]), f"{name} in {low}..{high}"
-            )
-        return event if node.kind == "=" else Not(event)
-
-    def _relation(self, node: Node, left: "quantities.Quantity", right: "quantities.Quantity", text: str) -> Event:
-        with node.blamed():
-            if wide_quantities.is_wide(left, right):
-                variables, truth = wide_quantities.compared(node.kind, left, right)
-            else:
-                variables, truth = quantities.in_every_world(COMPARISONS[node.kind], left, right)
-        return _event_of(node, variables, truth.astype(bool), text)
+        return comparisons.of_variables(node, variable, other) if other else None
 
     def _sequence(self, node: Node) -> Event:
         events = []
@@ -225,34 +179,6 @@ class Resolver(QuantityResolver):
                 self.term(single)  # for its error
             events.append(Is.state(variable, self.state(variable, single.parts[1])))
         return And(events)
-
-    def _membership(self, node: Node) -> Event:
-        left, right = node.parts
-        if right.kind not in ("list", "range") or (right.kind == "range" and len(right.parts) != 2):
-            raise right.error("expected a set of states", "such as {light, heavy} or 1..3")
-        variable = self.find_variable(left)
-        if variable and right.kind == "list" and not isinstance(variable, Tally) and not is_open(variable):
-            if quantities.is_numeric(variable):
-                _refuse_interval(right, self.quantity(left))
-            possible = [part for part in right.parts if not self._is_outside_support(variable, part)]
-            text = "" if len(possible) == len(right.parts) else node.text
-            return Is(variable, [self.state(variable, part) for part in possible], text)
-        subject = self.quantity(left)
-        if not all(is_constant(part, self.values) for part in right.parts):
-            raise right.error("a set holds only numbers or states")
-        numbers = [exact(part, self.values) for part in right.parts]
-        if wide_quantities.is_wide(subject):
-            stretches = [(numbers[0], numbers[1])] if right.kind == "range" else list(zip(numbers, numbers))
-            truth = wide_quantities.within(subject, stretches)
-            if right.kind == "list" and len(numbers) == 2:
-                between = np.array(range(int(numbers[0]), int(numbers[1]))[:2], dtype=object)
-                _refuse_interval(right, subject._replace(values=between))
-        elif right.kind == "range":
-            truth = (numbers[0] <= subject.values) & (subject.values <= numbers[1])
-        else:
-            _refuse_interval(right, subject)
-            truth = np.vectorize(set(numbers).__contains__, otypes=[bool])(subject.values)
-        return _event_of(node, subject.variables, np.asarray(truth, dtype=bool), node.text)
 
 
 def time_by_time(node: Node) -> list[Node]:
@@ -281,35 +207,6 @@ def sequence_times(head: Node, count: int) -> range:
     return times
 
 
-def _negated(event: Event) -> Event:
-    return event.part if isinstance(event, Not) else Not(event)
-
-
-def _same_states(first: Variable, second: Variable) -> Array:
-    """For each state of one and each of the other, whether they are equal: numbers by value, and names by spelling."""
-    check_size([first, second])
-    keeps_case = any(len(set(map(folded, v.states))) < v.size for v in (first, second))  # as Aa and aa do
-
-    def identities(variable: Variable) -> Array:
-        names = variable.states if keeps_case else map(folded, variable.states)
-        values = quantities.state_values(variable.states)
-        return np.array([name if value is None else value for name, value in zip(names, values)], dtype=object)
-
-    return np.asarray(identities(first)[:, None] == identities(second), dtype=bool)
-
-
-def _refuse_interval(brackets: Node, subject: "quantities.Quantity") -> None:
-    """In a book `[1, 3]` is an interval, and in Python two numbers. That matters if a value lies between them."""
-    if not brackets.text.startswith("[") or len(brackets.parts) != 2 or not all(map(is_constant, brackets.parts)):
-        return
-    low, high = map(exact, brackets.parts)
-    if np.any((low < subject.values) & (subject.values < high)):
-        first, last = (part.text for part in brackets.parts)
-        raise brackets.error(
-            f"{brackets.text} could be an interval or two numbers", f"write {first}..{last}, or {{{first}, {last}}}"
-        )
-
-
 def _carried_on(alternatives: Sequence[Node]) -> Iterator[Node]:
     """In `Red=6 or 5`, the 5 is Red's too."""
     subject = None
@@ -319,11 +216,3 @@ def _carried_on(alternatives: Sequence[Node]) -> Iterator[Node]:
         else:
             subject = node.parts[0] if node.kind == "=" else None
             yield node
-
-
-def _event_of(node: Node, variables: Sequence[Variable], truth: Array, text: str) -> Event:
-    if not variables:
-        raise node.error(f"{node.text} speaks of no variable")
-    if len(variables) > 1:
-        return Relation(variables, truth, text)
-    return Is(variables[0], np.flatnonzero(truth).tolist(), text)

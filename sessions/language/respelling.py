@@ -30,7 +30,7 @@ def respelled(text: str, resolver: Resolver, change: Restatement) -> str:
 
 
 def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
-    if is_count(node):
+    if is_count(node) or resolver.is_parameter(node):
         return
     if is_name_range(node):
         names = [resolver.variable(each).name for each in spelled_out([node])]

@@ -1,15 +1,13 @@
 """`utility Joy := sqrt(Money) - 2 * (Ticket=buy)`: the numbers that a formula gives a utility or a potential."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
-from probtui.core.base.numbers import Number
 from probtui.core.probability.factor import Factor
-from probtui.core.probability.factor_node import AnyNode, refuse_unlisted
+from probtui.core.probability.factor_node import AnyNode, FactorNode, refuse_unlisted
 from probtui.core.probability.random_variables import Linear, RandomVariable
 from probtui.core.probability.variable import world_count
 from probtui.sessions.language.random_variables import RandomVariableReader
@@ -20,12 +18,10 @@ from probtui.sessions.language.syntax import Node
 _MOST_IN_ONE_TABLE = 64  # payoffs; a sum with more is kept term by term, so that no table holds all its variables
 
 
-def formula_node(
-    old: AnyNode, expression: Node, formula: str, resolver: Resolver, parameters: Mapping[str, Number]
-) -> AnyNode:
+def formula_node(old: AnyNode, expression: Node, formula: str, resolver: Resolver) -> AnyNode:
     """A node of the same name and kind."""
     name = old.name
-    whole = RandomVariableReader(resolver, parameters, _no_question).number(expression)
+    whole = RandomVariableReader(resolver, _no_question).number(expression)
     with expression.blamed():
         refuse_unlisted(whole.variables, f"the {old.role} {name}")
         try:
@@ -37,18 +33,25 @@ def formula_node(
     return old.of_terms(name, whole.variables, terms, formula)
 
 
-def with_formula(node: AnyNode, formula: str, resolver: Resolver, parameters: Mapping[str, Number]) -> AnyNode:
+def with_formula(node: AnyNode, formula: str, resolver: Resolver) -> AnyNode:
     """After a change of names or states: tied to the formula if that still gives its numbers, and any new ones."""
     with suppress(ProbError):
-        again = formula_node(node, parsed_event(formula), formula, resolver, parameters)
+        again = formula_node(node, parsed_event(formula), formula, resolver)
         again = node.of_terms(node.name, node.parents, again.terms, formula)
-        if {variable for term in again.terms for variable in term.variables} <= set(node.parents):
-            pairs = [(old.values, new.values) for old, new in zip(node.terms, again.terms)]
-            if [term.variables for term in node.terms] != [term.variables for term in again.terms]:
-                pairs = [(node.entries, again.entries)]
-            if all(old is None or old == new for olds, news in pairs for old, new in zip(olds.flat, news.flat)):
-                return again
+        if _agrees_with(again, node):
+            return again
     return node.of_terms(node.name, node.parents, node.terms)
+
+
+def _agrees_with(new: FactorNode, old: FactorNode) -> bool:
+    """In every number that the old node has. They are compared term by term, where their terms correspond."""
+    if any(variable not in old.parents for term in new.terms for variable in term.variables):
+        return False
+    if [term.variables for term in old.terms] == [term.variables for term in new.terms]:
+        tables = [(before.values, after.values) for before, after in zip(old.terms, new.terms)]
+    else:
+        tables = [(old.entries, new.entries)]
+    return all(was is None or was == now for before, after in tables for was, now in zip(before.flat, after.flat))
 
 
 def _terms(whole: RandomVariable) -> list[Factor]:

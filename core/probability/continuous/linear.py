@@ -1,6 +1,6 @@
 """A linear function of some continuous variables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -87,6 +87,16 @@ class LinearForm(NamedTuple):
     @property
     def text(self) -> str:
         return self.over(list(self.weights)).text([spelled(variable.name) for variable in self.weights], board_text)
+
+
+def added(forms: Iterable[LinearForm]) -> LinearForm:
+    constants: list[Number] = []
+    weights: dict[Variable, Number] = {}
+    for form in forms:
+        constants.append(form.constant)
+        for variable, weight in form.weights.items():
+            weights[variable] = total((weights.get(variable, 0), weight))
+    return LinearForm(total(constants), weights)
 
 
 def _is_negative(number: Number) -> bool:

@@ -17,7 +17,7 @@ class Pin(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Pin":
-        return Pin([] if parser.at_end else parser.events())
+        return Pin(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         before = _pinned(context.state)
@@ -34,7 +34,7 @@ class Unpin(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Unpin":
-        return Unpin([] if parser.at_end else parser.events())
+        return Unpin(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         pinned = _pinned(context.state)

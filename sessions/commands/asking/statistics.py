@@ -66,7 +66,7 @@ def read(context: CommandContext, node: Node, question: Callable[[Node], RandomV
     tables = context.network if context.state.model.names.has_open else ()
     formulas = {table.name: table.formula for table in tables if table.formula}
     utility = partial(utility_as_random_variable, context.state.model)
-    reader = RandomVariableReader(context.resolver, context.state.notebook.parameters, question, formulas, utility)
+    reader = RandomVariableReader(context.resolver, question, formulas, utility)
     given = context.conditions.given(conditions.parts, bare=True)
     if name in ARGUMENT_COUNTS:
         statistic = Statistic(name, [[reader.number(part)] for part in _arguments(node, name, sides)])

@@ -30,7 +30,7 @@ class Worlds(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Worlds":
-        events = [] if parser.at_end or parser.at("|", "given") else parser.events()
+        events = parser.subjects(())
         if len(events) == 1 and events[0].kind == "probability":
             left, right = events[0].parts
             return Worlds(left.parts, right.parts)

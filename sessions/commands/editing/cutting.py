@@ -12,7 +12,7 @@ import numpy as np
 from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Array, Number, is_formula
+from probtui.core.base.numbers import Array, is_formula
 from probtui.core.base.words import spelled
 from probtui.core.models.bayes_net import BayesNet, NetworkModel, network_of
 from probtui.core.probability.cells import Index
@@ -195,7 +195,7 @@ class _Cutter:
     def _named(self, table: OpenTable, parents: Sequence[Variable]) -> OpenTable:
         named = table.named
         if any(map(is_open, parents)):
-            named = rows_of(table.variable, parents, table.stated, self._resolver(parents), self._notebook.parameters)
+            named = rows_of(table.variable, parents, table.stated, self._resolver(parents))
         variable = self._variable(table.variable, [row.distribution for row in named.values()])
         return OpenTable(variable, parents, named, table.stated)
 
@@ -231,11 +231,7 @@ def _horizon(name: str, law: Discrete, cut: Cut) -> int:
 
 
 def rows_of(
-    variable: Variable,
-    parents: Sequence[Variable],
-    stated: Sequence[Statement],
-    resolver: Resolver,
-    parameters: Mapping[str, Number],
+    variable: Variable, parents: Sequence[Variable], stated: Sequence[Statement], resolver: Resolver
 ) -> dict[Index, NamedRow]:
     """Those that the lines give. Where an argument is a wide state, they give none."""
     limits.DISTRIBUTION_ROWS.check(world_count(parents))
@@ -243,7 +239,7 @@ def rows_of(
     rows: dict[Index, NamedRow] = {}
     values = None if is_open(variable) else set(whole_values(variable))
     for statement in stated:
-        call = DistributionCall(Parser(statement.call(parents), parameters).arithmetic(), resolver, parameters)
+        call = DistributionCall(Parser(statement.call(parents), resolver.parameters).arithmetic(), resolver)
         laws: dict[Index, Discrete] = {}
         for index in covered_rows(blank, dict(zip(parents, statement.condition))):
             world = {parents[place]: index[place] for place in statement.arguments}

@@ -50,7 +50,7 @@ class Show(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Show":
-        return Show([] if parser.at_end else parser.events())
+        return Show(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         model = context.required_model()

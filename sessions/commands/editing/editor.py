@@ -40,10 +40,11 @@ class Editor:
 
     @property
     def resolver(self) -> Resolver:
-        model = self._model
+        model, parameters = self._model, self.state.notebook.parameters
         if not _is_in_time(model):
-            return Resolver(self.network.names, parameters=self.state.notebook.parameters)
-        return Resolver(model.editing_names if self.network is model.network else self.network.names, self._looks_ahead)
+            return Resolver(self.network.names, parameters)
+        names = model.editing_names if self.network is model.network else self.network.names
+        return Resolver(names, parameters, looks_ahead=self._looks_ahead)
 
     def number(self, node: Node) -> Number:
         return constant(node, self.state.notebook.parameters)

@@ -32,7 +32,7 @@ class Function(NamedTuple):
         parser.expect(":=")
         start = parser.next.start
         expression = parser.event()
-        return Function(name, expression, parser.line[start : parser.ahead(-1).end])
+        return Function(name, expression, parser.typed_since(start))
 
     def run(self, context: CommandContext) -> Outcome:
         editor, name = Editor(context.state, [self.name, self.expression]), self.name

@@ -44,7 +44,7 @@ def define_law(editor: Editor, name: Node, given: Node, node: Node) -> list[str]
     """Returns the notes."""
     if density_of(node):
         _make_continuous(editor, name)  # first, since in time its mean may name itself
-    call = LawCall(node, _resolver(editor), editor.state.notebook.parameters)
+    call = LawCall(node, _resolver(editor))
     condition = named_states(editor.resolver.terms(given.parts), given)
     condition |= {each: condition.get(each) for each in (*call.variables, *call.continuous)}
     for parent in filter(is_open, condition):

@@ -33,7 +33,7 @@ def define_named(editor: Editor, name: Node, given: Node, call: Node) -> list[st
     if name.text in editor.network:
         editor.refuse_other_roles(editor.network[name.text])
     for _ in range(_MOST_WIDENINGS):
-        typed = DistributionCall(call, editor.resolver, editor.state.notebook.parameters)
+        typed = DistributionCall(call, editor.resolver)
         condition = named_states(editor.resolver.terms(given.parts), given)
         if _stays_open(editor, name, typed, condition):
             declare_open(editor, name, typed)
@@ -97,8 +97,7 @@ def _states(values: Iterable[int]) -> tuple[str, ...]:
 
 def declare_named(editor: Editor, name: Node, states: tuple[str, ...]) -> Variable:
     """X[0] is the start of a variable in time, as X[t] is its step."""
-    is_state = any(owner.states[state] == name.text for owner, state in editor.resolver.names.find_states(name.text))
-    if name.kind not in ("name", "string", "index") or is_state:
+    if name.kind not in ("name", "string", "index") or editor.resolver.names.has_state(name.text):
         raise name.error(
             f"a distribution is for a whole variable, and {name.text} is not one", "name only the variable"
         )

@@ -40,7 +40,7 @@ class NodeLine(NamedTuple):
         if parser.accept(":="):
             start = parser.next.start
             expression = parser.event()
-            return NodeLine(name, arguments, expression, printable(parser.line[start : parser.ahead(-1).end]))
+            return NodeLine(name, arguments, expression, printable(parser.typed_since(start)))
         parser.expect("=", f"as in {example}")
         body = read_body(parser)
         if body.kind not in ("cell", "list") or body.rescales:
@@ -76,7 +76,7 @@ class NodeLine(NamedTuple):
             if isinstance(editor.network[node.text], FactorNode):
                 hint = "utilities add already" if old.role == "utility" else "potentials multiply already"
                 raise node.error(f"{node.text} is a {old.role}, so no formula can read it", hint)
-        new = formula_node(old, expression, self.formula, editor.resolver, editor.state.notebook.parameters)
+        new = formula_node(old, expression, self.formula, editor.resolver)
         if not self.arguments:
             return new
         if unlisted := [parent.name for parent in new.parents if parent not in condition]:

@@ -47,12 +47,12 @@ def declare_open(editor: Editor, name: Node, call: DistributionCall) -> None:
 
 def put_open(editor: Editor, old: CPD, condition: Condition, call: DistributionCall) -> list[str]:
     """`old` is the table so far, with the parents that it is to have. Returns the notes."""
-    variable, parents, parameters = old.variable, old.parents, editor.state.notebook.parameters
+    variable, parents = old.variable, old.parents
     statement = Statement(tuple(condition.get(parent) for parent in parents), call.pieces(parents))
     earlier = list(old.statements()) if isinstance(old, NamedTable) else []
     stated = [*(each for each in earlier if not statement.covers(each.condition)), statement]
     try:
-        named = rows_of(variable, parents, stated, editor.resolver, parameters)
+        named = rows_of(variable, parents, stated, editor.resolver)
         editor.put(OpenTable(variable, parents, named, stated))
         state = kept(editor.state._replace(model=editor.model))
     except ProbError as error:

@@ -33,8 +33,8 @@ from probtui.sessions.state import State
 class Respeller:
     """Reads again what was typed under the old names."""
 
-    def __init__(self, old: Names, new: Names, change: Restatement) -> None:
-        self._old, self._new, self.change = Resolver(old), Resolver(new), change
+    def __init__(self, old: Names, new: Names, change: Restatement, parameters: Mapping[str, Number]) -> None:
+        self._old, self._new, self.change = Resolver(old, parameters), Resolver(new, parameters), change
 
     def event(self, text: str) -> Event | None:
         with suppress(ProbError):
@@ -46,9 +46,10 @@ class Respeller:
         with suppress(ProbError):
             if isinstance(table, CountTable):  # it has renamed its counts itself, and is too large to compare
                 return respelled(table.formula, self._old, self.change)
+            has_parameter = any(map(self._old.is_parameter, parsed_event(text).descendants()))
             text = respelled(text, self._old, self.change)
-            if isinstance(table, RunningSum):  # too large to compare; a variable's new name changes no value
-                return text if self.change.old.states == self.change.new.states else ""
+            if isinstance(table, RunningSum) or has_parameter:  # it cannot be worked out again here
+                return text if self._changes_no_value() else ""
             values = Values.of(self._new, parsed_event(text))
             places = values.places_in(table.variable)
             if places and tuple(values.parents) == table.parents and table.cells.holes is None:
@@ -56,10 +57,15 @@ class Respeller:
                 return text if is_same else ""
         return ""
 
-    def node(self, formula: str, node: FactorNode, parameters: Mapping[str, Number]) -> FactorNode:
+    def _changes_no_value(self) -> bool:
+        """A variable's new name changes none, unless it hides a parameter."""
+        old, new = self.change.old, self.change.new
+        return old.states == new.states and new.name not in self._new.parameters
+
+    def node(self, formula: str, node: FactorNode) -> FactorNode:
         with suppress(ProbError):
             formula = respelled(formula, self._old, self.change)
-        return with_formula(node, formula, self._new, parameters)
+        return with_formula(node, formula, self._new)
 
     def fact(self, fact: Statement) -> Statement:
         def term(old: Term) -> Term:
@@ -75,14 +81,14 @@ def with_formulas(
     before: BayesNet, after: BayesNet, change: Restatement, parameters: Mapping[str, Number], notes: list[str]
 ) -> BayesNet:
     """A function keeps its numbers whatever happens, and its formula if that still gives them."""
-    respeller = Respeller(before.names, after.names, change)
+    respeller = Respeller(before.names, after.names, change, parameters)
     tables: dict[str, CPD] = {}
     for old in before:
         if not any(map(change.touches, old.family)):
             continue
         new = after[change.name(old.name)]
         if old.formula and isinstance(new, FactorNode):
-            new = tables[new.name] = respeller.node(old.formula, new, parameters)
+            new = tables[new.name] = respeller.node(old.formula, new)
         elif old.formula:
             new = copy(new)
             new.formula = respeller.formula(old.formula, new)
@@ -134,7 +140,7 @@ def after_deleting(state: State, names: Names, notes: list[str]) -> State:
         losses=kept(notebook.losses, "loss of"),
         factors=kept(notebook.factors, "factor"),
         pinned=tuple(name for name in notebook.pinned if names.find_variables(name)),
-        hidden=tuple(name for name in notebook.hidden if name in (found.name for found in names.find_variables(name))),
+        hidden=tuple(filter(names.has_variable, notebook.hidden)),
     )
     return after_erasing(state.with_notebook(notebook), names, notes)
 

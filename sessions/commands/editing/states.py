@@ -57,16 +57,17 @@ class Subject:
 
 def follow(editor: Editor, change: Restatement, network: BayesNet) -> None:
     """Take on the network that a change has led to, and bring all else into line."""
-    old = editor.model
-    network = with_formulas(editor.network, network, change, editor.state.notebook.parameters, editor.notes)
+    old, parameters = editor.model, editor.state.notebook.parameters
+    network = with_formulas(editor.network, network, change, parameters, editor.notes)
     if change.is_renaming and isinstance(old, Facts):
-        respeller = Respeller(old.names, network.names, change)
+        respeller = Respeller(old.names, network.names, change, parameters)
         model: NetworkModel = Facts([respeller.fact(fact) for fact in old.facts], network)
     elif change.is_renaming and isinstance(old, Learned):
         model = old.renamed(change, network)
     else:
         model = old.with_network(network)
-    editor.adopt(after_restating(editor.state, Respeller(old.names, model.names, change), editor.notes), model)
+    respeller = Respeller(old.names, model.names, change, parameters)
+    editor.adopt(after_restating(editor.state, respeller, editor.notes), model)
 
 
 def restate(editor: Editor, subject: Subject, states: tuple[str, ...]) -> None:

@@ -102,7 +102,7 @@ class Retract(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Retract":
-        return Retract([] if parser.at_end else parser.events())
+        return Retract(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         evidence, gone = context.state.evidence, []

@@ -21,7 +21,7 @@ class Hide(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Hide":
-        return Hide([] if parser.at_end else parser.events())
+        return Hide(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         before = context.state.notebook.hidden
@@ -35,7 +35,7 @@ class Unhide(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Unhide":
-        return Unhide([] if parser.at_end else parser.events())
+        return Unhide(parser.optional_events())
 
     def run(self, context: CommandContext) -> Outcome:
         hidden = context.state.notebook.hidden

@@ -112,7 +112,7 @@ def _of_statistic(context: CommandContext, node: Node, right: Sequence[Row]) -> 
         network = shown_network(model, first.variables)
         formula = network[first.variable.name].formula if first.variable.name in network else None
         if formula:
-            reader = RandomVariableReader(context.resolver, context.state.notebook.parameters, _no_inner_question)
+            reader = RandomVariableReader(context.resolver, _no_inner_question)
             with suppress(ProbError):
                 statistic = statistic._replace(sides=[[reader.number(parsed_event(formula))]])
     return statistic_mistakes(model, statistic, given, right, context.mode)
