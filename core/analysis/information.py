@@ -64,7 +64,7 @@ def _joints(
     """For each variable X, in proportion to P(X, target | evidence), with a column for each state of the target."""
     names, tables = [variable.name for variable in variables], network.factors(network.variables)
     if has_plain_numbers(tables):
-        return WorldBatch(Problem(tables, evidence), [target], {}).joints(names, is_exact=False, extra={})
+        return WorldBatch(Problem(tables, evidence), [target]).joints(names, is_exact=False)
 
     # With draws from an urn or missing rows, each state needs a pass of its own.
     joints = [np.zeros((variable.size, target.size)) for variable in variables]

@@ -1,96 +1,130 @@
-"""With one decision left to make, what it would earn after each possible observation, all from one batch.
+"""What the decisions would earn after each possible observation, with all the observations solved for at once.
 
-Having seen X, the decision earns Σₓ Σₖ max_d Σᵤ P(x, k, u | d) U(u), where k is whatever else it knows. A batch with a
-case for each k, d and utility gives the inner sum for every X at once, if the utility is one more factor.
+A *finding* is a state of one of the variables, and is known from the start. The decisions are eliminated as in
+`solving`, with the findings as one more axis. Each stage needs P(finding, known, unknown) for each of its payoffs, and
+one batch gives that for every variable, from a pass up its plan and one back down.
 """
 
-import math
-from collections.abc import Sequence
-from fractions import Fraction
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from probtui.core.base.errors import TooLargeError
-from probtui.core.base.numbers import Array, Number, quotient
-from probtui.core.decisions.payoffs import Payoff, are_rational, is_float
+from probtui.core.base import limits, progress
+from probtui.core.base.number_types import Mode
+from probtui.core.base.numbers import Array, Number
+from probtui.core.decisions.expectations import averaged
+from probtui.core.decisions.payoffs import Payoff, added
 from probtui.core.decisions.solving import Solution
+from probtui.core.decisions.stages import Requisite, Stages
 from probtui.core.inference.batch_worlds import PASSES, WorldBatch, has_plain_numbers
 from probtui.core.inference.problem import AUTO_SECONDS, Problem
-from probtui.core.probability.decision_nodes import with_even_decisions
+from probtui.core.probability.factor import Factor
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count
 
-_MOST_CASES = 2000  # beyond that, it pays to find out for each variable which of the known ones matter
-_SECONDS_PER_SOLUTION = 0.002  # at the least, so a batch may take as long for each variable and still be no slower
+_SECONDS_PER_SQUARE_BIT = 3e-12  # to cancel one weight against a denominator; Euclid's algorithm is quadratic
 
 
-def earned_after_each(solution: Solution, variables: Sequence[Variable], is_exact: bool) -> list[Number] | None:
-    """None if each variable needs a solution of its own, as it does with several decisions or forbidden cases."""
-    stages, network = solution.stages, solution.stages.grounded.network
-    if len(solution.decisions) != 1 or stages.diagram.network.names.has_continuous or any(map(is_open, variables)):
-        return None
-    (decision,), payoffs = solution.decisions, solution.utilities_at(1)
-    if not payoffs or not all(map(_is_plain, payoffs)):
-        return None
-    known = [each for each in stages.network.variables if stages.is_known(each.name, 1) and each not in stages.observed]
-    known.remove(decision)
-    tables = network.factors([*variables, *(each for each in stages.network.variables if each.name in network)])
-    tables = with_even_decisions(tables)
-    if not has_plain_numbers(tables):
-        return None
-    problem = Problem(tables, stages.grounded.evidence)
-    if is_exact and any(table.cells.irrational or table.cells.inexact for table in problem.tables):
-        return None
+class _NoBatchError(Exception):
+    """A batch takes no parameters, closed forms or missing rows."""
 
-    # One more variable says which term a case is for: the chance alone, or the gains or the losses of one utility.
-    term = Variable("\0term", tuple(map(str, range(1 + 2 * len(payoffs)))))  # no user's name can hold a NUL
-    varied = [*known, decision, term]
-    families = {f"\0payoff {number}": (term, *payoff.variables) for number, payoff in enumerate(payoffs)}
+
+def earned_after_each(solution: Solution, variables: Sequence[Variable], mode: Mode) -> list[Number | None] | None:
+    """None if each variable needs a solution of its own."""
+    if solution.stages.diagram.network.names.has_continuous or any(map(is_open, variables)):
+        return None
     try:
-        if world_count(varied) > _MOST_CASES or (is_exact and _is_slow(problem, world_count(varied), len(variables))):
-            return None
-        batch = WorldBatch(problem, varied, families)
-    except TooLargeError:
+        return _Findings(solution, variables, mode).earned()
+    except _NoBatchError:
         return None
 
-    factors, units = _factors(payoffs, is_exact)
-    earned = []
-    for joint in batch.joints([variable.name for variable in variables], is_exact, dict(zip(families, factors))):
-        terms = joint.reshape(-1, decision.size, term.size)  # with a row for each case of all that is known
-        best = (terms @ units).max(axis=1)
-        earned.append(quotient(sum(best.tolist()), sum(terms[:, 0, 0].tolist())))
-    return earned
 
+class _Findings:
+    def __init__(self, solution: Solution, variables: Sequence[Variable], mode: Mode) -> None:
+        self._solution, self._variables, self._mode = solution, variables, mode
+        self._stages = Stages(solution.stages.diagram, solution.stages.given, solution.mode, one_of=variables)
+        states = tuple(f"{variable.name}={state}" for variable in variables for state in variable.states)
+        self._finding = Variable("\0finding", states)  # no user's name can hold a NUL
 
-def _is_plain(payoff: Payoff) -> bool:
-    return not payoff.forbidden.any() and (is_float(payoff.values) or are_rational(payoff.values))
+    def earned(self) -> list[Number | None]:
+        """For each variable, Σₓ P(x) MEU(x)."""
+        values = added("", self._expected(self._eliminated(), 0), (self._finding,))
+        (chances,) = self._weights(self._stages.requisite(self._variables, 0), [()], values.is_rational)
+        chances = np.broadcast_to(chances, self._finding.size)
+        earned = []
+        for variable, end in zip(self._variables, accumulate(variable.size for variable in self._variables)):
+            states = slice(end - variable.size, end)
+            mean = averaged(values.part(variable, states), (), (variable,), chances[states])
+            earned.append(mean.at({}))
+        return earned
 
+    def _eliminated(self) -> list[Payoff]:
+        """The values that are left once every decision is eliminated."""
+        stages = self._stages
+        waiting: dict[int, list[Payoff]] = defaultdict(list)  # by the stage of the last decision that affects them
+        for stage, decision in progress.tracked("eliminating decisions", list(enumerate(stages.decisions, 1))[::-1]):
+            if expected := self._expected([*self._solution.utilities_at(stage), *waiting[stage]], stage):
+                known = dict.fromkeys(each for payoff in expected for each in payoff.variables if each != decision)
+                options = added(decision.name, expected, (*known, decision))
+                value = options.chosen(np.asarray(options.scores.argmax(axis=-1)))
+                waiting[stages.last_affecting(self._in_diagram(value))].append(value)
+        return waiting[0]
 
-def _is_slow(problem: Problem, cases: int, variables: int) -> bool:
-    return problem.exact_seconds(PASSES) * cases > max(AUTO_SECONDS, _SECONDS_PER_SOLUTION * variables)
+    def _in_diagram(self, payoff: Payoff) -> list[Variable]:
+        return [variable for variable in payoff.variables if variable != self._finding]
 
+    def _expected(self, payoffs: Sequence[Payoff], stage: int) -> list[Payoff]:
+        """Given the finding and what is known at this stage."""
+        if not all(payoff.is_float or payoff.is_rational for payoff in payoffs):
+            raise _NoBatchError
+        stages = self._stages
+        unknowns = [stages.unknown(self._in_diagram(payoff), stage) for payoff in payoffs]
+        requisite = stages.requisite([variable for unknown in unknowns for variable in unknown], stage)
+        if not requisite.tables:
+            return list(payoffs)
 
-def _factors(payoffs: Sequence[Payoff], is_exact: bool) -> tuple[list[Array], Array]:
-    """Each payoff as a factor that is 1 outside its own two terms, and the utility that 1 stands for in each term.
+        groups = [(*requisite.known, *unknown) for unknown in unknowns]
+        is_exact = all(payoff.is_rational for payoff in payoffs)
+        expected = []
+        for payoff, unknown, weights in zip(payoffs, unknowns, self._weights(requisite, groups, is_exact)):
+            given = [self._finding, *requisite.known]
+            if len(weights) < self._finding.size:
+                given, weights = requisite.known, weights[0]
+            known = [*given, *(each for each in payoff.variables if each not in given and each not in unknown)]
+            aligned = Factor((*given, *unknown), weights).aligned((*known, *unknown))
+            expected.append(averaged(payoff, known, unknown, aligned.reshape(*aligned.shape[: len(known)], -1)))
+        return expected
 
-    Gains and losses are kept apart, because a factor cannot be negative.
-    """
-    kind = object if is_exact else float
-    factors, units = [], np.zeros(1 + 2 * len(payoffs), dtype=kind)
-    for number, payoff in enumerate(payoffs):
-        factor = np.ones((len(units), payoff.values.size), dtype=kind)
-        for term, sign in (2 * number + 1, 1), (2 * number + 2, -1):
-            amounts = np.maximum(sign * payoff.values.astype(kind).ravel(), 0)
-            factor[term], unit = _in_one_unit(amounts)
-            units[term] = sign * unit
-        factors.append(factor.reshape(len(units), *payoff.values.shape))
-    return factors, units
+    def _weights(self, requisite: Requisite, groups: Sequence[Sequence[Variable]], is_exact: bool) -> Iterator[Array]:
+        """In proportion to P(finding, group). The first axis has length 1 if no finding can tell anything."""
+        if not requisite.tables or not has_plain_numbers(requisite.tables):
+            raise _NoBatchError
+        problem, cases = Problem(requisite.factors, requisite.events), sum(map(world_count, groups))
+        hidden = dict.fromkeys(variable for variable in problem.free if variable not in requisite.known)
+        telling = [variable.name for variable in self._variables if variable in hidden]
+        cells = cases * (self._finding.size if telling else 1)
+        limits.POLICY_CELLS.check(cells)
 
+        batch = WorldBatch(problem, *groups)
+        limits.PLAN_PRODUCTS.check(batch.cost)
+        names = telling or [next(iter(hidden)).name]  # any joint adds up to the weights with no finding
+        joints = dict(zip(names, batch.joints(names, is_exact and self._is_exact(problem, cases, cells))))
+        joint = untold = joints[names[0]].sum(axis=0, keepdims=True)
+        if telling:
+            joint = np.vstack([joints.get(each.name, untold.repeat(each.size, axis=0)) for each in self._variables])
+        for group, end in zip(groups, accumulate(map(world_count, groups))):
+            yield joint[:, end - world_count(group) : end].reshape(-1, *(variable.size for variable in group))
 
-def _in_one_unit(amounts: Array) -> tuple[Array, Fraction | float]:
-    """As floats of at most 1, or as integers. Then the unit."""
-    if is_float(amounts):
-        largest = float(amounts.max()) or 1.0
-        return amounts / largest, largest
-    unit = Fraction(1, math.lcm(*(amount.denominator for amount in amounts)))
-    return amounts // unit, unit
+    def _is_exact(self, problem: Problem, cases: int, cells: int) -> bool:
+        tables = [table.cells for table in problem.tables]
+        if self._mode == "float" or any(table.inexact for table in tables):
+            return False
+        if any(table.irrational for table in tables):
+            raise _NoBatchError
+        bits = sum(table.bits for table in tables)
+        seconds = problem.exact_seconds(PASSES * cases) + cells * bits**2 * _SECONDS_PER_SQUARE_BIT
+        if self._mode == "exact":
+            limits.EXACT_SECONDS.check(int(seconds))
+        return self._mode == "exact" or seconds < AUTO_SECONDS

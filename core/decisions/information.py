@@ -8,9 +8,9 @@ from probtui.core.base import limits, progress
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.graph import reach
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, as_float, as_real, close, difference, is_approximate, is_formula
+from probtui.core.base.numbers import Number, as_real, close, difference, is_approximate, is_formula, near_fraction
 from probtui.core.decisions.every_observation import earned_after_each
-from probtui.core.decisions.solving import Solution, all_forbidden, total_of
+from probtui.core.decisions.solving import Solution
 from probtui.core.decisions.stages import Diagram
 from probtui.core.probability.decision_nodes import Decision, Utility
 from probtui.core.probability.query import Query
@@ -23,9 +23,9 @@ class Information:
     def __init__(self, variables: Sequence[Variable], uninformed: Solution, earned: Number | None = None) -> None:
         """`earned` is what the decisions earn with the information, if that has been found already."""
         self.variables, self.uninformed = variables, uninformed
-        after = _earned(self.informed) if earned is None else earned
-        before = _earned(uninformed)
-        self.value = difference(before, before) if close(after, before) else difference(after, before)
+        # The utilities that no decision affects are left out, as they would only cancel.
+        after, before = self.informed.earned if earned is None else earned, uninformed.earned
+        self.value = difference(after, after if close(after, before) else before)
 
     @cached_property
     def informed(self) -> Solution:
@@ -56,16 +56,17 @@ def _baseline(diagram: Diagram, given: Query, mode: Mode) -> Solution:
 
 
 def _is_swamped(solution: Solution) -> bool:
-    earned = _earned(solution)
-    return is_approximate(earned) and abs(as_float(earned)) > _LARGEST_SAFE_BASELINE
+    return is_approximate(solution.earned) and _is_huge(solution.earned)
 
 
-def _earned(solution: Solution) -> Number:
-    """The MEU, without the utilities that no decision affects. Those would only cancel in a gain."""
-    earned = total_of(solution.controlled)
-    if earned is None:
-        raise all_forbidden()
-    return earned
+def _is_huge(earned: Number) -> bool:
+    return not is_formula(earned) and abs(near_fraction(earned)) > _LARGEST_SAFE_BASELINE
+
+
+def _mode_for_gains(baseline: Solution) -> Mode:
+    if is_approximate(baseline.earned):
+        return "float"
+    return "exact" if _is_huge(baseline.earned) else baseline.mode
 
 
 def ranked_information(diagram: Diagram, given: Query, mode: Mode = "auto") -> list[Information]:
@@ -83,8 +84,9 @@ def ranked_information(diagram: Diagram, given: Query, mode: Mode = "auto") -> l
         and table.variable not in network.fixed
     ]
     earned = None
-    if candidates and not _is_swamped(uninformed):
-        earned = earned_after_each(uninformed, candidates, is_exact=not is_approximate(_earned(uninformed)))
+    if candidates:
+        with suppress(TooLargeError):  # each variable alone may make fewer of the known ones matter
+            earned = earned_after_each(uninformed, candidates, _mode_for_gains(uninformed))
     if earned:
         found = [Information([variable], uninformed, amount) for variable, amount in zip(candidates, earned)]
     else:

@@ -1,23 +1,27 @@
 """A decision's policy as a table: in each situation that can arise, what each option is worth and which is best."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from probtui.core.base import limits, progress
-from probtui.core.base.graph import reach
-from probtui.core.base.numbers import Number
+from probtui.core.base.errors import ProbError
+from probtui.core.base.numbers import Array, Number
 from probtui.core.decisions.expectations import Expectation
 from probtui.core.decisions.options import require_open
 from probtui.core.decisions.payoffs import TOO_MUCH_KNOWN_HINT, Payoff, added
 from probtui.core.decisions.solving import Elimination, Solution, all_forbidden
+from probtui.core.decisions.utility_messages import ByMessages
 from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cells import Index
 from probtui.core.probability.decision_nodes import Utility
 from probtui.core.probability.events import Observed
 from probtui.core.probability.variable import Variable, world_count
+
+_MOST_QUERIES = 30  # of one utility at one decision; for more, it pays to plan for the whole diagram
 
 
 class Situation(NamedTuple):
@@ -38,90 +42,85 @@ def policy(solution: Solution, decision: Variable) -> Policy:
 
 
 def policies(solution: Solution, decisions: Sequence[Variable]) -> list[Policy]:
-    tabulator = _Tabulator(solution)
-    found: list[Policy] = []
     for decision in decisions:
-        progress.report("listing the policies", len(found), len(decisions))
         require_open(decision, solution.decisions, solution.stages.diagram)
-        found.append(tabulator.policy(solution.step(decision)))
-    return found
+    steps = [solution.step(decision) for decision in decisions]
+    for step in steps:
+        limits.ANSWER_ROWS.check(world_count(step.known), TOO_MUCH_KNOWN_HINT)
+
+    queries = len(steps) * sum(map(len, solution.stages.utilities.values()))
+    if len(solution.decisions) > 1 and queries > _MOST_QUERIES:
+        with suppress(ProbError):  # the messages need the whole diagram, and these policies may need less
+            if by_messages := ByMessages.of(solution, queries):
+                return _tabulated(solution, steps, by_messages)
+    return _tabulated(solution, steps, _ByQueries(solution))
 
 
-class _Tabulator:
-    """To what each option earns, it adds the expectation of the payoffs that the decision cannot affect.
-
-    An earlier decision that the choice does not depend on is taken to follow its own policy. Where that never leads to
-    the situation, its options count alike. This bears on the values, never on the choice.
-    """
+class _ByQueries:
+    """To what each option earns, it adds the expectation of each payoff that the decision cannot affect."""
 
     def __init__(self, solution: Solution) -> None:
         self._solution = solution
-        self._means: dict[int, Payoff] = {}  # with nothing known and the policies followed; by the payoff's identity
 
-    def policy(self, step: Elimination) -> Policy:
-        solution, stages = self._solution, self._solution.stages
-        limits.ANSWER_ROWS.check(world_count(step.known), TOO_MUCH_KNOWN_HINT)
-        unaffected = _unaffected(solution, step)
-        earlier = solution.decisions[: solution.decisions.index(step.decision)]
-        unseen = [variable for variable in earlier if variable not in step.known]
-        networks = [_under_policies(solution, unseen), stages.network] if unseen and unaffected else [stages.network]
-        if earlier and any(payoff.forbidden.any() for payoff in unaffected):
-            # An earlier option may be forbidden when it is taken blindly, and safe where its policy takes it.
-            networks.append(_under_policies(solution, earlier))
+    def can_arise(self, step: Elimination, blind: Collection[Variable]) -> Array:
+        return Problem.on(self._network(step, blind), self._solution.stages.events, step.known).possible()
 
+    def totals(self, step: Elimination, blind: Collection[Variable]) -> Payoff:
+        solution, network = self._solution, self._network(step, blind)
+        others = [_expectation(solution, network, payoff, step.known) for payoff in _unaffected(solution, step)]
+        return added(step.decision.name, [step.options, *others], step.options.variables)
+
+    def _network(self, step: Elimination, blind: Collection[Variable]) -> BayesNet:
+        solution = self._solution
+        if not _unaffected(solution, step):  # then the earlier policies do not matter
+            return solution.stages.network
+        return solution.network_under(set(_earlier(solution, step)).difference(blind))
+
+
+def _tabulated(solution: Solution, steps: Sequence[Elimination], worth: _ByQueries | ByMessages) -> list[Policy]:
+    """An earlier decision that the choice depends on is set blindly, and any other follows its own policy.
+
+    Where that never leads to a situation, they are all blind. This bears on the values, never on the choice.
+    """
+    forbids = any(utility.forbidden is not None for utility in solution.stages.diagram.utilities)
+    found = []
+    for step in progress.tracked("listing the policies", steps):
+        earlier = _earlier(solution, step)
+        attempts = [[variable for variable in step.known if variable in earlier], earlier]
+        if forbids:  # an earlier option may be forbidden when it is taken blindly, and safe where its policy takes it
+            attempts.append([])
         situations: dict[Index, Situation] = {}
-        for network in networks:
-            can_arise = Problem.on(network, stages.events, step.known).possible()
-            cases = [case for case in map(tuple, np.argwhere(can_arise).tolist()) if case not in situations]
-            if cases:
-                others = self._expected(unaffected, network, step.known)
-                situations |= _situations(step, others, cases)
+        for blind in attempts:
+            can_arise = map(tuple, np.argwhere(worth.can_arise(step, blind)).tolist())
+            if cases := [case for case in can_arise if case not in situations]:
+                situations |= _situations(step, worth.totals(step, blind), cases)
+            if len(situations) == world_count(step.known):
+                break
         if not situations:
             raise all_forbidden()
-        return Policy(step.decision, step.known, [situations[case] for case in sorted(situations)], step)
-
-    def _expected(self, payoffs: Sequence[Payoff], network: BayesNet, known: Sequence[Variable]) -> list[Payoff]:
-        """One that is independent of what is known has the same mean at every decision, so that is found once."""
-        solution = self._solution
-        follows_policies = network is not solution.stages.network
-        dependent = _may_depend_on(known, network, solution.stages.observed)
-        expected = []
-        for payoff in payoffs:
-            if follows_policies and not any(variable.name in dependent for variable in payoff.variables):
-                if id(payoff) not in self._means:
-                    self._means[id(payoff)] = _expectation(solution, network, payoff, ())
-                expected.append(self._means[id(payoff)])
-            else:
-                expected.append(_expectation(solution, network, payoff, known))
-        return expected
+        found.append(Policy(step.decision, step.known, [situations[case] for case in sorted(situations)], step))
+    return found
 
 
-def _situations(step: Elimination, others: Sequence[Payoff], cases: Sequence[Index]) -> dict[Index, Situation]:
+def _earlier(solution: Solution, step: Elimination) -> list[Variable]:
+    return solution.decisions[: solution.decisions.index(step.decision)]
+
+
+def _situations(step: Elimination, totals: Payoff, cases: Sequence[Index]) -> dict[Index, Situation]:
     """Without those in which every option is forbidden."""
-    totals = added(step.decision.name, [step.options, *others], step.options.variables)
     situations = {}
     for case in cases:
         if not totals.forbidden[case].all():
-            values = np.where(totals.forbidden[case], np.array(None), totals.values[case]).tolist()
-            best = np.flatnonzero(step.is_best[case]).tolist()
-            situations[case] = Situation(dict(zip(step.known, case)), values, best)
+            known = dict(zip(step.known, case))
+            values = [totals.at({**known, step.decision: option}) for option in range(step.decision.size)]
+            situations[case] = Situation(known, values, np.flatnonzero(step.is_best[case]).tolist())
     return situations
-
-
-def _may_depend_on(known: Sequence[Variable], network: BayesNet, observed: Observed) -> Collection[str]:
-    """Any other variable is d-separated from these: an active path keeps to ancestors of what is given, or descends."""
-    ancestors = reach((variable.name for variable in (*known, *observed)), network.parents)
-
-    def neighbours(name: str) -> list[str]:
-        return [*network.parents(name), *(child for child in network.children_of(name) if child in ancestors)]
-
-    return reach(reach((variable.name for variable in known), neighbours), network.children_of)
 
 
 def expected_payoff(solution: Solution, utility: Utility) -> Number | None:
     """One utility's share of the MEU, or None if the best policy cannot avoid what it forbids."""
     solution.stages.require_payoffs(utility)
-    network = _under_policies(solution, solution.decisions)
+    network = solution.network_under(solution.decisions)
     payoffs = (Payoff.of(addend, solution.stages.observed, solution.mode) for addend in utility.addends())
     return added(utility.name, [_expectation(solution, network, payoff, ()) for payoff in payoffs], ()).at({})
 
@@ -135,11 +134,6 @@ def _unaffected(solution: Solution, step: Elimination) -> list[Payoff]:
         payoffs += solution.utilities_at(earlier)
         payoffs += [other.value for other in solution.later_values_at(earlier) if other.decision in later]
     return payoffs
-
-
-def _under_policies(solution: Solution, decisions: Collection[Variable]) -> BayesNet:
-    """The network in which these decisions follow their policies."""
-    return solution.stages.network.replacing({decision.name: solution.step(decision).table for decision in decisions})
 
 
 def _expectation(solution: Solution, network: BayesNet, payoff: Payoff, known: Sequence[Variable]) -> Payoff:

@@ -5,7 +5,7 @@ and keep the best option in each case of what will be known. That maximum is a n
 The other utilities are not touched, so they never have to share one table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -16,13 +16,12 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
 from probtui.core.decisions.comparing import best_of
 from probtui.core.decisions.expectations import Expectation
-from probtui.core.decisions.payoffs import Payoff, added, are_rational, is_float
+from probtui.core.decisions.payoffs import Payoff, added
 from probtui.core.decisions.stages import Diagram, Stages
 from probtui.core.inference.ordering import TOO_DENSE_HINT
+from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD, evenly, function_table
-from probtui.core.probability.events import as_events
 from probtui.core.probability.factor import Factor
-from probtui.core.probability.potential import Potential
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
@@ -44,24 +43,19 @@ class Elimination:
     @cached_property
     def is_best(self) -> Array:
         """True for each of the best options. Where all are forbidden, or the case cannot arise, they all tie."""
-        values = self.options.values
-        if is_float(values):
+        if self.options.is_float:
             return self._best_in_floats()
-        if are_rational(values):
-            return np.asarray(self._allowed & (values == self.value.values[..., None]))
+        if self.options.is_rational:
+            scores = self.options.scores
+            return np.asarray(scores == scores.max(axis=-1, keepdims=True))
         return self._best_one_by_one()
-
-    @cached_property
-    def _allowed(self) -> Array:
-        forbidden = self.options.forbidden
-        return np.asarray(~forbidden | forbidden.all(axis=-1, keepdims=True))
 
     def _best_in_floats(self) -> Array:
         """Each payoff is compared on its own, so that a huge one on which the options agree hides no small one."""
-        allowed = self._allowed
+        allowed = self.options.allowed
         regret, error = np.zeros(allowed.shape), np.zeros(allowed.shape)
         for expectation in self.expectations:
-            values = expectation.result.over(self._family).values.astype(float)
+            values = expectation.result.in_floats().over(self._family).values
             greatest = np.where(allowed, values, -np.inf).max(axis=-1, keepdims=True)
             rounding = _ROUNDING * np.maximum(abs(values), abs(greatest))
             shortfall = greatest - values
@@ -85,8 +79,6 @@ class Elimination:
     @cached_property
     def choices(self) -> Array:
         """The policy: in each case the best option, or the first of those that tie."""
-        if are_rational(self.options.values):  # fractions are slow to compare, so the ties wait until they are wanted
-            return np.asarray(np.where(self._allowed, self.options.values, -np.inf).argmax(axis=-1))
         return np.asarray(self.is_best.argmax(axis=-1))
 
     @cached_property
@@ -97,10 +89,7 @@ class Elimination:
     @cached_property
     def value(self) -> Payoff:
         """What the best option earns in each case."""
-        is_chosen = self.choices[..., None] == np.arange(self.decision.size)
-        values = self.options.values[is_chosen].reshape(self.choices.shape)
-        forbidden = self.options.forbidden[is_chosen].reshape(self.choices.shape)
-        return Payoff(self.decision.name, self.known, values, forbidden)
+        return self.options.chosen(self.choices)
 
 
 class Solution:
@@ -146,13 +135,11 @@ class Solution:
         return [*self.utilities_at(stage), *(step.value for step in self.later_values_at(stage))]
 
     def _expectation(self, payoff: Payoff, stage: int) -> Expectation:
-        stages = self.stages
-        tables, known = stages.requisite(payoff.variables, stage)
-        stages.require_rows(tables)
+        requisite = self.stages.requisite(payoff.variables, stage)
+        tables, known, events = requisite
+        self.stages.require_rows(tables)
         members = {member for table in tables for member in table.family}
-        events = as_events({member: stages.observed[member] for member in members if member in stages.observed})
-        # As plain factors, since the tables of their known parents have cancelled.
-        factors = [Potential(table.name, table.family, table.cells) for table in tables]
+        factors = requisite.factors
         if tables:
             factors += [evenly(variable) for variable in known if variable not in members]
         try:
@@ -169,11 +156,20 @@ class Solution:
             self.step(self.decisions[0])
         return list(self._steps.values())
 
+    def network_under(self, decisions: Iterable[Variable]) -> BayesNet:
+        """In which these decisions follow their policies, and the options of the others count alike."""
+        return self.stages.network.replacing({decision.name: self.step(decision).table for decision in decisions})
+
     @cached_property
     def controlled(self) -> list[Expectation]:
         """Given the evidence alone, the expectation of what the decisions earn."""
         last = self.later_values_at(0) if self.steps else []
         return [self._expectation(step.value, 0) for step in last]
+
+    @cached_property
+    def earned(self) -> Number:
+        """The MEU, without the utilities that no decision affects."""
+        return _allowed(_total(self.controlled))
 
     @cached_property
     def expectations(self) -> list[Expectation]:
@@ -183,16 +179,20 @@ class Solution:
     @cached_property
     def value(self) -> Number | None:
         """The MEU, or None if every policy gives a chance to something forbidden."""
-        return total_of(self.expectations)
+        return _total(self.expectations)
 
     @property
     def meu(self) -> Number:
-        if self.value is None:
-            raise all_forbidden()
-        return self.value
+        return _allowed(self.value)
 
 
-def total_of(expectations: Sequence[Expectation]) -> Number | None:
+def _allowed(value: Number | None) -> Number:
+    if value is None:
+        raise all_forbidden()
+    return value
+
+
+def _total(expectations: Sequence[Expectation]) -> Number | None:
     """Of some that are given the evidence alone."""
     return added("", [expectation.result for expectation in expectations], ()).at({})
 

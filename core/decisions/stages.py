@@ -21,7 +21,8 @@ from probtui.core.inference.problem import Problem
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.decision_nodes import Decision, Utility, with_even_decisions
-from probtui.core.probability.events import as_events, mentioned
+from probtui.core.probability.events import Event, as_events, mentioned
+from probtui.core.probability.potential import Potential
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
@@ -53,11 +54,27 @@ class Requisite(NamedTuple):
 
     tables: list[CPD]
     known: list[Variable]  # apart from the evidence
+    events: Sequence[Event]  # the evidence that the tables mention
+
+    @property
+    def factors(self) -> list[Potential]:
+        """The tables as plain factors, since those of their known parents have cancelled."""
+        return [Potential(table.name, table.family, table.cells) for table in self.tables]
 
 
 class Stages:
-    def __init__(self, diagram: Diagram, given: Query, mode: Mode, knowing: Sequence[Variable] = ()) -> None:
-        """`knowing` are variables that will be seen before the first decision, whatever the arrows say."""
+    def __init__(
+        self,
+        diagram: Diagram,
+        given: Query,
+        mode: Mode,
+        knowing: Sequence[Variable] = (),
+        one_of: Sequence[Variable] = (),
+    ) -> None:
+        """`knowing` are variables that will be seen before the first decision, whatever the arrows say.
+
+        Any `one_of` some others may be seen too. So none of those is barren, and none is sure to block a path.
+        """
         self.diagram = diagram
         self.given = diagram.with_decisions_set(given)
         self._set = {intervention.variable.name for intervention in self.given.interventions}
@@ -65,18 +82,20 @@ class Stages:
         self._check(knowing)
 
         payoff_variables = [parent for utility in diagram.utilities for parent in utility.parents]
-        self.grounded = ground(diagram.network, self.given._replace(targets=tuple(knowing)), mode)
+        self.grounded = ground(diagram.network, self.given._replace(targets=(*knowing, *one_of)), mode)
         network, events = self.grounded.network, self.grounded.evidence
         if events and not is_possible(network, events):
             raise self.grounded.explained(impossible(network, events))
 
         # The engine takes wide tables apart, and makes each compound event an observed variable.
         seen = [parent for table in diagram.decisions for parent in table.parents]
-        whole = Problem.on(network, events, list(dict.fromkeys((*knowing, *seen, *self.decisions, *payoff_variables))))
+        needed = dict.fromkeys((*knowing, *one_of, *seen, *self.decisions, *payoff_variables))
+        whole = Problem.on(network, events, list(needed))
         self.network = BayesNet(with_even_decisions(whole.cpds))
         self.observed = {self.network[name].variable: state for name, state in whole.observed.items()}
         self.events = as_events(self.observed)
         self._known_from = self._stages_of_knowing(knowing)
+        self._perhaps_known = {variable.name for variable in one_of}
         self._checked: set[str] = set()
 
     def _check(self, knowing: Sequence[Variable]) -> None:
@@ -121,6 +140,9 @@ class Stages:
     def is_known(self, name: str, stage: int) -> bool:
         return name in self._known_from and self._known_from[name] <= stage
 
+    def unknown(self, variables: Iterable[Variable], stage: int) -> list[Variable]:
+        return [variable for variable in variables if not self.is_known(variable.name, stage)]
+
     @cached_property
     def _informative_from(self) -> dict[str, int]:
         """The first stage at which each variable, or a descendant of it, is known. Until then it is barren."""
@@ -128,7 +150,8 @@ class Stages:
         stages: dict[str, int] = {}
         for name in reversed(self.network.position):
             below = [stages[child] for child in self.network.children[name]]
-            stages[name] = min([self._known_from.get(name, never), *below])
+            own = 0 if name in self._perhaps_known else self._known_from.get(name, never)
+            stages[name] = min([own, *below])
         return stages
 
     @cached_property
@@ -169,11 +192,12 @@ class Stages:
                 names += [child for child in network.children[name] if self._informative_from[child] <= stage]
             return names
 
-        unknown = [variable.name for variable in variables if not self.is_known(variable.name, stage)]
+        unknown = [variable.name for variable in self.unknown(variables, stage)]
         tables = [network[name] for name in sorted(reach(unknown, linked), key=network.position.__getitem__)]
         members = dict.fromkeys((*variables, *(member for table in tables for member in table.family)))
         known = [member for member in members if self.is_known(member.name, stage) and member not in self.observed]
-        return Requisite(tables, known)
+        events = as_events({member: self.observed[member] for member in members if member in self.observed})
+        return Requisite(tables, known, events)
 
     def require_rows(self, tables: Iterable[CPD]) -> None:
         """Refuse if some policy could lead to a missing row of these tables."""

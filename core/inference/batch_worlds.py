@@ -1,15 +1,17 @@
 """A problem solved for every world of a few of its variables, with each world as one case of a batch."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from probtui.core.base.numbers import Array
-from probtui.core.inference.batch import Batch, Block
+from probtui.core.inference.batch import Batch, Block, always_known
 from probtui.core.inference.batch_plan import BatchPlan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.semiring import LOGS
 from probtui.core.probability.cells import Cells
+from probtui.core.probability.observations import UNKNOWN
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable, world_count
 
@@ -41,23 +43,25 @@ class WorldBatch:
     The results are integers if they are exact, and otherwise floats.
     """
 
-    def __init__(self, problem: Problem, varied: Sequence[Variable], extra: Mapping[str, Sequence[Variable]]) -> None:
-        """`extra` has the families of any tables that the problem lacks."""
-        self._problem, self._cases = problem, world_count(varied)
+    def __init__(self, problem: Problem, *varied: Sequence[Variable]) -> None:
+        """With several groups of variables, the worlds of each follow those of the one before."""
+        self._problem, self._cases = problem, sum(map(world_count, varied))
         self._codes = {name: np.full(self._cases, state) for name, state in problem.observed.items()}
-        states = np.indices([variable.size for variable in varied]).reshape(len(varied), self._cases)
         self._agrees = np.ones(self._cases, dtype=bool)  # with the evidence, which may be on a varied variable
-        for (name, _), column in zip(varied, states):
-            self._agrees &= column == problem.observed.get(name, column)
-            self._codes[name] = column
+        for group, end in zip(varied, accumulate(map(world_count, varied))):
+            cases = slice(end - world_count(group), end)
+            states = np.indices([variable.size for variable in group]).reshape(len(group), world_count(group))
+            for (name, _), column in zip(group, states):
+                self._agrees[cases] &= column == problem.observed.get(name, column)
+                self._codes.setdefault(name, np.full(self._cases, UNKNOWN))[cases] = column
         families = {table.name: table.family for table in problem.tables}
-        self._compiled = BatchPlan({**families, **extra}, self._codes, {})
+        self._compiled = BatchPlan(families, always_known(self._codes), {})
         self._compiled.plan.check(2 * self._compiled.cells)
         self.cost = PASSES * self._compiled.plan.cost * self._cases  # in multiplications
 
-    def joints(self, names: Sequence[str], is_exact: bool, extra: Mapping[str, Array]) -> list[Array]:
-        """For each variable X, P(X, world, evidence), with a row for each state. `extra` floats are at most 1."""
-        return self._read(Block.joint, names, {**self._tables(is_exact), **extra}, {})
+    def joints(self, names: Sequence[str], is_exact: bool) -> list[Array]:
+        """For each variable X, P(X, world, evidence), with a row for each state."""
+        return self._read(Block.joint, names, self._tables(is_exact), {})
 
     def without_each(self, allowed: Mapping[str, Array], is_exact: bool) -> list[Array]:
         """Further evidence allows some states of each of these variables. P(world, all the evidence but that)."""

@@ -48,7 +48,7 @@ def _from_one_batch(grounded: Grounded, events: Sequence[Event], mode: Mode) -> 
         return {}
 
     # The observed variables are now summed over, which can make the plan far larger.
-    batch = WorldBatch(problem, problem.keep, {})
+    batch = WorldBatch(problem, problem.keep)
     one_query = Problem(tables, conditional.evidence).plan.cost + _PRODUCTS_PER_TABLE[mode] * len(tables)
     if batch.cost > one_query * len(events):
         return {}
