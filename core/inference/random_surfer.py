@@ -13,10 +13,7 @@ from probtui.core.models.pagerank import Ranking
 
 _BATCHES = 30  # enough for their spread to estimate an error
 
-
-class Visit(NamedTuple):
-    page: int
-    by_link: bool  # or else by a jump
+Visit = tuple[int, bool]  # the page, and whether it was reached by a link rather than a jump
 
 
 def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
@@ -38,7 +35,7 @@ def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
 
     page, by_link = jump(), False
     while True:
-        yield Visit(page, by_link)
+        yield page, by_link
         first, end = starts[page], ends[page]
         by_link = draw() < damping and first < end
         if by_link:
@@ -79,7 +76,7 @@ class Tour(NamedTuple):
 
 def sample_pagerank(ranking: Ranking, count: int, seed: int) -> tuple[Array, Array]:
     """The share of visits to each page, and its standard error by batch means, since visits are correlated."""
-    pages = (visit.page for visit in surf(ranking, seed))
+    pages = (page for page, _ in surf(ranking, seed))
     batches, size = min(count, _BATCHES), len(ranking.web)
     visits, squared_shares = np.zeros(size), np.zeros(size)
     for batch in range(batches):

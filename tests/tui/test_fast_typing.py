@@ -40,3 +40,11 @@ def test_a_line_typed_at_the_network_observes_nothing_else():
         assert [str(event) for event in ui.app.session.state.evidence.observed] == ["Train=delayed"]
 
     drive(script, "load train", size=(120, 35))
+
+
+def test_an_enter_typed_while_the_app_starts_runs_the_line():
+    async def script(ui):
+        await ui.rush(*"observe delayed", "ctrl+j")
+        assert last_lines(ui, 1) == ["observe delayed"]
+
+    drive(script, "load train")

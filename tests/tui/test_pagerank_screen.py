@@ -112,7 +112,7 @@ def test_ascii_has_a_stand_in_for_everything(line):
 
 def test_a_tour_counts_the_surfers_visits():
     ranking = started("pagerank corpus1").state.notebook.ranking
-    pages = [visit.page for visit in islice(surf(ranking, 5), 300)]
+    pages = [page for page, _ in islice(surf(ranking, 5), 300)]
     tour = Tour.of(ranking, 5, 1000).first(300)
     assert dict(enumerate(tour.counts())) == Counter(pages)
     assert tour.shares_after(2, [10, 300]).tolist() == [pages[:10].count(2) / 10, pages.count(2) / 300]

@@ -10,10 +10,11 @@ from probtui.core.base.lazy import LazyModule, on_first_use
 # To keep a new module off this list, name it in its package's `on_first_use` (see core/base/lazy.py).
 ALLOWED = {
     "core.base": (
-        "errors expression files function_table graph lazy limits number_types numbers persistent progress words"
+        "errors expression files function_table graph immutable lazy limits number_types numbers persistent "
+        "progress words"
     ),
     "core.derivation": "board",
-    "core.document": "answers figures step values walk",
+    "core.document": "answers figures step values",
     "core.formats": "",
     "core.inference": "arithmetic contraction grounding ordering plan problem queries",
     "core.methods": "asking exact method registry",
@@ -24,7 +25,7 @@ ALLOWED = {
     "sessions": "session state",
     "sessions.commands": "command context registry usage using",
     "sessions.commands.asking": "calculating queries",
-    "sessions.commands.editing": "editor models table_syntax tables",
+    "sessions.commands.editing": "declaring editor table_syntax tables",
     "sessions.commands.files": "loading scripts",
     "sessions.examples": "",
     "sessions.language": (
@@ -55,14 +56,18 @@ launch()
 """
 
 
-@pytest.fixture(scope="module")
-def imported():
-    command = [sys.executable, "-c", _SCRIPT, "ask", "train", "P(Rain | delayed)"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+def imported_by(*arguments, printing, piped=""):
+    command = [sys.executable, "-c", _SCRIPT, *arguments]
+    done = subprocess.run(command, input=piped, capture_output=True, encoding="utf-8", check=True)
     status, *modules = done.stderr.split()
     assert status == "0"
-    assert "98/213" in done.stdout
+    assert printing in done.stdout
     return set(modules)
+
+
+@pytest.fixture(scope="module")
+def imported():
+    return imported_by("ask", "train", "P(Rain | delayed)", printing="98/213")
 
 
 def test_a_plain_question_imports_only_the_listed_modules(imported):
@@ -75,6 +80,17 @@ def test_a_plain_question_imports_no_slow_library(imported):
     libraries = {module.partition(".")[0] for module in imported}
     assert libraries - sys.stdlib_module_names == LIBRARIES
     assert not libraries & SLOW_STANDARD_MODULES
+
+
+def test_piped_lines_that_observe_import_nothing_for_facts_or_series():
+    modules = imported_by("repl", "train", piped="observe delayed\nP(Rain)\n", printing="98/213")
+    seldom_needed = ["core.models.facts", "core.formats.series", "core.inference.forward_backward"]
+    assert not modules & {f"probtui.{name}" for name in seldom_needed}
+
+
+def test_the_command_line_s_help_does_not_wait_for_numpy():
+    script = "from probtui.tui.cli.main import main; import sys; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_lazy_module_is_imported_at_its_first_use(tmp_path, monkeypatch):

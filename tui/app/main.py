@@ -74,7 +74,7 @@ class ProbApp(App[str]):
         *Narration.OTHER_KEYS,
     ]
     # Known from the start. To register a theme and then choose it would have every style sheet parsed twice.
-    theme = Reactive(remembered_theme)
+    theme: Reactive[str] = Reactive(remembered_theme)
 
     def __init__(
         self,
@@ -143,6 +143,8 @@ class ProbApp(App[str]):
     async def on_event(self, event: events.Event) -> None:
         """A screen sorts each key as it arrives. Later, once it had bubbled up, the next key might have passed it."""
         if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key == "ctrl+j":  # what a terminal makes of an Enter that is typed while the app starts
+                event = events.Key("enter", "\r")
             screen = self.screen
             if isinstance(screen, _SortsKeys) and screen.intercepts(event):
                 return

@@ -9,7 +9,7 @@ import numpy as np
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted, printable
-from probtui.core.derivation.pagerank import derivation, landing, sampled_derivation
+from probtui.core.derivation import pagerank
 from probtui.core.document.answers import Display, Numbers, Working
 from probtui.core.document.hints import hinted
 from probtui.core.document.step import Step
@@ -80,7 +80,7 @@ def iterated_answer(ranking: Ranking, stop: int | None, viewing: Viewing, top: i
     """The ranks after so many rounds, or in the limit."""
 
     def steps() -> list[Step]:
-        return derivation(ranking, shown_pages(ranking), stop)
+        return pagerank.derivation(ranking, shown_pages(ranking), stop)
 
     ranks, how = _iterated(ranking, stop)
     return _answer(ranking, ranks, how, top, Working(steps, _walks(ranking, viewing), opens_walk=True))
@@ -88,7 +88,7 @@ def iterated_answer(ranking: Ranking, stop: int | None, viewing: Viewing, top: i
 
 def _sampled_answer(ranking: Ranking, viewing: Viewing, top: int | None) -> Numbers:
     def steps() -> list[Step]:
-        return sampled_derivation(ranking, shown_pages(ranking), shares, viewing.visits)
+        return pagerank.sampled_derivation(ranking, shown_pages(ranking), shares, viewing.visits)
 
     shares, how = _sampled(ranking, viewing.visits, viewing.seed)
     surfer_first = dict(reversed(_walks(ranking, viewing).items()))
@@ -132,7 +132,7 @@ class Transition(NamedTuple):
         else:
             way = "finds no link, and"
         numbers = _by_page(f"The page after {web.pages[page]}", web, ranking.transition(page), top=None)
-        return Outcome(replace(numbers, notes=[f"The surfer {way} jumps to {landing(ranking)}."]))
+        return Outcome(replace(numbers, notes=[f"The surfer {way} jumps to {pagerank.landing(ranking)}."]))
 
 
 def _last_ranking(context: CommandContext) -> Ranking:
@@ -185,7 +185,7 @@ def _summary(ranking: Ranking) -> str:
     if ranking.damping != DAMPING:
         parts.append(f"damping {float(ranking.damping):g}")
     if ranking.personal is not None:
-        parts.append(f"jumps to {landing(ranking)}")
+        parts.append(f"jumps to {pagerank.landing(ranking)}")
     return ", ".join(parts)
 
 
