@@ -25,8 +25,8 @@ from probtui.core.probability.variable import BOOLEAN, Variable
 from probtui.questions import Given, Question, Targets, findings, listed_targets, observation
 from probtui.results import Result
 from probtui.sessions import session
+from probtui.sessions.commands import refining
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing import unrolling
 from probtui.sessions.commands.registry import find_command
 from probtui.sessions.export.svg import drawing_svg
 from probtui.sessions.language.parser import Parser
@@ -196,7 +196,7 @@ class Network:
             return Result(request.answer(self._model, request.query(self._model)))
         scratch = Session()
         scratch.state = State(self._model)
-        return Result(unrolling.Unrolled(request, "query").run(CommandContext(scratch)).answer)
+        return Result(refining.Refining(request, "query").run(CommandContext(scratch)).answer)
 
     def posteriors(self, evidence: Given | None = None) -> dict[str, dict[str, float]]:
         """Every variable's posterior in floating point, as `result[variable][state]`. This is the fast way."""

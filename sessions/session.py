@@ -9,10 +9,10 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.words import quoted, spelled
 from probtui.core.document.answers import Message, said
 from probtui.core.models.model import Model
+from probtui.sessions.commands import refining
 from probtui.sessions.commands.asking import letting
 from probtui.sessions.commands.command import Command, Outcome, Request, Runnable
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing import unrolling
 from probtui.sessions.commands.registry import BY_WORD, find_command
 from probtui.sessions.commands.usage import parse_with_usage
 from probtui.sessions.language import bare_answers
@@ -95,7 +95,7 @@ class Session(History):
             return Outcome(Message())
         request: Runnable = line.request
         if line.command and context.state.model.names.has_open:
-            request = unrolling.Unrolled(request, line.command.name)
+            request = refining.Refining(request, line.command.name)
         with keeping_reads(context.used):
             if not line.parser.values_at and not context.state.notebook.valued:
                 return request.run(context)

@@ -151,6 +151,14 @@ class TemporalModel(NetworkModel):
         return _TemplateNames(self)
 
 
+def step_called(model: Model, name: str) -> Variable | None:
+    """Weather[t], if the model has it and the name is `Weather` or `Weather[t]`."""
+    if not isinstance(model, TemporalModel):
+        return None
+    found = matching(name.removesuffix(NOW), list(model.steps))
+    return list(model.steps.values())[found[0]].variable if len(found) == 1 else None
+
+
 def as_temporal(model: Model) -> TemporalModel:
     """The model itself, for work that needs time."""
     if not isinstance(model, TemporalModel):

@@ -83,6 +83,12 @@ def endless(variable: Variable, consequence: str) -> ProbError:
     )
 
 
+def refuse_endless(variables: Iterable[Variable], consequence: str) -> None:
+    for variable in variables:
+        if is_open(variable):
+            raise endless(variable, consequence)
+
+
 class CoarseError(MissingRowError):
     """The answer depends on what happens within a span."""
 

@@ -2,4 +2,4 @@
 
 from probtui.core.base.lazy import on_first_use
 
-__getattr__ = on_first_use(__name__, "helping")
+__getattr__ = on_first_use(__name__, "helping", "refining")

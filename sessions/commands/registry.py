@@ -87,7 +87,7 @@ TOPICS: dict[str, list[Command]] = {
                         "A table that repeats in time, a noisy-OR's strength and a family's constant each count as one number."),
     ],
     "Models": [
-        Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "editing.models.Declare",
+        Command("var", "var NAME, … [in {STATE, …} | in LOW..HIGH]", "Declare variables. With no states they are true or false.", "editing.declaring.Declare",
                 ["var Season in {dry, wet}", "var Burglary, Earthquake", "var Red, Blue in 1..6"], model="",
                 details="Declared again, a variable keeps its numbers: a new state has probability 0, and only such a state can be dropped. "
                         "With numbers=erase, or with no state in common, it starts afresh. `var X continuous` can be any real number."),

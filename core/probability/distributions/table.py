@@ -1,5 +1,6 @@
 """A conditional table that remembers the named distributions that gave its rows."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -53,6 +54,10 @@ class Statement(NamedTuple):
     def with_more_parents(self, more: Sequence[Variable]) -> "Statement":
         """It covers all their states."""
         return self._replace(condition=(*self.condition, *(None for _ in more)))
+
+    def rows(self, parents: Sequence[Variable]) -> list[Index]:
+        choices = (range(parent.size) if state is None else [state] for parent, state in zip(parents, self.condition))
+        return list(itertools.product(*choices))
 
     def row_count(self, parents: Sequence[Variable]) -> int:
         return world_count(parent for parent, state in zip(parents, self.condition) if state is None)

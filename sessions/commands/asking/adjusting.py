@@ -19,7 +19,7 @@ from probtui.core.probability.variable import Variable
 from probtui.core.tutor.doors import door_faults
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.models import NAME_ENDS
+from probtui.sessions.commands.editing.declaring import NAME_ENDS
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 

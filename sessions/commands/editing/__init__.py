@@ -11,7 +11,6 @@ __getattr__ = on_first_use(
     "named_tables",
     "potentials",
     "propagation",
+    "restating",
     "special_tables",
-    "states",
-    "unrolling",
 )

@@ -11,9 +11,9 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import BEFORE, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.declaring import variable_names
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
-from probtui.sessions.commands.editing.models import variable_names
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import Node

@@ -13,8 +13,8 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.decision_nodes import Decision
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.declaring import Declare
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.models import Declare
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 

@@ -18,7 +18,7 @@ from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import Joint, JointPart, whole_joints
 from probtui.core.models.markov_net import MarkovNet
-from probtui.core.models.temporal import TemporalModel
+from probtui.core.models.temporal import step_called
 from probtui.core.models.valuing import values_text
 from probtui.core.probability.continuous.table import ContinuousTable, readable
 from probtui.core.probability.cpd import CPD
@@ -27,7 +27,7 @@ from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.draws import stated_lines
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import names_text
-from probtui.core.probability.variable import NOW, labels, worlds
+from probtui.core.probability.variable import labels, worlds
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editing.markov_display import markov_shown
@@ -79,10 +79,8 @@ def _viewed(state: State, view: str) -> Outcome:
 def _table(context: CommandContext, node: Node) -> CPD:
     """In a model in time, a name with no time means the table of every step."""
     model = context.state.model
-    if isinstance(model, TemporalModel):
-        repeated = model.network.names.find_variables(node.text.removesuffix(NOW) + NOW)
-        if repeated:
-            return model.network[repeated[0].name]
+    if step := step_called(model, node.text):
+        return context.state.network[step.name]
     variable = context.resolver.variable(node)
     return network_of(model, [variable])[variable.name]
 
@@ -101,7 +99,8 @@ def _tables(state: State, tables: Sequence[CPD]) -> Message:
             continue
         stated = stated_lines(table, state.model.names.hands)[:_MOST_ROWS]
         figures += [line for line in stated if line not in figures]
-        figures += [] if table.is_wide else _table_figures(table)
+        if not table.is_wide:
+            figures += _table_figures(table)
     notes = []
     for intervention in state.evidence.interventions:
         if any(table.variable == intervention.variable for table in tables):

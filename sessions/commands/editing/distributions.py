@@ -6,10 +6,10 @@ from typing import NamedTuple
 from probtui.core.base.words import listed
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.drawing import Draw
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.table_syntax import Body, read_body
 from probtui.sessions.commands.editing.tables import Define, refuse_soft_conditions
+from probtui.sessions.commands.editing.urns import Draw
 from probtui.sessions.language.counts import spelled_out
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node

@@ -8,7 +8,7 @@ from probtui.core.models.bayes_net import BayesNet
 from probtui.core.probability.draws import MOST_PLAIN_CELLS, CountTable, DrawTable, OfDraws, hand_with
 from probtui.core.probability.urn import Tally, names_text
 from probtui.core.probability.variable import Variable, world_count
-from probtui.sessions.commands.editing.formulas import Values
+from probtui.sessions.language.function_values import Values
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.statistic_names import is_count
 from probtui.sessions.language.syntax import Node

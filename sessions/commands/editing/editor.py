@@ -51,8 +51,7 @@ class Editor:
 
     def put(self, table: CPD) -> None:
         for member in table.family:
-            if isinstance(member, Tally):
-                raise ProbError(f"{member.name} is no variable of the model", f"name it first: Count := {member.name}")
+            _refuse_tally(member)
         if table.role == "chance" and table.name in self.network:
             self.refuse_other_roles(self.network[table.name])
         self._model.admit(table)
@@ -68,6 +67,7 @@ class Editor:
         if name.startswith(("+", "-", "¬", "~", "!")):
             raise node.error(f"{name} is an event, and a variable is needed here", f"write {name[1:].upper()}")
         if not name.replace(" ", "").endswith(NOW):
+            self._refuse_later_time(node, name)
             return [name]
         timeless = name.rpartition("[")[0].strip()
         timed = filter(None, map(split_time, self.network.tables))
@@ -80,6 +80,16 @@ class Editor:
                 "`rename` it or `delete` it first",
             )
         return [timeless + index for index in temporal.TemporalModel(BayesNet(), self._start).indexes]
+
+    def _refuse_later_time(self, node: Node, name: str) -> None:
+        """Where there is an X[t], X[3] is a copy of it, and must not be declared as a variable of its own."""
+        timed = split_time(name)
+        if not timed or name in self.network:
+            return
+        model = self.model
+        if _is_in_time(model):
+            with node.blamed():
+                model.editing_names.refuse_timeless(timed[0], name)
 
     def declare(self, variable: Variable) -> None:
         """Declare a variable, or start one afresh with other states. Its arrows stay, and its numbers do not."""
@@ -115,6 +125,12 @@ class Editor:
         if table.role in hints:
             raise ProbError(f"{table.name} is a {table.role}, and has no probabilities", hints[table.role])
 
+    def refuse_counts(self, node: Node) -> None:
+        """count(red) serves as a variable in questions, but has no table to edit."""
+        if self.network.names.hands:
+            for part in node.descendants():
+                _refuse_tally(self.resolver.find_variable(part))
+
     def refuse_unfinished_joint(self, tables: Iterable[CPD]) -> None:
         """Before an edit that makes conditional tables of a joint one: a few of its cells would fix no row."""
         for table in tables:
@@ -127,8 +143,9 @@ class Editor:
     def keep_first_table(self, name: str) -> None:
         """Before a change to the table of X[t]: if the first time has been using it, that time keeps it as it is."""
         model, timeless = self.model, name.removesuffix(NOW)
-        is_shared = _is_in_time(model) and name.endswith(NOW) and model.starts_like_a_step(timeless)
-        if _is_in_time(model) and is_shared and not self.network[name].is_blank:
+        if not _is_in_time(model) or not name.endswith(NOW) or self.network[name].is_blank:
+            return
+        if model.starts_like_a_step(timeless):
             first = model.first(timeless)
             has_rule = isinstance(first, noisy_or.NoisyOr) or first.is_named or first.has_laws
             self.put(first if has_rule else CPD(first.variable, first.parents, first.cells))
@@ -166,8 +183,7 @@ class Editor:
         self._start = model.start if _is_in_time(model) else None
 
     def outcome(self, *notes: str) -> Outcome:
-        state, model = self.state, self.model
-        before = self._before
+        state, model, before = self.state, self.model, self._before
         if before.names.hands:
             draw_edits.refuse_broken_hands(before, self.network)
         if self._has_redeclared or before.names.hands != self.network.names.hands:  # a count may have lost its meaning
@@ -181,6 +197,11 @@ class Editor:
 def _is_in_time(model: NetworkModel) -> "TypeGuard[temporal.TemporalModel]":
     """A plain network is told apart first, so that it does not wait for `temporal` to be imported."""
     return not isinstance(model, BayesNet) and isinstance(model, temporal.TemporalModel)
+
+
+def _refuse_tally(variable: Variable | None) -> None:
+    if isinstance(variable, Tally):
+        raise ProbError(f"{variable.name} is no variable of the model", f"name it first: Count := {variable.name}")
 
 
 def _with_no_laws_yet(table: CPD) -> CPD:

@@ -9,8 +9,8 @@ from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.declaring import variable_names
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.models import variable_names
 from probtui.sessions.commands.editing.table_syntax import covered_rows, named_states
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
@@ -57,6 +57,7 @@ def _clear_rows(editor: Editor, head: Node) -> str:
     if not editor.model.is_directed:
         raise ProbError("a Markov network has no conditional tables", "forget a potential by name")
     left, right = head.parts
+    editor.refuse_counts(left)
     child, *others = editor.resolver.terms(left.parts)
     if others or not isinstance(child, Variable):
         raise left.error("a row is erased whole, so name only its variable", "to leave one cell open, type <0.3, ?, ?>")
@@ -66,7 +67,7 @@ def _clear_rows(editor: Editor, head: Node) -> str:
         raise right.error(f"{strangers[0]} is no parent of {table.name}")
     editor.refuse_unfinished_joint([table])
     check_size(table.family)
-    indexes = covered_rows(table, {**dict.fromkeys(table.parents), **condition})
+    indexes = covered_rows(table, condition)
     editor.put(table.without_rows(set(indexes)))
     if len(indexes) == 1:
         return f"Erased the row {table.row_name(indexes[0])}."

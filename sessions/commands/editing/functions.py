@@ -11,12 +11,12 @@ from probtui.core.probability.variable import BEFORE, NOW, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editing import potentials
+from probtui.sessions.commands.editing.declaring import variable_name
 from probtui.sessions.commands.editing.draw_edits import count_table
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.formulas import Values
 from probtui.sessions.commands.editing.law_tables import define_function
-from probtui.sessions.commands.editing.long_sums import long_sum
-from probtui.sessions.commands.editing.models import variable_name
+from probtui.sessions.language.function_values import Values
+from probtui.sessions.language.long_sums import long_sum
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -39,31 +39,42 @@ class Function(NamedTuple):
         if editor.resolver.continuous_variables(self.expression):
             return editor.outcome(*define_function(editor, name, self.expression))
         with self.expression.blamed():
-            is_timeless = "[" not in name.text  # a table in time is repeated cell by cell
-            counting = count_table(editor.resolver, editor.network, printable(name.text), self.expression, self.formula)
-            if counting:
-                editor.declare(counting.variable)
-                _put(editor, counting)
-                return _defined(editor, counting.variable, counting.parents)
-            running = long_sum(editor.resolver, printable(name.text), self.expression) if is_timeless else None
-            if running:
-                running.formula = printable(self.formula)
-                editor.declare(running.variable)
-                _put(editor, running)
-                return _defined(editor, running.variable, running.parents)
+            compact = self._compact_table(editor)
+            if compact:
+                editor.declare(compact.variable)
+                _put(editor, compact)
+                return _defined(editor, compact)
             values = Values.of(editor.resolver, self.expression)
-        parents, _, states = values
-        declared = editor.network[name.text].variable if name.text in editor.network else None
         with name.blamed():
-            # A variable keeps the states that it was declared with, if the function's values are among them.
-            places = values.places_in(declared) if declared and not is_open(declared) else None
-            if declared and not places and declared.name.removesuffix(NOW) + BEFORE in (each.name for each in parents):
-                raise _leaves_its_states(declared, states)
-            variable = declared if declared and places else Variable(printable(name.text), states).checked()
+            table = self._full_table(editor, values)
             for each in editor.names_over_time(name):
-                editor.declare(variable._replace(name=each))
-            _put(editor, values.table(variable, places or range(len(states)), printable(self.formula)))
-        return _defined(editor, variable, parents)
+                editor.declare(table.variable._replace(name=each))
+            _put(editor, table)
+        return _defined(editor, table)
+
+    def _compact_table(self, editor: Editor) -> CPD | None:
+        """For a count of draws, or a long sum, which would have too many cells to list."""
+        name = printable(self.name.text)
+        if counting := count_table(editor.resolver, editor.network, name, self.expression, self.formula):
+            return counting
+        if "[" in name:  # a table in time is repeated cell by cell
+            return None
+        running = long_sum(editor.resolver, name, self.expression)
+        if running:
+            running.formula = printable(self.formula)
+        return running
+
+    def _full_table(self, editor: Editor, values: Values) -> CPD:
+        """A variable keeps the states that it was declared with, if the function's values are among them."""
+        name, formula = self.name.text, printable(self.formula)
+        if name in editor.network:
+            declared = editor.network[name].variable
+            places = None if is_open(declared) else values.places_in(declared)
+            if places:
+                return values.table(declared, places, formula)
+            if any(parent.name == name.removesuffix(NOW) + BEFORE for parent in values.parents):
+                raise _leaves_its_states(declared, values.states)
+        return values.table(Variable(printable(name), values.states).checked(), range(len(values.states)), formula)
 
 
 def _put(editor: Editor, table: CPD) -> None:
@@ -84,7 +95,8 @@ def _leaves_its_states(variable: Variable, outcomes: Sequence[str]) -> ProbError
     )
 
 
-def _defined(editor: Editor, variable: Variable, parents: Sequence[Variable]) -> Outcome:
+def _defined(editor: Editor, table: CPD) -> Outcome:
+    variable, parents = table.variable, table.parents
     source = f"follows from {listed(parent.name for parent in parents)}" if parents else "is constant"
     if is_open(variable):
         return editor.outcome(f"{variable.name} {source}.")

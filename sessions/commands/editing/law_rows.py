@@ -21,15 +21,16 @@ def define_numbers(
 ) -> list[str]:
     """`as_usual` puts the numbers in a discrete table. Returns the notes."""
     resolver = editor.resolver
-    for variable in resolver.continuous_variables(left):
-        name = spelled(variable.name)
+    if continuous := resolver.continuous_variables(left):
+        name = spelled(continuous[0].name)
         raise left.error(
-            f"{variable.name} is continuous, so it has a density and no table of numbers",
+            f"{continuous[0].name} is continuous, so it has a density and no table of numbers",
             f"give it a law, such as {name} ~ normal(0, sd=1); to mark an answer, begin the line with `check`",
         )
     if body.kind == "cell" and len(left.parts) == 1 and resolver.continuous_variables(body.node):
         return _chance(editor, left.parts[0], right, body.node)
-    for parent in (*resolver.continuous_variables(right), *resolver.continuous_variables(body.node)):
+    if continuous := resolver.continuous_variables(right) or resolver.continuous_variables(body.node):
+        parent = continuous[0]
         raise (right if right.parts else body.node).error(
             f"{parent.name} is continuous, so a table of numbers cannot cover its values",
             f"use sigmoid(…) or probit(…) of it; or name a range first, as in `High := {spelled(parent.name)} > 7`",

@@ -16,17 +16,25 @@ from probtui.core.probability.continuous.table import ContinuousTable, readable
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.catalogue import kind_called
 from probtui.core.probability.distributions.table import whole_values
-from probtui.core.probability.spans import endless, is_open
-from probtui.core.probability.variable import BOOLEAN, REAL, Variable, world_count, worlds
+from probtui.core.probability.spans import is_open, refuse_endless
+from probtui.core.probability.variable import BOOLEAN, REAL, Variable, world_count
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.named_tables import declare_named
-from probtui.sessions.commands.editing.states import Subject
-from probtui.sessions.commands.editing.table_syntax import Condition, covered_rows, named_state, named_states
+from probtui.sessions.commands.editing.restating import Subject
+from probtui.sessions.commands.editing.table_syntax import (
+    Condition,
+    covered_rows,
+    covered_worlds,
+    named_state,
+    named_states,
+    names_a_state,
+    to_go,
+)
 from probtui.sessions.language.law_calls import LINKS, LawCall, density_of, true_state
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import LOGICAL, Node
 
-_ECHOED_ROWS = 4
+_ECHOED_ROWS = _ECHOED_STATES = 4
 
 
 def is_law(editor: Editor, given: Node, call: Node) -> bool:
@@ -47,18 +55,17 @@ def define_law(editor: Editor, name: Node, given: Node, node: Node) -> list[str]
     call = LawCall(node, _resolver(editor))
     condition = named_states(editor.resolver.terms(given.parts), given)
     condition |= {each: condition.get(each) for each in (*call.variables, *call.continuous)}
-    for parent in filter(is_open, condition):
-        raise endless(parent, f"{node.text} cannot have a row for each")
+    refuse_endless(condition, f"{node.text} cannot have a row for each")
     limits.DISTRIBUTION_ROWS.check(world_count(condition))
     variable, state = _child(editor, name, call, condition)
-    condition = _as_meant(editor.network[variable.name], condition, call)
+    condition = _with_bare_as_true(editor.network[variable.name], condition, call)
     # A state that is named stands for "true" while the law is made.
     seen = variable if state is None else variable._replace(states=BOOLEAN)
 
     table = _with_parents(editor, variable, condition)
     laws = {}
     with node.blamed():
-        for index in progress.tracked(f"working out {node.text}", covered_rows(table, _widened(condition, table))):
+        for index in progress.tracked(f"working out {node.text}", covered_rows(table, condition)):
             law = call.law(dict(zip(table.parents, index)), seen, table.continuous_parents)
             laws[index] = law.of_state(state) if isinstance(law, DiscreteLaw) and state is not None else law
         return put_laws(editor, table, laws, list(condition))
@@ -93,7 +100,8 @@ def put_laws(editor: Editor, table: ContinuousTable, laws: Mapping[Index, Law], 
     used_before = {parent for law in table.laws.values() for parent in table.used_parents(law)}
     used = {parent for law in new.laws.values() for parent in new.used_parents(law)}
     unused = used_before - used - set(named)
-    new = new.with_parents([parent for parent in new.parents if parent not in unused]) if unused else new
+    if unused:
+        new = new.with_parents([parent for parent in new.parents if parent not in unused])
     editor.put(numbers_if_discrete(new))
     network = editor.network
     refuse_stray_chances(network, (network[name] for name in reach([new.name], network.children_of)))
@@ -104,8 +112,7 @@ def put_laws(editor: Editor, table: ContinuousTable, laws: Mapping[Index, Law], 
     notes = [typed.line(index, readable) for index in laws]
     if len(notes) > _ECHOED_ROWS:
         notes = [f"Set {counted(len(notes), 'row')} of the table of {new.name}."]
-    if new.missing_rows:
-        notes[-1] += f"  ({counted(new.missing_rows, 'row')} to go)"
+    notes[-1] += to_go(new.missing_rows)
     return notes
 
 
@@ -127,7 +134,8 @@ def _make_continuous(editor: Editor, name: Node) -> None:
     variable = editor.resolver.find_variable(name)
     if not variable:
         declare_named(editor, name, REAL)
-    if not variable or variable.is_continuous:
+        return
+    if variable.is_continuous:
         return
     subject, role = Subject(editor, variable), editor.network[variable.name].role
     if role != "chance":
@@ -136,8 +144,9 @@ def _make_continuous(editor: Editor, name: Node) -> None:
         )
     tables = [table for each in subject.names for table in editor.tables_with(each)]
     if variable.states != BOOLEAN or not all(table.is_blank and table.role == "chance" for table in tables):
+        states = listed(variable.states, "or", _ECHOED_STATES)
         raise name.error(
-            f"{variable.name} is discrete, as it can be {listed(variable.states, 'or', 4)}, and that is a density",
+            f"{variable.name} is discrete, as it can be {states}, and that is a density",
             f"to start afresh, type `var {subject.spelling} continuous` first",
         )
     for each in subject.names:
@@ -145,7 +154,7 @@ def _make_continuous(editor: Editor, name: Node) -> None:
 
 
 def _resolver(editor: Editor) -> Resolver:
-    """To which a parameter is a number, whether or not it has a value."""
+    """One that takes a parameter for a number even if it has no value, since a law may hold symbols."""
     resolver = copy(editor.resolver)
     resolver.values = editor.state.notebook.parameters
     return resolver
@@ -175,17 +184,15 @@ def _child(editor: Editor, name: Node, call: LawCall, condition: Condition) -> t
 
 def _with_counts(editor: Editor, name: Node, call: LawCall, condition: Condition) -> Variable:
     """The variable, with a state for each number of successes."""
-    free = [each for each in call.variables if condition[each] is None]
-    fixed = {each: state for each, state in condition.items() if state is not None}
-    most = max(call.trials({**fixed, **dict(zip(free, states))}) for states in worlds(free))
+    most = max(map(call.trials, covered_worlds({each: condition[each] for each in call.variables})))
     limits.STATES.check(most + 1, span=call.node.span)
     states = tuple(map(str, range(most + 1)))
     variable = editor.resolver.find_variable(name)
     if not variable:
         return declare_named(editor, name, states)
     table = editor.network[variable.name]
-    is_free = _has_states_of_its_own(table) and not fixed and not Subject(editor, variable).in_time
-    if is_free and not editor.network.children_of(variable.name) and variable.states != states:
+    is_alone = not editor.network.children_of(variable.name) and not Subject(editor, variable).in_time
+    if is_alone and not names_a_state(condition) and _is_declared_by_counts(table) and variable.states != states:
         editor.put(CPD(variable, table.parents))
         editor.declare(Variable(variable.name, states))
         return editor.resolver.variable(name)
@@ -198,8 +205,8 @@ def _with_counts(editor: Editor, name: Node, call: LawCall, condition: Condition
     return variable
 
 
-def _has_states_of_its_own(table: CPD) -> bool:
-    """Whether they are just those that its distributions need, so that another may replace them."""
+def _is_declared_by_counts(table: CPD) -> bool:
+    """Whether its states are just those that its distributions need, so that a new one may replace them."""
     laws = table.laws.values() if isinstance(table, ContinuousTable) else ()
     counts = tuple(map(str, range(table.variable.size)))
     return table.declares or any(
@@ -207,20 +214,20 @@ def _has_states_of_its_own(table: CPD) -> bool:
     )
 
 
-def _as_meant(table: CPD, condition: Condition, call: LawCall) -> Condition:
+def _with_bare_as_true(table: CPD, condition: Condition, call: LawCall) -> Condition:
     """After `P(X | ¬A)`, a bare A means true, as it does in one cell, if that names only rows that are missing."""
     if not isinstance(table, ContinuousTable) or not table.laws or not set(table.discrete_parents) <= set(condition):
         return condition
     bare = [each for each, state in condition.items() if state is None and each not in call.variables]
     narrowed = condition | {each: each.truth for each in bare if each in table.discrete_parents}
-    is_new = table.laws.keys().isdisjoint(covered_rows(table, _widened(narrowed, table)))
+    is_new = table.laws.keys().isdisjoint(covered_rows(table, narrowed))
     return narrowed if is_new else condition
 
 
 def _with_parents(editor: Editor, variable: Variable, condition: Condition) -> ContinuousTable:
     """A line for every row starts the table afresh. One for some rows has to name the same discrete parents."""
     table, parents = editor.network[variable.name], list(condition)
-    if all(state is None for state in condition.values()):
+    if not names_a_state(condition):
         return ContinuousTable(variable, parents, {})
     discrete = {parent for parent in table.parents if not parent.is_continuous}
     if discrete != {parent for parent in parents if not parent.is_continuous}:
@@ -228,7 +235,3 @@ def _with_parents(editor: Editor, variable: Variable, condition: Condition) -> C
         table = editor.reparent(table, [*parents, *kept])
     editor.refuse_unfinished_joint([table])
     return as_laws(table).with_parents([*table.parents, *(each for each in parents if each not in table.parents)])
-
-
-def _widened(condition: Condition, table: CPD) -> Condition:
-    return {**condition, **{parent: None for parent in table.parents if parent not in condition}}

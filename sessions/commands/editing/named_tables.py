@@ -14,17 +14,24 @@ from probtui.core.probability.cpd import CPD, check_size
 from probtui.core.probability.distributions.distribution import Discrete, Finite
 from probtui.core.probability.distributions.table import NamedRow, NamedTable, Statement, whole_values
 from probtui.core.probability.spans import is_open
-from probtui.core.probability.variable import NOW, Variable, world_count, worlds
+from probtui.core.probability.variable import NOW, Variable, world_count
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.open_tables import declare_open, put_open
-from probtui.sessions.commands.editing.states import Subject, follow
-from probtui.sessions.commands.editing.table_syntax import Condition, covered_rows, named_states
+from probtui.sessions.commands.editing.restating import Subject, follow
+from probtui.sessions.commands.editing.table_syntax import (
+    Condition,
+    covered_worlds,
+    named_states,
+    names_a_state,
+    to_go,
+)
 from probtui.sessions.language.distribution_calls import DistributionCall
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
 Cases = Mapping[tuple[int, ...], Finite]  # a distribution for each world of the variables that a call names
 
+_ECHOED_STATES = 4
 _MOST_WIDENINGS = 3  # a variable in time may be its own argument; if it still widens after so many, it always will
 
 
@@ -64,20 +71,17 @@ def _stays_open(editor: Editor, name: Node, call: DistributionCall, condition: C
     if call.is_endless or any(map(is_open, (*call.variables, *condition))):
         return True
     found = editor.resolver.find_variable(name)
-    gives_some_rows = any(state is not None for state in condition.values())
-    return found is not None and gives_some_rows and any(map(is_open, editor.network[found.name].family))
+    return found is not None and names_a_state(condition) and any(map(is_open, editor.network[found.name].family))
 
 
 def _cases(call: DistributionCall, condition: Condition) -> Cases:
-    free = [variable for variable in call.variables if condition.get(variable) is None]
-    limits.DISTRIBUTION_ROWS.check(world_count(free))
-    fixed = {variable: state for variable, state in condition.items() if state is not None}
+    arguments = {variable: condition.get(variable) for variable in call.variables}
+    limits.DISTRIBUTION_ROWS.check(world_count(variable for variable, state in arguments.items() if state is None))
     cases = {}
-    for states in progress.tracked(f"working out {call.kind.name}", list(worlds(free))):
-        world = {**fixed, **dict(zip(free, states))}
+    for world in progress.tracked(f"working out {call.kind.name}", list(covered_worlds(arguments))):
         distribution = call.distribution(world)
         assert isinstance(distribution, Finite)
-        cases[tuple(world[variable] for variable in call.variables)] = distribution
+        cases[tuple(world.values())] = distribution
     return cases
 
 
@@ -104,8 +108,7 @@ def declare_named(editor: Editor, name: Node, states: tuple[str, ...]) -> Variab
     declared = name
     if name.kind == "index":
         timeless, index = name.parts[0].text, name.parts[-1].text.replace(" ", "")
-        in_time = isinstance(editor.model, TemporalModel) and timeless in editor.model.steps
-        if in_time:
+        if isinstance(editor.model, TemporalModel) and timeless in editor.model.steps:
             return editor.resolver.variable(name)  # for its error
         if not index.isdecimal() or index == "0":
             declared = name._replace(text=timeless + NOW)
@@ -121,7 +124,7 @@ def _is_declared_by_distribution(editor: Editor, variable: Variable) -> bool:
 
 def _misfit(variable: Variable, call: Node, lacking: set[int]) -> ProbError:
     return call.error(
-        f"{call.text} can be {listed(_states(lacking), 'or', 4)}, and {variable.name} has no such state",
+        f"{call.text} can be {listed(_states(lacking), 'or', _ECHOED_STATES)}, and {variable.name} has no such state",
         f"{variable.name} can be {listed(variable.states, 'or')}: declare it again with `var`, or `delete` it first",
     )
 
@@ -135,8 +138,7 @@ def _put(
     statement = Statement(tuple(condition.get(parent) for parent in parents), call.pieces(parents))
     places = [parents.index(each) for each in call.variables]
     rows = {
-        index: NamedRow(cases[tuple(index[place] for place in places)], statement)
-        for index in covered_rows(old, dict(zip(parents, statement.condition)))
+        index: NamedRow(cases[tuple(index[place] for place in places)], statement) for index in statement.rows(parents)
     }
     named = {**old.named, **rows} if isinstance(old, NamedTable) else rows
     numbers = old.typed if isinstance(old, NamedTable) else known_rows(old)
@@ -152,11 +154,10 @@ def _put(
 def _with_parents(editor: Editor, table: CPD, condition: Condition, call: DistributionCall) -> CPD:
     """A parent that is only an argument comes and goes with the lines that name it."""
     parents = list(dict.fromkeys([*condition, *call.variables]))
-    covers_all = all(state is None for state in condition.values())
     if isinstance(table, NamedTable) and not table.is_blank:
         statements = list(table.statements())
         arguments = {table.parents[place] for statement in statements for place in statement.arguments}
-        if len(arguments) == len(table.parents) and statements[0].is_for_every_row and covers_all:
+        if len(arguments) == len(table.parents) and statements[0].is_for_every_row and not names_a_state(condition):
             return CPD(table.variable, parents)
         if set(table.parents) - arguments <= set(parents) and set(condition) <= set(table.parents):
             return with_more_parents(table, [parent for parent in parents if parent not in table.parents])
@@ -208,9 +209,7 @@ def _notes(table: CPD, statement: Statement, declares: bool) -> list[str]:
     names_its_range = ".." in said and not table.parents
     if declares and not table.missing_rows and not names_its_range:
         said += f", from {states[0]} to {states[-1]}."
-    if table.missing_rows:
-        said += f"  ({counted(table.missing_rows, 'row')} to go)"
-    notes = [said]
+    notes = [said + to_go(table.missing_rows)]
     if table.cells.inexact:
         notes.append(
             f"The fractions of {spelled(table.name)} would be too long to work with, so its table holds floats."

@@ -11,10 +11,18 @@ from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.factor_node import FORBIDDEN, FactorNode
 from probtui.core.probability.variable import Variable, world_count
+from probtui.sessions.commands.editing.declaring import variable_name
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
-from probtui.sessions.commands.editing.models import variable_name
-from probtui.sessions.commands.editing.table_syntax import Condition, covered_rows, flattened, named_states, read_body
+from probtui.sessions.commands.editing.table_syntax import (
+    Condition,
+    covered_rows,
+    flattened,
+    named_states,
+    names_a_state,
+    read_body,
+    to_go,
+)
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 from probtui.sessions.language.utility_formulas import formula_node
@@ -62,18 +70,15 @@ class NodeLine(NamedTuple):
             editor.put(new)
         if dropped := [parent.name for parent in old.parents if parent not in new.parents]:
             editor.notes.append(f"{new.name} no longer depends on {listed(dropped)}.")
-        if self._gives_a_part(condition):
+        if names_a_state(condition):
             editor.notes += lost_rule_notes(old, new)
         return self._said(new, condition)
 
-    def _gives_a_part(self, condition: Condition) -> bool:
-        return any(state is not None for state in condition.values())
-
     def _by_formula(self, editor: Editor, old: FactorNode, condition: Condition, expression: Node) -> FactorNode:
-        if self._gives_a_part(condition):
+        if names_a_state(condition):
             raise ProbError(f"a formula gives every {old.noun}, so name no state in the brackets")
-        for node in (node for node in expression.descendants() if node.text in editor.network):
-            if isinstance(editor.network[node.text], FactorNode):
+        for node in expression.descendants():
+            if isinstance(editor.network.tables.get(node.text), FactorNode):
                 hint = "utilities add already" if old.role == "utility" else "potentials multiply already"
                 raise node.error(f"{node.text} is a {old.role}, so no formula can read it", hint)
         new = formula_node(old, expression, self.formula, editor.resolver)
@@ -87,10 +92,9 @@ class NodeLine(NamedTuple):
         parents = listed(parent.name for parent in node.parents)
         said = f"{node.name} is a {node.role}" + (f" of {parents}." if parents else ".")
         if self.body and None not in condition.values() and not (self.formula and parents):
-            (index,) = covered_rows(node, condition if parents else {})
+            (index,) = covered_rows(node, condition)
             said = f"{node.row_name(index)} = {payoff_text(node.entries[index])}"
-        missing = node.missing_entries
-        return f"{said}  ({counted(missing, node.noun)} to go)" if missing else said
+        return said + to_go(node.missing_entries, node.noun)
 
 
 def _term(editor: Editor, node: Node) -> Term:

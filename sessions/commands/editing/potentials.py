@@ -16,8 +16,8 @@ from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editing.arrows import refuse_as_new_name
+from probtui.sessions.commands.editing.declaring import variable_names
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.models import variable_names
 from probtui.sessions.commands.editing.node_lines import NodeLine
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node

@@ -22,8 +22,8 @@ from probtui.core.probability.factor import Factor
 from probtui.core.probability.factor_node import FactorNode
 from probtui.core.probability.names import Names
 from probtui.core.probability.standing import Standing
-from probtui.sessions.commands.editing.formulas import Values
 from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
+from probtui.sessions.language.function_values import Values
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event, respelled
 from probtui.sessions.language.utility_formulas import with_formula

@@ -5,15 +5,15 @@ from typing import NamedTuple
 from probtui.core.analysis.restating import Restatement, restated
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import printable, spelled
-from probtui.core.models.temporal import TemporalModel
+from probtui.core.models.temporal import TemporalModel, step_called
 from probtui.core.probability.draws import hand_with
 from probtui.core.probability.names import matching
 from probtui.core.probability.variable import NOW
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.declaring import variable_name
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.models import variable_name
-from probtui.sessions.commands.editing.states import Subject, follow
+from probtui.sessions.commands.editing.restating import Subject, follow
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
 
@@ -26,13 +26,13 @@ class Rename(NamedTuple):
     @staticmethod
     def parse(parser: Parser) -> "Rename":
         rest = parser.tokens[parser.position :]
-        joints = [token for token in rest[1:-2] if token.kind == "word" and token.text == "to"]
-        if not joints:
+        separators = [token for token in rest[1:-2] if token.kind == "word" and token.text == "to"]
+        if not separators:
             raise ProbError("expected a name, `to`, and a new name", "rename Rain to Sky, or rename Rain=none to dry")
-        if len(joints) > 1:
-            span = (joints[0].start, joints[-1].end)
+        if len(separators) > 1:
+            span = (separators[0].start, separators[-1].end)
             raise ProbError("either `to` could be the one between the names", 'put the names in "quotes"', span)
-        left, right = parser.part(rest[0].start, joints[0].start), parser.part(joints[0].end, rest[-1].start)
+        left, right = parser.part(rest[0].start, separators[0].start), parser.part(separators[0].end, rest[-1].start)
         name = variable_name(left)
         state = left.label("a state") if left.accept("=") else None
         new = right.label("a new name", (",", "=", "{", "}")) if state else variable_name(right)
@@ -73,11 +73,8 @@ class Rename(NamedTuple):
         hands = [hand_with(editor.network.names.hands, variable) for variable in subjects]
         if hands and hands[0] and hands.count(hands[0]) == len(hands):  # as one kind of thing in an urn
             subjects = dict(list(subjects.items())[:1])
-        if (
-            len(subjects) == 1
-            and not editor.resolver.find_variable(self.name)
-            and not _is_in_time(editor, self.name.text)
-        ):
+        is_variable = editor.resolver.find_variable(self.name) or step_called(editor.model, self.name.text)
+        if len(subjects) == 1 and not is_variable:
             ((variable, state),) = subjects.values()
             return Subject(editor, variable), state
         if self.name.text in editor.state.notebook.parameters and not editor.resolver.find_variable(self.name):
@@ -107,11 +104,6 @@ class Rename(NamedTuple):
         others = [variable.name for variable in editor.network.variables if variable.name not in subject.names]
         if isinstance(model, TemporalModel):
             others += [other for other in model.steps if other != subject.variable.name]
-        for found in matching(name, others):
-            raise ProbError(f"the name {others[found]} is taken", "choose another, or rename that one first")
+        if taken := matching(name, others):
+            raise ProbError(f"the name {others[taken[0]]} is taken", "choose another, or rename that one first")
         return name
-
-
-def _is_in_time(editor: Editor, name: str) -> bool:
-    model = editor.model
-    return isinstance(model, TemporalModel) and bool(matching(name, list(model.steps)))

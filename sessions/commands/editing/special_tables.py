@@ -17,6 +17,7 @@ from probtui.sessions.commands.editing.table_syntax import (
     Condition,
     as_one_world,
     echo,
+    to_go,
     typed_distribution,
     typed_numbers,
 )
@@ -43,7 +44,7 @@ def define_joint(editor: Editor, settings: Condition, right: Node, body: Body) -
             row, note = distribution([Fraction(1, len(blank.cases))] * len(blank.cases), blank.cases, blank.name)
         else:
             row, note = typed_distribution(typed_numbers(editor, body, blank.variables), body, blank.cases, blank.name)
-    replaced = [v.name for v in blank.variables if not editor.network[v.name].is_blank]
+    replaced = [variable.name for variable in blank.variables if not editor.network[variable.name].is_blank]
     _put_joint(editor, Joint(blank.variables, TypedRow.of(row)))
     instead = f", in place of the numbers of {listed(replaced)}" if replaced else ""
     return [f"Set the joint table {blank.name}{instead}.", *filter(None, [note])]
@@ -63,8 +64,7 @@ def _joint_cell(editor: Editor, world: dict[Variable, int], number: Node) -> lis
     with number.blamed():
         joint = joint.with_cell(world, editor.number(number))
     _put_joint(editor, joint)
-    missing = joint.missing_count
-    return [echo(joint.name, joint.cells) + (f"  ({counted(missing, 'cell')} to go)" if missing else "")]
+    return [echo(joint.name, joint.cells) + to_go(joint.missing_count, "cell")]
 
 
 def _put_joint(editor: Editor, joint: Joint) -> None:

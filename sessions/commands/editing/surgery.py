@@ -27,15 +27,15 @@ from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editing.arrow_costs import ranked_arrows
 from probtui.sessions.commands.editing.arrows import Arrows
+from probtui.sessions.commands.editing.declaring import variable_name
 from probtui.sessions.commands.editing.diagram_edits import knowledge_notes, refuse_reversing
 from probtui.sessions.commands.editing.draw_edits import without_draw
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
 from probtui.sessions.commands.editing.markov_edits import delete_node, remove_edge
-from probtui.sessions.commands.editing.models import variable_name
 from probtui.sessions.commands.editing.potentials import Edges
 from probtui.sessions.commands.editing.propagation import after_deleting
-from probtui.sessions.commands.editing.states import Subject, follow
+from probtui.sessions.commands.editing.restating import Subject, follow
 from probtui.sessions.commands.editing.surgery_report import (
     has_missing_rows,
     named_rows,
@@ -132,7 +132,8 @@ class Delete(NamedTuple):
             editor.adopt(after_deleting(editor.state, fewer.names, editor.notes), model.with_network(fewer))
             return editor.outcome(f"Deleted {name}. By symmetry, the other draws are distributed as they were.")
         for copy in reversed(subject.names):  # in time, its own transition goes first
-            refuse_wide(editor.tables_with(copy) if editor.network.children_of(copy) else (), f"deleting {name}")
+            if editor.network.children_of(copy):
+                refuse_wide(editor.tables_with(copy), f"deleting {name}")
             editor.refuse_unfinished_joint(editor.tables_with(copy))
             surgeries.append(without_variable(editor.network, editor.network[copy].variable, weighing_mode(context)))
             editor.network = surgeries[-1].after
@@ -230,9 +231,7 @@ class Reverse(NamedTuple):
         editor.network = reversal.after
 
         outcome = editor.outcome(*_reversal_notes(reversal))
-        if all(reversal.before[name].is_blank for name in names):
-            return outcome
-        if reversal.before[child.name].has_laws:
+        if all(reversal.before[name].is_blank for name in names) or reversal.before[child.name].has_laws:
             return outcome
         title = f"reverse {parent.name} → {child.name}"
         working = Working(lambda: reversal_steps(reversal, context.mode))

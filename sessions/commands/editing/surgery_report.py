@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from probtui.core.analysis.divergence import Divergence, divergence
-from probtui.core.analysis.surgery import Averaged, Surgery
+from probtui.core.analysis.surgery import Averaged, Basis, Surgery
 from probtui.core.base.errors import MissingRowError, ProbError, TooLargeError
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number
@@ -91,7 +91,9 @@ def surgery_outcome(
     answer = replace(outcome.answer, title=title, working=Working(steps))
     if bits is not None:
         rows = [Row(("divergence",), bits)]
-        answer = Numbers(title=title, working=answer.working, notes=answer.notes, rows=rows, display=Display(False))
+        answer = Numbers(
+            title=title, working=answer.working, notes=answer.notes, rows=rows, display=Display(bars=False)
+        )
     return outcome._replace(answer=answer, asked_in=context.state)
 
 
@@ -154,10 +156,12 @@ def _table_notes(children: Sequence[Averaged]) -> Iterator[str]:
             yield f"{child.new.name} is still a noisy-OR, and its leak now stands for {child.parent.name} too."
     if inexact := [child.new.name for child in children if child.new.cells.inexact and not child.old.cells.inexact]:
         yield hinted(f"The numbers of {listed(inexact)} are approximate", "`set arithmetic exact` would take longer")
-    for child in [child for child in children if child.rows_that_are("impossible")][:_MOST_TABLES_NAMED]:
-        rows = named_rows(child.new, child.rows_that_are("impossible"))
+    for rows in _rows_that_are("impossible", children)[:_MOST_TABLES_NAMED]:
         yield f"The case of {rows} cannot occur, so the old rows were averaged without regard to it."
-    if lacking := [
-        named_rows(child.new, child.rows_that_are("unknown")) for child in children if child.rows_that_are("unknown")
-    ]:
+    if lacking := _rows_that_are("unknown", children):
         yield hinted(f"Left missing, for want of numbers to weigh: {listed(lacking)}", "`undo` goes back")
+
+
+def _rows_that_are(basis: Basis, children: Sequence[Averaged]) -> list[str]:
+    """Named for each child that has any."""
+    return [named_rows(child.new, child.rows_that_are(basis)) for child in children if child.rows_that_are(basis)]

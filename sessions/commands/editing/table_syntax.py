@@ -1,8 +1,9 @@
-"""What stands right of the equals sign in `P(…) = …`, and the numbers that it gives."""
+"""The parts of `P(…) = …`: the rows that its left side covers, and the numbers that its right side gives."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
@@ -12,7 +13,7 @@ from probtui.core.probability.cells import Index, Row
 from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import CPD, distribution, proportions
 from probtui.core.probability.events import as_membership
-from probtui.core.probability.variable import Variable, world_count, worlds
+from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.language.constants import called_function
 from probtui.sessions.language.parser import Parser
@@ -83,11 +84,21 @@ def named_states(terms: Sequence[Term], node: Node) -> Condition:
     return settings
 
 
+def names_a_state(condition: Condition) -> bool:
+    """If so, the line gives only some of the rows."""
+    return any(state is not None for state in condition.values())
+
+
+def covered_worlds(condition: Condition) -> Iterator[dict[Variable, int]]:
+    """The last bare variable varies fastest."""
+    choices = (range(variable.size) if state is None else [state] for variable, state in condition.items())
+    return (dict(zip(condition, states)) for states in product(*choices))
+
+
 def covered_rows(table: CPD, condition: Condition) -> list[Index]:
-    """The rows that the line covers, the last bare parent varying fastest."""
-    bare = [parent for parent, state in condition.items() if state is None]
-    filled = ({**condition, **dict(zip(bare, states))} for states in worlds(bare))
-    return [tuple(world[parent] or 0 for parent in table.parents) for world in filled]
+    """A parent that the line does not name takes every state."""
+    unnamed = dict.fromkeys(parent for parent in table.parents if parent not in condition)
+    return [tuple(world[parent] for parent in table.parents) for world in covered_worlds(condition | unnamed)]
 
 
 def as_one_world(settings: Condition) -> dict[Variable, int]:
@@ -117,8 +128,10 @@ def typed_numbers(editor: Editor, body: Body, variables: Sequence[Variable]) -> 
 
 def flattened(node: Node, variables: Sequence[Variable]) -> list[Node]:
     """The items of a list, or of a list of lists. Each inner list has to cover all worlds of the last few variables."""
-    if node.kind != "list" or is_flat(node):
-        return list(node.parts) if node.kind == "list" else [node]
+    if node.kind != "list":
+        return [node]
+    if is_flat(node):
+        return list(node.parts)
     inner = [flattened(part, variables) for part in node.parts]
     sizes = {world_count(variables[first:]) for first in range(len(variables))}
     for part, items in zip(node.parts, inner):
@@ -134,3 +147,8 @@ def echo(name: str, row: Row) -> str:
     if len(row) > _ECHOED_CELLS:
         cells.append("…")
     return f"{name} = ⟨{', '.join(cells)}⟩"
+
+
+def to_go(missing: int, noun: str = "row") -> str:
+    """What follows the echo of a line, while its table is unfinished."""
+    return f"  ({counted(missing, noun)} to go)" if missing else ""

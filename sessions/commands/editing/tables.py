@@ -1,6 +1,5 @@
 """Typing numbers into tables: `P(…) = …`."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from probtui.core.base.numbers import ROUNDING, Number, is_formula, near_fractio
 from probtui.core.base.words import counted, listed, spelled
 from probtui.core.probability.cells import Cells, Index, Row, TypedCells, TypedRow
 from probtui.core.probability.cpd import CPD, RowSumError, check_size, covaried, with_cell
-from probtui.core.probability.spans import endless, is_open
+from probtui.core.probability.spans import refuse_endless
 from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
@@ -27,7 +26,9 @@ from probtui.sessions.commands.editing.table_syntax import (
     is_flat,
     named_state,
     named_states,
+    names_a_state,
     read_body,
+    to_go,
     typed_distribution,
     typed_numbers,
 )
@@ -59,6 +60,7 @@ class Define(NamedTuple):
     def define(self, editor: Editor) -> list[str]:
         """Returns the notes."""
         (left, right), body = self.head.parts, self.body
+        editor.refuse_counts(left)
         if body.kind == "call" and body.node.parts[0].text.lower() != "noisy_or":
             return _named_distribution(editor, left, right, body)
         if editor.network.names.has_continuous:
@@ -76,8 +78,7 @@ class Define(NamedTuple):
         child, state = named_state(terms[0], left)
         editor.refuse_other_roles(editor.network.tables.get(child.name) or CPD(child))
         condition = named_states(editor.resolver.terms(right.parts), right)
-        for variable in filter(is_open, (child, *condition)):
-            raise endless(variable, f"a table of numbers for {child.name} cannot cover them all")
+        refuse_endless((child, *condition), f"a table of numbers for {child.name} cannot cover them all")
         table = _with_parents(editor, editor.network[child.name], list(condition), body)
         if body.kind == "call":
             return special_tables.define_noisy_or(editor, table, {**condition, child: state}, body)
@@ -85,16 +86,9 @@ class Define(NamedTuple):
         with body.node.blamed():
             if body.kind == "cell":
                 return _cell(editor, table, condition, state, body)
-            indexes = covered_rows(table, condition)
-            is_column = body.kind == "list" and is_flat(body.node) and len(body.node.parts) == len(indexes)
-            if state is not None and is_column:
-                return _cells(editor, table, indexes, state, body.node.parts)
-            if state is not None and not (child.is_boolean and state == child.truth):
-                column = f"for one column, give {counted(len(indexes), 'number')}; " if len(indexes) > 1 else ""
-                raise left.error(
-                    "a row gives every state, so name only the variable", f"{column}write {child.name} left of the bar"
-                )
-            return _rows(editor, table, condition, body)
+            if state is None:
+                return _rows(editor, table, condition, body)
+            return _column(editor, table, condition, state, left, body)
 
 
 def refuse_soft_conditions(head: Node) -> None:
@@ -142,6 +136,19 @@ def _cell(editor: Editor, table: CPD, condition: Condition, state: int | None, b
         raise
 
 
+def _column(editor: Editor, table: CPD, condition: Condition, state: int, left: Node, body: Body) -> list[str]:
+    """A list, where the line names a state. `P(alarm) = <0.1, 0.9>` is a row, as alarm also names the variable."""
+    indexes = covered_rows(table, condition)
+    if body.kind == "list" and is_flat(body.node) and len(body.node.parts) == len(indexes):
+        return _cells(editor, table, indexes, state, body.node.parts)
+    if table.variable.is_boolean and state == table.variable.truth:
+        return _rows(editor, table, condition, body)
+    column = f"for one column, give {counted(len(indexes), 'number')}; " if len(indexes) > 1 else ""
+    raise left.error(
+        "a row gives every state, so name only the variable", f"{column}write {table.name} left of the bar"
+    )
+
+
 def _cells(editor: Editor, table: CPD, indexes: Sequence[Index], state: int, numbers: Sequence[Node]) -> list[str]:
     """The cell of one state in each of these rows: a column of the table."""
     typed = {}
@@ -154,7 +161,7 @@ def _cells(editor: Editor, table: CPD, indexes: Sequence[Index], state: int, num
 
 
 def _rows(editor: Editor, table: CPD, condition: Condition, body: Body) -> list[str]:
-    if body.kind == "uniform" and set(condition.values()) == {None}:
+    if body.kind == "uniform" and condition and not names_a_state(condition):
         editor.put(CPD(table.variable, table.parents, Cells.of(np.ones(table.shape, dtype=int))))
         return [f"Set the table of {table.name}."]
     indexes, size = covered_rows(table, condition), table.shape[-1]
@@ -215,7 +222,7 @@ def _hint_at_transposing(error: ProbError, table: CPD, numbers: Sequence[Number]
 
     if rows > 1 and not any(map(is_formula, numbers)) and any(map(columns_sum_to_one, (table.shape[-1], rows))):
         error.hint = "the columns do sum to 1: the table may need transposing"
-    elif table.parents and len(numbers) == math.prod(table.shape[:-1]):
+    elif table.parents and len(numbers) == world_count(table.parents):
         error.hint = f"{error.hint}; if you typed a column of the table, it needs transposing"
 
 
@@ -229,9 +236,6 @@ def _stored(
         said = f"Set {part} of the table of {table.name}."
     else:
         said = f"Set the table of {table.name}."
-    missing = (
-        math.prod(table.shape[:-1]) - len(table.cells.rows)
-        if isinstance(table.cells, TypedCells)
-        else table.missing_rows
-    )
-    return [f"{said}  ({counted(missing, 'row')} to go)" if missing else said, *notes]
+    if isinstance(table.cells, TypedCells):
+        return [said + to_go(world_count(table.parents) - len(table.cells.rows)), *notes]
+    return [said + to_go(table.missing_rows), *notes]

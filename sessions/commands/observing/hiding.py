@@ -6,9 +6,7 @@ from typing import NamedTuple
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed, spelled
 from probtui.core.document.answers import said
-from probtui.core.models.temporal import TemporalModel
-from probtui.core.probability.names import matching
-from probtui.core.probability.variable import NOW
+from probtui.core.models.temporal import step_called
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
@@ -47,9 +45,9 @@ class Unhide(NamedTuple):
 
 
 def _known_name(context: CommandContext, node: Node) -> str:
-    """A new name is refused: were a slip of the finger declared, the variable that was meant would stay in sight."""
-    if name := _at_every_time(context, node):
-        return name
+    """A new name is refused. If a misspelling were declared, the variable that was meant would not be hidden."""
+    if step := step_called(context.state.model, node.text):
+        return step.name
     try:
         variable = context.resolver.variable(node)
     except ProbError as error:
@@ -64,16 +62,8 @@ def _known_name(context: CommandContext, node: Node) -> str:
     return variable.name
 
 
-def _at_every_time(context: CommandContext, node: Node) -> str | None:
-    """`Weather[t]`, for a variable in time that is named so, or with no time."""
-    model = context.state.model
-    names = list(model.steps) if isinstance(model, TemporalModel) else []
-    found = matching(node.text.removesuffix(NOW), names)
-    return names[found[0]] + NOW if len(found) == 1 else None
-
-
 def _hidden_name(context: CommandContext, node: Node) -> str:
-    name = _at_every_time(context, node) or context.resolver.variable(node).name
+    name = (step_called(context.state.model, node.text) or context.resolver.variable(node)).name
     hidden = context.state.notebook.hidden
     if name not in hidden:
         raise node.error(f"{name} is not hidden", f"only {listed(hidden)} can be named here" if hidden else None)

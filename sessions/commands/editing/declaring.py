@@ -10,7 +10,7 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import BOOLEAN, REAL, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing import states as state_edits
+from probtui.sessions.commands.editing import restating
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.language.constants import exact
 from probtui.sessions.language.parser import Parser
@@ -19,7 +19,7 @@ from probtui.sessions.language.syntax import Node
 NAME_ENDS = (",", "in", "->", "<-", ":=", "{", "}", "=", "(", ")", "|", "<", ">", ":")
 _ECHOED_STATES = 8
 _REALS = ("R", "ℝ", "reals", "real")
-_FATES_OF_NUMBERS = ("keep", "erase")
+_KEEP_OR_ERASE = ("keep", "erase")
 
 
 def variable_name(parser: Parser) -> Node:
@@ -38,10 +38,8 @@ class Declare(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Declare":
-        *_, option, sign, value, _ = [parser.next, parser.next, *parser.tokens]
         is_capital = parser.ahead(-1).text == "Var"
-        has_option = option.text == "numbers" and sign.sign == "=" and value.text in _FATES_OF_NUMBERS
-        line = parser.part(parser.next.start, option.start) if has_option else parser
+        line, numbers = _without_option(parser)
         is_continuous = _ends_in_continuous(line)
         if is_continuous:
             line = line.part(line.next.start, line.tokens[-2].start)
@@ -54,7 +52,7 @@ class Declare(NamedTuple):
             raise line.label("an option").error("expected numbers=keep or numbers=erase")
         line.finish()
         parser.skip_rest()
-        return Declare(names, states, value.text if has_option else None, is_capital and not has_states)
+        return Declare(names, states, numbers, is_capital and not has_states)
 
     def run(self, context: CommandContext) -> Outcome:
         editor = Editor(context.state)
@@ -104,10 +102,18 @@ class Declare(NamedTuple):
         old = editor.network[names[-1]].variable if names[-1] in editor.network else None
         could_keep = old and old.states != new and not set(old.states).isdisjoint(new)
         if old and could_keep and (self.numbers or context.default("numbers", "keep", when_recorded="erase")) == "keep":
-            state_edits.restate(editor, state_edits.Subject(editor, old), new)
+            restating.restate(editor, restating.Subject(editor, old), new)
             return
         for variable in variables:
             editor.declare(variable)
+
+
+def _without_option(parser: Parser) -> tuple[Parser, str | None]:
+    """The line as far as a closing `numbers=…`, which would read as part of a name; and that option's value."""
+    match parser.tokens[:-1]:
+        case [*_, option, sign, value] if (option.text, sign.sign) == ("numbers", "=") and value.text in _KEEP_OR_ERASE:
+            return parser.part(parser.next.start, option.start), value.text
+    return parser, None
 
 
 def _ends_in_continuous(line: Parser) -> bool:

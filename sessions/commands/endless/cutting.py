@@ -19,6 +19,7 @@ from probtui.core.probability.cells import Index
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions import tails
 from probtui.core.probability.distributions.distribution import Discrete
+from probtui.core.probability.distributions.listed_values import listed_starts
 from probtui.core.probability.distributions.open_table import OpenTable, Unresolved
 from probtui.core.probability.distributions.table import NamedRow, Statement, whole_values
 from probtui.core.probability.events import Event
@@ -29,11 +30,9 @@ from probtui.core.probability.spans import CoarseError, Span, is_open, is_wide, 
 from probtui.core.probability.stages import cell_count
 from probtui.core.probability.standing import Standing
 from probtui.core.probability.variable import Variable, world_count
-from probtui.sessions.commands.editing.formulas import Values
-from probtui.sessions.commands.editing.listed_values import listed_starts
-from probtui.sessions.commands.editing.long_sums import running_table
-from probtui.sessions.commands.editing.table_syntax import covered_rows
 from probtui.sessions.language.distribution_calls import DistributionCall
+from probtui.sessions.language.function_values import Values
+from probtui.sessions.language.long_sums import running_table
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantities import state_value
 from probtui.sessions.language.resolver import Resolver
@@ -110,9 +109,9 @@ def cut_state(state: State, cut: Cut) -> State:
     assert isinstance(state.model, NetworkModel)
     model = state.model.with_network(_cut_network(state, cut))
     resolver = Resolver(model.names, parameters=state.notebook.parameters)
-    scenarios = {name: _followed(standing, resolver) for name, standing in state.notebook.scenarios.items()}
+    scenarios = {name: _standing_again(standing, resolver) for name, standing in state.notebook.scenarios.items()}
     notebook = state.notebook._replace(scenarios=scenarios)
-    return state._replace(model=model, evidence=_followed(state.evidence, resolver), notebook=notebook)
+    return state._replace(model=model, evidence=_standing_again(state.evidence, resolver), notebook=notebook)
 
 
 def _cut_network(state: State, cut: Cut) -> BayesNet:
@@ -195,7 +194,7 @@ class _Cutter:
     def _named(self, table: OpenTable, parents: Sequence[Variable]) -> OpenTable:
         named = table.named
         if any(map(is_open, parents)):
-            named = rows_of(table.variable, parents, table.stated, self._resolver(parents))
+            named = stated_rows(table.variable, parents, table.stated, self._resolver(parents))
         variable = self._variable(table.variable, [row.distribution for row in named.values()])
         return OpenTable(variable, parents, named, table.stated)
 
@@ -230,18 +229,17 @@ def _horizon(name: str, law: Discrete, cut: Cut) -> int:
     return last
 
 
-def rows_of(
+def stated_rows(
     variable: Variable, parents: Sequence[Variable], stated: Sequence[Statement], resolver: Resolver
 ) -> dict[Index, NamedRow]:
-    """Those that the lines give. Where an argument is a wide state, they give none."""
+    """The rows that these typed lines give. Where an argument is a wide state, they give none."""
     limits.DISTRIBUTION_ROWS.check(world_count(parents))
-    blank = CPD(variable, parents)
     rows: dict[Index, NamedRow] = {}
     values = None if is_open(variable) else set(whole_values(variable))
     for statement in stated:
         call = DistributionCall(Parser(statement.call(parents), resolver.parameters).arithmetic(), resolver)
         laws: dict[Index, Discrete] = {}
-        for index in covered_rows(blank, dict(zip(parents, statement.condition))):
+        for index in statement.rows(parents):
             world = {parents[place]: index[place] for place in statement.arguments}
             case = tuple(world.values())
             rows.pop(index, None)
@@ -258,22 +256,23 @@ def rows_of(
     return rows
 
 
-def _followed(standing: Standing, resolver: Resolver) -> Standing:
+def _standing_again(standing: Standing, resolver: Resolver) -> Standing:
     """What speaks of an endless variable is read again, as it was typed."""
     if not any(map(is_open, standing.horizon())):
         return standing
     observed = Observations(series=standing.observed.series)
     for event in standing.observed.others:
-        observed = observed.with_event(followed_event(event, resolver))
-    interventions = tuple(followed_intervention(item, resolver) for item in standing.interventions)
+        observed = observed.with_event(event_again(event, resolver))
+    interventions = tuple(intervention_again(item, resolver) for item in standing.interventions)
     return replace(standing, observed=observed, interventions=interventions)
 
 
-def followed_event(event: Event, resolver: Resolver) -> Event:
+def event_again(event: Event, resolver: Resolver) -> Event:
+    """The same event, in the states that the resolver has."""
     return resolver.event(parsed_event(str(event))) if any(map(is_open, event.variables)) else event
 
 
-def followed_intervention(item: Intervention, resolver: Resolver) -> Intervention:
+def intervention_again(item: Intervention, resolver: Resolver) -> Intervention:
     if not is_open(item.variable):
         return item
     variable = resolver.names.variable(item.variable.name)

@@ -15,7 +15,7 @@ from probtui.core.probability.distributions.tails import Stretch, log_mass
 from probtui.core.probability.query import Query
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable
-from probtui.sessions.commands.editing.cutting import Cut
+from probtui.sessions.commands.endless.cutting import Cut
 from probtui.sessions.language.constants import constant, is_constant
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event
@@ -94,13 +94,14 @@ def refuse_fast_growth(nodes: Sequence[Node], network: BayesNet) -> None:
 
     for node in filter(varies, nodes):
         function = node.parts[0].text.lower() if node.kind == "call" else ""
-        is_tower = (
-            node.kind == "power" and varies(node.parts[1]) and (varies(node.parts[0]) or not is_linear(node.parts[1]))
-        )
-        is_count = (
-            node.kind == "factorial" or function == "factorial" or (function == "perm" and varies(node.parts[-1]))
-        )
-        if is_tower or is_count or (function == "exp" and not is_linear(node.parts[1])):
+        if node.kind == "power":
+            base, exponent = node.parts
+            is_fast = varies(exponent) and (varies(base) or not is_linear(exponent))
+        elif function == "exp":
+            is_fast = not is_linear(node.parts[1])
+        else:
+            is_fast = "factorial" in (node.kind, function) or (function == "perm" and varies(node.parts[-1]))
+        if is_fast:
             raise node.error(
                 f"{node.text} may grow too fast to have a mean, and no finite sum can tell",
                 "give the variable a bound after the bar",

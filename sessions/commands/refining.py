@@ -17,13 +17,13 @@ from probtui.core.models.bayes_net import BayesNet, network_of
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.events import Event
 from probtui.core.probability.query import Query
-from probtui.core.probability.spans import CoarseError, Span, endless, is_open, is_wide, too_wide
+from probtui.core.probability.spans import CoarseError, Span, is_open, is_wide, refuse_endless, too_wide
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome, Runnable
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing import cutting
-from probtui.sessions.commands.editing.cutting import Cut
-from probtui.sessions.commands.editing.horizons import (
+from probtui.sessions.commands.endless import cutting
+from probtui.sessions.commands.endless.cutting import Cut
+from probtui.sessions.commands.endless.horizons import (
     agree,
     furthest_named,
     has_exponential,
@@ -32,7 +32,7 @@ from probtui.sessions.commands.editing.horizons import (
     standing_nodes,
     unsettled,
 )
-from probtui.sessions.commands.editing.open_tables import kept
+from probtui.sessions.commands.endless.shown_cut import state_after_edit
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.respelling import parsed_event
@@ -41,33 +41,20 @@ from probtui.sessions.language.syntax import Node
 from probtui.sessions.state import State
 from probtui.sessions.views.as_json import tabular
 
-# Any other command starts from the states that the panes show.
-_QUESTIONS = (
-    "query",
-    "check",
-    "walk",
-    "evidence",
-    "explain",
-    "impact",
-    "solve",
-    "decide",
-    "map",
-    "mpe",
-    "worlds",
-    "plot",
-    "function",
-)
+# The commands that start from the fewest states. Any other starts from those that the panes show.
+_COARSE = ("query", "check", "walk", "evidence", "explain", "impact", "solve", "decide", "worlds", "plot", "function")
 _BY_VALUE = ("sample", "inform")  # they tell every value of every variable apart
 _LISTINGS = ("posterior", "compare")
 _SURGERY = ("delete", "remove", "reverse")  # they work out new tables of numbers
-_BEST = ("map", "mpe")
-_REFUSED = {"merge": "its states cannot be merged", "loss": "a list cannot give a number for each"}  # if it is named
+_BEST = ("map", "mpe")  # as _COARSE, but the answer has to be a single value
 _LARGEST_REST = 1e-3  # of the probability, in the last row of a listing
 _LONGEST_LISTING = 400  # rows; past this the last one holds what it may
 _SHOWN_POWER = 14  # so that the note is true of a sum over several variables too
 
 
-class Unrolled(NamedTuple):
+class Refining(NamedTuple):
+    """A request that is run again on finer cuts, until one is fine enough."""
+
     request: Runnable
     command: str
 
@@ -87,7 +74,7 @@ class Unrolled(NamedTuple):
         if not is_edit or not after.model.names.has_open:
             return outcome
         try:
-            return outcome._replace(state=kept(after))
+            return outcome._replace(state=state_after_edit(after))
         except ProbError as error:
             if self.command in _SURGERY:
                 error.hint = "`forget` that variable first, and then give it a distribution or a formula afresh"
@@ -95,13 +82,14 @@ class Unrolled(NamedTuple):
 
     def _refuse(self, network: BayesNet, resolver: Resolver) -> None:
         """What needs a number for each state."""
-        for variable in filter(is_open, network.variables if self.command == "parameters" else ()):
-            raise endless(variable, "its numbers cannot be counted")
+        if self.command == "parameters":
+            refuse_endless(network.variables, "its numbers cannot be counted")
         nodes = self._nodes()
+        if self.command == "merge":
+            refuse_endless(_open_variables(nodes, resolver), "its states cannot be merged")
         lists = [node for node in nodes if node.kind in ("likelihood", "jeffrey") and node.parts[1].kind == "list"]
-        subjects = nodes if self.command in _REFUSED else [part for node in lists for part in node.descendants()]
-        for variable in _open_variables(subjects, resolver):
-            raise endless(variable, _REFUSED.get(self.command, _REFUSED["loss"]))
+        subjects = nodes if self.command == "loss" else [part for node in lists for part in node.descendants()]
+        refuse_endless(_open_variables(subjects, resolver), "a list cannot give a number for each")
 
     def _nodes(self) -> list[Node]:
         return [node for part in _parts(self.request) if isinstance(part, Node) for node in part.descendants()]
@@ -131,7 +119,7 @@ class Unrolled(NamedTuple):
             cut = cut.farther(network, [each.name for each in self._drawn_by_value(context.resolver)])
         elif self.command in _LISTINGS:
             cut = cut._replace(listed=everything)
-        elif self.command not in _QUESTIONS:
+        elif self.command not in (*_COARSE, *_BEST):
             with suppress(CoarseError, ImpossibleError):  # what is impossible there may be beyond a horizon
                 return self.request.run(context)
 
@@ -193,7 +181,8 @@ class Unrolled(NamedTuple):
         formulas = [table.formula for table in network.ancestral(named) if table.formula]
         nodes += [node for formula in formulas for node in parsed_event(formula).descendants()]
         refuse_fast_growth(nodes, network)
-        old, new = tabular(earlier) if earlier else None, tabular(answer)
+        old = tabular(earlier) if earlier else None
+        new = tabular(answer)
         if old is None or new is None:
             return new is None
         values = {row.key: row.value for row in new.rows}
@@ -228,9 +217,8 @@ def _open_variables(nodes: Sequence[Node], resolver: Resolver) -> list[Variable]
 
 def _refuse_open_ancestors(queries: Sequence[Query], state: State) -> None:
     named = [variable.name for query in queries for variable in query.under(state.evidence).horizon()]
-    for table in network_of(state.model).ancestral(named):
-        if is_open(table.variable):
-            raise endless(table.variable, "its cells cannot be varied one by one")
+    ancestors = network_of(state.model).ancestral(named)
+    refuse_endless((table.variable for table in ancestors), "its cells cannot be varied one by one")
 
 
 def _for_listing(cut: Cut, network: BayesNet, variable: Variable, rows: Sequence[Row]) -> Cut:
@@ -261,8 +249,8 @@ def _for_panes(queries: Sequence[Query], state: State) -> list[Query]:
         evidence = [item for item in query.evidence if not isinstance(item, Variable)]
         if any(is_open(item.variable) for item in query.soft):
             raise CoarseError([])
-        given = (cutting.followed_event(item, resolver) if isinstance(item, Event) else item for item in evidence)
-        settings = (cutting.followed_intervention(item, resolver) for item in query.interventions)
+        given = (cutting.event_again(item, resolver) if isinstance(item, Event) else item for item in evidence)
+        settings = (cutting.intervention_again(item, resolver) for item in query.interventions)
         return Query(tuple(map(variable, query.own_part.asked)), tuple(given), tuple(settings))
 
     try:

@@ -19,9 +19,8 @@ def listed_starts(laws: Sequence[Discrete], beyond: int) -> set[int]:
         return {start + step for start in (laws[0].first, beyond) for step in range(_LISTED_FORMULAS + 1)}
     stretches = set()
     for law in laws:
-        spread = math.sqrt(
-            -2 * _LISTED_DEPTH * as_float(law.variance)
-        )  # by Chernoff's bound, little lies further below
+        # By Chernoff's bound, little lies further below the mean than this.
+        spread = math.sqrt(-2 * _LISTED_DEPTH * as_float(law.variance))
         stretches.add((max(law.first, int(as_float(law.mean) - spread)), tails.horizon(law, _LISTED_DEPTH)))
         if beyond > as_float(law.mean) and beyond > law.first:
             stretches.add((beyond, tails.horizon(law, _LISTED_DEPTH, beyond)))
@@ -35,5 +34,6 @@ def listed_starts(laws: Sequence[Discrete], beyond: int) -> set[int]:
 
 
 def _round_width(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, … that is large enough."""
     unit = 10 ** max(math.floor(math.log10(max(least, 1))), 0)
     return next(int(unit * digit) for digit in (1, 2, 5, 10) if unit * digit >= least)

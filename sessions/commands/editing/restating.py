@@ -12,11 +12,10 @@ from probtui.core.learning.model import Learned
 from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import JointPart
-from probtui.core.models.temporal import TemporalModel
+from probtui.core.models.temporal import TemporalModel, step_called
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.events import Is
 from probtui.core.probability.factor_node import FactorNode
-from probtui.core.probability.names import matching
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import NOW, Variable
 from probtui.sessions.commands.editing.editor import Editor
@@ -38,12 +37,8 @@ class Subject:
 
     @staticmethod
     def named(editor: Editor, node: Node) -> "Subject":
-        model = editor.model
-        if isinstance(model, TemporalModel) and not editor.resolver.find_variable(node):
-            steps = list(model.steps)
-            for found in matching(node.text, steps)[:1]:
-                return Subject(editor, model.steps[steps[found]].variable)
-        return Subject(editor, editor.resolver.variable(node))
+        step = None if editor.resolver.find_variable(node) else step_called(editor.model, node.text)
+        return Subject(editor, step or editor.resolver.variable(node))
 
     @property
     def names(self) -> list[str]:
@@ -90,7 +85,8 @@ def restate(editor: Editor, subject: Subject, states: tuple[str, ...]) -> None:
     for name in filled:
         editor.notes.extend(_missing_rows(network[name], change))
     follow(editor, change, network)
-    for table in map(editor.network.__getitem__, filled):
+    for name in filled:
+        table = editor.network[name]
         if isinstance(table, FactorNode) and table.missing_entries:
             editor.notes.append(f"{table.name} lacks {counted(table.missing_entries, table.noun)}.")
 
@@ -106,11 +102,9 @@ def _missing_rows(table: CPD, change: Restatement) -> list[str]:
     known = [size - len(added) if axis in axes else size for axis, size in enumerate(table.shape[:-1])]
     count = math.prod(table.shape[:-1]) - math.prod(known)
     row = table.row_name(tuple(first))
-    return [
-        f"{table.name} lacks the row {row}."
-        if count == 1
-        else f"{table.name} lacks {counted(count, 'row')}, from {row} on."
-    ]
+    if count == 1:
+        return [f"{table.name} lacks the row {row}."]
+    return [f"{table.name} lacks {counted(count, 'row')}, from {row} on."]
 
 
 def _refuse_dropping(editor: Editor, subject: Subject, dropped: Sequence[int], states: Sequence[str]) -> None:
@@ -134,13 +128,13 @@ def _has_probability(editor: Editor, subject: Subject, state: int) -> bool:
     """Whether a number that was given makes the state possible."""
     for name in subject.names:
         table = editor.network[name]
-        is_given = any(row[state] is not None and row[state] != 0 for row in known_rows(table).values())
         if isinstance(table, JointPart):
-            cells = table.joint.take([state], len(table.parents))
-            is_given = any(cell is not None and cell != 0 for cell in cells.flat)
+            numbers = list(table.joint.take([state], len(table.parents)).flat)
+        else:
+            numbers = [row[state] for row in known_rows(table).values()]
+        if all(number is None or number == 0 for number in numbers):
+            continue
         follows_decision = any(above.role == "decision" for above in editor.network.ancestral([name]))
-        if is_given and (
-            subject.in_time or follows_decision or is_possible(editor.network, [Is.state(table.variable, state)])
-        ):
+        if subject.in_time or follows_decision or is_possible(editor.network, [Is.state(table.variable, state)]):
             return True
     return False

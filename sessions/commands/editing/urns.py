@@ -10,16 +10,16 @@ from probtui.core.base.words import counted, listed, printable, spelled
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.draws import CountTable, DrawTable, hand_with
+from probtui.core.probability.draws import CountTable, DrawTable
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Hand, Urn, names_text
-from probtui.core.probability.variable import Variable, world_count, worlds
+from probtui.core.probability.variable import Variable, world_count
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.commands.editing.declaring import range_states
 from probtui.sessions.commands.editing.draw_edits import count_table
 from probtui.sessions.commands.editing.editor import Editor
-from probtui.sessions.commands.editing.models import range_states
-from probtui.sessions.commands.editing.table_syntax import named_states
+from probtui.sessions.commands.editing.table_syntax import covered_worlds, named_states, to_go
 from probtui.sessions.language.constants import is_constant
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantities import Quantity
@@ -80,11 +80,10 @@ class Draw(NamedTuple):
             raise ProbError(f"the urn cannot depend on {endless[0]}, which has no last state", "cap it, with min(…)")
         limits.URN_CELLS.check(world_count(choosers) * len(self.entries))
         contents: dict[tuple[int, ...], Things] = {}
-        for case in worlds(choosers):
-            world = dict(zip(choosers, case))
-            if all(state in (None, world[variable]) for variable, state in condition.items()):
-                contents[case] = {kind: _count(kind, amounts[count], world) for kind, count in self.entries}
-                self._check_enough(sum(contents[case].values()), world)
+        for world in covered_worlds({chooser: condition.get(chooser) for chooser in choosers}):
+            things = {kind: _count(kind, amounts[count], world) for kind, count in self.entries}
+            self._check_enough(sum(things.values()), world)
+            contents[tuple(world.values())] = things
         return choosers, contents
 
     def _check_enough(self, things: int, world: Mapping[Variable, int]) -> None:
@@ -201,8 +200,10 @@ def _count(kind: str, amount: Quantity, world: Mapping[Variable, int]) -> int:
 def _put(editor: Editor, hand: Hand) -> None:
     """Any other hand that these draws were part of goes, and each count of them is worked out again."""
     before = editor.network
-    old_hands = [old for old in before.names.hands if {d.name for d in old.draws} & {d.name for d in hand.draws}]
-    names = {draw.name for each in (hand, *old_hands) for draw in each.draws}
+    new_names = {draw.name for draw in hand.draws}
+    old_hands = [old for old in before.names.hands if any(draw.name in new_names for draw in old.draws)]
+    old_names = [draw.name for old in old_hands for draw in old.draws]
+    names = new_names.union(old_names)
     counts = [table for table in before if isinstance(table, CountTable) and names.intersection(table.scope[:-1])]
     for table in before:
         if table.name in names or table in counts:
@@ -220,18 +221,15 @@ def _put(editor: Editor, hand: Hand) -> None:
         if again:
             editor.declare(again.variable)
             editor.put(again)
-    lost = [
-        d.name for old in old_hands for d in old.draws if hand_with([hand], editor.network[d.name].variable) is None
-    ]
-    if lost:
+    if lost := [name for name in old_names if name not in new_names]:
         editor.notes.append(f"{listed(lost)} can no longer be drawn from the old urn, and lost their numbers.")
 
 
 def _notes(hand: Hand) -> list[str]:
-    sizes = {sum(counts) for counts in hand.urn.contents.values()}
-    source = f"an urn that depends on {listed(v.name for v in hand.choosers)}" if hand.choosers else ""
-    source = source or counted(sizes.pop(), "thing")
+    if hand.choosers:
+        source = f"an urn that depends on {listed(chooser.name for chooser in hand.choosers)}"
+    else:
+        source = counted(sum(hand.urn.contents[()]), "thing")
     said = f"{names_text(hand.draws)}: {counted(len(hand.draws), 'draw')} from {source}, {hand.manner}."
-    if missing := world_count(hand.choosers) - len(hand.urn.contents):
-        said += f"  ({counted(missing, 'urn')} to go)"
+    said += to_go(world_count(hand.choosers) - len(hand.urn.contents), "urn")
     return [said, f"Each can be {listed(hand.kinds, 'or', _ECHOED_KINDS)}."]
