@@ -10,7 +10,8 @@ import probtui
 from benchmarks.timing import PROBTUI, header, output, process, row, seconds
 
 SYMBOLS = 4
-CASES = (("dense", 2, 100_000), ("dense", 10, 100_000), ("dense", 50, 100_000), ("left to right", 10, 100_000))
+STEPS = 100_000
+CASES = (*(("dense", size) for size in (2, 5, 10, 20, 50)), ("ring", 10), ("left to right", 10))
 WEATHER = """
 import json, sys, numpy as np
 from hmmlearn.hmm import CategoricalHMM
@@ -23,7 +24,8 @@ WORK = {"smooth": "model.predict_proba(seen)", "viterbi": "model.decode(seen)[1]
 
 
 def main(scratch):
-    header("model", "states", "steps", "smooth ms", "ratio", "ratio to scaling", "viterbi ms", "ratio", "observe ms")
+    smoothing, decoding = ("smooth ms", "ratio", "ratio to scaling"), ("viterbi ms", "ratio", "shown ms")
+    header("model", "states", *smoothing, *decoding, "observe ms")
     for case in CASES:
         row(*case, *in_one_process(scratch, *case))
     whole_processes(scratch)
@@ -42,7 +44,8 @@ def chances(rng, allowed):
 def models(kind, size):
     """The same one in a session and in hmmlearn."""
     rng, peer = np.random.default_rng(size), CategoricalHMM(size)
-    moves = np.ones((size, size)) if kind == "dense" else np.eye(size) + np.eye(size, k=1)
+    ring = np.eye(size) + np.roll(np.eye(size), 1, axis=1)
+    moves = {"dense": np.ones((size, size)), "ring": ring, "left to right": np.triu(ring)}[kind]
     peer.transmat_, peer.emissionprob_ = random_rows(rng, moves), random_rows(rng, np.ones((size, SYMBOLS)))
     (peer.startprob_,) = random_rows(rng, np.ones((1, size)))
 
@@ -60,10 +63,13 @@ def models(kind, size):
     return session, peer
 
 
-def in_one_process(scratch, kind, size, length):
-    """The evidence stands; each side then gives its array. hmmlearn works in logarithms unless told to scale."""
+def in_one_process(scratch, kind, size):
+    """The evidence stands; each side then gives its array. hmmlearn works in logarithms unless told to scale.
+
+    To show a best path also takes its probability given the evidence, and a comparison with smoothing.
+    """
     session, peer = models(kind, size)
-    seen, path = np.random.default_rng(0).integers(SYMBOLS, size=(length, 1)), scratch / "symbols.txt"
+    seen, path = np.random.default_rng(0).integers(SYMBOLS, size=(STEPS, 1)), scratch / "symbols.txt"
     path.write_text("\n".join(f"e{symbol}" for symbol in seen[:, 0]))
     observing = seconds(lambda: session.run(f"observe E[0..] from {path}").raise_if_failed(), 1)
 
@@ -71,26 +77,27 @@ def in_one_process(scratch, kind, size, length):
         return session.run("smooth X").to_numpy()
 
     def viterbi():
-        return session.run("viterbi X").rows[0].key
+        return session.run("viterbi X").to_numpy()
 
     assert np.allclose(smooth(), peer.predict_proba(seen), rtol=0, atol=1e-7)
-    best = np.array([int(state[1:]) for state in viterbi()])
+    best = viterbi()[:, 0]
     factors = [peer.startprob_[best[:1]], peer.transmat_[best[:-1], best[1:]], peer.emissionprob_[best, seen[:, 0]]]
     assert np.isclose(np.log(np.concatenate(factors)).sum(), peer.decode(seen)[0], rtol=1e-10)  # paths may tie
 
     smoothing, in_logs = seconds(smooth), seconds(lambda: peer.predict_proba(seen), 3)
     decoding, peer_decoding = seconds(viterbi, 3), seconds(lambda: peer.decode(seen), 3)
+    showing = seconds(lambda: repr(session.run("viterbi X")), 3)
     peer.implementation = "scaling"
     with np.errstate(all="ignore"):
         scaled = seconds(lambda: peer.predict_proba(seen))
     smoothing_cells = 1000 * smoothing, in_logs / smoothing, scaled / smoothing
-    return *smoothing_cells, 1000 * decoding, peer_decoding / decoding, 1000 * observing
+    return *smoothing_cells, 1000 * decoding, peer_decoding / decoding, 1000 * showing, 1000 * observing
 
 
 def whole_processes(scratch):
     """100,000 steps of the weather model."""
     path = str(scratch / "seen.txt")
-    (scratch / "seen.txt").write_text("\n".join(np.random.default_rng(0).choice(["yes", "no"], 100_000)))
+    (scratch / "seen.txt").write_text("\n".join(np.random.default_rng(0).choice(["yes", "no"], STEPS)))
     header("", "whole process s", "hmmlearn s", "ratio")
     for command, work in WORK.items():
         ours = (PROBTUI, "ask", "weather", f"observe Umbrella[0..] from {path}", f"{command} Weather", "--json")

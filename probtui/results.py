@@ -14,7 +14,7 @@ from probtui.core.base.words import listed
 from probtui.core.document.answers import Listing, without_working
 from probtui.core.document.step import Detail, Outline, Step, outline
 from probtui.core.probability.names import matching
-from probtui.core.probability.time_rows import TimeRows
+from probtui.core.probability.time_rows import PathRow, TimeRows
 from probtui.core.probability.variable import Variable
 from probtui.sessions.export.markdown import markdown, notebook_markdown
 from probtui.sessions.views import result
@@ -119,9 +119,14 @@ class Result(result.Result, Mapping[Key, Value]):
         return f"the rows are {listed(map(repr, self))}" if self.rows else "the answer has no rows"
 
     def to_numpy(self) -> Array:
-        """The values as floats, in order. `filter`, `predict` and `smooth` give a row for each time."""
+        """The values as floats, in order. `filter`, `predict` and `smooth` give a row for each time.
+
+        So does `viterbi`, with the number of each variable's state.
+        """
         self.raise_if_failed()
         rows = self.rows
+        if isinstance(rows, PathRow):
+            return rows.array.copy()
         values = rows.array if isinstance(rows, TimeRows) else np.array([row.value for row in rows], dtype=object)
         try:
             return values.astype(float)

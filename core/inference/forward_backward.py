@@ -1,5 +1,6 @@
 """Filtering, prediction and smoothing, by the forward–backward algorithm (Russell & Norvig, section 14.2)."""
 
+from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
 
@@ -8,9 +9,14 @@ import numpy as np
 from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.hidden_markov import HiddenMarkovModel
-from probtui.core.inference.scaled_floats import SCALED_FLOATS, can_be_scaled
+from probtui.core.inference.scaled_floats import (
+    LEAST_TRANSITION,
+    RAISED_FLOATS,
+    can_be_scaled,
+    is_unaffected_by_raising,
+)
 from probtui.core.inference.scan import Transitions, scan
-from probtui.core.inference.semiring import Matrix, Semiring
+from probtui.core.inference.semiring import LOGS, Matrix, Semiring
 from probtui.core.probability.evidence import Intervention
 
 
@@ -38,31 +44,45 @@ class Chain(HiddenMarkovModel):
     @cached_property
     def predicted(self) -> Array:
         """P(Xₜ | e₁:ₜ₋₁)."""
-        chain = self._in_plain_floats() or self
+        chain = self._for_filtering()
         return chain.ring.normalised(chain.forward_messages[0])
 
     @cached_property
     def filtered(self) -> Array:
         """P(Xₜ | e₁:ₜ)."""
-        chain = self._in_plain_floats() or self
+        chain = self._for_filtering()
         return chain.ring.normalised(chain.forward_messages[1])
 
-    def _in_plain_floats(self) -> "Chain | None":
-        """The same chain without logarithms, if no weight can underflow. It serves for beliefs, which are ratios.
+    def _for_filtering(self) -> "Chain":
+        """Floats need no check where every move is possible, since no state can then fall far behind."""
+        if self.exact or self.fixed:
+            return self
+        if min(_least_positive(self.prior), self.transitions.usual.min()) < LEAST_TRANSITION:
+            return self
+        return self._in_floats() or self
+
+    def _in_floats(self) -> "Chain | None":
+        """The same chain without logarithms, if floats hold its likelihoods. It serves for beliefs, which are ratios.
 
         It is not kept, so that an answer holds on to one array, not five.
         """
-        if self.exact or self.soft or self.fixed or len(self.measured_steps):
-            return None
-        least_chance = min(_least_positive(self.prior), self.transitions.usual.min())
-        least_log_likelihood = np.log([_least_positive(self.sensor_model(name)) for name in self.series]).sum()
-        if not can_be_scaled(least_chance, least_log_likelihood):
+        if self.exact:
             return None
         chain = copy(self)
         for in_logarithms in ("likelihoods", "ring_transitions", "forward_messages", "backward_messages"):
             vars(chain).pop(in_logarithms, None)
-        chain.ring = SCALED_FLOATS
-        return chain
+        chain.ring = RAISED_FLOATS
+        if self._is_weighed:
+            log_likelihoods = LOGS.scaled(self.likelihoods)
+            chain.likelihoods = np.exp(log_likelihoods)
+        else:  # the least that there can be
+            log_likelihoods = np.log([_least_positive(self.sensor_model(name)) for name in self.series]).sum()
+        return chain if can_be_scaled(log_likelihoods) else None
+
+    @property
+    def _is_weighed(self) -> bool:
+        """Whether some likelihoods are not from the sensors' tables. Those may be of any size, so floats scale them."""
+        return bool(self.soft or self.fixed or len(self.measured_steps))
 
     def later_evidence(self, step: int) -> list[Number]:
         """The books' backward message bₖ₊₁:ₜ = P(eₖ₊₁:ₜ | Xₖ), unscaled.
@@ -79,31 +99,43 @@ class Chain(HiddenMarkovModel):
     @cached_property
     def evidence_from(self) -> Array:
         """P(eₖ:ₜ | e₁:ₖ₋₁), in the ring's arithmetic."""
-        ring = self.ring
-        before, after = (ring.plus.reduce(messages, axis=1) for messages in self.forward_messages)
-        return np.asarray(ring.times.accumulate(ring.divide(after, before)[::-1])[::-1])
+        return np.asarray(self.ring.times.accumulate(self.evidence_at[::-1])[::-1])
+
+    @cached_property
+    def evidence_at(self) -> Array:
+        """P(eₖ | e₁:ₖ₋₁), in the ring's arithmetic."""
+        chain = self if self._is_weighed else self._for_filtering()
+        before, after = (chain.ring.plus.reduce(messages, axis=1) for messages in chain.forward_messages)
+        shares = np.asarray(chain.ring.divide(after, before))
+        return shares if chain is self else self.ring.weights(shares)
 
     @cached_property
     def smoothed(self) -> Array:
-        """FORWARD-BACKWARD: P(Xₖ | e₁:ₜ) = α f₁:ₖ × bₖ₊₁:ₜ."""
-        chain = self._in_plain_floats() or self
-        _, filtered = chain.forward_messages
-        return chain.ring.normalised(chain.ring.times(filtered, chain.backward_messages))
+        """FORWARD-BACKWARD: P(Xₖ | e₁:ₜ) = α f₁:ₖ × bₖ₊₁:ₜ. In floats, wherever they prove to be enough."""
+        if in_floats := self._in_floats():
+            with suppress(ImpossibleError):  # the true moves may come to a dead end sooner
+                joint = in_floats._forward_times_backward()
+                if is_unaffected_by_raising(joint):
+                    return in_floats.ring.normalised(joint)
+        return self.ring.normalised(self._forward_times_backward())
+
+    def _forward_times_backward(self) -> Array:
+        _, filtered = self.forward_messages
+        return np.asarray(self.ring.times(filtered, self.backward_messages))
 
     @cached_property
     def forward_messages(self) -> tuple[Array, Array]:
         """Before and after each step's own evidence, with one constant factor for both."""
         ring = self.ring
-        predicted = scan(forward, ring.weights(self.prior), self.likelihoods, self.ring_transitions, ring)
+        predicted = scan(forward, ring.message(self.prior), self.likelihoods, self.ring_transitions, ring)
         filtered = ring.times(predicted, self.likelihoods)
-        dead_ends = np.flatnonzero(filtered.max(axis=1) == ring.zero)
-        if dead_ends.size:
-            raise self._impossible_at(int(dead_ends[0]))
+        if filtered[-1].max() == ring.zero:  # a message of zeros is followed by nothing else
+            raise self._impossible_at(int(np.argmax(filtered.max(axis=1) == ring.zero)))
         return predicted, filtered
 
     @cached_property
     def backward_messages(self) -> Array:
-        ones = self.ring.weights(np.ones(self.size, dtype=int))  # nothing comes after the last step
+        ones = self.ring.message(np.ones(self.size, dtype=int))  # nothing comes after the last step
         transitions = self.ring_transitions.from_the_end(self.length)
         return scan(backward, ones, self.likelihoods[::-1], transitions, self.ring)[::-1]
 

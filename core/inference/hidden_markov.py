@@ -5,7 +5,7 @@ All the hidden variables of one time make one state of the chain.
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -163,11 +163,12 @@ class HiddenMarkovModel:
         """For each step and state, the probability of the evidence at that step. It is in the ring's arithmetic."""
         ring = self.ring
         unseen = np.ones(self.size, dtype=int)
-        found = np.full((self.length, self.size), ring.weights(unseen), order="F")
+        by_sensor = []
         for name, states in self.series.items():
             by_state = ring.weights(np.vstack([self.sensor_model(name), unseen]))  # UNKNOWN picks the last row
-            observed = found[: len(states)]
-            ring.times(observed, by_state.T.take(states, axis=1).T, out=observed)
+            to_the_end = np.pad(states, (0, self.length - len(states)), constant_values=UNKNOWN)
+            by_sensor.append(by_state.T.take(to_the_end, axis=1).T)
+        found = reduce(ring.times, by_sensor or [np.full((self.length, self.size), ring.weights(unseen), order="F")])
         for step in {self.step_of(variable) for variable in self._softened_or_set()}:
             if step < self.length:
                 found[step] = ring.weights(self._likelihood_at(step))

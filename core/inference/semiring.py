@@ -9,8 +9,10 @@ import numpy as np
 
 from probtui.core.base.numbers import Array, Number, from_log
 
-_FEW_WEIGHTS = 300  # for so few, one large call into numpy beats a call for each way into a state
+_FEW_WEIGHTS = 300  # for so few, the order of the axes in memory does not matter
+_CACHED_TERMS = 2**16  # while so many fit in the cache, one call into numpy beats a call for each way into a state
 _MOST_BLOCKED_TERMS = 600  # at each step; beyond so many, single steps are quicker than the matrix of a block
+_MOST_ROUNDS = 3  # after the first guess, where all that is left otherwise is to take single steps
 
 
 class Matrix:
@@ -66,6 +68,20 @@ class Semiring(NamedTuple):
         _, weights = transition.ways_in
         return bool(weights.size * len(transition.cells) <= _MOST_BLOCKED_TERMS)
 
+    def block_length(self, length: int, size: int) -> int:
+        """For a chain of that length, with so many states."""
+        return math.isqrt(length)
+
+    def rounds_of_guessing(self, transition: Matrix) -> int:
+        """How many are worth trying. A chain never forgets how far it has left a state behind."""
+        if not transition.is_irreducible:
+            return 0
+        return 1 if self.suits_block_matrices(transition) else _MOST_ROUNDS
+
+    @property
+    def in_logarithms(self) -> "Semiring":
+        return self
+
     @property
     def maximising(self) -> "Semiring":
         """With max in place of Σ."""
@@ -78,6 +94,13 @@ class Semiring(NamedTuple):
         with np.errstate(divide="ignore"):
             return np.asarray(np.log(chances.astype(float)))
 
+    def message(self, chances: Array) -> Array:
+        """Ordinary numbers as a first message."""
+        return self.weights(chances)
+
+    def matrix(self, weights: Array) -> Matrix:
+        return Matrix(weights, self.zero)
+
     def chances(self, weights: Array) -> Array:
         return weights if self.is_exact else np.asarray(np.exp(weights))
 
@@ -86,6 +109,14 @@ class Semiring(NamedTuple):
         if not self.is_exact:
             return weights
         return np.array([math.log(x.numerator) - math.log(x.denominator) if x else -math.inf for x in weights])
+
+    def from_logarithms(self, logarithms: Array) -> Array:
+        """Messages, from the logarithms of scaled ones."""
+        return logarithms
+
+    def rescale(self, messages: Array) -> Array | int:
+        """Keep them in range, in place, and give the power of 2 that each has lost. Logarithms need nothing."""
+        return 0
 
     def numbers(self, message: Array) -> list[Number]:
         """One message in ordinary numbers, even if they are too small for a float."""
@@ -97,15 +128,23 @@ class Semiring(NamedTuple):
         if messages.size <= _FEW_WEIGHTS:
             return np.asarray(self.plus.reduce(self.times(messages.take(sources, axis=-1), weights), axis=-2))
         columns, weights = messages.T.reshape(len(matrix.cells), -1), weights[..., None]
-        total = self.times(columns[sources[0]], weights[0])
-        for source, weight in zip(sources[1:], weights[1:]):
-            self.plus(total, self.times(columns[source], weight), out=total)
+        if weights.size * columns.shape[1] <= _CACHED_TERMS:
+            total = self.plus.reduce(self.times(columns[sources], weights))
+        else:
+            total = self.times(columns[sources[0]], weights[0])
+            for source, weight in zip(sources[1:], weights[1:]):
+                self.plus(total, self.times(columns[source], weight), out=total)
         return np.asarray(total.reshape(messages.T.shape).T)
 
     def scaled(self, messages: Array) -> Array:
-        """Each message over its largest weight, so that the numbers stay short. One of zeros stays as it is."""
+        """Each message over its scale, so that the numbers stay short. One of zeros stays as it is."""
+        return np.asarray(self.divide(messages, self.scales(messages)))
+
+    def scales(self, messages: Array) -> Array:
+        """The largest weight of each message, but never zero."""
         largest = messages.max(axis=-1, keepdims=True)
-        return np.asarray(self.divide(messages, np.where(largest == self.zero, self.one, largest)))
+        largest[largest == self.zero] = self.one
+        return np.asarray(largest)
 
     def normalised(self, messages: Array) -> Array:
         """Each message as ordinary probabilities that sum to 1."""

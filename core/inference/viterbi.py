@@ -6,10 +6,13 @@ import numpy as np
 
 from probtui.core.base.numbers import Array, Number, from_log, product
 from probtui.core.inference.forward_backward import Chain, forward
-from probtui.core.inference.scan import scan
+from probtui.core.inference.scan import SHORTEST_BLOCKED, scan
+from probtui.core.probability.observations import UNKNOWN
 
-_TIED_LOGARITHMS = 1e-12  # they differ by no more than rounding
+_TIED = 1e-12  # logarithms, or beliefs, that differ by no more than rounding
 _CELLS_AT_ONCE = 2**15  # these stay in the processor's cache
+_TRACE_SPACING = 100  # steps between the starts of traces that run side by side
+_LONGEST_TRACE = 1000  # steps; paths that have not merged by then may never do so
 
 
 class BestPath:
@@ -20,9 +23,26 @@ class BestPath:
         self.skipped = start - chain.start
         self.length = chain.length - self.skipped
         self._likelihoods = chain.likelihoods[self.skipped :]
-        # These refuse impossible evidence.
-        self._predicted, self._filtered = (messages[self.skipped :] for messages in chain.forward_messages)
         self._transitions = chain.ring_transitions.since(self.skipped)
+        if self.messages[-1].max() == chain.ring.zero:
+            chain.refuse_impossible()
+
+    @cached_property
+    def _first(self) -> Array:
+        """P(X | the evidence before) at the path's start, up to a constant.
+
+        Rounding decides between paths that tie, so this must be the filter's own message to the last digit. The
+        opening of the chain gives that, wherever the tables alone settle which arithmetic the scan takes.
+        """
+        chain, ring, moves = self.chain, self.chain.ring, self.chain.ring_transitions
+        is_dense = chain.prior.all() and chain.transitions.usual.all()
+        opening_will_do = self.skipped <= 1 and (is_dense or not ring.matrix(moves.usual).is_irreducible)
+        if opening_will_do and not chain.exact:
+            opening = chain.likelihoods[: self.skipped + SHORTEST_BLOCKED]
+            predicted = scan(forward, ring.message(chain.prior), opening, moves, ring)
+        else:
+            predicted, _ = chain.forward_messages
+        return np.asarray(predicted[self.skipped])
 
     @cached_property
     def messages(self) -> Array:
@@ -31,7 +51,7 @@ class BestPath:
         It is the weight of the best path to each state, up to a constant for each step.
         """
         ring = self.chain.ring.maximising
-        arriving = scan(forward, self._predicted[0], self._likelihoods, self._transitions, ring)
+        arriving = scan(forward, self._first, self._likelihoods, self._transitions, ring)
         return np.asarray(ring.times(self._likelihoods, arriving))
 
     @cached_property
@@ -50,12 +70,37 @@ class BestPath:
 
     @cached_property
     def states(self) -> Array:
+        is_long = self.length > _LONGEST_TRACE and not self._transitions.special
+        found = self._traced_side_by_side() if is_long else None
+        return self._traced_back() if found is None else found
+
+    def _traced_back(self) -> Array:
         """From the best last state, follow the pointers back."""
         path = [int(self.messages[-1].argmax())]
         pointers = self.pointers.ravel().data  # quick to index, with no list made for each step
         for row in reversed(range(0, len(pointers), self.chain.size)):
             path.append(pointers[row + path[-1]])
         return np.array(path[::-1])
+
+    def _traced_side_by_side(self) -> Array | None:
+        """The same path, from only the pointers that are followed. None if best paths are slow to merge.
+
+        Traces start at many steps, each from the best state there. A trace writes over those that started at earlier
+        steps, until it joins one. So what is left in the end leads back from the last step.
+        """
+        times, messages, ways_into = self.chain.ring.times, self.messages, self._transitions.usual.T
+        path = np.full(self.length, UNKNOWN)
+        steps = np.arange(self.length - 1, 0, -_TRACE_SPACING)
+        path[steps] = messages[steps].argmax(axis=1)
+        for _ in range(_LONGEST_TRACE):
+            earlier = steps - 1
+            states = times(messages[earlier], ways_into.take(path[steps], axis=0)).argmax(axis=1)
+            has_joined = states == path[earlier]
+            path[earlier] = states
+            steps = earlier[~has_joined & (earlier > 0)]
+            if not steps.size:
+                return path
+        return None
 
     @cached_property
     def _moves(self) -> Array:
@@ -71,23 +116,21 @@ class BestPath:
         scores = self.messages.copy(order="F")
         self.chain.ring.times(scores[:-1], self._moves, out=scores[:-1])
         best = scores.max(axis=1, keepdims=True)
-        good_enough = best if self.chain.exact else best - _TIED_LOGARITHMS
+        good_enough = best if self.chain.exact else best - _TIED
         return bool(((scores >= good_enough).sum(axis=1) > 1).any())
 
     @cached_property
     def _factors(self) -> Array:
         """P(xₜ | xₜ₋₁) P(eₜ | xₜ), along the path."""
         ring, path, steps = self.chain.ring, self.states, np.arange(self.length)
-        first = ring.divide(self._predicted[0, path[:1]], ring.plus.reduce(self._predicted[:1], axis=1))
+        first = ring.divide(self._first[path[:1]], ring.plus.reduce(self._first, keepdims=True))
         moves = np.concatenate([first, self._moves[steps[:-1], path[:-1]]])
         return np.asarray(ring.times(moves, self._likelihoods[steps, path]))
 
     @cached_property
     def probability(self) -> Number:
         """P(path | evidence) = Πₜ P(xₜ | xₜ₋₁) P(eₜ | xₜ) / P(eₜ | e₁:ₜ₋₁)."""
-        ring = self.chain.ring
-        before, after = ring.plus.reduce(self._predicted, axis=1), ring.plus.reduce(self._filtered, axis=1)
-        factors = ring.divide(self._factors, ring.divide(after, before))
+        factors = self.chain.ring.divide(self._factors, self.chain.evidence_at[self.skipped :])
         return product(factors) if self.chain.exact else from_log(float(factors.sum()))
 
     @property
@@ -113,4 +156,4 @@ class BestPath:
         """The steps at which some state is likelier, on its own, than the path's."""
         smoothed = self.chain.smoothed[self.skipped :]
         on_path = smoothed[np.arange(self.length), self.states]
-        return list(np.flatnonzero(smoothed.max(axis=1) > on_path).tolist())
+        return list(np.flatnonzero(smoothed.max(axis=1) > (on_path if self.chain.exact else on_path + _TIED)).tolist())

@@ -13,7 +13,7 @@ from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.numbers import Array
 from probtui.core.inference.forward_backward import backward, forward
 from probtui.core.inference.hidden_markov import HiddenMarkovModel, Series
-from probtui.core.inference.scaled_floats import LEAST_TRANSITION, SCALED_FLOATS, can_be_scaled
+from probtui.core.inference.scaled_floats import RAISED_FLOATS, can_be_scaled, is_unaffected_by_raising
 from probtui.core.inference.scan import Transitions, scan
 from probtui.core.inference.semiring import Semiring
 from probtui.core.learning.em import Parameters, Statistics
@@ -27,8 +27,6 @@ from probtui.core.probability.variable import BEFORE, NOW, Variable
 _PAIR_CELLS = 200_000  # of the posteriors of pairs of states, held at once
 _WORK_OF_A_PAIR = 30  # of states at one time, in the cells of a batch
 _WORK_OF_A_CHAIN = 600_000  # of setting one up
-_SHORTEST_RAISED = 1000  # steps; fewer are quick in logarithms too
-_ROUNDING = 1e-16  # a smaller share of a float is lost in any case
 
 
 class Smoothing(NamedTuple):
@@ -65,7 +63,7 @@ class Sequences:
         self.families = {table.name: table.family for table in template.network if table.name in names}
 
     def expect(self, parameters: Parameters) -> Statistics:
-        chain, states, pairs, log_likelihood = self._smooth_quickly(parameters.tables)
+        chain, states, pairs, log_likelihood = self.smooth(parameters.tables)
         template, now = self.template, chain.variables
         before = [Variable(variable.name.removesuffix(NOW) + BEFORE, variable.states) for variable in now]
         moves = Factor([*before, *now], pairs.reshape(chain.shape * 2))
@@ -86,25 +84,13 @@ class Sequences:
 
     def smooth(self, tables: Mapping[str, Array]) -> Smoothing:
         chain = self._chain_with(tables)
-        return self._forward_backward(chain, chain.transitions.usual)
-
-    def _smooth_quickly(self, tables: Mapping[str, Array]) -> Smoothing:
-        """Scaled floats need every move to be possible, so those of a left-to-right model are raised a little above 0.
-
-        The result stands if the raised moves are then expected too seldom to change any count.
-        """
-        chain = self._chain_with(tables)
-        moves = chain.transitions.usual
-        if chain.ring.is_exact or self.length < _SHORTEST_RAISED:
-            return self._forward_backward(chain, moves)
-        raised = np.maximum(moves, LEAST_TRANSITION)
-        if moves.min() < LEAST_TRANSITION and can_be_scaled(LEAST_TRANSITION, chain.likelihoods):
+        if not chain.exact and can_be_scaled(chain.likelihoods):
             with suppress(ImpossibleError):  # the true moves may come to a dead end sooner
-                found = self._forward_backward(chain, raised)
-                pairs = found.pairs * (moves / raised)
-                if (found.pairs - pairs).sum() * self.length < _ROUNDING * pairs.sum(axis=1).min():
-                    return found._replace(pairs=pairs)
-        return self._forward_backward(chain, moves)
+                found, joint = self._forward_backward(chain, np.exp(chain.likelihoods), RAISED_FLOATS)
+                if is_unaffected_by_raising(joint):
+                    return found
+        found, _ = self._forward_backward(chain, chain.likelihoods, chain.ring)
+        return found
 
     def _chain_with(self, tables: Mapping[str, Array]) -> HiddenMarkovModel:
         exact = next(iter(tables.values())).dtype == object
@@ -114,22 +100,23 @@ class Sequences:
         }
         return self._chain(self.template.with_network(self.template.network.replacing(current)), exact)
 
-    def _forward_backward(self, chain: HiddenMarkovModel, moves: Array) -> Smoothing:
-        ring, size = chain.ring, chain.size
-        likelihoods = chain.likelihoods
-        if not ring.is_exact and can_be_scaled(moves.min(), likelihoods):
-            ring, likelihoods = SCALED_FLOATS, ring.chances(likelihoods)
-        prior, transition, likelihoods = self._joined(chain, moves, likelihoods, ring)
+    def _forward_backward(
+        self, chain: HiddenMarkovModel, likelihoods: Array, ring: Semiring
+    ) -> tuple[Smoothing, Array]:
+        """With the product of the two messages at each step."""
+        size = chain.size
+        prior, transition, likelihoods = self._joined(chain, chain.transitions.usual, likelihoods, ring)
         transitions = Transitions(transition, {})
 
         predicted = scan(forward, prior, likelihoods, transitions, ring)
         filtered = ring.times(predicted, likelihoods)
         self._refuse_dead_ends(filtered == ring.zero)
-        later = scan(backward, ring.weights(np.ones(len(prior), dtype=int)), likelihoods[::-1], transitions, ring)[::-1]
+        later = scan(backward, ring.message(np.ones(len(prior), dtype=int)), likelihoods[::-1], transitions, ring)[::-1]
 
-        states = ring.normalised(ring.times(filtered, later))[:, :size]
+        joint = ring.times(filtered, later)
         pairs = _pair_posteriors(filtered, transition, ring.times(likelihoods, later), ring)[:size, :size]
-        return Smoothing(chain, states, pairs, self._log_likelihood(filtered[:, :size], predicted[:, :size], ring))
+        log_likelihood = self._log_likelihood(filtered[:, :size], predicted[:, :size], ring)
+        return Smoothing(chain, ring.normalised(joint)[:, :size], pairs, log_likelihood), joint
 
     def _log_likelihood(self, filtered: Array, predicted: Array, ring: Semiring) -> float:
         """Σₜ ln P(eₜ | e₁:ₜ₋₁), where each is the share of the prediction that agrees with the evidence."""
@@ -152,7 +139,7 @@ class Sequences:
             transition = np.vstack([np.column_stack([transition, np.ones(chain.size, dtype=int)]), prior])
             likelihoods = np.column_stack([likelihoods, ring.weights(np.zeros(self.length, dtype=int))])
             likelihoods[self.breaks] = ring.weights(np.append(np.zeros(chain.size, dtype=int), 1))
-        return ring.weights(prior), ring.weights(transition), likelihoods
+        return ring.message(prior), ring.weights(transition), likelihoods
 
     def _refuse_dead_ends(self, is_ruled_out: Array) -> None:
         dead_ends = np.flatnonzero(is_ruled_out.all(axis=1))

@@ -8,11 +8,12 @@ from itertools import combinations
 
 from probtui.core.base import limits
 from probtui.core.base.errors import ImpossibleError
+from probtui.core.base.lazy_sequence import LazySequence
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, approximate, is_formula
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import assignments, names_of
-from probtui.core.derivation.continuous.curves import LazyFigures, interval_figures, posterior_figures
+from probtui.core.derivation.continuous.curves import interval_figures, posterior_figures
 from probtui.core.derivation.continuous.mixtures import posterior_steps
 from probtui.core.derivation.continuous.probabilities import probability_steps
 from probtui.core.document.answers import Display, Json, Numbers, Working
@@ -91,7 +92,7 @@ def _probabilities(task: Task) -> Numbers:
     numbers = Numbers(
         rows=rows,
         notes=[_WITHIN_RANGE] if _assumes_a_range(hybrid, rows) else [],
-        figures=LazyFigures(partial(interval_figures, task.model, hybrid)),
+        figures=LazySequence(partial(interval_figures, task.model, hybrid)),
         working=Working(partial(probability_steps, hybrid, rows)),
     )
     return _with_quadrature_notes(numbers, hybrid)
@@ -129,7 +130,7 @@ def _moments(task: Task) -> Numbers:
         rows=rows,
         columns=columns,
         display=Display(bars=False),
-        figures=LazyFigures(partial(posterior_figures, task.model, hybrid, posteriors)),
+        figures=LazySequence(partial(posterior_figures, task.model, hybrid, posteriors)),
         notes=_description(mixture, task.mode) if mixture else _joint_description(list(posteriors.values())),
         fields=_fields(mixture) if mixture else {},
         working=Working(steps),

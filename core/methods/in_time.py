@@ -4,11 +4,12 @@ Prediction is filtering at times after the last observation.
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from probtui.core.base import limits, progress
+from probtui.core.base.lazy_sequence import LazySequence
 from probtui.core.base.numbers import Array
 from probtui.core.base.words import counted
 from probtui.core.derivation import conditions
@@ -27,7 +28,7 @@ from probtui.core.inference.viterbi import BestPath
 from probtui.core.models.temporal import at
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.observations import UNKNOWN
-from probtui.core.probability.time_rows import TimeRows
+from probtui.core.probability.time_rows import PathRow, TimeRows
 
 _SHOWN_ROWS = 200  # a few screens; the JSON has them all
 _NAMED_DISAGREEMENTS = 3
@@ -114,23 +115,31 @@ def most_likely_sequence(timeline: Timeline, names: Sequence[str], first: int) -
 
     board, path = TimeBoard(chain), BestPath(chain, first)
     states = dict(zip(chain.hidden, np.unravel_index(path.states, chain.shape)))
-    labels = (np.array(chain.template.steps[name].variable.states, dtype=object)[states[name]] for name in names)
-    key = tuple(reduce(lambda earlier, later: earlier + ", " + later, labels).tolist())
-
-    shown = " → ".join(key[:_SHOWN_ROWS])
-    ties = ["Another path is just as probable."] if path.has_tie else []
+    array = np.column_stack([states[name] for name in names])
     return Numbers(
         title=f"viterbi {subject}{given_text(timeline)}",
-        columns=[f"{subject}[{time}]" for time in range(first, first + path.length)],
-        rows=[Row(key, path.probability)],
-        figures=[f"{shown} …" if len(key) > _SHOWN_ROWS else shown],
-        notes=[*ties, *_disagreements(path)],
+        columns=LazySequence(lambda: [f"{subject}[{time}]" for time in range(first, first + path.length)]),
+        rows=PathRow(array, lambda: Row(_named(chain, names, array), path.probability)),
+        figures=[" → ".join(_named(chain, names, array[:_SHOWN_ROWS])) + (" …" if path.length > _SHOWN_ROWS else "")],
+        notes=LazySequence(partial(_path_notes, path)),
         display=Display(keyless=True),
         gist="best",
         working=_working(
             timeline, lambda: viterbi.derive(board, path), ViterbiTrellis(board, path, f"viterbi {subject}")
         ),
     )
+
+
+def _named(chain: Chain, names: Sequence[str], states: Array) -> tuple[str, ...]:
+    """`states` has a row for each time, and a column for each variable."""
+    variables = (chain.template.steps[name].variable for name in names)
+    labels = (np.array(variable.states, dtype=object)[column] for variable, column in zip(variables, states.T))
+    return tuple(reduce(lambda earlier, later: earlier + ", " + later, labels).tolist())
+
+
+def _path_notes(path: BestPath) -> list[str]:
+    ties = ["Another path is just as probable."] if path.has_tie else []
+    return [*ties, *_disagreements(path)]
 
 
 def _has_other_unknowns(chain: Chain, names: Sequence[str], first: int) -> bool:

@@ -14,8 +14,8 @@ import numpy as np
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ProbError, TooLargeError
 from probtui.core.base.functions.powers import sqrt
+from probtui.core.base.lazy_sequence import LazySequence
 from probtui.core.base.numbers import Array, approximate, decimal_text, is_formula
-from probtui.core.derivation.continuous.curves import LazyFigures
 from probtui.core.derivation.kalman.figures import band_plot
 from probtui.core.derivation.kalman.walk import KalmanWalk
 from probtui.core.derivation.kalman.working import KalmanBoard
@@ -148,7 +148,7 @@ def _by_time(title: str, known: Known, name: str, times: range, means: Array, va
         columns=["t", name],
         rows=TimeRows(times, MOMENTS, np.column_stack([means, variances])),
         display=Display(bars=False, most_rows=_SHOWN_ROWS),
-        closing=LazyFigures(plots),
+        closing=LazySequence(plots),
     )
 
 

@@ -1,9 +1,10 @@
 """An answer with a few numbers for each time. It is an array, and a row is made only when it is read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import overload
 
+from probtui.core.base.lazy_sequence import LazySequence
 from probtui.core.base.numbers import Array
 from probtui.core.probability.conditional import Row
 
@@ -35,3 +36,14 @@ class TimeRows(Sequence[Row]):
 
     def __hash__(self) -> int:
         return hash(self.times)
+
+
+class PathRow(LazySequence[Row]):
+    """The one row of a best path. `array[i, j]` is the number of the jth variable's state at the ith time."""
+
+    def __init__(self, array: Array, make: Callable[[], Row]) -> None:
+        super().__init__(lambda: [make()])
+        self.array = array
+
+    def __len__(self) -> int:
+        return 1

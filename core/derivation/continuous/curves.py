@@ -1,9 +1,7 @@
 """The figures of a continuous answer: its density, and the components of a mixture."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import overload
 
 import numpy as np
 
@@ -27,27 +25,6 @@ _MOST_CURVES = 6
 _MOST_LISTED_COMPONENTS = 16
 _WIDEST_FRACTION = 9  # characters
 _WIDEST_VIEW = 6  # times the posterior's own extent; beside a vaguer prior it would be a mere spike
-
-
-class LazyFigures(Sequence[Claim]):
-    """Made when they are first looked at, since a prior is a query of its own."""
-
-    def __init__(self, make: Callable[[], list[Claim]]) -> None:
-        self._make = make
-
-    @cached_property
-    def _figures(self) -> list[Claim]:
-        return self._make()
-
-    def __len__(self) -> int:
-        return len(self._figures)
-
-    @overload
-    def __getitem__(self, index: int) -> Claim: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Claim]: ...
-    def __getitem__(self, index: int | slice) -> Claim | Sequence[Claim]:
-        return self._figures[index]
 
 
 def density_plot(
