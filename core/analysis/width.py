@@ -8,9 +8,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
+from probtui.core.analysis.independence import graph_under
 from probtui.core.base.progress import report
 from probtui.core.inference import ordering
 from probtui.core.inference.ordering import Adjacency, Score, greedy_picks, interaction_graph, missing_edges
+from probtui.core.models.bayes_net import BayesNet
+from probtui.core.probability.events import separate
+from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
 Edge = tuple[Variable, Variable]
@@ -117,3 +121,14 @@ class EliminationGraph:
 
 def induced_width(cliques: Iterable[Clique]) -> int:
     return max((clique.width for clique in cliques), default=0)
+
+
+def elimination_graph(network: BayesNet, given: Query, variables: Sequence[Variable]) -> EliminationGraph:
+    """Over these variables, as elimination meets it under the conditions. A compound event is a factor too."""
+    graph = graph_under(network, given)
+    if graph.is_directed:
+        scopes = [table.family for table in graph]
+    else:
+        scopes = [(other, table.variable) for table in graph for other in table.parents]
+    _, compound = separate(given.hard_part.evidence)
+    return EliminationGraph(variables, [*scopes, *(event.variables for event in compound)], graph.is_directed)

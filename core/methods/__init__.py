@@ -3,5 +3,5 @@
 from probtui.core.base.lazy import on_first_use
 
 __getattr__ = on_first_use(
-    __name__, "derived", "evidence_probability", "hybrid_estimates", "hybrid_posteriors", "kalman"
+    __name__, "derived", "evidence_probability", "partition", "hybrid_estimates", "hybrid_posteriors", "kalman"
 )

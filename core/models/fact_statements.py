@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import Literal, NamedTuple, TypeAlias
 
+from probtui.core.base import limits
 from probtui.core.base.numbers import Number, board_text
 from probtui.core.probability.conditional import Conditional, Term, written
 from probtui.core.probability.events import Event, Is, mentioned
@@ -50,6 +51,28 @@ class Product(NamedTuple):
 
 
 Sum = tuple[Product, ...]
+
+
+def multiplied_out(left: Sum, right: Sum) -> Sum:
+    terms = [Product(a.coefficient * b.coefficient, (*a.factors, *b.factors)) for a, b in product(left, right)]
+    limits.FACT_DEGREE.check(max(len(term.factors) for term in terms))
+    return collected(terms)
+
+
+def collected(terms: Sequence[Product]) -> Sum:
+    """Like terms are added up, under the order of factors that came first."""
+    alike: dict[tuple[str, ...], Product] = {}
+    for term in terms:
+        key = tuple(sorted(map(str, term.factors)))
+        before = alike.get(key, term._replace(coefficient=Fraction(0)))
+        alike[key] = before._replace(coefficient=before.coefficient + term.coefficient)
+    limits.FACT_TERMS.check(len(alike))
+    return tuple(alike.values())
+
+
+def is_never_negative(terms: Sum) -> bool:
+    """No product of probabilities is above 1."""
+    return sum(term.coefficient for term in terms if term.coefficient < 0 or not term.factors) >= 0
 
 
 class Comparison(NamedTuple):

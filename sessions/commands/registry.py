@@ -75,7 +75,7 @@ TOPICS: dict[str, list[Command]] = {
         Command("scenario", "scenario [NAME | use NAME | drop NAME]", "Name the standing evidence and interventions; alone, list the scenarios.", "asking.scenarios.Scenario",
                 ["observe delayed", "scenario late", "retract", "scenario", "scenario use late", "scenario drop late"], takes="scenario", aliases=["scenarios"],
                 details="`use` makes a scenario's conditions the standing ones. To change a scenario, name it again."),
-        Command("compare", "compare [VARIABLE, … | P(…)] [top=]", "The scenarios side by side; alone, the variables that differ most.", "asking.scenarios.Compare",
+        Command("compare", "compare [VARIABLE, … | P(…)] [top=]", "The scenarios side by side; alone, the variables that differ most.", "asking.comparing.Compare",
                 ["observe delayed", "scenario late", "do Maintenance=yes", "scenario works", "compare Rain", "compare P(miss)", "compare"], takes="variable",
                 details="Standing evidence that has no name gets a column too. Evidence after a bar joins every scenario."),
         Command("impact", "impact P(…) [top=]", "Which observation matters: the answer now, less the answer without each.", "asking.what_if.Impact",

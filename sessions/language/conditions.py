@@ -43,7 +43,7 @@ class ConditionReader:
             else:
                 evidence.append(self._evidence(node, bare))
         evidence += [Jeffrey.of_events(variable, chances) for variable, chances in beliefs.items()]
-        query = Query((), _without_repeats(evidence), tuple(dict.fromkeys(interventions)))
+        query = Query((), without_repeats(evidence), tuple(dict.fromkeys(interventions)))
         query.refuse_rivals()
         return query
 
@@ -137,7 +137,7 @@ class ConditionReader:
         return left.parts[0]
 
 
-def _without_repeats(evidence: list[Variable | Evidence]) -> tuple[Variable | Evidence, ...]:
+def without_repeats(evidence: list[Variable | Evidence]) -> tuple[Variable | Evidence, ...]:
     """An event says nothing new the second time, but a second report does."""
     seen: set[Variable | Evidence] = set()
     kept = []

@@ -76,6 +76,21 @@ class Parser(Grammar):
             self.accept(",")
         return found
 
+    def independence(self) -> tuple[list[list[Node]], list[Node]]:
+        """The sides and the conditions of `A ⊥ B | C`. Some books put it all in brackets, or write ⊥⊥."""
+        signs = [token.sign for token in self.tokens[:-1]]
+        before = signs[: signs.index("⊥")] if "⊥" in signs else signs
+        is_bracketed = signs[-1] == ")" and before.count("(") > before.count(")") and self.accept("(")
+        sides = [self.events()]
+        while len(sides) == 1 or self.at("⊥"):
+            self.expect("⊥")
+            self.accept("⊥")
+            sides.append(self.events())
+        given = self.evidence()
+        if is_bracketed:
+            self.expect(")")
+        return sides, given
+
     def subjects(self, options: Collection[str]) -> list[Node]:
         """The names or queries, if any, that stand before a bar or one of these options."""
         at_option = self.at(*options) and self.ahead().sign == "="

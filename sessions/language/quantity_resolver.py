@@ -71,7 +71,9 @@ class QuantityResolver(Namer, ABC):
             if node not in self.answered:
                 raise node.error(f"{node.text} cannot stand here", "ask for it first, and type its value")
             return quantities.Quantity.constant(self.answered[node])
-        if self.is_parameter(node) and node.text in self.values:
+        if self.is_parameter(node):
+            if node.text not in self.values:
+                raise node.error(f"the parameter {node.text} needs a value here", f"give it one: let {node.text} = 1")
             return quantities.Quantity.constant(self.values[node.text])
         if variable and variable.truth is None:
             return _values_of(variable, node)

@@ -82,12 +82,6 @@ class TokenReader:
                 spans.append((token.start, token.end))
         return [] if any(token.sign == "(" for token in tokens) else spans
 
-    def is_enclosed_around(self, mark: str) -> bool:
-        """Whether brackets hold the whole statement that has this mark, as Koller and Friedman write (A ⊥ B | C)."""
-        signs = [token.sign for token in self.tokens[:-1]]
-        before_mark = signs[: signs.index(mark)] if mark in signs else signs
-        return signs[-1] == ")" and before_mark.count("(") > before_mark.count(")")
-
     def skip_rest(self) -> None:
         self.position = len(self.tokens) - 1
 

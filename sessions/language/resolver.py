@@ -164,7 +164,7 @@ class Resolver(QuantityResolver):
             if node.kind == "=":
                 return Is(variable, (), f"{spelled(variable.name)}={right.text}")
             return Is(variable, range(variable.size), f"{spelled(variable.name)} != {right.text}")
-        other = None if right.text in variable.states else self.find_variable(right)
+        other = None if right.text in variable.states or self.is_parameter(right) else self.find_variable(right)
         is_exact = other is not None and other.name == self._spelling(right)
         if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
             event = Is.state(variable, self.state(variable, right))

@@ -1,9 +1,7 @@
 """The value of a typed expression: one question, or arithmetic on several."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
-from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Term, equation
@@ -11,7 +9,7 @@ from probtui.core.base.function_table import CONSTANTS
 from probtui.core.derivation import calculation
 from probtui.core.document.answers import Numbers, Working
 from probtui.core.document.step import Detail, Step
-from probtui.core.methods import evidence_probability
+from probtui.core.methods import evidence_probability, partition
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.query import Query
 from probtui.sessions.commands.asking import statistics, utilities
@@ -25,108 +23,29 @@ _AUTOMATIC = Using()
 _MOST_SPELLED_OUT = 4  # observations in the title of P(evidence); more would not fit on a line
 
 
-class Question(NamedTuple):
-    """A kind of question that can stand alone or within arithmetic. Its answer's title is its symbol in the working."""
-
-    is_asked_by: Callable[[CommandContext, Node], bool]
-    answer: Callable[[CommandContext, Node, Using], Numbers]  # one row with no key, or else a table with columns
-
-
-def is_of_evidence(context: CommandContext, node: Node) -> bool:
-    """`P(evidence)` is the probability of the standing evidence, unless the model has that name."""
-    if node.kind != "probability" or node.parts[0].text != "evidence" or node.parts[1].parts:
-        return False
-    names = context.state.model.names
-    return not names.find_variables("evidence") and not names.find_states("evidence")
-
-
-def _of_evidence(context: CommandContext, node: Node, using: Using) -> Numbers:
-    evidence = context.state.evidence
-    if any(item.variable.is_continuous for item in evidence.soft):
-        raise node.error(
-            "a measurement has a density, and no probability", "retract it, and ask density(…) of its value"
-        )
-    if evidence.soft:
-        raise node.error("soft evidence has no probability of its own", "retract it")
-    if not evidence.observed:
-        raise node.error("nothing is observed", "`observe` adds standing evidence")
-    numbers = (
-        None if using.method else evidence_probability.of_long_sequence(context.state.model, evidence, context.mode)
-    )
-    numbers = numbers or using.ask(context, context.evidence_query())
-    return numbers if len(evidence) <= _MOST_SPELLED_OUT else replace(numbers, title=evidence_probability.TITLE)
-
-
-def _statistic(context: CommandContext, node: Node, using: Using) -> Numbers:
-    return statistics.answer(context, node, using, calculated)
-
-
-def _is_of_decisions(context: CommandContext, node: Node) -> bool:
-    if not is_of_decisions(node) or node.text in context.state.notebook.parameters:
-        return False
-    return node.kind == "statistic" or not context.resolver.find_variable(node)
-
-
-def _of_decisions(context: CommandContext, node: Node, using: Using) -> Numbers:
-    return utilities.answer(context, node, using)
-
-
-def _is_partition(context: CommandContext, node: Node) -> bool:
-    is_word = node.kind == "name" and node.text == "partition"
-    return is_word and node.text not in context.state.notebook.parameters and not context.resolver.find_variable(node)
-
-
-def _partition(context: CommandContext, node: Node, using: Using) -> Numbers:
-    if using.method:
-        raise node.error("partition is always found by elimination", "leave out `using`")
-    numbers: Numbers = import_module(f"{__package__}.partition").Partition(()).run(context).answer
-    return numbers
-
-
-# The first that a node asks is the one meant.
-QUESTIONS = (
-    Question(is_of_evidence, _of_evidence),
-    Question(_is_partition, _partition),
-    Question(_is_of_decisions, _of_decisions),
-    Question(lambda context, node: is_statistic(node), _statistic),
-    Question(lambda context, node: node.is_query, lambda context, node, using: using.ask(context, context.query(node))),
-)
-
-
-def _question(context: CommandContext, node: Node) -> Question | None:
-    return next((question for question in QUESTIONS if question.is_asked_by(context, node)), None)
-
-
-def queries_in(context: CommandContext, *expressions: Node) -> Iterator[Query]:
-    """Those that the expressions ask. A P(…) within one of them is soft evidence, and no query."""
-    for node in expressions:
-        if not _question(context, node):
-            yield from queries_in(context, *node.parts)
-            continue
-        _answer_within_events(context, node)
-        if node.kind == "statistic":
-            given = context.conditions.given(node.parts[-1].parts, bare=True).under(context.state.evidence)
-            named_variables = (context.resolver.find_variable(part) for part in node.descendants() if part != node)
-            yield given._replace(targets=tuple(dict.fromkeys(filter(None, named_variables))))
-        elif node.is_query and not is_of_evidence(context, node):
-            yield context.query(node)
-
-
-def _answer_within_events(context: CommandContext, node: Node, is_compared: bool = False) -> None:
-    """So that the resolver can read P(X > E[X]), in which E[X] is just a number."""
-    if not is_compared or node.kind != "statistic":
-        for part in node.parts:
-            _answer_within_events(context, part, is_compared or node.kind in COMPARISONS)
-    elif node not in context.resolver.answered and not context.resolver.find_variable(node):
-        context.resolver.answered[node] = single(context.supposing(context.state), node).value
-
-
 def calculated(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:
-    question = _question(context, node)
-    if not question:
+    """One row with no key, or else a table with columns."""
+    if not _is_question(context, node):
         return _arithmetic(context, node, using)
     _answer_within_events(context, node)
-    return question.answer(context, node, using)
+    if is_of_evidence(context, node):
+        return _of_evidence(context, node, using)
+    if node.is_query:
+        return using.ask(context, context.query(node))
+    if is_of_decisions(node):
+        return utilities.answer(context, node, using)
+    if is_statistic(node):
+        return statistics.answer(context, node, using, calculated)
+    if using.method:
+        raise node.error("partition is always found by elimination", "leave out `using`")
+    return partition.partition_function(context.required_model(), context.given(), context.mode)
+
+
+def _is_question(context: CommandContext, node: Node) -> bool:
+    """A bare `MEU` or `partition` is one, unless something has been given that name."""
+    if node.kind == "name" and node.text in ("MEU", "partition"):
+        return node.text not in context.state.notebook.parameters and not context.resolver.find_variable(node)
+    return node.is_query or is_statistic(node)
 
 
 def single(context: CommandContext, node: Node, using: Using = _AUTOMATIC) -> Numbers:
@@ -147,11 +66,60 @@ def _whole_table(node: Node, column: str) -> ProbError:
     return node.error(f"{node.text} is a whole table, and one number is needed here", f"give {column} a state")
 
 
+def queries_in(context: CommandContext, *expressions: Node) -> Iterator[Query]:
+    """Those that the expressions ask. A P(…) within one of them is soft evidence, and no query."""
+    for node in expressions:
+        if not _is_question(context, node):
+            yield from queries_in(context, *node.parts)
+            continue
+        _answer_within_events(context, node)
+        if node.kind == "statistic":
+            given = context.conditions.given(node.parts[-1].parts, bare=True).under(context.state.evidence)
+            named_variables = (context.resolver.find_variable(part) for part in node.descendants() if part != node)
+            yield given._replace(targets=tuple(dict.fromkeys(filter(None, named_variables))))
+        elif node.is_query and not is_of_evidence(context, node):
+            yield context.query(node)
+
+
+def _answer_within_events(context: CommandContext, node: Node, is_compared: bool = False) -> None:
+    """So that the resolver can read P(X > E[X]), in which E[X] is just a number."""
+    if not (is_compared and node.kind == "statistic"):
+        for part in node.parts:
+            _answer_within_events(context, part, is_compared or node.kind in COMPARISONS)
+    elif node not in context.resolver.answered and not context.resolver.find_variable(node):
+        context.resolver.answered[node] = single(context.supposing(context.state), node).value
+
+
+def is_of_evidence(context: CommandContext, node: Node) -> bool:
+    """`P(evidence)` is the probability of the standing evidence, unless the model has that name."""
+    if node.kind != "probability" or node.parts[0].text != "evidence" or node.parts[1].parts:
+        return False
+    names = context.state.model.names
+    return not names.find_variables("evidence") and not names.find_states("evidence")
+
+
+def _of_evidence(context: CommandContext, node: Node, using: Using) -> Numbers:
+    evidence = context.state.evidence
+    if any(item.variable.is_continuous for item in evidence.soft):
+        raise node.error(
+            "a measurement has a density, and no probability", "retract it, and ask density(…) of its value"
+        )
+    if evidence.soft:
+        raise node.error("soft evidence has no probability of its own", "retract it")
+    if not evidence.observed:
+        raise node.error("nothing is observed", "`observe` adds standing evidence")
+    numbers = None
+    if not using.method:
+        numbers = evidence_probability.of_long_sequence(context.state.model, evidence, context.mode)
+    numbers = numbers or using.ask(context, context.evidence_query())
+    return numbers if len(evidence) <= _MOST_SPELLED_OUT else replace(numbers, title=evidence_probability.TITLE)
+
+
 def _arithmetic(context: CommandContext, node: Node, using: Using) -> Numbers:
     parts: dict[str, Numbers] = {}
 
     def leaf(part: Node) -> Worked:
-        if not _question(context, part):
+        if not _is_question(context, part):
             _refuse_hidden_constant(context, part)
             return named(part, context.state.notebook.parameters)
         numbers = single(context, part, using)
@@ -175,23 +143,24 @@ def _arithmetic(context: CommandContext, node: Node, using: Using) -> Numbers:
 
 def _refuse_hidden_constant(context: CommandContext, node: Node) -> None:
     """A variable called e or pi takes the name from the constant."""
-    if node.text not in CONSTANTS or node.text in context.state.notebook.parameters:
-        return
-    if any(variable.name == node.text for variable in context.state.model.names.find_variables(node.text)):
+    is_constant = node.text in CONSTANTS and node.text not in context.state.notebook.parameters
+    if is_constant and context.state.model.names.has_variable(node.text):
         raise node.error(f"{node.text} is a variable here, and a number is needed", "for the constant e, write exp(1)")
 
 
 def _symbol(numbers: Numbers) -> Term:
+    """An answer's title, as it stands in the working of the arithmetic."""
     title = str(numbers.title)
     if title.startswith("E[") and title.endswith("]"):
         return Term("E", (title.removeprefix("E[").removesuffix("]"),), value=numbers.value, brackets="[]")
     name, bracket, inside = title.partition("(")
     if bracket and name.isalpha() and inside.endswith(")"):
         return Term(name, (inside.removesuffix(")"),), value=numbers.value)
-    return Term(str(numbers.title), value=numbers.value)
+    return Term(title, value=numbers.value)
 
 
 def _step(numbers: Numbers) -> Step:
-    working = numbers.working
-    expand = (lambda: calculation.reasons_among(working.steps)) if working and working.derive else None
-    return Step("", [equation(_symbol(numbers), numbers.value)], expand, Detail.KEY)
+    claims, working = [equation(_symbol(numbers), numbers.value)], numbers.working
+    if not working or not working.derive:
+        return Step("", claims, None, Detail.KEY)
+    return Step("", claims, lambda: calculation.reasons_among(working.steps), Detail.KEY)

@@ -14,7 +14,7 @@ from probtui.core.models.model import Model
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.names import Names
 from probtui.core.probability.variable import Variable
-from probtui.sessions.commands.asking.fact_lines import FactLine, parse_fact
+from probtui.sessions.commands.asking.fact_lines import FactLine, Independences, parse_fact
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.language.parser import Parser
@@ -50,12 +50,14 @@ class Given(NamedTuple):
             facts = before.with_network(network).with_facts(statements)
         if context.state.evidence:
             refuse_impossible(facts, context.state.evidence, ())
-        sentences = [f"Given {listed(map(str, statements))}.", self.line.reading(resolver)]
+        sentences = [f"Given {listed(map(str, statements))}."]
+        if isinstance(self.line, Independences):
+            sentences += self.line.reading(resolver)
         if new := network.variables[len(before.network) :]:
             sentences.append(f"New: {listed(variable.name for variable in new)}.")
         if facts.is_consistent is None:
             sentences.append("It could not be decided whether the facts agree with one another.")
-        return Outcome(said(" ".join(filter(None, sentences))), context.state._replace(model=facts))
+        return Outcome(said(" ".join(sentences)), context.state._replace(model=facts))
 
 
 def _as_facts(model: Model) -> Facts:

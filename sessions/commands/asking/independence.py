@@ -26,11 +26,12 @@ from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.conditional import Conditional, Term
 from probtui.core.probability.draws import OfDraws
 from probtui.core.probability.events import And, Event, separate
-from probtui.core.probability.evidence import Evidence, Intervention, Likelihood
+from probtui.core.probability.evidence import Evidence, Intervention
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
+from probtui.sessions.language.conditions import without_repeats
 from probtui.sessions.language.constants import items
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node
@@ -43,14 +44,10 @@ class Independence(NamedTuple):
 
     @staticmethod
     def parse(parser: Parser) -> "Independence":
-        is_bracketed = parser.is_enclosed_around("⊥") and parser.accept("(")
-        left = parser.events()
-        parser.expect("⊥")
-        parser.accept("⊥")
-        request = Independence(left, parser.events(), parser.evidence())
-        if is_bracketed:
-            parser.expect(")")
-        return request
+        (left, right, *others), given = parser.independence()
+        if others:
+            raise others[0][0].error("a question of independence has two sides", "as in A ⊥ B, C")
+        return Independence(left, right, given)
 
     def run(self, context: CommandContext) -> Outcome:
         reader, model = GraphReader(context), context.state.model
@@ -60,8 +57,8 @@ class Independence(NamedTuple):
         whole = given._replace(targets=(*left, *right))
         network = model.graph_for(whole) if isinstance(model, InfluenceDiagram) else graph_of(model, whole.horizon())
         _, compound = separate(given.observed)
-        names_values = any(isinstance(term, Event) for term in (*left, *right, *typed.evidence))
-        if not (isinstance(model, Facts) or compound or names_values):
+        has_events = compound or any(isinstance(term, Event) for term in (*left, *right, *typed.evidence))
+        if not has_events and not isinstance(model, Facts):  # the graph speaks only of whole variables
             first, second = Conditional(left).targets, Conditional(right).targets
             _refuse_repeats((*first, *second), given)
             if not rests_on_a_joint_table(network, whole):
@@ -130,7 +127,10 @@ def _in_graph(network: BayesNet, left: Sequence[Variable], right: Sequence[Varia
 
 
 class GraphReader:
-    """Here a variable's own name is the variable, even in lower case; and so is any name, if there are no numbers."""
+    """Reads names in a question about the graph, where `rain` is a variable and not the event that it is true.
+
+    That goes for a name spelled exactly, and for any spelling if the model has no numbers.
+    """
 
     def __init__(self, context: CommandContext) -> None:
         self.context = context
@@ -153,9 +153,7 @@ class GraphReader:
             part = Query((), (variable,)) if variable else self.context.conditions.given([node], bare=True)
             evidence += part.evidence
             interventions += part.interventions
-        reports = [item for item in evidence if isinstance(item, Likelihood)]  # only these count a second time
-        others = dict.fromkeys(item for item in evidence if not isinstance(item, Likelihood))
-        return Query((), (*others, *reports), tuple(dict.fromkeys(interventions)))
+        return Query((), without_repeats(evidence), tuple(dict.fromkeys(interventions)))
 
     def _variable(self, node: Node) -> Variable | None:
         variable = self.context.resolver.find_variable(node)

@@ -1,4 +1,4 @@
-"""Asking for probabilities."""
+"""A line that asks, such as `P(Rain | delayed)` or `E[Sum] / 2`; and `steps`, which shows its working."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Evaluate(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         try:
             return self._answer(context)
-        except BareQuantityError as error:
+        except BareQuantityError as error:  # as in P(Red + Blue)
             return unnamed.run_with_quantity(self, context, error)
 
     def _answer(self, context: CommandContext) -> Outcome:

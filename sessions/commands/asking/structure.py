@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from probtui.core.analysis.independence import graph_under
 from probtui.core.analysis.separating import Separating
-from probtui.core.analysis.width import HEURISTICS, EliminationGraph
+from probtui.core.analysis.width import HEURISTICS, EliminationGraph, elimination_graph
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import listed, spelled
 from probtui.core.decisions.diagram import InfluenceDiagram
@@ -38,7 +38,7 @@ _Kind = TypeVar("_Kind", bound=Answer)
 _SIDES = "write `separate A, B`, or with sets `separate {A, B}, {C}`"
 
 
-class _Setting(NamedTuple):
+class _GraphQuestion(NamedTuple):
     """The network that a line is about, with its conditions."""
 
     network: BayesNet
@@ -46,17 +46,17 @@ class _Setting(NamedTuple):
     notes: Sequence[str]
 
     @staticmethod
-    def of(context: CommandContext, conditions: Sequence[Node], about: Sequence[Variable] = ()) -> "_Setting":
+    def of(context: CommandContext, conditions: Sequence[Node], about: Sequence[Variable] = ()) -> "_GraphQuestion":
         model = context.required_model()
         typed = GraphReader(context).conditions(conditions)
-        for variable in set(about).intersection(typed.own_part.contexts):
-            raise ProbError(f"{variable.name} is named twice", "what is asked about cannot also be given")
+        if repeated := [variable.name for variable in about if variable in typed.own_part.contexts]:
+            raise ProbError(f"{repeated[0]} is named twice", "what is asked about cannot also be given")
         context.queries.append(typed)
         given = typed.under(context.state.evidence)
         network = graph_of(model, given._replace(targets=tuple(about)).horizon())
-        return _Setting(network, given, cut_notes(network, given.interventions))
+        return _GraphQuestion(network, given, cut_notes(network, given.interventions))
 
-    def over_all_times(self, context: CommandContext) -> "_Setting":
+    def over_all_times(self, context: CommandContext) -> "_GraphQuestion":
         """For a question about every variable, of which a model in time has no end."""
         model = context.state.model
         if not isinstance(model, TemporalModel):
@@ -100,14 +100,15 @@ class Separate(NamedTuple):
             if not side:
                 raise node.error("each side needs a variable", _SIDES)
         left, right = map(names_of, sides)
-        for name in filter(right.__contains__, left):
-            raise self.right.error(f"{name} is named twice", "the two sides must differ")
-        setting = _Setting.of(context, self.conditions, [*sides[0], *sides[1]])
-        setting.refuse_joint_table([*sides[0], *sides[1]])
-        separating = Separating(setting.network, setting.given, context.state.notebook.hidden)
+        if repeated := [name for name in left if name in right]:
+            raise self.right.error(f"{repeated[0]} is named twice", "the two sides must differ")
+        both = [*sides[0], *sides[1]]
+        asked = _GraphQuestion.of(context, self.conditions, both)
+        asked.refuse_joint_table(both)
+        separating = Separating(asked.network, asked.given, context.state.notebook.hidden)
         answer = separator_listing(separating, left, right)
         answer = replace(answer, faults_of=partial(separator_faults, separating, left, right))
-        return Outcome(setting.titled(answer, f"separate {_side_text(left)}, {_side_text(right)}"))
+        return Outcome(asked.titled(answer, f"separate {_side_text(left)}, {_side_text(right)}"))
 
 
 def _variables(context: CommandContext, nodes: Iterable[Node]) -> tuple[Variable, ...]:
@@ -129,21 +130,21 @@ class Independences(NamedTuple):
 
     def run(self, context: CommandContext) -> Outcome:
         subjects = _variables(context, self.subjects)
-        setting, names = _Setting.of(context, self.conditions, subjects), names_of(subjects)
-        setting.refuse_joint_table()
-        separating = Separating(setting.network, setting.given, context.state.notebook.hidden)
+        asked, names = _GraphQuestion.of(context, self.conditions, subjects), names_of(subjects)
+        asked.refuse_joint_table()
+        separating = Separating(asked.network, asked.given, context.state.notebook.hidden)
         if len(names) > 1:
             pairs, count = separating.unjoined_pairs(names)
         else:
-            setting = setting.over_all_times(context)
-            known = names_of(_observed(setting.given))
-            unobserved = [name for name in setting.network.tables if name not in known]
+            asked = asked.over_all_times(context)
+            known = names_of(_observed(asked.given))
+            unobserved = [name for name in asked.network.tables if name not in known]
             pairs, count = separating.unjoined_pairs(unobserved, *names)
         answer = independence_listing(separating, pairs, count)
         answer = replace(answer, faults_of_rows=partial(independence_faults, separating, answer))
         if answer.rows and (beyond := sorted(separating.observed.difference(names))):
             answer = replace(answer, notes=[f"Each line takes {listed(beyond)} as given too.", *answer.notes])
-        return Outcome(setting.titled(answer, f"independences {', '.join(map(spelled, names))}".strip()))
+        return Outcome(asked.titled(answer, f"independences {', '.join(map(spelled, names))}".strip()))
 
 
 def _observed(given: Query) -> list[Variable]:
@@ -168,14 +169,14 @@ class Equivalent(NamedTuple):
             raise ProbError("no data directs the arrows of decisions and utilities", "it is for a Bayesian network")
         if self.conditions and GraphReader(context).conditions(self.conditions).evidence:
             raise self.conditions[0].error("evidence changes no arrow", "only do(…) can follow the bar here")
-        setting = _Setting.of(context, self.conditions)
-        setting.refuse_joint_table()
-        setting = setting._replace(given=Query(interventions=setting.given.interventions))
-        answer = equivalence_listing(graph_under(setting.network, setting.given))
+        asked = _GraphQuestion.of(context, self.conditions)
+        asked.refuse_joint_table()
+        asked = asked._replace(given=Query(interventions=asked.given.interventions))
+        answer = equivalence_listing(graph_under(asked.network, asked.given))
         hidden = context.state.notebook.hidden
         notes = [f"This supposes data on the hidden {listed(hidden)} too."] if hidden else []
         answer = replace(answer, notes=[*answer.notes, *notes], faults_of_rows=partial(arrow_faults, answer))
-        return Outcome(setting.titled(answer, "equivalent"))
+        return Outcome(asked.titled(answer, "equivalent"))
 
 
 class Width(NamedTuple):
@@ -197,8 +198,8 @@ class Width(NamedTuple):
         named = [each for each in order if isinstance(each, Variable)] if isinstance(order, list) else []
         if self.order and len(set(named)) < len(named):
             raise self.order.error("a variable is eliminated only once", "name each at most once")
-        setting = _Setting.of(context, self.conditions, named).over_all_times(context)
-        graph, notes = _elimination_graph(setting.network, setting.given)
+        asked = _GraphQuestion.of(context, self.conditions, named).over_all_times(context)
+        graph, notes = _graph_and_notes(asked.network, asked.given)
         if isinstance(order, str):
             answer, question = width_of_order(graph, (), HEURISTICS[order]), f"width order={order}"
         elif order is None:
@@ -207,20 +208,14 @@ class Width(NamedTuple):
             left = set(graph.variables)
             answer = width_of_order(graph, [variable for variable in named if variable in left])
             question = f"width order=[{', '.join(map(spelled, names_of(named)))}]"
-        return Outcome(setting.titled(replace(answer, notes=[*answer.notes, *notes]), question))
+        return Outcome(asked.titled(replace(answer, notes=[*answer.notes, *notes]), question))
 
 
-def _elimination_graph(network: BayesNet, given: Query) -> tuple[EliminationGraph, list[str]]:
-    """As elimination meets it: a variable whose state is known is in no factor. A compound event is a factor."""
+def _graph_and_notes(network: BayesNet, given: Query) -> tuple[EliminationGraph, list[str]]:
+    """A variable whose state is known is in no factor."""
     known = dict.fromkeys([*_observed(given), *(each.variable for each in given.interventions)])
     variables = [variable for variable in network.variables if variable not in known]
     if not variables:
         raise ProbError("every variable is given, so there is none to eliminate")
-    _, compound = separate(given.hard_part.evidence)
-    graph = graph_under(network, given)
-    scopes = [table.family for table in graph]
-    if not graph.is_directed:
-        scopes = [(other, table.variable) for table in graph for other in table.parents]
-    scopes += [tuple(event.variables) for event in compound]
     notes = [f"What is given needs no elimination, so the graph leaves out {listed(names_of(known))}."]
-    return EliminationGraph(variables, scopes, graph.is_directed), notes if known else []
+    return elimination_graph(network, given, variables), notes if known else []

@@ -83,7 +83,7 @@ class Solve(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         context = _declaring(context, self.unknown, self.left, self.right)
         unknown = self._unknown(context)
-        context = context.supposing(_varying(context, unknown, self.left, self.right))
+        context = context.supposing(_with_symbol(context, unknown, self.left, self.right))
         trials = Trials(context, unknown)
         numbers = None
         if context.state.model.names.has_continuous:
@@ -120,7 +120,7 @@ class Solve(NamedTuple):
         unknown = pieces[0][0].parameter
         if always := [str(interval) for interval, sides in pieces if sides.left.value == sides.right.value]:
             raise ProbError(f"that holds for every {listed(always, 'and every')}")
-        solved: list[Numbers] = []
+        answers: list[Numbers] = []
         seen: set[Number] = set()  # a root at a corner is found on both sides of it
         for interval, equation in pieces:
             with suppress(NoRootError):
@@ -128,10 +128,10 @@ class Solve(NamedTuple):
                 roots = [root for root in solution.roots if root not in seen and interval.holds(as_real(root))]
                 seen.update(roots)
                 if roots:
-                    solved.append(self._answer(equation, solution._replace(roots=roots)))
-        if not solved:
+                    answers.append(self._answer(equation, solution._replace(roots=roots)))
+        if not answers:
             raise NoRootError(f"no value of {unknown} makes that hold")
-        return piecewise_solution([(interval, sides.left, sides.right) for interval, sides in pieces], solved)
+        return piecewise_solution([(interval, sides.left, sides.right) for interval, sides in pieces], answers)
 
     def _unknown(self, context: CommandContext) -> Parameter:
         if self.unknown:
@@ -162,7 +162,7 @@ class PlotAgainst(NamedTuple):
         if self.axis.kind != "probability":
             context = _declaring(context, self.axis, self.expression)
             varying, value = _declared(context, self.axis), context.state.notebook.values.get(self.axis.text)
-            context = context.supposing(_varying(context, varying, self.expression))
+            context = context.supposing(_with_symbol(context, varying, self.expression))
             return Outcome(self._plotted(context, varying, value), asked_in=context.state)
         varying = formulas.parameter(_CELL_PARAMETER)
         model, now = self._with_free_cell(context, varying)
@@ -222,7 +222,7 @@ def _pieces(
     return joined(pieces, key)
 
 
-def _varying(context: CommandContext, unknown: Parameter, *sides: Node) -> State:
+def _with_symbol(context: CommandContext, unknown: Parameter, *sides: Node) -> State:
     """The state with the unknown a symbol. Plain arithmetic does not care what it does to the tables."""
     if any(part.is_query or part.kind == "statistic" for side in sides for part in side.descendants()):
         return freed(context, context.state, unknown.name)

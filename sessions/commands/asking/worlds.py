@@ -46,14 +46,13 @@ class Worlds(NamedTuple):
 
 
 def _grid(model: Model, query: Query, mode: Mode) -> Grid:
+    if isinstance(model, Facts):
+        model.require_events_alone(query)
+        return fact_worlds(model.network, model, query.hard_part.events, query.hard_part.evidence)
     if not model.is_directed and not query.interventions:
         model = marginal_network(model.factorised(()), model.variables)
-    if not isinstance(model, Facts):
-        with grounding(model, query, mode) as grounded:
-            return world_grid(drawn_network(grounded.original), network_space(grounded))
-    model.require_events_alone(query)
-    hard = query.hard_part
-    return fact_worlds(model.network, model, hard.events, hard.evidence)
+    with grounding(model, query, mode) as grounded:
+        return world_grid(drawn_network(grounded.original), network_space(grounded))
 
 
 def _captions(query: Query) -> list[Claim]:

@@ -18,7 +18,7 @@ from probtui.core.models.bayes_net import network_of
 from probtui.core.models.facts import Facts
 from probtui.core.models.joint import Joint, JointPart, whole_joints
 from probtui.core.models.markov_net import MarkovNet
-from probtui.core.models.temporal import step_called
+from probtui.core.models.temporal import as_temporal, step_called
 from probtui.core.models.valuing import values_text
 from probtui.core.probability.continuous.table import ContinuousTable, readable
 from probtui.core.probability.cpd import CPD
@@ -80,7 +80,7 @@ def _table(context: CommandContext, node: Node) -> CPD:
     """In a model in time, a name with no time means the table of every step."""
     model = context.state.model
     if step := step_called(model, node.text):
-        return context.state.network[step.name]
+        return as_temporal(model).network[step.name]
     variable = context.resolver.variable(node)
     return network_of(model, [variable])[variable.name]
 

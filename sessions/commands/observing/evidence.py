@@ -37,7 +37,7 @@ class Observe(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         runs = [run.read(context) for run in self.runs]
         try:
-            return _added(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
+            return _adding(context, _flattened(context.conditions.conditions(self.conditions)), "Observed", runs)
         except ImpossibleError as error:
             for node in filter(_gives_a_chance, self.conditions):
                 subject, chance = (part.text for part in node.parts)
@@ -61,33 +61,34 @@ class Do(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         interventions = context.conditions.interventions(self.settings)
         Query(interventions=tuple(interventions)).refuse_rivals()
-        return _added(context, list(dict.fromkeys(interventions)), "From now on,")
+        return _adding(context, list(dict.fromkeys(interventions)), "From now on,")
 
 
 def _flattened(conditions: Sequence[Condition]) -> list[Condition]:
     return [part for item in conditions for part in (conjuncts([item]) if isinstance(item, Event) else [item])]
 
 
-def _added(
-    context: CommandContext, news: Sequence[Condition], verb: str, runs: Sequence["sequences.Run"] = ()
+def _adding(
+    context: CommandContext, added: Sequence[Condition], verb: str, runs: Sequence["sequences.Run"] = ()
 ) -> Outcome:
-    for node, reason in context.resolver.outside_support.items():
-        raise node.error(reason)
+    if impossible := context.resolver.outside_support:
+        node = next(iter(impossible))
+        raise node.error(impossible[node])
     before = evidence = context.state.evidence
-    events = [new for new in news if isinstance(new, Event)]
+    events = [new for new in added if isinstance(new, Event)]
     if runs:
-        sequences.refuse_overlap(runs, news)
+        sequences.refuse_overlap(runs, added)
     refuse_contradiction(events)
     notes = []
     for run in runs:
         evidence, note = run.observed_in(evidence)
         notes += [note, *run.file_notes]
-    evidence = evidence.updated(news)
-    refuse_impossible(context.state.model, evidence, news)
-    if news:
-        replaced = dict.fromkeys(old for new in news for old in before.replaced_by(new) if old not in news)
+    evidence = evidence.updated(added)
+    refuse_impossible(context.state.model, evidence, added)
+    if added:
+        replaced = dict.fromkeys(old for new in added for old in before.replaced_by(new) if old not in added)
         instead = f", in place of {listed(map(str, replaced))}" if replaced else ""
-        notes.append(f"{verb} {listed(map(str, news))}{instead}.")
+        notes.append(f"{verb} {listed(map(str, added))}{instead}.")
     names = [variable.name for variable in mentioned(events)]
     hidden = at_every_time(context.state.notebook.hidden, names)
     supposed = [name for name in names if name in hidden]
@@ -139,7 +140,7 @@ def _retracted(context: CommandContext, evidence: Standing, node: Node) -> tuple
 def _conditions_named(context: CommandContext, evidence: Standing, node: Node) -> list[Condition]:
     """A variable stands for all that mentions it, and any other condition for itself."""
     if variable := context.resolver.any_variable(node):
-        compound = (e for e in evidence.observed.others if len(e.variables) > 1 and variable in e.variables)
+        compound = (each for each in evidence.observed.others if len(each.variables) > 1 and variable in each.variables)
         return [*evidence.about(variable), *compound]
     if is_intervention(node):
         variables = [named.variable for named in context.conditions.interventions(node.parts[1:], bare=True)]
