@@ -12,7 +12,7 @@ from probtui.sessions.commands.asking.letting import state_at
 from probtui.sessions.commands.asking.queries import Evaluate
 from probtui.sessions.commands.command import Request
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.unrolling import Unrolled
+from probtui.sessions.commands.refining import Refining
 from probtui.sessions.commands.tutoring.check_lines import (
     Asked,
     Reading,
@@ -55,7 +55,7 @@ def _solved(context: CommandContext, asked: Asked, is_one_number: bool) -> Marke
         return marker(context, asked, is_one_number)
 
     def answer_to(request: Request) -> Answer:
-        return Unrolled(request, "check").run(context.supposing(context.state)).answer
+        return Refining(request, "check").run(context.supposing(context.state)).answer
 
     def mark(typed: TypedAnswer) -> Verdict:
         verdict = answer_to(Check([Reading(asked, typed)]))
