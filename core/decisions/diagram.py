@@ -29,7 +29,8 @@ class InfluenceDiagram(NetworkModel):
         """A parameter may be taken to lie in an interval, over which the best policy is the same."""
         self.network = network
         self._interval = interval
-        limits.DECISIONS.check(sum(isinstance(table, Decision) for table in network))
+        self._declared = [table for table in network if isinstance(table, Decision)]
+        limits.DECISIONS.check(len(self._declared))
         self.utilities = [table for table in network if isinstance(table, Utility)]
         for utility in self.utilities:
             if children := network.children_of(utility.name):
@@ -101,7 +102,7 @@ class InfluenceDiagram(NetworkModel):
         return notes
 
     def with_network(self, network: BayesNet) -> NetworkModel:
-        for old in (*self.decisions, *self.utilities):
+        for old in (*self._declared, *self.utilities):
             if old.name in network and not isinstance(network[old.name], type(old)):
                 kind = "a decision" if isinstance(old, Decision) else "a utility"
                 raise ProbError(f"{old.name} is {kind}, and has no probabilities")

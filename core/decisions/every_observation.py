@@ -18,22 +18,28 @@ from probtui.core.decisions.expectations import averaged
 from probtui.core.decisions.payoffs import Payoff, added
 from probtui.core.decisions.solving import Solution
 from probtui.core.decisions.stages import Requisite, Stages
-from probtui.core.inference.batch_worlds import PASSES, WorldBatch, has_plain_numbers
-from probtui.core.inference.problem import AUTO_SECONDS, Problem
+from probtui.core.inference.batch_worlds import WorldBatch, has_plain_numbers
+from probtui.core.inference.problem import Problem
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count
 
-_SECONDS_PER_SQUARE_BIT = 3e-12  # to cancel one weight against a denominator; Euclid's algorithm is quadratic
+_MOST_CASES_PER_VARIABLE = 500  # a batch of more takes longer than a solution for each variable
+
+# What a stage costs in integers. Their length is that of all its tables together.
+_SECONDS_PER_PRODUCT = 2e-8
+_SECONDS_PER_PRODUCT_BIT = 1e-10
+_SECONDS_PER_SQUARE_BIT = 1e-12  # to cancel a weight against a denominator; Euclid's algorithm is quadratic
+_MOST_AUTO_SECONDS = 3  # more than for one query, as a stage stands for many
 
 
 class _NoBatchError(Exception):
-    """A batch takes no parameters, closed forms or missing rows."""
+    """A batch takes no parameters, closed forms or missing rows, and does not pay where very much is known."""
 
 
 def earned_after_each(solution: Solution, variables: Sequence[Variable], mode: Mode) -> list[Number | None] | None:
-    """None if each variable needs a solution of its own."""
-    if solution.stages.diagram.network.names.has_continuous or any(map(is_open, variables)):
+    """None if each variable is better left to a solution of its own."""
+    if not variables or solution.stages.diagram.network.names.has_continuous or any(map(is_open, variables)):
         return None
     try:
         return _Findings(solution, variables, mode).earned()
@@ -99,9 +105,11 @@ class _Findings:
 
     def _weights(self, requisite: Requisite, groups: Sequence[Sequence[Variable]], is_exact: bool) -> Iterator[Array]:
         """In proportion to P(finding, group). The first axis has length 1 if no finding can tell anything."""
-        if not requisite.tables or not has_plain_numbers(requisite.tables):
+        cases = sum(map(world_count, groups))
+        is_too_many = cases > _MOST_CASES_PER_VARIABLE * len(self._variables)
+        if is_too_many or not requisite.tables or not has_plain_numbers(requisite.tables):
             raise _NoBatchError
-        problem, cases = Problem(requisite.factors, requisite.events), sum(map(world_count, groups))
+        problem = Problem(requisite.factors, requisite.events)
         hidden = dict.fromkeys(variable for variable in problem.free if variable not in requisite.known)
         telling = [variable.name for variable in self._variables if variable in hidden]
         cells = cases * (self._finding.size if telling else 1)
@@ -110,21 +118,22 @@ class _Findings:
         batch = WorldBatch(problem, *groups)
         limits.PLAN_PRODUCTS.check(batch.cost)
         names = telling or [next(iter(hidden)).name]  # any joint adds up to the weights with no finding
-        joints = dict(zip(names, batch.joints(names, is_exact and self._is_exact(problem, cases, cells))))
+        joints = dict(zip(names, batch.joints(names, is_exact and self._is_exact(problem, batch.cost, cells))))
         joint = untold = joints[names[0]].sum(axis=0, keepdims=True)
         if telling:
             joint = np.vstack([joints.get(each.name, untold.repeat(each.size, axis=0)) for each in self._variables])
         for group, end in zip(groups, accumulate(map(world_count, groups))):
             yield joint[:, end - world_count(group) : end].reshape(-1, *(variable.size for variable in group))
 
-    def _is_exact(self, problem: Problem, cases: int, cells: int) -> bool:
+    def _is_exact(self, problem: Problem, products: int, cells: int) -> bool:
         tables = [table.cells for table in problem.tables]
         if self._mode == "float" or any(table.inexact for table in tables):
             return False
         if any(table.irrational for table in tables):
             raise _NoBatchError
         bits = sum(table.bits for table in tables)
-        seconds = problem.exact_seconds(PASSES * cases) + cells * bits**2 * _SECONDS_PER_SQUARE_BIT
+        seconds = products * (_SECONDS_PER_PRODUCT + bits * _SECONDS_PER_PRODUCT_BIT)
+        seconds += cells * bits**2 * _SECONDS_PER_SQUARE_BIT
         if self._mode == "exact":
             limits.EXACT_SECONDS.check(int(seconds))
-        return self._mode == "exact" or seconds < AUTO_SECONDS
+        return self._mode == "exact" or seconds < _MOST_AUTO_SECONDS

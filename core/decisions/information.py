@@ -84,9 +84,8 @@ def ranked_information(diagram: Diagram, given: Query, mode: Mode = "auto") -> l
         and table.variable not in network.fixed
     ]
     earned = None
-    if candidates:
-        with suppress(TooLargeError):  # each variable alone may make fewer of the known ones matter
-            earned = earned_after_each(uninformed, candidates, _mode_for_gains(uninformed))
+    with suppress(TooLargeError):  # each variable alone may make fewer of the known ones matter
+        earned = earned_after_each(uninformed, candidates, _mode_for_gains(uninformed))
     if earned:
         found = [Information([variable], uninformed, amount) for variable, amount in zip(candidates, earned)]
     else:

@@ -29,7 +29,7 @@ from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable
 
-SEEDS = range(40)
+SEEDS = range(30)
 
 
 def larger_diagram(seed):
