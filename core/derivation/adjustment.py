@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from probtui.core.analysis.adjustment import Effect
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Expression, Term, concluding, equation, plus, summed_in_turn, times, vector
+from probtui.core.base.expression import Expression, Term, concluding, equation, plus, summed_in_turn, times
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, product, total
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import Board, Dummy, assignments, names_of
-from probtui.core.derivation.results import RESULT
+from probtui.core.derivation.results import RESULT, as_answer, by_context
 from probtui.core.derivation.structure import doors
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.grounding import Grounded
@@ -184,11 +184,8 @@ class _Adjustment:
 
     def _contexts(self, rows: Sequence[Row]) -> Iterator[tuple[tuple[Event, ...], list[Number]]]:
         """The evidence and the answer, for each state of the bare conditions that can occur."""
-        query = self.query
-        for world in assignments(query.contexts):
-            key = tuple(variable.states[state] for variable, state in world.items())
-            if values := [row.value for row in rows if row.key[len(query.targets) :] == key]:
-                yield (*as_events(world), *query.evidence), values
+        for part, part_rows in by_context(self.query, rows).items():
+            yield part.evidence, [row.value for row in part_rows]
 
     def _cases(
         self, variables: Sequence[Variable], given: Sequence[Event], parts: list[Step]
@@ -210,7 +207,7 @@ class _Adjustment:
         return _Found([row.value for row in rows], conditions.one_part(board, query, rows))
 
     def _written(self, values: Sequence[Number]) -> Expression:
-        return vector(values) if self.query.targets else values[0]
+        return as_answer(values, self.query.targets)
 
     def _goal(self, given: Sequence[Variable | Event]) -> Term:
         """It means the answer on the network with its arrows cut, so the recheck compares the two ways."""

@@ -1,6 +1,5 @@
 """The working for what a query is given besides events: interventions, and Pearl's and Jeffrey's soft evidence."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -8,13 +7,12 @@ from itertools import islice
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, Term, concluding, equation, plus, summed, times, vector
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, from_log, is_rational, product, quotient, total
+from probtui.core.base.numbers import Number, from_log, product, quotient, total
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Board, Dummy, names_of
 from probtui.core.derivation.derive import Deriver
-from probtui.core.derivation.results import answered
+from probtui.core.derivation.results import answered, as_answer
 from probtui.core.derivation.rules import lookup
-from probtui.core.document.denominators import written_over
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.pictures import WHOLE_DIAGRAM, cut_drawing
 from probtui.core.document.step import Claim, Detail, Step
@@ -30,7 +28,6 @@ from probtui.core.probability.variable import labels, worlds
 DENSITIES = "Densities"
 
 _MOST_WRITTEN_TABLES = 12  # in a truncated product; a longer one shows only the tables that the query needs
-_LARGEST_DENOMINATOR = 1000  # that a column shares; a power of ten
 _MOST_CASES = 12  # of a variable whose soft evidence is worked out case by case
 
 
@@ -105,18 +102,9 @@ def _weighed(before: Sequence[Number], ratios: Sequence[Number]) -> list[Number]
 
 def _grid(board: Board, cases: Sequence[Is], columns: dict[str, Sequence[Number]]) -> Grid:
     rows: list[list[Cell]] = []
-    for case, *numbers in zip(cases, *map(_over_one_denominator, columns.values())):
+    for case, *numbers in zip(cases, *columns.values()):
         rows.append([Marked(board.name(case), "state"), *numbers])
     return Grid(["", *columns], rows)
-
-
-def _over_one_denominator(column: Sequence[Number]) -> Sequence[Expression]:
-    """1/6, 2/6, 3/6 can be compared at a glance. Decimals already can."""
-    fractions = [number for number in column if is_rational(number)]
-    bottom = math.lcm(*(number.denominator for number in fractions))
-    if len(fractions) < len(column) or bottom > _LARGEST_DENOMINATOR or _LARGEST_DENOMINATOR % bottom == 0:
-        return column
-    return [written_over(number, bottom) for number in fractions]
 
 
 def _pearl(grounded: Grounded, board: Board, report: Report, likelihood: Likelihood) -> Step:
@@ -140,7 +128,7 @@ def _pearl(grounded: Grounded, board: Board, report: Report, likelihood: Likelih
 
 def _contrast(rule: str, said: str, belief: Sequence[Number]) -> Step:
     """What the other kind of soft evidence would make of the same numbers, since the two are often confused."""
-    return Step(rule, [Sentence([said, vector(_over_one_denominator(belief))])])
+    return Step(rule, [Sentence([said, vector(belief)])])
 
 
 def _jeffrey(grounded: Grounded, board: Board, report: Report, jeffrey: Jeffrey) -> Step:
@@ -178,7 +166,7 @@ def jeffreys_rule(grounded: Grounded, mode: Mode, rows: Sequence[Row]) -> list[S
             part = Conditional(query.left, (case, *rest))
             part_rows = answer(grounded.model, part, mode)
             parts.append(one_part(board, part, part_rows))
-            terms.append(times((chance, _values(part, part_rows))))
+            terms.append(times((chance, as_answer([row.value for row in part_rows], query.targets))))
     # P′ is the belief after the finding, which is the grounded network's given its report.
     after = Board(grounded.network, mode)
     goal = _revised(board.p(query.left, rest), after.p(query.left, grounded.evidence))
@@ -193,7 +181,8 @@ def jeffreys_rule(grounded: Grounded, mode: Mode, rows: Sequence[Row]) -> list[S
     else:
         symbols = plus(map(term, jeffrey.cases))
     rule = Step("Jeffrey's rule", [equation(goal, symbols)], lambda: parts, Detail.BRIEF)
-    return [rule, Step("Result", [concluding(equation(goal, plus(terms), _values(query, rows)))])]
+    result = equation(goal, plus(terms), as_answer([row.value for row in rows], query.targets))
+    return [rule, Step("Result", [concluding(result)])]
 
 
 def _revised(written: Term, meant: Term) -> Term:
@@ -209,7 +198,3 @@ def one_part(board: Board, query: Conditional, rows: Sequence[Row]) -> Step:
     if lookup.answering_table(board.network, query):
         return Step("", [claim])
     return Step("", [claim], lambda: Deriver(board).derive(query, rows), Detail.ALL)
-
-
-def _values(query: Conditional, rows: Sequence[Row]) -> Expression:
-    return vector(row.value for row in rows) if query.targets else rows[0].value

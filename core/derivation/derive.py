@@ -14,7 +14,16 @@ from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.derivation.distributions import draws, mixture, running_totals
 from probtui.core.derivation.distributions.by_formula import InOneRow
 from probtui.core.derivation.from_joint import MOST_ENUMERATED_TERMS, FromJoint, Method
-from probtui.core.derivation.results import RESULT, answered, normalise_step, result_step
+from probtui.core.derivation.results import (
+    RESULT,
+    answered,
+    by_conditioning,
+    by_context,
+    concluded,
+    normalise_step,
+    observed_step,
+    result_step,
+)
 from probtui.core.derivation.rules import bayes, compound, enumeration, logic, lookup, one_line, outcomes
 from probtui.core.derivation.rules.lookup import has_observed_descendant
 from probtui.core.derivation.rules.total_probability import OverParents
@@ -70,13 +79,14 @@ class Deriver:
             return by_formula
         looked_up = lookup.derive(self.board, query, values) if self.takes_shortcuts else []
         if looked_up:
-            return looked_up
+            reasons = looked_up[:-1]
+            is_worked_out = reasons and reasons[-1].cells and not query.targets  # so the lookup would only repeat it
+            return concluded(reasons) if is_worked_out else looked_up
 
         observed, compound_evidence = separate(query.evidence)
         settled = [variable for variable in query.asked if variable in observed]
         if not compound_evidence and settled and len(settled) == len(query.asked):
-            claim = concluding(answered(self.board, query, values))
-            return [Step("Observed", ["The evidence settles it.", claim])]
+            return [observed_step(self.board, query, values)]
         listed = self._by_outcomes(query, values)
         if listed:
             return listed
@@ -171,16 +181,11 @@ class Deriver:
 
     def _table(self, query: Conditional, rows: Sequence[Row]) -> list[Step]:
         """P(X | Y) with Y bare: a question for each state of Y."""
-        by_context: dict[tuple[Event, ...], list[Row]] = {}
-        for row in rows:
-            labels = zip(query.contexts, row.key[len(query.targets) :])
-            states = {variable: variable.states.index(label) for variable, label in labels}
-            by_context.setdefault(as_events(states), []).append(row)
-        opens_at = Detail.KEY if len(by_context) <= _MOST_DERIVED_CONTEXTS or self.by_bayes else Detail.ALL
+        questions = by_context(query, rows)
+        opens_at = Detail.KEY if len(questions) <= _MOST_DERIVED_CONTEXTS or self.by_bayes else Detail.ALL
         lines = []
         is_looked_up = self.takes_shortcuts and not self.by_bayes
-        for context, part_rows in by_context.items():
-            part = Conditional(query.left, (*context, *query.evidence))
+        for part, part_rows in questions.items():
             values = [row.value for row in part_rows]
             is_looked_up = is_looked_up and len(lookup.derive(self.board, part, values)) == 1
             has_arithmetic = self.board.has_arrows and not is_looked_up and not part.targets
@@ -190,7 +195,7 @@ class Deriver:
             lines.append(Step("Table lookup" if is_looked_up else "", [claim], expand, opens_at))
         if is_looked_up or self.by_bayes or not self.finds_joints:
             return lines
-        return self.from_joint.table(query, by_context) or lines
+        return self.from_joint.table(query, questions) or lines
 
     def _given_compound(self, query: Conditional, values: Sequence[Number]) -> list[Step]:
         """P(X | a ∨ b) = α P(X, a ∨ b), with a line for each state."""
@@ -228,7 +233,8 @@ class Deriver:
             return self.from_joint.conjunction(query, value)
         observed, compound_evidence = separate(query.evidence)
         if len(query.asked) > 1 or len(query.events) > 1 or compound_evidence:
-            return self._by_definition(query, value)
+            both = logic.simplified((*query.events, *query.evidence)) or ()
+            return by_conditioning(board, query, value, self.explain, both)
         if split:
             return self.from_joint.event(query, value)
         return self._one_state(query, query.asked[0], observed, value)
@@ -236,20 +242,6 @@ class Deriver:
     def _are_looked_up(self, split: logic.Split, evidence: tuple[Event, ...]) -> bool:
         parts = (Conditional(events, evidence) for events in split.parts if events)
         return all(lookup.answering_table(self.board.network, part) for part in parts)
-
-    def _by_definition(self, query: Conditional, value: Number) -> list[Step]:
-        """P(a | b) = P(a, b) / P(b)."""
-        board, evidence = self.board, query.evidence
-        events = tuple(dict.fromkeys((*query.events, *evidence)))
-        both = Conditional(logic.simplified(events) or events)
-        top, bottom = board.probability(both.events), board.probability(evidence)
-        definition = equation(board.p(query.events, evidence), over(board.p(both.left), board.p(evidence)))
-        return [
-            Step("Conditioning", [definition]),
-            self.explain("Numerator", both, top),
-            self.explain("Denominator", Conditional(evidence), bottom),
-            result_step(self.board, query, [value], over(top, bottom)),
-        ]
 
     def _one_state(self, query: Conditional, variable: Variable, observed: Observed, value: Number) -> list[Step]:
         """P(x | e): by a short rule if one fits, and otherwise from the whole of P(X | e)."""

@@ -68,7 +68,7 @@ class FromJoint:
         steps, (weight,) = self._run_method(Work(self.board, (), fixed, False, self.keeping, compound))
         return _asides_last(steps), weight
 
-    def table(self, query: Conditional, by_context: Mapping[tuple[Event, ...], Sequence[Row]]) -> list[Step]:
+    def table(self, query: Conditional, questions: Mapping[Conditional, Sequence[Row]]) -> list[Step]:
         """P(X | Y): find P(Y, X) once, and divide each row by its total. No steps, unless it is short and complete."""
         observed, compound_evidence = separate(query.evidence)
         variables = (*query.contexts, *query.targets)
@@ -82,10 +82,10 @@ class FromJoint:
         steps = [variables_step(work), *middle]
         size = world_count(query.targets)
         for number, context in enumerate(map(as_events, assignments(query.contexts))):
-            if context in by_context:
+            part = Conditional(query.left, (*context, *query.evidence))
+            if part in questions:
                 joints = weights[number * size : (number + 1) * size]
-                part = Conditional(query.left, (*context, *query.evidence))
-                values = [row.value for row in by_context[context]]
+                values = [row.value for row in questions[part]]
                 step = result_step(self.board, part, values, over(vector(joints), total(joints)))
                 steps.append(replace(step, rule="Normalise"))
         return _asides_last(steps)

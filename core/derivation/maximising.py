@@ -12,6 +12,7 @@ from probtui.core.base.numbers import is_approximate
 from probtui.core.base.words import listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import Board, names_of
+from probtui.core.derivation.derive import Deriver
 from probtui.core.derivation.factoring.elimination import Elimination
 from probtui.core.derivation.factoring.elimination_stage import EliminationTrace
 from probtui.core.derivation.factoring.factors import best_states, factor_step, factors_step, grouped, opening_level
@@ -24,7 +25,7 @@ from probtui.core.document.step import Detail, Step
 from probtui.core.inference.explanations import MOST_TIES, Explanation, most_probable, unexplained
 from probtui.core.inference.grounding import grounding
 from probtui.core.models.model import Model
-from probtui.core.probability.conditional import Row
+from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.events import Event, Observed, as_events, separate
 from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, labels
@@ -73,11 +74,11 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
     observed, compound = separate(evidence)
     if any(table.is_wide for table in board.model.factors((*variables, *observed))):
         reason = "What the next draw brings depends only on the counts so far, so keep the best way to each."
-        return [Step("Max-product", [reason]), _result_step(board, evidence, found)]
+        return [Step("Max-product", [reason]), *_result_steps(board, evidence, found)]
     if compound:
         return [
             Step("Max-product", ["The trace is shown only for evidence that fixes variables."]),
-            _result_step(board, evidence, found),
+            *_result_steps(board, evidence, found),
         ]
 
     work = Work(board, [variable for variable in variables if variable not in observed], observed, conditional=False)
@@ -116,7 +117,7 @@ def derive(board: Board, variables: Sequence[Variable], evidence: Sequence[Event
     maximum = equation(joint, times(factor.term for factor in elimination.remaining.values()), found.weight)
     if not evidence and board.has_arrows:
         return [*steps, Step(RESULT, [concluding(maximum)])]
-    return [*steps, Step("Maximum", [maximum]), _result_step(board, evidence, found)]
+    return [*steps, Step("Maximum", [maximum]), *_result_steps(board, evidence, found)]
 
 
 def _goal_step(work: Work) -> Step:
@@ -148,12 +149,14 @@ def _choice_step(board: Board, factor: NamedFactor, best: Observed) -> Step:
     return Step(f"{variable.name}={chosen}", [claim], variables=[variable.name])
 
 
-def _result_step(board: Board, evidence: Sequence[Event], found: Explanation) -> Step:
+def _result_steps(board: Board, evidence: Sequence[Event], found: Explanation) -> list[Step]:
     """The best assignment's joint probability, divided by that of the evidence."""
-    best = as_events(found.worlds[0])
+    divisor = equation(board.p(evidence) if board.has_arrows else board.z(evidence), found.evidence_weight)
     division = over(found.weight, found.evidence_weight)
-    claims = [
-        equation(board.p(evidence) if board.has_arrows else board.z(evidence), found.evidence_weight),
-        concluding(equation(board.p(best, evidence), division, found.probability)),
-    ]
-    return Step(RESULT, claims)
+    result = equation(board.p(as_events(found.worlds[0]), evidence), division, found.probability)
+
+    def reasons() -> list[Step]:
+        return Deriver(board).derive(Conditional(tuple(evidence)), [Row((), found.evidence_weight)])
+
+    expand = reasons if evidence and board.has_arrows else None
+    return [Step("Normaliser", [divisor], expand, Detail.ALL), Step(RESULT, [concluding(result)])]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from probtui.core.base.expression import Expression, Operation, Ratio
-from probtui.core.base.numbers import terminating_text
+from probtui.core.base.numbers import Number, is_rational, terminating_text
 
 _SIGNS_OF_SUMS = ("+", "−")
 _SMALL_DENOMINATOR = 360  # up to here the terms of a sum are brought to a common one, even if none has it yet
@@ -14,6 +14,15 @@ _SMALL_DENOMINATOR = 360  # up to here the terms of a sum are brought to a commo
 def written_over(number: Fraction | int, bottom: int) -> Ratio:
     """The denominator is a multiple of the number's own."""
     return Ratio(int(number * bottom), bottom)
+
+
+def over_one_denominator(column: Sequence[Number], largest: int) -> Sequence[Expression]:
+    """1/6, 2/6, 3/6 can be compared at a glance. They stay as they are if that takes a denominator above `largest`."""
+    fractions = [number for number in column if is_rational(number)]
+    bottom = math.lcm(*(number.denominator for number in fractions))
+    if len(fractions) < len(column) or not 1 < bottom <= largest:
+        return column
+    return [written_over(number, bottom) if number else 0 for number in fractions]
 
 
 def natural_denominator(expression: Expression) -> int | None:

@@ -27,6 +27,7 @@ _PRECEDENCE = {"+": _SUM, "−": _SUM, "·": _PRODUCT, "/": _QUOTIENT, "^": _POW
 _WHOLE_DIVISIONS = ("//", "%", "mod")  # readers differ on how tightly they bind, so they get brackets
 
 _NUMBERED = r"([^\W\d_]+)([0-9]+)"  # f2 is written f₂
+_SIGN_IN_A_FORMULA = r"(?<![^ (])-"  # not that of an exponent, as in 1e-7
 _GREEK_FUNCTIONS = {"phi": "φ", "psi": "ψ"}  # the usual names of potentials
 # Unicode has no more subscripts than these. A colon and an arrow will do as they are.
 SUBSCRIPTS = dict(zip("0123456789+-:→aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋:→ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
@@ -49,7 +50,7 @@ class Notation:
         return text
 
     def formula(self, formula: Formula) -> str:
-        return board_text(formula)
+        return re.sub(_SIGN_IN_A_FORMULA, "−", board_text(formula))
 
     def closed_form(self, number: ClosedForm) -> str:
         return board_text(number)
@@ -62,11 +63,11 @@ class Notation:
 
     def ratio(self, top: str, bottom: str) -> str:
         """A fraction of two whole numbers."""
-        return f"{top}/{bottom}"
+        return f"{with_minus(top)}/{bottom}"
 
     def decimal(self, text: str) -> str:
         """Digits, which may end in an exponent such as e-7."""
-        return text
+        return with_minus(text)
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"{top} / {bottom}"
@@ -133,22 +134,21 @@ class Notation:
     def sides(self, equation: Equation) -> list[str]:
         """Each side with the sign before it, so that a line can break there.
 
-        A side that holds rounded numbers gives up their marks for one ≈ as its sign. If it opens the equation it has
-        no sign, so the next side's says so.
+        A side that holds rounded numbers gives up their marks for a ≈ on each side of it.
         """
         if len(equation.sides) == 1 and not equation.continued:
             return [self.write(equation.sides[0])]
         roughly = self.symbol("≈")
         pieces = []
-        follows_rounded_opening = False
+        follows_rounded = False
         for position, side in enumerate(equation.sides):
             text = self.write(side)
-            is_rounded = roughly in text and _has_rounded_number(side)  # a state's name may hold the sign too
-            sign = " ≈ " if is_rounded or follows_rounded_opening else " = "
+            is_rounded = roughly in text and has_rounded_number(side)  # a state's name may hold the sign too
+            sign = " ≈ " if is_rounded or follows_rounded else " = "
             if position == 0:
                 sign = sign.lstrip() if equation.continued else ""
             pieces.append(self.symbol(sign) + (text.replace(roughly, "") if is_rounded else text))
-            follows_rounded_opening = is_rounded and not sign
+            follows_rounded = is_rounded
         return pieces
 
     def _term(self, term: Term) -> str:
@@ -200,9 +200,14 @@ class Notation:
         # Symbols multiply by standing side by side, and numbers need a dot.
         is_juxtaposed = sign == "·" and (all(map(_is_symbolic, operands[1:])) or all(map(_is_factorial, operands)))
         texts = [self._operand(operand, _PRECEDENCE[sign]) for operand in operands[:_MOST_ITEMS]]
+        if sign == "+":  # 3 + (−1)
+            texts[1:] = [self._summand(*pair) for pair in zip(operands[1:], texts[1:])]
         if is_juxtaposed and _is_reciprocal(first) and not self.stacks_fractions:  # 1 / Z f could be 1 / (Z f)
             texts[0] = self.bracketed("(", texts[0].replace(" / ", "/", 1), ")")
         return self._joined(texts, len(operands), " " if is_juxtaposed else f" {sign} ")
+
+    def _summand(self, expression: Expression, text: str) -> str:
+        return self.bracketed("(", text, ")") if _is_negative(expression) else text
 
     def _quotient(self, top: Expression, bottom: Expression) -> str:
         if self.stacks_fractions:
@@ -217,6 +222,11 @@ class Notation:
         return self.bracketed("(", text, ")") if _precedence(expression) < needed else text
 
 
+def with_minus(number: str) -> str:
+    """A negative number has the sign of subtraction, and not a hyphen."""
+    return f"−{number[1:]}" if number.startswith("-") else number
+
+
 def _is_reciprocal(expression: Expression) -> bool:
     if not isinstance(expression, Operation) or expression.sign != "/":
         return False
@@ -224,10 +234,19 @@ def _is_reciprocal(expression: Expression) -> bool:
     return top == 1 and isinstance(bottom, Term)
 
 
-def _has_rounded_number(expression: Expression) -> bool:
+def has_rounded_number(expression: Expression) -> bool:
     if isinstance(expression, Operation | Over | Call | Vector):
-        return any(map(_has_rounded_number, subexpressions(expression)))
+        return any(map(has_rounded_number, subexpressions(expression)))
     return not isinstance(expression, Term) and "≈" in TEXT.number(expression)
+
+
+def _is_negative(expression: Expression) -> bool:
+    """Whether it is written with a minus in front."""
+    if isinstance(expression, Call):
+        return expression.function == "−"
+    return (
+        not isinstance(expression, Term | Operation | Over | Vector) and TEXT.number(expression).lstrip("≈")[0] == "−"
+    )
 
 
 def _precedence(expression: Expression) -> int:

@@ -49,7 +49,7 @@ from probtui.core.document.denominators import (
     written_over,
 )
 from probtui.core.document.figures import Tree
-from probtui.core.document.notation import TEXT
+from probtui.core.document.notation import TEXT, has_rounded_number
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline
 
 # Past these denominators a derivation turns to decimals. It holds out longer where those would have to be rounded.
@@ -128,17 +128,19 @@ class Numerals(NamedTuple):
         sides: list[Expression] = []
         for side in equation.sides:
             sides.append(self._result(side, sides[-1]) if sides else self._expression(side))
-        if equation.concludes and not self.in_decimals:
-            answer = equation.sides[-1]
+        answer = equation.sides[-1]
+        if len(sides) > 1 and has_rounded_number(sides[-2]) and _has_closed_form(answer):
+            sides[-1] = _each_item(answer, self._as_decimal)  # no exact form can follow from rounded numbers
+        elif equation.concludes and not self.in_decimals and not _is_rounded(answer):
             if len(sides) < 2 or not _is_arithmetic(sides[-2]):
                 sides.pop()
             if not isinstance(answer, Vector) or not any(map(_is_long_closed_form, answer.items)):
                 sides.append(_each_item(answer, self._lowest_terms))
             sides.append(_each_item(answer, self._as_decimal))
-        elif equation.concludes and isinstance(equation.sides[-1], ClosedForm):
-            sides.append(self._rounded(equation.sides[-1]))
-        # Two forms of a number may now be written alike.
-        distinct = [next(alike) for _, alike in groupby(sides, TEXT.write)]
+        elif equation.concludes and isinstance(answer, ClosedForm):
+            sides.append(self._rounded(answer))
+        # Two sides may now be written alike, as 1 / 3 and 1/3 are.
+        distinct = [next(alike) for _, alike in groupby(sides, lambda side: TEXT.write(side).replace(" / ", "/"))]
         return equation._replace(sides=tuple(distinct))
 
     def _result(self, side: Expression, working: Expression) -> Expression:
@@ -258,6 +260,14 @@ def _is_whole(number: Real) -> bool:
 
 def _ends_as_a_decimal(expression: Expression) -> bool:
     return isinstance(expression, Fraction) and terminating_text(expression) is not None
+
+
+def _is_rounded(expression: Expression) -> bool:
+    return isinstance(expression, Digits) and expression.is_rounded
+
+
+def _has_closed_form(answer: Expression) -> bool:
+    return any(isinstance(item, ClosedForm) for item in (answer.items if isinstance(answer, Vector) else [answer]))
 
 
 def _is_long_closed_form(expression: Expression) -> bool:

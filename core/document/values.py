@@ -26,7 +26,7 @@ def decimal_cell(value: Number, digits: int) -> str:
 def exact_cell(value: Number, widest: int = SHORT_FRACTION) -> str:
     """The fraction or the closed form, if it is short enough to read."""
     if is_formula(value):
-        return notation.TEXT.write(value)
+        return board_text(value)
     if is_rational(value) and fraction_width(value) <= widest:
         return exact_text(value) or ""
     if is_closed_form(value) and not board_text(value).startswith("≈"):
@@ -40,7 +40,7 @@ def single_value(value: Number, digits: int, widest: int = SHORT_FRACTION) -> st
     if not exact:
         return f"≈ {decimal_text(value, digits)}"
     if is_closed_form(value) and not is_infinite(value):
-        return f"= {exact} ≈ {decimal_text(value, digits)}"
+        return f"= {exact} ≈ {notation.with_minus(decimal_text(value, digits))}"
     if not is_rational(value) or value.denominator == 1:
         return f"= {exact}"
     sign = "=" if (value * 10**digits).denominator == 1 else "≈"

@@ -30,7 +30,7 @@ def test_the_working_reads_as_recorded(name, snapshot):
 
 def test_the_wildcatter_has_raiffas_figures():
     text = marked(WILDCATTER, "MEU()")
-    assert all(figure in text for figure in ("-30.49", "32.86", "87.5", "22.5"))
+    assert all(figure in text for figure in ("−30.49", "32.86", "87.5", "22.5"))
 
 
 @pytest.mark.parametrize("line", ["EU(Umbrella | bad)", "MEU()", "VPI(Forecast)", "vpi", "policy"])

@@ -77,8 +77,10 @@ def _without_leading_minus(expression: Untyped) -> Untyped:
     coefficient, factors = expression.as_coeff_mul()
     for factor in factors:
         is_difference = factor.is_Add and any(term.could_extract_minus_sign() for term in factor.args)
-        if coefficient < 0 and is_difference and len(factors) > 1:  # a number would be multiplied into a lone sum
-            return sympy().Mul(-coefficient, -factor, *(other for other in factors if other != factor))
+        if coefficient < 0 and is_difference:
+            others = [other for other in factors if other != factor]
+            is_lone_sum = not others and coefficient != -1  # sympy would multiply the number into it
+            return sympy().Mul(-coefficient, -factor, *others, evaluate=not is_lone_sum)
     return expression
 
 

@@ -53,7 +53,7 @@ def area_under(source: NamedSource, spans: Sequence[Span]) -> Expression:
 def _below(law: Continuous, bound: Number) -> Expression:
     if isinstance(law, Normal):
         return Call("Phi", over(minus(bound, law.mean), Call("sqrt", law.variance)))
-    return Term("cdf", (board_text(bound),), value=law.cdf(bound))
+    return Term(f"∫[0..{board_text(bound)}] f(x) dx", value=law.cdf(bound))
 
 
 def _tail(law: Continuous, bound: Number) -> Expression:

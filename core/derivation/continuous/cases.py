@@ -10,8 +10,9 @@ from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, difference, product, total
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Board, assignments
-from probtui.core.derivation.continuous.conditioning import gaussian_steps, side_by_side, stated_moments
+from probtui.core.derivation.continuous.conditioning import gaussian_steps, stated_moments
 from probtui.core.derivation.continuous.integrals import fixed_line, non_gaussian_steps, summary
+from probtui.core.derivation.writing import separated
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.continuous import normal_weights
 from probtui.core.inference.continuous.cases import SolvedBlock
@@ -137,7 +138,8 @@ class Cases:
             if not solved.variables:
                 return derive()
             name = self.name(dict(zip(solved.variables, states)))
-            steps.append(Step(f"Case {name}", _summary(solution, name), derive, Detail.KEY))
+            is_given = len(solution.network.regressions) == 1  # so its summary says it all
+            steps.append(Step(f"Case {name}", _summary(solution, name), None if is_given else derive, Detail.KEY))
         return steps
 
     def predicted(self) -> dict[tuple[int, ...], NonGaussianSolution]:
@@ -250,7 +252,6 @@ def _summary(solution: NormalSolution, name: str) -> list[Claim]:
     for at, form in enumerate(block.forms):
         found.append((form.text, solution.marginal(at).mean, solution.marginal(at).variance, given))
     lines = {
-        (text, *given): side_by_side(stated_moments(text, mean, variance, given))
-        for text, mean, variance, given in found
+        (text, *given): separated(stated_moments(text, mean, variance, given)) for text, mean, variance, given in found
     }
     return list(lines.values())

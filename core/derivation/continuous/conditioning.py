@@ -1,6 +1,6 @@
 """The working for one Gaussian: the joint and then conditioning, or a precision-weighted average."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 
 from probtui.core.base.expression import (
@@ -16,8 +16,9 @@ from probtui.core.base.expression import (
     times,
 )
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, difference, is_approximate, is_formula, quotient
+from probtui.core.base.numbers import Number, is_approximate, is_formula, quotient
 from probtui.core.base.words import listed
+from probtui.core.derivation.writing import linear_sum, separated
 from probtui.core.document.figures import Grid, Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.continuous.gaussian import Gaussian
@@ -46,26 +47,6 @@ def stated_moments(name: str, mean: Number, variance: Number, given: Sequence[st
         equation(mean_term(name, mean, given), mean),
         equation(covariance_term(name, name, variance, given), variance),
     ]
-
-
-def weighted_sum(terms: Iterable[tuple[Number, Expression]], constant: Number = 0) -> Expression:
-    """As it is written by hand: with no factor of 1, no term of 0, and a minus for a negative weight."""
-    result: Expression | None = None if constant == 0 else constant
-    for weight, term in terms:
-        if weight == 0:
-            continue
-        is_subtracted = result is not None and not is_formula(weight) and weight < 0
-        size = difference(0, weight) if is_subtracted else weight
-        scaled = term if size == 1 else times([size, term])
-        if result is not None and is_subtracted:
-            result = minus(result, scaled)
-        else:
-            result = scaled if result is None else plus([result, scaled])
-    return 0 if result is None else result
-
-
-def side_by_side(equations: Sequence[Equation]) -> Sentence:
-    return Sentence([part for each in equations for part in (",  ", each)][1:])
 
 
 class _Moments:
@@ -158,7 +139,7 @@ def _known_parents(network: GaussianNetwork) -> list[Claim]:
         for each in dict.fromkeys(members)
         if each in block.known
     ]
-    return [Sentence(["Put in ", side_by_side(known), "."])] if known else []
+    return [Sentence(["Put in ", separated(known), "."])] if known else []
 
 
 def _joint(network: GaussianNetwork, prior: _Moments, places: Sequence[int]) -> Step:
@@ -168,15 +149,15 @@ def _joint(network: GaussianNetwork, prior: _Moments, places: Sequence[int]) -> 
         earlier = [other for other in range(place) if (other, place) in needed and prior.covariance(other, place) != 0]
         if not parents:
             mean, variance = prior.mean_term(place), prior.covariance_term(place, place)
-            claims.append(side_by_side([equation(mean, constant), equation(variance, noise)]))
+            claims.append(separated([equation(mean, constant), equation(variance, noise)]))
             continue
-        in_symbols = weighted_sum(zip(weights, map(prior.mean_term, parents)), constant)
-        in_numbers = weighted_sum(zip(weights, map(prior.mean, parents)), constant)
+        in_symbols = linear_sum([(constant, None), *zip(weights, map(prior.mean_term, parents))])
+        in_numbers = linear_sum([(constant, None), *zip(weights, map(prior.mean, parents))])
         claims.append(equation(prior.mean_term(place), in_symbols, in_numbers, prior.mean(place)))
         claims.append(_variance(network, prior, place))
         for other in earlier:
-            in_symbols = weighted_sum(zip(weights, (prior.covariance_term(other, parent) for parent in parents)))
-            in_numbers = weighted_sum(zip(weights, (prior.covariance(other, parent) for parent in parents)))
+            in_symbols = linear_sum(zip(weights, (prior.covariance_term(other, parent) for parent in parents)))
+            in_numbers = linear_sum(zip(weights, (prior.covariance(other, parent) for parent in parents)))
             claims.append(
                 equation(prior.covariance_term(other, place), in_symbols, in_numbers, prior.covariance(other, place))
             )
@@ -186,7 +167,7 @@ def _joint(network: GaussianNetwork, prior: _Moments, places: Sequence[int]) -> 
             [prior.names[row], prior.mean(row), *(prior.covariance(row, each) for each in ordered)] for row in ordered
         ]
         claims.append(Grid(["", "μ", *(f"Σ {prior.names[place]}" for place in ordered)], rows))
-    rule = "Joint Gaussian" if len(network.regressions) > 1 else "Its law"
+    rule = "Joint Gaussian" if len(network.regressions) > 1 else "Given"
     return Step(rule, claims, variables=[table.name for table in network.block.tables])
 
 

@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Expression, Term, equation, minus, over, plus, raised, times
+from probtui.core.base.expression import Expression, Term, concluding, equation, minus, over, plus, raised, times
 from probtui.core.base.numbers import Number, board_text, difference, is_rational, quotient, square, total
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.continuous.areas import NUMERICALLY, area_under
-from probtui.core.derivation.continuous.conditioning import (
-    covariance_term,
-    gaussian_steps,
-    mean_term,
-    side_by_side,
-    stated_moments,
-    weighted_sum,
-)
+from probtui.core.derivation.continuous.conditioning import covariance_term, gaussian_steps, mean_term, stated_moments
+from probtui.core.derivation.writing import linear_sum, separated
 from probtui.core.document.figures import Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.continuous.conjugacy import BetaUpdate
@@ -28,6 +22,9 @@ from probtui.core.inference.continuous.sources import NamedSource, NumericalSour
 from probtui.core.inference.continuous.weights import Weight, rounded
 from probtui.core.probability.continuous.discrete_laws import Link, Trials
 from probtui.core.probability.continuous.linear import Linear
+from probtui.core.probability.distributions.beta import Beta
+from probtui.core.probability.distributions.exponential import Exponential
+from probtui.core.probability.distributions.gamma import Gamma
 from probtui.core.probability.distributions.normal import Normal
 from probtui.core.probability.distributions.terms import choose, written_gamma
 
@@ -48,7 +45,7 @@ def non_gaussian_steps(solution: NonGaussianSolution, needs_likelihood: bool, ne
         each for each in solution.projections if isinstance(each.source, NamedSource) and not each.projection.children
     ]
     if untouched:
-        steps.append(Step("Given", [f"{each.projection.text} is {each.projection.prior}." for each in untouched]))
+        steps.append(Step("Given", [_law_line(each.projection) for each in untouched]))
     for solved in solution.projections:
         if solved not in untouched:
             steps += _projection_steps(solved, needs_likelihood)
@@ -57,6 +54,13 @@ def non_gaussian_steps(solution: NonGaussianSolution, needs_likelihood: bool, ne
     if needs_moments:
         steps += [_moments_step(solved, _outcomes(solved)) for solved in solution.projections]
     return [*steps, Step("Linearity", sums)] if sums else steps
+
+
+def _law_line(projection: Projection) -> Claim:
+    said, law = f"{projection.text} is {projection.prior}", projection.prior
+    if isinstance(law, Beta | Gamma) and not isinstance(law, Exponential):  # their areas are written as integrals
+        return Sentence([f"{said}, with the density f(x) = ", law.formula(Term("x"))])
+    return f"{said}."
 
 
 def _outcomes(solved: SolvedProjection) -> list[str]:
@@ -131,7 +135,7 @@ def update_lines(name: str, update: BetaUpdate) -> list[Claim]:
     seen = f"{counted(update.successes, 'success', 'successes')} and {counted(update.failures, 'failure')}"
     a = equation(Term("a", value=posterior.a), plus([prior.a, update.successes]), posterior.a)
     b = equation(Term("b", value=posterior.b), plus([prior.b, update.failures]), posterior.b)
-    return [f"{name} starts as {prior}. Add {seen}.", Sentence([side_by_side([a, b]), f",  so it is {posterior}"])]
+    return [f"{name} starts as {prior}. Add {seen}.", Sentence([separated([a, b]), f",  so it is {posterior}"])]
 
 
 def _beta_binomial(update: BetaUpdate) -> Expression | None:
@@ -193,7 +197,7 @@ def _moments_step(solved: SolvedProjection, given: Sequence[str]) -> Step:
     symbols = mean_term(name, mean, given), covariance_term(name, name, variance, given)
     if isinstance(source, NamedSource) and source.is_whole:
         formulas = source.distribution.mean_formula, source.distribution.variance_formula
-        return Step("Moments", list(map(equation, symbols, formulas, (mean, variance))))
+        return Step("Moments", [concluding(equation(*sides)) for sides in zip(symbols, formulas, (mean, variance))])
     if isinstance(source, NumericalSource):
         where = f", both over the x with {listed(given)}" if given else ""
         of_mean = Sentence([symbols[0], f" = ∫ x g(x) dx / ∫ g(x) dx{where}", NUMERICALLY, mean])
@@ -227,8 +231,9 @@ def _sum_lines(solution: NonGaussianSolution, form: int, needs_moments: bool, gi
     if len(pairs) > 1:
         claims.append(f"{listed(sources)} are independent.")
     if needs_moments:
-        means = weighted_sum([(slope, rounded(each.source.moments[0])) for slope, each in pairs], constant)
-        variances = weighted_sum([(square(slope), rounded(each.source.moments[1])) for slope, each in pairs], noise)
+        means = linear_sum([(constant, None), *((slope, rounded(each.source.moments[0])) for slope, each in pairs)])
+        spreads = [(square(slope), rounded(each.source.moments[1])) for slope, each in pairs]
+        variances = linear_sum([(noise, None), *spreads])
         claims += [
             equation(mean_term(name, marginal.mean, given), means, rounded(marginal.mean)),
             equation(covariance_term(name, name, marginal.variance, given), variances, rounded(marginal.variance)),
@@ -244,7 +249,7 @@ def within_steps(cut: Solution, positions: Sequence[int], given: str) -> list[St
         for position in positions:
             name, marginal = cut.whole.block.forms[position].text, cut.marginal(position)
             moments = stated_moments(name, marginal.mean, marginal.variance, [given])
-            claims.append(Sentence(["Numerically, ", side_by_side(moments)]))
+            claims.append(Sentence(["Numerically, ", separated(moments)]))
         return [Step("Quadrature", claims)]
     if not isinstance(cut, NonGaussianSolution):
         return []

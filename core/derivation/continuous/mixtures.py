@@ -7,15 +7,10 @@ from probtui.core.base.expression import Expression, Term, concluding, equation,
 from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.numbers import Number, as_float, difference, is_formula, quotient
 from probtui.core.derivation.continuous.cases import Cases
-from probtui.core.derivation.continuous.conditioning import (
-    covariance_term,
-    is_written_out,
-    mean_term,
-    side_by_side,
-    stated_moments,
-)
+from probtui.core.derivation.continuous.conditioning import covariance_term, is_written_out, mean_term, stated_moments
 from probtui.core.derivation.continuous.integrals import within_steps
 from probtui.core.derivation.continuous.probabilities import evidence_steps, z_score
+from probtui.core.derivation.writing import linear_sum, separated
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.continuous import normal_weights
 from probtui.core.inference.continuous.hybrid import Hybrid
@@ -125,26 +120,24 @@ def _truncation(hybrid: Hybrid, component: Component) -> list[Step]:
         return [Step("Truncated normal", [said, *stated_moments(name, mean, variance, given)])]
 
     claims: list[Claim] = ["φ is the standard normal density."]
-    heights: list[Expression] = []  # φ(z) at each bound
-    scaled_heights: list[Expression] = []  # z φ(z)
-    for letter, bound in zip("ab", solution.interval.span):
-        if bound is None:
-            heights.append(0)
-            scaled_heights.append(0)
-            continue
-        written, z = z_score(bound, before)
-        score, height = Term(letter, value=z), normal_weights.density(z, 1).value("float")
-        heights.append(Term("φ", (letter,), value=height))
-        scaled_heights.append(times([score, heights[-1]]))
-        claims.append(side_by_side([equation(score, written, z), equation(heights[-1], height)]))
+    heights: list[tuple[Number, Expression]] = []  # φ(a) − φ(b)
+    scaled_heights: list[tuple[Number, Expression]] = []  # a φ(a) − b φ(b)
+    for letter, sign, bound in zip("ab", (1, -1), solution.interval.span):
+        if bound is not None:
+            written, z = z_score(bound, before)
+            density = normal_weights.density(z, 1).value("float")
+            score, height = Term(letter, value=z), Term("φ", (letter,), value=density)
+            heights.append((sign, height))
+            scaled_heights.append((sign, times([score, height])))
+            claims.append(separated([equation(score, written, z), equation(height, density)]))
     deviation = rounded(sqrt(before.variance))
     shift = quotient(difference(mean, before.mean), deviation)
     symbol = Term("λ", value=shift)
-    share_left = minus(plus([1, over(minus(*scaled_heights), chance)]), squared(symbol))
+    share_left = minus(plus([1, over(linear_sum(scaled_heights), chance)]), squared(symbol))
     claims += [
-        equation(symbol, over(minus(*heights), chance), shift),
-        equation(mean_term(name, mean, given), plus([before.mean, times([deviation, symbol])]), mean),
-        equation(covariance_term(name, name, variance, given), times([before.variance, share_left]), variance),
+        equation(symbol, over(linear_sum(heights), chance), shift),
+        equation(mean_term(name, mean, given), linear_sum([(before.mean, None), (deviation, symbol)]), mean),
+        equation(covariance_term(name, name, variance, given), linear_sum([(before.variance, share_left)]), variance),
     ]
     for position in hybrid.places[0].positions:
         if forms[position].text != name:

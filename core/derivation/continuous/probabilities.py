@@ -24,6 +24,7 @@ from probtui.core.derivation.board import assignments
 from probtui.core.derivation.continuous.areas import area_claim
 from probtui.core.derivation.continuous.cases import Cases
 from probtui.core.derivation.continuous.integrals import non_gaussian_steps, shown, summary
+from probtui.core.derivation.rules.logic import truth_in
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.inference.continuous.discretisation import Discretisation
 from probtui.core.inference.continuous.hybrid import Hybrid
@@ -33,7 +34,7 @@ from probtui.core.inference.continuous.sums import WeightedSum
 from probtui.core.inference.continuous.weights import rounded
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.continuous.intervals import Span
-from probtui.core.probability.events import And, Event, Observed, as_events, mentioned
+from probtui.core.probability.events import And, Event, Observed, as_events, mentioned, separate
 
 _MOST_OUTCOMES = 16  # that are worked one by one
 
@@ -91,10 +92,14 @@ def interval_line(cases: Cases, events: Sequence[Event], case: Observed, value: 
     return equation(symbol, plus(written), plus(standardised), value)
 
 
+def _has_interval(cases: Cases, events: Sequence[Event]) -> bool:
+    return any(bins.variable in mentioned(events) for bins in cases.hybrid.discretisations)
+
+
 def chances_by_case(cases: Cases, events: Sequence[Event]) -> tuple[list[Number], list[Claim]]:
     """The chance of the events in each case, with a line for each that takes any working."""
     chances = [cases.shown(cases.chance(events, case)) for case, _ in cases.weighted]
-    if not any(bins.variable in mentioned(events) for bins in cases.hybrid.discretisations):
+    if not _has_interval(cases, events):
         return chances, []
     return chances, [interval_line(cases, events, case, chance) for (case, _), chance in zip(cases.weighted, chances)]
 
@@ -123,7 +128,7 @@ def _prediction_steps(cases: Cases, events: Sequence[Event], value: Number) -> l
     asked = {}
     for states, solution in cases.predicted().items():
         case = dict(zip(cases.variables, states))
-        if And(events).holds({variable.name: np.asarray(state) for variable, state in case.items()}):
+        if truth_in(And(events), case):
             asked[cases.name(case)] = solution
     if not 0 < len(asked) <= _MOST_OUTCOMES or cases.hybrid.query.interventions:
         return []
@@ -166,11 +171,12 @@ def probability_steps(hybrid: Hybrid, rows: Sequence[Row]) -> list[Step]:
             line = interval_line(cases, left, {}, row.value)
             return [*steps, Step(rule, [concluding(line) if isinstance(line, Equation) else line])]
         chances, lines = chances_by_case(cases, [*left, *cases.intervals])
-        areas += lines if events else []
+        areas += lines if _has_interval(cases, events) else []
         written, _ = summed_over(cases, chances)
         results.append(concluding(equation(symbol, _worked(written, evidence, cases), row.value)))
-    asks_for_the_cases = not hybrid.discretised and not events and list(asked.targets) == cases.variables
-    if asks_for_the_cases and steps and steps[-1].rule == "Normalise":
+    fixed, compound = separate(events)
+    asks_for_cases = not hybrid.discretised and not compound and [*asked.targets, *fixed] == cases.variables
+    if asks_for_cases and steps and steps[-1].rule == "Normalise":  # it has found each of them
         return steps
     last = Step("Conditioning" if cases.intervals else "Total probability", results)
     return [*steps, *given_steps, *([Step(rule, areas)] if areas else []), last]

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Call, Expression, Term, concluding, equation, over, plus, times
+from probtui.core.base.expression import Call, Expression, Term, concluding, equation, over, plus, squared, times
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.continuous.conditioning import covariance_term, mean_term
 from probtui.core.derivation.continuous.mixtures import MOST_WRITTEN_COMPONENTS, component_steps, moment_steps
+from probtui.core.derivation.results import concluded
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.continuous.hybrid import Hybrid
 from probtui.core.inference.continuous.marginals import NormalMarginal, Part
+from probtui.core.inference.continuous.polynomials import Expansion
 from probtui.core.inference.continuous.posterior import Posterior
 from probtui.core.inference.continuous.quantities import Polynomials
 from probtui.core.inference.continuous.weights import rounded
 from probtui.core.probability.distributions.normal import Normal
 from probtui.core.probability.evidence import Measurement
+from probtui.core.probability.random_variables import Product, RandomVariable
 from probtui.core.probability.statistic import Statistic, shortened
 
 _PAIRS = {"E": [], "Var": [(0, 0)], "SD": [(0, 0)], "Cov": [(0, 1)], "Corr": [(0, 0), (1, 1), (0, 1)]}
@@ -22,9 +26,12 @@ _PAIRS = {"E": [], "Var": [(0, 0)], "SD": [(0, 0)], "Cov": [(0, 1)], "Corr": [(0
 def statistic_steps(hybrid: Hybrid, statistic: Statistic, posterior: Posterior, value: Number) -> list[Step]:
     cases, steps = component_steps(hybrid, [posterior])
     names, pairs = [shortened(part.text) for part in statistic.arguments], _PAIRS[statistic.name]
+    expansions = []
     if isinstance(posterior, Polynomials) and len(posterior.components) <= MOST_WRITTEN_COMPONENTS:
-        steps += _expansions(posterior, names, pairs)
-    steps += moment_steps(posterior, names, cases.given, pairs)
+        expansions = _expansions(posterior, names, pairs)
+    totals = moment_steps(posterior, names, cases.given, pairs)
+    is_found = expansions and len(posterior.components) == 1 and statistic.name == "E" and not cases.given
+    steps += concluded(expansions) if is_found else [*expansions, *totals]
     if statistic.name not in ("SD", "Corr"):
         return steps
     *variances, covariance = (rounded(posterior.covariance(*pair)) for pair in pairs)
@@ -39,16 +46,38 @@ def _expansions(posterior: Polynomials, names: Sequence[str], pairs: Sequence[tu
         given = [component.text] if component.text else []
         for name, part in zip(names, posterior.parts):
             (at_means, _), *others = expansion.terms(expansion.polynomial(part))
-            terms = [times([rounded(coefficient), rounded(moment)]) for coefficient, moment in others if moment != 0]
+            terms = [(rounded(coefficient), rounded(moment)) for coefficient, moment in others if moment != 0]
             if terms:
                 mean = rounded(expansion.mean(part))
-                claims.append(equation(mean_term(name, mean, given), plus([rounded(at_means), *terms]), mean))
+                expanded = linear_sum([(rounded(at_means), None), *terms])
+                sides = _of_pair(expansion, part, given) if _is_pair(part) else [expanded]
+                claims.append(equation(mean_term(name, mean, given), *sides, mean))
         for first, second in pairs:
             value = rounded(expansion.covariance(posterior.parts[first], posterior.parts[second]))
             if value != 0:
                 claims.append(equation(covariance_term(names[first], names[second], value, given), value))
+    if claims and all(map(_is_pair, posterior.parts)) and not pairs:
+        return [Step("Mean of a product", claims)]
     said = "Write each variable as its mean plus a distance from it. Products of distances average to the moments."
     return [Step("Expand about the means", [said, *claims])] if claims else []
+
+
+def _is_pair(part: RandomVariable) -> bool:
+    return isinstance(part, Product) and len(part.operands) == 2
+
+
+def _of_pair(expansion: Expansion, part: RandomVariable, given: Sequence[str]) -> list[Expression]:
+    """E[XY] = E[X] E[Y] + Cov(X, Y), in symbols and in numbers."""
+    assert isinstance(part, Product)
+    x, y = part.operands
+    means = [rounded(expansion.mean(factor)) for factor in (x, y)]
+    symbols = [mean_term(factor.text, mean, given) for factor, mean in zip((x, y), means)]
+    covariance = rounded(expansion.covariance(x, y))
+
+    def added(factors: Sequence[Expression], spread: Expression) -> Expression:
+        return plus([squared(factors[0]) if x == y else times(factors), spread])
+
+    return [added(symbols, covariance_term(x.text, y.text, covariance, given)), added(means, covariance)]
 
 
 def _weighted_height(part: Part, value: Number) -> Expression:

@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from probtui.core.base.expression import Expression, Meaning, Ratio, Term, concluding, equation, minus, plus, summed
+from probtui.core.base.expression import Expression, Ratio, Term, concluding, equation, minus, plus, summed
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.distributions.named_row import MOST_LISTED_STATES, MOST_WRITTEN_TERMS, InNamedRow
 from probtui.core.derivation.distributions.open_formula import InOpenRow
-from probtui.core.derivation.rules.lookup import has_observed_descendant
-from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.derivation.rules.lookup import has_observed_descendant, independence_step
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.distributions.table import NamedTable
 from probtui.core.probability.distributions.uniform import Uniform
-from probtui.core.probability.events import And, Is, Observed, as_events, separate, truth_table
+from probtui.core.probability.events import And, Is, Observed, separate, truth_table
 from probtui.core.probability.spans import is_open
 
-_MOST_WRITTEN_TERMS = 4  # a longer sum is written with Σ
 _MOST_RUNS = 2  # of values, each with a Σ of its own, as for two tails
-_MOST_LISTED_STATES = 12  # of a whole distribution, each with a line in a model answer
 
 
 def predicted_table(board: Board, query: Conditional) -> NamedTable | None:
@@ -37,13 +36,11 @@ def known_states(board: Board, query: Conditional) -> Observed:
     return {**observed, **board.network.fixed}
 
 
-class InOneRow:
-    """The question, within the row that the parents' states pick."""
+class InOneRow(InNamedRow):
+    """For a distribution with a last state."""
 
     def __init__(self, board: Board, query: Conditional, table: NamedTable, index: Index) -> None:
-        self.board, self.query, self.table, self.index = board, query, table, index
-        self.distribution = table.named[index].distribution
-        self.given = as_events(dict(zip(table.parents, index)))
+        super().__init__(board, query, table, index)
         self.state_of = {value: state for state, value in enumerate(table.values)}
         holds = truth_table(And(query.events), [table.variable]).tolist() if query.events else None
         values = self.distribution.values
@@ -65,7 +62,7 @@ class InOneRow:
     @property
     def by_complement(self) -> bool:
         is_shorter = 0 < len(self.outside) < len(self.inside)
-        return is_shorter and len(self.outside) <= _MOST_WRITTEN_TERMS and not isinstance(self.distribution, Uniform)
+        return is_shorter and len(self.outside) <= MOST_WRITTEN_TERMS and not isinstance(self.distribution, Uniform)
 
     @property
     def terms(self) -> list[int]:
@@ -78,7 +75,7 @@ class InOneRow:
             return 1 if self.inside else 0
         if isinstance(self.distribution, Uniform):
             return Ratio(len(self.inside), self.distribution.size)
-        if len(self.terms) <= _MOST_WRITTEN_TERMS:
+        if len(self.terms) <= MOST_WRITTEN_TERMS:
             return self._added([self.distribution.formula(value) for value in self.terms])
         runs = _runs(self.terms)
         if len(runs) > _MOST_RUNS:
@@ -93,11 +90,6 @@ class InOneRow:
             return self.distribution.formula(values[0])
         return summed([label], self.distribution.formula(self._k(label, values)))
 
-    def _k(self, axis: str, values: Sequence[int]) -> Term:
-        """The letter that runs over these values. Where the table holds floats, a recheck should use them too."""
-        kind = float if self.table.cells.inexact else int
-        return Term("k", value=Meaning(((axis, len(values)),), lambda states: kind(values[states[0]])))
-
     def _cell(self, value: int) -> Number | None:
         return self.table.cell((*self.index, self.state_of[value]))
 
@@ -105,27 +97,18 @@ class InOneRow:
         return self.board.p([Is.state(self.table.variable, self.state_of[value])], self.given)
 
     def law(self) -> Step:
-        """The distribution, and its formula for any value k."""
-        board, table, values = self.board, self.table, self.distribution.values
-        meaning = Meaning((("k", len(values)),), lambda states: self._cell(values[states[0]]))
-        general = board.p([table.variable], self.given)._replace(arguments=(f"{table.name}=k",), value=meaning)
-        statement = table.named[self.index].statement
-        call = str(self.distribution) if statement.arguments else statement.call(table.parents)
-        given = f"Given {', '.join(map(board.name, self.given))}, " if self.given else ""
-        claims: list[Claim] = [
-            f"{given}{table.name} ~ {call}",
-            equation(general, self.distribution.formula(self._k("k", values))),
-        ]
-        return Step(self.distribution.title, claims, variables=table.scope)
+        return self._law(self.distribution.values, self._cell)
 
     def steps(self, values: Sequence[Number]) -> list[Step]:
         board, query = self.board, self.query
-        steps = [*self._independence(), self.law()]
+        steps = [self.law()]
+        if not set(query.evidence) <= set(self.given):
+            steps.insert(0, independence_step(board, query, self.table, self.given))
         if query.targets:
             return [*steps, *self._each_state()]
         cells = [(self.table.name, (*self.index, self.state_of[value])) for value in self.terms]
         sides: list[Expression | None] = [self.arithmetic()]
-        is_short_sum = 0 < len(self.terms) <= _MOST_WRITTEN_TERMS and self.outside
+        is_short_sum = 0 < len(self.terms) <= MOST_WRITTEN_TERMS and self.outside
         if is_short_sum and (self.by_complement or len(self.terms) > 1) and not isinstance(self.distribution, Uniform):
             masses = [self._cell(value) or 0 for value in self.terms]
             sides = [self._added([self._p(value) for value in self.terms]), *sides, self._added(masses)]
@@ -139,14 +122,6 @@ class InOneRow:
             return "Complement"
         return "Result" if len(self.inside) == 1 else "Add the cases"
 
-    def _independence(self) -> list[Step]:
-        if set(self.query.evidence) <= set(self.given):
-            return []
-        board, query = self.board, self.query
-        reason = f"Given its parents, {self.table.name} is independent of all but its descendants."
-        claim = equation(board.p(query.left, query.right), board.p(query.left, self.given))
-        return [Step("Conditional independence", [reason, claim], variables=self.table.scope)]
-
     def _each_state(self) -> list[Step]:
         values = self.distribution.values
         if isinstance(self.distribution, Uniform):
@@ -157,7 +132,7 @@ class InOneRow:
                 claim = concluding(equation(self._p(value), self.distribution.formula(value), self._cell(value)))
                 yield Step("", [claim], cells=[(self.table.name, (*self.index, self.state_of[value]))])
 
-        opens_at = Detail.KEY if len(values) <= _MOST_LISTED_STATES else Detail.ALL
+        opens_at = Detail.KEY if len(values) <= MOST_LISTED_STATES else Detail.ALL
         return [Step("Each state", [f"Put in each k from {values[0]} to {values[-1]}."], lines, opens_at)]
 
 

@@ -1,19 +1,18 @@
 """The paths through the probability tree of some draws."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from probtui.core.base.expression import Expression, Ratio, times
 from probtui.core.base.numbers import Number, product
 from probtui.core.base.words import spelled
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.rules.logic import atoms, truth_in
 from probtui.core.inference.lumping import along, members, refined
 from probtui.core.inference.queries import answer
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.draws import CountTable
-from probtui.core.probability.events import And, Event, Not, Observed, Or, as_events, mentioned, truth_table
+from probtui.core.probability.events import Event, Observed, as_events, mentioned, truth_table
 from probtui.core.probability.urn import Hand, Tally, kinds_text
 from probtui.core.probability.variable import Variable
 
@@ -21,7 +20,7 @@ _OTHER = "other"
 _MOST_NAMED_KINDS = 4  # in a class; a larger one may be "other"
 
 
-class Turn(NamedTuple):
+class Edge(NamedTuple):
     """One branch of the tree."""
 
     variable: Variable
@@ -30,15 +29,15 @@ class Turn(NamedTuple):
     chance: Number | Ratio
 
 
-Path = tuple[Turn, ...]
+Path = tuple[Edge, ...]
 
 
 def chance_of(path: Path) -> Number:
-    return product(turn.chance.value if isinstance(turn.chance, Ratio) else turn.chance for turn in path)
+    return product(edge.chance.value if isinstance(edge.chance, Ratio) else edge.chance for edge in path)
 
 
 def product_along(path: Path) -> Expression:
-    return times(turn.chance for turn in path)
+    return times(edge.chance for edge in path)
 
 
 def counts_in(board: Board, variables: Sequence[Variable]) -> list[CountTable]:
@@ -67,7 +66,7 @@ class Dealing:
         size = len(hand.kinds)
         views: list[Sequence[int]] = [[kind in tally.kinds for kind in range(size)] for tally in self.tallies]
         views += [range(size) for target in targets if target in self.draws]
-        for atom in _atoms(events):
+        for atom in atoms(events):
             truth = truth_table(atom, atom.variables)
             views += [along(truth, axis) for axis, variable in enumerate(atom.variables) if variable in self.draws]
         self.classes = members(refined(views, size))
@@ -84,26 +83,26 @@ class Dealing:
 
     def left(self, path: Path = ()) -> list[int]:
         """How many of each class the urn holds at the end of a path, which has passed all the choosers."""
-        world = {**self.known, **{turn.variable: turn.state for turn in path}}
+        world = {**self.known, **{edge.variable: edge.state for edge in path}}
         case = tuple(world[chooser] for chooser in self.hand.choosers)
         by_kind = self.hand.urn.left(case, [self.known[draw] for draw in self.hand.draws if draw in self.known])
-        drawn = [] if self.hand.urn.replaces else [turn.state for turn in path if turn.variable not in self.choosers]
+        drawn = [] if self.hand.urn.replaces else [edge.state for edge in path if edge.variable not in self.choosers]
         return [sum(by_kind[kind] for kind in kinds) - drawn.count(kinds[0]) for kinds in self.classes]
 
-    def turns(self, path: Path, variable: Variable) -> list[Turn]:
+    def edges_after(self, path: Path, variable: Variable) -> list[Edge]:
         """The branches that can follow a path."""
         if variable in self.choosers:
-            chosen = {**self.known, **{turn.variable: turn.state for turn in path}}
+            chosen = {**self.known, **{edge.variable: edge.state for edge in path}}
             rows = answer(self.board.network, Conditional((variable,), as_events(chosen)), self.board.mode)
             chances = [(state, row.value) for state, row in enumerate(rows) if row.value != 0]
-            return [Turn(variable, state, variable.states[state], chance) for state, chance in chances]
+            return [Edge(variable, state, variable.states[state], chance) for state, chance in chances]
         left = self.left(path)
         shares = zip(self.classes, self.labels, left)
-        return [Turn(variable, kinds[0], label, Ratio(count, sum(left))) for kinds, label, count in shares if count]
+        return [Edge(variable, kinds[0], label, Ratio(count, sum(left))) for kinds, label, count in shares if count]
 
     def world(self, path: Path) -> dict[Variable, int]:
         """With each count that the path settles."""
-        return self._with_counts({**self.known, **{turn.variable: turn.state for turn in path}})
+        return self._with_counts({**self.known, **{edge.variable: edge.state for edge in path}})
 
     def world_with(self, split: Sequence[int]) -> dict[Variable, int]:
         """One of those in which the draws bring so many of each class."""
@@ -117,46 +116,20 @@ class Dealing:
                 world[table.variable] = int(table.outcomes[tuple(counts)])
         return world
 
-    def paths_where(self, event: Event, most_paths: int, most_turns: int) -> list[Path] | None:
+    def paths_where(self, event: Event, most_paths: int, most_edges: int) -> list[Path] | None:
         """Each ends as soon as the event is sure. None if there are too many, or the search is too long."""
         levels = [*self.choosers, *self.draws]
         found: list[Path] = []
         stack: list[Path] = [()]
-        for _ in range(most_turns):
+        for _ in range(most_edges):
             if not stack:
                 return found
             path = stack.pop()
-            truth = settled(event, self.world(path))
+            truth = truth_in(event, self.world(path))
             if truth is None:
-                stack += [(*path, turn) for turn in reversed(self.turns(path, levels[len(path)]))]
+                stack += [(*path, edge) for edge in reversed(self.edges_after(path, levels[len(path)]))]
             elif truth:
                 found.append(path)
             if len(found) > most_paths:
                 break
         return None
-
-
-def _atoms(events: Sequence[Event]) -> Iterator[Event]:
-    for event in events:
-        if isinstance(event, And | Or):
-            yield from _atoms(event.parts)
-        elif isinstance(event, Not):
-            yield from _atoms([event.part])
-        else:
-            yield event
-
-
-def settled(event: Event, world: Mapping[Variable, int]) -> bool | None:
-    """Whether the event holds, or None if that waits on variables that have no state yet."""
-    if isinstance(event, Not):
-        truth = settled(event.part, world)
-        return None if truth is None else not truth
-    if isinstance(event, And | Or):
-        decisive = isinstance(event, Or)  # one true part settles an `or`, and one false part an `and`
-        truths = {settled(part, world) for part in event.parts}
-        if decisive in truths:
-            return decisive
-        return None if None in truths else not decisive
-    if not all(variable in world for variable in event.variables):
-        return None
-    return bool(event.holds({variable.name: np.array(world[variable]) for variable in event.variables}))

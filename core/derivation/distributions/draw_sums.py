@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from probtui.core.base.expression import Expression, Ratio, minus, over, plus, raised, times
-from probtui.core.derivation.distributions.draw_paths import Dealing, Path, product_along, settled
+from probtui.core.derivation.distributions.draw_paths import Dealing, Path, product_along
 from probtui.core.derivation.distributions.draw_tree import contents
+from probtui.core.derivation.rules.logic import truth_in
 from probtui.core.inference.hand_counts import caps, split_count, splits
 from probtui.core.probability.distributions.terms import choose
 from probtui.core.probability.events import Event, Not
@@ -14,7 +15,7 @@ from probtui.core.probability.urn import Counts
 
 _MOST_TERMS = 14  # of a sum that is written out: a hand of 13 can hold 0 to 13 hearts
 _MOST_PATHS = 60  # many have the same product, and are written once
-_MOST_TURNS = 1500  # of the tree that are looked at; more would keep the reader waiting
+_MOST_EDGES = 1500  # of the tree that are looked at; more would keep the reader waiting
 _MOST_SPLITS = 3000
 
 
@@ -37,9 +38,9 @@ def _gathered(terms: Iterable[Expression]) -> list[Expression]:
 def _by_paths(dealing: Dealing, event: Event) -> Sum | None:
     if dealing.counts:
         return None
-    inside = dealing.paths_where(event, _MOST_PATHS, _MOST_TURNS)
+    inside = dealing.paths_where(event, _MOST_PATHS, _MOST_EDGES)
     is_short = inside is not None and len(inside) <= 1
-    outside = None if is_short else dealing.paths_where(Not(event), _MOST_PATHS, _MOST_TURNS)
+    outside = None if is_short else dealing.paths_where(Not(event), _MOST_PATHS, _MOST_EDGES)
     by_complement = bool(outside) and (inside is None or len(outside or ()) < len(inside))
     paths = outside if by_complement else inside
     if paths is None or len(terms := _gathered(map(product_along, paths))) > _MOST_TERMS:
@@ -56,7 +57,7 @@ def _by_paths(dealing: Dealing, event: Event) -> Sum | None:
 def _along(paths: Sequence[Path]) -> str:
     if not paths:
         return "on no path of the tree"
-    labels = [turn.label for turn in paths[0]]
+    labels = [edge.label for edge in paths[0]]
     first = f"{labels[0]} every time" if len(labels) > 1 and len(set(labels)) == 1 else ", ".join(labels)
     if not first:
         return "on every path of the tree"
@@ -78,7 +79,7 @@ def _by_counting(dealing: Dealing, event: Event) -> Sum | None:
     terms: dict[bool, list[Expression]] = {True: [], False: []}
     for split in splits(size, most):
         term = _sequences(split, left) if replaces else _sets(split, left)
-        terms[bool(settled(event, dealing.world_with(split)))].append(term)
+        terms[bool(truth_in(event, dealing.world_with(split)))].append(term)
     inside, outside = _gathered(terms[True]), _gathered(terms[False])
     by_complement = 0 < len(outside) < len(inside)
     chosen = outside if by_complement else inside

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from probtui.core.base.expression import Expression, Ratio, concluding, equation, over, plus
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import assignments, names_of
-from probtui.core.derivation.distributions.draw_paths import Dealing, Path, chance_of, product_along, settled
+from probtui.core.derivation.distributions.draw_paths import Dealing, Path, chance_of, product_along
+from probtui.core.derivation.rules.logic import truth_in
 from probtui.core.document.figures import Branch, Cell, Marked, Sentence, Tree
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
@@ -27,23 +28,23 @@ class DrawTree:
         if len(path) == len(self.levels):
             yield path
             return
-        for turn in self.dealing.turns(path, self.levels[len(path)]):
-            yield from self._paths((*path, turn))
+        for edge in self.dealing.edges_after(path, self.levels[len(path)]):
+            yield from self._paths((*path, edge))
 
     def _holds(self, events: Sequence[Event], path: Path) -> bool:
-        return bool(settled(And(events), self.dealing.world(path)))
+        return bool(truth_in(And(events), self.dealing.world(path)))
 
     def _where(self, events: Sequence[Event]) -> list[Path]:
         return [path for path in self.paths if self._holds(events, path)]
 
     def _branches(self, path: Path) -> list[Branch]:
         branches = []
-        for turn in self.dealing.turns(path, self.levels[len(path)]):
-            longer, label = (*path, turn), f"{turn.variable.name}={turn.label}"
+        for edge in self.dealing.edges_after(path, self.levels[len(path)]):
+            longer, label = (*path, edge), f"{edge.variable.name}={edge.label}"
             if len(longer) == len(self.levels):
-                branches.append(Branch(label, turn.chance, self._leaf(longer)))
+                branches.append(Branch(label, edge.chance, self._leaf(longer)))
             else:
-                branches.append(Branch(label, turn.chance, self._urn(longer), self._branches(longer)))
+                branches.append(Branch(label, edge.chance, self._urn(longer), self._branches(longer)))
         return branches
 
     def _urn(self, path: Path) -> Cell:
@@ -102,8 +103,8 @@ def contents(dealing: Dealing, path: Path = ()) -> str:
 def _weight(path: Path) -> Number | Ratio:
     """Over the product of the urn's sizes, so that the paths can be added as they stand."""
     top = bottom = 1
-    for turn in path:
-        if not isinstance(turn.chance, Ratio):
+    for edge in path:
+        if not isinstance(edge.chance, Ratio):
             return chance_of(path)
-        top, bottom = top * turn.chance.top, bottom * turn.chance.bottom
+        top, bottom = top * edge.chance.top, bottom * edge.chance.bottom
     return Ratio(top, bottom)

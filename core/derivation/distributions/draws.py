@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
 
-from probtui.core.base.expression import Expression, concluding, equation, over, plus, times
+from probtui.core.base.expression import Expression, concluding, equation, plus, times
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import listed
@@ -12,7 +11,7 @@ from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.derivation.distributions import draw_sums
 from probtui.core.derivation.distributions.draw_paths import Dealing, counts_in, tallies_in
 from probtui.core.derivation.distributions.draw_tree import DrawTree
-from probtui.core.derivation.results import answered
+from probtui.core.derivation.results import answered, by_conditioning, by_context, observed_step, result_step
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.queries import answer
 from probtui.core.probability.conditional import Conditional, Row
@@ -43,12 +42,8 @@ def _hand_of(board: Board, query: Conditional) -> Hand | None:
     for hand in board.network.names.hands:
         is_complete = len(hand.urn.contents) == world_count(hand.choosers)
         is_plainly_set = set(board.network.fixed) <= set(() if hand.choosers else hand.draws)
-        if (
-            is_complete
-            and is_plainly_set
-            and plain <= {*hand.draws, *hand.choosers}
-            and not plain <= set(hand.choosers)
-        ):
+        speaks_of_its_draws = plain <= {*hand.draws, *hand.choosers} and not plain <= set(hand.choosers)
+        if is_complete and is_plainly_set and speaks_of_its_draws:
             return hand
     return None
 
@@ -78,12 +73,10 @@ def _explained(board: Board, rule: str, query: Conditional, opens_at: Detail = D
 
 
 def _each_context(board: Board, query: Conditional, rows: Sequence[Row]) -> list[Step]:
-    by_context = [(key, list(group)) for key, group in groupby(rows, lambda row: row.key[len(query.targets) :])]
-    opens_at = Detail.KEY if len(by_context) <= _MOST_OPENED_CASES else Detail.ALL
+    questions = by_context(query, rows)
+    opens_at = Detail.KEY if len(questions) <= _MOST_OPENED_CASES else Detail.ALL
     steps = []
-    for key, part_rows in by_context:
-        context = as_events({variable: variable.states.index(label) for variable, label in zip(query.contexts, key)})
-        part = Conditional(query.left, (*context, *query.evidence))
+    for part, part_rows in questions.items():
         claim = concluding(answered(board, part, [row.value for row in part_rows]))
         steps.append(Step("", [claim], partial(derive, board, part, part_rows), opens_at))
     return steps
@@ -103,7 +96,7 @@ def _of_hand(board: Board, hand: Hand, query: Conditional, values: Sequence[Numb
         return DrawTree(whole, _in_order(whole), query).steps(query, values)
 
     if not dealing.draws and not dealing.choosers:
-        return [Step("Observed", ["The evidence settles it.", concluding(answered(board, query, values))])]
+        return [observed_step(board, query, values)]
     remaining = Conditional(query.left, rest)
     is_complete = _in_order(dealing) == [*dealing.choosers, *dealing.draws]
     if _fits(dealing, _in_order(dealing), _MOST_LEAVES if is_complete else _MOST_LEAVES_WITH_IDLE_DRAWS):
@@ -208,7 +201,7 @@ def _in_general(board: Board, query: Conditional, values: Sequence[Number]) -> l
         return _total_probability(board, query, cases, values[0])
     hand = _hand_of(board, query)
     if query.evidence and not (hand and not _known(board, hand, query)[1]) and not board.lacks_rows:
-        return _by_definition(board, query, values[0])
+        return by_conditioning(board, query, values[0], lambda rule, part, _: _explained(board, rule, part))
     fixed, others = separate(query.events)
     drawn = as_events({variable: state for variable, state in fixed.items() if hand and variable in hand.draws})
     rest = (*(event for event in as_events(fixed) if event not in drawn), *others)
@@ -224,7 +217,7 @@ def _by_states(board: Board, query: Conditional, values: Sequence[Number]) -> li
             part = Conditional((*as_events(world), *query.events), query.right)
             yield _explained(board, "", part, Detail.ALL if number else Detail.KEY)
 
-    result = Step("Result", [concluding(answered(board, query, values))])
+    result = result_step(board, query, values)
     return [Step("State by state", ["Each state is an event:"], each_state, Detail.KEY), result]
 
 
@@ -255,7 +248,7 @@ def _total_probability(board: Board, query: Conditional, cases: Sequence[Variabl
         steps.append(_explained(board, "", prior))
     if _hand_of(board, query):
         steps += [_explained(board, "", part) for part in parts]
-    return [*steps, Step("Result", [concluding(answered(board, query, [value], plus(terms)))])]
+    return [*steps, result_step(board, query, [value], plus(terms))]
 
 
 def _in_turn(
@@ -268,18 +261,5 @@ def _in_turn(
     return [
         Step("Multiplication rule", [rule]),
         *(_explained(board, "", part) for part in parts),
-        Step("Result", [concluding(answered(board, query, [value], numbers))]),
-    ]
-
-
-def _by_definition(board: Board, query: Conditional, value: Number) -> list[Step]:
-    """P(a | b) = P(a, b) / P(b)."""
-    both = tuple(dict.fromkeys((*query.events, *query.evidence)))
-    definition = equation(board.p(query.events, query.evidence), over(board.p(both), board.p(query.evidence)))
-    division = over(board.probability(both), board.probability(query.evidence))
-    return [
-        Step("Conditioning", [definition]),
-        _explained(board, "Numerator", Conditional(both)),
-        _explained(board, "Denominator", Conditional(query.evidence)),
-        Step("Result", [concluding(answered(board, query, [value], division))]),
+        result_step(board, query, [value], numbers),
     ]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from probtui.core.base.expression import Expression, concluding, equation, over, times
+from probtui.core.base.expression import Expression, equation, over, times
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number, approximate, is_formula, product
 from probtui.core.derivation.board import Board, assignments
 from probtui.core.derivation.distributions.by_formula import InOneRow, known_states, predicted_table
 from probtui.core.derivation.distributions.open_formula import InOpenRow
-from probtui.core.derivation.results import RESULT, answered
+from probtui.core.derivation.results import RESULT, Explain, answered, result_step
 from probtui.core.derivation.rules import bayes, lookup
 from probtui.core.derivation.rules.total_probability import OverParents
 from probtui.core.document.figures import Cell, Grid
@@ -25,9 +25,7 @@ _MOST_LISTED_TERMS = 12  # of a longer sum, the largest
 _MOST_LISTED_HYPOTHESES = 8  # up to here Bayes' rule has a line for each
 
 
-def derive(
-    board: Board, query: Conditional, values: Sequence[Number], whole: Derive, part: bayes.Explain
-) -> list[Step]:
+def derive(board: Board, query: Conditional, values: Sequence[Number], whole: Derive, part: Explain) -> list[Step]:
     """No steps, unless the question turns on a named distribution. `whole` and `part` derive other questions."""
     in_one_row = InOneRow.of(board, query)
     if in_one_row:
@@ -88,7 +86,7 @@ def _result(
     """None for a long distribution, which the answer itself is about to list."""
     if len(values) > _MOST_LISTED_HYPOTHESES:
         return []
-    return [Step("Result", [concluding(answered(board, query, values, working))])]
+    return [result_step(board, query, values, working)]
 
 
 def _folded(query: Conditional, board: Board, reasons: Callable[[], list[Step]]) -> Step:
@@ -138,7 +136,7 @@ def _is_diagnosis(board: Board, query: Conditional) -> bool:
     return are_effects and any(board.network[variable.name].is_named for variable in seen)
 
 
-def _bayes_in_brief(board: Board, query: Conditional, values: Sequence[Number], part: bayes.Explain) -> list[Step]:
+def _bayes_in_brief(board: Board, query: Conditional, values: Sequence[Number], part: Explain) -> list[Step]:
     """With no table of the hypotheses, which are too many."""
     evidence, denominator = query.evidence, board.probability(query.evidence)
     if not query.targets and values[0] == 0:

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from probtui.core.base.expression import (
     Expression,
-    Meaning,
-    Term,
+    Operation,
     concluding,
     equation,
     minus,
@@ -17,8 +16,10 @@ from probtui.core.base.expression import (
 )
 from probtui.core.base.numbers import Number, as_float
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.distributions.named_row import MOST_LISTED_STATES, MOST_WRITTEN_TERMS, InNamedRow
+from probtui.core.derivation.results import result_step
 from probtui.core.derivation.rules.lookup import has_observed_descendant
-from probtui.core.document.step import Claim, Detail, Step
+from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.distributions.binomial import Binomial
@@ -27,23 +28,21 @@ from probtui.core.probability.distributions.negative_binomial import NegativeBin
 from probtui.core.probability.distributions.open_table import OpenTable
 from probtui.core.probability.distributions.tails import Stretch
 from probtui.core.probability.distributions.terms import failure
-from probtui.core.probability.events import And, Event, Is, as_events, conjuncts, separate, truth_table
+from probtui.core.probability.events import And, Event, Is, conjuncts, separate, truth_table
 from probtui.core.probability.spans import is_open
 
-_MOST_WRITTEN_TERMS = 4  # a longer sum is written with Σ
 _MOST_SUMMED_TERMS = 3000  # a longer one would take too long to recheck
 _MOST_STRETCHES = 4
-_MOST_LISTED_STATES = 12  # of a whole distribution, each with a line in a model answer
 _CHECKED_VALUES = 5  # of k, at which the general formula is rechecked
 
 
-class InOpenRow:
-    """The question, within the row that the parents' states pick. Some evidence may be on the variable itself."""
+class InOpenRow(InNamedRow):
+    """Some evidence may be on the variable itself."""
+
+    table: OpenTable
 
     def __init__(self, board: Board, query: Conditional, table: OpenTable, index: Index) -> None:
-        self.board, self.query, self.table, self.index = board, query, table, index
-        self.distribution = table.named[index].distribution
-        self.given = as_events(dict(zip(table.parents, index)))
+        super().__init__(board, query, table, index)
         self.own = [event for event in conjuncts(query.evidence) if event.variables == (table.variable,)]
 
     @staticmethod
@@ -93,7 +92,7 @@ class InOpenRow:
         law, (low, high) = self.distribution, stretch
         if stretch == (law.first, law.last):
             return 1
-        if high is not None and (high - low < _MOST_WRITTEN_TERMS - 1 or not isinstance(law, NegativeBinomial)):
+        if high is not None and (high - low < MOST_WRITTEN_TERMS - 1 or not isinstance(law, NegativeBinomial)):
             return self._sum(law, range(low, high + 1))
         reached, passed = self._beyond(low - 1), 0 if high is None else self._beyond(high)
         if reached is None or passed is None:
@@ -120,53 +119,52 @@ class InOpenRow:
     def _sum(self, law: Discrete, values: range) -> Expression | None:
         if len(values) > _MOST_SUMMED_TERMS or (self.table.cells.inexact and values[-1] > _MOST_SUMMED_TERMS):
             return None
-        if len(values) <= _MOST_WRITTEN_TERMS and not self.table.cells.inexact:
+        if len(values) <= MOST_WRITTEN_TERMS and not self.table.cells.inexact:
             return plus(map(law.formula, values))
         label = f"k={values[0]}..{values[-1]}"
         return summed([label], law.formula(self._k(label, values)))
 
-    def _k(self, axis: str, values: Sequence[int]) -> Term:
-        """The letter that runs over these values. Where the table holds floats, a recheck should use them too."""
-        kind = float if self.table.cells.inexact else int
-        return Term("k", value=Meaning(((axis, len(values)),), lambda states: kind(values[states[0]])))
-
     # Steps
 
     def law(self) -> Step:
-        """The distribution, and its formula for any value k."""
-        board, table, law = self.board, self.table, self.distribution
-        values = [k for k in range(law.first, law.first + _CHECKED_VALUES) if law.allows(k)]
-        meaning = Meaning((("k", len(values)),), lambda states: law.mass(values[states[0]]))
-        general = board.p([table.variable], self.given)._replace(arguments=(f"{table.name}=k",), value=meaning)
-        statement = table.named[self.index].statement
-        call = str(law) if statement.arguments else statement.call(table.parents)
-        given = f"Given {', '.join(map(board.name, self.given))}, " if self.given else ""
-        reach = f", for k = {law.first}, {law.first + 1}, …" if law.last is None else ""
-        claims: list[Claim] = [
-            f"{given}{table.name} ~ {call}{reach}",
-            equation(general, law.formula(self._k("k", values))),
-        ]
-        return Step(law.title, claims, variables=table.scope)
+        law = self.distribution
+        return self._law([k for k in range(law.first, law.first + _CHECKED_VALUES) if law.allows(k)], law.mass)
 
     def steps(self, values: Sequence[Number]) -> list[Step]:
-        board, query = self.board, self.query
-        if query.targets:
+        if self.query.targets:
             return [self.law(), self._each_state(values)]
-        goal = board.p(query.left, query.right)
-        sides: list[Expression] = []
-        if not {*self.given, *self.own}.issuperset(conjuncts(query.evidence)):
-            sides.append(board.p(query.left, (*self.given, *self.own)))
-        if self.own:
-            both = board.p((*query.events, *self.own), self.given)
-            sides.append(over(both, board.p(self.own, self.given)))
-        claim = concluding(equation(goal, *sides, self.arithmetic(), values[0]))
+        if self.own and not self._is_short_quotient():
+            return [self.law(), *self._tail(), *self._conditioning(values[0])]
+        claim = concluding(equation(*self._in_symbols(), self.arithmetic(), values[0]))
         rule = "Conditioning" if self.own else "Result"
         return [self.law(), *self._tail(), Step(rule, [claim], variables=self.table.scope)]
+
+    def _in_symbols(self) -> Iterator[Expression]:
+        board, query = self.board, self.query
+        yield board.p(query.left, query.right)
+        if not {*self.given, *self.own}.issuperset(conjuncts(query.evidence)):
+            yield board.p(query.left, (*self.given, *self.own))
+        if self.own:
+            yield over(board.p((*query.events, *self.own), self.given), board.p(self.own, self.given))
+
+    def _is_short_quotient(self) -> bool:
+        """As that of two geometric tails is. A sum above or below the bar gets a line of its own."""
+        parts = self._chance([*self.query.events, *self.own]), self._chance(self.own)
+        return None in parts or not any(isinstance(part, Operation) and part.sign in ("+", "−") for part in parts)
+
+    def _conditioning(self, value: Number) -> Iterator[Step]:
+        board, query = self.board, self.query
+        yield Step("Conditioning", [equation(*self._in_symbols())], variables=self.table.scope)
+        chances = []
+        for rule, events in (("Numerator", (*query.events, *self.own)), ("Denominator", self.own)):
+            chances.append(board.probability(events, self.given))
+            yield Step(rule, [equation(board.p(events, self.given), self._chance(events), chances[-1])])
+        yield result_step(board, query, [value], over(*chances))
 
     def _tail(self) -> list[Step]:
         law, events = self.distribution, (*self.query.events, *self.own)
         stretches = [*self._stretches(events), *(self._stretches(self.own) if self.own else ())]
-        is_long = any(high is None or high - low >= _MOST_WRITTEN_TERMS - 1 for low, high in stretches)
+        is_long = any(high is None or high - low >= MOST_WRITTEN_TERMS - 1 for low, high in stretches)
         if not isinstance(law, NegativeBinomial) or not is_long or self.table.is_cut_short:
             return []
         fewer = "all fail" if law.r == 1 else f"have fewer than {law.r} successes"
@@ -183,5 +181,5 @@ class InOpenRow:
                     working = InOpenRow(board, case, self.table, self.index).arithmetic()
                     yield Step("", [concluding(equation(board.p(*case), working, value))])
 
-        opens_at = Detail.KEY if len(values) <= _MOST_LISTED_STATES else Detail.ALL
+        opens_at = Detail.KEY if len(values) <= MOST_LISTED_STATES else Detail.ALL
         return Step("Each state", ["Put in each k. The last row holds all the rest."], lines, opens_at)

@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import equation, over
-from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board, names_of
-from probtui.core.derivation.results import result_step
+from probtui.core.derivation.results import by_conditioning, result_step
+from probtui.core.derivation.rules.logic import atoms
 from probtui.core.document.figures import Grid
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.problem import Problem
 from probtui.core.models.running_sum import RunningSum
 from probtui.core.probability.conditional import Conditional, Row
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import And, Event, Not, Or
+from probtui.core.probability.events import Event
 from probtui.core.probability.stages import StagedRelation, stage_tables
 from probtui.core.probability.variable import Variable, world_count
 
@@ -29,14 +28,14 @@ def derive(board: Board, query: Conditional, rows: Sequence[Row]) -> list[Step]:
     if chain:
         each = Step(_RULE, [_REASON], lambda: _after_each_term(board, chain), Detail.FULL)
         return [each, result_step(board, query, values)]
-    if not any(_staged((*query.events, *query.evidence))):
+    if not _staged((*query.events, *query.evidence)):
         return []
     reason = Step(_RULE, [_REASON])
     if query.contexts:
         return [reason]
     if query.targets or not query.evidence:
         return [reason, result_step(board, query, values)]
-    return [reason, *_by_definition(board, query, values[0])]
+    return [reason, *by_conditioning(board, query, values[0])]
 
 
 def refuse_many_cases(query: Conditional) -> None:
@@ -49,14 +48,8 @@ def refuse_many_cases(query: Conditional) -> None:
             )
 
 
-def _staged(events: Sequence[Event]) -> Iterator[StagedRelation]:
-    for event in events:
-        if isinstance(event, And | Or):
-            yield from _staged(event.parts)
-        elif isinstance(event, Not):
-            yield from _staged([event.part])
-        elif isinstance(event, StagedRelation):
-            yield event
+def _staged(events: Sequence[Event]) -> list[StagedRelation]:
+    return [atom for atom in atoms(events) if isinstance(atom, StagedRelation)]
 
 
 def _chain(board: Board, query: Conditional) -> Sequence[CPD]:
@@ -81,10 +74,3 @@ def _after_each_term(board: Board, chain: Sequence[CPD]) -> Iterator[Step]:
         chances = Problem([*board.network.factors(read), *chain[:count]], (), [table.variable]).solve(board.mode)
         rows = [[result, chance] for result, chance in zip(table.variable.states, chances.flat) if chance != 0]
         yield Step(f"After term {count}", [Grid(["so far", "P"], rows)], variables=names_of(own))
-
-
-def _by_definition(board: Board, query: Conditional, value: Number) -> list[Step]:
-    both = tuple(dict.fromkeys((*query.events, *query.evidence)))
-    definition = equation(board.p(query.events, query.evidence), over(board.p(both), board.p(query.evidence)))
-    arithmetic = over(board.probability(both), board.probability(query.evidence))
-    return [Step("Conditioning", [definition]), result_step(board, query, [value], arithmetic)]

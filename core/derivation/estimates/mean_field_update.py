@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.expression import Call, Expression, Meaning, Term, equation, minus, plus, summed, times, vector
+from probtui.core.base.expression import Call, Expression, Meaning, Term, equation, plus, summed, times, vector
 from probtui.core.base.numbers import Array, from_log
 from probtui.core.derivation.board import Board
 from probtui.core.derivation.estimates.convergence import MOST_ROWS, EstimateStage
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.figures import Bar, Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.mean_field import Expectation, MeanField
@@ -32,14 +33,6 @@ def written(logarithm: float) -> Cell:
 def _logs(expected: Expectation) -> list[float]:
     logs: list[float] = np.where(expected.risk > 0, -np.inf, expected.score).tolist()
     return logs
-
-
-def _added(logs: Sequence[float]) -> Expression:
-    """With a − in place of each + −."""
-    added: Expression = logs[0]
-    for log in logs[1:]:
-        added = minus(added, -log) if log < 0 else plus([added, log])
-    return added
 
 
 class Update:
@@ -67,7 +60,8 @@ class Update:
         elif self.factors and self.variable.size <= _MOST_VECTOR_STATES:
             alpha = Term("α", value=from_log(-float(np.logaddexp.reduce(self.sums))))
             symbols = times([alpha, Call("exp", plus(map(self._expected_log, self.factors)))])
-            numbers = times([alpha, vector(Call("exp", _added(logs)) for logs in zip(*self.parts))])
+            exponents = [linear_sum((log, None) for log in logs) for logs in zip(*self.parts)]
+            numbers = times([alpha, vector(Call("exp", exponent) for exponent in exponents)])
             has_zero = any(self.field.tables[factor].cells.has_zero for factor in self.factors)  # 0 ln 0 is no number
             goal = Term("Q", (name,), value=Meaning.of_vector(name, self.new))
             claims = [equation(goal, None if has_zero else symbols, numbers, vector(self.new))]

@@ -6,7 +6,7 @@ Fix enough variables to break every loop, solve the polytree that each of their 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from probtui.core.base.expression import Expression, equation, plus, vector
+from probtui.core.base.expression import equation, plus
 from probtui.core.base.graph import Graph, cyclic_core
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
@@ -14,6 +14,7 @@ from probtui.core.derivation.board import assignments, names_of
 from probtui.core.derivation.factoring import propagation
 from probtui.core.derivation.factoring.factors import grouped
 from probtui.core.derivation.factoring.named import nested
+from probtui.core.derivation.results import as_answer
 from probtui.core.derivation.work import Work
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.pictures import WHOLE_DIAGRAM
@@ -109,17 +110,13 @@ def _case_step(work: Work, case: Observed, opens_at: Detail, picture: Drawing | 
         steps, _ = propagation.messages(work, {**work.observed, **case}, goal)
         return steps
 
-    claim = equation(goal, _written(work, weights))
+    claim = equation(goal, as_answer(weights, work.targets))
     return Step(work.board.states(case), [claim], solve, opens_at, names_of(case), picture=picture)
-
-
-def _written(work: Work, weights: Sequence[Number]) -> Expression:
-    return vector(weights) if work.targets else weights[0]
 
 
 def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
     if world_count(cutset) > _MOST_SUMMED_CASES:
-        claim = equation(work.goal(), _written(work, work.weights))
+        claim = equation(work.goal(), as_answer(work.weights, work.targets))
         return Step("Add the cases", [claim], variables=names_of(cutset))
     symbols = None
     if not work.cancelled:
@@ -128,6 +125,6 @@ def _sum_step(work: Work, cutset: Sequence[Variable]) -> Step:
         symbols = nested("Σ", [dummy.letter for dummy in dummies], joint)
     numbers = None
     if world_count(cutset) <= _MOST_ADDED_CASES:
-        numbers = plus(_written(work, _case_weights(work, case)) for case in assignments(cutset))
-    claim = equation(work.goal(), symbols, numbers, _written(work, work.weights))
+        numbers = plus(as_answer(_case_weights(work, case), work.targets) for case in assignments(cutset))
+    claim = equation(work.goal(), symbols, numbers, as_answer(work.weights, work.targets))
     return Step("Add the cases", [claim], variables=names_of(cutset))

@@ -29,7 +29,7 @@ from probtui.core.derivation.factoring.factors import (
 from probtui.core.derivation.factoring.heuristic_order import rule_text, scores_text
 from probtui.core.derivation.factoring.named import NamedFactor
 from probtui.core.derivation.work import Work
-from probtui.core.document.figures import Cell, Marked, Sentence
+from probtui.core.document.figures import Marked, Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.inference.ordering import too_dense
 from probtui.core.probability.variable import Variable, world_count
@@ -102,16 +102,16 @@ class Elimination:
         """Eliminate the variable. Returns the new factor, and the line that gives its size and what remains."""
         factor = self.eliminate(variable, operation)
         size = Marked(f"{counted(factor.size, 'cell')}; remaining: ", "dim")
-        return factor, Sentence([size, *self._remaining_listed()])
+        return factor, Sentence([size, self._remaining_listed()])
 
-    def _remaining_listed(self) -> list[Cell]:
+    def _remaining_listed(self) -> Sentence:
         """Among many, the tables that are still untouched are only counted."""
         remaining = self.remaining.values()
         if not _MOST_REPEATED < len(remaining) <= MOST_LISTED_FACTORS:
             return listing(remaining)
         made = [factor for factor in remaining if factor.inputs]
         untouched = len(remaining) - len(made)
-        return [*listing(made), f" and {counted(untouched, 'given table')}" if untouched else ""]
+        return Sentence([listing(made), f" and {counted(untouched, 'given table')}" if untouched else ""])
 
     def joined(self) -> NamedFactor:
         """The product of the factors that remain."""

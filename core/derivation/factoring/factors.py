@@ -12,6 +12,7 @@ from probtui.core.base.words import counted, listed, magnitude
 from probtui.core.derivation.board import Board, assignments, names_of
 from probtui.core.derivation.factoring.named import MOST_OWN_CELLS, NamedFactor
 from probtui.core.derivation.work import Work
+from probtui.core.derivation.writing import separated
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.events import Observed
@@ -147,14 +148,11 @@ def best_states(factor: NamedFactor, world: Observed) -> list[str]:
     ]
 
 
-def listing(factors: Collection[NamedFactor]) -> list[Cell]:
-    """The parts of a sentence that names the factors."""
+def listing(factors: Collection[NamedFactor]) -> Sentence:
+    """Their names or, of many, their number."""
     if len(factors) > MOST_LISTED_FACTORS:
-        return [counted(len(factors), "factor")]
-    parts: list[Cell] = []
-    for factor in factors:
-        parts += [", ", factor.term]
-    return parts[1:]
+        return Sentence([counted(len(factors), "factor")])
+    return separated((factor.term for factor in factors), ", ")
 
 
 def given_factors(work: Work) -> list[NamedFactor]:
@@ -168,8 +166,7 @@ def factors_step(work: Work, factors: Sequence[NamedFactor], numbers: bool = Tru
     def tables() -> Iterator[Step]:
         return (step for factor in factors for step in table_steps(factor, factor.term))
 
-    claim = Sentence(listing(factors))
-    return Step("Factors", [claim], tables if numbers else None, Detail.ALL, names_of(work.variables))
+    return Step("Factors", [listing(factors)], tables if numbers else None, Detail.ALL, names_of(work.variables))
 
 
 def grouped(rule: str, summary: str, count: int, steps: Callable[[], Iterable[Step]]) -> list[Step]:

@@ -4,11 +4,11 @@ Moralise the graph, triangulate it, and join its cliques in a tree. Each clique 
 of its potential ψ and its other messages δ, summed onto the variables that the two share.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from probtui.core.base.graph import Graph, reach
+from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import Board, names_of
@@ -19,14 +19,7 @@ from probtui.core.derivation.work import Work
 from probtui.core.document.figures import Grid, Sentence
 from probtui.core.document.sketch import Edge, Link, Sketch
 from probtui.core.document.step import Detail, Exhibit, Step
-from probtui.core.inference.ordering import (
-    Adjacency,
-    eliminate,
-    greedy_order,
-    interaction_graph,
-    missing_edges,
-    weighted_min_fill,
-)
+from probtui.core.inference.junction_tree import JunctionTree
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
@@ -35,91 +28,17 @@ _MOST_LISTED_CLIQUES = 40  # a screen of rows
 _ROOT = 0
 
 
-class JunctionTree:
-    """Cliques are numbered from the root, which holds the targets, so each comes after its parent."""
-
-    def __init__(self, work: Work) -> None:
-        members = [_family(table, work) for table in work.tables]
-        variables = list(dict.fromkeys(variable for family in members for variable in family))
-        number = {variable: index for index, variable in enumerate(variables)}
-        families = [[number[variable] for variable in family] for family in members]
-        targets = [number[variable] for variable in work.targets]
-        scopes = [*families, targets]  # as if the targets had a factor, so that one clique holds them all
-
-        order = greedy_order(scopes, [variable.size for variable in variables], (), weighted_min_fill)
-        later_neighbours, fill_ins = _triangulate(interaction_graph(scopes), order)
-        self.fill_ins = [(variables[first], variables[second]) for first, second in fill_ins]
-
-        unrooted = _CliqueTree(order, later_neighbours)
-        came_from = reach([unrooted.holder(targets)], unrooted.neighbours.__getitem__)
-        renumbered = {old: new for new, old in enumerate(came_from)}
-        self.cliques = [[variables[index] for index in sorted(unrooted.cliques[old])] for old in came_from]
-        self.parent = {renumbered[old]: renumbered[parent] for old, parent in came_from.items() if parent is not None}
-        self.homes = [renumbered[unrooted.holder(family)] for family in families]  # the clique of each table
-
-    def separator(self, child: int) -> list[Variable]:
-        """The variables that a clique shares with its parent."""
-        parent = self.cliques[self.parent[child]]
-        return [variable for variable in self.cliques[child] if variable in parent]
-
-    def stage(self) -> JunctionStage:
-        return JunctionStage([names_of(clique) for clique in self.cliques], self.parent)
-
-
 def _family(table: Potential, work: Work) -> list[Variable]:
     """The parents and the variable. A parent that an intervention has set is a constant, and no node of the graph."""
     return [variable for variable in table.family if variable not in work.fixed]
 
 
+def _stage(tree: JunctionTree) -> JunctionStage:
+    return JunctionStage([names_of(clique) for clique in tree.cliques], tree.parent)
+
+
 def _clique_name(index: int) -> str:
     return f"C{index + 1}"
-
-
-def _triangulate(graph: Adjacency, order: Sequence[int]) -> tuple[Adjacency, list[tuple[int, int]]]:
-    """Eliminate each variable, joining its neighbours. Returns the neighbours that each had, and the edges added."""
-    later_neighbours: Adjacency = {}
-    fill_ins = []
-    for variable in order:
-        later_neighbours[variable] = graph[variable]
-        fill_ins += missing_edges(graph, variable)
-        eliminate(variable, graph)
-    return later_neighbours, fill_ins
-
-
-class _CliqueTree:
-    """The maximal cliques of a triangulated graph, joined so that those with any one variable are connected.
-
-    Going backwards through the order, each variable joins the clique that holds its neighbours if that holds nothing
-    else. Otherwise it starts a new clique beside that one.
-    """
-
-    def __init__(self, order: Sequence[int], later_neighbours: Mapping[int, set[int]]) -> None:
-        self.cliques: list[set[int]] = []
-        self.neighbours: list[list[int]] = []
-        self._turn = {variable: turn for turn, variable in enumerate(order)}
-        self._home: dict[int, int] = {}
-        for variable in reversed(order):
-            self._add(variable, later_neighbours[variable])
-
-    def holder(self, variables: Sequence[int] | set[int]) -> int:
-        """A clique that holds these mutual neighbours: that of the first of them to be eliminated."""
-        if not variables:
-            return 0
-        return self._home[min(variables, key=self._turn.__getitem__)]
-
-    def _add(self, variable: int, neighbours: set[int]) -> None:
-        near = self.holder(neighbours)
-        if self.cliques and self.cliques[near] == neighbours:
-            self.cliques[near].add(variable)
-            self._home[variable] = near
-            return
-        new = len(self.cliques)
-        self.cliques.append({variable, *neighbours})
-        self.neighbours.append([])
-        self._home[variable] = new
-        if new != near:  # the very first has none to be joined to
-            self.neighbours[new].append(near)
-            self.neighbours[near].append(new)
 
 
 class _Messages:
@@ -159,7 +78,7 @@ class _Messages:
 
 
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    tree, board = JunctionTree(work), work.board
+    tree, board = JunctionTree([_family(table, work) for table in work.tables], work.targets), work.board
     messages = _Messages(tree, given_factors(work), work.free_letter("ψπ"))
     inwards = list(reversed(tree.parent.items()))
     schedule = [*inwards, *((parent, child) for child, parent in tree.parent.items())]
@@ -184,7 +103,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
             yield message_step(messages.send(*schedule[turn]), turn, Detail.ALL)
 
     def belief_exhibit() -> Exhibit:
-        stage = tree.stage()._replace(sent=set(schedule), lit=[_ROOT]).showing(work.goal(), belief, board)
+        stage = _stage(tree)._replace(sent=set(schedule), lit=[_ROOT]).showing(work.goal(), belief, board)
         return Exhibit(stage, Sentence(["C1 multiplies all that it has heard, and sums it onto ", work.goal(), "."]))
 
     assigning = "Each table goes to one clique that holds its variables."
@@ -206,7 +125,7 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
 def _message_exhibit(tree: JunctionTree, message: NamedFactor, sent: Sequence[Passage], board: Board) -> Exhibit:
     """The message is the last of those that are sent."""
     sender, receiver = passage = sent[-1]
-    stage = tree.stage()._replace(sent=set(sent), lit=passage).showing(message.symbol, message, board)
+    stage = _stage(tree)._replace(sent=set(sent), lit=passage).showing(message.symbol, message, board)
     phase = "Collect" if sender > receiver else "Distribute"
     summing = f" sums out {listed(names_of(message.gone))}, and" if message.gone else ""
     news = f"what it knows of {listed(names_of(message.variables))}" if message.variables else "a constant"
@@ -272,4 +191,4 @@ def _cliques_step(tree: JunctionTree) -> Step:
     header = ["clique", "variables", "joins", "separator"] if tree.parent else ["clique", "variables"]
     caption = f"The triangulated graph has {counted(len(tree.cliques), 'clique')}. Neighbours share a separator."
     table = Grid(header, rows, len(tree.cliques) - len(rows))
-    return Step("Cliques", [table], exhibit=lambda: Exhibit(tree.stage(), caption))
+    return Step("Cliques", [table], exhibit=lambda: Exhibit(_stage(tree), caption))

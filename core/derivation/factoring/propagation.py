@@ -87,9 +87,8 @@ class _Passing:
         self.polytree = polytree
         self.from_parents: dict[str, list[NamedFactor]] = {name: [] for name in polytree}  # π
         self.from_children: dict[str, list[NamedFactor]] = {name: [] for name in polytree}  # λ
-        self.at_roots: list[
-            NamedFactor
-        ] = []  # the target's π and λ, and a constant for each piece that is cut off from it
+        # The target's π and λ, and a constant for each piece that is cut off from it.
+        self.at_roots: list[NamedFactor] = []
         self.rules: dict[NamedFactor, str] = {}  # each factor that is made, with the heading of its step
         self._constants = 0
 

@@ -10,13 +10,23 @@ from typing import NamedTuple
 from probtui.core.base.algebra.algebraic_numbers import Algebraic
 from probtui.core.base.algebra.cylindrical_decomposition import Budget, Place, Share, coefficients_of
 from probtui.core.base.algebra.integer_polynomials import Coefficients
-from probtui.core.base.expression import Expression, Operation, Term, concluding, equation, minus, over, plus, times
+from probtui.core.base.expression import (
+    Expression,
+    Operation,
+    Term,
+    concluding,
+    equation,
+    minus,
+    over,
+    raised,
+)
 from probtui.core.base.numbers import Real
 from probtui.core.derivation.facts.fact_board import FactBoard
 from probtui.core.derivation.facts.fact_proofs import Proof
 from probtui.core.derivation.facts.fact_rules import Quantity
 from probtui.core.derivation.facts.fact_stated_rules import written_sum
-from probtui.core.document.figures import Cell, Sentence
+from probtui.core.derivation.writing import linear_sum, separated
+from probtui.core.document.figures import Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.models.fact_examples import value_in
 from probtui.core.models.fact_solutions import EFFORT
@@ -135,10 +145,8 @@ class _InTermsOfX:
                 yield Step(rule.name, [equation(*sides)])
 
     def _roots(self, has_more: bool) -> Sentence:
-        parts: list[Cell] = []
-        for root in self.roots:
-            parts += [" or ", equation(self.x._replace(value=root.number), root.number)]
-        return Sentence([*parts[1:], ". No other root agrees with the facts." if has_more else "."])
+        roots = (equation(self.x._replace(value=root.number), root.number) for root in self.roots)
+        return Sentence([separated(roots, " or "), ". No other root agrees with the facts." if has_more else "."])
 
     def _results(self) -> Iterator[Step]:
         goal = self.proof.goal
@@ -179,19 +187,7 @@ def _operated(sign: str, a: Share, b: Share) -> Share:
 
 
 def _written(polynomial: Coefficients, x: Expression, is_descending: bool = False) -> Expression:
-    """By its powers, beginning with a positive term if it has one."""
-    powers = [power for power, coefficient in enumerate(polynomial) if coefficient]
-    if is_descending or polynomial[-1] > 0:
-        powers.reverse()
-    result: Expression | None = None if powers and polynomial[powers[0]] > 0 else 0
-    for power in powers:
-        size = abs(polynomial[power])
-        raised = x if power == 1 else Operation("^", (x, power))
-        term = size if power == 0 else times([raised] if size == 1 else [size, raised])
-        if result is None:
-            result = term
-        elif polynomial[power] > 0:
-            result = plus((result, term))
-        else:
-            result = minus(result, term)
-    return 0 if result is None else result
+    """By its powers: the highest first, unless that would start with a minus."""
+    powers = [None, x, *(raised(x, power) for power in range(2, len(polynomial)))]
+    terms = list(zip(polynomial, powers))
+    return linear_sum(reversed(terms) if is_descending or polynomial[-1] > 0 else terms)

@@ -6,6 +6,7 @@ from itertools import islice
 from probtui.core.base.expression import Expression, Term, concluding, equation, minus, over, plus, times
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.pictures import table_title
 from probtui.core.document.step import Claim, Step
@@ -91,7 +92,7 @@ def _line(names: Sequence[str], regression: Regression) -> Iterator[Claim]:
     else:
         yield "The normal equations, one for each parent:"
         for *coefficients, right in products[:-1].tolist():
-            yield equation(plus(map(times, zip(coefficients, symbols))), right)
+            yield equation(linear_sum(zip(coefficients, symbols)), right)
         yield from (concluding(equation(symbol, weight)) for symbol, weight in zip(symbols, weights))
     parent_means: list[Number] = means[:-1].tolist()
     through_means = minus(means.item(-1), plus(map(times, zip(weights, parent_means))))

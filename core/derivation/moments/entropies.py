@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 from probtui.core.analysis.entropy import bits
 from probtui.core.analysis.laws import gathered
-from probtui.core.base.expression import Call, Digits, Expression, concluding, equation, minus, plus, summed, times
+from probtui.core.base.expression import (
+    Call,
+    Digits,
+    Expression,
+    Meaning,
+    concluding,
+    equation,
+    minus,
+    plus,
+    summed,
+    times,
+)
 from probtui.core.base.numbers import (
     Number,
     approximate,
@@ -15,15 +26,8 @@ from probtui.core.base.numbers import (
     quotient,
 )
 from probtui.core.derivation.moments.information import entropy_written_out
-from probtui.core.derivation.moments.moment_board import (
-    MOST_TERMS,
-    MomentBoard,
-    by_rule,
-    concluded,
-    folded,
-    meaning,
-    names_in,
-)
+from probtui.core.derivation.moments.moment_board import MOST_TERMS, MomentBoard, by_rule, folded, names_in
+from probtui.core.derivation.results import concluded
 from probtui.core.document.figures import Cell, Marked
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.random_variables import RandomVariable, State
@@ -55,13 +59,15 @@ def _as_difference(board: MomentBoard, rule: str, whole: Statistic, first: Stati
     claim = equation(goal, minus(board.symbol(first), board.symbol(second)))
     parts = [concluded([folded(entropy_steps(board, part), Detail.KEY)])[0] for part in (first, second)]
     return by_rule(
-        rule, [claim], parts, goal, minus(_short(value_of(first)), _short(value_of(second))), value_of(whole)
+        rule, [claim], parts, goal, minus(_short(value_of(first)), _short(value_of(second))), _short(value_of(whole))
     )
 
 
 def _short(entropy: Number) -> Expression:
-    """Among other terms, a sum of logarithms stands as its decimal."""
-    return Digits(decimal_text(entropy), entropy, is_rounded=True) if is_closed_form(entropy) else entropy
+    """A sum of logarithms stands as its decimal, as nobody would gather them by hand. The answer gives it exactly."""
+    if is_closed_form(entropy) and entropy.expression.is_Add:
+        return Digits(decimal_text(entropy), entropy, is_rounded=True)
+    return entropy
 
 
 def _by_groups(board: MomentBoard, whole: Statistic, groups: Sequence[Sequence[RandomVariable]]) -> list[Step]:
@@ -84,9 +90,9 @@ def _by_table(board: MomentBoard, statistic: Statistic) -> list[Step]:
     table = board.table(parts, [*(part.text for part in parts), board.chance_heading(letter)], rows)
     value = board.moments.value_of(statistic)
     meant = [approximate(chance) for chance in chances] if is_approximate(value) else chances  # quicker to recheck
-    chance = board.p(letter, meaning(letter, meant))
+    chance = board.p(letter, Meaning.of_vector(letter, meant))
     definition = Call("−", summed([letter], times((chance, Call("log2", chance)))))
-    claim = equation(board.symbol(statistic), definition, _written_out(chances), value)
+    claim = equation(board.symbol(statistic), definition, _written_out(chances), _short(value))
     return [table, Step("Entropy", [claim])]
 
 
@@ -105,14 +111,14 @@ def _by_cases(board: MomentBoard, statistic: Statistic) -> list[Step]:
         chances = [quotient(chance, weight) for outcome, chance in joint.items() if outcome[: len(given)] == case]
         entropies.append(bits([(chance, quotient(1, chance)) for chance in chances], board.laws.mode))
         symbol = board.symbol(plain, entropies[-1], [_case_name(board, *pair) for pair in zip(given, case)])
-        claim = equation(symbol, _written_out(chances), entropies[-1])
+        claim = equation(symbol, _written_out(chances), _short(entropies[-1]))
         steps.append(Step("", [concluding(claim)], variables=names_in(parts)))
     letter = ", ".join(board.letters(given))
-    each = board.symbol(plain, meaning(letter, entropies), [letter])
-    average = summed([letter], times((board.p(letter, meaning(letter, list(weights.values()))), each)))
+    each = board.symbol(plain, Meaning.of_vector(letter, entropies), [letter])
+    average = summed([letter], times((board.p(letter, Meaning.of_vector(letter, list(weights.values()))), each)))
     goal, numbers = board.symbol(statistic), plus(map(times, zip(weights.values(), map(_short, entropies))))
     value = board.moments.value_of(statistic)
-    return by_rule("Conditional entropy", [equation(goal, average)], steps, goal, numbers, value)
+    return by_rule("Conditional entropy", [equation(goal, average)], steps, goal, numbers, _short(value))
 
 
 def _case_name(board: MomentBoard, part: RandomVariable, value: Number) -> str:

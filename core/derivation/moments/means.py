@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probtui.core.analysis.linear_tables import linear_definition, linear_mean
 from probtui.core.base.errors import ProbError
-from probtui.core.base.expression import Expression, Term, equation, plus, summed, times
+from probtui.core.base.expression import Expression, Meaning, Term, equation, plus, summed, times
 from probtui.core.base.numbers import Number, approximate, is_approximate, product
 from probtui.core.derivation.moments.moment_board import (
     MOST_TERMS,
@@ -15,10 +15,10 @@ from probtui.core.derivation.moments.moment_board import (
     in_one_line,
     in_order,
     length,
-    meaning,
     names_in,
 )
 from probtui.core.derivation.moments.term_by_term import TermByTerm, each_once
+from probtui.core.document.denominators import over_one_denominator
 from probtui.core.document.figures import Cell, Marked
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.cpd import CPD
@@ -67,7 +67,7 @@ def _by_table(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
     if depth:
         claim = equation(goal, outcomes.written_out(outcomes.values) or outcomes.sum(), value)
         return [Step("", [claim], lambda: [table], Detail.ALL, names_in([x]))]
-    numbers = plus(products) if len(products) <= MOST_TERMS else None
+    numbers = plus(outcomes.in_shares(products)) if len(products) <= MOST_TERMS else None
     return [table, Step("Expectation", [equation(goal, outcomes.sum(), numbers, value)])]
 
 
@@ -94,19 +94,28 @@ class Outcomes:
 
     def table(self, more: dict[str, Sequence[Number]]) -> Step:
         columns: dict[str, Sequence[Cell]] = {self.letter: self.states} if self.states else {}
-        columns |= {self.heading: self.values, self.board.chance_heading(self.letter): self.chances, **more}
+        weighted = {self.board.chance_heading(self.letter): self.chances, **more}
+        columns[self.heading] = self.values
+        columns |= {heading: self.in_shares(column) for heading, column in weighted.items()}
         step = self.board.table([self.x], list(columns), list(zip(*columns.values())))
         if not isinstance(self.x, Value):
             where = f" where {self.x.variables[0].name} = {self.letter}" if self.states else ""
             step.claims = [f"{self.heading} is the value of {shortened(self.x.text)}{where}.", *step.claims]
         return step
 
+    def in_shares(self, column: Sequence[Number]) -> Sequence[Expression]:
+        """Among five equally likely outcomes the chances are 1/5, and not 2/10."""
+        return over_one_denominator(column, len(self.chances)) if len(set(self.chances)) == 1 else column
+
     def sum(self, shape: Callable[[Expression], Expression] = lambda value: value) -> Expression:
         is_float = is_approximate(self.board.moments.mean(self.x))  # then long closed forms would only slow the recheck
-        values = meaning(self.letter, [approximate(value) for value in self.values] if is_float else self.values)
+        values = Meaning.of_vector(
+            self.letter, [approximate(value) for value in self.values] if is_float else self.values
+        )
         value = Term("g", (self.letter,), value=values) if self.states else Term(self.letter, value=values)
         return summed(
-            [self.letter], times((shape(value), self.board.p(self.letter, meaning(self.letter, self.chances))))
+            [self.letter],
+            times((shape(value), self.board.p(self.letter, Meaning.of_vector(self.letter, self.chances)))),
         )
 
     def written_out(self, values: Sequence[Expression]) -> Expression | None:
@@ -116,7 +125,7 @@ class Outcomes:
         if len(values) == 1:
             return values[0]
         if len(set(self.chances)) == 1:
-            return times((plus(values), self.chances[0]))
+            return times((plus(values), self.in_shares(self.chances)[0]))
         return plus(map(times, zip(values, self.chances)))
 
 
@@ -204,9 +213,8 @@ def cases_of_parent(board: MomentBoard, x: RandomVariable) -> list[Case]:
     if not table or table.formula or not board.moments.is_upstream_only(table.variable):
         return []
     unknown = [parent for parent in table.parents if parent not in board.moments.known]
-    is_refitted = any(
-        isinstance(item, Jeffrey) for item in board.laws.given.soft
-    )  # for each case, so they do not add up
+    # Jeffrey's evidence would be fitted afresh in each case, so the cases would not add up.
+    is_refitted = any(isinstance(item, Jeffrey) for item in board.laws.given.soft)
     if len(unknown) != 1 or unknown[0].size > _MOST_CASES or is_refitted:
         return []
     cases = []

@@ -7,28 +7,24 @@ from functools import cached_property, partial
 from probtui.core.analysis.laws import Laws
 from probtui.core.analysis.moments import Moments
 from probtui.core.base.expression import (
-    Call,
     Equation,
     Expression,
     Meaning,
     Term,
-    concluding,
     equation,
-    minus,
-    plus,
-    times,
 )
-from probtui.core.base.numbers import Number, as_real, difference, is_formula
+from probtui.core.base.numbers import Number, as_real, is_formula
 from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Numbers
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline, plain
 from probtui.core.models.bayes_net import shown_network
+from probtui.core.models.joint import JointPart
 from probtui.core.probability.events import Event
 from probtui.core.probability.query import Query
 from probtui.core.probability.random_variables import RandomVariable, Value, variables_of
 from probtui.core.probability.statistic import Statistic, shortened
-from probtui.core.probability.variable import world_count
+from probtui.core.probability.variable import Variable, world_count
 
 MOST_TERMS = 12  # of a sum that is written out
 _MOST_ROWS = 24  # of a table that is shown whole
@@ -103,15 +99,19 @@ class MomentBoard:
         if variables and (self.laws.is_small(parts) or len(variables) == 1):
             working = self.answer(self.laws.source(parts)).working
             step.expand = (lambda: working.steps) if working and working.derive else None
-        is_instructive = world_count(variables) <= _FEW_WORLDS and (self.given or self._has_parents(parts))
+        is_instructive = world_count(variables) <= _FEW_WORLDS and (self.given or not self._is_typed(variables))
         step.opens_at = Detail.FULL if is_instructive else Detail.ALL
         if not self.moments.takes_short_cuts:  # a method was named, so its working is wanted
             step.opens_at = Detail.BRIEF
         return step
 
-    def _has_parents(self, parts: Sequence[RandomVariable]) -> bool:
+    def _is_typed(self, variables: Sequence[Variable]) -> bool:
+        """Whether their distribution was simply given: they have no parents, or a joint table of just them."""
         graph = self.laws.model.graph
-        return any(graph.get(variable.name, True) for variable in variables_of(parts))
+        if not any(graph.get(variable.name, True) for variable in variables):
+            return True
+        table = self.names.network.tables.get(variables[0].name)
+        return isinstance(table, JointPart) and set(table.variables) == set(variables)
 
 
 def names_in(parts: Sequence[RandomVariable]) -> list[str]:
@@ -119,7 +119,7 @@ def names_in(parts: Sequence[RandomVariable]) -> list[str]:
 
 
 def by_rule(
-    rule: str, claims: Sequence[Claim], parts: Sequence[Step], goal: Term, numbers: Expression | None, value: Number
+    rule: str, claims: Sequence[Claim], parts: Sequence[Step], goal: Term, numbers: Expression | None, value: Expression
 ) -> list[Step]:
     """A rule in symbols, what it needs beneath it, and then the same in numbers."""
     return [
@@ -138,14 +138,6 @@ def in_one_line(steps: Sequence[Step]) -> list[Step]:
 
 def with_reason(claim: Equation, reason: str) -> Step:
     return Step("", [Sentence([claim, Marked(f"   {reason}", "dim")])])
-
-
-def concluded(steps: Sequence[Step]) -> list[Step]:
-    """With the last equation marked as the answer."""
-    *earlier, last = steps
-    *claims, answer = last.claims
-    marked = concluding(answer) if isinstance(answer, Equation) else answer
-    return [*earlier, replace(last, rule=last.rule or ("Result" if earlier else ""), claims=[*claims, marked])]
 
 
 def said_once(steps: Sequence[Step], found: set[str]) -> list[Step]:
@@ -192,31 +184,6 @@ def folded(steps: Sequence[Step], opens_at: Detail) -> Step:
     return Step("", [equation(result.sides[0], result.sides[-1])], lambda: in_one_line(steps), opens_at, last.variables)
 
 
-def linear_sum(terms: Sequence[tuple[Number, Expression]], constant: Number = 0) -> Expression:
-    """a·x + b·y − c, with no factor of 1 and no term of 0."""
-    signed: list[tuple[bool, Expression]] = []
-    for coefficient, body in terms:
-        is_negative, size = _sign_and_size(coefficient)
-        signed.append((is_negative, body if size == 1 else times((size, body))))
-    if constant != 0 or not signed:
-        signed.append(_sign_and_size(constant))
-    (is_negative, first), *rest = signed
-    run = [Call("−", first) if is_negative else first]
-    for is_negative, term in rest:
-        run = [minus(plus(run), term)] if is_negative else [*run, term]
-    return plus(run)
-
-
-def _sign_and_size(number: Number) -> tuple[bool, Number]:
-    is_negative = not is_formula(number) and number < 0
-    return is_negative, difference(0, number) if is_negative else number
-
-
 def in_order(values: Sequence[Number]) -> Sequence[Number]:
     """Formulas have none."""
     return values if any(map(is_formula, values)) else sorted(values, key=as_real)
-
-
-def meaning(letter: str, numbers: Sequence[Number]) -> Meaning:
-    """Of a symbol under a Σ over that letter."""
-    return Meaning(((letter, len(numbers)),), lambda states: numbers[states[0]])

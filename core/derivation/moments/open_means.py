@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from probtui.core.analysis.open_moments import Monomial, expanded
-from probtui.core.base.expression import Call, Expression, Term, equation, minus, over, plus, raised, times
+from probtui.core.base.expression import Call, Expression, Term, equation, minus, over, plus, squared, times
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted
 from probtui.core.derivation.moments.moment_board import MOST_TERMS, MomentBoard
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.figures import Cell, Grid
 from probtui.core.document.step import Step
 from probtui.core.probability.distributions.distribution import Discrete
@@ -15,7 +16,7 @@ from probtui.core.probability.random_variables import Linear, Product, RandomVar
 from probtui.core.probability.spans import is_wide
 from probtui.core.probability.statistic import Statistic
 
-_SQUARE = 2
+_SQUARE = 2  # the highest power whose mean a distribution has a formula for
 
 
 def steps(board: MomentBoard, statistic: Statistic) -> list[Step]:
@@ -44,8 +45,8 @@ def mean_steps(board: MomentBoard, x: RandomVariable) -> list[Step]:
         return list(_of_monomial(board, monomials[0], goal))
     symbols = {term: _symbol(board, term) for term in monomials}
     means = {term: open_moments.mean_of(term) for term in monomials}
-    in_symbols = plus(_scaled(scale, symbols.get(term)) for term, scale in polynomial.items())
-    in_numbers = plus(_scaled(scale, means.get(term)) for term, scale in polynomial.items())
+    in_symbols = linear_sum((scale, symbols.get(term)) for term, scale in polynomial.items())
+    in_numbers = linear_sum((scale, means.get(term)) for term, scale in polynomial.items())
     parts = [step for term in monomials for step in _of_monomial(board, term, symbols[term])]
     return [Step("Linearity", [equation(goal, in_symbols)]), *parts, Step("", [equation(goal, in_numbers, value)])]
 
@@ -63,7 +64,7 @@ def covariance_steps(board: MomentBoard, x: RandomVariable, y: RandomVariable) -
         return _of_independent_terms(board, x, goal)
 
     def of_means(first: Expression, second: Expression) -> Expression:
-        return raised(first, _SQUARE) if x == y else times((first, second))
+        return squared(first) if x == y else times((first, second))
 
     rule = equation(goal, minus(board.of("E", both), of_means(board.of("E", x), board.of("E", y))))
     result = equation(goal, minus(mean(both), of_means(mean(x), mean(y))), board.moments.covariance(x, y))
@@ -73,7 +74,7 @@ def covariance_steps(board: MomentBoard, x: RandomVariable, y: RandomVariable) -
 
 def _of_independent_terms(board: MomentBoard, x: RandomVariable, goal: Term) -> list[Step]:
     def weighted(scale: Number, variance: Expression) -> Expression:
-        return variance if scale in (1, -1) else times((raised(scale, _SQUARE), variance))
+        return variance if scale in (1, -1) else times((squared(scale), variance))
 
     terms, moments = Linear.of(x).coefficients, board.moments
     rule = equation(goal, plus(weighted(scale, board.of("Var", term)) for term, scale in terms.items()))
@@ -82,12 +83,6 @@ def _of_independent_terms(board: MomentBoard, x: RandomVariable, goal: Term) -> 
     for term in terms:
         steps += covariance_steps(board, term, term)
     return [*steps, Step("", [equation(goal, in_numbers, moments.variance(x))])]
-
-
-def _scaled(scale: Number, term: Expression | None) -> Expression:
-    if term is None:
-        return scale
-    return term if scale == 1 else times((scale, term))
 
 
 def _factors(monomial: Monomial) -> Sequence[RandomVariable]:
@@ -105,8 +100,8 @@ def _of_monomial(board: MomentBoard, monomial: Monomial, goal: Term) -> Iterator
     if law and len(factors) == 1:
         yield Step(law.title, [equation(goal, law.mean_formula, value)])
     elif law and len(factors) == _SQUARE:
-        in_symbols = plus((board.of("Var", factors[0]), raised(board.of("E", factors[0]), _SQUARE)))
-        in_numbers = plus((law.variance_formula, raised(law.mean_formula, _SQUARE)))
+        in_symbols = plus((board.of("Var", factors[0]), squared(board.of("E", factors[0]))))
+        in_numbers = plus((law.variance_formula, squared(law.mean_formula)))
         yield Step(law.title, [equation(goal, in_symbols, in_numbers, value)])
     else:
         yield _by_cases(board, monomial, goal, value)
@@ -137,7 +132,7 @@ def _in_tail(law: Discrete, low: int, order: int, goal: Term, value: Number) -> 
     """The mean of the variable, or of its square, given that it is at least so large."""
 
     def whole(mean: Expression) -> Expression:
-        return mean if order == 1 else plus((law.variance_formula, raised(mean, _SQUARE)))
+        return mean if order == 1 else plus((law.variance_formula, squared(mean)))
 
     head = range(law.first, low)
     if isinstance(law, NegativeBinomial) and law.r == 1:

@@ -15,11 +15,11 @@ from probtui.core.derivation.moments.moment_board import (
     by_rule,
     folded,
     length,
-    linear_sum,
     names_in,
     with_reason,
 )
 from probtui.core.derivation.moments.term_by_term import TermByTerm
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.step import Detail, Step
 from probtui.core.probability.random_variables import Linear, Product, RandomVariable, Value
 

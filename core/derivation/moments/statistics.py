@@ -9,8 +9,9 @@ from probtui.core.base.numbers import Number
 from probtui.core.derivation.moments import open_means
 from probtui.core.derivation.moments.entropies import entropy_steps, information_steps
 from probtui.core.derivation.moments.means import mean_steps
-from probtui.core.derivation.moments.moment_board import MomentBoard, concluded, said_once
+from probtui.core.derivation.moments.moment_board import MomentBoard, said_once
 from probtui.core.derivation.moments.spreads import correlation_steps, covariance_steps, deviation_steps, variance_steps
+from probtui.core.derivation.results import concluded
 from probtui.core.document.answers import Numbers
 from probtui.core.document.figures import Grid, Marked
 from probtui.core.document.step import Detail, Step

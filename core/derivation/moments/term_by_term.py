@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from probtui.core.base.expression import Expression, Term, equation, summed, times
+from probtui.core.base.expression import Expression, Meaning, Term, equation, summed, times
 from probtui.core.base.numbers import Number, product
 from probtui.core.base.words import counted
-from probtui.core.derivation.moments.moment_board import MOST_TERMS, MomentBoard, linear_sum, meaning, with_reason
+from probtui.core.derivation.moments.moment_board import MOST_TERMS, MomentBoard, with_reason
+from probtui.core.derivation.writing import linear_sum
 from probtui.core.document.figures import Marked
 from probtui.core.document.step import Claim, Step
 from probtui.core.probability.random_variables import Linear, RandomVariable, Value
@@ -23,17 +24,18 @@ class TermByTerm:
     ) -> None:
         scales, terms = list(linear.coefficients.values()), linear.terms
         values = [board.moments.value_of(Statistic(name, [[term]])) for term in terms]
+        constant = (linear.constant, None)
         self.remarks: list[Claim] = []
-        self.numbers: Expression | None = linear_sum(list(zip(scales, values)), linear.constant)
+        self.numbers: Expression | None = linear_sum([*zip(scales, values), constant])
         if len(terms) <= _MOST_WRITTEN_TERMS:
-            self.symbols = linear_sum([(a, board.of(name, term)) for a, term in zip(scales, terms)], linear.constant)
+            self.symbols = linear_sum([*zip(scales, (board.of(name, term) for term in terms)), constant])
             self.parts = each_once(board, name, terms, steps_of)
             return
 
-        each = board.of(name, terms[0])._replace(arguments=("Tᵢ",), value=meaning("i", values))
+        each = board.of(name, terms[0])._replace(arguments=("Tᵢ",), value=Meaning.of_vector("i", values))
         is_plain = set(scales) == {1}
-        body = each if is_plain else times((Term("a", value=meaning("i", scales), subscript="i"), each))
-        self.symbols = linear_sum([(1, summed(["i"], body))], linear.constant)
+        body = each if is_plain else times((Term("a", value=Meaning.of_vector("i", scales), subscript="i"), each))
+        self.symbols = linear_sum([(1, summed(["i"], body)), constant])
         factors = "" if is_plain else ", and aᵢ is its factor"
         self.remarks = [f"Tᵢ is each of the {len(terms):,} terms, from {terms[0].text} to {terms[-1].text}{factors}."]
         kinds: dict[tuple[Number, Number], list[RandomVariable]] = {}
@@ -45,7 +47,7 @@ class TermByTerm:
             return
         self.parts = [step for first, *alike in kinds.values() for step in (*steps_of(first), *_likewise(alike))]
         counts = [(product((len(alike), scale)), value) for (scale, value), alike in kinds.items()]
-        self.numbers = linear_sum(counts, linear.constant)
+        self.numbers = linear_sum([*counts, constant])
 
 
 def _likewise(others: Sequence[RandomVariable]) -> list[Step]:

@@ -3,7 +3,7 @@
 The denominator comes from the law of total probability: P(e) = Σ P(e | h) P(h), over all the hypotheses.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,9 +12,11 @@ from probtui.core.base.expression import Ratio, Term, equation, over
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import listed
 from probtui.core.derivation.board import Argument, Board, assignments, index_in, names_of
+from probtui.core.derivation.results import Explain
 from probtui.core.derivation.rules.bayes_views import asides
 from probtui.core.derivation.rules.hypotheses import Chance, Diagnosis, Hypothesis, Observation
 from probtui.core.derivation.rules.likelihoods import ShortSum, cell_chance, short_sum
+from probtui.core.derivation.rules.lookup import cell_origin
 from probtui.core.document.step import Claim, Detail, Step
 from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
@@ -22,7 +24,6 @@ from probtui.core.probability.events import And, Event, Not, Observed, as_events
 from probtui.core.probability.variable import Variable, world_count
 
 Case = tuple[Event, ...]  # the events that make up a hypothesis
-Explain = Callable[[str, Conditional, Number], Step]  # a probability as one step that opens into its own derivation
 
 _MOST_HYPOTHESES = 200  # each takes two queries
 _MOST_NAMED_EVENTS = 3  # more evidence is given one name
@@ -127,11 +128,11 @@ class _Column:
             worlds = ({**self._world(case), **more} for case in self.questions for more in assignments(hidden))
             rule = ""
             claims: list[Claim] = []
-            for index, world in {index_in(table, world): world for world in worlds}.items():
-                origin = table.origin(index)
-                if origin and not isinstance(origin[1].sides[0], Ratio):
-                    rule, working = origin
-                    claims.append(equation(self.board.entry(table, world), *working.sides))
+            for index in dict.fromkeys(index_in(table, world) for world in worlds):
+                origin = cell_origin(self.board, table, index)
+                if origin and not isinstance(origin[1].sides[1], Ratio):
+                    rule, claim = origin
+                    claims.append(claim)
             if claims:
                 steps.append(replace(_lines(rule, claims), variables=table.scope))
         return steps

@@ -18,10 +18,12 @@ from probtui.core.base.numbers import (
     total,
 )
 from probtui.core.derivation.rules.hypotheses import Diagnosis, Hypothesis, Observation
+from probtui.core.derivation.rules.logic import opposite
+from probtui.core.derivation.writing import separated
 from probtui.core.document.figures import Branch, Cell, Grid, Marked, Sentence, Tree
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.grounding import Report
-from probtui.core.probability.events import Event, Is, Not, mentioned
+from probtui.core.probability.events import mentioned
 
 _MOST_HYPOTHESES = 6  # with more, a tree fills the screen and odds no longer fit a line
 _MOST_OBSERVATIONS = 8  # that each get a likelihood ratio of their own
@@ -56,7 +58,7 @@ def asides(diagnosis: Diagnosis, observations: Sequence[Observation] = ()) -> li
 
 def _tree(diagnosis: Diagnosis) -> list[Claim]:
     seen, evidence = diagnosis.evidence_name(), diagnosis.query.evidence
-    unseen = diagnosis.board.name(_opposite(evidence[0])) if len(evidence) == 1 else "otherwise"
+    unseen = diagnosis.board.name(opposite(evidence[0])) if len(evidence) == 1 else "otherwise"
 
     def branch(hypothesis: Hypothesis) -> Branch:
         events, prior, likelihood = hypothesis
@@ -71,12 +73,6 @@ def _tree(diagnosis: Diagnosis) -> list[Claim]:
 
     root = Branch("•", Marked("branch", "dim"), Marked("path", "dim"), [branch(h) for h in diagnosis.hypotheses])
     return [Tree(root), Marked(f"The paths marked {_AGREES} agree with the evidence, and share the posterior.", "dim")]
-
-
-def _opposite(event: Event) -> Event:
-    if isinstance(event, Is) and event.variable.is_binary:
-        return event.complement()
-    return event.part if isinstance(event, Not) else Not(event)
 
 
 # Odds
@@ -127,10 +123,7 @@ def _as_fraction(ratio: Number) -> Fraction | None:
 
 
 def _odds_text(odds: Sequence[Number]) -> Sentence:
-    parts: list[Cell] = [odds[0]]
-    for number in odds[1:]:
-        parts += [" : ", number]
-    return Sentence(parts)
+    return separated(odds, " : ")
 
 
 # Natural frequencies

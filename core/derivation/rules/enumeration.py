@@ -10,6 +10,7 @@ from probtui.core.base.expression import Equation, Expression, concluding, conti
 from probtui.core.base.numbers import Number, product
 from probtui.core.derivation.board import assignments, names_of
 from probtui.core.derivation.rules.evaluation_tree import tree_steps
+from probtui.core.derivation.rules.lookup import cell_origin
 from probtui.core.derivation.rules.nested_sum import NestedSum
 from probtui.core.derivation.work import Work
 from probtui.core.document.step import Detail, Step
@@ -151,11 +152,10 @@ class _Enumeration:
         tables = {table.name: table for table in self.work.tables if isinstance(table, CPD)}
         steps = []
         for name, index in self._cells(world):
-            origin = tables[name].origin(index)
+            origin = cell_origin(self.board, tables[name], index)
             if origin:
-                rule, working = origin
-                entry = self.board.entry(tables[name], dict(zip(tables[name].family, index)))
-                steps.append(Step(rule, [equation(entry, *working.sides)], cells=[(name, index)]))
+                rule, claim = origin
+                steps.append(Step(rule, [claim], cells=[(name, index)]))
         return steps[:_MOST_ORIGINS]
 
     def _cells(self, world: Observed) -> Sequence[tuple[str, Index]]:

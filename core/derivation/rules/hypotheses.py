@@ -1,15 +1,13 @@
 """Rival hypotheses weighed against some evidence, and the table in which Bayes' rule is worked by hand."""
 
-import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 from probtui.core.base.expression import Expression, concluding, equation, over, plus, summed, times, vector
-from probtui.core.base.numbers import Number, is_rational, product, quotient, total
+from probtui.core.base.numbers import Number, product, quotient, total
 from probtui.core.derivation.board import Argument, Board, names_of
 from probtui.core.derivation.results import RESULT
-from probtui.core.document.denominators import written_over
+from probtui.core.document.denominators import over_one_denominator
 from probtui.core.document.figures import Cell, Grid, Marked
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
@@ -92,7 +90,8 @@ class Diagnosis(NamedTuple):
     def _table(self) -> Grid:
         whole = self.evidence_probability
         rows: list[list[Cell]] = []
-        posteriors = _over_one_denominator([quotient(hypothesis.joint, whole) for hypothesis in self.hypotheses])
+        shares = [quotient(hypothesis.joint, whole) for hypothesis in self.hypotheses]
+        posteriors = over_one_denominator(shares, _LARGEST_DENOMINATOR)
         for hypothesis, posterior in zip(self.hypotheses, posteriors):
             name = Marked(self.name(hypothesis.events), "state")
             likelihood = hypothesis.likelihood.written if hypothesis.likelihood else "–"
@@ -106,12 +105,3 @@ class Diagnosis(NamedTuple):
         else:  # the table's last column has just shown the division
             claim = equation(self.goal, vector(values))
         return Step(RESULT, [concluding(claim)], variables=names_of(self.query.asked))
-
-
-def _over_one_denominator(shares: Sequence[Number]) -> Sequence[Expression]:
-    """So that they can be seen to sum to 1."""
-    exact = [Fraction(share) for share in shares if is_rational(share)]
-    bottom = math.lcm(*(share.denominator for share in exact))
-    if len(exact) < len(shares) or not 1 < bottom <= _LARGEST_DENOMINATOR:
-        return shares
-    return [written_over(share, bottom) if share else 0 for share in exact]

@@ -1,6 +1,6 @@
 """The rules that break a compound event into simpler ones: the complement, addition and inclusion–exclusion."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,12 @@ from probtui.core.probability.events import (
     Event,
     Is,
     Not,
+    Observed,
     Or,
     as_events,
     as_membership,
     conjuncts,
+    negated,
     separate,
     truth_table,
 )
@@ -70,11 +72,37 @@ def has_own_rule(query: Conditional) -> bool:
 def simplified(events: Sequence[Event]) -> Conjunction | None:
     """The conjunction without the events that its fixed variables settle. None, if they make it impossible."""
     fixed, compound = separate(events)
-    states = {variable.name: np.asarray(state) for variable, state in fixed.items()}
     settled = [event for event in compound if all(variable in fixed for variable in event.variables)]
-    if not all(event.holds(states) for event in settled):
+    if not all(truth_in(event, fixed) for event in settled):
         return None
     return tuple(event for event in dict.fromkeys(conjuncts(events)) if event not in settled)
+
+
+def atoms(events: Iterable[Event]) -> Iterator[Event]:
+    """The events that `and`, `or` and `not` join."""
+    for event in events:
+        if isinstance(event, And | Or):
+            yield from atoms(event.parts)
+        elif isinstance(event, Not):
+            yield from atoms([event.part])
+        else:
+            yield event
+
+
+def truth_in(event: Event, world: Observed) -> bool | None:
+    """Whether the event holds, or None if that waits on variables that have no state yet."""
+    if isinstance(event, Not):
+        truth = truth_in(event.part, world)
+        return None if truth is None else not truth
+    if isinstance(event, And | Or):
+        decisive = isinstance(event, Or)  # one true part settles an `or`, and one false part an `and`
+        truths = {truth_in(part, world) for part in event.parts}
+        if decisive in truths:
+            return decisive
+        return None if None in truths else not decisive
+    if not all(variable in world for variable in event.variables):
+        return None
+    return bool(event.holds({variable.name: np.array(world[variable]) for variable in event.variables}))
 
 
 def _fixes_a_variable(event: Event) -> bool:
@@ -92,15 +120,15 @@ def _split_on(event: Event, others: Conjunction) -> Split:
     if isinstance(event, Not):  # P(¬a, c) = P(c) − P(a, c)
         return Split("Complement", [others], with_others(event.part))
     if isinstance(event, Or) and len(event.parts) > 2 and _is_at_least_one(event):  # 1 − P(¬a, ¬b, ¬c)
-        return Split("Complement", [others], with_others(*map(_opposite, event.parts)))
+        return Split("Complement", [others], with_others(*map(opposite, event.parts)))
     if isinstance(event, Or):  # P(a ∨ b) = P(a) + P(b) − P(a, b)
         middle = len(event.parts) // 2  # by halves, so that a long `or` opens to a small depth
         left, right = _any_of(event.parts[:middle]), _any_of(event.parts[middle:])
         return Split("Inclusion–exclusion", [with_others(left), with_others(right)], with_others(And((left, right))))
     if isinstance(event, Is):
-        opposite = event.complement()
-        if len(event.states) > len(opposite.states) + 1 and opposite.states:
-            return Split("Complement", [others], with_others(opposite))
+        rest = event.complement()
+        if len(event.states) > len(rest.states) + 1 and rest.states:
+            return Split("Complement", [others], with_others(rest))
         return Split("Addition rule", [with_others(Is.state(event.variable, state)) for state in event.states])
     # A relation, such as A + B = 7, is the sum of the worlds in which it holds.
     cases = []
@@ -114,10 +142,10 @@ def _is_at_least_one(event: Or) -> bool:
     return len(event.variables) == len(event.parts) and all(map(_fixes_a_variable, event.parts))
 
 
-def _opposite(event: Event) -> Event:
-    """The other state, if there are only two."""
-    opposite = as_membership(Not(event))
-    return opposite if opposite and len(opposite.states) == 1 else Not(event)
+def opposite(event: Event) -> Event:
+    """Its negation, which is the other state if there are only two."""
+    other = as_membership(Not(event))
+    return other if other and len(other.states) == 1 else negated(event)
 
 
 def _any_of(events: Sequence[Event]) -> Event:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import concluding, equation
+from probtui.core.base.expression import Equation, concluding, equation
 from probtui.core.base.graph import reach
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board
@@ -11,9 +11,10 @@ from probtui.core.derivation.rules import logic
 from probtui.core.document.step import Step
 from probtui.core.models.bayes_net import BayesNet
 from probtui.core.models.joint import JointPart
+from probtui.core.probability.cells import Index
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
-from probtui.core.probability.events import Observed, as_events, separate
+from probtui.core.probability.events import Event, Observed, as_events, separate
 
 _MOST_ORIGINS = 12  # cells of one row whose own working is shown
 
@@ -38,18 +39,22 @@ def derive(board: Board, query: Conditional, values: Sequence[Number]) -> list[S
 
     steps = []
     if len(observed) > len(parents):
-        reason = f"Given its parents, {table.name} is independent of all but its descendants."
-        claim = equation(board.p(query.left, query.right), board.p(direct.left, direct.right))
-        steps.append(Step("Conditional independence", [reason, claim], variables=table.scope))
-    origins = [table.origin(index) for _, index in cells[:_MOST_ORIGINS]]
-    worked_out = [origin for origin in origins if origin]
-    if worked_out:
-        rule, _ = worked_out[0]
-        steps.append(Step(rule, [working for _, working in worked_out], variables=table.scope, cells=cells))
+        steps.append(independence_step(board, query, table, direct.evidence))
+    origins = [origin for origin in (cell_origin(board, table, index) for _, index in cells[:_MOST_ORIGINS]) if origin]
+    if origins:
+        rule, _ = origins[0]
+        steps.append(Step(rule, [claim for _, claim in origins], variables=table.scope, cells=cells))
     steps.append(
         Step("Table lookup", [concluding(answered(board, direct, values))], variables=table.scope, cells=cells)
     )
     return steps
+
+
+def independence_step(board: Board, query: Conditional, table: CPD, parents: Sequence[Event]) -> Step:
+    """Of all the evidence, only the parents' states count."""
+    reason = f"Given its parents, {table.name} is independent of all but its descendants."
+    claim = equation(board.p(query.left, query.right), board.p(query.left, parents))
+    return Step("Conditional independence", [reason, claim], variables=table.scope)
 
 
 def answering_table(network: BayesNet, query: Conditional) -> CPD | None:
@@ -66,3 +71,12 @@ def answering_table(network: BayesNet, query: Conditional) -> CPD | None:
     if has_observed_descendant(network, table.name, observed):
         return None
     return table
+
+
+def cell_origin(board: Board, table: CPD, index: Index) -> tuple[str, Equation] | None:
+    """The rule and the working behind a cell that was not simply given, such as a noisy-OR's."""
+    origin = table.origin(index)
+    if not origin:
+        return None
+    rule, working = origin
+    return rule, equation(board.entry(table, dict(zip(table.family, index))), *working.sides)

@@ -86,15 +86,11 @@ def _symbol(board: Board, table: CPD, observed: Observed) -> Term:
     symbol, measurement = board.entry(table, observed), _measurement(table)
     if not measurement:
         return symbol
-    return symbol._replace(name="p", value=_by_class(measurement.parents[0], _density_values(measurement)))
+    return symbol._replace(name="p", value=Meaning.of_vector(measurement.parents[0].name, _density_values(measurement)))
 
 
 def _density_values(measurement: DensityReport) -> list[Number]:
     return [from_log(logarithm) for logarithm in measurement.log_densities.tolist()]
-
-
-def _by_class(label: Variable, values: Sequence[Number]) -> Meaning:
-    return Meaning.of_vector(label.name, values)
 
 
 def _products(
@@ -151,9 +147,13 @@ def _densities(label: Variable, measurements: Sequence[DensityReport]) -> Step:
         means, variances = map(list, zip(*measurement.normals))
         rows += [(value, *cells) for cells in zip(label.states, means, variances, _density_values(measurement))]
     grid = Grid(["x", label.name, "mean μ", "variance σ²", "density"], rows)
-    density = Term("p", ("x",), (label.name,), _by_class(label, _density_values(measurements[-1])))
+    density = Term("p", ("x",), (label.name,), Meaning.of_vector(label.name, _density_values(measurements[-1])))
     x = Term("x", value=measurements[-1].measurement.value)
-    normal = _normal(x, Term("μ", value=_by_class(label, means)), Term("σ²", value=_by_class(label, variances)))
+    normal = _normal(
+        x,
+        Term("μ", value=Meaning.of_vector(label.name, means)),
+        Term("σ²", value=Meaning.of_vector(label.name, variances)),
+    )
     return Step("Densities", [equation(density, normal), grid])
 
 

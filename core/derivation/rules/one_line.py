@@ -25,9 +25,9 @@ def arithmetic(board: Board, query: Conditional) -> Expression | None:
 
 def with_inner_sums(board: Board, query: Conditional) -> Work | None:
     """The sum, if some numbers in its one line are sums themselves, and few enough to show."""
-    work = (
-        None if query.evidence or not board.has_arrows or outcomes.space_for(board, query) else _small_sum(board, query)
-    )
+    if query.evidence or not board.has_arrows or outcomes.space_for(board, query):
+        return None
+    work = _small_sum(board, query)
     return work if work and work.term_count <= _MOST_SHOWN_TERMS and NestedSum(work).depth > 1 else None
 
 

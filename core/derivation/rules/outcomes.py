@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from probtui.core.base.expression import Equation, Expression, Ratio, concluding, equation, over, times
 from probtui.core.base.numbers import Array, Number
 from probtui.core.derivation.board import Board, assignments, names_of
-from probtui.core.derivation.results import RESULT
+from probtui.core.derivation.results import by_conditioning
 from probtui.core.derivation.rules.sample_space import SampleSpace
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Step
@@ -94,14 +94,7 @@ class _Outcomes:
     def added(self, value: Number) -> list[Step]:
         if not self.evidence:
             return [self._sum("Add the cells" if self.space.joint else "Add them", self.query.events, value)]
-        both = tuple(dict.fromkeys((*self.query.events, *self.evidence)))
-        top, bottom = (self.space.weight(self.space.where(events)) for events in (both, self.evidence))
-        return [
-            Step("Conditioning", [equation(self.goal, over(self.board.p(both), self.board.p(self.evidence)))]),
-            self._sum("Numerator", both),
-            self._sum("Denominator", self.evidence),
-            Step(RESULT, [concluding(equation(self.goal, over(top, bottom), value))]),
-        ]
+        return by_conditioning(self.board, self.query, value, lambda rule, part, _: self._sum(rule, part.events))
 
     def _sum(self, rule: str, events: Sequence[Event], answer: Number | None = None) -> Step:
         space, board = self.space, self.board

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from probtui.core.base.expression import Expression, concluding, equation, plus, summed_in_turn, times, vector
+from probtui.core.base.expression import Expression, equation, plus, summed_in_turn, times, vector
 from probtui.core.base.numbers import Number
 from probtui.core.derivation.board import Board, assignments
-from probtui.core.derivation.results import RESULT, answered
+from probtui.core.derivation.results import result_step
 from probtui.core.document.step import Step
 from probtui.core.probability.conditional import Conditional
 from probtui.core.probability.cpd import CPD
@@ -40,8 +40,7 @@ class OverParents:
             numbers: Expression = vector(self._sum(as_events(world)) for world in assignments(query.targets))
         else:
             numbers = self._sum(query.events)
-        claim = answered(self.board, query, values, numbers)
-        return Step(RESULT, [concluding(claim)], variables=[self.table.name])
+        return result_step(self.board, query, values, numbers)
 
     def _sum(self, effect: Sequence[Event]) -> Expression:
         products = []

@@ -18,7 +18,7 @@ from probtui.core.base.expression import (
 )
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, approximate, as_float, difference, product
-from probtui.core.base.words import listed
+from probtui.core.base.words import counted, listed
 from probtui.core.derivation import conditions
 from probtui.core.derivation.board import Board
 from probtui.core.document.answers import Display, Json, Numbers, Working
@@ -38,6 +38,7 @@ _TIED = (
     "The answer can then turn back, so the ends of its bar need not be the extremes."
 )
 _NO_ANSWER = "—"
+_MOST_WORKED_CELLS = 3  # the steepest show the pattern, and `steps all` has the rest
 
 
 def tornado(found: Sensitivity, swings: Sequence[Swing], step: Fraction, mode: Mode, digits: int) -> Numbers:
@@ -124,6 +125,9 @@ def _steps(found: Sensitivity, board: Board) -> list[Step]:
     joint = product((found.answer, found.evidence))
     top, bottom = Term("N", value=joint), Term("D", value=found.evidence)
 
+    def worked(influences: Sequence[Influence]) -> Iterator[Step]:
+        return (_cell_step(found, board, influence, top, bottom) for influence in influences)
+
     def each() -> Iterator[Step]:
         yield from conditions.opening(found.grounded, board.mode)
         if evidence:
@@ -133,8 +137,10 @@ def _steps(found: Sensitivity, board: Board) -> list[Step]:
                 equation(board.p(events, evidence), over(top, bottom), found.answer),
             ]
             yield Step("Conditioning", parts)
-        for influence in found.influences:
-            yield _cell_step(found, board, influence, top, bottom)
+        yield from worked(found.influences[:_MOST_WORKED_CELLS])
+        others = found.influences[_MOST_WORKED_CELLS:]
+        if others:
+            yield Step("Likewise", [f"for {counted(len(others), 'more cell')}"], lambda: worked(others), Detail.ALL)
 
     if evidence:
         method = "The answer is N / D. One backward pass gives the slopes N′ and D′ for every cell."
