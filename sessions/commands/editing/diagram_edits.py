@@ -58,6 +58,17 @@ def refuse_reversing(network: BayesNet, parent: str, child: str) -> None:
 
 def order_notes(before: BayesNet, after: BayesNet) -> Iterator[str]:
     """An arrow can change the order of the decisions, and with it what each of them knows."""
+    if not _may_reorder(before, after):
+        return
     old, new = ([decision.name for decision in InfluenceDiagram(each).decisions] for each in (before, after))
     if [name for name in old if name in new] != [name for name in new if name in old]:
         yield f"The decisions are now made in this order: {listed(new, most=len(new))}."
+
+
+def _may_reorder(before: BayesNet, after: BayesNet) -> bool:
+    """A diagram is mostly typed from the top down, and new parents for a leaf make no earlier decision wait."""
+    if len(after) < len(before):
+        return True
+    decisions = [table for table in before if table.role == "decision"]
+    changed = [(old, new) for old, new in zip(before, after) if old is not new]
+    return any(old.name != new.name or old in decisions[:-1] or after.children_of(new.name) for old, new in changed)
