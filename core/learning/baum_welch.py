@@ -86,11 +86,8 @@ class Sequences:
         chain = self._chain_with(tables)
         if not chain.exact and can_be_scaled(chain.likelihoods):
             with suppress(ImpossibleError):  # the true moves may come to a dead end sooner
-                found, joint = self._forward_backward(chain, np.exp(chain.likelihoods), RAISED_FLOATS)
-                if is_unaffected_by_raising(joint):
-                    return found
-        found, _ = self._forward_backward(chain, chain.likelihoods, chain.ring)
-        return found
+                return self._forward_backward(chain, np.exp(chain.likelihoods), RAISED_FLOATS)
+        return self._forward_backward(chain, chain.likelihoods, chain.ring)
 
     def _chain_with(self, tables: Mapping[str, Array]) -> HiddenMarkovModel:
         exact = next(iter(tables.values())).dtype == object
@@ -100,10 +97,7 @@ class Sequences:
         }
         return self._chain(self.template.with_network(self.template.network.replacing(current)), exact)
 
-    def _forward_backward(
-        self, chain: HiddenMarkovModel, likelihoods: Array, ring: Semiring
-    ) -> tuple[Smoothing, Array]:
-        """With the product of the two messages at each step."""
+    def _forward_backward(self, chain: HiddenMarkovModel, likelihoods: Array, ring: Semiring) -> Smoothing:
         size = chain.size
         prior, transition, likelihoods = self._joined(chain, chain.transitions.usual, likelihoods, ring)
         transitions = Transitions(transition, {})
@@ -114,9 +108,11 @@ class Sequences:
         later = scan(backward, ring.message(np.ones(len(prior), dtype=int)), likelihoods[::-1], transitions, ring)[::-1]
 
         joint = ring.times(filtered, later)
+        if ring is RAISED_FLOATS and not is_unaffected_by_raising(joint):
+            return self._forward_backward(chain, chain.likelihoods, chain.ring)
         pairs = _pair_posteriors(filtered, transition, ring.times(likelihoods, later), ring)[:size, :size]
         log_likelihood = self._log_likelihood(filtered[:, :size], predicted[:, :size], ring)
-        return Smoothing(chain, ring.normalised(joint)[:, :size], pairs, log_likelihood), joint
+        return Smoothing(chain, ring.normalised(joint)[:, :size], pairs, log_likelihood)
 
     def _log_likelihood(self, filtered: Array, predicted: Array, ring: Semiring) -> float:
         """Σₜ ln P(eₜ | e₁:ₜ₋₁), where each is the share of the prediction that agrees with the evidence."""

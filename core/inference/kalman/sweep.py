@@ -18,6 +18,7 @@ _SHORTEST_BLOCKED = 300  # steps; a shorter run takes a few hundredths of a seco
 _BLOCKS_PER_STEP = 4  # a call on many blocks costs little more than on few, so they are more than they are long
 _SEAM = 1e-10  # of a standard deviation: by so much may a block's start differ from the end of the one before
 _MEAN_ROUNDING = 1e-13  # and by so much of the mean itself
+_STEADY = 1e-14  # blocks share a covariance only if theirs differ by no more than rounding
 
 
 def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
@@ -33,7 +34,7 @@ def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
     for _ in firsts:  # one round nearly always does; at worst, each round settles one more block
         updates = _side_by_side(starts, in_turn, arithmetic)
         ends = updates.belief.at(slice(block_length - 1, -1, block_length))
-        if not is_blocked or _agree(ends, starts.at(slice(1, None))):
+        if not is_blocked or _agree(ends, starts.at(slice(1, None)), _SEAM):
             break
         starts = Belief(*(np.concatenate(pair, axis=-1) for pair in zip(start, ends)))
     return Update(*(part[..., :length] for part in updates))
@@ -42,7 +43,7 @@ def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
 def _side_by_side(belief: Belief, in_turn: Sequence[Slice], arithmetic: Arithmetic) -> Update:
     """The update at every time, a block after another."""
     count, steady = belief.mean.shape[-1], belief._replace(covariance=belief.covariance[..., :1])
-    if count > 1 and _agree(steady, belief):
+    if count > 1 and _agree(steady, belief, _STEADY):
         belief = steady
     parts: list[Array] = []
     for done, now in enumerate(in_turn):
@@ -56,11 +57,11 @@ def _side_by_side(belief: Belief, in_turn: Sequence[Slice], arithmetic: Arithmet
     return Update(*(part.reshape(*part.shape[:-2], count * len(in_turn)) for part in parts))
 
 
-def _agree(first: Belief, second: Belief) -> bool:
+def _agree(first: Belief, second: Belief, tolerance: float) -> bool:
     """Numbers that have overflowed count as agreeing, since no further round would mend them."""
     deviations = np.sqrt(np.abs(diagonal(first.covariance)))[:, None]
-    means_differ = abs(first.mean - second.mean) > _SEAM * deviations + _MEAN_ROUNDING * abs(first.mean)
-    covariances_differ = abs(first.covariance - second.covariance) > _SEAM * deviations * transposed(deviations)
+    means_differ = abs(first.mean - second.mean) > tolerance * deviations + _MEAN_ROUNDING * abs(first.mean)
+    covariances_differ = abs(first.covariance - second.covariance) > tolerance * deviations * transposed(deviations)
     return not means_differ.any() and not covariances_differ.any()
 
 
