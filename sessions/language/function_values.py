@@ -25,10 +25,12 @@ class Values(NamedTuple):
 
     @staticmethod
     def of(resolver: Resolver, node: Node) -> "Values":
-        if copied := resolver.find_variable(node):
+        is_parameter = resolver.is_parameter(node)
+        copied = None if is_parameter else resolver.find_variable(node)
+        if copied:
             return Values([copied], np.arange(copied.size), copied.states)
         negated = resolver.find_variable(node.parts[0]) if node.kind == "-" else None
-        is_proposition = node.kind == "name" and not resolver.term_in_one_word(node)
+        is_proposition = node.kind == "name" and not is_parameter and not resolver.term_in_one_word(node)
         if node.kind in LOGICAL or is_proposition or (negated and negated.truth is not None):
             event = resolver.event(node)
             check_size(event.variables)

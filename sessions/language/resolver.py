@@ -133,7 +133,8 @@ class Resolver(QuantityResolver):
         left, right = node.parts
         if is_sequence(node):
             return self._sequence(node)
-        variable = self.any_variable(left)
+        is_number = self.is_parameter(left) and self._mentions_variable(right)  # as in n < N
+        variable = None if is_number else self.any_variable(left)
         if variable and node.kind in ("=", "!=") and not isinstance(variable, Tally):
             event = self._equality(node, variable)
             if event:

@@ -13,7 +13,10 @@ def test_a_formula_follows_a_renaming_and_then_a_new_value():
     assert values(run(session, "E[Y]")) == [10]
 
 
-@pytest.mark.parametrize(("formula", "mean"), [("n * N", 4), ("N = n", Fraction(1, 3)), ("N > n", Fraction(1, 3))])
+@pytest.mark.parametrize(
+    ("formula", "mean"),
+    [("n * N", 4), ("n", 2), ("N = n", Fraction(1, 3)), ("n = N", Fraction(1, 3)), ("n < N", Fraction(1, 3))],
+)
 def test_a_parameter_outranks_a_variable_in_another_case(formula, mean):
     session = started("let n = 2", "N ~ uniform(1..3)", f"Y := {formula}")
     assert values(run(session, "E[Y]")) == [mean]
