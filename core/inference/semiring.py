@@ -11,6 +11,7 @@ from probtui.core.base.numbers import Array, Number, from_log
 
 _FEW_WEIGHTS = 300  # for so few, the order of the axes in memory does not matter
 _CACHED_TERMS = 2**16  # while so many fit in the cache, one call into numpy beats a call for each way into a state
+_FEW_WAYS = 3  # into a state; a call for each of so few is quicker in any case
 _MOST_BLOCKED_TERMS = 600  # at each step; beyond so many, single steps are quicker than the matrix of a block
 _MOST_ROUNDS = 3  # after the first guess, where all that is left otherwise is to take single steps
 
@@ -128,7 +129,7 @@ class Semiring(NamedTuple):
         if messages.size <= _FEW_WEIGHTS:
             return np.asarray(self.plus.reduce(self.times(messages.take(sources, axis=-1), weights), axis=-2))
         columns, weights = messages.T.reshape(len(matrix.cells), -1), weights[..., None]
-        if weights.size * columns.shape[1] <= _CACHED_TERMS:
+        if len(weights) > _FEW_WAYS and weights.size * columns.shape[1] <= _CACHED_TERMS:
             total = self.plus.reduce(self.times(columns[sources], weights))
         else:
             total = self.times(columns[sources[0]], weights[0])
