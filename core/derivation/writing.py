@@ -39,3 +39,8 @@ def separated(cells: Iterable[Cell], separator: str = ",  ") -> Sentence:
     for cell in cells:
         parts += [separator, cell]
     return Sentence(parts[1:])
+
+
+def with_board_signs(typed: str) -> str:
+    """`2 * X - Y` as `2 · X − Y`. A quoted name may hold such signs of its own, so text with one stays as it is."""
+    return typed if '"' in typed else typed.replace(" - ", " − ").replace(" * ", " · ")

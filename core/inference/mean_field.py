@@ -18,7 +18,9 @@ from probtui.core.base import progress
 from probtui.core.base.numbers import Array
 from probtui.core.inference.factor_graph import FactorGraph, Stack, softmax
 from probtui.core.inference.waves import Schedule, Update
-from probtui.core.probability.events import Observed
+from probtui.core.probability.conditional import Conditional
+from probtui.core.probability.events import And, Observed, truth_table
+from probtui.core.probability.factor import Factor, multiplied
 from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
@@ -146,3 +148,11 @@ def entropy(beliefs: Array) -> float:
     """H(Q), in nats: that of a product is the sum of its factors'."""
     positive = beliefs[beliefs > 0]
     return float(-(positive * np.log(positive)).sum()) + 0.0  # never −0
+
+
+def values_under(field: MeanField, beliefs: Array, query: Conditional) -> Array:
+    """The rows of the answer, from the product of the marginals."""
+    joint = multiplied(Factor([variable], field.marginal(variable, beliefs)) for variable in query.asked)
+    if query.events:
+        joint *= Factor(query.asked, truth_table(And(query.events), query.asked))
+    return np.asarray(joint.onto(query.targets).values, dtype=float).ravel()

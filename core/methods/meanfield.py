@@ -7,9 +7,9 @@ from probtui.core.base import limits
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
-from probtui.core.derivation.estimates.mean_field import MeanFieldWalk, values_under
+from probtui.core.derivation.estimates.mean_field import MeanFieldWalk
 from probtui.core.document.answers import Numbers
-from probtui.core.inference.mean_field import MOST_ROUNDS, TOLERANCE, MeanField, Round
+from probtui.core.inference.mean_field import MOST_ROUNDS, TOLERANCE, MeanField, Round, values_under
 from probtui.core.methods import estimating
 from probtui.core.methods.method import Method, Option, Task
 from probtui.core.probability.conditional import Conditional, Row

@@ -73,8 +73,8 @@ def test_a_huge_loss_that_cannot_be_avoided_hides_no_gain():
 def test_a_posterior_keeps_one_denominator_in_its_sum():
     working = str(last("load wildcatter", "MEU()").steps)
     assert "⟨5/24, 9/24, 10/24⟩" in working
-    assert "5/24 · (-70) + 9/24 · 50 + 10/24 · 200" in working
-    assert "15/35 · (-70) + 12/35 · 50 + 8/35 · 200" in working
+    assert "5/24 · (−70) + 9/24 · 50 + 10/24 · 200" in working
+    assert "15/35 · (−70) + 12/35 · 50 + 8/35 · 200" in working
 
 
 def test_a_policy_is_marked_without_the_states_that_others_imply():

@@ -18,7 +18,7 @@ from probtui.core.base.expression import (
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Number, is_approximate, is_formula, quotient
 from probtui.core.base.words import listed
-from probtui.core.derivation.writing import linear_sum, separated
+from probtui.core.derivation.writing import linear_sum, separated, with_board_signs
 from probtui.core.document.figures import Grid, Sentence
 from probtui.core.document.step import Claim, Step
 from probtui.core.inference.continuous.gaussian import Gaussian
@@ -32,13 +32,13 @@ _MOST_CONDITIONED = 5  # measured and asked variables; each measurement takes a 
 
 
 def mean_term(name: str, value: Number, given: Sequence[str] = ()) -> Term:
-    return Term("E", (name,), tuple(given), value, brackets="[]")
+    return Term("E", (with_board_signs(name),), tuple(given), value, brackets="[]")
 
 
 def covariance_term(first: str, second: str, value: Number, given: Sequence[str] = ()) -> Term:
     if first == second:
-        return Term("Var", (first,), tuple(given), value)
-    return Term("Cov", (first, second), tuple(given), value)
+        return Term("Var", (with_board_signs(first),), tuple(given), value)
+    return Term("Cov", (with_board_signs(first), with_board_signs(second)), tuple(given), value)
 
 
 def stated_moments(name: str, mean: Number, variance: Number, given: Sequence[str] = ()) -> list[Equation]:

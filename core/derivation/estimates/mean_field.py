@@ -22,25 +22,16 @@ from probtui.core.document.figures import Cell, Drawing, Grid, Plot, Sentence
 from probtui.core.document.hints import hinted
 from probtui.core.document.step import Detail, Step
 from probtui.core.document.walk import Frame
-from probtui.core.inference.mean_field import MeanField, Round, entropy
+from probtui.core.inference.mean_field import MeanField, Round, entropy, values_under
 from probtui.core.inference.partition import log_partition
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.conditional import Conditional, Row
-from probtui.core.probability.events import And, as_events, truth_table
-from probtui.core.probability.factor import Factor, multiplied
+from probtui.core.probability.events import as_events
 
 _WRITTEN_UPDATES = 6  # of the first round; they show the pattern, and `walk` has the rest
 _EXACT_PLACES = 12  # of ln Z; more would show the rounding in a ln 1
 _NO_RISE = 1e-12  # a smaller one is only rounding
 _FIRST_ROUNDS = 6  # in the table of rounds, which also has the last
-
-
-def values_under(field: MeanField, beliefs: Array, query: Conditional) -> Array:
-    """The rows of the answer, from the product of the marginals."""
-    joint = multiplied(Factor([variable], field.marginal(variable, beliefs)) for variable in query.asked)
-    if query.events:
-        joint *= Factor(query.asked, truth_table(And(query.events), query.asked))
-    return np.asarray(joint.onto(query.targets).values, dtype=float).ravel()
 
 
 def _rise(before: float, after: float) -> Sentence:

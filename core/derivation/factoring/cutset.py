@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from probtui.core.base.expression import equation, plus
-from probtui.core.base.graph import Graph, cyclic_core
+from probtui.core.base.graph import Graph
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import assignments, names_of
@@ -19,6 +19,7 @@ from probtui.core.derivation.work import Work
 from probtui.core.document.figures import Box, Drawing
 from probtui.core.document.pictures import WHOLE_DIAGRAM
 from probtui.core.document.step import Detail, Step
+from probtui.core.inference.loop_cutset import loop_cutset
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.events import Observed, as_events
 from probtui.core.probability.variable import Variable, world_count
@@ -28,36 +29,11 @@ _MOST_SUMMED_CASES = 64  # nor is a longer one put in symbols, whose recheck wou
 _MOST_OPEN_CASES = 3  # of more, only the first shows its messages, as the pattern for the rest
 
 
-def loop_cutset(work: Work) -> tuple[list[Variable], Graph]:
-    """A loop cutset, chosen greedily, and the polytree that it leaves.
-
-    Knowing a variable cuts the arrows out of it, so the evidence breaks some loops for nothing.
-    """
-    variables = {variable.name: variable for variable in work.variables}
-    graph = propagation.cut_graph(work, work.observed)
-    cutset = []
-    loops = cyclic_core(graph)
-    while loops:
-        chosen = _best_to_cut(graph, loops, names_of(work.targets))
-        cutset.append(variables[chosen])
-        graph = {name: [parent for parent in parents if parent != chosen] for name, parents in graph.items()}
-        loops = cyclic_core(graph)
-    return cutset, graph
-
-
-def _best_to_cut(graph: Graph, loops: Graph, targets: Sequence[str]) -> str:
-    """The variable with most arrows out of it along loops; a target only if nothing else cuts any."""
-
-    def merit(name: str) -> tuple[bool, bool, int]:
-        arrows_out = len(set(loops[name]).difference(graph[name]))
-        return arrows_out > 0, name not in targets, arrows_out
-
-    return max(loops, key=merit)
-
-
 def derive(work: Work) -> tuple[list[Step], list[Number]]:
-    cutset, polytree = loop_cutset(work)
-    names = names_of(cutset)
+    # The evidence has broken some loops already.
+    names, polytree = loop_cutset(propagation.cut_graph(work, work.observed), names_of(work.targets))
+    variables = {variable.name: variable for variable in work.variables}
+    cutset = [variables[name] for name in names]
     is_large = len(work.variables) > WHOLE_DIAGRAM
     picture = None if is_large else _picture(work, polytree, names)
     tree = "polytree" if work.board.has_arrows else "tree"

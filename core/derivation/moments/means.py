@@ -18,6 +18,7 @@ from probtui.core.derivation.moments.moment_board import (
     names_in,
 )
 from probtui.core.derivation.moments.term_by_term import TermByTerm, each_once
+from probtui.core.derivation.writing import with_board_signs
 from probtui.core.document.denominators import over_one_denominator
 from probtui.core.document.figures import Cell, Marked
 from probtui.core.document.step import Detail, Step
@@ -191,7 +192,7 @@ def _by_definition(board: MomentBoard, x: RandomVariable, depth: int) -> list[St
         return []
     definition = linear_definition(x, table)
     if definition:
-        typed = board.of("E", x)._replace(arguments=(table.formula,))
+        typed = board.of("E", x)._replace(arguments=(with_board_signs(table.formula),))
         return _linear(board, x, definition, "Linearity", [typed], depth)
     inner = linear_mean(table) if board.moments.is_upstream_only(x.variable) else None
     if not inner:

@@ -15,6 +15,7 @@ from probtui.core.base.expression import (
 )
 from probtui.core.base.numbers import Number, as_real, is_formula
 from probtui.core.derivation.board import Board
+from probtui.core.derivation.writing import with_board_signs
 from probtui.core.document.answers import Numbers
 from probtui.core.document.figures import Cell, Grid, Marked, Sentence
 from probtui.core.document.step import Claim, Detail, Outline, Step, outline, plain
@@ -62,7 +63,8 @@ class MomentBoard:
         if value is None:
             value = Meaning((), lambda _: self.moments.value_of(statistic))
         conditions = (*(part.text for part in statistic.averaged), *more, *self.given)
-        return Term(statistic.name, (shortened(statistic.subject),), conditions, value, brackets=statistic.brackets)
+        subject = with_board_signs(shortened(statistic.subject))
+        return Term(statistic.name, (subject,), conditions, value, brackets=statistic.brackets)
 
     def of(self, name: str, *arguments: RandomVariable) -> Term:
         return self.symbol(Statistic(name, [[argument] for argument in arguments]))

@@ -12,7 +12,7 @@ from probtui.core.analysis.width import (
     Turn,
     induced_width,
 )
-from probtui.core.base.expression import Operation, Term, concluding, equation
+from probtui.core.base.expression import Term, concluding, equation, minus
 from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
 from probtui.core.derivation.factoring.elimination_stage import eliminating_sketch
@@ -106,7 +106,7 @@ class _Order:
         claims = [rule_text(self.heuristic, self.first)] if is_picked else [f"{self.text}."]
         widest = max(self.cliques, key=lambda clique: clique.width)
         largest = f"The largest clique, that of {widest.variable.name}, has {counted(self.width + 1, 'variable')}."
-        width = equation(Term("width", value=self.width), Operation("−", (self.width + 1, 1)), self.width)
+        width = equation(Term("width", value=self.width), minus(self.width + 1, 1), self.width)
         return [
             Step("Order", claims, self._turn_steps, opens_at, is_walked_into=True),
             Step("Induced width", [largest, concluding(width)]),

@@ -163,9 +163,8 @@ def _cell_step(found: Sensitivity, board: Board, influence: Influence, top: Term
         evidence_slope = product((influence.evidence_slope, found.evidence))
         bottom_slope, bottom_working = _slope_of(board, influence, "D", conditional.evidence, evidence_slope)
         in_symbols = _quotient_rule(top_slope, bottom_slope, top, bottom)
-        in_numbers = _quotient_rule(
-            joint_slope, evidence_slope, product((found.answer, found.evidence)), found.evidence
-        )
+        joint = product((found.answer, found.evidence))
+        in_numbers = _quotient_rule(joint_slope, evidence_slope, joint, found.evidence)
         claims = [
             equation(top_slope, top_working, joint_slope),
             equation(bottom_slope, bottom_working, evidence_slope),
