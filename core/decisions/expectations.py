@@ -93,13 +93,11 @@ class Expectation:
         if cells <= _SMALL_POSTERIOR:
             return None
         limits.POLICY_CELLS.check(world_count(self.known), TOO_MUCH_KNOWN_HINT)
-        placeholder = Potential("\0payoff", payoff.variables, Ones(payoff.values.shape))
-        problem = Problem([placeholder, *self._tables], self._events, self.known)
+        problem = Problem([placeholder(payoff), *self._tables], self._events, self.known)
         mode = self._mode_for(problem)
         if max(problem.plan.cells) >= cells:
             return None
-        scaled = payoff.as_integers()
-        if not scaled and problem.arithmetic(mode) is INTEGERS:
+        if problem.arithmetic(mode) is INTEGERS and not payoff.has_short_denominator:
             return None
         totals, arithmetic = problem.weights(mode)
         is_possible = np.asarray(totals != 0)
@@ -111,8 +109,8 @@ class Expectation:
 
         if arithmetic is FLOATS and payoff.in_floats().is_float:
             values, denominators = np.asarray(summed(payoff.in_floats().values) / totals), None
-        elif arithmetic is INTEGERS and scaled:
-            integers, denominator = scaled
+        elif arithmetic is INTEGERS:
+            integers, denominator = payoff.over_common_denominator()
             values, denominators = summed(integers), as_objects(totals * denominator)
         else:
             return None
@@ -122,9 +120,12 @@ class Expectation:
         return Payoff(payoff.name, self.known, values, forbidden, denominators), is_possible
 
 
-class Ones(Cells):
-    """They hold a payoff's place in a plan."""
+def placeholder(payoff: Payoff, number: int = 0) -> Potential:
+    """A factor of ones, which holds the payoff's place in a plan. Several in one plan need different numbers."""
+    return Potential(f"\0payoff {number}", payoff.variables, _Ones(payoff.values.shape))  # no user's name has a NUL
 
+
+class _Ones(Cells):
     def __init__(self, shape: tuple[int, ...]) -> None:
         super().__init__(shape, lambda: np.ones(shape, dtype=int))
         self.floats = np.ones(shape)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import accumulate
 from operator import add, attrgetter, mul, truediv
 from typing import NamedTuple
 
@@ -96,18 +97,20 @@ class Payoff(NamedTuple):
             hint = "`set arithmetic exact` can hold it"
             raise ProbError("a utility is too large for floating point", hint) from None
 
-    def as_integers(self) -> tuple[Array, int] | None:
-        """With their common denominator, if the values have one and it is short."""
+    @property
+    def has_short_denominator(self) -> bool:
+        """Whether the values are fractions whose common denominator is not much longer than their own."""
         if self.denominators is None:
-            return None
+            return False
         distinct = set(self.denominators.flat)
         most_bits = 2 * max(distinct).bit_length() + _SHORT_DENOMINATOR_BITS
-        common = 1
-        for denominator in distinct:
-            common = math.lcm(common, denominator)
-            if common.bit_length() > most_bits:
-                return None
-        return as_objects(self.values * (common // self.denominators)), common
+        return all(common.bit_length() <= most_bits for common in accumulate(distinct, math.lcm))
+
+    def over_common_denominator(self) -> tuple[Array, int]:
+        """For fractions: their numerators, and that denominator."""
+        denominators = as_objects(self.denominators)
+        common = math.lcm(*set(denominators.flat))
+        return as_objects(self.values * (common // denominators)), common
 
     def over(self, variables: Sequence[Variable]) -> "Payoff":
         """With an axis for each of these variables, of length 1 where it does not depend on one."""

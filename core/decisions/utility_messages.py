@@ -1,157 +1,136 @@
 """What each option of every decision is worth in all, by passing messages (Lauritzen & Nilsson, 2001).
 
 A plan is made for the whole diagram, with a leaf for each table, policy and utility. A message along one of its edges
-holds the chance of all that lies behind it, and that chance times the utility which is earned there. The message that
-reaches a decision's leaf then has the expected utility of each option. Neighbouring decisions share nearly all their
-messages, so a chain of them takes one pass in each direction.
+holds the chance of all that lies behind it, and the utility which is expected there. The message that reaches a
+decision's leaf then has the expected utility of each option. Neighbouring decisions share nearly all their messages,
+so a chain of them takes one pass in each direction.
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.errors import TooLargeError
 from probtui.core.base.numbers import Array
-from probtui.core.decisions.expectations import Ones
-from probtui.core.decisions.payoffs import Payoff, as_objects
+from probtui.core.decisions.expectations import placeholder
+from probtui.core.decisions.payoffs import Payoff
 from probtui.core.decisions.solving import Elimination, Solution
-from probtui.core.inference.arithmetic import FLOATS, INTEGERS, SAFE_FLOAT, Arithmetic
+from probtui.core.decisions.valuations import ExactValuation, FloatValuation, Valuation
+from probtui.core.inference.arithmetic import FLOATS, INTEGERS, LOGARITHMS
 from probtui.core.inference.batch_worlds import has_plain_numbers
-from probtui.core.inference.contraction import Recipe
 from probtui.core.inference.plan import Plan
 from probtui.core.inference.problem import Problem
-from probtui.core.probability.potential import Potential
 from probtui.core.probability.variable import Variable
 
-_PASSES = 10  # each way, and a product of messages takes five contractions
+_PASSES = 10  # of a plain query cost about as much as the messages, which go both ways and have several parts
 _PRODUCTS_PER_TABLE = 100  # take about as long as to plan for one table
 
 Edge = tuple[int, int]  # from one node of the plan to another
 
 
-class Message(NamedTuple):
-    chance: Array
-    utility: Array  # times the chance
-    risk: Array  # above 0 where something forbidden has a chance
-
-    @staticmethod
-    def of_chance(chance: Array) -> "Message":
-        return Message(chance, np.zeros_like(chance), np.zeros_like(chance))
-
-    def times(self, other: "Message", recipe: Recipe, arithmetic: Arithmetic) -> "Message":
-        """Chances multiply, and utilities add."""
-
-        def product(left: Array, right: Array) -> Array:
-            return recipe.apply(left, right, arithmetic.matmul)
-
-        chance = product(self.chance, other.chance)
-        utility = product(self.utility, other.chance) + product(self.chance, other.utility)
-        risk = product(self.risk, other.chance) + product(self.chance, other.risk)
-        if arithmetic is INTEGERS:
-            return Message(chance, as_objects(utility), as_objects(risk))
-        scale = chance.max()  # it cancels in the end, and keeps a long chain from underflow
-        if scale < SAFE_FLOAT:
-            raise TooLargeError("the evidence is too unlikely for floating point")
-        return Message(*(np.asarray(array / scale) for array in (chance, utility, risk)))
-
-
 class MessageTree:
-    """A message is kept until a leaf behind it changes. The root is joined to one more leaf, which holds 1."""
+    """A message is kept until a leaf behind it changes. The root is joined to one more leaf, which holds `one`."""
 
-    def __init__(self, plan: Plan, leaves: Sequence[Message], arithmetic: Arithmetic) -> None:
-        self._plan, self._arithmetic = plan, arithmetic
+    def __init__(self, plan: Plan, leaves: Sequence[Valuation], one: Valuation) -> None:
+        self._plan, self._leaves = plan, leaves
         top = plan.root + 1
         self._parent = {child: node for node, pair in plan.operands.items() for child in pair} | {plan.root: top}
         self._sent = {(leaf, self._parent[leaf]): message for leaf, message in enumerate(leaves)}
-        self._sent[top, plan.root] = Message.of_chance(arithmetic.ones([]))
+        self._sent[top, plan.root] = one
+        self._left_out: set[int] = set()
 
-    def _others(self, node: int, neighbour: int) -> list[int]:
-        """An inner node has two more neighbours, and a leaf has none."""
+    def leave_out(self, leaves: set[int]) -> None:
+        """From now on just these leaves hold ones, in place of their own tables."""
+        for leaf in leaves - self._left_out:
+            self._replace(leaf, self._leaves[leaf].ones())
+        for leaf in self._left_out - leaves:
+            self._replace(leaf, self._leaves[leaf])
+        self._left_out = leaves
+
+    def _replace(self, leaf: int, message: Valuation) -> None:
+        stale = [(leaf, self._parent[leaf])]
+        while stale:
+            sender, receiver = stale.pop()
+            if (sender, receiver) in self._sent:  # or else no message beyond it has been sent either
+                del self._sent[sender, receiver]
+                stale += [(receiver, other) for other in self._other_neighbours(receiver, sender)]
+        self._sent[leaf, self._parent[leaf]] = message
+
+    def reaching(self, leaf: int) -> Valuation:
+        """From all the other leaves. A stack takes the place of recursion, as the tree may be very deep."""
+        last = self._parent[leaf], leaf
+        wanted = [last]
+        while last not in self._sent:
+            sender, receiver = wanted[-1]
+            left, right = ((other, sender) for other in self._other_neighbours(sender, receiver))
+            missing = [edge for edge in (left, right) if edge not in self._sent]
+            if missing:
+                wanted += missing
+            else:
+                self._send(left, right, wanted.pop())
+        return self._sent[last]
+
+    def _other_neighbours(self, node: int, neighbour: int) -> list[int]:
+        """An inner node has two more, and a leaf has none."""
         if node not in self._plan.operands:
             return []
         return [other for other in (*self._plan.operands[node], self._parent[node]) if other != neighbour]
 
-    def replace(self, leaf: int, message: Message) -> None:
-        stale = [(leaf, self._parent[leaf])]
-        while stale:
-            sender, receiver = stale.pop()
-            if self._sent.pop((sender, receiver), None) is not None:
-                stale += [(receiver, other) for other in self._others(receiver, sender)]
-        self._sent[leaf, self._parent[leaf]] = message
-
-    def reaching(self, leaf: int) -> Message:
-        """From all the other leaves."""
-        wanted = [] if (self._parent[leaf], leaf) in self._sent else [(self._parent[leaf], leaf)]
-        while wanted:
-            sender, receiver = wanted[-1]
-            left, right = ((other, sender) for other in self._others(sender, receiver))
-            if missing := [edge for edge in (left, right) if edge not in self._sent]:
-                wanted += missing
-            else:
-                self._send(left, right, wanted.pop())
-        return self._sent[self._parent[leaf], leaf]
-
     def _send(self, left: Edge, right: Edge, result: Edge) -> None:
+        """Multiply two messages, and sum out the variables that the third edge does not have."""
         # An edge has the variables of its lower end, which has the smaller number.
-        first, second, third = (self._plan.scopes[min(edge)] for edge in (left, right, result))
-        recipe = Recipe.of(first, second, third, self._plan.sizes)
-        self._sent[result] = self._sent[left].times(self._sent[right], recipe, self._arithmetic)
+        first, second, kept = (self._plan.scopes[min(edge)] for edge in (left, right, result))
+        order = list(dict.fromkeys((*kept, *first, *second)))
+        product = self._sent[left].aligned(first, order).times(self._sent[right].aligned(second, order))
+        summed_axes = tuple(range(len(kept), len(order)))
+        self._sent[result] = product.summed(summed_axes) if summed_axes else product
 
 
 class ByMessages:
     """Each decision follows its policy, but for those that are `blind`, whose options count alike."""
 
-    def __init__(self, problem: Problem, leaves: Sequence[Message], arithmetic: Arithmetic) -> None:
-        self._plan, self._leaves, self._arithmetic = problem.plan, leaves, arithmetic
+    def __init__(self, problem: Problem, leaves: Sequence[Valuation], one: Valuation) -> None:
         self._leaf = {table.name: leaf for leaf, table in enumerate(problem.tables)}
-        self._trees: dict[bool, tuple[MessageTree, set[Variable]]] = {}
+        # Questions with few decisions blind alternate with those in which the whole past is. With a tree for each
+        # kind, few leaves change from one question to the next, and so most messages are kept.
+        self._few_blind = MessageTree(problem.plan, leaves, one)
+        self._many_blind = MessageTree(problem.plan, leaves, one)
 
     @staticmethod
     def of(solution: Solution, queries: int) -> "ByMessages | None":
         """None unless the numbers are plain, and this is quicker than so many queries."""
         stages = solution.stages
         payoffs = [payoff for stage in stages.utilities for payoff in solution.utilities_at(stage)]
-        if not has_plain_numbers(stages.network) or not all(each.is_float or each.as_integers() for each in payoffs):
+        if not has_plain_numbers(stages.network) or not all(each.is_float or each.is_rational for each in payoffs):
             return None
-        places = [Potential(f"\0{at}", each.variables, Ones(each.values.shape)) for at, each in enumerate(payoffs)]
+        places = [placeholder(payoff, number) for number, payoff in enumerate(payoffs)]
         problem = Problem([*places, *solution.network_under(solution.decisions)], stages.events)
-        if problem.plan.cost > _PRODUCTS_PER_TABLE * len(problem.tables) * queries:
+        plan = problem.plan
+        if plan.cost > _PRODUCTS_PER_TABLE * len(problem.tables) * queries:
             return None
-        problem.plan.check(_PASSES * sum(problem.plan.cells))
-        arithmetic = problem.arithmetic("float" if any(each.is_float for each in payoffs) else solution.mode, _PASSES)
-        if arithmetic not in (FLOATS, INTEGERS):
+        plan.check(_PASSES * (sum(plan.cells) + max(plan.work.values())))
+
+        mode = "float" if any(payoff.is_float for payoff in payoffs) else solution.mode
+        arithmetic = problem.arithmetic(mode, _PASSES)
+        kind: type[Valuation]
+        if arithmetic in (FLOATS, LOGARITHMS):
+            kind, arithmetic = FloatValuation, LOGARITHMS
+        elif arithmetic is INTEGERS and all(payoff.has_short_denominator for payoff in payoffs):
+            kind = ExactValuation
+        else:
             return None
-        leaves = [Message.of_chance(array) for array in problem.leaves(arithmetic)]
-        leaves[: len(payoffs)] = [_message(payoff, arithmetic) for payoff in payoffs]
-        return ByMessages(problem, leaves, arithmetic)
+        chances = problem.leaves(arithmetic)[len(payoffs) :]
+        leaves = [*map(kind.of_payoff, payoffs), *map(kind.of_chance, chances)]
+        return ByMessages(problem, leaves, kind.of_chance(arithmetic.ones([])))
 
     def can_arise(self, step: Elimination, blind: Collection[Variable]) -> Array:
-        return np.asarray(self._reaching(step, blind).chance[..., 0] != 0)
+        return np.asarray(self._reaching(step, blind).is_possible.any(axis=-1))
 
     def totals(self, step: Elimination, blind: Collection[Variable]) -> Payoff:
-        chance, utility, risk = self._reaching(step, blind)
-        name, variables, chance = step.decision.name, step.options.variables, np.where(chance == 0, 1, chance)
-        if self._arithmetic is INTEGERS:
-            return Payoff(name, variables, utility, risk != 0, chance)
-        return Payoff(name, variables, utility / chance, risk != 0)
+        return self._reaching(step, blind).as_payoff(step.decision.name, step.options.variables)
 
-    def _reaching(self, step: Elimination, blind: Collection[Variable]) -> Message:
-        # One tree is for the queries in which the whole past is blind, so that few leaves change between queries.
-        is_past_blind = len(blind) > len(step.known)
-        if is_past_blind not in self._trees:
-            self._trees[is_past_blind] = MessageTree(self._plan, self._leaves, self._arithmetic), set()
-        tree, were_blind = self._trees[is_past_blind]
-        for decision in were_blind.symmetric_difference(blind):
-            leaf = self._leaf[decision.name]
-            policy = self._leaves[leaf]
-            tree.replace(leaf, policy if decision in were_blind else Message.of_chance(np.ones_like(policy.chance)))
-        self._trees[is_past_blind] = tree, set(blind)
-        return tree.reaching(self._leaf[step.decision.name])
-
-
-def _message(payoff: Payoff, arithmetic: Arithmetic) -> Message:
-    scaled = payoff.as_integers() if arithmetic is INTEGERS else None
-    utility, scale = scaled or (payoff.in_floats().values, 1)
-    chance = np.full(utility.shape, scale, dtype=utility.dtype)
-    return Message(chance, utility, payoff.forbidden.astype(int).astype(utility.dtype))
+    def _reaching(self, step: Elimination, blind: Collection[Variable]) -> Valuation:
+        """With an axis for each variable known, and then one for the option."""
+        tree = self._many_blind if len(blind) > len(step.known) else self._few_blind
+        tree.leave_out({self._leaf[decision.name] for decision in blind})
+        message = tree.reaching(self._leaf[step.decision.name])
+        return message.reshaped(step.options.values.shape)  # a plan has no axis for a decision with one option
