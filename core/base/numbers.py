@@ -154,6 +154,10 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
     """Arithmetic on any two numbers. The result is exact only if both are."""
     if type(left) is Fraction and type(right) is Fraction:
         return operation(left, right)
+    if type(left) is int and type(right) is Fraction:
+        return operation(Fraction(left), right)
+    if type(left) is Fraction and type(right) is int:
+        return operation(left, right)
     if is_formula(left) or is_formula(right):
         return _combine_in_algebra(operation, left, right)
     if is_closed_form(left) or is_closed_form(right):

@@ -56,7 +56,7 @@ class Evaluated:
 
     @property
     def is_zero(self) -> bool:
-        return bool(self._value == 0 or (self._value.is_Float and self._value.is_zero))
+        return bool(self._value.is_Number and not self._value)
 
     def __neg__(self) -> "Evaluated":
         return Evaluated(-self._value)
@@ -77,6 +77,8 @@ class Evaluated:
         return Evaluated(raised(self._value, other._value))
 
     def larger(self, other: "Evaluated") -> "Evaluated":
+        if self._value.is_Number and other._value.is_Number:  # sympy's Max would be a hundred times as slow
+            return Evaluated(max(self._value, other._value))
         return Evaluated(sympy().Max(self._value, other._value))
 
     def smaller(self, other: "Evaluated") -> "Evaluated":

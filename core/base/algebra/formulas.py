@@ -5,7 +5,7 @@ from collections.abc import Callable
 from probtui.core.base.algebra.closed_forms import exact_number
 from probtui.core.base.algebra.simplification import tidy_formula
 from probtui.core.base.algebra.sympy_bridge import Untyped, sympy, to_sympy
-from probtui.core.base.number_types import Formula, Number, Parameter, Real
+from probtui.core.base.number_types import Formula, Number, Parameter, Real, is_formula
 
 
 def parameter(name: str) -> Parameter:
@@ -26,7 +26,11 @@ def simplified(expression: Untyped) -> Number:
 
 def combine(operation: Callable[[Untyped, Untyped], Untyped], left: Number, right: Number) -> Number:
     """Arithmetic on two numbers, of which at least one is a formula or a closed form."""
-    return simplified(operation(to_sympy(left), to_sympy(right)))
+    result = operation(to_sympy(left), to_sympy(right))
+    for operand in (left, right):
+        if is_formula(operand) and result == operand:  # as after adding 0, where it is in lowest terms already
+            return operand
+    return simplified(result)
 
 
 def applied(function: str, *arguments: Number) -> Number:

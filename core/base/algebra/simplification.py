@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from probtui.core.base.algebra.sympy_bridge import Untyped, sympy
 
@@ -62,14 +63,31 @@ def _irrational_parts(expression: Untyped) -> Iterator[Untyped]:
         yield expression
 
 
+@lru_cache(maxsize=256)  # the working makes again most of the formulas that the answer did
 def tidy_formula(formula: Untyped) -> Untyped:
     """In lowest terms, and factored."""
     generators = Generators([formula])
-    cancelled = sympy().cancel(generators.hide(formula))
-    is_short = not cancelled.is_Rational and cancelled.count_ops() < _MOST_FACTORED_OPERATIONS
+    cancelled = _cancelled(generators.hide(formula))
+    is_short = not cancelled.is_Rational and _is_short(cancelled)
     if is_short and max(map(_degree_to_factor, cancelled.as_numer_denom())) <= HIGHEST_FACTORED_DEGREE:
         return generators.restore(sympy().factor(cancelled))
     return generators.restore(cancelled)
+
+
+def _cancelled(formula: Untyped) -> Untyped:
+    """As sympy's `cancel`, which first looks for shared factors. That is slow, and only a sum of quotients gains."""
+    if formula.has(sympy().Float) or (formula.is_Add and not formula.is_polynomial()):
+        return sympy().cancel(formula)
+    ring = sympy().ring(sorted(formula.free_symbols, key=str), sympy().ZZ)[0]
+    top, bottom = formula.as_numer_denom()
+    top, bottom = ring(top).cancel(ring(bottom))
+    return top.as_expr() / bottom.as_expr()
+
+
+def _is_short(formula: Untyped) -> bool:
+    """A long one shows in its number of terms, without a count of all its operations."""
+    terms = sum(len(sympy().Add.make_args(part.as_base_exp()[0])) for part in sympy().Mul.make_args(formula))
+    return terms < _MOST_FACTORED_OPERATIONS and bool(formula.count_ops() < _MOST_FACTORED_OPERATIONS)
 
 
 def _degree_to_factor(polynomial: Untyped) -> int:

@@ -179,6 +179,8 @@ class Hybrid:
             densities, areas = ([weight for weight in each if not weight.is_fraction] for each in (densities, areas))
             most = _QUICK_CLOSED_LIKELIHOODS if not areas else 1
             return len(densities) + len(areas) <= _QUICK_CLOSED_FORMS and len(densities) <= most
+        formulas = sum(weight.has_parameter for weight in algebraic)
+        limits.FORMULA_WEIGHTS.check(formulas, "give the parameters values, with `at` or `let`")
         closed = sum(not weight.is_fraction for weight in algebraic)
         limits.CLOSED_WEIGHTS.check(closed, "`set arithmetic float` answers in floating point")
         return True

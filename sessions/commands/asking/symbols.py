@@ -24,6 +24,7 @@ from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import separate
 from probtui.core.probability.query import Query
+from probtui.core.probability.variable import world_count
 from probtui.sessions.commands.asking.calculating import calculated, queries_in, single
 from probtui.sessions.commands.asking.trying_values import Trials, plotted, solved
 from probtui.sessions.commands.command import Outcome
@@ -36,6 +37,7 @@ from probtui.sessions.state import State
 from probtui.sessions.valued import with_values
 
 _CELL_PARAMETER = "x"  # what a cell is called while it varies
+_MOST_COMPONENTS = 12
 _EVERY_PROBABILITY = (Fraction(0), Fraction(1))
 
 
@@ -88,7 +90,7 @@ class Solve(NamedTuple):
         numbers = None
         if context.state.model.names.has_continuous:
             with suppress(ProbError):
-                numbers = self._by_checked_formula(context, trials)
+                numbers = None if _has_large_mixture(context) else self._by_checked_formula(context, trials)
         else:
             with suppress(NoFormulaError):
                 numbers = self._by_formula(context, unknown)
@@ -175,6 +177,8 @@ class PlotAgainst(NamedTuple):
         if context.state.model.names.has_continuous:
             typed = bounds if self.axis.kind == "probability" else self.bounds
             numbers = plotted(Trials(context, varying), self.expression, typed, self.axis.text, now)
+            if _has_large_mixture(context):
+                return numbers
             with suppress(ProbError):  # where there is a formula, it says more than the heights at the ends
                 return replace(calculated(context, self.expression), figures=numbers.figures, working=None)
             return numbers
@@ -209,6 +213,12 @@ class PlotAgainst(NamedTuple):
         if isinstance(model, TemporalModel) or not isinstance(model, NetworkModel):
             return network, numbers[state]  # in time, the cell varies at its own time alone
         return model.with_network(network), numbers[state]
+
+
+def _has_large_mixture(context: CommandContext) -> bool:
+    """Its formula would have a term for each component. That is slow to make, and algebra could not solve it."""
+    tables = (table for table in context.state.network if table.variable.is_continuous)
+    return any(world_count(table.parents) > _MOST_COMPONENTS for table in tables)
 
 
 def _pieces(
