@@ -132,7 +132,7 @@ class Board:
 
     def p(self, left: Iterable[Argument], right: Iterable[Argument] = ()) -> Term:
         """P(left | right), as a symbol that means the engine's answer. Under do() it is P(left | right, do(…))."""
-        done = as_events(self.network.fixed)
+        done = dict.fromkeys(as_events(self.network.fixed))
         left, right = list(left), list(right)
         asked = [term for term in left if term not in done] or left
         given = [self.name(term) for term in right if term not in done]

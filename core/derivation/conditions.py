@@ -1,7 +1,8 @@
 """The working for what a query is given besides events: interventions, and Pearl's and Jeffrey's soft evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from probtui.core.base.errors import ProbError
@@ -28,19 +29,28 @@ from probtui.core.probability.variable import labels, worlds
 DENSITIES = "Densities"
 
 _MOST_WRITTEN_TABLES = 12  # in a truncated product; a longer one shows only the tables that the query needs
+_MOST_REPORTS = 4  # each takes a query, so more are worked out only when they are opened
 _MOST_CASES = 12  # of a variable whose soft evidence is worked out case by case
 
 
 def opening(grounded: Grounded, mode: Mode) -> list[Step]:
     board = Board(grounded.model, mode)
     steps = [_intervention(grounded, board)] if grounded.model.fixed else []
-    for report in grounded.reports:
-        if isinstance(report.source, Likelihood):
-            steps.append(_pearl(grounded, board, report, report.source))
-        elif isinstance(report.source, Jeffrey):
-            steps.append(_jeffrey(grounded, board, report, report.source))
+    soft = [report for report in grounded.reports if not isinstance(report, DensityReport)]
+    steps += _soft_evidence(grounded, board, soft[:_MOST_REPORTS])
+    if rest := soft[_MOST_REPORTS:]:
+        said = f"The same goes for {listed(report.source.variable.name for report in rest)}."
+        steps.append(Step("Other reports", [said], partial(_soft_evidence, grounded, board, rest), Detail.BY_HAND))
     measured = [report for report in grounded.reports if isinstance(report, DensityReport)]
     return [*steps, _densities(measured)] if measured else steps
+
+
+def _soft_evidence(grounded: Grounded, board: Board, reports: Sequence[Report]) -> Iterator[Step]:
+    for report in reports:
+        if isinstance(report.source, Likelihood):
+            yield _pearl(grounded, board, report, report.source)
+        elif isinstance(report.source, Jeffrey):
+            yield _jeffrey(grounded, board, report, report.source)
 
 
 def _densities(reports: Sequence[DensityReport]) -> Step:

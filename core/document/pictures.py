@@ -1,5 +1,6 @@
 """The model as figures: its tables, and its graph with live bars."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -19,6 +20,7 @@ WHOLE_DIAGRAM = 16  # variables; a step of the working draws only a part of a la
 MOST_BARS = 6  # in a variable's box
 
 _TABLE_ROWS = 64  # all the rows for six binary parents
+_WORKED_CELLS = 6000  # so a table that is very wide shows the calculations of fewer rows
 _LONGEST_TYPED = 11  # characters; a longer decimal was probably typed as a fraction
 
 
@@ -62,6 +64,8 @@ def table_grid(table: CPD, lit: Collection[Index] = (), most: int = _TABLE_ROWS,
             return Marked(calculation, "plain")
         return Marked(cell_text(cell), "lit" if index in lit else "number")
 
+    if working:
+        most = min(most, math.ceil(_WORKED_CELLS / (len(table.parents) + table.variable.size)))
     first_rows = set(islice(worlds(table.parents), most))
     lit_rows = {index[:-1] for index in lit}
     rows: list[list[Cell]] = []

@@ -3,10 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from probtui.core.base import limits
 from probtui.core.probability.urn import Counts
+
+_choices = lru_cache(maxsize=4096)(math.comb)  # the same few long numbers serve every split
 
 
 class Block(NamedTuple):
@@ -43,7 +46,7 @@ def caps(size: int, left: Sequence[int], replaces: bool) -> list[int]:
 def ways_to_draw(split: Counts, left: Sequence[int], replaces: bool) -> int:
     """Without replacement these are sets of things, and with it they are sequences."""
     if not replaces:
-        return math.prod(map(math.comb, left, split))
+        return math.prod(map(_choices, left, split))
     orders = math.factorial(sum(split)) // math.prod(map(math.factorial, split))
     return orders * math.prod(count**taken for count, taken in zip(left, split))
 

@@ -12,6 +12,7 @@ from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.model import Model
 from probtui.core.models.temporal import TemporalModel
 from probtui.core.probability.events import Event, mentioned
+from probtui.core.probability.evidence import Likelihood, SoftEvidence
 from probtui.core.probability.observations import Observations
 from probtui.core.probability.query import Query
 from probtui.core.probability.standing import Condition, Standing
@@ -30,6 +31,8 @@ def refuse_contradiction(events: Sequence[Event]) -> None:
 def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition]) -> None:
     """The evidence was possible before the news."""
     observed = evidence.observed
+    if isinstance(model, TemporalModel) and not model.names.has_continuous:
+        evidence = _without_harmless(model, evidence)
     if model.has_propositions and isinstance(model, facts.Facts):
         _refuse_for_facts(model, evidence)
     elif not _is_plain(model, evidence) or not model.is_directed or not isinstance(model, NetworkModel):
@@ -40,6 +43,20 @@ def refuse_impossible(model: Model, evidence: Standing, news: Sequence[Condition
         require_possible(model, evidence)
     elif not stays_possible(model.network, observed, news[0]):
         raise impossible(model.network, observed)
+
+
+def _without_harmless(model: TemporalModel, evidence: Standing) -> Standing:
+    """Without the reports and interventions that cannot make it impossible, for which no series need be unrolled."""
+    observed = evidence.observed
+    soft = tuple(item for item in evidence.soft if not _allows_every_state(item))
+    has_zeros = any(part.cells.has_zero for table in model.network for part in table.parts())
+    if soft or has_zeros or not observed.is_simple:
+        return Standing(observed, soft, evidence.interventions)
+    return Standing(observed, (), tuple(item for item in evidence.interventions if observed.about(item.variable)))
+
+
+def _allows_every_state(report: SoftEvidence) -> bool:
+    return isinstance(report, Likelihood) and all(ratio != 0 for ratio in report.ratios)
 
 
 def _is_plain(model: Model, evidence: Standing) -> bool:

@@ -41,7 +41,8 @@ def _from_one_batch(grounded: Grounded, events: Sequence[Event], mode: Mode) -> 
     events = [event for event in events if event.variables[0].name not in settled]
     if not events or grounded.original.names.hands or not has_plain_numbers(tables):
         return {}
-    others = [event for event in conjuncts(conditional.evidence) if event not in events]
+    retracted = set(events)
+    others = [event for event in conjuncts(conditional.evidence) if event not in retracted]
     problem = Problem(tables, others, conditional.targets, And(conditional.events) if conditional.events else None)
     allowed = {event.variables[0].name: truth_table(event, event.variables) for event in events}
     if any(table.cells.irrational for table in problem.tables) or allowed.keys() & problem.observed:

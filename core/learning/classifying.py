@@ -26,6 +26,7 @@ from probtui.core.probability.query import Query
 from probtui.core.probability.variable import Variable, refuse_continuous
 
 NO_CLASS = -1  # of a row that the model rules out, or that needs a missing row of a table
+_SCORES_AT_ONCE = 2_000_000  # one for each row and class, so that many classes need no more memory than a few
 
 
 class Accuracy(NamedTuple):
@@ -59,16 +60,26 @@ def classify(network: BayesNet, label: Variable, data: Data) -> Predictions:
         raise ProbError(f"no column but {label.name} is a variable of the model", "the first row must name the columns")
 
     part = discrete_part(network, Query()) if network.names.has_continuous else DiscretePart(network, Query(), ())
-    scores, is_done = np.zeros((data.rows, label.size)), np.full(data.rows, part is not None)
-    if part:
-        scores = log_posteriors(part.model.network, label, codes, data.rows)
-        for name in values:
-            is_done &= _add_log_densities(scores, network[name], label, codes, values)
-    for row in progress.tracked("classifying", np.flatnonzero(~is_done).tolist()):
-        scores[row] = _with_integrals(network, _query(network, label, data, codes, row))
-    classes, chances = _likeliest(scores)
+    classes, chances = np.empty(data.rows, dtype=int), np.empty(data.rows)
+    block_rows = _SCORES_AT_ONCE // label.size
+    for start in progress.tracked("classifying", range(0, data.rows, block_rows)):
+        block = slice(start, start + block_rows)
+        rows = range(data.rows)[block]
+        scores, is_done = np.zeros((len(rows), label.size)), np.full(len(rows), part is not None)
+        if part:
+            block_codes, block_values = _within(codes, block), _within(values, block)
+            scores = log_posteriors(part.model.network, label, block_codes, len(rows))
+            for name in values:
+                is_done &= _add_log_densities(scores, network[name], label, block_codes, block_values)
+        for at in progress.tracked("classifying", np.flatnonzero(~is_done).tolist()):
+            scores[at] = _with_integrals(network, _query(network, label, data, codes, rows[at]))
+        classes[block], chances[block] = _likeliest(scores)
     accuracy = None if truth is None else _accuracy(label, data, truth, classes)
     return Predictions(label, classes, chances, accuracy)
+
+
+def _within(columns: Mapping[str, Array], block: slice) -> dict[str, Array]:
+    return {name: column[block] for name, column in columns.items()}
 
 
 def _cells(network: BayesNet, data: Data) -> tuple[dict[str, Array], dict[str, Array]]:

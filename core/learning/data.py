@@ -95,6 +95,8 @@ class Data:
         return np.ones(self.rows, dtype=int) if self.weights is None else self.weights
 
     def column(self, name: str) -> Column:
+        if name in self.columns:
+            return self.columns[name]
         names = list(self.columns)
         return self.columns[names[column_position(name, names)]]
 
@@ -126,7 +128,7 @@ class Data:
         return np.asarray(np.logical_and.reduce([column.codes == MISSING for column in self.columns.values()]))
 
     def has_column(self, name: str) -> bool:
-        return bool(find_columns(name, self.columns))
+        return name in self.columns or bool(find_columns(name, self.columns))
 
     def selected(self, rows: Array) -> "Data":
         columns = [Column(column.variable, column.codes[rows]) for column in self.columns.values()]

@@ -39,6 +39,7 @@ class Cells:
     def __init__(self, shape: Index, weights: Callable[[], Array]) -> None:
         self.shape = shape
         self._make_weights = weights
+        self._last_row: tuple[Index, Row] | None = None
 
     @staticmethod
     def of(weights: Array) -> "Cells":
@@ -63,6 +64,13 @@ class Cells:
         weights = self.weights[index].tolist()
         total = sum(weights)
         return tuple(Fraction(weight, total) if total else None for weight in weights)
+
+    def cell(self, index: Index) -> Number | None:
+        """Cells are mostly read along a row, so the last row is kept, and a long one is not made again for each."""
+        last = self._last_row
+        if last is None or last[0] != index[:-1]:
+            last = self._last_row = (index[:-1], self.row(index[:-1]))
+        return last[1][index[-1] if index else 0]
 
     @cached_property
     def holes(self) -> Array | None:

@@ -58,8 +58,10 @@ class FactorNode(CPD):
 
     def addends(self: AnyNode) -> Sequence[AnyNode]:
         """Small nodes that add up to this one, which may have far too many parents for one table."""
-        if len(self.terms) <= 1:
-            return [self]
+        return self._addends if len(self.terms) > 1 else [self]
+
+    @cached_property
+    def _addends(self: AnyNode) -> Sequence[AnyNode]:
         return [type(self)(self.name, term.variables, term.values) for term in self.terms]
 
     @cached_property

@@ -40,7 +40,7 @@ class Potential:
         return (self,)
 
     def cell(self, index: Index) -> Number | None:
-        return self.cells.row(index[:-1])[index[-1] if index else 0]
+        return self.cells.cell(index)
 
     def missing(self, index: Index) -> MissingRowError:
         """The error for an answer that rests on this row, which is not complete."""

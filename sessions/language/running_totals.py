@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from probtui.core.base import limits
 from probtui.core.base.intervals import Bound, Interval
 from probtui.core.base.numbers import Array, Rational
 from probtui.core.probability.events import Event, truth_table
@@ -67,6 +68,8 @@ def running_total(resolver: QuantityResolver, node: Node) -> RunningTotal | None
     variables = [variable for term in terms for variable in term.variables]
     if not variables or len(set(variables)) < len(variables) or any(term.irrational_count for term in terms):
         return None
+    if sign == "+":
+        limits.PARTIAL_SUMS.check(_fewest_partial_sums(terms), "add fewer terms, or ones with fewer values")
     stages: list[Stage] = []
     total = None
     for term in terms:
@@ -77,6 +80,15 @@ def running_total(resolver: QuantityResolver, node: Node) -> RunningTotal | None
         stages.append(Stage(places, outcomes, total.variables[0].states))
     assert total is not None
     return RunningTotal(variables, stages, total)
+
+
+def _fewest_partial_sums(terms: Sequence[Quantity]) -> int:
+    """A term with k values gives the total at least k − 1 more, and each of those meets every case of the next term."""
+    count, results = 0, 1
+    for term in terms:
+        count += results * term.values.size
+        results += len(set(term.values.flat)) - 1
+    return count
 
 
 def staged_comparison(
