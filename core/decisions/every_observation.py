@@ -6,8 +6,7 @@ one batch gives that for every variable, from a pass up its plan and one back do
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from probtui.core.decisions.expectations import averaged
 from probtui.core.decisions.payoffs import Payoff, added
 from probtui.core.decisions.solving import Solution
 from probtui.core.decisions.stages import Requisite, Stages
+from probtui.core.inference.batch import consecutive_slices
 from probtui.core.inference.batch_worlds import WorldBatch, has_plain_numbers
 from probtui.core.inference.problem import Problem
 from probtui.core.probability.factor import Factor
@@ -48,6 +48,8 @@ def earned_after_each(solution: Solution, variables: Sequence[Variable], mode: M
 
 
 class _Findings:
+    """All the findings are the states of one new variable, on which payoffs and weights may depend."""
+
     def __init__(self, solution: Solution, variables: Sequence[Variable], mode: Mode) -> None:
         self._solution, self._variables, self._mode = solution, variables, mode
         self._stages = Stages(solution.stages.diagram, solution.stages.given, solution.mode, one_of=variables)
@@ -57,11 +59,10 @@ class _Findings:
     def earned(self) -> list[Number | None]:
         """For each variable, Σₓ P(x) MEU(x)."""
         values = added("", self._expected(self._eliminated(), 0), (self._finding,))
-        (chances,) = self._weights(self._stages.requisite(self._variables, 0), [()], values.is_rational)
-        chances = np.broadcast_to(chances, self._finding.size)
+        (weights,) = self._weights(self._stages.requisite(self._variables, 0), [()], values.is_rational)
+        chances = np.broadcast_to(weights.values, self._finding.size)
         earned = []
-        for variable, end in zip(self._variables, accumulate(variable.size for variable in self._variables)):
-            states = slice(end - variable.size, end)
+        for variable, states in zip(self._variables, consecutive_slices(each.size for each in self._variables)):
             mean = averaged(values.part(variable, states), (), (variable,), chances[states])
             earned.append(mean.at({}))
         return earned
@@ -70,12 +71,15 @@ class _Findings:
         """The values that are left once every decision is eliminated."""
         stages = self._stages
         waiting: dict[int, list[Payoff]] = defaultdict(list)  # by the stage of the last decision that affects them
-        for stage, decision in progress.tracked("eliminating decisions", list(enumerate(stages.decisions, 1))[::-1]):
-            if expected := self._expected([*self._solution.utilities_at(stage), *waiting[stage]], stage):
-                known = dict.fromkeys(each for payoff in expected for each in payoff.variables if each != decision)
-                options = added(decision.name, expected, (*known, decision))
-                value = options.chosen(np.asarray(options.scores.argmax(axis=-1)))
-                waiting[stages.last_affecting(self._in_diagram(value))].append(value)
+        for stage in progress.tracked("eliminating decisions", range(len(stages.decisions), 0, -1)):
+            decision = stages.decisions[stage - 1]
+            expected = self._expected([*self._solution.utilities_at(stage), *waiting[stage]], stage)
+            if not expected:  # the decision has no effect
+                continue
+            known = dict.fromkeys(each for payoff in expected for each in payoff.variables if each != decision)
+            options = added(decision.name, expected, (*known, decision))
+            value = options.chosen(np.asarray(options.scores.argmax(axis=-1)))
+            waiting[stages.last_affecting(self._in_diagram(value))].append(value)
         return waiting[0]
 
     def _in_diagram(self, payoff: Payoff) -> list[Variable]:
@@ -95,37 +99,43 @@ class _Findings:
         is_exact = all(payoff.is_rational for payoff in payoffs)
         expected = []
         for payoff, unknown, weights in zip(payoffs, unknowns, self._weights(requisite, groups, is_exact)):
-            given = [self._finding, *requisite.known]
-            if len(weights) < self._finding.size:
-                given, weights = requisite.known, weights[0]
-            known = [*given, *(each for each in payoff.variables if each not in given and each not in unknown)]
-            aligned = Factor((*given, *unknown), weights).aligned((*known, *unknown))
+            known = [each for each in dict.fromkeys((*weights.variables, *payoff.variables)) if each not in unknown]
+            aligned = weights.aligned((*known, *unknown))
             expected.append(averaged(payoff, known, unknown, aligned.reshape(*aligned.shape[: len(known)], -1)))
         return expected
 
-    def _weights(self, requisite: Requisite, groups: Sequence[Sequence[Variable]], is_exact: bool) -> Iterator[Array]:
-        """In proportion to P(finding, group). The first axis has length 1 if no finding can tell anything."""
+    def _weights(self, requisite: Requisite, groups: Sequence[Sequence[Variable]], is_exact: bool) -> Iterator[Factor]:
+        """For each group, in proportion to P(finding, group), or to P(group) if no finding can tell anything."""
         cases = sum(map(world_count, groups))
         is_too_many = cases > _MOST_CASES_PER_VARIABLE * len(self._variables)
         if is_too_many or not requisite.tables or not has_plain_numbers(requisite.tables):
             raise _NoBatchError
         problem = Problem(requisite.factors, requisite.events)
         hidden = dict.fromkeys(variable for variable in problem.free if variable not in requisite.known)
-        telling = [variable.name for variable in self._variables if variable in hidden]
-        cells = cases * (self._finding.size if telling else 1)
+        informative = [variable.name for variable in self._variables if variable in hidden]
+        finding = (self._finding,) if informative else ()
+        cells = cases * world_count(finding)
         limits.POLICY_CELLS.check(cells)
 
         batch = WorldBatch(problem, *groups)
         limits.PLAN_PRODUCTS.check(batch.cost)
-        names = telling or [next(iter(hidden)).name]  # any joint adds up to the weights with no finding
-        joints = dict(zip(names, batch.joints(names, is_exact and self._is_exact(problem, batch.cost, cells))))
-        joint = untold = joints[names[0]].sum(axis=0, keepdims=True)
-        if telling:
-            joint = np.vstack([joints.get(each.name, untold.repeat(each.size, axis=0)) for each in self._variables])
-        for group, end in zip(groups, accumulate(map(world_count, groups))):
-            yield joint[:, end - world_count(group) : end].reshape(-1, *(variable.size for variable in group))
+        is_exact = is_exact and self._is_exact(problem, batch.cost, cells)
+        if informative:
+            weights = self._by_finding(dict(zip(informative, batch.joints(informative, is_exact))))
+        else:
+            (joint,) = batch.joints([next(iter(hidden)).name], is_exact)  # any variable will do, as it is summed out
+            weights = joint.sum(axis=0)
+        for group, columns in zip(groups, batch.columns):
+            variables = (*finding, *group)
+            yield Factor(variables, weights[..., columns].reshape([variable.size for variable in variables]))
+
+    def _by_finding(self, joints: Mapping[str, Array]) -> Array:
+        """A row for each finding. A variable that has no joint here tells nothing, so its rows are the marginal."""
+        marginal = next(iter(joints.values())).sum(axis=0, keepdims=True)
+        return np.vstack([joints.get(each.name, marginal.repeat(each.size, axis=0)) for each in self._variables])
 
     def _is_exact(self, problem: Problem, products: int, cells: int) -> bool:
+        """Whether a stage of so many products, which gives so many weights, is to be done in integers."""
         tables = [table.cells for table in problem.tables]
         if self._mode == "float" or any(table.inexact for table in tables):
             return False

@@ -24,8 +24,7 @@ class Information:
         """`earned` is what the decisions earn with the information, if that has been found already."""
         self.variables, self.uninformed = variables, uninformed
         # The utilities that no decision affects are left out, as they would only cancel.
-        after, before = self.informed.earned if earned is None else earned, uninformed.earned
-        self.value = difference(after, after if close(after, before) else before)
+        self.value = _gain(uninformed.earned, self.informed.earned if earned is None else earned)
 
     @cached_property
     def informed(self) -> Solution:
@@ -36,6 +35,13 @@ class Information:
     @property
     def is_swamped(self) -> bool:
         return _is_swamped(self.uninformed)
+
+
+def _gain(before: Number, after: Number) -> Number:
+    """Information never hurts, so a loss can only be rounding, as a tiny gain is. Either is 0, in the same kind."""
+    gain = difference(after, before)
+    is_rounding = close(after, before) or (isinstance(gain, float) and gain < 0)
+    return difference(after, after) if is_rounding else gain
 
 
 def value_of_information(
@@ -64,6 +70,7 @@ def _is_huge(earned: Number) -> bool:
 
 
 def _mode_for_gains(baseline: Solution) -> Mode:
+    """Floats if the baseline is in floats, and never floats if they would lose a gain beside it."""
     if is_approximate(baseline.earned):
         return "float"
     return "exact" if _is_huge(baseline.earned) else baseline.mode

@@ -119,7 +119,7 @@ class Payoff(NamedTuple):
         return self._rearranged(variables, lambda array: Factor(self.variables, array).aligned(variables))
 
     def part(self, variable: Variable, states: slice) -> "Payoff":
-        """Some states of its one variable, as those of another."""
+        """Of a payoff with one axis: the values of these states, as a payoff of a variable that has just those."""
         return self._rearranged([variable], lambda array: array[states])
 
     def _rearranged(self, variables: Sequence[Variable], change: Callable[[Array], Array]) -> "Payoff":

@@ -51,7 +51,8 @@ def policies(solution: Solution, decisions: Sequence[Variable]) -> list[Policy]:
     queries = len(steps) * sum(map(len, solution.stages.utilities.values()))
     if len(solution.decisions) > 1 and queries > _MOST_QUERIES:
         with suppress(ProbError):  # the messages need the whole diagram, and these policies may need less
-            if by_messages := ByMessages.of(solution, queries):
+            by_messages = ByMessages.of(solution, queries)
+            if by_messages:
                 return _tabulated(solution, steps, by_messages)
     return _tabulated(solution, steps, _ByQueries(solution))
 
@@ -78,9 +79,10 @@ class _ByQueries:
 
 
 def _tabulated(solution: Solution, steps: Sequence[Elimination], worth: _ByQueries | ByMessages) -> list[Policy]:
-    """An earlier decision that the choice depends on is set blindly, and any other follows its own policy.
+    """An earlier decision is *blind* if its options count alike, and otherwise it follows its own policy.
 
-    Where that never leads to a situation, they are all blind. This bears on the values, never on the choice.
+    Those that the choice depends on are blind, so that each of their options has rows. For a situation that is still
+    not reached, they all are. This bears on the values, never on the choice.
     """
     forbids = any(utility.forbidden is not None for utility in solution.stages.diagram.utilities)
     found = []
@@ -92,7 +94,8 @@ def _tabulated(solution: Solution, steps: Sequence[Elimination], worth: _ByQueri
         situations: dict[Index, Situation] = {}
         for blind in attempts:
             can_arise = map(tuple, np.argwhere(worth.can_arise(step, blind)).tolist())
-            if cases := [case for case in can_arise if case not in situations]:
+            cases = [case for case in can_arise if case not in situations]
+            if cases:
                 situations |= _situations(step, worth.totals(step, blind), cases)
             if len(situations) == world_count(step.known):
                 break

@@ -73,7 +73,8 @@ class Stages:
     ) -> None:
         """`knowing` are variables that will be seen before the first decision, whatever the arrows say.
 
-        Any `one_of` some others may be seen too. So none of those is barren, and none is sure to block a path.
+        One of the variables in `one_of` will be seen too, but it may be any of them. So none of those is barren,
+        and none is sure to block a path.
         """
         self.diagram = diagram
         self.given = diagram.with_decisions_set(given)

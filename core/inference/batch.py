@@ -4,10 +4,11 @@ Every array has one more axis, its last, for the cases. It has length 1 where an
 The cases go through in blocks, so that the arrays stay in the cache and memory does not grow with their number.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +82,11 @@ class Batch:
 def always_known(codes: Mapping[str, Array], rows: slice = slice(None)) -> frozenset[str]:
     """The variables that all these cases observe, which a plan can leave out."""
     return frozenset(name for name, column in codes.items() if UNKNOWN not in column[rows])
+
+
+def consecutive_slices(lengths: Iterable[int]) -> list[slice]:
+    """Where pieces of these lengths lie when they are put end to end."""
+    return [slice(start, stop) for start, stop in pairwise(accumulate(lengths, initial=0))]
 
 
 def distinct_cases(columns: Sequence[Array], cases: int) -> tuple[Array, Array]:

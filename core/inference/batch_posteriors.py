@@ -3,14 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from probtui.core.base.errors import TooLargeError
 from probtui.core.base.numbers import Array
-from probtui.core.inference.batch import Batch, always_known, distinct_cases
+from probtui.core.inference.batch import Batch, always_known, consecutive_slices, distinct_cases
 from probtui.core.inference.batch_plan import BatchPlan
 from probtui.core.inference.batch_worlds import has_plain_numbers
 from probtui.core.inference.problem import Problem
@@ -31,7 +30,7 @@ class _Compiled:
     def __init__(self, network: BayesNet, involved: frozenset[str], known: frozenset[str], runs: int) -> None:
         self.purpose, self.runs = (involved, known), runs
         self.plan: BatchPlan | None = None
-        self.gain = math.inf
+        self.speedup = math.inf
         tables = network.ancestral(involved)
         if not has_plain_numbers(tables):
             return
@@ -43,15 +42,16 @@ class _Compiled:
             if plan.cells <= _MOST_CELLS:
                 self.plan = plan
                 if len(tables) == len(network):  # or else a case alone has more to do
-                    self.gain = _gain(plan, network)
+                    self.speedup = _speedup(plan, network)
 
 
-def _gain(plan: BatchPlan, network: BayesNet) -> float:
+def _speedup(plan: BatchPlan, network: BayesNet) -> float:
     """Roughly, how many times quicker a batch is than one case at a time. Infinite where it is surely quicker."""
-    calls = _NODE_PRODUCTS * len(plan.plan.cells)
-    if plan.products <= calls:
+    overhead = _NODE_PRODUCTS * len(plan.plan.cells)
+    if plan.products <= overhead:  # this spares planning for a case alone
         return math.inf
-    return (calls + Problem(network, ()).plan.cost / _MATRIX_SPEED) / plan.products
+    one_case = overhead + Problem(network, ()).plan.cost / _MATRIX_SPEED
+    return one_case / plan.products
 
 
 _latest: WeakKeyDictionary[BayesNet, _Compiled] = WeakKeyDictionary()
@@ -77,16 +77,16 @@ def batch_posteriors(
         return False
 
     firsts, kinds = distinct_cases(list(codes.values()), cases)
-    if len(firsts) > compiled.gain * cases:
+    if len(firsts) / compiled.speedup > cases:  # a batch has only the distinct cases to do
         return False
     has_repeats = len(firsts) < _MOST_DISTINCT_SHARE * cases
     if has_repeats:
         codes = {name: column[firsts] for name, column in codes.items()}
     answers = np.empty((len(found), len(firsts))) if has_repeats else found
-    ends = list(accumulate(variable.size for variable in variables))
+    rows = consecutive_slices(variable.size for variable in variables)
     for block in Batch(compiled.plan.families, codes, answers.shape[1], compiled.plan).run(compiled.tables, names):
-        for variable, end in zip(variables, ends):
-            answers[end - variable.size : end, block.rows] = block.posterior(variable.name)
+        for name, states in zip(names, rows):
+            answers[states, block.rows] = block.posterior(name)
     if has_repeats:
         for answer, row in zip(answers, found):
             answer.take(kinds, out=row, mode="clip")  # in any other mode, NumPy writes to a copy first

@@ -1,12 +1,11 @@
 """A problem solved for every world of a few of its variables, with each world as one case of a batch."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
 
 import numpy as np
 
 from probtui.core.base.numbers import Array
-from probtui.core.inference.batch import Batch, Block, always_known
+from probtui.core.inference.batch import Batch, Block, always_known, consecutive_slices
 from probtui.core.inference.batch_plan import BatchPlan
 from probtui.core.inference.problem import Problem
 from probtui.core.inference.semiring import LOGS
@@ -48,8 +47,8 @@ class WorldBatch:
         self._problem, self._cases = problem, sum(map(world_count, varied))
         self._codes = {name: np.full(self._cases, state) for name, state in problem.observed.items()}
         self._agrees = np.ones(self._cases, dtype=bool)  # with the evidence, which may be on a varied variable
-        for group, end in zip(varied, accumulate(map(world_count, varied))):
-            cases = slice(end - world_count(group), end)
+        self.columns = consecutive_slices(map(world_count, varied))  # those of each group
+        for group, cases in zip(varied, self.columns):
             states = np.indices([variable.size for variable in group]).reshape(len(group), world_count(group))
             for (name, _), column in zip(group, states):
                 self._agrees[cases] &= column == problem.observed.get(name, column)

@@ -33,6 +33,7 @@ class Program:
         self._plan = plan = problem.plan
         plan.check(2 * sum(plan.cells))  # an inside and an outside for each node
         self._leaves = problem.leaves(FLOATS)
+        # A variable's posterior is summed from the smallest node that has it: its holder.
         self._holders = smallest_holders(plan, range(len(plan.sizes)))
         # Evidence on a variable zeroes its other states in the smallest leaf that holds it: its carrier.
         self._carriers = smallest_holders(plan, range(len(plan.sizes)), len(self._leaves))
@@ -123,7 +124,7 @@ class Program:
         if self._previous is None:
             return [call for _, call in self._steps]
         changed = 0
-        for variable, _ in self._previous.items() ^ observed.items():
+        for variable, _ in self._previous.items() ^ observed.items():  # the findings that only one of them has
             changed |= 1 << variable
         return [call for reads, call in self._steps if reads & changed]
 
@@ -177,11 +178,15 @@ class _LargeTables:
     def up(self, node: int, reads: int) -> list[_Step]:
         left, right = self._plan.operands[node]
         self._insides[node], steps = self._contract(self.inside(left), self.inside(right), node, reads)
-        return [*steps, _copying(self._insides[node], self.inside(node))] if node in self._small else steps
+        if node in self._small:
+            steps.append(_copying(self._insides[node], self.inside(node)))
+        return steps
 
     def down(self, node: int, parent: int, sibling: int, reads: int) -> list[_Step]:
         self._outsides[node], steps = self._contract(self.outside(parent), self.inside(sibling), node, reads)
-        return [*steps, _copying(self._outsides[node], self.outside(node))] if node in self._small else steps
+        if node in self._small:
+            steps.append(_copying(self._outsides[node], self.outside(node)))
+        return steps
 
     def posterior(self, variable: int, node: int) -> list[_Step]:
         result = _Table((variable,), self._small.posterior(variable))

@@ -29,7 +29,10 @@ class Level(NamedTuple):
 
 
 class SmallTables:
-    """A plan's small nodes end to end, and the posteriors. A node's inside and its outside have the same address."""
+    """A plan's small nodes end to end, and the posteriors. A node's inside and its outside have the same address.
+
+    Its inside is the contraction of the leaves below it, and its outside that of all the others.
+    """
 
     def __init__(self, plan: Plan, leaves: Sequence[Array], most_cells: int) -> None:
         self._plan = plan
@@ -46,6 +49,7 @@ class SmallTables:
                 end += plan.cells[node]
         self._posterior_starts = [0, *accumulate(plan.sizes)]
 
+        # The leaves come first. All that follows them is sums, which one call can then clear.
         small_leaves = [leaf for leaf in leaves if leaf.size <= most_cells]
         sum_count = 2 * end + self._posterior_starts[-1] - sum([leaf.size for leaf in small_leaves])
         memory = np.concatenate([*small_leaves, np.zeros(sum_count)], axis=None)
@@ -66,7 +70,7 @@ class SmallTables:
     def clear(self) -> None:
         """Before the passes, every sum is 0, and the outside of the root is 1."""
         self._sums.fill(0)
-        self.outside[-1] = 1
+        self.outside[-1] = 1  # the root is the last node, and has one cell
 
     def levels(self, nodes_by_level: Sequence[Sequence[int]]) -> list[Level]:
         """The calls that make each level's nodes, and the outsides of their operands."""
@@ -93,11 +97,11 @@ class SmallTables:
         digits = []  # for each variable of each contraction: its number of states, and its stride in the three tables
         for node in nodes:
             first, second = plan.operands[node]
-            starts += self._starts[node], self._starts[first], self._starts[second]
+            starts += [self._starts[node], self._starts[first], self._starts[second]]
             result, left, right = self._strides[node], self._strides[first], self._strides[second]
             digits.append([(plan.sizes[v], result.get(v, 0), left.get(v, 0), right.get(v, 0)) for v in left | right])
-        places = list(zip_longest(*digits, fillvalue=_NO_DIGIT))
-        by_place = np.fromiter(chain.from_iterable(chain.from_iterable(places)), np.intp)
+        places = list(zip_longest(*digits, fillvalue=_NO_DIGIT))  # every contraction's first digit, then its second…
+        by_place = np.fromiter(chain.from_iterable(chain.from_iterable(places)), np.intp)  # quicker than np.array
 
         counts = np.array([plan.work[node] for node in nodes], np.intp)
         addresses = np.array(starts, np.intp).reshape(-1, _TABLES).T.repeat(counts, axis=1)

@@ -118,7 +118,8 @@ class Gibbs:
     def _sweeps(self) -> Iterator[World]:
         world = self.start()
         order = [variable for block in self.blocks for variable in block.variables]
-        if len(order) == len(self.blocks) >= _FEWEST_FOR_WAVES and not self.chance.is_given:
+        each_is_alone = len(order) == len(self.blocks)
+        if each_is_alone and len(order) >= _FEWEST_FOR_WAVES and not self.chance.is_given:
             yield from sweeps_in_waves(self.problem, order, world, self.chance)
         else:
             while True:

@@ -95,7 +95,7 @@ class MeanField:
             (factor, variable) for variable in wave for factor in self.graph.mentioning[variable]
         )
         variables = np.array(wave)
-        return variables, partial(self._updated, variables, list(map(_Split.of, stacks)))
+        return Update(variables, partial(self._updated, variables, list(map(_Split.of, stacks))))
 
     def _updated(self, wave: Array, splits: Sequence[_Split], beliefs: Array) -> Array:
         """The new Q of each variable: in proportion to exp E[ln φ], among its states of least risk."""

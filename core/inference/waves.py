@@ -3,10 +3,16 @@
 An update sees only a variable's neighbours. So each variable can take the first step after all its earlier neighbours,
 and those that share a step go together, as a wave. Nor need a sweep wait for the one before to end: it follows a
 `period` of steps behind, which is enough that no variable goes again before all its neighbours have.
+
+On the chain A, B, C, D the period is 2. With Aₖ for A's update in the kth sweep, the waves are
+
+    turn 0        turn 1           turn 2
+    A₁ | B₁       A₂ C₁ | B₂ D₁    A₃ C₂ | B₃ D₂
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +22,9 @@ from probtui.core.inference.factor_graph import FactorGraph
 MOST_SWEEPS_AT_ONCE = 32  # more would save few calls, and each is held until it ends
 
 
-Update = tuple[
-    Array, Callable[[Array], Array]
-]  # a wave's variables, and what gives their new values from all the values
+class Update(NamedTuple):
+    variables: Array  # of one wave
+    new_values: Callable[[Array], Array]  # theirs, from the values of all the variables
 
 
 class Schedule:
@@ -26,8 +32,8 @@ class Schedule:
 
     def __init__(self, graph: FactorGraph, sweeps_at_once: int = MOST_SWEEPS_AT_ONCE) -> None:
         steps = _first_steps(graph)
-        gaps = (steps[max(scope)] - steps[min(scope)] for scope in graph.scopes if scope)
-        period = 1 + max(*gaps, 0, len(steps) // sweeps_at_once)
+        widest_gap = max((steps[max(scope)] - steps[min(scope)] for scope in graph.scopes if scope), default=0)
+        period = 1 + max(widest_gap, len(steps) // sweeps_at_once)
         self.lags = np.array(steps, dtype=int) // period
         self.depth = 1 + int(self.lags.max(initial=0))  # the turns that one sweep takes
 
@@ -39,19 +45,20 @@ class Schedule:
     def sweeps(self, values: Array, updates: Sequence[Update]) -> Iterator[Array]:
         """The values after each sweep, by variable."""
         values = values.copy()
-        unfinished = np.empty((self.depth, *values.shape), dtype=values.dtype)
+        unfinished = np.empty((self.depth, *values.shape), dtype=values.dtype)  # sweep k is in row k % depth
         every_variable = np.arange(len(values))
         for turn in count():
-            is_full = turn >= self.depth - 1
-            for variables, update in updates:
-                has_begun = slice(None) if is_full else self.lags[variables] <= turn
-                values[variables[has_begun]] = update(values)[has_begun]
+            oldest_sweep = turn - (self.depth - 1)  # that of the variables which lag most; below 0 until they begin
+            for variables, new_values in updates:
+                have_begun = slice(None) if oldest_sweep >= 0 else self.lags[variables] <= turn
+                values[variables[have_begun]] = new_values(values)[have_begun]
             unfinished[(turn - self.lags) % self.depth, every_variable] = values
-            if is_full:
-                yield unfinished[(turn + 1) % self.depth].copy()
+            if oldest_sweep >= 0:
+                yield unfinished[oldest_sweep % self.depth].copy()
 
 
 def _first_steps(graph: FactorGraph) -> list[int]:
+    """For each variable, the first step that comes after those of all its earlier neighbours."""
     latest = [-1 for _ in graph.scopes]  # the last step that has a variable of each factor
     steps = []
     for factors in graph.mentioning:

@@ -135,3 +135,25 @@ def test_a_long_policy_adds_the_past_to_the_values_of_value_iteration():
         taken = [0, 1], values.argmax(axis=1)
         move = moves[taken].astype(object) * Fraction(1, 10)
         chance, past = chance @ move, (past + chance * rewards[taken]) @ move
+
+
+def survival(steps, options):
+    """Each step is survived with a chance of 1e-10. While alive, the last option earns 3, and any other 1."""
+    state = Variable("S0", ("alive", "dead"))
+    tables = [CPD(state, (), Cells.of(np.array([1, 0])))]
+    for time in range(steps):
+        action, after = Variable(f"A{time}", options), Variable(f"S{time + 1}", state.states)
+        rewards = np.array([[*(1 for _ in options[1:]), 3], [0 for _ in options]], dtype=object)
+        tables += [Decision(action, [state]), Utility(f"R{time}", [state, action], rewards)]
+        tables.append(CPD(after, [state], Cells.of(np.array([[1, 10**10 - 1], [0, 1]]))))
+        state = after
+    return InfluenceDiagram(BayesNet(tables))
+
+
+@pytest.mark.parametrize("mode", ["float", "exact"])
+@pytest.mark.parametrize("options", [("only",), ("rest", "work")])
+def test_a_situation_too_unlikely_for_a_float_keeps_its_row_and_its_value(options, mode):
+    solution = Solution(survival(40, options), Query(), mode)
+    for time, policy in enumerate(policies.policies(solution, solution.decisions)[1:], start=1):
+        alive, _ = policy.situations
+        assert float(alive.values[-1]) == pytest.approx(3 * (time + 1), abs=1e-8)

@@ -23,28 +23,25 @@ class Body:
 
     def __init__(self, cells: list[str], ids: Array, columns: Columns) -> None:
         self.cells, self.ids, self.columns = cells, ids, columns
-        self._uses = [np.bincount(column, minlength=len(cells)) for column in ids.T]
+        # For each column and each of the cells, whether the column has it.
+        self._is_in = [np.bincount(column, minlength=len(cells)) > 0 for column in ids.T]
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def weights(self, position: int) -> Weights:
-        numerals, places = self._picked(self._is_in(position))
+        numerals, places = self._picked(self._is_in[position])
         return Weights(numerals, places[self.ids[:, position]])
 
     def _picked(self, is_picked: Array) -> tuple[list[str], Array]:
         """Some of the cells, and for each of them its place among these."""
         return list(compress(self.cells, is_picked.tolist())), is_picked.cumsum() - 1
 
-    def _is_in(self, position: int) -> Array:
-        """For each of the cells, whether this column has it."""
-        return np.asarray(self._uses[position] > 0)
-
     @cached_property
     def pages(self) -> tuple[list[str], Array]:
         """Their names in order, and the ends of the links."""
         source, target, *_ = self.columns
-        names, places = in_name_order(*self._picked(self._is_in(source) | self._is_in(target)))
+        names, places = in_name_order(*self._picked(self._is_in[source] | self._is_in[target]))
         return names, places[self.ids.take([source, target], axis=1)].ravel()
 
     def bears_out(self, start: LinkTable, above: Collection[str]) -> bool:
@@ -53,7 +50,7 @@ class Body:
         if not {*above, *unmarked, *(start.header or ()), *NO_PAGE}.isdisjoint(self.cells):
             return False
         may_give_sizes = start.rows[0][1][-1] == str(len(self) - 1)
-        sources_recur = np.count_nonzero(self._is_in(self.columns.source)) < len(self)
+        sources_recur = np.count_nonzero(self._is_in[self.columns.source]) < len(self)
         may_hold_lists = not sources_recur and _LIST_MARKS.search("".join(self.cells))
         if may_give_sizes or may_hold_lists:
             return False
@@ -66,9 +63,9 @@ class Body:
 
     def _has_plain_weights(self) -> bool:
         """Whether neither the first column nor the third can be taken for ids."""
-        weights, _ = self._picked(self._is_in(2))
+        weights, _ = self._picked(self._is_in[2])
         may_number_lines = len(weights) == len(self) and all(map(str.isdecimal, weights))
-        return bool((self._is_in(0) & self._is_in(1)).any()) and not may_number_lines
+        return bool((self._is_in[0] & self._is_in[1]).any()) and not may_number_lines
 
 
 def read_body(text: str, separator: str, width: int, columns: Columns) -> Body | None:

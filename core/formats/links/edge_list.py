@@ -7,8 +7,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from probtui.core.base.errors import ProbError
 from probtui.core.base.words import counted, listed
 from probtui.core.formats.links.body import NO_PAGE, read_body
@@ -208,12 +206,11 @@ class _EdgeList:
         numerals = [cell.replace(",", ".") or "1" for cell in written.numerals]
         for at, (cell, numeral) in enumerate(zip(written.numerals, numerals)):
             if cell in grouped and not commas_are_decimal:
-                message, hint = f"may be {cell.replace(',', '')} or {numeral}", "write it in one of those ways"
-            elif not is_weight(numeral):
-                message, hint = "is not a number from 0 up", "weight=none leaves the weights out"
-            else:
-                continue
-            raise self.sheet.error(lines[int(np.argmax(written.ids == at))], f"the weight {cell} {message}", hint)
+                message = f"the weight {cell} may be {cell.replace(',', '')} or {numeral}"
+                raise self.sheet.error(lines[written.first_link(at)], message, "write it in one of those ways")
+            if not is_weight(numeral):
+                message = f"the weight {cell} is not a number from 0 up"
+                raise self.sheet.error(lines[written.first_link(at)], message, "weight=none leaves the weights out")
         return Weights(numerals, written.ids)
 
     def _directions(self, table: LinkTable, rows: list[Row], position: int) -> list[bool]:

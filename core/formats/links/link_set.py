@@ -51,6 +51,10 @@ class Weights(NamedTuple):
         ids = np.array([number.setdefault(numeral, len(number)) for numeral in numerals], dtype=int)
         return Weights(list(number), ids)
 
+    def first_link(self, position: int) -> int:
+        """The first that has the numeral at this position."""
+        return int(np.argmax(self.ids == position))
+
 
 @dataclass
 class LinkSet:

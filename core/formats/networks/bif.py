@@ -150,7 +150,10 @@ class _Reader:
         return names[0], names[1:] + self._names(after)
 
     def _rows(self, family: Sequence[Variable], body: str, offset: int) -> list[str]:
-        heads, numbers, unread = zip(*_ENTRY.findall(body)) if body else ((), (), ())
+        """The body starts at this offset in the file. An entry's place is looked for only if it has a fault."""
+        if not body:
+            return rows_in_order(family, [], [])
+        heads, numbers, unread = zip(*_ENTRY.findall(body))
         if any(unread):
             self.builder.place = offset + len(body) - len(unread[-1])
             raise ProbError(

@@ -5,6 +5,7 @@ from itertools import product
 from typing import TypeAlias
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.words import counted
 from probtui.core.formats.networks.table_numerals import split_numerals, wrong_count
 from probtui.core.probability.variable import Variable
 
@@ -27,13 +28,15 @@ def rows_in_order(family: Sequence[Variable], labels: Sequence[Label], texts: Se
     given = dict(zip(labels, texts))
     if WHOLE in given:
         if len(labels) > 1:
-            second = max(labels.index(WHOLE), 1)
-            raise EntryError(second, f"the numbers of {child.name} are given twice", "give one `table`, or else rows")
+            first_clash = max(labels.index(WHOLE), 1)
+            raise EntryError(
+                first_clash, f"the numbers of {child.name} are given twice", "give one `table`, or else rows"
+            )
         return _rows_of_whole(child, given[WHOLE], len(wanted))
 
     _check_lengths(child, texts)
     if len(given) < len(labels):
-        raise _repeated(child, labels)
+        _refuse_repeats(child, labels)
     default = given.pop(DEFAULT, "")
     rows = [given.pop(label, default) for label in wanted]
     if given:
@@ -57,17 +60,18 @@ def _check_lengths(child: Variable, texts: Sequence[str]) -> None:
     for text in dict.fromkeys(texts):  # large tables repeat their rows
         count = len(split_numerals(text))
         if count != size:
-            raise EntryError(texts.index(text), f"a row of {child.name} needs {size} numbers, but has {count}")
+            message = f"a row of {child.name} needs {counted(size, 'number')}, but has {count}"
+            raise EntryError(texts.index(text), message)
 
 
-def _repeated(child: Variable, labels: Sequence[Label]) -> EntryError:
-    first_at: dict[Label, int] = {}
+def _refuse_repeats(child: Variable, labels: Sequence[Label]) -> None:
+    seen: set[Label] = set()
     for position, label in enumerate(labels):
-        if first_at.setdefault(label, position) != position:
-            break
-    if label == DEFAULT:
-        return EntryError(position, f"{child.name} has two default rows", "keep one of them")
-    return EntryError(position, f"{_row_name(child, label)} appears twice")
+        if label in seen and label == DEFAULT:
+            raise EntryError(position, f"{child.name} has two default rows", "keep one of them")
+        if label in seen:
+            raise EntryError(position, f"{_row_name(child, label)} appears twice")
+        seen.add(label)
 
 
 def _row_name(child: Variable, label: Label) -> str:

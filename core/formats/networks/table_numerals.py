@@ -74,12 +74,17 @@ def _floats(text: str) -> Array:
     try:
         numbers = list(map(float, numerals))
     except ValueError:
-        numbers = [math.nan]
+        raise _no_probability(text) from None
     is_plain = "_" not in text and text.isascii()  # `float` takes 1_0 and the digits of other scripts
-    if is_plain and sum(numbers) < _LARGEST and ("-" not in text or min(numbers) >= 0):
+    has_negative = "-" in text and min(numbers) < 0
+    if is_plain and not has_negative and sum(numbers) < _LARGEST:  # which is false for NaN too
         return np.array(numbers)
-    wrong = next((word for word in numerals if not is_numeral(word) or not 0 <= float(word) < _LARGEST), text)
-    raise ProbError(f"{excerpt(wrong)} is not a probability")
+    raise _no_probability(text)
+
+
+def _no_probability(text: str) -> ProbError:
+    wrong = (word for word in split_numerals(text) if not is_numeral(word) or not 0 <= float(word) < _LARGEST)
+    return ProbError(f"{excerpt(next(wrong, text))} is not a probability")
 
 
 def _bad_sum(family: Sequence[Variable], numbers: Array, is_wrong: Array) -> ProbError:

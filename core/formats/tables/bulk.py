@@ -65,22 +65,28 @@ def _spellings(data: bytes, bounds: Array, cells: Array) -> list[bytes]:
 
 
 class _HashTable:
-    """It is filled many cells at a time. A cell's key is its bytes, filled out to one size, as a row of numbers."""
+    """It numbers the distinct cells, as a dict would, but is filled many cells at a time.
+
+    A cell's key is its bytes, filled out to one size, as a row of numbers. The first cell whose key hashes to a slot
+    owns it, and each later one that has the same key takes the owner's id. The few others go through a real dict.
+    """
 
     def __init__(self, data: bytes, bounds: Array) -> None:
         self._data, self._bounds = data, bounds
         self._count = count = len(bounds) - 1
         longest = int(np.diff(bounds).max()) - 1
-        self._size = size = min(longest, _KEY_TO_MEAN * len(data) // count, _WIDEST_KEY) // _WORD * _WORD + _WORD
-        is_beyond = np.arange(size) >= np.arange(size + 1)[:, None]
-        self._fillers = np.where(is_beyond, _FILLER, 0).astype(np.uint8).view(np.uint64)  # for each length
-        self._owners = np.full(2 ** count.bit_length(), count, dtype=_PLACE)  # the first cell to fall in each slot
+        words = min(longest, _KEY_TO_MEAN * len(data) // count, _WIDEST_KEY) // _WORD + 1
+        self._key_bytes = words * _WORD
+        self._fillers = _fillers(self._key_bytes)
+        self._slot_bits = count.bit_length()  # so there are more slots than cells
+        self._owners = np.full(2**self._slot_bits, count, dtype=_PLACE)  # `count` is no cell, and marks a free slot
         self._overflow: dict[bytes, int] = {}  # the first cell with each spelling that has no slot
         self._ids = np.empty(count, dtype=_PLACE)
+
         self._distinct = 0
         most_ids = 2 * count  # a long cell that owns a slot gets a second id, until the two are merged at the end
-        self._firsts = np.empty(most_ids, dtype=_PLACE)
-        self._keys = np.empty((most_ids, size // _WORD), dtype=np.uint64)
+        self._firsts = np.empty(most_ids, dtype=_PLACE)  # each id's first cell
+        self._keys = np.empty((most_ids, words), dtype=np.uint64)  # and its key
 
     def numbered(self) -> tuple[Array, Array]:
         """An id for each cell, which equal cells share, and each id's first cell. Ids go in the order of first use."""
@@ -90,24 +96,28 @@ class _HashTable:
         return renumbered.astype(_PLACE)[self._ids], firsts
 
     def _insert(self, start: int, stop: int) -> None:
-        cells, bounds = np.arange(start, stop, dtype=_PLACE), self._bounds[start : stop + 1]
+        cells = np.arange(start, stop, dtype=_PLACE)
+        bounds = self._bounds[start : stop + 1]
         lengths = np.diff(bounds) - 1
         keys = self._keys_of(bounds, lengths)
-        slots = _slots(keys, self._count.bit_length())
+        slots = _slots(keys, self._slot_bits)
         np.minimum.at(self._owners, slots, cells)
         ids = self._give_ids(cells, keys, self._owners.take(slots))
 
         # A cell whose slot has gone to another, or that is too long for a key, is looked up by itself.
-        is_left = lengths >= self._size
-        is_left[np.flatnonzero(keys != self._keys.take(ids, axis=0)) // keys.shape[1]] = True
-        left = cells[is_left]
-        earliest = map(self._overflow.setdefault, _spellings(self._data, self._bounds, left), left.tolist())
-        self._give_ids(left, keys[is_left], np.fromiter(earliest, _PLACE))
+        overflows = lengths >= self._key_bytes
+        differing_words = np.flatnonzero(keys != self._keys.take(ids, axis=0))
+        overflows[differing_words // keys.shape[1]] = True  # quicker than `any` along so short an axis
+        others = cells[overflows]
+        earliest = map(self._overflow.setdefault, _spellings(self._data, self._bounds, others), others.tolist())
+        self._give_ids(others, keys[overflows], np.fromiter(earliest, _PLACE))
 
     def _keys_of(self, bounds: Array, lengths: Array) -> Array:
-        piece = self._data[bounds[0] : bounds[-1]] + bytes(self._size)
-        from_each_byte = np.ndarray(len(piece) - self._size, f"V{self._size}", piece, strides=(1,))
-        words = from_each_byte[bounds[:-1] - bounds[0]].view(np.uint64).reshape(len(lengths), -1)
+        """Take a key's worth of bytes from the start of each cell, and blot out those that lie beyond its end."""
+        size = self._key_bytes
+        piece = self._data[bounds[0] : bounds[-1]] + bytes(size)
+        windows = np.ndarray(len(piece) - size, f"V{size}", piece, strides=(1,))  # one starts at each byte
+        words = windows[bounds[:-1] - bounds[0]].view(np.uint64).reshape(len(lengths), -1)
         return np.asarray(words | self._fillers.take(lengths, axis=0, mode="clip"))
 
     def _give_ids(self, cells: Array, keys: Array, earliest: Array) -> Array:
@@ -122,11 +132,17 @@ class _HashTable:
         return ids
 
 
+def _fillers(key_bytes: int) -> Array:
+    """For each length of a cell, a key that has zeros up to there and then the filler, whose bits are all ones."""
+    is_beyond = np.arange(key_bytes) >= np.arange(key_bytes + 1)[:, None]
+    return np.where(is_beyond, _FILLER, 0).astype(np.uint8).view(np.uint64)
+
+
 def _slots(words: Array, bits: int) -> Array:
     """A hash of so many bits for each row."""
     hashes = np.zeros(len(words), dtype=np.uint64)
     for column in words.T:
-        hashes ^= hashes >> 32
+        hashes ^= hashes >> 32  # a product mixes only upwards, so the high half is folded down
         hashes ^= column
         hashes *= _SCRAMBLER
     return (hashes >> (64 - bits)).view(np.int64)
