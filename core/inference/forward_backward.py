@@ -9,15 +9,12 @@ import numpy as np
 from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.numbers import Array, Number
 from probtui.core.inference.hidden_markov import HiddenMarkovModel
-from probtui.core.inference.scaled_floats import (
-    LEAST_TRANSITION,
-    RAISED_FLOATS,
-    can_be_scaled,
-    is_unaffected_by_raising,
-)
+from probtui.core.inference.scaled_floats import SCALED_FLOATS, can_be_scaled, is_unaffected_by_raising
 from probtui.core.inference.scan import Transitions, scan
 from probtui.core.inference.semiring import LOGS, Matrix, Semiring
 from probtui.core.probability.evidence import Intervention
+
+_LEAST_TRANSITION = 1e-50  # if every move has this chance, no state falls further than that behind another
 
 
 def forward(predicted: Array, likelihood: Array, transition: Matrix, ring: Semiring) -> Array:
@@ -57,7 +54,7 @@ class Chain(HiddenMarkovModel):
         """Floats need no check where every move is possible, since no state can then fall far behind."""
         if self.exact or self.fixed:
             return self
-        if min(_least_positive(self.prior), self.transitions.usual.min()) < LEAST_TRANSITION:
+        if min(_least_positive(self.prior), self.transitions.usual.min()) < _LEAST_TRANSITION:
             return self
         return self._in_floats() or self
 
@@ -66,16 +63,16 @@ class Chain(HiddenMarkovModel):
 
         It is not kept, so that an answer holds on to one array, not five.
         """
-        if self.exact:
+        if self.exact or self.has_tiny_cells:
             return None
         chain = copy(self)
         for in_logarithms in ("likelihoods", "ring_transitions", "forward_messages", "backward_messages"):
             vars(chain).pop(in_logarithms, None)
-        chain.ring = RAISED_FLOATS
+        chain.ring = SCALED_FLOATS
         if self._is_weighed:
             log_likelihoods = LOGS.scaled(self.likelihoods)
             chain.likelihoods = np.exp(log_likelihoods)
-        else:  # the least that there can be
+        else:  # it is enough to check the least that the sensors can give together
             log_likelihoods = np.log([_least_positive(self.sensor_model(name)) for name in self.series]).sum()
         return chain if can_be_scaled(log_likelihoods) else None
 
@@ -113,7 +110,7 @@ class Chain(HiddenMarkovModel):
     def smoothed(self) -> Array:
         """FORWARD-BACKWARD: P(Xₖ | e₁:ₜ) = α f₁:ₖ × bₖ₊₁:ₜ. In floats, wherever they prove to be enough."""
         if in_floats := self._in_floats():
-            with suppress(ImpossibleError):  # the true moves may come to a dead end sooner
+            with suppress(ImpossibleError):  # raised moves can put off a dead end, so logarithms are to say where it is
                 joint = in_floats._forward_times_backward()
                 if is_unaffected_by_raising(joint):
                     return in_floats.ring.normalised(joint)

@@ -29,6 +29,7 @@ _ARRAYS_HELD = 6  # each with a cell for every time and state
 _SECONDS_PER_SQUARED_CELL = 2e-7  # measured with two tables a step; the fractions grow with every step
 _SECONDS_PER_CLOSED_FORM = 5e-3  # the same, where sympy does the arithmetic
 _QUICK_SECONDS = 0.5  # exact arithmetic is chosen if it takes no longer
+_LEAST_FLOAT = 1e-300  # a little above where a float starts to lose digits
 
 
 class Weighing(NamedTuple):
@@ -171,7 +172,7 @@ class HiddenMarkovModel:
         found = reduce(ring.times, by_sensor or [np.full((self.length, self.size), ring.weights(unseen), order="F")])
         for step in {self.step_of(variable) for variable in self._softened_or_set()}:
             if step < self.length:
-                found[step] = ring.weights(self._likelihood_at(step))
+                found[step] = self._likelihood_at(step)
         return found
 
     def _softened_or_set(self) -> Iterator[Variable]:
@@ -183,17 +184,20 @@ class HiddenMarkovModel:
         weights: dict[Variable, Array] = {}
         for event in self.seen_at(step):
             weights[event.variable] = np.identity(event.variable.size, dtype=int)[event.states[0]]
-        for source, ratios in self.soft_at(step):
-            fractions = np.array([ratio if is_closed_form(ratio) else as_fraction(ratio) for ratio in ratios])
-            weights[source.variable] = weights.get(source.variable, 1) * fractions
+        for source, ratios in self.soft:
+            if self.step_of(source.variable) == step:
+                fractions = np.array([ratio if is_closed_form(ratio) else as_fraction(ratio) for ratio in ratios])
+                weights[source.variable] = weights.get(source.variable, 1) * fractions
 
-        likelihood = np.ones(self.size, dtype=object)
+        ring = self.ring
+        likelihood = ring.weights(np.ones(self.size, dtype=int))
         for variable, weight in weights.items():
-            name = self.template.timeless_name(variable)
+            name, by_value = self.template.timeless_name(variable), ring.weights(weight)
             if variable in self.fixed and name in self.sensors:  # once it is set, it tells nothing of the state
-                likelihood = likelihood * weight[self.fixed[variable]]
+                by_state = by_value[[self.fixed[variable]]]
             else:
-                likelihood = likelihood * (weight @ self.sensor_model(name))
+                by_state = ring.plus.reduce(ring.times(by_value[:, None], ring.weights(self.sensor_model(name))))
+            likelihood = ring.times(likelihood, by_state)
         return likelihood
 
     def sensor_model(self, name: str) -> Array:
@@ -214,15 +218,29 @@ class HiddenMarkovModel:
 
     def _factor(self, table: CPD) -> Factor:
         refuse_parameters([table], "a chain")
-        return Factor.of(table) if self.exact else Factor(table.family, table.cells.floats)
+        if self.exact or self.has_tiny_cells:
+            return Factor.of(table)
+        return Factor(table.family, table.cells.floats)
+
+    @cached_property
+    def has_tiny_cells(self) -> bool:
+        """Whether a product of cells could be too small for a float. They then go from fractions to logarithms."""
+        refuse_parameters(self._tables, "a chain")
+        exact_cells = [table.cells for table in self._tables if not table.cells.inexact]
+        least = (float(cells.floats.min(where=cells.filled != 0, initial=1)) for cells in exact_cells)
+        return math.prod(least) < _LEAST_FLOAT
+
+    @cached_property
+    def _tables(self) -> list[CPD]:
+        tables = list(self._static)
+        for name in (*self.hidden, *self.sensors):
+            tables += [self.template.steps[name], self.template.first(name)]
+        return tables
 
     def _require_rows(self) -> None:
         """Every state that can ever occur does so within as many steps as there are states, after any intervention."""
         template = self.template
-        tables = list(self._static)
-        for name in (*self.hidden, *self.sensors):
-            tables += [template.steps[name], template.first(name)]
-        if all(table.cells.holes is None for table in tables):
+        if all(table.cells.holes is None for table in self._tables):
             return
         last = min(self.length - 1, max(map(self.step_of, self._softened_or_set()), default=0) + self.size)
         network = template.unrolled(self.start + last)

@@ -1,7 +1,12 @@
 """Running a recursion along a chain: message[t + 1] = recursion(message[t], likelihoods[t], transition).
 
 A long sequence is cut into blocks that advance side by side, so there are about √n calls into numpy, not n. Each block
-needs the message that enters it. Most chains soon forget how they began, so that can be guessed and then checked.
+needs the message that enters it, and there are two ways to find that:
+
+1. Most chains soon forget how they began, so the message can be guessed, and then checked.
+2. The recursion is linear, so each block acts as one matrix. That suits any chain, if it has few states.
+
+Where neither serves, and on a short or an exact chain, the steps are taken one at a time.
 """
 
 import math
@@ -12,14 +17,14 @@ import numpy as np
 
 from probtui.core.base import progress
 from probtui.core.base.numbers import Array
-from probtui.core.inference.scaled_floats import LEAST_TRANSITION, RAISED_FLOATS, SCALED_FLOATS, cannot_underflow
-from probtui.core.inference.semiring import LOGS, Matrix, Semiring
+from probtui.core.inference.scaled_floats import SCALED_FLOATS
+from probtui.core.inference.semiring import Matrix, Semiring
 
 Recursion: TypeAlias = Callable[[Array, Array, Matrix, Semiring], Array]
 
-SHORTEST_BLOCKED = 1000  # steps; a shorter sequence takes a few milliseconds in any case
-_LONGER = 10  # times as long are the blocks for a chain that is slow to forget
-_LONG_ROUNDS = 10  # with those; so many take about as long as single steps
+_SHORTEST_BLOCKED = 1000  # steps; a shorter sequence takes a few milliseconds in any case
+_SLOW_BLOCK_FACTOR = 10  # a chain that is slow to forget gets blocks so many times as long
+_SLOW_ROUNDS = 10  # of guessing with those; so many take about as long as single steps
 _CHECKED_EVERY = 16  # steps; to compare messages costs as much as several steps
 _SEAM = 1e-13  # logarithms of weights that differ by no more are the same, but for rounding
 _ROUNDING = 1e-15  # and by this share of themselves
@@ -71,25 +76,31 @@ class _Scan(NamedTuple):
 
     def run(self, start: Array, likelihoods: Array) -> Array:
         length = len(likelihoods)
-        if self.ring.is_exact or length < SHORTEST_BLOCKED:
-            return self._from_starts(start[None], likelihoods[:, None])[:, 0]
-        block_length = self.ring.block_length(length, len(start))
-        blocks = _cut(likelihoods, block_length, self.ring)
-        found = self._in_scaled_floats(start, blocks) if self.ring is LOGS else None
+        is_blocked = length >= _SHORTEST_BLOCKED and not self.ring.is_exact
+        found = self._in_blocks(start, likelihoods) if is_blocked else None
         if found is None:
-            found = self._from_guesses(start, blocks, self.ring.rounds_of_guessing(self.transition))
-        if found is None:
-            found = self._from_block_matrices(start, blocks)
-        if found is None and self.ring is RAISED_FLOATS:  # no state falls below its floor, so any chain forgets at last
-            found = self._from_guesses(start, _cut(likelihoods, _LONGER * block_length, self.ring), _LONG_ROUNDS)
-        if found is None:
-            return self._from_starts(start[None], likelihoods[:, None])[:, 0]
-        return found.transpose(2, 1, 0).reshape(len(start), -1).T[:length]
+            return self._from_starts(start[None], likelihoods[:, None])[:, 0]  # as one block
+        return found.transpose(2, 1, 0).reshape(len(start), -1).T[:length]  # the blocks end to end, with no copy
+
+    def _in_blocks(self, start: Array, likelihoods: Array) -> Array | None:
+        """None if the chain has many states, and is slow to forget."""
+        ring = self.ring
+        block_length = ring.block_length(len(likelihoods), len(start))
+        blocks = _cut(likelihoods, block_length, ring)
+        found = self._from_guesses(start, blocks, ring.rounds_of_guessing(self.transition))
+        if found is not None:
+            return found
+        if ring.suits_block_matrices(self.transition):
+            return self._from_starts(self._starts_by_matrices(start, blocks), blocks)
+        if ring is SCALED_FLOATS:  # no state falls below the floor of these, so any chain forgets at last
+            return self._from_guesses(start, _cut(likelihoods, _SLOW_BLOCK_FACTOR * block_length, ring), _SLOW_ROUNDS)
+        return None
 
     def _next(self, messages: Array, likelihoods: Array) -> Array:
         return self.ring.scaled(self.recursion(messages, likelihoods, self.transition, self.ring))
 
     def _from_starts(self, messages: Array, blocks: Array) -> Array:
+        """The plain recursion, in every block at once."""
         found = np.empty_like(blocks, order="F")  # each state's weights in order of time, as they are wanted in the end
         for step, likelihoods in enumerate(blocks):
             found[step] = messages
@@ -98,9 +109,10 @@ class _Scan(NamedTuple):
         return found
 
     def _from_guesses(self, start: Array, blocks: Array, rounds: int) -> Array | None:
-        """Each round starts each block where the one before it ended, until the round makes no difference.
+        """The first guess is that all states are alike. Each round then starts each block where the one before ended.
 
-        None if the chain is slow to forget.
+        Once a round's messages agree with those of the last, so will all that follow them in their blocks. Each block
+        then ends where the next began, so all are right. None if that has not happened after so many rounds.
         """
         if not rounds:
             return None
@@ -120,12 +132,10 @@ class _Scan(NamedTuple):
         """In every weight, however small, since later evidence may make any of them count."""
         return np.allclose(self.ring.logarithms(first), self.ring.logarithms(second), rtol=_ROUNDING, atol=_SEAM)
 
-    def _from_block_matrices(self, start: Array, blocks: Array) -> Array | None:
-        """The recursion is linear, so a whole block acts as one matrix. None if there are too many states for that."""
+    def _starts_by_matrices(self, start: Array, blocks: Array) -> Array:
+        """The message that enters each block. Row i of a block's matrix is what it makes of a start in the state i."""
         ring, size = self.ring, len(start)
-        if not ring.suits_block_matrices(self.transition):
-            return None
-        across = np.empty((blocks.shape[1], size, size), order="F")  # from each state at a block's start to its end
+        across = np.empty((blocks.shape[1], size, size), order="F")
         across[:] = ring.message(np.identity(size))
         powers = np.zeros((len(across), size, 1), dtype=int, order="F")  # of 2, that each row has lost
         for step, likelihoods in enumerate(blocks):
@@ -133,28 +143,13 @@ class _Scan(NamedTuple):
             powers += ring.rescale(across)
             progress.report("stepping through time", step, len(blocks))
 
-        logs, starts = ring.in_logarithms, [ring.logarithms(start)]  # the rows can be too far apart for floats
+        logs = ring.in_logarithms  # since the rows can be too far apart for floats
         matrices = ring.logarithms(across) + (powers - powers.max(axis=1, keepdims=True)) * math.log(2)
+        message, later_starts = ring.logarithms(start), []
         for matrix in matrices[:-1]:
-            starts.append(logs.scaled(logs.plus.reduce(logs.times(starts[-1][:, None], matrix))))
-        return self._from_starts(np.array([start, *ring.from_logarithms(np.array(starts[1:]))], order="F"), blocks)
-
-    def _in_scaled_floats(self, start: Array, blocks: Array) -> Array | None:
-        """From logarithms and back to them. None if some weight may have been lost to underflow."""
-        if not self.transition.is_irreducible:  # the states that are left behind only ever fall further
-            return None
-        start, blocks, moves = LOGS.scaled(start), LOGS.scaled(blocks), self.transition.cells
-        stays_close = min(moves.min(), start.min()) >= math.log(LEAST_TRANSITION)  # no state can fall far behind
-        if not stays_close and not cannot_underflow(start, blocks, moves):
-            return None
-        in_floats, chances = _Scan(self.recursion, SCALED_FLOATS.matrix(np.exp(moves)), SCALED_FLOATS), np.exp(blocks)
-        found = in_floats._from_guesses(np.exp(start), chances, SCALED_FLOATS.rounds_of_guessing(self.transition))
-        if found is None and stays_close:
-            found = in_floats._from_block_matrices(np.exp(start), chances)
-        if found is None:
-            return None
-        found = SCALED_FLOATS.logarithms(found)
-        return found if stays_close or cannot_underflow(found, blocks, moves) else None
+            message = logs.scaled(logs.plus.reduce(logs.times(message[:, None], matrix)))
+            later_starts.append(message)
+        return np.array([start, *ring.from_logarithms(np.array(later_starts))], order="F")
 
 
 def _cut(likelihoods: Array, block_length: int, ring: Semiring) -> Array:

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, from_log
+from probtui.core.base.numbers import Array, Number, Real, from_log, natural_log
 
 _FEW_WEIGHTS = 300  # for so few, the order of the axes in memory does not matter
 _CACHED_TERMS = 2**16  # while so many fit in the cache, one call into numpy beats a call for each way into a state
 _FEW_WAYS = 3  # into a state; a call for each of so few is quicker in any case
 _MOST_BLOCKED_TERMS = 600  # at each step; beyond so many, single steps are quicker than the matrix of a block
 _MOST_ROUNDS = 3  # after the first guess, where all that is left otherwise is to take single steps
+_FEW_TERMS = 1000  # so few are added sooner as logarithms than they could be turned into floats and back
+_LEAST_SAFE_SUM = 1e-280  # terms that underflowed, each below 1e-307, would not have changed a sum of this size
+_UNSHARED_PRODUCT = 500_000  # multiplications; BLAS shares more among threads, which stall on a busy machine
+_FEWEST_MESSAGES = 32  # in one product, however large the matrix
 
 
 class Matrix:
@@ -25,6 +29,10 @@ class Matrix:
     @cached_property
     def transposed(self) -> "Matrix":
         return Matrix(self.cells.T, self.zero)
+
+    @cached_property
+    def exponentials(self) -> Array:
+        return np.asarray(np.exp(self.cells))
 
     @cached_property
     def ways_in(self) -> tuple[Array, Array]:
@@ -49,6 +57,26 @@ def _reaches_all(is_move: Array) -> bool:
         frontier = is_move[frontier].any(axis=0) & ~reached
         reached = reached | frontier
     return bool(reached.all())
+
+
+def float_product(messages: Array, cells: Array) -> Array:
+    """`messages @ cells`, with the messages kept in Fortran's order."""
+    columns = messages.T.reshape(len(cells), -1)
+    product = np.empty(columns.shape)
+    at_once = max(_UNSHARED_PRODUCT // cells.size, _FEWEST_MESSAGES)
+    for first in range(0, columns.shape[1], at_once):
+        some = slice(first, first + at_once)
+        np.matmul(cells.T, columns[:, some], out=product[:, some])
+    return product.reshape(messages.T.shape).T
+
+
+def _logarithms(numbers: Array) -> Array:
+    """Of exact numbers, even those beyond the range of floats."""
+
+    def logarithm(number: Real) -> float:
+        return -math.inf if number == 0 else natural_log(number)
+
+    return np.asarray(np.vectorize(logarithm, otypes=[float])(numbers))
 
 
 class Semiring(NamedTuple):
@@ -86,12 +114,14 @@ class Semiring(NamedTuple):
     @property
     def maximising(self) -> "Semiring":
         """With max in place of Σ."""
-        return self._replace(plus=np.maximum)
+        return Semiring(*self._replace(plus=np.maximum))
 
     def weights(self, chances: Array) -> Array:
         """Ordinary numbers as this arithmetic holds them."""
         if self.is_exact:
             return np.asarray(chances * np.array(Fraction(1)))
+        if chances.dtype == object:
+            return _logarithms(chances)
         with np.errstate(divide="ignore"):
             return np.asarray(np.log(chances.astype(float)))
 
@@ -106,10 +136,8 @@ class Semiring(NamedTuple):
         return weights if self.is_exact else np.asarray(np.exp(weights))
 
     def logarithms(self, weights: Array) -> Array:
-        """A row of weights as natural logarithms, even if they are too small for a float."""
-        if not self.is_exact:
-            return weights
-        return np.array([math.log(x.numerator) - math.log(x.denominator) if x else -math.inf for x in weights])
+        """The weights as natural logarithms."""
+        return _logarithms(weights) if self.is_exact else weights
 
     def from_logarithms(self, logarithms: Array) -> Array:
         """Messages, from the logarithms of scaled ones."""
@@ -124,7 +152,7 @@ class Semiring(NamedTuple):
         return [weight if self.is_exact else from_log(weight) for weight in message.tolist()]
 
     def dot(self, messages: Array, matrix: Matrix) -> Array:
-        """For each j, Σᵢ message[i] · matrix[i, j]."""
+        """For each j, Σᵢ message[i] · matrix[i, j]. The cases differ only in how few calls into numpy they need."""
         sources, weights = matrix.ways_in
         if messages.size <= _FEW_WEIGHTS:
             return np.asarray(self.plus.reduce(self.times(messages.take(sources, axis=-1), weights), axis=-2))
@@ -153,5 +181,19 @@ class Semiring(NamedTuple):
         return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
 
 
+class _Logarithms(Semiring):
+    """No run of evidence underflows these. But to add two of them is slow."""
+
+    def dot(self, messages: Array, matrix: Matrix) -> Array:
+        """The log-sum-exp trick: take out each message's largest weight, and multiply what is left as floats."""
+        sources, _ = matrix.ways_in
+        if len(sources) > _FEW_WAYS and len(sources) * messages.size > _FEW_TERMS:
+            largest = self.scales(messages)
+            sums = float_product(np.exp(messages - largest), matrix.exponentials)
+            if sums.min() >= _LEAST_SAFE_SUM:
+                return np.asarray(np.log(sums) + largest)
+        return super().dot(messages, matrix)
+
+
 FRACTIONS = Semiring(np.multiply, np.add, np.true_divide, 1, 0, is_exact=True)
-LOGS = Semiring(np.add, np.logaddexp, np.subtract, 0, -np.inf, is_exact=False)  # no run of evidence underflows these
+LOGS = _Logarithms(np.add, np.logaddexp, np.subtract, 0, -np.inf, is_exact=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from probtui.core.base.numbers import Array, Number, from_log, product
 from probtui.core.inference.forward_backward import Chain, forward
-from probtui.core.inference.scan import SHORTEST_BLOCKED, scan
+from probtui.core.inference.scan import scan
 from probtui.core.probability.observations import UNKNOWN
 
 _TIED = 1e-12  # logarithms, or beliefs, that differ by no more than rounding
@@ -24,25 +24,15 @@ class BestPath:
         self.length = chain.length - self.skipped
         self._likelihoods = chain.likelihoods[self.skipped :]
         self._transitions = chain.ring_transitions.since(self.skipped)
-        if self.messages[-1].max() == chain.ring.zero:
+        if self.messages[-1].max() == chain.ring.zero:  # no path gets to the end
             chain.refuse_impossible()
 
     @cached_property
     def _first(self) -> Array:
-        """P(X | the evidence before) at the path's start, up to a constant.
-
-        Rounding decides between paths that tie, so this must be the filter's own message to the last digit. The
-        opening of the chain gives that, wherever the tables alone settle which arithmetic the scan takes.
-        """
-        chain, ring, moves = self.chain, self.chain.ring, self.chain.ring_transitions
-        is_dense = chain.prior.all() and chain.transitions.usual.all()
-        opening_will_do = self.skipped <= 1 and (is_dense or not ring.matrix(moves.usual).is_irreducible)
-        if opening_will_do and not chain.exact:
-            opening = chain.likelihoods[: self.skipped + SHORTEST_BLOCKED]
-            predicted = scan(forward, ring.message(chain.prior), opening, moves, ring)
-        else:
-            predicted, _ = chain.forward_messages
-        return np.asarray(predicted[self.skipped])
+        """P(X | the evidence before) at the path's start, up to a constant."""
+        chain, ring = self.chain, self.chain.ring
+        opening = chain.likelihoods[: self.skipped + 1]
+        return np.asarray(scan(forward, ring.message(chain.prior), opening, chain.ring_transitions, ring)[-1])
 
     @cached_property
     def messages(self) -> Array:
@@ -78,8 +68,8 @@ class BestPath:
         """From the best last state, follow the pointers back."""
         path = [int(self.messages[-1].argmax())]
         pointers = self.pointers.ravel().data  # quick to index, with no list made for each step
-        for row in reversed(range(0, len(pointers), self.chain.size)):
-            path.append(pointers[row + path[-1]])
+        for row_start in reversed(range(0, len(pointers), self.chain.size)):
+            path.append(pointers[row_start + path[-1]])
         return np.array(path[::-1])
 
     def _traced_side_by_side(self) -> Array | None:
@@ -156,4 +146,5 @@ class BestPath:
         """The steps at which some state is likelier, on its own, than the path's."""
         smoothed = self.chain.smoothed[self.skipped :]
         on_path = smoothed[np.arange(self.length), self.states]
-        return list(np.flatnonzero(smoothed.max(axis=1) > (on_path if self.chain.exact else on_path + _TIED)).tolist())
+        to_beat = on_path if self.chain.exact else on_path + _TIED
+        return list(np.flatnonzero(smoothed.max(axis=1) > to_beat).tolist())

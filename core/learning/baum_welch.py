@@ -13,7 +13,7 @@ from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.numbers import Array
 from probtui.core.inference.forward_backward import backward, forward
 from probtui.core.inference.hidden_markov import HiddenMarkovModel, Series
-from probtui.core.inference.scaled_floats import RAISED_FLOATS, can_be_scaled, is_unaffected_by_raising
+from probtui.core.inference.scaled_floats import SCALED_FLOATS, can_be_scaled, is_unaffected_by_raising
 from probtui.core.inference.scan import Transitions, scan
 from probtui.core.inference.semiring import Semiring
 from probtui.core.learning.em import Parameters, Statistics
@@ -85,8 +85,8 @@ class Sequences:
     def smooth(self, tables: Mapping[str, Array]) -> Smoothing:
         chain = self._chain_with(tables)
         if not chain.exact and can_be_scaled(chain.likelihoods):
-            with suppress(ImpossibleError):  # the true moves may come to a dead end sooner
-                return self._forward_backward(chain, np.exp(chain.likelihoods), RAISED_FLOATS)
+            with suppress(ImpossibleError):  # raised moves can put off a dead end, so logarithms are to say where it is
+                return self._forward_backward(chain, np.exp(chain.likelihoods), SCALED_FLOATS)
         return self._forward_backward(chain, chain.likelihoods, chain.ring)
 
     def _chain_with(self, tables: Mapping[str, Array]) -> HiddenMarkovModel:
@@ -108,7 +108,7 @@ class Sequences:
         later = scan(backward, ring.message(np.ones(len(prior), dtype=int)), likelihoods[::-1], transitions, ring)[::-1]
 
         joint = ring.times(filtered, later)
-        if ring is RAISED_FLOATS and not is_unaffected_by_raising(joint):
+        if ring is SCALED_FLOATS and not is_unaffected_by_raising(joint):
             return self._forward_backward(chain, chain.likelihoods, chain.ring)
         pairs = _pair_posteriors(filtered, transition, ring.times(likelihoods, later), ring)[:size, :size]
         log_likelihood = self._log_likelihood(filtered[:, :size], predicted[:, :size], ring)

@@ -48,7 +48,7 @@ class Slices(NamedTuple):
 
 
 def once_if_alike(by_step: Array) -> Array:
-    """As is usual. One copy then serves all the steps, and so does whatever is worked out from such copies alone."""
+    """Just the first step's numbers, if every step has the same. numpy then broadcasts them, which saves most work."""
     first = by_step[..., :1]
     return first if (by_step == first).all() else by_step
 

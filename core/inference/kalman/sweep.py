@@ -33,7 +33,7 @@ def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
     starts = _block_starts(start, in_turn) if is_blocked else start
     for _ in firsts:  # one round nearly always does; at worst, each round settles one more block
         updates = _side_by_side(starts, in_turn, arithmetic)
-        ends = updates.belief.at(slice(block_length - 1, -1, block_length))
+        ends = updates.belief.at(slice(block_length - 1, -1, block_length))  # of every block but the last
         if not is_blocked or _agree(ends, starts.at(slice(1, None)), _SEAM):
             break
         starts = Belief(*(np.concatenate(pair, axis=-1) for pair in zip(start, ends)))
@@ -41,8 +41,9 @@ def sweep(start: Belief, slices: Slices, arithmetic: Arithmetic) -> Update:
 
 
 def _side_by_side(belief: Belief, in_turn: Sequence[Slice], arithmetic: Arithmetic) -> Update:
-    """The update at every time, a block after another."""
-    count, steady = belief.mean.shape[-1], belief._replace(covariance=belief.covariance[..., :1])
+    """Each block starts from its own belief, and all advance together. Their updates come back in order of time."""
+    count = belief.mean.shape[-1]
+    steady = Belief(belief.mean, belief.covariance[..., :1])  # the first block's covariance, for them all
     if count > 1 and _agree(steady, belief, _STEADY):
         belief = steady
     parts: list[Array] = []
