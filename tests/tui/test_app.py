@@ -58,8 +58,6 @@ def test_completion_history_palette_and_theme():
         assert ui.app.workbench.prompt.value == "observe Train=delayed"
         await ui.press("ctrl+p")
         await ui.pilot.press(*"load dice")
-        await ui.pilot.pause(0.6)
-        await ui.app.workers.wait_for_complete()
         await ui.press("enter", "f3")
         assert "Sum" in ui.app.session.state.network
         assert not ui.app.current_theme.dark
@@ -71,8 +69,6 @@ def test_a_large_network_shows_a_neighbourhood(snapshot):
     async def script(ui):
         await ui.press("ctrl+f")
         await ui.pilot.press(*"N17")
-        await ui.pilot.pause(0.6)
-        await ui.app.workers.wait_for_complete()
         await ui.press("enter")
         assert "N17" in ui.app.workbench.network.graph.regions()
         await ui.press("f6", "enter")

@@ -89,14 +89,14 @@ class Arrival:
 
     def show_start(self) -> None:
         self.take_over()
-        self._app.stepper.close()
+        self._app.leave_walk()
         self._app.workbench.show_start(True)
         self.fill_start()
 
     def pick_file(self, folder: Path) -> None:
         def picked(message: RunLine | Suggest | None) -> None:
             if message:
-                self._app.stepper.close()
+                self._app.leave_walk()
                 self._app.workbench.post_message(message)
 
         picker = front_end("app.screens.picker").Picker(folder, self._app.background.start_listing)

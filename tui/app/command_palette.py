@@ -1,89 +1,76 @@
-"""What the command palette offers: the command table, the examples, the app's keys and the variables."""
+"""Ctrl+P and Ctrl+F: a list of the app's keys, the commands, the examples and the variables, which typing narrows."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
 
-from rich.text import Text
-from textual.command import DiscoveryHit, Hit, Hits, Provider
-
-from probtui.core.base.words import printable
 from probtui.core.probability.spans import states_text
 from probtui.sessions import examples
 from probtui.sessions.commands.command import Command
 from probtui.sessions.commands.registry import COMMANDS
+from probtui.tui.app.editing.dialogs import Choice, Option
+from probtui.tui.app.host import Host
 from probtui.tui.app.keys import keys_of
 from probtui.tui.app.messages import RunLine, Select, Suggest
-from probtui.tui.app.screens.workbench import Workbench
 
-_MOST_HITS = 100  # typing another letter is quicker than scrolling through more
 _LISTED_STATES = 6  # beside a variable's name
-_LABEL_WIDTH = 60  # characters that fit on a line of the palette in a small terminal
 _NOT_OFFERED = ("command_palette", "next_pane", "stop", "page(-1)")  # they make sense only as keys
 
 
-class Offer(NamedTuple):
-    name: str
-    about: str
-    act: Callable[[], object]
-
-    @property
-    def label(self) -> Text:
-        separator = "\n" if len(self.name) + len(self.about) > _LABEL_WIDTH else "  "
-        return Text.assemble(
-            (printable(self.name), "bold"), separator, (printable(self.about), "dim"), no_wrap=True, overflow="ellipsis"
-        )
+def palette(host: Host) -> Choice:
+    options = [*_keys(host), *_commands(host), *_examples(host), *_variables(host)]
+    return Choice("Find a command, an example or a variable", options).add_class("-palette")
 
 
-class Variables(Provider):
-    """Choosing a variable selects it in the panes."""
-
-    @property
-    def workbench(self) -> Workbench:
-        """It lies under whichever screen the palette was opened from."""
-        return next(screen for screen in self.app.screen_stack if isinstance(screen, Workbench))
-
-    def offers(self) -> Iterator[Offer]:
-        workbench = self.workbench
-        for variable in workbench.network.overview.network.variables:
-            select = partial(workbench.post_message, Select(variable.name))
-            yield Offer(variable.name, states_text(variable, _LISTED_STATES), select)
-
-    async def discover(self) -> Hits:
-        """What shows before anything is typed."""
-        for offer in islice(self.offers(), _MOST_HITS):
-            yield DiscoveryHit(offer.label, offer.act, offer.name)
-
-    async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
-        scored = [(matcher.match(offer.name), offer) for offer in self.offers()]
-        scored.sort(key=lambda pair: pair[0], reverse=True)
-        for score, offer in scored[:_MOST_HITS]:
-            if score > 0:
-                yield Hit(score, offer.label, offer.act, offer.name)
+def variable_finder(host: Host) -> Choice:
+    options = list(_variables(host))
+    return Choice("Find a variable", options, "" if options else "There are no variables yet.")
 
 
-class Everything(Variables):
-    def offers(self) -> Iterator[Offer]:
-        post = self.workbench.post_message
-        for owner in (self.app, self.workbench):
-            for key in keys_of(type(owner)):
-                if key.action not in _NOT_OFFERED:
-                    yield Offer(key.meaning, key.keys, partial(self.app.run_action, key.action, owner))
-        for command in COMMANDS:
-            yield Offer(command.usage, command.summary, partial(post, _message_for(command)))
-        for name, summary in examples.summaries().items():
-            yield Offer(f"load {name}", summary, partial(post, RunLine(f"load {name}")))
-        yield from super().offers()
+def _on_workbench(host: Host, action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """A walk would hide what the action does, so it is left first."""
+
+    def act() -> None:
+        host.leave_walk()
+        host.workbench.app.call_later(action, *arguments)
+
+    return act
 
 
-def _message_for(command: Command) -> RunLine | Suggest:
+def _keys(host: Host) -> Iterator[Option]:
+    app = host.workbench.app
+    for owner in (app, host.workbench):
+        for key in keys_of(type(owner)):
+            if key.action not in _NOT_OFFERED:
+                press = _on_workbench(host, app.run_action, key.action, owner)
+                yield Option(key.meaning, press, remark=key.keys)
+
+
+def _commands(host: Host) -> Iterator[Option]:
+    for command in COMMANDS:
+        details = [command.usage, command.summary]
+        yield Option(command.name, _action_for(host, command), remark=command.summary, details=details)
+
+
+def _action_for(host: Host, command: Command) -> Callable[[], object]:
     """Run a command that needs nothing more, begin the line of one that does, or else show its help."""
+    post = host.workbench.post_message
     if not command.needs_arguments:
-        return RunLine(command.name)
+        return partial(post, RunLine(command.name))
     if not command.mark:
-        return Suggest(f"{command.name} ")
+        return _on_workbench(host, post, Suggest(f"{command.name} "))
     if "(" in command.mark or ")" in command.mark:
-        return Suggest("P(")
-    return RunLine(f"help {command.name}")  # its line, such as `A -> B`, has no fixed beginning
+        return _on_workbench(host, post, Suggest("P("))
+    return partial(post, RunLine(f"help {command.name}"))  # its line, such as `A -> B`, has no fixed beginning
+
+
+def _examples(host: Host) -> Iterator[Option]:
+    for name, summary in examples.summaries().items():
+        line = f"load {name}"
+        load = partial(host.workbench.post_message, RunLine(line))
+        yield Option(line, load, remark=summary, details=[line, summary])
+
+
+def _variables(host: Host) -> Iterator[Option]:
+    for variable in host.workbench.overview.network.variables:
+        select = _on_workbench(host, host.workbench.post_message, Select(variable.name))
+        yield Option(variable.name, select, remark=states_text(variable, _LISTED_STATES))

@@ -32,7 +32,7 @@ class Follower:
     def is_pausing(self) -> bool:
         return self._pauses > 0
 
-    def ahead(self, result: Result, state: State) -> Overview | None:
+    def quick_overview(self, result: Result, state: State) -> Overview | None:
         """On the lines' worker: the panes' first numbers after this line, if they promise to be quick."""
         before = self._shown
         if not self._is_quick or before is None or state.model is not before.model or state is before:

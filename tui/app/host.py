@@ -1,4 +1,4 @@
-"""What the start screen, the file picker and a lesson need of the app."""
+"""What the start screen, the file picker, the palette and a lesson need of the app."""
 
 from typing import TYPE_CHECKING, Protocol
 
@@ -26,5 +26,7 @@ class Host(Protocol):
     def screen(self) -> Screen[object]: ...
 
     def on_run_line(self, message: RunLine) -> None: ...
+
+    def leave_walk(self) -> None: ...
 
     def present(self, reply: Reply) -> None: ...

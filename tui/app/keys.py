@@ -1,9 +1,8 @@
 """The app's keys, for the help and the palette. They are read from the bindings, so they cannot go stale.
 
-A class may name its group in `KEYS_TITLE`, and list in `OTHER_KEYS` those that it handles without a binding.
+A class with keys names their group in `KEYS_TITLE`, and lists in `OTHER_KEYS` those that it handles without a binding.
 """
 
-import re
 from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import walk_packages
@@ -18,9 +17,6 @@ from probtui.tui.app.panes.narration import Narration
 _SPELLINGS = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "enter": "Enter", "backspace": "Backspace"}
 # The groups that a new user needs first.
 _FIRST = ("Anywhere", "The workbench", "The prompt", "The working", "In any list", "In a lesson", "In a walk")
-# For classes whose names would not do as titles.
-_TITLES = {"Workbench": "The workbench", "LineView": "In any list", "Transcript": "The working", "Stepper": "In a walk",
-           "DiagramView": "In any drawing"}  # fmt: skip
 
 
 class Key(NamedTuple):
@@ -46,7 +42,8 @@ def keys_of(owner: type) -> list[Key]:
 def groups() -> dict[str, list[Key]]:
     found: dict[str, list[Key]] = {title: [] for title in _FIRST}
     for owner in _classes():
-        found.setdefault(_title(owner), []).extend(keys_of(owner))
+        if "KEYS_TITLE" in vars(owner):
+            found.setdefault(vars(owner)["KEYS_TITLE"], []).extend(keys_of(owner))
     return {title: keys for title, keys in found.items() if keys}
 
 
@@ -55,12 +52,6 @@ def _classes() -> Iterator[type]:
         for member in vars(import_module(info.name)).values():
             if isinstance(member, type) and member.__module__ == info.name:
                 yield member
-
-
-def _title(owner: type) -> str:
-    words = " ".join(re.findall("[A-Z][a-z]*", owner.__name__))
-    usual = _TITLES.get(owner.__name__, words.capitalize())
-    return str(vars(owner).get("KEYS_TITLE", usual))
 
 
 def _spelled(key: str) -> str:

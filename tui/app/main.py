@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, runtime_checkable
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette, Provider
 from textual.filter import LineFilter, NoColor
 from textual.reactive import Reactive
 from textual.theme import Theme
@@ -49,17 +48,12 @@ class _SortsKeys(Protocol):
         """Whether the screen has dealt with the key. If not, it may have moved the focus to where the key belongs."""
 
 
-def _everything() -> type[Provider]:
-    provider: type[Provider] = front_end("app.command_palette").Everything
-    return provider
-
-
 class ProbApp(App[str]):
     """Exits with `repl` if the user asks to go on there."""
 
     TITLE = "probtui"
     CSS_PATH = "app.tcss"
-    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_everything}
+    ENABLE_COMMAND_PALETTE = False  # Textual's own; the app's is a dialog like its others
     KEYS_TITLE = "Anywhere"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "Help"),
@@ -67,8 +61,8 @@ class ProbApp(App[str]):
         Binding("f3", "switch_theme", "Theme: dark or light", show=False),
         Binding("ctrl+l", "browse", "Load", priority=True, tooltip="Open a file"),
         Binding("f9", "welcome", "Start", priority=True, tooltip="The start screen: lessons and examples"),
-        Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, tooltip="The palette of commands"),
-        Binding("ctrl+f", "search", "Find a variable", show=False),
+        Binding("ctrl+p", "command_palette", "Palette", priority=True, tooltip="The palette of commands"),
+        Binding("ctrl+f", "search", "Find a variable", show=False, priority=True),
         Binding("escape,ctrl+c", "stop", "Stop long work, or go back to the prompt", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
         *Narration.OTHER_KEYS,
@@ -104,6 +98,15 @@ class ProbApp(App[str]):
         screen: Stepper = front_end("app.screens.stepper").Stepper(self.workbench.prompt)
         self.install_screen(screen, "stepper")
         return screen
+
+    @property
+    def _is_walking(self) -> bool:
+        """Whether the stepper is open, even if the help or a dialog lies over it."""
+        return self.is_screen_installed("stepper") and self.stepper in self.screen_stack
+
+    def leave_walk(self) -> None:
+        if self._is_walking:
+            self.stepper.close()
 
     @property
     def busy(self) -> bool:
@@ -156,12 +159,12 @@ class ProbApp(App[str]):
     def on_run_line(self, message: RunLine) -> None:
         session = self.arrival.session_for(message.line)
         room = self.workbench.transcript.room
-        walking = self.is_screen_installed("stepper") and self.screen is self.stepper
+        walking = self._is_walking
 
         def work() -> Callable[[], None]:
             result = session.run(message.line)
             reply = Reply.of(session, result, room, walking)
-            return partial(show, reply._replace(overview=self.follower.ahead(result, reply.state)))
+            return partial(show, reply._replace(overview=self.follower.quick_overview(result, reply.state)))
 
         def show(reply: Reply) -> None:
             self.present(reply)
@@ -172,23 +175,22 @@ class ProbApp(App[str]):
 
     def present(self, reply: Reply) -> None:
         result = reply.result
-        self.workbench.show_progress("")
         if self.arrival.opens_screen(result, is_last_line=not self.background.has_lines_waiting):
             if reply.walking:
-                self.stepper.tell(reply._replace(entry=None))
+                self.stepper.show_answer(reply._replace(entry=None))
             return
         if reply.entry:
             self.workbench.transcript.add(reply.entry)
             self.background.recall_failures(result)
             self.workbench.show_answer()
         if reply.frame:
-            if not reply.walking and self.screen is not self.stepper:
+            if not reply.walking and not self._is_walking:
                 self.push_screen(self.stepper)
             self.stepper.show(*reply.frame)
-        elif reply.walking and result.ok:  # the line has ended the walk
-            self.stepper.close()
+        elif result.ok or not reply.walking:  # the line has ended the walk, or its answer is in the console
+            self.leave_walk()
         if reply.walking:
-            self.stepper.tell(reply)
+            self.stepper.show_answer(reply)
         self.follower.after(result, reply.state, reply.overview)
         if result.answer.lit or self.workbench.network.lit:
             self.workbench.on_light(Light(result.answer.lit))
@@ -212,10 +214,12 @@ class ProbApp(App[str]):
             if self.workbench.prompt.has_focus:
                 self.on_drop_question()
             self.workbench.prompt.focus()
-            return
-        self.background.stop_lines()
-        # On the worker, so that it comes after a commit that had begun.
-        self.background.start_after_lines(lambda: partial(self.follower.follow, self.session.state))
+        elif self.arrival.player:  # a lesson cannot go on past a line that was stopped
+            self.arrival.take_over()
+        else:
+            self.background.stop_lines()
+            # On the worker, so that it comes after a commit that had begun.
+            self.background.start_after_lines(lambda: partial(self.follower.follow, self.session.state))
 
     def on_blank_key(self, message: BlankKey) -> None:
         if not self.background.has_lines_waiting:
@@ -224,7 +228,7 @@ class ProbApp(App[str]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("play", "play_on", "take_over"):
             return bool(self.arrival.player and self.arrival.player.has_key(action))
-        if action in ("welcome", "browse"):
+        if action in ("welcome", "browse", "command_palette", "search"):
             return not self.screen.is_modal
         return True
 
@@ -269,8 +273,11 @@ class ProbApp(App[str]):
         self.theme = "light" if self.theme == "dark" else "dark"
         remember_theme(self.theme)
 
+    def action_command_palette(self) -> None:
+        self.push_screen(front_end("app.command_palette").palette(self))
+
     def action_search(self) -> None:
-        self.push_screen(CommandPalette([front_end("app.command_palette").Variables], placeholder="Find a variable"))
+        self.push_screen(front_end("app.command_palette").variable_finder(self))
 
 
 def run_app(session: Session, lines: Sequence[str], notices: Sequence[Result], welcomes: bool = False) -> str | None:

@@ -24,7 +24,7 @@ class Player:
         self._narration = Narration()
         app.workbench.mount(self._narration)
         app.workbench.action_open("console")
-        app.stepper.is_played = True
+        app.stepper.in_lesson = True
 
     def has_key(self, action: str) -> bool:
         """A pane, or a line that is being typed, keeps its keys. The prompt itself passes on Enter and Space."""
@@ -52,8 +52,6 @@ class Player:
         beats = self._lesson.beats[: beat.telling.number][-_SHOWN_BEATS:]
         workbench.transcript.replace([entry for each in beats for entry in each.entries])
         self._tell(beat.telling)
-        if not beat.reply.frame:
-            app.stepper.close()
         app.present(beat.reply._replace(entry=None))
         workbench.show_answer()
         workbench.set_focus(workbench.prompt)
@@ -67,7 +65,7 @@ class Player:
         """The session becomes the lesson so far. A walk stays open, and has its keys again."""
         app, beat = self._app, self.shown
         app.background.cancel_lines()  # a beat that is still being worked out
-        app.stepper.is_played = False
+        app.stepper.in_lesson = False
         self._tell(None)
         self._narration.remove()
         app.workbench.prompt.placeholder = ""

@@ -8,7 +8,7 @@ from contextvars import copy_context
 
 from probtui.core.base.progress import Job, Stopped, current_job
 
-Work = Callable[[Job], object]
+_Task = Callable[[Job], object]
 
 
 class Worker:
@@ -19,7 +19,7 @@ class Worker:
     """
 
     def __init__(self) -> None:
-        self._jobs: deque[tuple[Job, Work]] = deque()  # the first of them is running
+        self._jobs: deque[tuple[Job, _Task]] = deque()  # the first of them is running
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
         self._commit_lock = threading.RLock()
@@ -29,10 +29,10 @@ class Worker:
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def add(self, work: Work) -> Job:
+    def add(self, task: _Task) -> Job:
         job = Job(self._commit_lock)
         with self._lock:
-            self._jobs.append((job, work))
+            self._jobs.append((job, task))
             if not self._thread:
                 self._thread = threading.Thread(target=self._context.copy().run, args=[self._work], daemon=True)
                 self._thread.start()
@@ -56,20 +56,20 @@ class Worker:
 
     def _work(self) -> None:
         self._wait_for_commit()
-        upcoming = self._next(after_one=False)
+        upcoming = self._next(has_finished_one=False)
         while upcoming:
-            job, work = upcoming
+            job, task = upcoming
             current_job.set(job)
             with suppress(Stopped):
-                work(job)
-            upcoming = self._next(after_one=True)
+                task(job)
+            upcoming = self._next(has_finished_one=True)
 
-    def _next(self, after_one: bool) -> tuple[Job, Work] | None:
+    def _next(self, has_finished_one: bool) -> tuple[Job, _Task] | None:
         """This thread's next job. None if there is no more, or if the thread has been abandoned."""
         with self._lock:
             if self._thread is not threading.current_thread():
                 return None
-            if after_one:
+            if has_finished_one:
                 self._jobs.popleft()
             if self._jobs:
                 return self._jobs[0]

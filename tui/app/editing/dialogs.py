@@ -7,7 +7,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label
 
@@ -16,10 +15,10 @@ from probtui.core.probability.names import folded
 from probtui.sessions.views.result import Result
 from probtui.tui.app.editing.controls import Control, Controls
 from probtui.tui.app.messages import RunLine
-from probtui.tui.app.panes.view import LineView
-from probtui.tui.render.spans import Line, cleaned_width, fitted, span, wrapped
+from probtui.tui.app.panes.view import LineView, set_titles
+from probtui.tui.render.spans import Line, cleaned_width, clipped, fitted, span, wrapped
 
-_WIDEST_LABEL = 30  # cells; one long name must not push every remark out of sight
+_WIDEST_LABEL = 40  # cells; one long name must not push every remark out of sight
 _LONGEST_PREVIEW = 200  # characters of a line, which may list a thousand states
 _LISTED_ROWS = 10
 
@@ -62,7 +61,8 @@ class Dialog(ModalScreen[None]):
     def __init__(self, title: str) -> None:
         super().__init__(classes="editing")
         self.box = Vertical(classes="dialog")
-        self.box.border_title = Content(span(title).text)
+        self.heading = title
+        set_titles(self.box, title)
         self.note = Note(id="note")
         self.is_waiting = False
 
@@ -154,11 +154,24 @@ class Option(NamedTuple):
     line: str = ""  # to be typed first
     remark: str = ""
     is_available: bool = True  # if not, the remark says why
+    details: Sequence[str] = ()  # shown beneath the list while it is selected, and searched as the label is
 
 
-def _remoteness(label: str, wanted: str) -> tuple[bool, bool]:
-    """The very name comes first, and then those that begin with it."""
-    return label != wanted, not label.startswith(wanted)
+def _matching(options: Sequence[Option], typed: str) -> list[Option]:
+    """The very label comes first, then those that begin with the text, those that hold it, and then other mentions."""
+    wanted = folded(typed)
+
+    def rank(option: Option) -> tuple[bool, bool, bool]:
+        label = folded(option.label)
+        return label != wanted, not label.startswith(wanted), wanted not in label
+
+    found = [option for option in options if any(wanted in folded(text) for text in (option.label, *option.details))]
+    return sorted(found, key=rank)
+
+
+def _label_width(options: Sequence[Option]) -> int:
+    widest = max((cleaned_width(option.label) for option in options), default=0)
+    return min(widest, _WIDEST_LABEL) if any(option.remark for option in options) else widest
 
 
 class _Options(LineView, can_focus=False):
@@ -167,6 +180,9 @@ class _Options(LineView, can_focus=False):
     def __init__(self, choice: "Choice") -> None:
         super().__init__(id="options")
         self.choice = choice
+
+    def redraw(self) -> None:
+        self.choice.draw()
 
     def chosen(self, link: Hashable) -> None:
         assert isinstance(link, int)
@@ -195,9 +211,7 @@ class Choice(Dialog):
         self.place = 0
         self._list = _Options(self)
         self._list.styles.height = min(len(options), _LISTED_ROWS)
-        self._label_width = max((cleaned_width(option.label) for option in options), default=0)
-        if any(option.remark for option in options):
-            self._label_width = min(self._label_width, _WIDEST_LABEL)
+        self._label_width = _label_width(options)
 
     def compose(self) -> ComposeResult:
         with self.box:
@@ -208,19 +222,34 @@ class Choice(Dialog):
             )
 
     def on_mount(self) -> None:
-        self._draw()
+        self.draw()
 
-    def _draw(self) -> None:
+    def draw(self) -> None:
         self._top = max(min(self._top, self.place), self.place - _LISTED_ROWS + 1)
         places = range(self._top, min(self._top + _LISTED_ROWS, len(self._listed)))
-        self._list.show([self._line(place) for place in places])
-        part = f"{len(places)} of {len(self._options):,} · " if len(places) < len(self._options) else ""
-        self.box.border_subtitle = Content(
-            span(part + (f"find: {self._filter}" if self._filter else "type to find")).text
-        )
-        line = self._listed[self.place].line if self._listed and self._listed[self.place].is_available else ""
-        about = [[span(self._about, "note")]] if self._about else []
-        self.note.say(*about, *([line_preview(line)] if line else []))
+        room = self._list.size.width or self.app.size.width  # the list has no size until it is laid out
+        lines = [clipped(self._line(place), room) for place in places]
+        self._list.show(lines or [[span("  Nothing matches that.", "note")]])
+        set_titles(self.box, self.heading, self._subtitle(len(places)))
+        self.note.say(*self._paragraphs())
+
+    def _subtitle(self, shown: int) -> str:
+        parts = [f"{shown} of {len(self._options):,}"] if shown < len(self._options) else []
+        if self._filter:
+            parts.append(f"find: {self._filter}")
+        elif len(self._options) > 1:
+            parts.append("type to find")
+        return " · ".join(parts)
+
+    def _paragraphs(self) -> list[Line]:
+        """About the whole list, and then about the selected option."""
+        paragraphs = [[span(self._about, "note")]] if self._about else []
+        if self._listed:
+            option = self._listed[self.place]
+            paragraphs += [[span(text)] for text in option.details]
+            if option.line and option.is_available:
+                paragraphs.append(line_preview(option.line))
+        return paragraphs
 
     def _line(self, place: int) -> Line:
         option = self._listed[place]
@@ -233,7 +262,7 @@ class Choice(Dialog):
 
     def action_move(self, step: int) -> None:
         self.place = max(min(self.place + step, len(self._listed) - 1), 0)
-        self._draw()
+        self.draw()
 
     def on_mouse_scroll_down(self) -> None:
         self.action_move(1)
@@ -250,16 +279,15 @@ class Choice(Dialog):
             await act_at_once(self, self.OTHER_KEYS, event)
             return
         event.stop()
-        wanted = folded(self._filter)
-        found = [option for option in self._options if wanted in folded(option.label)]
-        self._listed = sorted(found, key=lambda option: _remoteness(folded(option.label), wanted))
+        self._listed = _matching(self._options, self._filter)
+        self._label_width = _label_width(self._listed)
         self.place = 0
-        self._draw()
+        self.draw()
 
     def action_choose(self) -> None:
         if not self._listed or not self.is_active:
             return
-        self._draw()
+        self.draw()
         option = self._listed[self.place]
         if not option.is_available:
             self.show_error(ProbError(f"{option.label}: {option.remark}"))

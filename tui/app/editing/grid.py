@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.content import Content
 from textual.screen import ModalScreen
 
 from probtui.core.base.errors import ProbError
@@ -24,7 +23,7 @@ from probtui.sessions.views.result import Result
 from probtui.tui.app.editing.controls import Control, Controls
 from probtui.tui.app.editing.dialogs import Note, act_at_once, error_text, line_preview
 from probtui.tui.app.messages import RunLine
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, set_titles
 from probtui.tui.render.panes import table_editor, table_notes
 from probtui.tui.render.panes.table_editor import HEADING_ROWS, Place, Window
 from probtui.tui.render.spans import Line, span
@@ -82,7 +81,6 @@ class GridScreen(ModalScreen[None]):
         self._window: Window | None = None
         self._message: Line = []  # until the next key
         self._last_line = ""
-        self._titles = ("", "")
         self._is_warned = False  # that closing would discard rows
         self._is_closing = False  # once the lines on their way are answered
         self._box = Vertical(id="grid", classes="dialog")
@@ -130,16 +128,11 @@ class GridScreen(ModalScreen[None]):
         draft = self.draft
         self._window = table_editor.window(draft, self._window, *self._sheet.size)
         self._sheet.show(table_editor.draw(draft, self._window))
-        title = span(table_title(draft.table)).text
-        subtitle = span(table_editor.part_text(draft, self._window)).text
-        if (title, subtitle) != self._titles:  # setting either repaints the whole dialog
-            self._titles = (title, subtitle)
-            self._box.border_title, self._box.border_subtitle = Content(title), Content(subtitle)
+        set_titles(self._box, table_title(draft.table), table_editor.part_text(draft, self._window))
+        typed = line_preview(self._last_line, self._note.room - len("› "))
         self._note.say(
             self._message or table_notes.on_cursor(draft),
-            line_preview(self._last_line, self._note.room - len("› "))
-            if self._last_line
-            else table_notes.how_to_type(),
+            typed if self._last_line else table_notes.how_to_type(),
             table_notes.posterior(draft.table.variable, self._overview, self._note.room),
         )
 

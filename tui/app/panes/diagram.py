@@ -18,6 +18,7 @@ _LEAVING_IN_ASCII = {"↑": "|+:v", "↓": "|+:", "←": "-=+>", "→": "-=+"}
 
 
 class DiagramView(LineView):
+    KEYS_TITLE = "In any drawing"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "move(-1)", "Previous", show=False),
         Binding("right", "move(1)", "Next", show=False),

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from probtui.core.base.words import spelled
 from probtui.core.document.values import single_value
@@ -21,7 +20,7 @@ from probtui.core.probability.observations import at_time
 from probtui.core.probability.standing import Condition, Standing
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.tui.app.messages import DropQuestion, KeepQuestion, RunLine, Suggest
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, set_titles
 from probtui.tui.render.graphs.marks import mark_of
 from probtui.tui.render.panes.evidence_line import KEEP
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span, width
@@ -38,6 +37,7 @@ _SIGN_WIDTH = len(" = ")
 class EvidencePane(LineView):
     """A link is a pair: `change`, `retract`, `add`, `keep` or `drop`, and the key of the condition that it acts on."""
 
+    KEYS_TITLE = "Evidence pane"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "cycle(1)", "Change", key_display="←→"),
         Binding("left", "cycle(-1)", "Change", show=False),
@@ -64,7 +64,7 @@ class EvidencePane(LineView):
 
     def redraw(self) -> None:
         conditions = self._conditions()
-        self.set_titles(Content(span(self._title(conditions)).text), Content(span(self._probability_text()).text))
+        set_titles(self, self._title(conditions), self._probability_text())
         room = self.room - len(_RETRACT)
         # The words are for telling kinds apart, so they come all together or not at all.
         has_other_kinds = not all(isinstance(condition, Event | Measurement) for condition in conditions)

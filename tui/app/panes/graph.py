@@ -46,7 +46,7 @@ class GraphView(DiagramView):
         Binding("right_square_bracket", "follow(False)", "Go to a child", show=False),
         Binding("full_stop", "sibling", "Another arrow", show=False),
         Binding("v", "next_view", "View", tooltip="The graph, its factor graph, or its moral graph"),
-        Binding("slash", "app.search", "Find"),
+        Binding("slash", "app.search", "Find", priority=True),  # so that the name typed next reaches the dialog
         Binding("equals_sign", "observe", "Observe", show=False),
         *(Binding(str(number), f"state({number - 1})", "Observe", show=False) for number in range(1, 10)),
     ]

@@ -20,7 +20,7 @@ class KeyBar(LineView, can_focus=False):
         """The keys of the pane in focus come first. Those that do not fit are left out whole."""
         shown: dict[str, Binding] = {}
         for active in self.screen.active_bindings.values():
-            if active.enabled and (active.binding.show or active.binding.action == "command_palette"):
+            if active.enabled and active.binding.show:
                 shown.setdefault(active.binding.action, active.binding)
         right = self._hints([shown.pop(action) for action in _ALWAYS if action in shown])
         left: Line = []

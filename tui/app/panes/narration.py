@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from textual.binding import Binding
 from textual.content import Content
-from textual.style import Style
 
 from probtui.tui.app.messages import MoveLesson, TakeOver
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, border_buttons, set_titles
 from probtui.tui.render.spans import fitted, span, wrapped
 
 _BORDER = 2  # rows
@@ -61,7 +60,7 @@ class Narration(LineView, can_focus=False):
         usual_rows = 1 if self.room >= _USUAL_LENGTH else 2  # so that the screen beneath keeps still
         self.styles.height = min(max(len(lines), usual_rows), _MOST_ROWS) + _BORDER
         title = fitted(telling.title, self.room - _TITLE_MARGIN).rstrip()
-        self.set_titles(Content(span(f"{telling.number} of {telling.total} · {title}").text), _controls(telling))
+        set_titles(self, f"{telling.number} of {telling.total} · {title}", _controls(telling))
         self.show(lines)
 
     def action_play(self, step: int) -> None:
@@ -73,13 +72,10 @@ class Narration(LineView, can_focus=False):
 
 def _controls(telling: Telling) -> Content:
     """Each is a key, and can be clicked."""
-    controls = [_control("← Back", "play(-1)")] if telling.number > 1 else []
+    controls = {"← Back": "play(-1)"} if telling.number > 1 else {}
     if telling.number < telling.total:
-        controls += [_control("→ Next", "play(1)"), _control("Esc Take over", "take_over")]
+        controls["→ Next"] = "play(1)"
+        controls["Esc Take over"] = "take_over"
     else:
-        controls.append(_control("The end. Esc goes on from here", "take_over"))
-    return Content(span(" · ").text).join(controls)
-
-
-def _control(text: str, action: str) -> Content:
-    return Content(span(text).text).stylize(Style.from_meta({"@click": action}))
+        controls["The end. Esc goes on from here"] = "take_over"
+    return border_buttons(controls, " · ")

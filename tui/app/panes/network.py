@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 
 from probtui.core.base.progress import Job
 from probtui.core.document.pictures import WHOLE_DIAGRAM
@@ -19,7 +18,7 @@ from probtui.core.probability.draws import stated_lines
 from probtui.sessions.views.overview import Overview
 from probtui.tui.app.messages import RunLine
 from probtui.tui.app.panes.graph import GraphView, line_for
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, set_titles
 from probtui.tui.app.worker import Worker
 from probtui.tui.lazy import front_end
 from probtui.tui.render import blocks
@@ -76,7 +75,6 @@ class NetworkPane(Vertical):
         self._awaited: _Frame | None = None
         self._picture = Picture([], {}, 0, shows_states=True)
         self._wants_table = False
-        self._titles = ("", "")
 
     def compose(self) -> ComposeResult:
         yield self.graph
@@ -273,13 +271,11 @@ class NetworkPane(Vertical):
         return lines if stated and table.is_wide else [*lines, *probability_table.draw(table, lit, room)]
 
     def _draw_titles(self) -> None:
-        parts = [self._view_name(), self.overview.state.notebook.title]
-        titles = (" · ".join(filter(None, parts)), " · ".join(self._remarks()))
         if self.overview.state.model.has_propositions:
-            titles = ("Facts", "")
-        if titles != self._titles:  # setting either repaints the whole pane
-            self._titles = titles
-            self.border_title, self.border_subtitle = (Content(span(text).text) for text in titles)
+            set_titles(self, "Facts")
+            return
+        parts = [self._view_name(), self.overview.state.notebook.title]
+        set_titles(self, " · ".join(filter(None, parts)), " · ".join(self._remarks()))
 
     def _view_name(self) -> str:
         live = self.graph.live

@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.style import Style
 
 from probtui.core.base.words import spelled
 from probtui.core.document.values import single_value
@@ -14,7 +13,7 @@ from probtui.core.probability.events import Is
 from probtui.sessions.views.overview import FOR_THIS_QUESTION, Overview
 from probtui.sessions.views.watched import watched
 from probtui.tui.app.messages import RunLine, Select, Suggest
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, border_buttons, set_titles
 from probtui.tui.render import grid
 from probtui.tui.render.graphs.marks import ValueLink
 from probtui.tui.render.panes.posterior_lines import PinLink, PosteriorLines
@@ -30,8 +29,8 @@ _BEGINS_A_NUMBER = frozenset("0123456789-.")
 class PosteriorPane(LineView):
     """A heading links to its variable's name, and a state to the event that observes it."""
 
+    KEYS_TITLE = "Posterior pane"
     # No letters, since those go to the prompt. The lower border shows these keys.
-    OTHER_KEYS = (Binding("slash", "", "Filter by name"),)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Observe"),
         Binding("slash", "filter", "Filter by name", show=False),
@@ -103,7 +102,7 @@ class PosteriorPane(LineView):
             self._keep_cursor_on(lines)
         else:
             self.show(list(wrapped([span(self._why_empty(), "dim")], self.room)))
-        self.set_titles(Content(span(self._title()).text), self._controls())
+        set_titles(self, self._title(), self._controls())
 
     def _keep_cursor_on(self, lines: PosteriorLines) -> None:
         """Pinning, sorting and filtering move the rows."""
@@ -147,8 +146,7 @@ class PosteriorPane(LineView):
             controls = {"esc all": "clear_filter"} if self.filter else {"/ filter": "filter"}
             controls["> most moved first" if self.by_movement else "> sort"] = "sort"
             controls["* pin"] = "pin"
-        links = [Content(label).stylize(Style.from_meta({"@click": action})) for label, action in controls.items()]
-        return Content("   ").join(links)
+        return border_buttons(controls, "   ")
 
     def _why_empty(self) -> str:
         if self.overview.problem:

@@ -3,21 +3,19 @@
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from probtui.tui.app.messages import RunLine
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, set_titles
 from probtui.tui.render.panes import start_page
-from probtui.tui.render.spans import Line, span
+from probtui.tui.render.spans import Line
 
 if TYPE_CHECKING:  # the first paint does not wait for the lists
     from probtui.sessions.assist.choices import Section
     from probtui.sessions.assist.openings import Choice
 
 # The columns and rows of the terminal that each layout needs, and the rows that it then takes with its border.
-_THREE_COLUMNS, _THREE_COLUMNS_ROWS = (180, 45), 21
+_THREE_COLUMNS, _THREE_COLUMNS_ROWS = (180, 45), 24
 _TWO_STOREYS, _TWO_STOREYS_ROWS = (110, 33), 25
 
 
@@ -59,13 +57,15 @@ class StartPane(LineView):
 
     @property
     def _choice(self) -> "Choice | None":
-        return self.sections[self._section].choices[self._place] if self.sections and self.has_focus else None
+        if not self.sections or self.screen.focused is not self:
+            return None
+        return self.sections[self._section].choices[self._place]
 
     def redraw(self) -> None:
         choice = self.cursor = self._choice
         hint = f"Enter types: {choice.line}" if choice else "Tab or a click chooses from these"
         title = f"probtui · {start_page.TAGLINE}" if self.rows == _TWO_STOREYS_ROWS else "probtui"
-        self.set_titles(Content(span(title).text), Content(span(hint).text))
+        set_titles(self, title, hint)
         self.show(self._lines())
 
     def _lines(self) -> list[Line]:
@@ -103,14 +103,11 @@ class StartPane(LineView):
     def action_turn(self, step: int) -> None:
         self._go_to(self._section + step, 0)
 
-    def on_focus(self, event: events.Focus | None = None) -> None:
-        if event:
-            event.prevent_default()
-        self.has_focus = True
+    def entered(self) -> None:
         self.redraw()
 
     def on_blur(self) -> None:
-        self.call_later(self.redraw)
+        self.redraw()
 
     def chosen(self, link: Hashable) -> None:
         if isinstance(link, int):

@@ -124,6 +124,7 @@ def _bounded(block: Block) -> Block:
 class Transcript(LineView):
     """A link is a line to run, or a step's `id(node)`, which is negative on the line that asks for more substeps."""
 
+    KEYS_TITLE = "The working"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "fold(True)", "Unfold", key_display="→"),
         Binding("left", "fold(False)", "Fold", key_display="←"),

@@ -1,6 +1,6 @@
 """The one widget behind every pane: lines of spans, drawn only when visible, with a cursor that moves among links."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from rich.segment import Segment
@@ -11,13 +11,34 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.style import Style as TextualStyle
+from textual.widget import Widget
 
 from probtui.tui.app.theme import style_of
-from probtui.tui.render.spans import Line, cells, width
+from probtui.tui.render.spans import Line, cells, span, width
 
 _LEAST_ROOM = 10  # cells; a pane has no size until it is laid out, and lines may be made before that
 _CURSOR_ROWS = 2  # kept in sight: the cursor's own, and the next
 _SCROLL_ROWS = 3  # for an arrow key that finds no further link
+
+
+def set_titles(widget: Widget, title: str, subtitle: str | Content = "") -> None:
+    """Write in the upper and lower borders. That repaints the whole widget, so it is done only for a change."""
+    upper = _as_text(title)
+    lower = _as_text(subtitle) if isinstance(subtitle, str) else subtitle
+    if (widget.border_title, widget.border_subtitle) != (upper.markup, lower.markup):
+        widget.border_title, widget.border_subtitle = upper, lower
+
+
+def border_buttons(actions: Mapping[str, str], separator: str) -> Content:
+    """Labels for a border. A click on one runs its action."""
+    buttons = [_as_text(label).stylize(TextualStyle.from_meta({"@click": action})) for label, action in actions.items()]
+    return _as_text(separator).join(buttons)
+
+
+def _as_text(text: str) -> Content:
+    """Textual would read a plain string as markup."""
+    return Content(span(text).text)
 
 
 class _Painted(NamedTuple):
@@ -26,7 +47,7 @@ class _Painted(NamedTuple):
 
 
 class _Brush(NamedTuple):
-    """What every line of one repaint shares, and is dear to look up."""
+    """What every line of one repaint shares, and is slow to look up."""
 
     base: Style
     dark: bool
@@ -35,6 +56,7 @@ class _Brush(NamedTuple):
 
 
 class LineView(ScrollView, can_focus=True):
+    KEYS_TITLE = "In any list"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", "Previous", show=False),
         Binding("down", "move(1)", "Next", show=False),
@@ -51,7 +73,6 @@ class LineView(ScrollView, can_focus=True):
         self.cursor: Hashable = None
         self._cursor_row = 0
         self._drawn_for = Size(0, 0)
-        self._titles: tuple[Content, Content] | None = None
         self._painted: dict[int, _Painted] = {}  # by the row on the screen
         self._brush = _Brush(Style(), True, False, 0)
 
@@ -81,12 +102,6 @@ class LineView(ScrollView, can_focus=True):
         changed = [y for y in range(size.height) if self._painted.get(y) != self._to_paint(y)]
         if changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
-
-    def set_titles(self, title: Content, subtitle: Content) -> None:
-        """Setting either repaints the whole pane, so that is done only when they change."""
-        if self._titles != (title, subtitle):
-            self._titles = (title, subtitle)
-            self.border_title, self.border_subtitle = title, subtitle
 
     def on_resize(self) -> None:
         if self.size != self._drawn_for:
@@ -187,12 +202,16 @@ class LineView(ScrollView, can_focus=True):
         if self.cursor is not None:
             self.chosen(self.cursor)
 
-    def on_focus(self) -> None:
+    def entered(self) -> None:
+        """The focus has come here. The cursor starts on the first link in sight, or returns to where it was."""
         if self.cursor is None:
             self._cursor_row = self.scroll_offset.y
             self.action_move(1)
         else:
             self.reveal(self._cursor_row)
+
+    def on_focus(self) -> None:
+        self.entered()
         self.refresh()
 
     def on_blur(self) -> None:

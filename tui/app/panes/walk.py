@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Hashable
 
-from textual import events
-
 from probtui.core.base.words import quoted
 from probtui.core.document.walk import View
 from probtui.tui.app.messages import RunLine
@@ -36,10 +34,8 @@ class Picture(DiagramView):
             self.show(centred(diagram.draw(frame.picture, self.room, height), self.room, height), wide=True)
             self.reveal_box(self.cursor or next(iter(frame.picture.lit), None))
 
-    def on_focus(self, event: events.Focus | None = None) -> None:
+    def entered(self) -> None:
         """Nothing is selected until the user chooses, since that types a line."""
-        if event:
-            event.prevent_default()
 
     def action_move(self, step: int) -> None:
         """Through all that can be selected, whether or not it is in sight."""
@@ -73,8 +69,8 @@ class Working(Transcript):
             self.scroll_to(y=next(rows, 0), animate=False, force=True)
 
 
-class Strip(LineView, can_focus=False):
-    """A few lines, which `draw` makes for a given room. `act` is told of a click on a link."""
+class Band(LineView, can_focus=False):
+    """A few lines across the screen, which `draw` makes for a given room. `act` is told of a click on a link."""
 
     def __init__(self, id: str, draw: Callable[[int], list[Line]], act: Callable[[Hashable], object]) -> None:
         super().__init__(id=id)

@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from probtui.core.document.walk import View
 from probtui.tui.app.panes.transcript import Entry
-from probtui.tui.app.panes.walk import Picture, Strip, Working
+from probtui.tui.app.panes.walk import Band, Picture, Working
 from probtui.tui.render import stages
 from probtui.tui.render.panes.walk_bars import PICTURE
 from probtui.tui.render.spans import Line
@@ -21,7 +21,7 @@ class WalkFrame(Container):
         super().__init__(id="frame")
         self.view: View | None = None
         self.picture = Picture(id="picture")
-        self.caption = Strip("caption", self._caption_lines, self.picture.pointed)
+        self.caption = Band("caption", self._caption_lines, self.picture.pointed)
         self.working = Working(id="working")
         self.working.border_title = "Working"
         self.tab = PICTURE

@@ -8,13 +8,12 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
 from textual.screen import ModalScreen
 
 from probtui.core.base.words import printable
 from probtui.sessions.assist.openings import Choice, Listing, listing, shortest_name
 from probtui.tui.app.messages import RunLine, Suggest, Work
-from probtui.tui.app.panes.view import LineView
+from probtui.tui.app.panes.view import LineView, set_titles
 from probtui.tui.render.spans import Line, cleaned_width, fitted, span
 
 _MOST_SHOWN = 300  # rows; another letter is quicker than scrolling through more
@@ -88,9 +87,9 @@ class FileList(LineView):
         typed = [span(self.filter, "title"), span(" ", "lit")]
         hint = "" if self.filter else " Type to filter"
         self.show([[span("› ", "handle"), *typed, span(hint, "dim")], [], *rows])
-        title = span(f"Open a file · {shortest_name(self.folder) if self.folder != Path.cwd() else self.folder}")
-        keys = span(f"{count} · Enter opens · Tab edits the line · ← up · Esc closes")
-        self.set_titles(Content(title.text), Content(keys.text))
+        folder = self.folder if self.folder == Path.cwd() else shortest_name(self.folder)
+        keys = "Enter opens · Tab edits the line · ← up · Esc closes"
+        set_titles(self, f"Open a file · {folder}", f"{count} · {keys}")
 
     def _row(self, link: Path | Choice, name_room: int) -> Line:
         pointer = span("▸ " if link == self.cursor else "  ", "handle", link)
@@ -139,10 +138,8 @@ class FileList(LineView):
         elif isinstance(self.cursor, Path):
             self._open(self.cursor)
 
-    def on_focus(self, event: events.Focus | None = None) -> None:
-        if event:
-            event.prevent_default()
-        self.has_focus = True
+    def entered(self) -> None:
+        """The cursor is already on the first name."""
 
     def action_move(self, step: int) -> None:
         if not self._listed:

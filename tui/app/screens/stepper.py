@@ -16,7 +16,7 @@ from probtui.tui.app.panes.key_bar import KeyBar
 from probtui.tui.app.panes.narration import Narration
 from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.transcript import Entry, Transcript
-from probtui.tui.app.panes.walk import GOTO, Strip, WalkPrompt
+from probtui.tui.app.panes.walk import GOTO, Band, WalkPrompt
 from probtui.tui.app.panes.walk_frame import WalkFrame
 from probtui.tui.app.playback import Playback
 from probtui.tui.app.reply import Reply
@@ -31,6 +31,7 @@ _WALKING_ACTIONS = ("type", "play", "speed", "switch", "ask", "close")
 
 class Stepper(Screen[None]):
     AUTO_FOCUS = "#picture"
+    KEYS_TITLE = "In a walk"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "type('back')", "Back", priority=True),
         Binding("right", "type('next')", "Next", priority=True),
@@ -48,14 +49,14 @@ class Stepper(Screen[None]):
 
     def __init__(self, console_prompt: Prompt) -> None:
         super().__init__()
-        self.status = Strip("status", self._status_lines, self._use_control)
+        self.status = Band("status", self._status_lines, self._use_control)
         self.frame = WalkFrame()
         self.answer = Transcript(id="answer")
         self.answer.display = False
-        self.keys = Strip("keys", self._key_lines, lambda line: self.action_type(str(line)))
+        self.keys = Band("keys", self._key_lines, lambda line: self.action_type(str(line)))
         self.prompt = WalkPrompt(console_prompt, self._moves_walk)
         self.narration = Narration()
-        self.is_played = False  # by a saved session, which then has the keys
+        self.in_lesson = False  # which then has the keys
         self._prompt_line = Horizontal(id="line")
         self._playback = Playback(self, self._advance, self.status.redraw)
         self._held: list[events.Key] | None = None  # the keys that came while a frame's own key was being answered
@@ -87,7 +88,7 @@ class Stepper(Screen[None]):
         self.keys.redraw()
         self._answered()
 
-    def tell(self, reply: Reply) -> None:
+    def show_answer(self, reply: Reply) -> None:
         """Show the answer to a line that was typed within the walk, or the error of any."""
         self._answered()
         result = reply.result
@@ -103,9 +104,9 @@ class Stepper(Screen[None]):
 
     def _answered(self) -> None:
         self._waiting = False
-        self._invite()
+        self._show_hint()
 
-    def _invite(self) -> None:
+    def _show_hint(self) -> None:
         if self._is_typing:
             hint = "working… Esc stops" if self._waiting else "Esc gives the keys back to the walk"
         else:
@@ -120,7 +121,7 @@ class Stepper(Screen[None]):
 
     def _arrange(self) -> None:
         self.frame.rearrange()
-        self._prompt_line.display = not self.is_played
+        self._prompt_line.display = not self.in_lesson
         if self.is_mounted and not (self.focused and self.focused.display):
             self._leave_prompt()
         self.status.redraw()
@@ -134,8 +135,12 @@ class Stepper(Screen[None]):
     def on_screen_resume(self) -> None:
         self._arrange()
 
+    def on_screen_suspend(self) -> None:
+        """Frames must not go by unseen, behind the help or a dialog."""
+        self._playback.pause()
+
     def on_descendant_focus(self) -> None:
-        self._invite()
+        self._show_hint()
 
     def _status_lines(self, room: int) -> list[Line]:
         if self.view is None:
@@ -145,14 +150,14 @@ class Stepper(Screen[None]):
         return [walk_bars.headline(self.view, room), controls]
 
     def _key_lines(self, room: int) -> list[Line]:
-        return walk_bars.key_lines(self.view.frame.shortcuts, room) if self.view and not self.is_played else []
+        return walk_bars.key_lines(self.view.frame.shortcuts, room) if self.view and not self.in_lesson else []
 
     # Keys and clicks
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action not in _WALKING_ACTIONS:
             return True
-        if self.is_played:
+        if self.in_lesson:
             return action == "switch"
         return not self._is_typing or action in ("switch", "close")
 
@@ -163,7 +168,7 @@ class Stepper(Screen[None]):
         if self._held is not None:  # what it means depends on the frame that is coming
             self._held.append(event)
             return True
-        if self.view is None or self.is_played or self._is_typing:
+        if self.view is None or self.in_lesson or self._is_typing:
             return False
         for shortcut in self.view.frame.shortcuts:
             if shortcut.key in (event.key, event.character):
@@ -189,7 +194,7 @@ class Stepper(Screen[None]):
     def _use_control(self, link: Hashable) -> None:
         if link in (PICTURE, WORKING):
             self._open_tab(str(link))
-        elif self.is_played:
+        elif self.in_lesson:
             return
         elif link == PLAY:
             self.action_play()
@@ -227,7 +232,7 @@ class Stepper(Screen[None]):
             self._leave_prompt()
         if message.line != self._pressed:
             self._pressed = ""
-            self._invite()
+            self._show_hint()
 
     def action_ask(self, start: str) -> None:
         self.set_focus(self.prompt)
@@ -250,7 +255,7 @@ class Stepper(Screen[None]):
     def close(self) -> None:
         self._playback.pause()
         self._leave_prompt()
-        if self.app.screen is self:
+        while self in self.app.screen_stack:  # the help may have been opened over it
             self.app.pop_screen()
 
     # Playing

@@ -6,7 +6,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
-from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Label
@@ -22,6 +21,7 @@ from probtui.tui.app.panes.prompt import Prompt
 from probtui.tui.app.panes.start import StartPane
 from probtui.tui.app.panes.tabs import TAB_KEYS, EvidenceStrip, Tabs
 from probtui.tui.app.panes.transcript import Transcript
+from probtui.tui.app.panes.view import set_titles
 from probtui.tui.history import History
 from probtui.tui.render.spans import span
 
@@ -42,6 +42,7 @@ class Console(Vertical):
 class Workbench(Screen[None]):
     AUTO_FOCUS = "#prompt"
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Narration"
+    KEYS_TITLE = "The workbench"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)", "Scroll the console", show=False),
         Binding("pagedown", "page(1)", "Scroll the console", show=False),
@@ -203,9 +204,9 @@ class Workbench(Screen[None]):
 
     def _is_just_loaded(self) -> bool:
         """A model that arrives with no more than a word in the console is itself the thing to see."""
-        is_new = not self.overview.network  # the empty pane invites a first variable
-        has_model = is_new or bool(self.overview.state.notebook.title)
-        return has_model and not self.start.display and self.transcript.latest_rows() <= _FEWEST_ROWS
+        is_empty = not self.overview.network  # after `new`, the pane invites a first variable
+        has_title = bool(self.overview.state.notebook.title)
+        return (is_empty or has_title) and not self.start.display and self.transcript.latest_rows() <= _FEWEST_ROWS
 
     def action_add_variable(self) -> None:
         self.network.action_add_variable()
@@ -226,9 +227,7 @@ class Workbench(Screen[None]):
         self.action_keep()
 
     def show_progress(self, text: str) -> None:
-        subtitle = span(f"{text} · Esc stops" if text else "").text
-        if subtitle or self.console_pane.border_subtitle:
-            self.console_pane.border_subtitle = Content(subtitle)
+        set_titles(self.console_pane, "Console", text)
 
     def action_page(self, direction: int) -> None:
         if self.console_pane.has_class("-under"):
