@@ -7,6 +7,7 @@ one batch gives that for every variable, from a pass up its plan and one back do
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,17 +15,20 @@ from probtui.core.base import limits, progress
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import Array, Number
 from probtui.core.decisions.expectations import averaged
+from probtui.core.decisions.lotteries import as_lottery
 from probtui.core.decisions.payoffs import Payoff, added
 from probtui.core.decisions.solving import Solution
 from probtui.core.decisions.stages import Requisite, Stages
 from probtui.core.inference.batch import consecutive_slices
 from probtui.core.inference.batch_worlds import WorldBatch, has_plain_numbers
 from probtui.core.inference.problem import Problem
+from probtui.core.probability.cpd import CPD
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.variable import Variable, world_count
 
 _MOST_CASES_PER_VARIABLE = 500  # a batch of more takes longer than a solution for each variable
+_MOST_UNKNOWN_WORLDS = 64  # of one payoff; so few cases cost less than the larger plan that a lottery needs
 
 # What a stage costs in integers. Their length is that of all its tables together.
 _SECONDS_PER_PRODUCT = 2e-8
@@ -35,6 +39,15 @@ _MOST_AUTO_SECONDS = 3  # more than for one query, as a stage stands for many
 
 class _NoBatchError(Exception):
     """A batch takes no parameters, closed forms or missing rows, and does not pay where very much is known."""
+
+
+class _Term(NamedTuple):
+    """A payoff to be averaged. The batch has a case for each world of its known and unknown variables."""
+
+    payoff: Payoff
+    known: Sequence[Variable]
+    unknown: Sequence[Variable]
+    tables: Sequence[CPD]  # that it adds to those of the diagram
 
 
 def earned_after_each(solution: Solution, variables: Sequence[Variable], mode: Mode) -> list[Number | None] | None:
@@ -90,19 +103,31 @@ class _Findings:
         if not all(payoff.is_float or payoff.is_rational for payoff in payoffs):
             raise _NoBatchError
         stages = self._stages
-        unknowns = [stages.unknown(self._in_diagram(payoff), stage) for payoff in payoffs]
-        requisite = stages.requisite([variable for unknown in unknowns for variable in unknown], stage)
+        mentioned = [variable for payoff in payoffs for variable in self._in_diagram(payoff)]
+        requisite = stages.requisite(stages.unknown(mentioned, stage), stage)
         if not requisite.tables:
             return list(payoffs)
 
-        groups = [(*requisite.known, *unknown) for unknown in unknowns]
+        terms = [self._term(payoff, number, requisite, stage) for number, payoff in enumerate(payoffs)]
+        with_lotteries = requisite._replace(tables=requisite.tables + [each for term in terms for each in term.tables])
+        groups = [(*term.known, *term.unknown) for term in terms]
         is_exact = all(payoff.is_rational for payoff in payoffs)
         expected = []
-        for payoff, unknown, weights in zip(payoffs, unknowns, self._weights(requisite, groups, is_exact)):
+        for (payoff, _, unknown, _), weights in zip(terms, self._weights(with_lotteries, groups, is_exact)):
             known = [each for each in dict.fromkeys((*weights.variables, *payoff.variables)) if each not in unknown]
             aligned = weights.aligned((*known, *unknown))
             expected.append(averaged(payoff, known, unknown, aligned.reshape(*aligned.shape[: len(known)], -1)))
         return expected
+
+    def _term(self, payoff: Payoff, number: int, requisite: Requisite, stage: int) -> _Term:
+        """Each unknown world would be a case of the batch. Where they are many, a lottery has fewer."""
+        unknown = self._stages.unknown(self._in_diagram(payoff), stage)
+        is_wide = world_count(unknown) > _MOST_UNKNOWN_WORLDS and self._finding not in payoff.variables
+        lottery = as_lottery(payoff, number) if is_wide else None
+        if lottery is None:
+            return _Term(payoff, requisite.known, unknown, [])
+        known = [each for each in dict.fromkeys((*requisite.known, *payoff.variables)) if each not in unknown]
+        return _Term(lottery.prizes, known, lottery.prizes.variables, [lottery.table])
 
     def _weights(self, requisite: Requisite, groups: Sequence[Sequence[Variable]], is_exact: bool) -> Iterator[Factor]:
         """For each group, in proportion to P(finding, group), or to P(group) if no finding can tell anything."""

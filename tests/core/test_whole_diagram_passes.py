@@ -16,7 +16,7 @@ from random_diagrams import (
     unaffected,
 )
 
-from probtui.core.decisions import information, policies
+from probtui.core.decisions import every_observation, information, policies
 from probtui.core.decisions.diagram import InfluenceDiagram
 from probtui.core.decisions.information import ranked_information, value_of_information
 from probtui.core.decisions.solving import Solution
@@ -86,7 +86,10 @@ def test_vpi_is_the_gain_in_the_best_of_all_policies(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_vpi_values_each_variable_as_it_is_valued_alone(seed):
+@pytest.mark.parametrize("by_lotteries", [False, True])
+def test_vpi_values_each_variable_as_it_is_valued_alone(seed, by_lotteries, monkeypatch):
+    if by_lotteries:
+        monkeypatch.setattr(every_observation, "_MOST_UNKNOWN_WORLDS", 1)
     diagram = larger_diagram(seed)
     for given in solvable(diagram):
         found = gains(diagram, given, "exact")
