@@ -68,6 +68,8 @@ class Session(History):
                 Parser(line, self.state.notebook.parameters), bool(self.reading), takes_answer, self.state.model
             )
             outcome = self._outcome(parsed, context)
+            if outcome.state and outcome.state.notebook.parameters and not (outcome.loaded or outcome.resumed):
+                letting.refuse_rival_names(self.state, outcome.state)
         except ProbError as error:
             return Result.failed(error, line)
         except Exception as error:  # a bug must not cost the user their session

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -16,13 +16,16 @@ from probtui.core.models.joint import Joint, JointPart
 from probtui.core.models.model import Model
 from probtui.core.models.noisy_or import NoisyOr
 from probtui.core.probability.cells import Index, Row, TypedCells, TypedRow
+from probtui.core.probability.continuous.events import Between
 from probtui.core.probability.continuous.laws import Law
 from probtui.core.probability.continuous.table import ContinuousTable
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.events import And, Event, Not, Or, mentioned
 from probtui.core.probability.evidence import Intervention, Jeffrey, Likelihood, Measurement, SoftEvidence
 from probtui.core.probability.factor import Factor
 from probtui.core.probability.factor_node import FactorNode
+from probtui.core.probability.observations import Observations
 from probtui.core.probability.standing import Standing
 
 
@@ -48,8 +51,29 @@ class Valuation:
     def of_evidence(self, evidence: Standing) -> Standing:
         soft = tuple(map(self._soft, evidence.soft))
         interventions = tuple(map(self._intervention, evidence.interventions))
-        valued = replace(evidence, soft=soft, interventions=interventions)
-        return evidence if (soft, interventions) == (evidence.soft, evidence.interventions) else valued
+        observed = evidence.observed
+        if any(variable.is_continuous for variable in mentioned(observed.others)):
+            observed = reduce(
+                Observations.with_event, map(self._event, observed.others), Observations(series=observed.series)
+            )
+        elif (soft, interventions) == (evidence.soft, evidence.interventions):
+            return evidence
+        return replace(evidence, observed=observed, soft=soft, interventions=interventions)
+
+    def _event(self, event: Event) -> Event:
+        """Only an interval can hold a parameter."""
+        if isinstance(event, Not):
+            return Not(self._event(event.part))
+        if isinstance(event, And | Or):
+            return type(event)(map(self._event, event.parts))
+        if not isinstance(event, Between):
+            return event
+
+        def valued(number: Number) -> Number:
+            return self._numbers([number], str(event))[0]
+
+        low, high = (None if bound is None else valued(bound) for bound in (event.low, event.high))
+        return Between(event.variables, event.form.mapped(valued), low, high, event.text, event.includes_bounds)
 
     def _intervention(self, item: Intervention) -> Intervention:
         return item if item.value is None else replace(item, value=self._numbers([item.value], str(item))[0])

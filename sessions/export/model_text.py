@@ -1,6 +1,6 @@
 """A model as the lines that would type it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from probtui.core.probability.spans import is_open
 from probtui.core.probability.stale import up_to_date
 from probtui.core.probability.variable import BOOLEAN, NOW, Variable, worlds
 from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.sized import sized_names
 from probtui.sessions.language.utility_formulas import with_formula
 from probtui.sessions.state import State
 from probtui.sessions.valued import as_typed
@@ -43,7 +44,7 @@ _MOST_LISTED_NUMBERS = 6  # more states are declared as a range, if they make on
 def model_lines(state: State) -> Iterator[str]:
     yield from parameter_lines(state)
     state = as_typed(state)
-    yield from table_lines(state.model)
+    yield from table_lines(state.model, sizes=state.notebook.sizes)
     yield from hidden_lines(state.notebook.hidden)
     yield from loss_lines(state)
     yield from factor_lines(state, state.notebook.factors)
@@ -62,29 +63,33 @@ def parameter_lines(state: State) -> Iterator[str]:
         yield f"let {name} = {_number(values[name])}" if name in values else f"param {name}"
 
 
-def table_lines(model: Model, with_formulas: bool = False) -> Iterator[str]:
-    """A formula is easier to read than its table, but a later variable can make a name in it ambiguous."""
+def table_lines(model: Model, with_formulas: bool = False, sizes: Collection[str] = ()) -> Iterator[str]:
+    """A formula is easier to read than its table, but a later variable can make a name in it ambiguous.
+
+    The tables that follow the value of one of the `sizes`, such as the n of binomial(n, p), still do once loaded.
+    """
     if isinstance(model, TemporalModel):
         yield from _declarations_in_time(model)
-        yield from _tables(model.network, with_formulas)
+        yield from _tables(model.network, with_formulas, sized_names(model.network, sizes))
     elif isinstance(model, MarkovNet):
-        yield from _markov_lines(model)
+        yield from _markov_lines(model, sized_names(model.network, sizes))
     else:
         network = network_of(model)
-        declared = (table for table in network if table.role != "utility" and not is_open(table.variable))
+        sized = sized_names(network, sizes)
+        declared = (table for table in network if table.role != "utility" and not _declares_itself(table, sized))
         yield from (_declaration(table.variable, word=_DECLARING_WORDS[table.role]) for table in declared)
-        yield from _tables(network, with_formulas)
+        yield from _tables(network, with_formulas, sized)
     if isinstance(model, Facts):
         for fact in model.facts:
             yield f"given {fact.text(_number)}"
 
 
-def _markov_lines(model: MarkovNet) -> Iterator[str]:
+def _markov_lines(model: MarkovNet, sized: Collection[str]) -> Iterator[str]:
     yield from map(_declaration, model.variables)
     yield ""
     edges = [table for table in model.network if isinstance(table, Edge)]
     yield from (" -- ".join(_safe_name(end.name) for end in edge.parents) for edge in edges)
-    yield from (_node_line(potential, model.network) for potential in model.potentials)
+    yield from (_node_line(potential, model.network, sized) for potential in model.potentials)
     if not edges and not model.potentials:  # the variables alone would be read as a Bayesian network
         yield f"potential {model.unused_name('phi')}() = 1"
 
@@ -158,10 +163,15 @@ def is_long_range(variable: Variable) -> bool:
     return first is not None and variable.states == tuple(str(first + step) for step in range(variable.size))
 
 
-def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
+def _declares_itself(table: CPD, sized: Collection[str]) -> bool:
+    """Its states are not fixed, so no `var` line may fix them."""
+    return is_open(table.variable) or (table.name in sized and table.declares)
+
+
+def _tables(network: BayesNet, with_formulas: bool, sized: Collection[str]) -> Iterator[str]:
     def order(table: CPD) -> tuple[bool, int]:
-        """Counts follow their draws. Only its table declares a variable with no last state, so parents go first."""
-        needs_order = any(map(is_open, table.family))
+        """Counts follow their draws. Where only its table declares a variable, parents go first."""
+        needs_order = any(_declares_itself(network[member.name], sized) for member in table.family)
         return isinstance(table, CountTable), network.position[table.name] if needs_order else -1
 
     for table in sorted(network, key=order):
@@ -169,8 +179,10 @@ def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
             raise ProbError(f"{table.name} has no distribution, so no line declares it", "give it one, or `delete` it")
         if is_later_draw(table, network.names.hands):
             continue
-        if _needs_formula(table, with_formulas):
+        if _needs_formula(table, with_formulas or table.name in sized):
             lines = [f"{spelled(table.name)} := {table.formula}"]
+        elif isinstance(table, FactorNode):
+            lines = [_node_line(table, network, sized)]
         else:
             lines = list(lines_of_table(table, network))
         if lines:
@@ -178,11 +190,13 @@ def _tables(network: BayesNet, with_formulas: bool) -> Iterator[str]:
             yield from lines
 
 
-def _node_line(node: FactorNode, network: BayesNet) -> str:
+def _node_line(node: FactorNode, network: BayesNet, sized: Collection[str] = ()) -> str:
     """By its formula, unless a later variable has given that another meaning."""
     head = f"{node.role} {_safe_name(node.name)}" + (f"({_names(node.parents)})" if node.parents else "")
     if node.is_blank:
         return head
+    if node.name in sized:
+        return f"{head} := {node.formula}"
     if node.formula:
         entries = (entry for term in node.terms for entry in term.values.flat if entry is not None)
         parameters = {symbol.name: symbol for entry in entries if is_formula(entry) for symbol in entry.free_symbols}

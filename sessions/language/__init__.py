@@ -5,9 +5,12 @@ from probtui.core.base.lazy import on_first_use
 __getattr__ = on_first_use(
     __name__,
     "bare_answers",
+    "carets",
     "comparisons",
     "continuous_conditions",
     "counts",
+    "linear_forms",
+    "nonlinear_events",
     "quantities",
     "running_totals",
     "wide_quantities",

@@ -21,7 +21,7 @@ from probtui.sessions.language.quantities import Quantity
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.syntax import Node
 
-_OPERATORS = {
+OPERATORS = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -39,7 +39,7 @@ def of_quantities(node: Node, resolver: QuantityResolver, text: str) -> Event:
             if wide_quantities.is_wide(left, right):
                 variables, truth = wide_quantities.compared(node.kind, left, right)
             else:
-                variables, truth = quantities.in_every_world(_OPERATORS[node.kind], left, right)
+                variables, truth = quantities.in_every_world(OPERATORS[node.kind], left, right)
         return _event_of(node, variables, truth.astype(bool), text)
 
     staged = running_totals.staged_comparison(resolver, node, compare)

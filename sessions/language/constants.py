@@ -211,8 +211,8 @@ def unknown_function(name: Node) -> ProbError:
     return name.error(f"no function is called {name.text}", hint)
 
 
-def whole(node: Node, name: str, least: int = 0) -> int:
-    value = constant(node)
+def whole(node: Node, name: str, least: int = 0, values: Mapping[str, Number] | None = None) -> int:
+    value = constant(node, values)
     if not is_rational(value) or value.denominator != 1 or value < least:
         raise node.error(f"{name} must be a whole number, at least {least}")
     return int(value)

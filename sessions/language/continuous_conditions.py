@@ -10,7 +10,7 @@ from probtui.core.probability.continuous.linear import LinearForm, added
 from probtui.core.probability.events import And, Event, Or
 from probtui.core.probability.evidence import Measurement
 from probtui.sessions.language.constants import Worked, calculate, named
-from probtui.sessions.language.linear_forms import linear_form
+from probtui.sessions.language.linear_forms import NotLinearError, linear_form
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.syntax import Node
 
@@ -22,6 +22,7 @@ _INCLUSIVE = {"<=", ">="}
 
 def measurement(node: Node, resolver: QuantityResolver) -> Measurement:
     """From `Cost=7`."""
+    resolver.refuse_unnamed_value(node)
     left, right = node.parts
     form = _difference(left, right, resolver)
     weights = {variable: weight for variable, weight in form.weights.items() if weight != 0}
@@ -139,12 +140,16 @@ def _number(resolver: QuantityResolver, node: Node) -> Number:
             return Worked.of(resolver.answered[part])
         variable = None if part.text in resolver.parameters else resolver.find_variable(part)
         if variable:
-            raise part.error(
+            raise NotLinearError(
                 f"a number is needed here, and {variable.name} is a variable",
                 "compare a sum of continuous variables with a number, and give each discrete case by itself",
+                part.span,
             )
-        return named(part, resolver.parameters)
+        term = resolver.term_in_one_word(part)
+        return calculate(term, leaf) if term else named(part, resolver.parameters)
 
+    for part in node.descendants():
+        resolver.refuse_loose_coefficient(part)
     return calculate(node, leaf).value
 
 

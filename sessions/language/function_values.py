@@ -25,6 +25,7 @@ class Values(NamedTuple):
 
     @staticmethod
     def of(resolver: Resolver, node: Node) -> "Values":
+        node = resolver.with_powers(node)
         is_parameter = resolver.is_parameter(node)
         copied = None if is_parameter else resolver.find_variable(node)
         if copied:

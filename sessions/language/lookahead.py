@@ -84,8 +84,9 @@ class Lookahead(TokenReader):
     def _at_juxtaposed_factor(self) -> bool:
         if self._context.in_statistic:
             return self.next.sign == "(" or self.at_statistic()
-        if self._context.in_event:  # 2(X + 1)
-            return self.next.sign == "(" and self.ahead(-1).kind == "number" and self.touches()
+        if self._context.in_event:  # 2(X + 1) or (X - 1)(Y - 1)
+            follows_factor = self.ahead(-1).kind == "number" or self.ahead(-1).sign == ")"
+            return self.next.sign == "(" and follows_factor and self.touches()
         if self.next.text in self._context.endings and self.ahead().sign == "=":  # an option
             return False
         if self.next.kind == "number":  # 5! 47! or 342! 365^23
@@ -96,7 +97,7 @@ class Lookahead(TokenReader):
         """Whether a name that ends the next token is that of a function being called, or is e or π."""
         if name in self._parameters:
             return False
-        if self._opens_statistic(name):
+        if self._opens_statistic(name) or (name == "P" and self.ahead().sign == "("):
             return True
         is_called = self.ahead().sign == "(" and self.touches(1)
         return (is_called and find_function(name) is not None) or name in _FACTOR_CONSTANTS
@@ -182,8 +183,10 @@ class Lookahead(TokenReader):
         if after.sign in ("+", "-"):  # 7 % -2, but 70% - 10%
             is_signed_operand = not self.touches() and not self.touches(1) and self.touches(2)
             return not is_signed_operand and (atom.kind == "number" or not self._context.in_event)
-        if after.kind == "number":  # 90% 0.7 is no remainder, and is refused
-            return atom.kind == "number" and self.touches() and not self.touches(1)
+        if atom.kind == "number" and self.touches() and not self.touches(1):  # 90% 0.7 and 10% X are no remainders
+            return True
+        if after.kind == "number":
+            return False
         is_operand = after.sign == "(" or (after.kind in ("word", "string") and not after.sign)
         return not is_operand or (not self._context.in_event and (self.touches() or after.sign != "("))
 

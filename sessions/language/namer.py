@@ -45,6 +45,20 @@ class Namer:
         """A parameter outranks a variable that matches only in another case."""
         return node.kind == "name" and node.text in self.parameters and not self.names.has_variable(node.text)
 
+    def refuse_unnamed_value(self, node: Node) -> None:
+        """In the books' `X <= x` the small letter is a value. To read it as X again would compare X with itself."""
+        typed = {part.text: part for part in node.descendants() if part.kind == "name"}
+        for text, part in typed.items():
+            name = text.capitalize()
+            if name == text or name not in typed or text in self.parameters or self.names.find_states(text):
+                continue
+            variable = self.find_variable(part)
+            if variable and variable.name == name and variable.truth is None:
+                hint = f"put one in its place; P({name}) alone covers them all"
+                if variable.is_continuous or is_open(variable) or quantities.is_numeric(variable):
+                    hint = f"put a number in its place, or `let {text} = 1`; P({name}) alone covers them all"
+                raise part.error(f"{text} stands for a value of {name}, and has none", hint)
+
     def _spelling(self, node: Node) -> str:
         """The name as the model would have it."""
         if node.kind == "index":

@@ -47,6 +47,8 @@ class Parser(Grammar):
         node = self.label("a parameter's name", stops=(",", "="))
         if not node.text.isidentifier() or keyword.iskeyword(node.text):
             hint = "use one word of letters and digits, such as p or theta"
+            if node.text == "lambda":
+                hint = "Python reserves that word, so that formulas could not be read back: use λ or lam"
             raise node.error(f"{node.text} cannot name a parameter", hint)
         return node
 

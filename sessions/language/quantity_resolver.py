@@ -6,9 +6,10 @@ from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from probtui.core.base.function_table import BY_NAME, CONSTANTS
+from probtui.core.base.function_table import BY_NAME, CONSTANTS, find_function
 from probtui.core.base.numbers import Number
 from probtui.core.base.words import lowered
+from probtui.core.probability.conditional import Term
 from probtui.core.probability.cpd import check_size
 from probtui.core.probability.events import Event, truth_table
 from probtui.core.probability.spans import has_wide_state
@@ -28,6 +29,10 @@ class QuantityResolver(Namer, ABC):
     @abstractmethod
     def event(self, node: Node) -> Event:
         """Events compare quantities, and count as quantities in their turn."""
+
+    @abstractmethod
+    def term(self, node: Node) -> Term:
+        """An event, or a bare variable."""
 
     @cached_property
     def answered(self) -> dict[Node, Number]:
@@ -88,20 +93,36 @@ class QuantityResolver(Namer, ABC):
             return self._function(node) if node.kind == "call" else self._arithmetic(node)
 
     def term_in_one_word(self, node: Node) -> Node | None:
-        """The arithmetic of `2X`, `2X[t]` or `X²`, where that is no name in the model."""
+        """The arithmetic of `2X`, `2X[t]`, `X²`, `XY` or `k(X + 1)`, where that is no name in the model."""
         if node.kind == "index":
             return self._multiple_in_time(node)
+        if node.kind == "call":
+            return self._multiple_of_bracket(node)
         found = re.fullmatch(SIDE_BY_SIDE, node.text) if node.kind == "name" and " " not in node.text else None
-        if not found or found["names"] == node.text or self.find_variable(node) or self.names.find_states(node.text):
+        if not found or self.find_variable(node) or self.names.find_states(node.text) or self.is_parameter(node):
             return None
-        term = node._replace(text=found["names"])
-        if not self.names.has_variable(term.text):
+        names = [found["names"]] if self._is_operand(found["names"]) else list(found["names"])
+        is_product = found["numeral"] or any(map(self.names.has_variable, names))
+        if not names or not is_product or not all(map(self._is_operand, names)):
             return None
+        factors = [node._replace(text=name) for name in names]
         if found["exponent"]:
-            term = Node("power", "", node.span, (term, Node("number", lowered(found["exponent"]), node.span)))
+            exponent = Node("number", lowered(found["exponent"]), node.span)
+            factors[-1] = Node("power", "", node.span, (factors[-1], exponent))
         if found["numeral"]:
-            term = Node("product", "", node.span, (Node("number", found["numeral"], node.span), term))
-        return term
+            factors.insert(0, Node("number", found["numeral"], node.span))
+        return Node("product", "", node.span, tuple(factors)) if len(factors) > 1 else factors[0]
+
+    def _is_operand(self, name: str) -> bool:
+        """Side by side, each name has to be spelled exactly."""
+        return name in self.parameters or self.names.has_variable(name)
+
+    def _multiple_of_bracket(self, node: Node) -> Node | None:
+        head, *arguments = node.parts
+        is_function = find_function(head.text) or head.text.lower() in _FOLDS
+        if is_function or [argument.kind for argument in arguments] != ["sum"]:
+            return None
+        return node._replace(kind="product") if self._is_operand(head.text) or self.term_in_one_word(head) else None
 
     def _multiple_in_time(self, node: Node) -> Node | None:
         name, *times = node.parts
@@ -115,6 +136,8 @@ class QuantityResolver(Namer, ABC):
 
     def refuse_loose_coefficient(self, operation: Node) -> None:
         """`1/2X` and `2X^2` are each read in two ways. An operand in brackets reaches neither end of the operation."""
+        if operation.kind not in ("power", "factorial", "/", "//", "mod"):
+            return
         for part in operation.parts:
             term = self.term_in_one_word(part)
             if term and term.kind == "product" and not set(part.span).isdisjoint(operation.span):
@@ -132,8 +155,7 @@ class QuantityResolver(Namer, ABC):
     def _arithmetic(self, node: Node) -> "quantities.Quantity":
         first, *rest = node.parts
         for operation in (node, *rest):
-            if operation.kind in ("power", "factorial", "/", "//", "mod"):
-                self.refuse_loose_coefficient(operation)
+            self.refuse_loose_coefficient(operation)
         result = self.quantity(first)
         if node.kind == "-":
             return result.negative()

@@ -27,11 +27,11 @@ from probtui.core.probability.random_variables import (
 )
 from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.variable import Variable
+from probtui.sessions.language.carets import with_powers
 from probtui.sessions.language.constants import WHOLE_DIVISIONS, called_function, constant, is_constant, whole
 from probtui.sessions.language.counts import spelled_out
 from probtui.sessions.language.quantities import state_values
-from probtui.sessions.language.resolver import Resolver
-from probtui.sessions.language.respelling import parsed_event
+from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.spellings import SIDE_BY_SIDE
 from probtui.sessions.language.statistic_names import is_statistic
 from probtui.sessions.language.syntax import LOGICAL, Node, is_sequence
@@ -43,9 +43,9 @@ _NAMED_STATES = 3  # in the refusal of states that are no numbers
 class RandomVariableReader:
     def __init__(
         self,
-        resolver: Resolver,
+        resolver: QuantityResolver,
         question: Callable[[Node], RandomVariable],
-        formulas: Mapping[str, str] = {},
+        formulas: Mapping[str, Node] = {},
         defined: Callable[[Variable], RandomVariable | None] = lambda variable: None,
     ) -> None:
         """`question` gives the meaning of an E[…] or a P(…) within the expression."""
@@ -60,6 +60,9 @@ class RandomVariableReader:
         return State(variable) if variable else self.number(node)
 
     def number(self, node: Node) -> RandomVariable:
+        node = with_powers(node, self._resolver)
+        if node.kind in ("sum", "product", "power", "call"):
+            self._resolver.refuse_unnamed_value(node)
         with node.blamed():
             part = self._named(node) or self._composed(node)
             return part if part.variables else Constant(_text(node), part.at({}))
@@ -72,7 +75,7 @@ class RandomVariableReader:
         if node.kind == "name" and node.text in CONSTANTS and not self._resolver.any_variable(node):
             return Constant(node.text, CONSTANTS[node.text]())
         if variable and has_wide_state(variable) and variable.name in self._formulas:
-            defined = Sum([self.number(parsed_event(self._formulas[variable.name]))], spelled(variable.name))
+            defined = Sum([self.number(self._formulas[variable.name])], spelled(variable.name))
             defined.is_loose = False
             return defined
         if variable:
@@ -101,6 +104,7 @@ class RandomVariableReader:
             case "power":
                 return self._power(node)
             case "factorial":
+                self._resolver.refuse_loose_coefficient(node)
                 return self._applied(node, BY_NAME["factorial"].of, node.parts)
         factors = self._side_by_side(node)
         if factors:

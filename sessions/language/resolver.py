@@ -10,7 +10,14 @@ from probtui.core.probability.events import And, Event, Is, Not, Or, negated
 from probtui.core.probability.spans import is_open
 from probtui.core.probability.urn import Tally
 from probtui.core.probability.variable import UTILITY, Variable
-from probtui.sessions.language import comparisons, continuous_conditions, quantities
+from probtui.sessions.language import (
+    carets,
+    comparisons,
+    continuous_conditions,
+    linear_forms,
+    nonlinear_events,
+    quantities,
+)
 from probtui.sessions.language.constants import is_constant, items, whole
 from probtui.sessions.language.quantity_resolver import QuantityResolver
 from probtui.sessions.language.spellings import complemented
@@ -32,10 +39,18 @@ class Resolver(QuantityResolver):
     def conjuncts(self, nodes: Iterable[Node]) -> Iterator[Node]:
         """A list in which `and` is just another comma."""
         for node in nodes:
+            if not all(map(self._is_name, node.parts)):  # X^Y alone lists two variables
+                node = self.with_powers(node)
             if node.kind == "and" and not self._is_interval(node):
                 yield from self.conjuncts(self._with_complements(node.parts))
             else:
                 yield node
+
+    def with_powers(self, node: Node) -> Node:
+        return carets.with_powers(node, self) if node.kind == "and" and "^" in node.text else node
+
+    def _is_name(self, node: Node) -> bool:
+        return node.kind in ("name", "string", "index") and not self.is_parameter(node)
 
     def terms(self, nodes: Iterable[Node]) -> tuple[Term, ...]:
         return tuple(dict.fromkeys(map(self.term, self.conjuncts(nodes))))
@@ -56,8 +71,11 @@ class Resolver(QuantityResolver):
         return Is.state(term, term.truth)
 
     def term(self, node: Node) -> Term:
+        node = self.with_powers(node)
+        if node.kind in COMPARISONS:
+            self.refuse_unnamed_value(node)
         if self._is_interval(node):
-            return continuous_conditions.interval(node, self)
+            return self._of_continuous(node)
         if node.kind == "and":
             events = [self.event(part) for part in self._with_complements(node.parts)]
             return And(events) if len(events) > 1 else events[0]
@@ -79,8 +97,16 @@ class Resolver(QuantityResolver):
             return False
         return node.kind != "and" or continuous_conditions.is_chain(node, self)
 
+    def _of_continuous(self, node: Node) -> Event:
+        try:
+            return continuous_conditions.interval(node, self)
+        except linear_forms.NotLinearError:
+            if node.kind == "in":
+                raise
+            return And(map(self.event, node.parts)) if node.kind == "and" else nonlinear_events.inequality(node, self)
+
     def _marked(self, node: Node) -> Event:
-        """An event that is no name as it stands: `+b`, `-b` or `B'`."""
+        """An event that is no name as it stands: `+b`, `-b`, `B'`, or `AB` for both."""
         if node.kind == "+":
             return self.event(node.parts[0])
         if node.kind == "-":
@@ -88,8 +114,11 @@ class Resolver(QuantityResolver):
         base = complemented(node.text) if node.kind == "name" else None
         if base:
             return negated(self.event(node._replace(text=base)))
+        term = self.term_in_one_word(node)
+        if term and all(each and each.truth is not None for each in map(self.find_variable, term.parts)):
+            return And(map(self.event, term.parts))
         is_arithmetic = node.kind in ("sum", "product", "call", "power", "factorial")
-        if (is_arithmetic and self._mentions_variable(node)) or self.term_in_one_word(node):
+        if (is_arithmetic and self._mentions_variable(node)) or term:
             raise BareQuantityError(node, self._unused_name())
         self._refuse_without_model_or_time(node)
         known = [name for each in self.names if each.states != UTILITY for name in (*each.states, each.name)]
@@ -165,12 +194,21 @@ class Resolver(QuantityResolver):
             if node.kind == "=":
                 return Is(variable, (), f"{spelled(variable.name)}={right.text}")
             return Is(variable, range(variable.size), f"{spelled(variable.name)} != {right.text}")
+        if self._is_own_event(variable, right):
+            return self.event(right) if node.kind == "=" else negated(self.event(right))
         other = None if right.text in variable.states or self.is_parameter(right) else self.find_variable(right)
-        is_exact = other is not None and other.name == self._spelling(right)
+        is_exact = other is not None and other != variable and other.name == self._spelling(right)
         if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
             event = Is.state(variable, self.state(variable, right))
             return event if node.kind == "=" else Not(event)
         return comparisons.of_variables(node, variable, other) if other else None
+
+    def _is_own_event(self, variable: Variable, node: Node) -> bool:
+        """The books' `A = a`, `B = +b` and `B = -b` say whether the variable is true."""
+        if variable.truth is None or self._find_state(variable, node) is not None:
+            return False
+        name = node.parts[0] if node.kind in ("+", "-") else node
+        return name.text.islower() and self.any_variable(name) == variable
 
     def _sequence(self, node: Node) -> Event:
         events = []
@@ -210,10 +248,16 @@ def sequence_times(head: Node, count: int) -> range:
 
 def _carried_on(alternatives: Sequence[Node]) -> Iterator[Node]:
     """In `Red=6 or 5`, the 5 is Red's too."""
-    subject = None
+    comparison = None
     for node in alternatives:
-        if subject and is_constant(node):
-            yield Node("=", f"{subject.text}={node.text}", node.span, (subject, node))
-        else:
-            subject = node.parts[0] if node.kind == "=" else None
+        if not comparison or not is_constant(node):
+            comparison = node if node.kind in ("=", "!=") else None
             yield node
+            continue
+        subject, first = comparison.parts
+        if comparison.kind == "!=":
+            raise node.error(
+                f"{subject.text} could be said to be {node.text}, or not to be",
+                f"write {subject.text} not in {{{first.text}, {node.text}}}, or {subject.text}={node.text}",
+            )
+        yield Node("=", f"{subject.text}={node.text}", node.span, (subject, node))

@@ -24,7 +24,8 @@ def parsed_event(text: str) -> Node:
 
 def respelled(text: str, resolver: Resolver, change: Restatement) -> str:
     """`resolver` has the old names. The result may mean something else, so the caller has to check it."""
-    for (start, end), name in sorted(_replacements(parsed_event(text), resolver, change), reverse=True):
+    replacements = set(_replacements(parsed_event(text), resolver, change))  # the X of `0 < X < 4` comes twice
+    for (start, end), name in sorted(replacements, reverse=True):
         text = text[:start] + name + text[end:]
     return text
 
@@ -47,11 +48,25 @@ def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterat
                 yield from _state(value, subject, change)
             else:
                 yield from _replacements(value, resolver, change)
+    elif node.kind != "call" and (term := resolver.term_in_one_word(node)):
+        variables = filter(None, map(resolver.find_variable, term.descendants()))
+        if any(change.name(variable.name) != variable.name for variable in variables):
+            yield node.span, _with_signs(term, resolver, change)
     elif node.kind in ("name", "string", "index") or resolver.find_variable(node):
         yield from _name(node, resolver, change)
     else:
-        for part in node.parts[1:] if node.kind == "call" else node.parts:
+        for part in node.parts[1:] if node.kind == "call" and not resolver.term_in_one_word(node) else node.parts:
             yield from _replacements(part, resolver, change)
+
+
+def _with_signs(term: Node, resolver: Resolver, change: Restatement) -> str:
+    """`2XY` as `2*X*Y`, since the new name may be more than a letter."""
+    if term.kind in ("product", "power"):
+        sign = "*" if term.kind == "product" else "**"
+        return sign.join(_with_signs(part, resolver, change) for part in term.parts)
+    if term.kind == "number" or resolver.is_parameter(term):
+        return term.text
+    return spelled(change.name(resolver.variable(term).name))
 
 
 def _name(node: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from probtui.core.base.numbers import NUMERAL
-from probtui.core.base.words import KEYWORDS, letter_pattern, word_pattern
+from probtui.core.base.words import KEYWORDS, SUPERSCRIPT_DIGITS, letter_pattern, word_pattern
 
 # One character for one, so that places in the plain line are places in the typed one.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -31,6 +31,7 @@ _SYNONYMS = {
     }.items()
     for spelling in spellings.split()
 }
+_MOST_FACTORS = 3  # a longer word is taken for a name
 
 
 class Token(NamedTuple):
@@ -91,3 +92,10 @@ def _read_braces_as_brackets(tokens: list[Token]) -> None:
             tokens[place] = token._replace(sign="(" if follows_p else "{")
         elif token.sign == "}" and closers:
             tokens[place] = token._replace(sign=closers.pop())
+
+
+def words_in(line: str) -> set[str]:
+    """The n of `2n` is one, and so is that of `nX`, but not that of `ln` or `Bin`."""
+    words = {token.text.lstrip("0123456789") for token in tokenize(line) if token.kind == "word"}
+    short = (word for word in (each.rstrip(SUPERSCRIPT_DIGITS) for each in words) if len(word) <= _MOST_FACTORS)
+    return words.union(*(word for word in short if not word.islower() and not re.fullmatch("[A-Z][a-z]{2}", word)))

@@ -99,7 +99,7 @@ def test_a_series_that_is_not_understood_is_refused(walk, tmp_path, text, cause)
         ("P(X=1)", "density but no probability"),
         ("P(X | Y != 1)", "density but no probability"),
         ("P(X | Y in {1, 2})", "density but no probability"),
-        ("P(X * Y > 0)", "not linear"),
+        ("P(X * Y in 0..1)", "not linear"),
         ("P(X | X + Y = 1)", "gives one variable its value"),
         ("P(X | Y=1, Y=2)", "cannot hold together"),
         ("P(X | Y likelihood <1>)", "is continuous"),

@@ -34,6 +34,7 @@ from probtui.core.base.numbers import (
 _FORMULA_DIGITS = 100  # what a formula counts for, in the size of its power
 _FAR_PAST_LIMITS = 10**100  # a size is cut off here, so that it can be written in the refusal
 _WORKING_DIGITS = 40  # so that an exponent of many digits still leaves the result a float's worth
+_PLAIN_BASE, _PLAIN_EXPONENT = 1e20, 10  # within these a power is well within floats, which are far quicker
 
 
 def power(base: Number, exponent: Number) -> Number:
@@ -95,6 +96,8 @@ def _whole_root(number: int, degree: int) -> int | None:
 def _approximate_power(base: Real, exponent: Real) -> Number:
     if base == 0:
         return 1.0 if exponent == 0 else 0.0
+    if isinstance(base, float) and size_of(exponent) <= _PLAIN_EXPONENT and 1 / _PLAIN_BASE < abs(base) < _PLAIN_BASE:
+        return math.pow(base, exponent)
     with localcontext(WIDE_RANGE, prec=_WORKING_DIGITS):
         wide_base, wide_exponent = Decimal(approximate(base)), Decimal(approximate(exponent))
         limits.EXPONENT.check(_as_size(wide_exponent * abs(wide_base).log10()))

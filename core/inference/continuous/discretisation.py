@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, as_real, board_text, difference, is_formula, is_infinite, quotient
+from probtui.core.inference.continuous.solution import OnlyEstimableError
 from probtui.core.probability.continuous.events import Between
 from probtui.core.probability.continuous.intervals import Span
 from probtui.core.probability.continuous.linear import LinearForm
@@ -93,6 +94,8 @@ def intervals_in(events: Iterable[Event]) -> Iterator[Between]:
             yield from intervals_in(event.parts)
         elif isinstance(event, Not):
             yield from intervals_in([event.part])
+        elif any(variable.is_continuous for variable in event.variables):
+            raise OnlyEstimableError(f"{event} is no interval on a weighted sum")
 
 
 class Discretisations:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from probtui.core.base.errors import ProbError, TooLargeError
+from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula, is_infinite
 from probtui.core.base.words import listed
 from probtui.core.document.answers import said
 from probtui.core.models.valuing import values_text
+from probtui.core.probability.names import folded
 from probtui.sessions.commands.asking.calculating import single
 from probtui.sessions.commands.command import Outcome, Runnable
 from probtui.sessions.commands.context import CommandContext
@@ -18,10 +19,10 @@ from probtui.sessions.commands.editing.sized_tables import (
     tables_naming,
     typed_with,
     with_sizes,
-    words_in,
 )
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node, Setting
+from probtui.sessions.language.tokens import words_in
 from probtui.sessions.state import State
 from probtui.sessions.valued import as_typed, is_settled, with_values
 
@@ -51,10 +52,13 @@ class Let(NamedTuple):
 
 
 def _with_settings(context: CommandContext, settings: Sequence[Setting]) -> State:
+    """In order, so that `n = 10, p = 1/n` takes the new n."""
     values = dict(context.state.notebook.values)
-    for name, node in settings:
+    for place, (name, node) in enumerate(settings):
         if node.kind != "?":
-            values[name.text] = _value(context, node)
+            is_dependent = any(earlier.name.text in words_in(node.text) for earlier in settings[:place])
+            so_far = context.supposing(revalued(context, context.state, dict(values))) if is_dependent else context
+            values[name.text] = _value(so_far, node)
         elif name.text in context.state.notebook.parameters:
             values.pop(name.text, None)
         else:
@@ -62,6 +66,23 @@ def _with_settings(context: CommandContext, settings: Sequence[Setting]) -> Stat
     whole = Node("list", "", (settings[0].name.span[0], settings[-1].value.span[1]))
     with whole.blamed():
         return revalued(context, context.state, values)
+
+
+def refuse_rival_names(before: State, after: State) -> None:
+    """Formulas are read again as they were typed, so no name in one may come to mean something else."""
+    names, parameters = after.model.names, after.notebook.parameters
+    for name in parameters:
+        if any(each.name == name and each.truth is None for each in names.find_variables(name)):
+            raise ProbError(f"{name} would be both a variable and a parameter", "give one of them another name")
+        if name in before.notebook.parameters:
+            continue
+        for table in tables_naming(before, [name]):
+            for parent in table.parents:
+                if folded(parent.name) == folded(name) and parent.truth is None:
+                    raise ProbError(
+                        f"{name} means {parent.name} in the formula of {table.name}",
+                        f"choose another name, or first type that formula again with {parent.name}",
+                    )
 
 
 def _value(context: CommandContext, node: Node) -> Number:
@@ -120,11 +141,11 @@ def _edit(request: Runnable, context: CommandContext, before: State, kept: Mappi
 def _edit_with_values(
     request: Runnable, context: CommandContext, before: State, named: Mapping[str, Number], line: str
 ) -> Outcome:
-    """Whole numbers are put in. The other parameters stay symbols, unless their formulas would be too long."""
+    """Whole numbers are put in. The other parameters stay symbols, unless the line cannot do with symbols."""
     whole = {name: value for name, value in named.items() if is_whole(value)}
     try:
         return _building_in(_edit(request, context, before, whole), before, whole, line)
-    except TooLargeError:
+    except ProbError:
         return _building_in(_edit(request, context, before, named), before, named, line)
 
 

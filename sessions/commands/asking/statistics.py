@@ -18,6 +18,7 @@ from probtui.sessions.commands.asking import continuous
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.using import Using
 from probtui.sessions.language.random_variables import RandomVariableReader
+from probtui.sessions.language.respelling import parsed_event
 from probtui.sessions.language.statistic_names import STATISTICS
 from probtui.sessions.language.syntax import Node
 
@@ -64,10 +65,13 @@ def read(context: CommandContext, node: Node, question: Callable[[Node], RandomV
     if name == "density":
         raise node.error("a density is no statistic of a random variable")
     tables = context.network if context.state.model.names.has_open else ()
-    formulas = {table.name: table.formula for table in tables if table.formula}
+    given = context.conditions.given(conditions.parts, bare=True)
+    cut = {setting.variable for setting in given.under(context.state.evidence).interventions}
+    formulas = {
+        table.name: parsed_event(table.formula) for table in tables if table.formula and table.variable not in cut
+    }
     utility = partial(utility_as_random_variable, context.state.model)
     reader = RandomVariableReader(context.resolver, question, formulas, utility)
-    given = context.conditions.given(conditions.parts, bare=True)
     if name in ARGUMENT_COUNTS:
         statistic = Statistic(name, [[reader.number(part)] for part in _arguments(node, name, sides)])
         given = given.as_propositions() if context.state.model.has_propositions else given

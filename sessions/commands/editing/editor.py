@@ -103,7 +103,10 @@ class Editor:
         affected = self.tables_with(variable.name)
         for table in affected:
             *parents, child = (variable if member == old else member for member in table.family)
-            self.put(table.blank(child, parents))
+            blank = table.blank(child, parents)
+            if table.declares and table.variable != old:  # its next distribution still gives it its states
+                blank.declares = True
+            self.put(blank)
         if emptied := [table.name for table in affected if not table.is_blank]:
             self.notes.append(
                 f"The numbers of {listed(emptied)} no longer fit, and were erased; `undo` brings them back."

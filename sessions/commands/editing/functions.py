@@ -37,7 +37,7 @@ class Function(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         editor, name = Editor(context.state, [self.name, self.expression]), self.name
         if editor.resolver.continuous_variables(self.expression):
-            return editor.outcome(*define_function(editor, name, self.expression))
+            return editor.outcome(*define_function(editor, name, editor.resolver.with_powers(self.expression)))
         with self.expression.blamed():
             compact = self._compact_table(editor)
             if compact:

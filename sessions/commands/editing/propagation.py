@@ -46,7 +46,8 @@ class Respeller:
         with suppress(ProbError):
             if isinstance(table, CountTable):  # it has renamed its counts itself, and is too large to compare
                 return respelled(table.formula, self._old, self.change)
-            has_parameter = any(map(self._old.is_parameter, parsed_event(text).descendants()))
+            terms = (self._old.term_in_one_word(node) or node for node in parsed_event(text).descendants())
+            has_parameter = any(self._old.is_parameter(part) for term in terms for part in term.descendants())
             text = respelled(text, self._old, self.change)
             if isinstance(table, RunningSum) or has_parameter:  # it cannot be worked out again here
                 return text if self._changes_no_value() else ""

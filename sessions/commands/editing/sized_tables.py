@@ -1,7 +1,6 @@
 """Tables whose states depend on a parameter's value, as those of binomial(n, p) do, follow a new value."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from string import digits
+from collections.abc import Collection, Iterable, Mapping
 
 from probtui.core.base.errors import ProbError, TooLargeError
 from probtui.core.base.numbers import Number, is_rational
@@ -9,25 +8,29 @@ from probtui.core.base.words import spelled
 from probtui.core.models.bayes_net import NetworkModel
 from probtui.core.probability.cpd import CPD
 from probtui.core.probability.distributions.table import NamedTable
+from probtui.core.probability.events import Event
+from probtui.core.probability.evidence import Intervention
+from probtui.core.probability.standing import Standing
+from probtui.sessions.commands.command import Runnable
 from probtui.sessions.commands.context import CommandContext
 from probtui.sessions.commands.editing.functions import Function
+from probtui.sessions.commands.editing.potentials import DeclarePotential
 from probtui.sessions.commands.editing.tables import Define
+from probtui.sessions.commands.editing.utilities import DeclareUtility
+from probtui.sessions.language.conditions import ConditionReader
 from probtui.sessions.language.parser import Parser
-from probtui.sessions.language.tokens import tokenize
+from probtui.sessions.language.resolver import Resolver
+from probtui.sessions.language.respelling import parsed_event
+from probtui.sessions.language.sized import defining_lines, holds_parameter, sized_names
 from probtui.sessions.state import State
 from probtui.sessions.valued import as_typed, with_values
-
-
-def words_in(line: str) -> set[str]:
-    """The n of `2n` is one."""
-    return {token.text.lstrip(digits) for token in tokenize(line) if token.kind == "word"}
 
 
 def tables_naming(state: State, names: Collection[str]) -> list[CPD]:
     """Those whose distribution or formula holds one of these parameters."""
     if not isinstance(state.model, NetworkModel):
         return []
-    return [table for table in state.model.network if any(_holds(line, names) for line in _lines(table))]
+    return [table for table in state.model.network if holds_parameter(table, names)]
 
 
 def is_whole(value: Number) -> bool:
@@ -67,40 +70,54 @@ def freed(context: CommandContext, state: State, name: str) -> State:
 
 
 def _stated_again(context: CommandContext, state: State, names: Collection[str]) -> State:
-    """The lines that hold these parameters are run again, and then the formulas that read what they define."""
+    """The lines that hold these parameters are run again, and then the rules that read what they define."""
     if not isinstance(state.model, NetworkModel):
         return state
-    network, stale = state.model.network, {table.name for table in tables_naming(state, names)}
-    for table in sorted(network, key=lambda table: network.position[table.name]):
-        if table.formula and any(parent.name in stale for parent in table.parents):
-            stale.add(table.name)
-        if table.name in stale:
-            _refuse_losing_rows(table)
-            for line in _lines(table):
-                state = _after_line(context.supposing(state), line, is_formula=bool(table.formula))
-    return state
+    before, network = state, state.model.network
+    for table in (network[name] for name in sized_names(network, names)):
+        _refuse_losing_rows(table)
+        for line in defining_lines(table):
+            state = _after_line(context.supposing(state), line, table)
+    resolver, scenarios = Resolver(state.model.names), state.notebook.scenarios
+    evidence = _restored(before.evidence, state.evidence, resolver, "`retract` it first")
+    scenarios = {
+        name: _restored(old, scenarios[name], resolver, f"`scenario drop {spelled(name)}` first")
+        for name, old in before.notebook.scenarios.items()
+    }
+    return state._replace(evidence=evidence, notebook=state.notebook._replace(scenarios=scenarios))
 
 
-def _after_line(context: CommandContext, line: str, is_formula: bool) -> State:
+def _restored(old: Standing, new: Standing, resolver: Resolver, hint: str) -> Standing:
+    """A variable that starts afresh loses its evidence, which a new value of a parameter must not bring about."""
+    if len(new) >= len(old):
+        return new
+    kept = set(map(str, new))
+    for condition in (each for each in old if str(each) not in kept):
+        refusal = ProbError(f"with that value the states change, and {condition} could not stand", hint)
+        if not isinstance(condition, Event | Intervention):
+            raise refusal
+        try:
+            new = new.updated(ConditionReader(resolver).conditions([parsed_event(str(condition))]))
+        except ProbError:
+            raise refusal from None
+    return new
+
+
+def _after_line(context: CommandContext, line: str, table: CPD) -> State:
     parser = Parser(line, context.state.notebook.parameters)
-    request = Function.parse(parser) if is_formula else Define.parse(parser)
     try:
-        return request.run(context).state or context.state
+        return _request(parser, table).run(context).state or context.state
     except ProbError as error:
         error.message, error.span = f"in {line}: {error.message}", None  # its place is in a line that was not typed
         raise
 
 
-def _lines(table: CPD) -> Iterator[str]:
-    if table.formula:
-        yield f"{spelled(table.name)} := {table.formula}"
-    elif isinstance(table, NamedTable):
-        for statement in table.statements():
-            yield statement.line(table.variable, table.parents, is_short=False)
-
-
-def _holds(line: str, names: Collection[str]) -> bool:
-    return not words_in(line).isdisjoint(names)
+def _request(parser: Parser, table: CPD) -> Runnable:
+    if table.role == "utility":
+        return DeclareUtility.parse(parser)
+    if table.role == "potential":
+        return DeclarePotential.parse(parser)
+    return Function.parse(parser) if table.formula else Define.parse(parser)
 
 
 def _refuse_losing_rows(table: CPD) -> None:

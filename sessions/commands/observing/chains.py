@@ -65,7 +65,7 @@ class _ByTime(NamedTuple):
         timeline = _timeline(context, self.evidence)
         if self.ahead and span and span.stop is not None:
             raise self.ahead.error(f"{self.subject.text} already gives the time", "drop ahead=, or the index")
-        times = self._usual_times(timeline, is_prediction)
+        times = self._usual_times(context, timeline, is_prediction)
         if not span:
             return _Times(timeline, name, times, "")
         if is_prediction and span.start <= timeline.last_evidence:
@@ -76,12 +76,12 @@ class _ByTime(NamedTuple):
         stop = span.stop or max(times.stop, span.start + 1)
         return _Times(timeline, name, range(span.start, stop), self.subject.text)
 
-    def _usual_times(self, timeline: Timeline, is_prediction: bool) -> range:
+    def _usual_times(self, context: CommandContext, timeline: Timeline, is_prediction: bool) -> range:
         """Unless ahead= says how far, they go on as far as any intervention."""
         now = max(timeline.last_evidence, timeline.model.start)
         first, least_ahead = (now + 1, 1) if is_prediction else (timeline.model.start, 0)
         if self.ahead:
-            return range(first, now + whole(self.ahead, "ahead", least_ahead) + 1)
+            return range(first, now + whole(self.ahead, "ahead", least_ahead, context.resolver.values) + 1)
         return range(first, max(now + least_ahead, timeline.last) + 1)
 
 

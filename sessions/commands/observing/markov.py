@@ -73,7 +73,7 @@ class Matrix(NamedTuple):
         return Matrix(subjects, evidence, options.get("steps"), options.get("order"))
 
     def run(self, context: CommandContext) -> Outcome:
-        steps = whole(self.steps, "steps") if self.steps else 1
+        steps = whole(self.steps, "steps", values=context.resolver.values) if self.steps else 1
         first, *others = self.subjects
         if first.text.lower() in ("gibbs", "gibbs sweep") and not others and not named_span(context, first):
             return self._of_sampler(context, steps, is_sweep=first.text.lower() != "gibbs")
@@ -164,8 +164,8 @@ def _start_and_evidence(parser: Parser) -> tuple[list[Node], list[Node]]:
 
 def _on_the_state(context: CommandContext, nodes: Sequence[Node], goal: Event | None = None) -> Event:
     """A bare number, as in `from 2`, is a state of the goal's variable."""
-    resolver = Resolver(_StateNames(as_temporal(context.state.model)))
-    if goal and len(goal.variables) == len(nodes) == 1 and is_constant(nodes[0]):
+    resolver = Resolver(_StateNames(as_temporal(context.state.model)), context.state.notebook.parameters)
+    if goal and len(goal.variables) == len(nodes) == 1 and is_constant(nodes[0], resolver.values):
         return Is.state(goal.variables[0], resolver.state(goal.variables[0], nodes[0]))
     events = resolver.events(nodes)
     return events[0] if len(events) == 1 else And(events)
