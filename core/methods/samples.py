@@ -1,6 +1,6 @@
 """Whole samples of a model. Those that disagree with the evidence are rejected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from probtui.core.base.words import counted, listed
 from probtui.core.derivation.board import names_of
 from probtui.core.derivation.estimates.sampling import DrawingWalk
 from probtui.core.document.answers import Display, Item, Listing, Working
+from probtui.core.document.figures import Grid
 from probtui.core.formats.tables.delimited import csv_text
 from probtui.core.inference.sampling import Chance, Sampler
 from probtui.core.methods.derived import with_opening
@@ -23,6 +24,7 @@ from probtui.core.probability.variable import Variable
 _DEFAULT_COUNT = 10
 _SAMPLE_DIGITS = 10  # of a continuous value; a small spread about a large mean needs many
 _SHOWN_ROWS = 200  # a few screens; the JSON has them all
+_WIDEST_HEADER = 80  # characters; past that, a few samples of many variables are shown as columns
 _VARIABLES_PER_ROW = 20  # a sample of more counts as several rows, against the limit on an answer
 _TRIES_PER_SAMPLE, _LEAST_TRIES = 200, 10**6  # before the evidence is called too rare
 
@@ -31,6 +33,13 @@ def _texts(variable: Variable, values: Array) -> list[str]:
     if variable.is_continuous:
         return [f"{value:.{_SAMPLE_DIGITS}g}" for value in values.tolist()]
     return list(np.array(variable.states, dtype=object)[values].tolist())
+
+
+def _turned(names: Sequence[str], samples: Sequence[Item]) -> Grid:
+    """A row for each variable, and a column for each sample."""
+    rows = list(zip(names, *(sample.key for sample in samples)))
+    header = ["sample", *(str(number) for number in range(1, len(samples) + 1))]
+    return Grid(header, rows[:_SHOWN_ROWS], max(len(rows) - _SHOWN_ROWS, 0))
 
 
 class Samples:
@@ -94,11 +103,14 @@ class Samples:
         if self._task.query.interventions:
             summary += f", under {listed(map(str, self._task.query.interventions))}"
         walk = DrawingWalk(self._task.board, self._sampler(self.randomness.chance.afresh()), self._tried)
+        names = names_of(self.variables)
+        is_wide = len(rows) < len(names) and len("  ".join(names)) > _WIDEST_HEADER
         return Listing(
             title="sample",
-            columns=names_of(self.variables),
+            columns=names,
             rows=rows,
             notes=[f"{summary}.", *self.randomness.shortfall(len(rows)), *self.randomness.surplus(len(rows))],
-            display=Display(most_rows=_SHOWN_ROWS),
+            figures=[_turned(names, rows)] if is_wide else [],
+            display=Display(most_rows=_SHOWN_ROWS, in_figures=is_wide),
             working=Working(lambda: with_opening(self._task, walk.derivation()), {"samples": lambda _: walk}),
         )

@@ -92,7 +92,7 @@ def test_d_separation_implies_independence_and_agrees_with_its_paths(seed):
 
 def test_reasons_for_independence():
     session = started("load car")
-    assert "a collider, open as Starts's descendant Moves is observed" in working(run(session, "Gas _|_ Radio | Moves"))
+    assert "a collider, open as its descendant Moves is observed" in working(run(session, "Gas _|_ Radio | Moves"))
     assert "Not guaranteed" in run(session, "observe starts", "Gas ⊥ Radio").notes[0]
     assert [key[0] for key, _ in run(session, "blanket Ignition").rows] == ["Battery", "Starts", "Gas"]
     assert values(answer("load burglary", "parameters")) == [10, 31]

@@ -128,7 +128,7 @@ def test_the_worlds_that_remain_are_in_proportion_to_the_posterior(seed):
     ("line", "holds", "reason"),
     [
         ("Gas ⊥ Radio | Starts likelihood <1, 4>", False, "open as Starts has soft evidence"),
-        ("Gas ⊥ Radio | P(moves) = 0.3", False, "Starts's descendant Moves has soft evidence"),
+        ("Gas ⊥ Radio | P(moves) = 0.3", False, "its descendant Moves has soft evidence"),
         ("Radio ⊥ Ignition | Battery likelihood <1, 4>", False, "soft evidence leaves Battery uncertain"),
         ("Radio ⊥ Ignition | do(battery)", True, "blocked as Battery is set"),
         ("Gas ⊥ Radio | do(Starts), Moves", True, "do(Starts) cuts"),

@@ -97,7 +97,7 @@ def _reason(separation: Separation, triple: Triple) -> str:
         if middle in separation.softly_observed:
             return f"soft evidence leaves {middle} uncertain"
         return f"{middle} is not observed"
-    subject = middle if witness == middle else f"{middle}'s descendant {witness}"
+    subject = middle if witness == middle else f"its descendant {witness}"
     if witness not in separation.observed:
         return f"{subject} has soft evidence"
     is_set = separation.network[witness].variable in separation.network.fixed

@@ -52,7 +52,8 @@ class Param(NamedTuple):
         state = reduce(partial(freed, context), self.names, context.state)
         declared = {name: formulas.parameter(name) for name in self.names}
         state = state.with_notebook(state.notebook._replace(parameters={**state.notebook.parameters, **declared}))
-        note = f"{', '.join(self.names)} may now stand for a number, as in P(a) = {self.names[0]}."
+        numbers = "a number" if len(self.names) == 1 else "numbers"
+        note = f"{listed(self.names, 'and')} may now stand for {numbers}, as in P(a) = {self.names[0]}."
         return Outcome(said(note), state)
 
 
