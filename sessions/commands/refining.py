@@ -129,7 +129,7 @@ class Refining(NamedTuple):
             if not cut.far or outcome.state:
                 return outcome
             needed = needed_depth(context.state, context.queries, cut)
-            if cut.depth <= needed and self._has_settled(network, earlier, outcome.answer):
+            if cut.depth <= needed and self._has_settled(context.resolver, network, earlier, outcome.answer):
                 return outcome._replace(answer=self._with_horizons(outcome.answer, context.state, cut))
             if cut.depth <= needed and cut.depth < cutting.LAST_DEPTH:
                 raise unsettled(cut)
@@ -172,14 +172,15 @@ class Refining(NamedTuple):
             return _for_listing(cut, network, network[names[0]].variable, table.rows)
         return cut._replace(listed=cut.listed.union(cutting.sources(network, names)))
 
-    def _has_settled(self, network: BayesNet, earlier: Answer | None, answer: Answer) -> bool:
+    def _has_settled(self, resolver: Resolver, network: BayesNet, earlier: Answer | None, answer: Answer) -> bool:
         """A probability is as good as its horizon. A mean may be made in the tail, so it has to stop moving."""
         nodes = self._nodes()
         if self._is_sampled or not self._asks_a_mean:
             return True
-        named = [variable.name for variable in map(Resolver(network.names).find_variable, nodes) if variable]
+        named = [variable.name for variable in map(resolver.find_variable, nodes) if variable]
         formulas = [table.formula for table in network.ancestral(named) if table.formula]
         nodes += [node for formula in formulas for node in parsed_event(formula).descendants()]
+        nodes += [part for node in nodes if node.kind == "and" for part in resolver.with_powers(node).descendants()]
         refuse_fast_growth(nodes, network)
         old = tabular(earlier) if earlier else None
         new = tabular(answer)

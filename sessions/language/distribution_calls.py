@@ -37,6 +37,8 @@ class Arguments:
         term = self._resolver.term_in_one_word(node)
         if term and self._resolver.continuous_variables(term):
             return
+        if term:
+            raise node.error(f"no variable or parameter is called {node.text}", "in an argument, multiply with *")
         if node.kind in ("name", "string", "index"):
             variable = self._resolver.find_variable(node)
             if not variable and node.text not in CONSTANTS:

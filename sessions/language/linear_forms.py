@@ -16,6 +16,7 @@ class NotLinearError(ProbError):
 
 def linear_form(node: Node, resolver: QuantityResolver, number: Callable[[Node], Number]) -> LinearForm:
     """`number` gives the value of any part that has no continuous variable."""
+    node = resolver.with_powers(node)
     if not resolver.continuous_variables(node):
         return LinearForm(number(node))
     if variable := resolver.find_variable(node):

@@ -34,6 +34,10 @@ class QuantityResolver(Namer, ABC):
     def term(self, node: Node) -> Term:
         """An event, or a bare variable."""
 
+    @abstractmethod
+    def with_powers(self, node: Node) -> Node:
+        """Read again, if a `^` that the parser took for "and" is a power."""
+
     @cached_property
     def answered(self) -> dict[Node, Number]:
         """The values of the statistics within events, which whoever asks the question has to find first."""
@@ -69,6 +73,7 @@ class QuantityResolver(Namer, ABC):
 
     def quantity(self, node: Node) -> "quantities.Quantity":
         """An event counts as 1 where it holds and 0 elsewhere."""
+        node = self.with_powers(node)
         if node.kind in ("number", "percent"):
             return quantities.Quantity.constant(exact(node))
         variable = self.find_variable(node) or self.indicator_sum(node)

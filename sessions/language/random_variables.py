@@ -27,7 +27,6 @@ from probtui.core.probability.random_variables import (
 )
 from probtui.core.probability.spans import has_wide_state
 from probtui.core.probability.variable import Variable
-from probtui.sessions.language.carets import with_powers
 from probtui.sessions.language.constants import WHOLE_DIVISIONS, called_function, constant, is_constant, whole
 from probtui.sessions.language.counts import spelled_out
 from probtui.sessions.language.quantities import state_values
@@ -60,7 +59,7 @@ class RandomVariableReader:
         return State(variable) if variable else self.number(node)
 
     def number(self, node: Node) -> RandomVariable:
-        node = with_powers(node, self._resolver)
+        node = self._resolver.with_powers(node)
         if node.kind in ("sum", "product", "power", "call"):
             self._resolver.refuse_unnamed_value(node)
         with node.blamed():

@@ -198,7 +198,9 @@ class Resolver(QuantityResolver):
             return self.event(right) if node.kind == "=" else negated(self.event(right))
         other = None if right.text in variable.states or self.is_parameter(right) else self.find_variable(right)
         is_exact = other is not None and other != variable and other.name == self._spelling(right)
-        if not is_exact and (self._find_state(variable, right) is not None or not self._mentions_variable(right)):
+        is_word = right.kind == "name" and not other and not is_open(variable) and not quantities.is_numeric(variable)
+        is_state = is_word or self._find_state(variable, right) is not None or not self._mentions_variable(right)
+        if is_state and not is_exact:
             event = Is.state(variable, self.state(variable, right))
             return event if node.kind == "=" else Not(event)
         return comparisons.of_variables(node, variable, other) if other else None

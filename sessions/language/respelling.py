@@ -49,14 +49,18 @@ def _replacements(node: Node, resolver: Resolver, change: Restatement) -> Iterat
             else:
                 yield from _replacements(value, resolver, change)
     elif node.kind != "call" and (term := resolver.term_in_one_word(node)):
-        variables = filter(None, map(resolver.find_variable, term.descendants()))
-        if any(change.name(variable.name) != variable.name for variable in variables):
-            yield node.span, _with_signs(term, resolver, change)
+        yield from _one_word(term, resolver, change)
     elif node.kind in ("name", "string", "index") or resolver.find_variable(node):
         yield from _name(node, resolver, change)
     else:
         for part in node.parts[1:] if node.kind == "call" and not resolver.term_in_one_word(node) else node.parts:
             yield from _replacements(part, resolver, change)
+
+
+def _one_word(term: Node, resolver: Resolver, change: Restatement) -> Iterator[tuple[Span, str]]:
+    variables = filter(None, map(resolver.find_variable, term.descendants()))
+    if any(change.name(variable.name) != variable.name for variable in variables):
+        yield term.span, _with_signs(term, resolver, change)
 
 
 def _with_signs(term: Node, resolver: Resolver, change: Restatement) -> str:

@@ -19,6 +19,7 @@ UNITS = ("U, V ~ uniform(0, 1)", "Z ~ normal(0, sd=1)", "B ~ bernoulli(1/2)")
         ("X = 2^Y", lambda x, y: x == 2**y),
         ("X < (Y + 1)^Y", lambda x, y: x < (y + 1) ** y),
         ("(-1)^X = 1", lambda x, y: (-1) ** x == 1),
+        ("max(2^X, 3) * (Y^X) > 9", lambda x, y: max(2**x, 3) * y**x > 9),
         ("X^k > 3", lambda x, y: x**2 > 3),
         ("Y < X^c", lambda x, y: y < x**2),
         ("X=1^Y=2", lambda x, y: x == 1 and y == 2),
