@@ -1,5 +1,6 @@
 """Filtering, prediction and smoothing, by the forward–backward algorithm (Russell & Norvig, section 14.2)."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from functools import cache, cached_property
@@ -8,7 +9,7 @@ import numpy as np
 
 from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.numbers import Array, Number
-from probtui.core.inference.hidden_markov import HiddenMarkovModel
+from probtui.core.inference.hidden_markov import LEAST_FLOAT, HiddenMarkovModel
 from probtui.core.inference.scaled_floats import SCALED_FLOATS, can_be_scaled, is_unaffected_by_raising
 from probtui.core.inference.scan import Transitions, scan
 from probtui.core.inference.semiring import LOGS, Matrix, Semiring
@@ -140,9 +141,27 @@ class Chain(HiddenMarkovModel):
     def ring_transitions(self) -> Transitions:
         return self.transitions.in_ring(self.ring)
 
-    def chances_at(self, step: int) -> Array:
-        """P(eₜ | Xₜ), in ordinary numbers."""
-        return self.ring.chances(self.likelihoods[step])
+    # One step's numbers, for the working. They are kept even if too small for a float, since they may yet count.
+
+    def chances_at(self, step: int) -> list[Number]:
+        """P(eₜ | Xₜ)."""
+        return self.ring.numbers(self.likelihoods[step])
+
+    def predicted_at(self, step: int) -> list[Number]:
+        return self._in_full(self.predicted[step], lambda: self.forward_messages[0][step])
+
+    def filtered_at(self, step: int) -> list[Number]:
+        return self._in_full(self.filtered[step], lambda: self.forward_messages[1][step])
+
+    def _in_full(self, beliefs: Array, find_message: Callable[[], Array]) -> list[Number]:
+        """Beliefs that have underflowed are taken from the message, which is in logarithms."""
+        if self.exact or beliefs.min() >= LEAST_FLOAT:
+            return list(beliefs.tolist())
+        message = find_message()
+        from_logs = LOGS.numbers(message - np.logaddexp.reduce(message))
+        return [belief if belief >= LEAST_FLOAT else tiny for belief, tiny in zip(beliefs.tolist(), from_logs)]
+
+    # Impossible evidence
 
     def refuse_impossible(self) -> None:
         """Follow only which states are possible, as the bits of an integer. That is far quicker than filtering."""

@@ -29,7 +29,7 @@ _ARRAYS_HELD = 6  # each with a cell for every time and state
 _SECONDS_PER_SQUARED_CELL = 2e-7  # measured with two tables a step; the fractions grow with every step
 _SECONDS_PER_CLOSED_FORM = 5e-3  # the same, where sympy does the arithmetic
 _QUICK_SECONDS = 0.5  # exact arithmetic is chosen if it takes no longer
-_LEAST_FLOAT = 1e-300  # a little above where a float starts to lose digits
+LEAST_FLOAT = 1e-300  # a little above where a float starts to lose digits
 
 
 class Weighing(NamedTuple):
@@ -228,7 +228,7 @@ class HiddenMarkovModel:
         refuse_parameters(self._tables, "a chain")
         exact_cells = [table.cells for table in self._tables if not table.cells.inexact]
         least = (float(cells.floats.min(where=cells.filled != 0, initial=1)) for cells in exact_cells)
-        return math.prod(least) < _LEAST_FLOAT
+        return math.prod(least) < LEAST_FLOAT
 
     @cached_property
     def _tables(self) -> list[CPD]:

@@ -1,7 +1,7 @@
 """The working of filtering and prediction (Russell & Norvig, section 14.2.1): predict, then update."""
 
 from probtui.core.base.expression import Equation, Expression, Term, concluding, equation, plus, summed, times, vector
-from probtui.core.base.numbers import Number
+from probtui.core.base.numbers import Number, product
 from probtui.core.derivation.results import normaliser
 from probtui.core.derivation.sequences.time_board import MOST_TERMS, TimeBoard, subscripted
 from probtui.core.document.figures import Cell, Grid, Marked
@@ -31,12 +31,12 @@ def recursion(board: TimeBoard, last: int) -> Step:
 
 def _predicted(board: TimeBoard, steps: range, has_evidence: bool) -> Term:
     earlier = (subscripted("e", f"{board.since}:t-1"),) if has_evidence else ()
-    return Term("P", ("Xₜ",), earlier, board.at_any_time(steps, ["X"], board.chain.predicted.item))
+    return Term("P", ("Xₜ",), earlier, board.at_any_time(steps, ["X"], board.predicted))
 
 
 def _prediction_rule(board: TimeBoard, steps: range, has_evidence: bool) -> Equation:
     move = Term("P", ("Xₜ",), ("Xₜ₋₁=x",), board.at_any_time(steps, ["X", "x"], board.transition))
-    meaning = board.at_any_time(steps, ["x"], lambda step, state: board.chain.filtered.item(step - 1, state))
+    meaning = board.at_any_time(steps, ["x"], lambda step, state: board.filtered(step - 1, state))
     if has_evidence:
         before = Term("f", ("x",), value=meaning, subscript=f"{board.since}:t-1")
     else:
@@ -45,7 +45,7 @@ def _prediction_rule(board: TimeBoard, steps: range, has_evidence: bool) -> Equa
 
 
 def _update_rule(board: TimeBoard, steps: range) -> Equation:
-    filtered = board.at_any_time(steps, ["X"], board.chain.filtered.item)
+    filtered = board.at_any_time(steps, ["X"], board.filtered)
     so_far = f"{board.since}:t"
     alpha = Term("α", value=board.at_any_time(steps, [], lambda step: normaliser(_weights(board, step))))
     sensor = Term("P", ("eₜ",), ("Xₜ",), board.at_any_time(steps, ["X"], board.likelihood))
@@ -73,27 +73,27 @@ def forward_step(board: TimeBoard, step: int, name: str | None = None, concludes
 
 
 def _weights(board: TimeBoard, step: int) -> list[Number]:
-    return list((board.chain.chances_at(step) * board.chain.predicted[step]).tolist())
+    return list(map(product, zip(board.chain.chances_at(step), board.chain.predicted_at(step))))
 
 
 def _predict(board: TimeBoard, step: int) -> Equation:
     """Each row of the transition table, weighted by the belief in its state."""
     chain = board.chain
-    predicted = chain.predicted[step]
+    predicted = chain.predicted_at(step)
     mixture = None
     if step > 0:
-        rows = zip(chain.filtered[step - 1].tolist(), chain.transitions.after(step - 1).tolist())
+        rows = zip(chain.filtered_at(step - 1), chain.transitions.after(step - 1).tolist())
         mixture = plus(times((belief, vector(row))) for belief, row in rows if belief != 0)
-    return equation(board.belief(step, step - 1, predicted), mixture, vector(predicted.tolist()))
+    return equation(board.belief(step, step - 1, predicted), mixture, vector(predicted))
 
 
 def _update(board: TimeBoard, step: int) -> Equation:
     chain, weights = board.chain, _weights(board, step)
     alpha = Term("α", value=normaliser(weights))
-    filtered = chain.filtered[step].tolist()
+    filtered = chain.filtered_at(step)
     return equation(
         Term("f", value=board.by_state(filtered), subscript=f"{board.since}:{board.time(step)}"),
-        times((alpha, vector(chain.chances_at(step).tolist()), vector(chain.predicted[step].tolist()))),
+        times((alpha, vector(chain.chances_at(step)), vector(chain.predicted_at(step)))),
         times((alpha, vector(weights))),
         vector(filtered),
     )
@@ -105,13 +105,13 @@ def _table(board: TimeBoard, step: int) -> Grid:
     is_updated = board.has_evidence(step)
     rows = []
     for state in board.shown_states:
-        predicted = chain.predicted.item(step, state)
+        predicted = board.predicted(step, state)
         row: list[Cell] = [
             Marked(chain.state_names[state], "state"),
             equation(_arrivals(board, step, state), predicted),
         ]
         if is_updated:
-            row += [board.likelihood(step, state), weights[state], chain.filtered.item(step, state)]
+            row += [board.likelihood(step, state), weights[state], board.filtered(step, state)]
         rows.append(row)
     header = ["", "predict" if step > 0 else "prior"]
     if is_updated:
@@ -123,6 +123,6 @@ def _arrivals(board: TimeBoard, step: int, state: int) -> Expression | None:
     """The sum over the ways into the state, unless it is too long to write."""
     if step == 0:
         return None
-    pairs = zip(board.chain.filtered[step - 1].tolist(), board.chain.transitions.after(step - 1)[:, state].tolist())
+    pairs = zip(board.chain.filtered_at(step - 1), board.chain.transitions.after(step - 1)[:, state].tolist())
     ways = [times((belief, move)) for belief, move in pairs if belief != 0 and move != 0]
     return plus(ways) if len(ways) <= MOST_TERMS else None

@@ -50,7 +50,7 @@ def recursion(board: TimeBoard, steps: range) -> Step:
         Term("P", ("x",), ("Xₖ",), board.at_any_time(later, ["x", "X"], board.transition)),
     )
     smoothed = board.at_any_time(steps, ["X"], chain.smoothed.item)
-    forward = Term("f", value=board.at_any_time(steps, ["X"], chain.filtered.item), subscript=f"{board.since}:k")
+    forward = Term("f", value=board.at_any_time(steps, ["X"], board.filtered), subscript=f"{board.since}:k")
     smoothing = equation(
         Term("P", ("Xₖ",), board.evidence(0, chain.length), smoothed),
         times((Term("α", value=board.at_any_time(steps, [], alpha)), forward, backward)),
@@ -80,15 +80,13 @@ def backward_step(board: TimeBoard, step: int, name: str | None) -> Step:
 
 
 def _weights(board: TimeBoard, step: int) -> list[Number]:
-    return list(map(product, zip(board.chain.filtered[step].tolist(), board.chain.later_evidence(step))))
+    return list(map(product, zip(board.chain.filtered_at(step), board.chain.later_evidence(step))))
 
 
 def _message(board: TimeBoard, step: int) -> Equation:
     """Each column of the transition table, weighted by the chance of all the later evidence from its state."""
     chain = board.chain
-    columns = zip(
-        chain.chances_at(step + 1).tolist(), chain.later_evidence(step + 1), chain.transitions.after(step).T.tolist()
-    )
+    columns = zip(chain.chances_at(step + 1), chain.later_evidence(step + 1), chain.transitions.after(step).T.tolist())
     terms = [times((seen, later, vector(column))) for seen, later, column in columns if seen != 0 and later != 0]
     message = chain.later_evidence(step)
     span = f"{board.time(step + 1)}:{board.time(board.last_evidence)}"
@@ -99,8 +97,8 @@ def _smoothed(board: TimeBoard, step: int) -> Equation:
     chain = board.chain
     alpha = Term("α", value=normaliser(_weights(board, step)))
     return equation(
-        board.belief(step, chain.length, chain.smoothed[step]),
-        times((alpha, vector(chain.filtered[step].tolist()), vector(chain.later_evidence(step)))),
+        board.belief(step, chain.length, chain.smoothed[step].tolist()),
+        times((alpha, vector(chain.filtered_at(step)), vector(chain.later_evidence(step)))),
         vector(chain.smoothed[step].tolist()),
     )
 
@@ -123,6 +121,6 @@ def _departures(board: TimeBoard, step: int, state: int) -> Expression | None:
     """The sum over the ways out of the state, unless it is too long to write."""
     chain = board.chain
     moves = chain.transitions.after(step)[state].tolist()
-    triples = zip(chain.chances_at(step + 1).tolist(), chain.later_evidence(step + 1), moves)
+    triples = zip(chain.chances_at(step + 1), chain.later_evidence(step + 1), moves)
     ways = [times(factors) for factors in triples if 0 not in factors]
     return plus(ways) if len(ways) <= MOST_TERMS else None

@@ -75,10 +75,10 @@ class TimeBoard:
     def by_state(self, numbers: Sequence[Number]) -> Meaning:
         return Meaning.of_vector("X", numbers)
 
-    def belief(self, step: int, seen_until: int, chances: Array) -> Term:
+    def belief(self, step: int, seen_until: int, chances: Sequence[Number]) -> Term:
         """P(X₂ | e₁:₃)."""
         state = subscripted("X", self.time(step))
-        return Term("P", (state,), self.evidence(0, seen_until), self.by_state(chances.tolist()))
+        return Term("P", (state,), self.evidence(0, seen_until), self.by_state(chances))
 
     def at_any_time(self, steps: range, states: Sequence[str], number: Callable[..., Number]) -> Meaning:
         """The meaning of a symbol in a recursion. `number` takes one of the steps, and a state for each letter."""
@@ -91,8 +91,14 @@ class TimeBoard:
         return chance
 
     def likelihood(self, step: int, state: int) -> Number:
-        chance: Number = self.chain.chances_at(step).item(state)
+        (chance,) = self.chain.ring.numbers(self.chain.likelihoods[step, [state]])
         return chance
+
+    def predicted(self, step: int, state: int) -> Number:
+        return self.chain.predicted_at(step)[state]
+
+    def filtered(self, step: int, state: int) -> Number:
+        return self.chain.filtered_at(step)[state]
 
     # Words
 

@@ -66,7 +66,7 @@ def best_paths(board: TimeBoard, path: BestPath, step: int) -> Step:
     """For each state at this step, the weight of the best path to it, and the back pointer."""
     place = step - path.skipped
     weights = path.weights(place)
-    seen = board.chain.chances_at(step).tolist() if board.has_evidence(step) else None
+    seen = board.chain.chances_at(step) if board.has_evidence(step) else None
     rows = []
     for state in board.shown_states:
         arrival = _best_arrival(board, path, step, state) if place else path.prior.item(state)
