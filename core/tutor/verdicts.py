@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from probtui.core.base.numbers import as_float, is_formula
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked, Sentence
 from probtui.core.document.step import Step
-from probtui.core.tutor.attempts import Submission, diagnose, is_too_coarse
+from probtui.core.methods.method import BY_WEIGHTING
+from probtui.core.tutor.attempts import Attempt, Submission, diagnose, is_too_coarse
 from probtui.core.tutor.mistakes.mistake import Mistake, MistakesByRow
 
 UNANSWERED = "unanswered"  # in place of a mistake's name, for `= ?`
 UNEXPLAINED = "None of the usual mistakes gives it; `steps` shows the working."
+_STANDARD_ERRORS = 4  # an estimate is further than this from the truth once in 16,000 times
 
 
 def mark(
@@ -27,6 +30,8 @@ def mark(
     if matches and not is_too_coarse(attempts, right.rows):
         is_rounded = any(attempt.margin for attempt in attempts)
         return right_verdict(right, "Right, to the digits typed." if is_rounded else "Right.")
+    if _is_within_error(right, attempts):
+        return right_verdict(right, "Right, as far as an estimate can tell.")
     if printed:
         return replace(right_verdict(right, printed), by_course=True)
     if matches:
@@ -39,6 +44,21 @@ def mark(
     if mistake is None:
         return wrong_verdict(right, f"{submission.text} is not right. {unexplained}", None)
     return _with_parting(wrong_verdict(right, f"{submission.text} is not right. {mistake.said}", mistake.name), mistake)
+
+
+def _is_within_error(right: Numbers, attempts: Sequence[Attempt]) -> bool:
+    """Where nothing exact could be had, the true answer differs from the one that it is marked against."""
+    errors = right.fields.get("standard_errors")
+    if not isinstance(errors, list) or not any(note.startswith(BY_WEIGHTING) for note in right.assumptions):
+        return False
+    is_coarse = is_too_coarse(attempts, right.rows)
+    for attempt, row, error in zip(attempts, right.rows, errors):
+        if not isinstance(error, float) or is_formula(attempt.value):
+            return False
+        rounding = 0 if is_coarse else as_float(attempt.margin)
+        if abs(as_float(attempt.value) - as_float(row.value)) > _STANDARD_ERRORS * error + rounding:
+            return False
+    return True
 
 
 def right_verdict(right: Numbers, said: str) -> Verdict:

@@ -38,7 +38,9 @@ class Arguments:
         if term and self._resolver.continuous_variables(term):
             return
         if term:
-            raise node.error(f"no variable or parameter is called {node.text}", "in an argument, multiply with *")
+            raise node.error(
+                f"no variable or parameter is called {node.text}", "in an argument, write * between the factors"
+            )
         if node.kind in ("name", "string", "index"):
             variable = self._resolver.find_variable(node)
             if not variable and node.text not in CONSTANTS:

@@ -92,6 +92,22 @@ def test_an_event_that_is_no_interval_is_estimated_and_says_so(line, truth):
     assert any("no interval" in note for note in result.answer.notes)
 
 
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("P(UV < 1/2) = (1 + ln(2))/2", True),
+        ("P(UV < 1/2) = 0.8466", True),
+        ("P(U^2 < 1/4) = 0.5", True),
+        ("E[max(U, V)] = 2/3", True),
+        ("P(UV < 1/2) = 0.8", False),
+        ("P(UV < 1/2) = 0.83", False),
+        ("P(U < 1/2) = 0.501", False),
+    ],
+)
+def test_the_true_answer_is_right_though_it_is_marked_against_an_estimate(claim, holds):
+    assert run(started(*UNITS), f"check {claim}").answer.holds is holds
+
+
 def test_a_function_that_is_set_no_longer_follows_its_formula():
     session = started("X ~ poisson(2)", "Y := 2X + 1")
     assert values(run(session, "E[Y | do(Y=3)]")) == [3]
