@@ -198,12 +198,17 @@ class Resolver(QuantityResolver):
             return self.event(right) if node.kind == "=" else negated(self.event(right))
         other = None if right.text in variable.states or self.is_parameter(right) else self.find_variable(right)
         is_exact = other is not None and other != variable and other.name == self._spelling(right)
-        is_word = right.kind == "name" and not other and not is_open(variable) and not quantities.is_numeric(variable)
-        is_state = is_word or self._find_state(variable, right) is not None or not self._mentions_variable(right)
-        if is_state and not is_exact:
+        if not is_exact and self._is_meant_as_state(variable, right):
             event = Is.state(variable, self.state(variable, right))
             return event if node.kind == "=" else Not(event)
         return comparisons.of_variables(node, variable, other) if other else None
+
+    def _is_meant_as_state(self, variable: Variable, node: Node) -> bool:
+        """Though it may be misspelt. Beside states that are words, a word such as AB is no product."""
+        if self._find_state(variable, node) is not None or not self._mentions_variable(node):
+            return True
+        is_word = node.kind == "name" and not self.find_variable(node)
+        return is_word and not is_open(variable) and not quantities.is_numeric(variable)
 
     def _is_own_event(self, variable: Variable, node: Node) -> bool:
         """The books' `A = a`, `B = +b` and `B = -b` say whether the variable is true."""
