@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from probtui.core.base.errors import ProbError
 from probtui.core.base.numbers import as_float, is_formula
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.document.figures import Grid, Marked, Sentence
@@ -30,7 +31,8 @@ def mark(
     if matches and not is_too_coarse(attempts, right.rows):
         is_rounded = any(attempt.margin for attempt in attempts)
         return right_verdict(right, "Right, to the digits typed." if is_rounded else "Right.")
-    if _is_within_error(right, attempts):
+    is_estimate = any(note.startswith(BY_WEIGHTING) for note in right.assumptions)
+    if is_estimate and _is_within_error(right, attempts):
         return right_verdict(right, "Right, as far as an estimate can tell.")
     if printed:
         return replace(right_verdict(right, printed), by_course=True)
@@ -49,8 +51,11 @@ def mark(
 def _is_within_error(right: Numbers, attempts: Sequence[Attempt]) -> bool:
     """Where nothing exact could be had, the true answer differs from the one that it is marked against."""
     errors = right.fields.get("standard_errors")
-    if not isinstance(errors, list) or not any(note.startswith(BY_WEIGHTING) for note in right.assumptions):
-        return False
+    if not isinstance(errors, list):
+        raise ProbError(
+            "this rests on an estimate, and its error is not known, so an answer cannot be marked",
+            "check each probability or expectation by itself",
+        )
     is_coarse = is_too_coarse(attempts, right.rows)
     for attempt, row, error in zip(attempts, right.rows, errors):
         if not isinstance(error, float) or is_formula(attempt.value):

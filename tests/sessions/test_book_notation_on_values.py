@@ -112,3 +112,7 @@ def test_a_function_that_is_set_no_longer_follows_its_formula():
     session = started("X ~ poisson(2)", "Y := 2X + 1")
     assert values(run(session, "E[Y | do(Y=3)]")) == [3]
     assert values(run(session, "do Y=3", "Var(Y)")) == [0]
+
+
+def test_arithmetic_on_an_estimate_is_not_marked_wrong():
+    assert "cannot be marked" in started(*UNITS).run("check 2 * P(UV < 1/2) = 1 + ln(2)").error.message
