@@ -17,11 +17,11 @@ from probtui.core.base.numbers import (
     Number,
     approximate,
     as_real,
+    combine,
     difference,
     is_approximate,
     is_closed_form,
     is_formula,
-    product,
     total,
 )
 from probtui.core.inference.grounding import ground
@@ -158,7 +158,9 @@ class Laws:
         def convolved(left: Law, right: Law) -> Law:
             limits.VALUE_PAIRS.check(len(left) * len(right))
             pairs = progress.tracked("combining distributions", list(left.items()))
-            return gathered((whole.function((x, y)), product((p, q))) for x, p in pairs for y, q in right.items())
+            return gathered(
+                (whole.function((x, y)), combine(operator.mul, p, q)) for x, p in pairs for y, q in right.items()
+            )
 
         return reduce(convolved, (self.law(_part_of(whole, group)) for group in groups))
 
@@ -235,7 +237,7 @@ class Laws:
         is_numeric = not any(is_formula(number) for pair in pairs for number in pair)
         if is_numeric and irrational > _MOST_IRRATIONAL_TERMS and self.mode != "exact":
             pairs = [(approximate(value), chance) for value, chance in pairs]
-        return long_total([product(pair) for pair in pairs])
+        return long_total([combine(operator.mul, value, chance) for value, chance in pairs])
 
 
 def long_total(numbers: Sequence[Number]) -> Number:
@@ -249,7 +251,7 @@ def gathered(weighted: Iterable[tuple[_Outcome, Number]]) -> dict[_Outcome, Numb
     """The probabilities of equal outcomes, added up."""
     law: dict[_Outcome, Number] = {}
     for outcome, chance in weighted:
-        law[outcome] = total((law[outcome], chance)) if outcome in law else chance
+        law[outcome] = combine(operator.add, law[outcome], chance) if outcome in law else chance
     return law
 
 

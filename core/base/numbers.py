@@ -158,6 +158,8 @@ def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
         return operation(Fraction(left), right)
     if type(left) is Fraction and type(right) is int:
         return operation(left, right)
+    if type(left) is Fraction and type(right) is float and left in (0, 1):  # as a total or a product starts
+        left = float(left)
     if is_formula(left) or is_formula(right):
         return _combine_in_algebra(operation, left, right)
     if is_closed_form(left) or is_closed_form(right):
@@ -229,6 +231,8 @@ def close(left: Number, right: Number) -> bool:
         return left == right
     if _is_remote(left) or _is_remote(right):
         return right != 0 and abs(as_float(quotient(left, right)) - 1) * 10**_TRUSTED_DIGITS <= 1
+    if is_approximate(left) and is_approximate(right):
+        return math.isclose(left, right, rel_tol=10**-_TRUSTED_DIGITS)
     first, second = near_fraction(left), near_fraction(right)
     return bool(abs(first - second) * 10**_TRUSTED_DIGITS <= max(abs(first), abs(second)))
 

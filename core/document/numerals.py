@@ -61,6 +61,7 @@ _MOST_EXACT_DIGITS = 12  # significant ones; R&N's burglary needs ten
 _FEW_EXACT_DIGITS = 6  # where some decimal is too long to keep, so that exactness is lost in any case
 _SHORT_FLOAT_DIGITS = 6  # a float with no more, but for its rounding error, is written as if it were exact
 _LEAST_DIGITS = 4  # of a rounded number, so that a line can be followed whatever `digits` is
+_MOST_WRITTEN_ITEMS = 1000  # of a vector; the rest are never shown, so they need no form
 _MOST_PLACES = 14  # on either side of the point; a number with more gets an exponent
 
 
@@ -146,7 +147,9 @@ class Numerals(NamedTuple):
     def _result(self, side: Expression, working: Expression) -> Expression:
         """A side that follows from the one before, over the denominator that its arithmetic gives."""
         if isinstance(side, Vector) and isinstance(working, Vector) and len(side.items) == len(working.items):
-            return Vector(tuple(self.side_by_side(list(map(self._result, side.items, working.items)))))
+            return _rewritten_vector(
+                side, lambda items: self.side_by_side(list(map(self._result, items, working.items)))
+            )
         bottom = natural_denominator(working) if isinstance(working, Operation) else None
         if self.in_decimals or not isinstance(side, Fraction) or bottom is None or _is_whole(side):
             return self._expression(side)
@@ -166,7 +169,7 @@ class Numerals(NamedTuple):
             numerals = self._replace(in_decimals=True) if is_z_score else self  # as the books' tables of Φ have it
             return call(expression.function, map(numerals._expression, expression.arguments))
         if isinstance(expression, Vector):
-            return Vector(tuple(self.side_by_side(expression.items)))
+            return _rewritten_vector(expression, self.side_by_side)
         if isinstance(expression, Operation):
             if self.has_amounts and expression.sign == "+":
                 expression = weights_as_shares(expression)
@@ -301,9 +304,13 @@ def _is_arithmetic(side: Expression) -> bool:
     return isinstance(side, Operation) and natural_denominator(side) is not None
 
 
+def _rewritten_vector(vector: Vector, rewrite: Callable[[Sequence[Expression]], Sequence[Expression]]) -> Vector:
+    return Vector((*rewrite(vector.items[:_MOST_WRITTEN_ITEMS]), *vector.items[_MOST_WRITTEN_ITEMS:]))
+
+
 def _each_item(answer: Expression, form: Callable[[Real], Expression]) -> Expression:
     if isinstance(answer, Vector):
-        return Vector(tuple(_each_item(item, form) for item in answer.items))
+        return _rewritten_vector(answer, lambda items: [_each_item(item, form) for item in items])
     if isinstance(answer, Ratio | Digits):
         return form(answer.value)
     return answer if isinstance(answer, Term | Operation | Over | Call) or is_formula(answer) else form(answer)

@@ -7,6 +7,7 @@ import pytest
 
 import probtui
 from probtui.core.derivation import conditions
+from probtui.core.derivation.rules import logic
 from probtui.core.inference import possibility
 from probtui.core.learning import classifying
 from probtui.core.probability.cells import Cells
@@ -82,3 +83,10 @@ def test_a_sum_of_thousands_of_dice_is_refused_before_it_is_added_up():
 def test_the_median_of_a_large_mixture_is_found():
     session = session_after("var K in 1..21", "P(K) = uniform", "X ~ normal(K, sd=2)")
     assert float(session.run("solve P(X > a) = 1/2 for a").value) == pytest.approx(11)
+
+
+def test_the_cases_of_a_comparison_are_counted_without_being_written(monkeypatch):
+    session = session_after("A, B ~ binomial(199, 1/2)")
+    written = calls_of(monkeypatch, logic, "as_events")
+    assert "19,900 cases" in str(session.run("P(A > B)").steps)
+    assert len(written) < 200

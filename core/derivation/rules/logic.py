@@ -1,6 +1,6 @@
 """The rules that break a compound event into simpler ones: the complement, addition and inclusion–exclusion."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,11 +30,11 @@ class Split(NamedTuple):
     """P(whole) = Σ P(added) − P(subtracted). An empty conjunction is the certain event."""
 
     rule: str
-    added: Sequence[Conjunction]
+    added: Collection[Conjunction]
     subtracted: Conjunction | None = None
 
     @property
-    def parts(self) -> Sequence[Conjunction]:
+    def parts(self) -> Collection[Conjunction]:
         return self.added if self.subtracted is None else [*self.added, self.subtracted]
 
     def written(self, probability: Callable[[Conjunction], Expression]) -> Expression:
@@ -131,10 +131,25 @@ def _split_on(event: Event, others: Conjunction) -> Split:
             return Split("Complement", [others], with_others(rest))
         return Split("Addition rule", [with_others(Is.state(event.variable, state)) for state in event.states])
     # A relation, such as A + B = 7, is the sum of the worlds in which it holds.
-    cases = []
-    for states in np.argwhere(truth_table(event, event.variables)).tolist():
-        cases.append(with_others(*as_events(dict(zip(event.variables, states)))))
-    return Split("Addition rule", cases)
+    return Split("Addition rule", _Cases(event, with_others))
+
+
+class _Cases(Collection[Conjunction]):
+    """The worlds in which an event holds. There may be a million, so each is written only when it is read."""
+
+    def __init__(self, event: Event, with_others: Callable[..., Conjunction]) -> None:
+        self._variables, self._with_others = event.variables, with_others
+        self._truth = truth_table(event, event.variables)
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._truth))
+
+    def __iter__(self) -> Iterator[Conjunction]:
+        for states in np.argwhere(self._truth):
+            yield self._with_others(*as_events(dict(zip(self._variables, states.tolist()))))
+
+    def __contains__(self, case: object) -> bool:
+        return any(case == each for each in self)
 
 
 def _is_at_least_one(event: Or) -> bool:
