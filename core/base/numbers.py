@@ -152,12 +152,10 @@ def from_log(logarithm: float) -> Approximate:
 
 def combine(operation: BinaryOperation, left: Number, right: Number) -> Number:
     """Arithmetic on any two numbers. The result is exact only if both are."""
-    if type(left) is Fraction and type(right) is Fraction:
+    if type(left) is Fraction and (type(right) is Fraction or type(right) is int):
         return operation(left, right)
     if type(left) is int and type(right) is Fraction:
         return operation(Fraction(left), right)
-    if type(left) is Fraction and type(right) is int:
-        return operation(left, right)
     if type(left) is Fraction and type(right) is float and left in (0, 1):  # as a total or a product starts
         left = float(left)
     if is_formula(left) or is_formula(right):
