@@ -72,3 +72,11 @@ def test_many_logarithms_are_multiplied_by_a_matrix_with_no_weight_lost(spread):
     messages, cells = -spread * rng.random((50, 8)), -spread * rng.random((8, 8))
     expected = np.logaddexp.reduce(messages[:, :, None] + cells, axis=1)
     np.testing.assert_allclose(LOGS.dot(messages, LOGS.matrix(cells)), expected, rtol=1e-12, atol=1e-12)
+
+
+@pytest.mark.parametrize("decay", [0.5, 0.3, 0.01])
+def test_smoothing_survives_a_variance_that_decays_past_the_range_of_floats(decay):
+    model = "X[0] ~ normal(0, var=100)", f"X[t] ~ normal({decay} * X[t-1], var=0)", "Z[t] ~ normal(X[t], var=9)"
+    session = started(*model, f"observe Z[0..] = [{'1, ' * 700}1]")
+    variance = 1 / (1 / 100 + 1 / (1 - decay**2) / 9)  # each Z[t] measures decayᵗ X[0]
+    assert session.run("smooth X").to_numpy()[0] == pytest.approx([variance / (1 - decay) / 9, variance])

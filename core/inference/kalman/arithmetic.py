@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from probtui.core.base.numbers import Array, Number, as_float, near_fraction, total
+from probtui.core.base.algebra.formulas import simplified
+from probtui.core.base.numbers import Array, Number, as_float, is_formula, near_fraction, total
 
 _FLOAT_ROUNDING = 1e-13  # of the numbers that it came from; a float that cancels to this is 0
 _ROUNDED_DIGITS = 15  # the same for a long decimal: so many at its end
+_LEAST_FULL_FLOAT = np.finfo(float).smallest_normal  # a smaller one has lost digits, so it is no divisor
 
 
 class Arithmetic(NamedTuple):
@@ -46,6 +48,8 @@ class Arithmetic(NamedTuple):
         for place in range(size):
             pivot = rows[place, place]
             is_known = self.is_zero(pivot, covariance[place, place])
+            if self is FLOATS:  # with no noise, a variance can decay for ever
+                is_known |= pivot < _LEAST_FULL_FLOAT
             row = np.where(is_known, 0, rows[place]) / np.where(is_known, self.constant(1), pivot)
             rows -= rows[:, place, None] * row
             rows[place] = row
@@ -54,7 +58,7 @@ class Arithmetic(NamedTuple):
 
 
 def _in_lowest_terms(number: Number) -> Number:
-    return total([number])
+    return simplified(number) if is_formula(number) else total([number])
 
 
 def _as_decimal(number: Number) -> Decimal:
