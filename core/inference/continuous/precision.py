@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from probtui.core.base import limits, progress
+from probtui.core.base.algebra.formulas import simplified
 from probtui.core.base.number_types import Mode
 from probtui.core.base.numbers import (
     WIDE_RANGE,
@@ -84,7 +85,9 @@ def _one_at_a_time(
 
 def _exactly(regressions: Sequence[Regression], measured: Mapping[int, Number], kept: Sequence[int]) -> Conditioned:
     def lowest_terms(number: Number) -> Number:
-        return total([number]) if isinstance(number, int) or is_formula(number) else number
+        if is_formula(number):
+            return simplified(number)
+        return total([number]) if isinstance(number, int) else number
 
     def tidied(gaussian: Gaussian, gone: int) -> Gaussian:
         return _each_number(gaussian, lowest_terms)
