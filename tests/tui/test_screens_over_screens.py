@@ -131,3 +131,19 @@ def test_each_of_two_slow_lines_is_said_to_be_working(monkeypatch):
 
     monkeypatch.setattr(Session, "run", slow)
     drive(script, "load train")
+
+
+def test_a_part_of_the_stepper_that_was_hidden_shows_the_new_frame():
+    async def script(ui):
+        for line in (WALK, "goto 3"):
+            ui.app.on_run_line(RunLine(line))
+            await ui.settle()
+        await ui.press("escape")
+        await ui.type("walk P(Train | heavy)")
+        assert "Query: Train." in ui.text
+        await ui.press("escape")
+        await ui.type("walk P(Rain | miss) using gibbs n=10 seed=1")
+        await ui.press("end")
+        assert "The estimate at the end" in ui.text
+
+    drive(script, "load train")

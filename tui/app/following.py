@@ -19,14 +19,14 @@ _REPAINT_SECONDS = 0.05  # between floats and fractions
 
 class Follower:
     def __init__(self, workbench: Workbench, start: Callable[[Work], object], cancel: Callable[[], object]) -> None:
-        """`start` and `cancel` work the panes' own worker."""
+        """`start` gives work to the panes' own worker, and `cancel` drops whatever it has."""
         self._workbench = workbench
         self._start = start
         self._cancel = cancel
         self._shown: State | None = None
         self._question = Question()
-        self._is_quick = False  # whether the last numbers were
-        self._pauses = 0  # under way, between floats and fractions
+        self._is_quick = False  # whether the last numbers came within _QUICK_SECONDS
+        self._pauses = 0  # timers that have yet to start the fractions
 
     @property
     def is_pausing(self) -> bool:

@@ -13,6 +13,8 @@ from probtui.tui.app.panes.narration import Narration, Telling
 from probtui.tui.app.panes.transcript import Entry
 
 _SHOWN_BEATS = 50  # up to the current one, in the console
+_HINT = "Enter goes on. A line of your own takes over."
+_HINT_AT_END = "Type a line of your own, or press F9 for another lesson."
 
 
 class Player:
@@ -55,7 +57,7 @@ class Player:
         app.present(beat.reply._replace(entry=None))
         workbench.show_answer()
         workbench.set_focus(workbench.prompt)
-        workbench.prompt.placeholder = "Enter goes on. A line of your own takes over."
+        workbench.prompt.placeholder = _HINT_AT_END if beat.telling.is_last else _HINT
 
     def _tell(self, telling: Telling | None) -> None:
         self._narration.tell(telling)

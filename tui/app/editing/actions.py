@@ -54,13 +54,17 @@ class Edits:
         return "continuous" if table.variable.is_continuous else states_text(table.variable, _LISTED_STATES)
 
     def menu(self, name: str) -> None:
-        arrows = counted(len(self._network.neighbours(name)), "arrow")
-        has_arrows = bool(self._network.neighbours(name))
+        about = "Each types its line in the console, and Ctrl+Z takes that back."
+        self._open(Choice(f"Edit {name}", self._menu_options(name), about))
+
+    def _menu_options(self, name: str) -> list[Option]:
+        neighbours = self._network.neighbours(name)
+        arrows, has_arrows = counted(len(neighbours), "arrow"), bool(neighbours)
         table = self._network[name]
         is_utility = table.role == "utility"
         has_states = not is_utility and not table.variable.is_continuous
-        options = [
-            Option("Table", partial(self.table, name), remark=table_title(self._network[name])),
+        return [
+            Option("Table", partial(self.table, name), remark=table_title(table)),
             Option("Add a child", partial(self.add_child, name), remark=f"{name} → …", is_available=not is_utility),
             Option("Add a parent", partial(self.add_parent, name), remark=f"… → {name}"),
             Option("Add a state", partial(self.add_state, name), remark=self._states(name), is_available=has_states),
@@ -70,7 +74,6 @@ class Edits:
             Option("Reverse an arrow", partial(self.reverse_arrow, name), remark=arrows, is_available=has_arrows),
             Option("Delete", partial(self.delete, name)),
         ]
-        self._open(Choice(f"Edit {name}", options, "Each types its line in the console, and Ctrl+Z takes that back."))
 
     def table(self, name: str) -> None:
         table = self._network[name]
@@ -130,10 +133,12 @@ class Edits:
         )
 
     def delete(self, name: str) -> None:
-        children = self._network.children[name]
-        about = f"It is summed out of the tables of {listed(children)}." if children else "No other table changes."
         option = Option(f"Delete {name}", partial(self._select, name), edit_lines.delete(name))
-        self._open(Choice(f"Delete {name}?", [option], f"{about} Ctrl+Z brings it back."))
+        self._open(Choice(f"Delete {name}?", [option], f"{self._effect_of_deleting(name)} Ctrl+Z brings it back."))
+
+    def _effect_of_deleting(self, name: str) -> str:
+        children = self._network.children[name]
+        return f"It is summed out of the tables of {listed(children)}." if children else "No other table changes."
 
     # Arrows
 

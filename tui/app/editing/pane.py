@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @runtime_checkable
-class _Follower(Protocol):
+class _ShowsModel(Protocol):
     """A screen over the panes that shows the model too."""
 
     def follow(self, overview: Overview) -> None: ...
@@ -60,15 +60,15 @@ class EditableNetwork(NetworkPane):
             self.controls.controls = self._controls()
             self.controls.redraw()
         for screen in self.app.screen_stack:
-            if isinstance(screen, _Follower):
+            if isinstance(screen, _ShowsModel):
                 screen.follow(overview)
 
     @property
     def _edits(self) -> "Edits":
-        is_directed = self.overview.state.model.is_directed
-        kind = (
-            front_end("app.editing.actions").Edits if is_directed else front_end("app.editing.undirected").MarkovEdits
-        )
+        if self.overview.state.model.is_directed:
+            kind = front_end("app.editing.actions").Edits
+        else:
+            kind = front_end("app.editing.undirected").MarkovEdits
         edits: Edits = kind(self.app, self.overview, self._show, self._suggest)
         return edits
 

@@ -21,21 +21,26 @@ class MarkovEdits(Edits):
     def _variable_names(self) -> list[str]:
         return list(self._markov.graph)
 
-    def menu(self, name: str) -> None:
-        options = [Option("Numbers", partial(self.table, name))]
-        if name in self._markov.graph:
-            edges = len(self._markov.graph[name])
-            options = [
-                Option("Potentials", partial(self.table, name), remark=listed(self._potential_names(name))),
-                Option("Add an edge", partial(self.add_child, name), remark=f"{name} -- …"),
-                Option("Add a state", partial(self.add_state, name), remark=self._states(name)),
-                Option("Rename", partial(self.rename, name)),
-                Option("Rename a state", partial(self.rename_state, name)),
-                Option("Remove an edge", partial(self.remove_arrow, name), "", counted(edges, "edge"), edges > 0),
-                Option("Reverse an arrow", partial(self.menu, name), "", "edges have no direction", False),
-            ]
-        options.append(Option("Delete", partial(self.delete, name)))
-        self._open(Choice(f"Edit {name}", options, "Each types its line in the console, and Ctrl+Z takes that back."))
+    def _menu_options(self, name: str) -> list[Option]:
+        delete = Option("Delete", partial(self.delete, name))
+        if name not in self._markov.graph:  # it is a potential's square
+            return [Option("Numbers", partial(self.table, name)), delete]
+        edges = len(self._markov.graph[name])
+        return [
+            Option("Potentials", partial(self.table, name), remark=listed(self._potential_names(name))),
+            Option("Add an edge", partial(self.add_child, name), remark=f"{name} -- …"),
+            Option("Add a state", partial(self.add_state, name), remark=self._states(name)),
+            Option("Rename", partial(self.rename, name)),
+            Option("Rename a state", partial(self.rename_state, name)),
+            Option(
+                "Remove an edge",
+                partial(self.remove_arrow, name),
+                remark=counted(edges, "edge"),
+                is_available=edges > 0,
+            ),
+            Option("Reverse an arrow", partial(self.menu, name), remark="edges have no direction", is_available=False),
+            delete,
+        ]
 
     def _potential_names(self, name: str) -> list[str]:
         return [potential.name for potential in self._markov.potentials_at(name)]
@@ -47,14 +52,12 @@ class MarkovEdits(Edits):
         if name in model.graph:
             scopes.append((self._network[name].variable,))
         nodes = [*model.potentials_at(name), *(PotentialNode(unused, scope) for scope in scopes)]
-        options = [
-            Option(
-                node.heading,
-                partial(self._suggest, line),
-                remark="new" if node.name == unused else line.rpartition("= ")[2],
-            )
-            for node, line in zip(nodes, map(self._line, nodes))
-        ]
+        options = []
+        for node in nodes:
+            line = self._line(node)
+            _, _, numbers = line.rpartition("= ")
+            remark = "new" if node.name == unused else numbers
+            options.append(Option(node.heading, partial(self._suggest, line), remark=remark))
         about = "The last variable varies fastest. Choose one, to edit its line in the prompt."
         self._open(Choice(f"Potentials of {name}" if name in model.graph else name, options, about))
 
@@ -66,11 +69,9 @@ class MarkovEdits(Edits):
             return f"potential {node.heading} = <{', '.join(['1'] * count)}>"
         return next(lines_of_table(node, self._network))
 
-    def delete(self, name: str) -> None:
+    def _effect_of_deleting(self, name: str) -> str:
         is_variable = name in self._markov.graph
-        about = "It is summed out, and its potentials become one." if is_variable else "Edges that only it gave go too."
-        option = Option(f"Delete {name}", partial(self._select, name), edit_lines.delete(name))
-        self._open(Choice(f"Delete {name}?", [option], f"{about} Ctrl+Z brings it back."))
+        return "It is summed out, and its potentials become one." if is_variable else "Edges that only it gave go too."
 
     def add_child(self, name: str) -> None:
         options = []

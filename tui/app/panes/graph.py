@@ -73,7 +73,7 @@ class GraphView(DiagramView):
         self.dots: Dots | None = None
         self.centre = ""  # where the selection starts
         self._boxes: dict[Hashable, Region] = {}
-        self._siblings: Sequence[str] = ()  # the ends of all the arrows, of which one was last followed
+        self._siblings: Sequence[str] = ()  # the parents or the children that `[` or `]` last went among
         self._last_chosen: Hashable = None
 
     @property
@@ -86,7 +86,8 @@ class GraphView(DiagramView):
         return self.cursor if isinstance(self.cursor, str) and self.cursor in self.live.drawn else None
 
     def show_picture(self, picture: Picture, dots: "Dots | None" = None) -> None:
-        self.dots, had_boxes = dots, bool(self._boxes)
+        had_boxes = bool(self._boxes)
+        self.dots = dots
         self._boxes = {name: Region(*rectangle) for name, rectangle in picture.boxes.items()}
         self.show_lines(picture.lines, picture.width)
         if self.has_focus and not had_boxes:  # the focus came while the pane was hidden, or its layout was awaited
@@ -153,8 +154,12 @@ class GraphView(DiagramView):
             self.cursor = None
             self.action_move(1)
             return
-        costs = {name: _cost(here, region, Offset(across, down)) for name, region in self._boxes.items() if here}
-        ahead = {name: cost for name, cost in costs.items() if cost is not None}
+        ahead: dict[Hashable, float] = {}
+        if here:
+            direction = Offset(across, down)
+            for name, there in self._boxes.items():
+                if _lies_ahead(here, there, direction):
+                    ahead[name] = _distance(here, there, direction)
         if ahead:
             self.pointed(min(ahead, key=ahead.__getitem__))
         else:
@@ -162,7 +167,9 @@ class GraphView(DiagramView):
 
     def action_follow(self, upwards: bool) -> None:
         network, name = self.live.drawn, self.node
-        ends = name and (network.parents(name) if upwards else network.children[name])
+        if name is None:
+            return
+        ends = network.parents(name) if upwards else network.children[name]
         if ends:
             self._siblings = ends
             self.pointed(ends[0])
@@ -209,16 +216,15 @@ class GraphView(DiagramView):
             self.post_message(Suggest(self.live.overview.value_line(self.selected)))
 
 
-def _cost(here: Region, there: Region, direction: Offset) -> float | None:
-    """How far one box is from another, for a step in a direction. None unless it lies wholly that way."""
-    is_ahead = {
-        Offset(1, 0): there.x >= here.right,
-        Offset(-1, 0): there.right <= here.x,
-        Offset(0, 1): there.y >= here.bottom,
-        Offset(0, -1): there.bottom <= here.y,
-    }
-    if not is_ahead[direction]:
-        return None
+def _lies_ahead(here: Region, there: Region, direction: Offset) -> bool:
+    """Whether the other box lies wholly that way."""
+    if direction.x:
+        return there.x >= here.right if direction.x > 0 else there.right <= here.x
+    return there.y >= here.bottom if direction.y > 0 else there.bottom <= here.y
+
+
+def _distance(here: Region, there: Region, direction: Offset) -> float:
+    """Between the centres. Left and right keep to a row if they can, while up and down take the nearest box."""
     (x, y), (other_x, other_y) = here.center, there.center
     across, down = abs(other_x - x), abs(other_y - y) * _CELL_HEIGHT
     return across + _OFF_COURSE * down if direction.x else down + across

@@ -7,20 +7,25 @@ from textual.content import Content
 
 from probtui.tui.app.messages import MoveLesson, TakeOver
 from probtui.tui.app.panes.view import LineView, border_buttons, set_titles
-from probtui.tui.render.spans import fitted, span, wrapped
+from probtui.tui.render.spans import span, wrapped
 
 _BORDER = 2  # rows
 _MOST_ROWS = 5  # of text; a longer comment scrolls
 _USUAL_LENGTH = 150  # cells that the narration of one line seldom exceeds
-_TITLE_MARGIN = 20  # cells for the border and the count
 
 
 class Telling(NamedTuple):
+    """What is said about one line of a lesson, and where in the lesson that line is."""
+
     title: str
     text: str
     is_new: bool  # false if it came with an earlier line
     number: int
     total: int
+
+    @property
+    def is_last(self) -> bool:
+        return self.number == self.total
 
 
 class Narration(LineView, can_focus=False):
@@ -59,8 +64,7 @@ class Narration(LineView, can_focus=False):
         lines = list(wrapped([span(telling.text, "narration" if telling.is_new else "dim")], self.room))
         usual_rows = 1 if self.room >= _USUAL_LENGTH else 2  # so that the screen beneath keeps still
         self.styles.height = min(max(len(lines), usual_rows), _MOST_ROWS) + _BORDER
-        title = fitted(telling.title, self.room - _TITLE_MARGIN).rstrip()
-        set_titles(self, f"{telling.number} of {telling.total} · {title}", _controls(telling))
+        set_titles(self, f"{telling.number} of {telling.total} · {telling.title}", _controls(telling))
         self.show(lines)
 
     def action_play(self, step: int) -> None:
@@ -73,9 +77,9 @@ class Narration(LineView, can_focus=False):
 def _controls(telling: Telling) -> Content:
     """Each is a key, and can be clicked."""
     controls = {"← Back": "play(-1)"} if telling.number > 1 else {}
-    if telling.number < telling.total:
+    if telling.is_last:
+        controls["The end. Esc goes on from here"] = "take_over"
+    else:
         controls["→ Next"] = "play(1)"
         controls["Esc Take over"] = "take_over"
-    else:
-        controls["The end. Esc goes on from here"] = "take_over"
     return border_buttons(controls, " · ")

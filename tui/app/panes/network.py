@@ -41,6 +41,8 @@ _Structure = list[tuple[str, str, Sequence[str], Sequence[str], bool]]  # name, 
 
 
 class _Frame(NamedTuple):
+    """What a layout is made for."""
+
     room: int
     rows: int
     level: Level | None
@@ -102,11 +104,8 @@ class NetworkPane(Vertical):
             (table.name, table.role, table.variable.states, drawn_parents(network, table.name), lacks_rows(table))
             for table in network
         ]
-        if (
-            structure != self._structure
-            or self._shows_pedigree
-            or network.is_directed != self.graph.live.drawn.is_directed
-        ):
+        has_changed_kind = network.is_directed != self.graph.live.drawn.is_directed
+        if structure != self._structure or has_changed_kind or self._shows_pedigree:
             self._structure, self._scenes = structure, {}
             self._scene = self._awaited = None
         if network and self.graph.centre not in network:
@@ -168,17 +167,19 @@ class NetworkPane(Vertical):
         elif not self.overview.network:
             self._picture = _words(list(wrapped([span(_INVITATION, "dim")], self.graph.room)))
         elif current := self._current_scene():
-            undirected = self.graph.live.undirected
-            edges = undirected.through_factors(self.edges) if undirected else self.edges
-            lit = list(
-                dict.fromkeys([*self.lit, *(end for edge in edges for end in edge if end in self.graph.live.squares)])
-            )
-            focus = network_scene.Focus(self.graph.node, self.graph.centre, lit, edges)
-            self._picture = current.paint(self.graph.live, focus)
+            self._picture = current.paint(self.graph.live, self._focus())
             dots = current.dots if isinstance(current, network_scene.Lens) else None
         else:
             self._picture = _words([[span(f"Arranging {len(self.overview.network):,} variables…", "dim")]])
         self.graph.show_picture(self._picture, dots)
+
+    def _focus(self) -> "network_scene.Focus":
+        """What is selected and what is lit. In a factor graph, a lit edge goes through a square, which is lit too."""
+        live = self.graph.live
+        edges = live.undirected.through_factors(self.edges) if live.undirected else self.edges
+        squares = [end for edge in edges for end in edge if end in live.squares]
+        lit = list(dict.fromkeys([*self.lit, *squares]))
+        return network_scene.Focus(self.graph.node, self.graph.centre, lit, edges)
 
     def _frame(self) -> _Frame:
         """The whole pane, whatever the table takes of it, so that a selection moves nothing."""
@@ -223,7 +224,8 @@ class NetworkPane(Vertical):
     def _laid_out(self, structure: _Structure, frame: _Frame, made: "Scene") -> None:
         if structure is self._structure:
             self._keep(frame, made)
-            self._awaited = None if frame == self._awaited else self._awaited
+            if frame == self._awaited:
+                self._awaited = None
             self.draw()
             self.call_after_refresh(self.graph.reveal_box, self.graph.cursor)
 
@@ -286,7 +288,7 @@ class NetworkPane(Vertical):
         return "Moral graph" if self.overview.state.model.is_directed else "Markov network"
 
     def _remarks(self) -> list[str]:
-        """A part always says that it is one."""
+        """For the lower border. If only a part of the network is in sight, they say so first."""
         if not self._picture.boxes:
             return []
         total, shown = len(self.graph.live.drawn), self.graph.boxes_in_sight()
@@ -297,9 +299,8 @@ class NetworkPane(Vertical):
             remarks.insert(0, f"{'lens: ' if self.graph.dots else ''}{shown:,} of {total:,}")
         elif total > WHOLE_DIAGRAM:
             remarks.insert(0, f"all {total:,}")
-        if not self.graph.live.undirected and any(
-            joint_of(self.overview.network, name) for name in self._picture.boxes
-        ):
+        variables = [] if self.graph.live.undirected else self._picture.boxes
+        if any(joint_of(self.overview.network, name) for name in variables):
             remarks.insert(0, "joint table: no arrows")
         if self.graph.node and not self.table.display:
             remarks.append("Enter: table")

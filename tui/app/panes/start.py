@@ -14,9 +14,12 @@ if TYPE_CHECKING:  # the first paint does not wait for the lists
     from probtui.sessions.assist.choices import Section
     from probtui.sessions.assist.openings import Choice
 
-# The columns and rows of the terminal that each layout needs, and the rows that it then takes with its border.
-_THREE_COLUMNS, _THREE_COLUMNS_ROWS = (180, 45), 24
-_TWO_STOREYS, _TWO_STOREYS_ROWS = (110, 33), 25
+# The columns and rows of the terminal that each layout needs.
+_THREE_COLUMNS = (180, 45)
+_TWO_STOREYS = (110, 33)
+# The rows that it then takes, with its border.
+_THREE_COLUMNS_ROWS = 24
+_TWO_STOREYS_ROWS = 25
 
 
 class StartPane(LineView):
@@ -36,7 +39,8 @@ class StartPane(LineView):
         self._place = 0
 
     def _fits(self, needed: tuple[int, int]) -> bool:
-        return self.app.size.width >= needed[0] and self.app.size.height >= needed[1]
+        columns, rows = needed
+        return self.app.size.width >= columns and self.app.size.height >= rows
 
     @property
     def rows(self) -> int | None:
@@ -49,7 +53,8 @@ class StartPane(LineView):
         """Whether it leaves no room for this pane of the workbench."""
         if not self.display or pane == "console" or self._fits(_THREE_COLUMNS):
             return False
-        return pane != "posterior" or self.rows is None or not self.has_model
+        has_posteriors_beneath = self.has_model and self._fits(_TWO_STOREYS)
+        return not (pane == "posterior" and has_posteriors_beneath)
 
     def fill(self, sections: Sequence["Section"]) -> None:
         self.sections = sections

@@ -103,6 +103,14 @@ class LineView(ScrollView, can_focus=True):
         if changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
+    @property
+    def is_laid_out(self) -> bool:
+        return self.display and self.size.area > 0
+
+    def redraw_when_shown(self) -> None:
+        """For a hidden view whose content has changed. It may come back at the very size for which it was drawn."""
+        self._drawn_for = Size(0, 0)
+
     def on_resize(self) -> None:
         if self.size != self._drawn_for:
             self._drawn_for = self.size

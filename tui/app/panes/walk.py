@@ -23,7 +23,8 @@ class Picture(DiagramView):
     view: View | None = None
 
     def redraw(self) -> None:
-        if self.view is None or not self.display or not self.size.area:
+        if self.view is None or not self.is_laid_out:
+            self.redraw_when_shown()
             return
         frame, height = self.view.frame, self.size.height
         self.cursor = self.view.focus
@@ -60,7 +61,8 @@ class Working(Transcript):
     is_board = False
 
     def redraw(self, follow: bool = True) -> None:
-        if not self.display or not self.size.area:
+        if not self.is_laid_out:
+            self.redraw_when_shown()
             return
         super().redraw(follow=False)
         if follow and self.is_board and self.entries:
@@ -78,9 +80,11 @@ class Band(LineView, can_focus=False):
         self.act = act
 
     def redraw(self) -> None:
-        if self.size.width:
-            self.show(self.draw(self.room))
-            self.styles.height = max(len(self.lines), 1)
+        if not self.is_laid_out:
+            self.redraw_when_shown()
+            return
+        self.show(self.draw(self.room))
+        self.styles.height = max(len(self.lines), 1)
 
     def chosen(self, link: Hashable) -> None:
         self.act(link)

@@ -240,7 +240,7 @@ class Stepper(Screen[None]):
             self.prompt.start(start)
 
     def action_close(self) -> None:
-        """Undo the latest of: a line at work, its answer, the prompt's having the keys, and the walk itself."""
+        """Esc stops a line that is at work, or else leaves the prompt and its answer, or else leaves the walk."""
         if self._is_typing and self._waiting and not self._playback.is_playing:
             self._answered()
             self.app.call_later(self.app.run_action, "stop")
