@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # few sessions need it, so start-up does not wait for it
     from probtui.core.document.walk import View
 
 _QUOTED_LENGTH = 60  # characters of a skipped line, enough to recognise it
+_PASTED_LENGTH = 1000  # characters; a longer line is no formula from a slide, and is not worth reading twice
 
 
 class _Line:
@@ -53,6 +54,15 @@ class _Line:
         return f"answer {text.lstrip()}" if self.is_bare_answer else text
 
 
+def _with_hint_for_pasted(error: ProbError, line: str) -> ProbError:
+    """Only a fault with a place in the line can be one of its spelling."""
+    from probtui.sessions.language.pasted import pasted_hint  # noqa: PLC0415 - most lines are not refused
+
+    if error.span and len(line) <= _PASTED_LENGTH:
+        error.hint = pasted_hint(line, error.span) or error.hint
+    return error
+
+
 def load_line(source: str | PathLike[str]) -> str:
     name = fspath(source)
     return f"load {name if name == spelled(name) else quoted(name)}"
@@ -71,7 +81,7 @@ class Session(History):
             if outcome.state and outcome.state.notebook.parameters and not (outcome.loaded or outcome.resumed):
                 letting.refuse_rival_names(self.state, outcome.state)
         except ProbError as error:
-            return Result.failed(error, line)
+            return Result.failed(_with_hint_for_pasted(error, line), line)
         except Exception as error:  # a bug must not cost the user their session
             return Result.failed(internal_error(error), line)
         with nullcontext() if self.is_inner else progress.committing():

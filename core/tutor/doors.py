@@ -18,6 +18,8 @@ def door_faults(effect: Effect, door: str, names: Collection[str] | None) -> lis
     """What is wrong with a set that is offered as an answer, or with `none`. Any minimal set is right."""
     if door == "none":
         return [] if names is None else ["No set will do."]
+    if names is None and door == "back" and not back_door_fault(effect, ()):
+        return ["`none` says that no set will do. If you mean that there is nothing to adjust for, write {}."]
     if names is None:
         return [f"There is a {door} door."]
     for name in names:

@@ -9,7 +9,7 @@ from probtui.sessions.language import quantities
 from probtui.sessions.language.constants import ARITHMETIC, called_function
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.quantity_resolver import QuantityResolver
-from probtui.sessions.language.syntax import COMPARISONS, Node
+from probtui.sessions.language.syntax import COMPARISONS, LOGICAL, Node
 
 _TIGHT_CARET = r"(?P<closed>\)*)\^\(*"  # all that stands between two operands
 
@@ -30,6 +30,20 @@ def with_powers(node: Node, resolver: QuantityResolver) -> Node:
             place = text.index("^", before.span[1] - start)
             text = f"{text[:place]}**{text[place + 1 :]}"
     return node if text == node.text else Parser(" " * start + text, resolver.parameters).event()
+
+
+def refuse_power_of_event(comparison: Node, resolver: QuantityResolver) -> None:
+    """The parser has taken each `^` before a numeral for a power. In `rain^1<X` it hardly is one."""
+    first = comparison.parts[0]
+    while first.kind in ("sum", "product"):
+        first = first.parts[0]
+    if first.kind != "power" or "^" not in first.text or first.parts[0].kind == "number":
+        return
+    base = first.parts[0]
+    variable = resolver.any_variable(base)
+    is_named_event = variable.truth is not None if variable else resolver.names.find_states(base.text)
+    if base.kind in LOGICAL or (is_named_event and not resolver.is_parameter(base)):
+        raise first.error("this `^` could mean and, or a power", "write `and`, or `**`")
 
 
 def _is_number(node: Node, resolver: QuantityResolver) -> bool:

@@ -87,8 +87,10 @@ class Grammar(Lookahead):
             return self.node("likelihood", start, left, self.arithmetic())
         if left.kind == "probability" and self.accept("="):
             return self.node("jeffrey", start, left, self.arithmetic())
-        links = []  # `1 < X < 4` is two comparisons
+        links: list[Node] = []  # `1 < X < 4` is two comparisons
         while self.at(*COMPARISONS, "in") or (self.at("not") and self.ahead().sign == "in"):
+            if links:
+                self._refuse_caret_between_comparisons(left)
             negated = self.accept("not")
             sign = self.advance().sign
             right = self._sum()
@@ -96,6 +98,11 @@ class Grammar(Lookahead):
             links.append(self.node("not", start, link) if negated else link)
             left = right
         return self._joined("and", start, links or [left])
+
+    def _refuse_caret_between_comparisons(self, middle: Node) -> None:
+        """`X=1^0<Y` is either two comparisons, or a chain through the power 1^0."""
+        if self.touches() and re.match(r"-?[0-9.]+\^[0-9]", middle.text):
+            raise middle.error("this `^` could mean and, or a power", "write `and`, or `**`")
 
     def _sum(self) -> Node:
         start = self.next.start
@@ -117,6 +124,7 @@ class Grammar(Lookahead):
                 parts.append(self._signed())
             elif self.accept("/", "//"):
                 parts.append(self.node(sign.sign, sign.start, self._signed()))
+                _refuse_fraction_of_percent(*parts[-2:])
             elif self.accept("%", "mod"):
                 parts.append(self.node("mod", sign.start, self._signed()))
             elif self._at_juxtaposed_factor():
@@ -310,6 +318,17 @@ class Grammar(Lookahead):
         if not self.accept(closer):
             raise self.unexpected(f"`,` or `{closer}`")
         return items
+
+
+def _refuse_fraction_of_percent(above: Node, divisor: Node) -> None:
+    """Books write half a per cent as 1/2%, which Python's rule would make 1 / 0.02."""
+    if above.text.isdigit() and re.fullmatch(r"/[0-9]+ ?%", divisor.text):
+        top, bottom = above.text, divisor.text.strip("/ %")
+        raise ProbError(
+            "the % could belong to the whole fraction, or to its divisor",
+            f"write ({top}/{bottom})%, or {top}/({bottom}%)",
+            (above.span[0], divisor.span[1]),
+        )
 
 
 def _as_remainder(call: Node) -> Node:

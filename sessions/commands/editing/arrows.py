@@ -1,7 +1,7 @@
 """Drawing arrows: `A -> B`."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from probtui.core.analysis.table_rows import with_more_parents
@@ -11,12 +11,14 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import BEFORE, Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.declaring import variable_names
+from probtui.sessions.commands.editing.declaring import refuse_stray_mark, variable_names
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.lost_rules import lost_rule_notes
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.resolver import Resolver
 from probtui.sessions.language.syntax import Node
+
+_LISTED_LINKS = 8  # enough to show the pattern
 
 
 class Arrows(NamedTuple):
@@ -39,13 +41,14 @@ class Arrows(NamedTuple):
         editor = Editor(context.state)
         for node in (node for group in self.groups for node in group):
             if not editor.resolver.find_variable(node):
-                refuse_as_new_name(editor.resolver, node)
+                refuse_as_new_name(context, editor.resolver, node)
                 for name in editor.names_over_time(node._replace(text=node.text.replace("[t-1]", "[t]"))):
                     editor.declare(Variable(name).checked())
         for sign, (left, right) in zip(self.signs, pairwise(self.groups)):
             sources, targets = (left, right) if sign == "→" else (right, left)
             for node in targets:
                 _add_parents(editor, node, editor.resolver.variables(sources))
+        editor.notes += crossed_links_notes(self.groups, self.signs)
         first, *others = (", ".join(node.text for node in group) for group in self.groups)
         return editor.outcome(" ".join([first, *map(" ".join, zip(self.signs, others))]) + ".")
 
@@ -75,10 +78,26 @@ def _add_parents(editor: Editor, node: Node, more: Sequence[Variable]) -> None:
     editor.notes += lost_rule_notes(table, editor.network[table.name])
 
 
-def refuse_as_new_name(resolver: Resolver, node: Node) -> None:
+def crossed_links_notes(groups: Sequence[Sequence[Node]], signs: Sequence[str]) -> list[str]:
+    """`A -> B, C -> D` is a diamond, though it looks like a list of two arrows."""
+    if all(len(group) == 1 for group in groups[1:-1]):
+        return []
+    links = [
+        f"{first.text} {sign} {second.text}"
+        for sign, (left, right) in zip(signs, pairwise(groups))
+        for first, second in product(left, right)
+    ]
+    drawn = listed(links, most=_LISTED_LINKS)
+    return [f"Commas list variables, so that is {drawn}. For separate links, type a line for each."]
+
+
+def refuse_as_new_name(context: CommandContext, resolver: Resolver, node: Node) -> None:
     """Arrows declare the names that are new, so a word that was meant otherwise must not become part of one."""
     if node.kind == "string":
         return
+    refuse_stray_mark(context, node)
+    if " and " in node.text and not context.session.is_recorded:
+        raise node.error(f"{node.text} would be one variable", "list several with commas, or put the name in quotes")
     word, _, rest = node.text.partition(" ")
     if word.islower() and resolver.names.find_variables(rest):
         raise node.error(

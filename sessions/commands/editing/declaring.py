@@ -1,5 +1,6 @@
 """`var`: declaring variables."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ NAME_ENDS = (",", "in", "->", "<-", ":=", "{", "}", "=", "(", ")", "|", "<", ">"
 _ECHOED_STATES = 8
 _REALS = ("R", "ℝ", "reals", "real")
 _KEEP_OR_ERASE = ("keep", "erase")
+_STRAY_MARK = r"[;\\]|^\$|^-|-$|\.$"  # of a second statement, LaTeX, a long arrow or a sentence's end
+_DOTS = r"\.\.|^(?:…|⋯|\. \. \.|\\[lc]?dots)$"
 
 
 def variable_name(parser: Parser) -> Node:
@@ -28,6 +31,14 @@ def variable_name(parser: Parser) -> Node:
 
 def variable_names(parser: Parser) -> list[Node]:
     return parser.separated(lambda: variable_name(parser))
+
+
+def refuse_stray_mark(context: CommandContext, node: Node) -> None:
+    """In a new name, punctuation that was hardly meant as a part of it. Older sessions may have such names."""
+    mark = re.search(_STRAY_MARK, node.text)
+    if mark and node.kind != "string" and not context.session.is_recorded:
+        hint = "a line holds one statement" if mark[0] == ";" else "leave it out"
+        raise node.error(f"`{mark[0]}` would be part of the name {node.text}", f"{hint}; or put the name in quotes")
 
 
 class Declare(NamedTuple):
@@ -83,6 +94,8 @@ class Declare(NamedTuple):
     def declare(self, context: CommandContext, editor: Editor, node: Node, word: str = "var") -> None:
         """One of the line's names."""
         states = self._states(context)
+        if node.text not in editor.network:
+            refuse_stray_mark(context, node)
         if node.text in editor.network and editor.network[node.text].role in ("utility", "potential"):
             raise node.error(
                 f"{node.text} is a {editor.network[node.text].role}, and has no states",
@@ -131,7 +144,9 @@ def _states(parser: Parser) -> tuple[str, ...] | Node:
     nodes = parser.separated(lambda: parser.label("a state", (",", "}")))
     parser.expect("}")
     for node in nodes:
-        if node.kind != "string" and (".." in node.text or node.text == "…"):
+        if node.kind != "string" and ";" in node.text:
+            raise node.error("commas part the states, not semicolons", "a state with a semicolon in it needs quotes")
+        if node.kind != "string" and re.search(_DOTS, node.text):
             raise node.error(
                 "dots do not stand for the states in between", "list them all, or write a range with no braces: in 1..6"
             )

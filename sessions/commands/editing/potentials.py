@@ -15,7 +15,7 @@ from probtui.core.probability.cpd import CPD
 from probtui.core.probability.variable import Variable
 from probtui.sessions.commands.command import Outcome
 from probtui.sessions.commands.context import CommandContext
-from probtui.sessions.commands.editing.arrows import refuse_as_new_name
+from probtui.sessions.commands.editing.arrows import crossed_links_notes, refuse_as_new_name
 from probtui.sessions.commands.editing.declaring import variable_names
 from probtui.sessions.commands.editing.editor import Editor
 from probtui.sessions.commands.editing.node_lines import NodeLine
@@ -36,7 +36,7 @@ class DeclarePotential(NamedTuple):
         for node in line.arguments.parts if line.arguments else ():
             if node.kind in ("name", "string") and not editor.network.names.find_states(node.text):
                 is_new = not editor.resolver.find_variable(node)
-                variable = _declared(editor, node)
+                variable = _declared(context, editor, node)
                 if is_new:
                     new.append(variable.name)
         if new:
@@ -73,10 +73,11 @@ class Edges(NamedTuple):
     def run(self, context: CommandContext) -> Outcome:
         limits.LINKS_IN_A_LINE.check(sum(len(left) * len(right) for left, right in pairwise(self.groups)))
         editor = markov_editor(context)
-        groups = [[_declared(editor, node) for node in group] for group in self.groups]
+        groups = [[_declared(context, editor, node) for node in group] for group in self.groups]
         for left, right in pairwise(groups):
             for ends in product(left, right):
                 editor.put(Edge.between(editor.network, *ends))
+        editor.notes += crossed_links_notes(self.groups, ["--"] * (len(groups) - 1))
         return editor.outcome(" -- ".join(", ".join(variable.name for variable in group) for group in groups) + ".")
 
 
@@ -135,14 +136,14 @@ def _timeless_name(editor: Editor, node: Node) -> str:
     return editor.names_over_time(node)[0]
 
 
-def _declared(editor: Editor, node: Node) -> Variable:
+def _declared(context: CommandContext, editor: Editor, node: Node) -> Variable:
     """A new name is true or false."""
     name = _timeless_name(editor, node)
     variable = editor.resolver.find_variable(node)
     if variable is None:
         if node.kind != "string" and "-" in name.split():
             raise node.error("an edge has two dashes", "as in A -- B")
-        refuse_as_new_name(editor.resolver, node)
+        refuse_as_new_name(context, editor.resolver, node)
         variable = Variable(name).checked()
         editor.declare(variable)
     if editor.network[variable.name].role != "chance":

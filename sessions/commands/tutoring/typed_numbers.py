@@ -1,9 +1,10 @@
 """The numbers of a typed answer, each with the row that it is meant for."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from probtui.core.base.numbers import as_float
-from probtui.core.base.words import counted, listed
+from probtui.core.base.numbers import as_float, is_formula
+from probtui.core.base.words import SUPERSCRIPT_DIGITS, counted, listed, lowered
 from probtui.core.document.answers import Numbers, Verdict
 from probtui.core.probability.names import choose, matching
 from probtui.core.tutor.attempts import Attempt, Submission
@@ -16,6 +17,7 @@ from probtui.sessions.language.syntax import Node
 from probtui.sessions.language.tokens import tokenize
 
 _NAMED_ROWS = 4  # in a hint, enough to show their order
+_SCIENTIFIC = r"(?P<digits>-?[0-9]*\.[0-9]+)\*10(?:\^|\*\*)\(?(?P<exponent>[-+]?[0-9]+)\)?"
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
 
 
@@ -29,6 +31,7 @@ def mark_numbers(
         if any(token.sign == ".." for token in tokenize(typed.node.text)):
             said = f"{typed.node.text} is not right. The facts allow separate values, and none between them."
             return wrong_verdict(right, said, "range-for-solutions")
+    if has_only_solutions(right) or (_has_several_roots(right) and not labelled):
         forms = [_ascending(context, form) for form in forms or _alternatives(typed)]
     if not forms:
         raise typed.node.error(f"the answer is {counted(len(right.rows), 'number')}", "write 0.7, 7/10 or 70%")
@@ -40,6 +43,12 @@ def has_only_solutions(right: Numbers) -> bool:
     """Whether facts leave one probability a choice of separate values."""
     keys = [row.key for row in right.rows]
     return len(keys) > 1 and keys == [(f"solution {place}",) for place in range(1, len(keys) + 1)]
+
+
+def _has_several_roots(right: Numbers) -> bool:
+    """Whether it is the answer of `solve`, whose numbers are in ascending order."""
+    is_solved = (right.question or "").lower().startswith("solve ")
+    return is_solved and len(right.rows) > 1 and not any(is_formula(row.value) for row in right.rows)
 
 
 def _ascending(context: CommandContext, numbers: Sequence[Node]) -> list[Node]:
@@ -68,14 +77,22 @@ def submission(context: CommandContext, typed: Node, numbers: Sequence[Node], ri
 
 
 def _attempt(context: CommandContext, node: Node) -> Attempt:
-    """A decimal or a percentage is taken to be rounded, and anything else to be exact."""
+    """A decimal, a percentage or 2.4 × 10^-1 is taken to be rounded, and anything else to be exact."""
     value = single(context, node).value
+    scientific = re.fullmatch(_SCIENTIFIC, _in_one_line(node.text))
+    if scientific:
+        return Attempt.of_numeral(f"{scientific['digits']}e{scientific['exponent']}", percent=False)
     sign, unsigned = ("-", node.parts[0]) if node.kind == "-" else ("", node)
     is_percent = unsigned.kind == "percent"
     numeral = unsigned.parts[0] if is_percent else unsigned
     if numeral.kind != "number":
         return Attempt(value)
     return Attempt.of_numeral(sign + numeral.text, is_percent)
+
+
+def _in_one_line(text: str) -> str:
+    """`2.6 * 10⁶` as `2.6*10^6`."""
+    return re.sub(f"[{SUPERSCRIPT_DIGITS}]+", lambda raised: f"^{lowered(raised[0])}", text.replace(" ", ""))
 
 
 def is_label(node: Node) -> bool:
