@@ -77,6 +77,10 @@ class Namer:
     def variable(self, node: Node) -> Variable:
         with node.blamed():
             self._refuse_without_model_or_time(node)
+            meant = self._by_initial(node)
+            if meant and not self.names.find_variables(node.text):
+                hint = f"write {meant.name}: an initial will do only in an event"
+                raise node.error(f"no variable is called {node.text}", hint)
             return self.names.variable(self._spelling(node))
 
     def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:

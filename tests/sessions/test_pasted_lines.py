@@ -111,3 +111,8 @@ def test_a_right_answer_in_another_form(line, is_right):
 
 def test_none_is_told_from_the_empty_set():
     assert "write {}" in run(session_of("load train"), "check adjust Rain -> Train = none").notes[0]
+
+
+@pytest.mark.parametrize("line", ["map B | j", "inform B", "blanket B"])
+def test_an_initial_in_place_of_a_variable_gets_its_name(line):
+    assert "Burglary" in session_of("load burglary").run(line).error.hint

@@ -27,10 +27,9 @@ def mark_numbers(
     """An answer that is written in several ways has to be right in each."""
     labelled = _labelled(right, typed)
     forms = [labelled] if labelled else typed.numbers
-    if has_only_solutions(right):
-        if any(token.sign == ".." for token in tokenize(typed.node.text)):
-            said = f"{typed.node.text} is not right. The facts allow separate values, and none between them."
-            return wrong_verdict(right, said, "range-for-solutions")
+    if has_only_solutions(right) and any(token.sign == ".." for token in tokenize(typed.node.text)):
+        said = f"{typed.node.text} is not right. The facts allow separate values, and none between them."
+        return wrong_verdict(right, said, "range-for-solutions")
     if has_only_solutions(right) or (_has_several_roots(right) and not labelled):
         forms = [_ascending(context, form) for form in forms or _alternatives(typed)]
     if not forms:
