@@ -12,7 +12,7 @@ from probtui.core.base.errors import ProbError
 from probtui.core.base.table_text import COMMENT_STARTS, clean
 from probtui.core.base.words import counted, listed
 from probtui.core.formats.series_table import SeriesFormat, SeriesTable
-from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.delimited import SPREADSHEET_ERROR, Sheet
 from probtui.core.formats.tables.grid import is_rule
 from probtui.core.probability.names import folded
 from probtui.core.probability.observations import UNKNOWN
@@ -20,7 +20,7 @@ from probtui.core.probability.variable import Variable
 
 HEADER_WITHIN = 20  # rows; a title and some notes may stand above it
 _GAPS = ("", "?")
-_MISSING = ("na", "n/a", "#n/a", "nan", "null")  # gaps too, unless the variable has such a state
+_MISSING = ("na", "n/a", "nan", "null")  # gaps too, unless the variable has such a state
 _QUOTED_GAP = '""'  # how pandas writes a gap that is alone on its line
 _SPACED_ROWS = 3  # so many rows with a blank line between each two are a pattern
 
@@ -170,7 +170,7 @@ class SeriesReader:
             try:
                 states[cell] = UNKNOWN if text in _GAPS else self.state_of(text)
             except ProbError as error:
-                if folded(text) not in _MISSING:
+                if folded(text) not in _MISSING and not SPREADSHEET_ERROR.fullmatch(text):
                     raise self._error(places[cells.index(cell)], error.message, error.hint) from None
                 states[cell] = UNKNOWN
                 missing.append(text)

@@ -24,9 +24,7 @@ _QUICK_BYTES, _QUICK_FILES = 2_000_000, 10
 
 
 class Journal:
-    """It starts with the first line that the user gives, so merely opening probtui never hides the last real
-    session.
-    """
+    """It starts with the user's first line, so merely opening probtui never hides the last real session."""
 
     def __init__(self, session: History) -> None:
         self.session = session

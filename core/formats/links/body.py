@@ -14,7 +14,7 @@ from probtui.core.formats.links.header import LinkTable
 from probtui.core.formats.links.link_set import Weights, in_name_order
 from probtui.core.formats.tables.bulk import split_block
 
-NO_PAGE = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "none", "-")  # what programs write for a gap
+NO_PAGE = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "none", "-")  # what programs write for gaps
 _LIST_MARKS = re.compile(r"""[\s,;|'"\[\]{}]""")
 
 

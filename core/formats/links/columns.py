@@ -231,6 +231,7 @@ def _unnamed_weight(sheet: Sheet, rows: list[Row], spare: list[int]) -> int:
     for at in later:
         others = column(rows, at)
         if any(others) and _is_numeric(others) and not _other_than_weights(others):
+            line = next(line for (line, _), cell in zip(rows, others) if cell)
             hint = f"add weight={weight + 1}, weight={at + 1} or weight=none"
             raise sheet.error(line, f"the weights may be in column {weight + 1} or column {at + 1}", hint)
     return weight

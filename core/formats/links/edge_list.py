@@ -30,13 +30,16 @@ from probtui.core.formats.links.lookalikes import (
 from probtui.core.formats.links.pajek import is_pajek, read_pajek
 from probtui.core.formats.links.spellings import with_spellings_merged
 from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.numerals import COMMA, POINT, TWO_READINGS, marks_shown, readings
 from probtui.core.formats.tables.ragged import COMMENT_MARKS, TOTALS, Cells, Row, column, split_rows
 from probtui.core.models.pagerank import Web
 
 _OPENING = 20_000  # characters that are enough to tell a file's format
 _FIRST_LINES = re.compile(rf"(?:.*\n){{{SAMPLE_ROWS}}}")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_NETWORKX_LINE = re.compile(r"^(\S+ \S+) \{(.*)\}[ \t]*$", re.MULTILINE)
+# Two pages, each followed by a space, a tab or a comma, and then a dictionary.
+_NETWORKX_LINE = re.compile(r"^((?:\S+ ){2}|(?:[^\t\n]+\t){2}|(?:[^,\n]+,){2})\{(.*)\}[ \t]*$", re.MULTILINE)
+_NETWORKX_ATTRIBUTE = re.compile(r"'([^']*)': (?:np\.\w+\()?([^,)]*)")  # NumPy prints 0.5 as np.float64(0.5)
 
 
 def read_links(path: Path, choices: Choices | None = None) -> Web:
@@ -76,13 +79,14 @@ class _EdgeList:
         unused: set[str] = set()
 
         def with_weight(line: re.Match[str]) -> str:
-            attributes = dict(re.findall(r"'([^']*)': ([^,]*)", line[2]))
+            self.separator = line[1][-1]
+            attributes = dict(_NETWORKX_ATTRIBUTE.findall(line[2]))
             weight = attributes.pop("weight", "")
             unused.update(attributes)
-            return f"{line[1]} {weight}"
+            return f"{line[1]}{weight}"
 
         has_weights = "'weight':" in self.text
-        self.text, self.separator = _NETWORKX_LINE.sub(with_weight, self.text), " "
+        self.text = _NETWORKX_LINE.sub(with_weight, self.text)
         if self.choices.header is None:
             self.choices = self.choices._replace(header=("source", "target", "weight")[: 3 if has_weights else 2])
         if unused:
@@ -173,6 +177,9 @@ class _EdgeList:
             raise ProbError(f"{self.sheet.path.name} has no links: its column of sources is empty")
         for row, page in alone:
             notes += self._add_lone_page(row, page, number)
+        sourceless = [line for (line, _), source, target in zip(table.rows, sources, targets) if target and not source]
+        if sourceless:
+            notes.append(f"{counted(len(sourceless), 'row')} had no source, and gave no link (line {sourceless[0]}).")
         names, ordered_ends = in_name_order(list(number), ends)
         links = LinkSet(names, ordered_ends, None, self._is_undirected(table), notes)
         if columns.weight is not None:
@@ -201,17 +208,26 @@ class _EdgeList:
 
     def _weights(self, lines: Sequence[int], written: Weights) -> Weights:
         """With decimal points, and 1 for a blank."""
-        grouped = {cell for cell in written.numerals if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)}
-        commas_are_decimal = any("," in cell for cell in written.numerals if cell not in grouped)
         numerals = [cell.replace(",", ".") or "1" for cell in written.numerals]
+        if any("," in cell for cell in written.numerals):
+            self._settle_thousands(lines, written, numerals)
         for at, (cell, numeral) in enumerate(zip(written.numerals, numerals)):
-            if cell in grouped and not commas_are_decimal:
-                message = f"the weight {cell} may be {cell.replace(',', '')} or {numeral}"
-                raise self.sheet.error(lines[written.first_link(at)], message, "write it in one of those ways")
             if not is_weight(numeral):
                 message = f"the weight {cell} is not a number from 0 up"
                 raise self.sheet.error(lines[written.first_link(at)], message, "weight=none leaves the weights out")
         return Weights(numerals, written.ids)
+
+    def _settle_thousands(self, lines: Sequence[int], written: Weights, numerals: list[str]) -> None:
+        """Correct the numerals of weights such as `1,200` and `1.200`, by the decimal mark that the others show."""
+        doubtful = [at for at, cell in enumerate(written.numerals) if TWO_READINGS.fullmatch(cell)]
+        marks = list(marks_shown(written.numerals)) if doubtful else []
+        for at in doubtful:
+            cell = written.numerals[at]
+            found = readings(cell)
+            if len(marks) != 1:
+                message = f"the weight {cell} may be {found[POINT]} or {found[COMMA]}"
+                raise self.sheet.error(lines[written.first_link(at)], message, "write it with no mark for thousands")
+            numerals[at] = found[marks[0]]
 
     def _directions(self, table: LinkTable, rows: list[Row], position: int) -> list[bool]:
         """Whether each link goes both ways."""
@@ -238,4 +254,6 @@ def _blank_gaps(sources: list[str], targets: list[str]) -> list[str]:
             for at in places:
                 targets[at] = ""
             notes.append(f"A target of {mark} was read as no link.")
+        else:
+            notes.append(f"{mark} was taken for a page, since a page that links to it has other links too.")
     return notes

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain, count, islice
 from pathlib import Path
@@ -20,6 +21,11 @@ from probtui.core.formats.tables import workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = "\t;,|"  # in order of preference, since a decimal comma may be part of a cell
+SPREADSHEET_ERROR = re.compile(
+    r"(?i:#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!))"
+    r"|#(NV|N/D|N/B|Н/Д|[¡¿]?[A-ZÀ-ÞА-Я/0]{3,}[!?])"  # in other languages, as #WERT! and #¡VALOR!
+    r"|Err:5\d\d"  # LibreOffice's own
+)
 _SAMPLE_LINES = 60  # enough to outnumber a title and its notes
 _SAMPLE_WIDTH = 100_000  # characters of a line; the csv module refuses a much longer cell
 _FEWEST_CELLS = 2  # of a full row, since a title has one
@@ -43,7 +49,8 @@ class Sheet:
         self.is_workbook = suffix(path) in WORKBOOKS
         if sheet is not None and not self.is_workbook:
             raise ProbError(f"sheet= is for workbooks, and {path.name} is not one", "leave it out")
-        self.text = workbook.workbook_text(path, sheet) if self.is_workbook else read_text(path)
+        text = workbook.workbook_text(path, sheet) if self.is_workbook else read_text(path)
+        self.text = text.replace("\ufeff", "")  # files that were joined end to end each bring a byte-order mark
         if self.text.startswith("PK\x03\x04"):
             raise ProbError(f"{path.name} is not text", "if it is a workbook, end its name in .xlsx or .ods")
         self.sample = list(islice((line for line in self.filled_lines() if not is_comment(line.text)), _SAMPLE_LINES))
@@ -125,7 +132,16 @@ class Sheet:
         try:
             yield from self._reader
         except csv.Error as error:
-            raise self.error(self.line, f"{error}", "look for a quote that is never closed") from None
+            raise self.error(self._unreadable_line(), f"{error}", "look for a quote that is never closed") from None
+
+    def _unreadable_line(self) -> int:
+        """Where the row starts that the csv module gave up on, which may be thousands of lines before it did so."""
+        reader = csv.reader(self._lines(self.start.offset), delimiter=self.separator, skipinitialspace=True)
+        lines_read = 0
+        with suppress(csv.Error):
+            for _ in reader:
+                lines_read = reader.line_num
+        return self.start.number + lines_read
 
     @property
     def line(self) -> int:

@@ -104,7 +104,9 @@ class Grid:
                 continue
             later = cell.split("\n")[1:]
             has_row = any(line.count(self.sheet.separator) == self.width - 1 for line in later)
-            if has_row or self.sheet.text.endswith(cell):
+            # The quote that opens a cell of the next row may close this one, and then leaves its partner behind.
+            joins_rows = cell.endswith('"') and cell.count(self.sheet.separator) == self.width - 1
+            if has_row or joins_rows or self.sheet.text.endswith(cell):
                 row = int((self.ids == cell_id).any(axis=0).argmax())
                 raise self.error(row, "a quote opens here, and is not closed on this line", "close it, or remove it")
 

@@ -20,7 +20,7 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 _PATTERNS = {POINT: _pattern(POINT, COMMA), COMMA: _pattern(COMMA, POINT)}
 _GROUPING = {POINT: re.compile("[, '’]"), COMMA: re.compile("[. '’]")}
-_TWO_READINGS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE][-+]?[0-9]+)?")
+TWO_READINGS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE][-+]?[0-9]+)?")
 _SAMPLE = 1000  # values: enough to tell a column of numbers from one of words
 
 
@@ -62,7 +62,7 @@ def plain_numerals(
     Where a number has two readings, the column's other values settle the mark if they can, and else the file's.
     """
     mark = chosen
-    doubtful = next(filter(_TWO_READINGS.fullmatch, texts), None)
+    doubtful = next(filter(TWO_READINGS.fullmatch, texts), None)
     if doubtful and not chosen:
         marks = marks_shown(texts) or file_marks()
         has_commas = any(COMMA in text for text in texts)

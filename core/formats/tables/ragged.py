@@ -49,7 +49,7 @@ def split_rows(sheet: Sheet, text: str, separator: str) -> list[Row]:
 def _lines(lines: Iterable[str], separator: str) -> Iterator[str]:
     """A comment becomes an empty line, so that the lines keep their numbers."""
     for line in lines:
-        if is_comment(line.lstrip(" \ufeff")) or (separator == "|" and _MARKDOWN_RULE.fullmatch(line)):
+        if is_comment(line.lstrip(" ")) or (separator == "|" and _MARKDOWN_RULE.fullmatch(line)):
             yield ""
         elif separator == " ":
             yield " ".join(line.split()).partition(" # ")[0]

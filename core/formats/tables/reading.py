@@ -14,7 +14,7 @@ from probtui.core.base.numbers import Array, is_numeral, read_number
 from probtui.core.base.table_text import COUNT_NAMES, clean
 from probtui.core.base.words import listed, spelled
 from probtui.core.formats.tables import numerals, screening, totals
-from probtui.core.formats.tables.delimited import Sheet
+from probtui.core.formats.tables.delimited import SPREADSHEET_ERROR, Sheet
 from probtui.core.formats.tables.grid import Grid
 from probtui.core.formats.tables.header import read_grid
 from probtui.core.learning.data import MISSING, Column, Data, code_type, column_position, find_columns
@@ -86,7 +86,7 @@ class _Reader:
             values.pop("?", None)
             if unknown:
                 values = {text: times for text, times in values.items() if folded(text) not in unknown}
-            for text in list(filter(screening.SPREADSHEET_ERROR.fullmatch, values)):
+            for text in list(filter(SPREADSHEET_ERROR.fullmatch, values)):
                 errors.add(text)
                 del values[text]
             columns.append(values)

@@ -8,9 +8,9 @@ import numpy as np
 from probtui.core.base.numbers import Array
 from probtui.core.base.table_text import COMMENT_MARKS, is_comment
 from probtui.core.base.words import counted
+from probtui.core.formats.tables.delimited import SPREADSHEET_ERROR
 from probtui.core.formats.tables.grid import BLANK, Grid, is_number_like, is_rule
 
-SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)", re.IGNORECASE)
 _NUMBERED = re.compile(r"[#%]\d+")
 _TRAILING_COMMENT = re.compile(r"(.+?) (?:#|%|//) .*")
 
