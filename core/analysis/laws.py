@@ -4,7 +4,9 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, reduce
+from fractions import Fraction
+from functools import cached_property, partial, reduce
+from itertools import repeat
 from typing import TypeAlias, TypeVar
 
 from probtui.core.base import limits, progress
@@ -17,6 +19,7 @@ from probtui.core.base.numbers import (
     Number,
     approximate,
     as_real,
+    as_whole_numbers,
     combine,
     difference,
     is_approximate,
@@ -27,7 +30,7 @@ from probtui.core.base.numbers import (
 from probtui.core.inference.grounding import ground
 from probtui.core.inference.posteriors import posteriors
 from probtui.core.inference.problem import Problem
-from probtui.core.models.bayes_net import BayesNet
+from probtui.core.models.bayes_net import BayesNet, NetworkModel
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row, Term
 from probtui.core.probability.events import Event, Or, Relation, mentioned
@@ -37,6 +40,7 @@ from probtui.core.probability.random_variables import (
     Extreme,
     Indicator,
     RandomVariable,
+    Sum,
     World,
     variables_of,
 )
@@ -50,6 +54,8 @@ _Outcome = TypeVar("_Outcome")
 _COMPARISONS: Mapping[str, Callable[..., Array]] = {"<=": operator.le, ">=": operator.ge, "=": operator.eq}
 _PAIR = 2  # operands, as of X ** Y
 _FEW_WORLDS = 2000  # to list so many is quicker than to look for a way round
+_FEW_FORMULAS = 16  # the same, where each world's probability is a long formula
+_FEW_SYMBOLIC_TABLES = 4  # each one more may double the terms of a formula
 _MOST_IRRATIONAL_TERMS = 100  # a longer closed form takes seconds to make, and nobody could read it
 
 
@@ -154,15 +160,7 @@ class Laws:
             return self._by_thresholds(whole)
         if len(groups) == 1 or not (whole.is_associative or is_pair):
             return None
-
-        def convolved(left: Law, right: Law) -> Law:
-            limits.VALUE_PAIRS.check(len(left) * len(right))
-            pairs = progress.tracked("combining distributions", list(left.items()))
-            return gathered(
-                (whole.function((x, y)), combine(operator.mul, p, q)) for x, p in pairs for y, q in right.items()
-            )
-
-        return reduce(convolved, (self.law(_part_of(whole, group)) for group in groups))
+        return reduce(partial(_convolved, whole), (self.law(_part_of(whole, group)) for group in groups))
 
     def _by_thresholds(self, whole: Extreme) -> Law | None:
         """P(max ≤ m) = P(every operand ≤ m), which needs no table over them all. A minimum goes the other way."""
@@ -188,7 +186,15 @@ class Laws:
         return law
 
     def is_small(self, parts: Iterable[RandomVariable]) -> bool:
-        return bool(self.sampled) or world_count(variables_of(parts)) <= _FEW_WORLDS
+        count = world_count(variables_of(parts))
+        if self.sampled or count <= _FEW_FORMULAS:
+            return True
+        return count <= _FEW_WORLDS and not self._has_long_formulas
+
+    @cached_property
+    def _has_long_formulas(self) -> bool:
+        tables = self.model.network if isinstance(self.model, NetworkModel) else ()
+        return sum(table.has_parameters for table in tables) > _FEW_SYMBOLIC_TABLES
 
     def independent_groups(self, parts: Sequence[RandomVariable]) -> list[list[RandomVariable]]:
         """Groups that no chain of factors joins, once the observed variables are taken out."""
@@ -249,10 +255,39 @@ def long_total(numbers: Sequence[Number]) -> Number:
 
 def gathered(weighted: Iterable[tuple[_Outcome, Number]]) -> dict[_Outcome, Number]:
     """The probabilities of equal outcomes, added up."""
-    law: dict[_Outcome, Number] = {}
+    chances = defaultdict(list)
     for outcome, chance in weighted:
-        law[outcome] = combine(operator.add, law[outcome], chance) if outcome in law else chance
-    return law
+        chances[outcome].append(chance)
+    return {outcome: total(terms) if len(terms) > 1 else terms[0] for outcome, terms in chances.items()}
+
+
+def _convolved(whole: Combination, left: Law, right: Law) -> Law:
+    """The law of a function of two independent parts. Whole numbers stand in for fractions, which are far slower."""
+    limits.VALUE_PAIRS.check(len(left) * len(right))
+    rows = progress.tracked("combining distributions", _values_by_row(whole, list(left), list(right)))
+    first, second = as_whole_numbers(list(left.values())), as_whole_numbers(list(right.values()))
+    if not first or not second:
+        return gathered(
+            (value, combine(operator.mul, p, q))
+            for row, p in zip(rows, left.values())
+            for value, q in zip(row, right.values())
+        )
+    (left_weights, left_scale), (numerators, right_scale) = first, second
+    right_weights = list(numerators)
+    weights: dict[Number, int] = defaultdict(int)
+    for row, p in zip(rows, left_weights):
+        for value, q in zip(row, right_weights):
+            weights[value] += p * q
+    return {value: Fraction(weight, left_scale * right_scale) for value, weight in weights.items()}
+
+
+def _values_by_row(whole: Combination, left: Sequence[Number], right: Sequence[Number]) -> list[Iterable[Number]]:
+    """For each value on the left, the function's value with each one on the right."""
+    scaled = as_whole_numbers([*left, *right])
+    if isinstance(whole, Sum) and scaled and scaled[1] == 1:
+        integers = list(scaled[0])
+        return [map(operator.add, repeat(x), integers[len(left) :]) for x in integers[: len(left)]]
+    return [map(whole.function, zip(repeat(x), right)) for x in left]
 
 
 def _part_of(whole: Combination, operands: Sequence[RandomVariable]) -> RandomVariable:

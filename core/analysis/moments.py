@@ -12,7 +12,8 @@ from probtui.core.analysis.information import ROUNDING_NOISE
 from probtui.core.analysis.laws import Laws, long_total
 from probtui.core.analysis.open_moments import OpenMoments, has_wide_states
 from probtui.core.analysis.sum_variance import covariance_of_sums
-from probtui.core.base import progress
+from probtui.core.base import limits, progress
+from probtui.core.base.algebra.simplification import terms_in_power
 from probtui.core.base.errors import ProbError
 from probtui.core.base.functions.powers import sqrt
 from probtui.core.base.graph import reach
@@ -38,6 +39,11 @@ from probtui.core.probability.variable import Variable
 _MOST_SEPARATE_TERMS = 20  # each a query of its own; more share one pass over the network
 _MOST_PAIRS = 36  # of dependent terms, each a query of its own; more take one pass over the network together
 _LARGEST_INSPECTED = 5000  # variables; a longer series is not unrolled just to look for a formula
+
+
+def is_product_of_sums(x: Product) -> bool:
+    """Whether its first factor, or the rest of it, has several terms."""
+    return any(len(Linear.of(half).terms) > 1 for half in (x.operands[0], product_of(x.operands[1:])))
 
 
 class Moments:
@@ -92,8 +98,8 @@ class Moments:
             groups = self.laws.independent_groups(x.operands)
             if len(groups) > 1:
                 return product(self.mean(product_of(group)) for group in groups)
-            first, rest = x.operands[0], product_of(x.operands[1:])
-            if len(Linear.of(first).terms) > 1 or len(Linear.of(rest).terms) > 1:
+            if is_product_of_sums(x):
+                first, rest = x.operands[0], product_of(x.operands[1:])
                 return long_total([self.covariance(first, rest), product((self.mean(first), self.mean(rest)))])
         return self.laws.average(self.laws.law(x).items())
 
@@ -140,9 +146,18 @@ class Moments:
             together = covariance_of_sums(self.laws, left, right)
             if together is not None:
                 return together
+            if left == right:
+                self._check_formula_length(left)
         pairs = list(pairs_of(left.coefficients.items(), right.coefficients.items()))
         tracked = progress.tracked("taking covariances", pairs)
         return long_total([product((a, b, self._of_terms(x, y))) for (x, a), (y, b) in tracked])
+
+    def _check_formula_length(self, linear: Linear) -> None:
+        """A variance holds the square of the mean, which is far quicker to find than all the pairs."""
+        mean = long_total([self.mean(term) for term in linear.terms])
+        if is_formula(mean):
+            hint = "give some parameters values, with `at` or `let`"
+            limits.FORMULA_TERMS.check(terms_in_power(mean, 2), hint)
 
     def _of_terms(self, x: RandomVariable, y: RandomVariable) -> Number:
         named = self.named(x) if x == y else None

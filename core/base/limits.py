@@ -56,6 +56,7 @@ POLICY_CELLS = Limit(20_000_000, "cases of what is known at a decision and what 
 EXACT_POLICY_CELLS = Limit(5_000_000, "cases to weigh at a decision, in fractions")
 POLICY_FORMULAS = Limit(20_000, "cases to weigh at a decision, with parameters")
 OPTION_QUERIES = Limit(1000, "ways to make these decisions, each solved on its own")
+OPTION_CASES = Limit(5000, "rows in a table of expected utilities, each solved on its own")
 PIECES = Limit(200, "ranges of the parameter, each with its own best policy")
 SCENARIOS = Limit(100, "scenarios")
 PLAN_CELLS = Limit(250_000_000, "cells in memory at once (8 bytes each)")

@@ -58,6 +58,11 @@ class Budget:
         if self._left < 0:
             raise _OverBudgetError
 
+    def foresee(self, operations: int, matrix: Array) -> None:
+        """At least so many are still to come. If even the cheapest would be too dear, there is no use in starting."""
+        if matrix.dtype == object and operations * self._price(0) > self._left:
+            raise _OverBudgetError
+
 
 Algorithm: TypeAlias = Callable[[Array, Budget], Array]
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from operator import add, mul, sub, truediv
@@ -38,6 +38,7 @@ _LARGEST_BINARY_EXPONENT = 1000
 _SMALLEST_LOGARITHM = -690
 WIDE_RANGE = Context(prec=17, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float's digits, with any exponent
 
+_FEW_TERMS = 16  # a longer sum of fractions is put in lowest terms once, and not after each term
 _TRUSTED_DIGITS = 9  # of a float that has been through a long calculation
 
 # Outside these bounds a fixed number of places shows too few digits, or too many.
@@ -196,10 +197,23 @@ def _is_remote(number: Number) -> bool:
 
 
 def total(numbers: Iterable[Number]) -> Number:
+    terms = list(numbers)
+    if len(terms) > _FEW_TERMS and (scaled := as_whole_numbers(terms)):
+        numerators, denominator = scaled
+        return Fraction(sum(numerators), denominator)
     result: Number = Fraction(0)
-    for number in numbers:
+    for number in terms:
         result = combine(add, result, number)
     return result
+
+
+def as_whole_numbers(numbers: Sequence[Number]) -> tuple[Iterator[int], int] | None:
+    """The numerators over the common denominator, and that. None unless they are all fractions."""
+    fractions = [number for number in numbers if type(number) is Fraction or type(number) is int]
+    if len(fractions) < len(numbers):
+        return None
+    common = math.lcm(*{fraction.denominator for fraction in fractions})
+    return (fraction.numerator * (common // fraction.denominator) for fraction in fractions), common
 
 
 def product(numbers: Iterable[Number]) -> Number:

@@ -51,6 +51,9 @@ def first_step_solution(system: Array, budget: Budget) -> Array:
 def _bypass(matrix: Array, state: int, column: int, leaving: Untyped, budget: Budget) -> None:
     """Solve a state's equation for its own unknown, and put that into the equations above it."""
     onward = np.flatnonzero(matrix[state, :column])
+    # The states that lead both to and from this one will all be linked, and to bypass m of those takes m³/3 steps.
+    linked = len(np.intersect1d(np.flatnonzero(matrix[:state, column]), onward - (column - state)))
+    budget.foresee(linked**3 // 3, matrix)
     matrix[state, onward] /= leaving
     _add_outer_product(matrix, matrix[:state, column], matrix[state, :column], budget)
 
@@ -76,6 +79,7 @@ def power(steps: int, transition: Array, budget: Budget) -> Array:
 
 def matrix_product(left: Array, right: Array, budget: Budget) -> Array:
     if left.dtype == object:
+        budget.foresee(int(np.count_nonzero(left, axis=0) @ np.count_nonzero(right, axis=1)), left)
         result = np.zeros(left.shape, dtype=object)
         for middle in range(len(right)):
             _add_outer_product(result, left[:, middle], right[middle], budget)

@@ -165,7 +165,8 @@ def make_plan(
     best: Plan | None = None
     for search in _searches():
         lowest_cost = best.cost if best else math.inf
-        if lowest_cost * runs < search.pays_from * len(sizes):
+        avoidable_cost = lowest_cost - len(inputs)  # in any order, each factor takes a multiplication
+        if avoidable_cost * runs < search.pays_from * len(sizes):
             break
         if search.is_restart and lowest_cost > limits.PLAN_PRODUCTS.most:
             break  # luck could not save enough

@@ -10,19 +10,19 @@ from probtui.core.analysis.moments import Moments
 from probtui.core.base import limits, progress
 from probtui.core.base.errors import ImpossibleError
 from probtui.core.base.number_types import Mode
-from probtui.core.base.numbers import Number, approximate, is_formula
+from probtui.core.base.numbers import Number, approximate, as_real, exact_text, is_formula
 from probtui.core.derivation.board import assignments, names_of
 from probtui.core.derivation.moments.moment_board import MomentBoard
 from probtui.core.derivation.moments.statistics import inner_steps, statistic_steps
 from probtui.core.document.answers import Display, Json, Numbers, Working
 from probtui.core.document.step import Step
-from probtui.core.methods.asking import NO_ROWS, refuse_repeated_columns
+from probtui.core.methods.asking import NO_ROWS, refuse_repeated_columns, with_reason_for_floats
 from probtui.core.methods.fact_statistics import Bounded
 from probtui.core.methods.method import Method
 from probtui.core.models.model import Model
 from probtui.core.probability.conditional import Row
 from probtui.core.probability.query import Query, in_case
-from probtui.core.probability.random_variables import variables_of
+from probtui.core.probability.random_variables import RandomVariable, variables_of
 from probtui.core.probability.statistic import Statistic, shortened
 from probtui.core.probability.variable import labels, world_count
 
@@ -106,6 +106,22 @@ def ask_statistic(
     if method is None or method.is_exact:
         return numbers
     return _as_estimate(numbers, statistic, [case.board for case in cases], answers)
+
+
+def ask_law(model: Model, x: RandomVariable, given: Query, mode: Mode, ask: Callable[[Query], Numbers]) -> Numbers:
+    """P(x | given), with a row for each value that can occur, and no table for x itself."""
+    answers = _Answers(ask)
+    law = Laws(model, given, mode, answers.rows).law(x)
+    limits.ANSWER_ROWS.check(len(law))
+    reason = f"The probability of each value of {x.text} is the sum over the cases that give it."
+    numbers = Numbers(
+        title=f"P({given.titled(x.text)})",
+        rows=[Row((str(exact_text(value)),), law[value]) for value in sorted(law, key=as_real)],
+        columns=[x.text],
+        working=Working(lambda: [*inner_steps(list(answers.found.values())), Step("Adding up", [reason])]),
+        lit=Step("", [], variables=names_of(x.variables)),
+    )
+    return with_reason_for_floats(numbers, model, [given], mode)
 
 
 def _case(key: tuple[str, ...], statistic: Statistic, laws: Laws, answers: _Answers, method: Method | None) -> _Case:

@@ -51,6 +51,13 @@ class Generators:
     def hide(self, expression: Untyped) -> Untyped:
         return expression.xreplace(self._hidden)
 
+    def collected(self, quotient: Untyped) -> Untyped:
+        """With each new symbol taken out of the terms that share it, as it may stand for something long."""
+        if not self._meanings:
+            return quotient
+        top, bottom = quotient.as_numer_denom()
+        return sympy().collect(top, list(self._meanings)) / bottom
+
     def restore(self, expression: Untyped) -> Untyped:
         return expression.xreplace(self._meanings)
 
@@ -71,7 +78,7 @@ def tidy_formula(formula: Untyped) -> Untyped:
     is_short = not cancelled.is_Rational and _is_short(cancelled)
     if is_short and max(map(_degree_to_factor, cancelled.as_numer_denom())) <= HIGHEST_FACTORED_DEGREE:
         return generators.restore(sympy().factor(cancelled))
-    return generators.restore(cancelled)
+    return generators.restore(cancelled if is_short else generators.collected(cancelled))
 
 
 def _cancelled(formula: Untyped) -> Untyped:

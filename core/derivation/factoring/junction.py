@@ -25,6 +25,7 @@ from probtui.core.probability.variable import Variable
 
 _MOST_UNFOLDED = 14  # cliques; the potentials and messages of more would bury the rest
 _MOST_LISTED_CLIQUES = 40  # a screen of rows
+_MOST_WALKED_NEIGHBOURS = 100  # of a clique; each message back from it names those of all the others
 _ROOT = 0
 
 
@@ -116,7 +117,8 @@ def derive(work: Work) -> tuple[list[Step], list[Number]]:
     if collected:
         purpose = "Messages back from C1 calibrate the other cliques. This answer does not need them."
         opens_at = Detail.FULL if is_small else Detail.ALL
-        steps.append(Step("Distribute", [purpose], distribute, opens_at, is_walked_into=True))
+        has_hub = max(map(len, messages.inboxes)) > _MOST_WALKED_NEIGHBOURS
+        steps.append(Step("Distribute", [purpose], distribute, opens_at, is_walked_into=not has_hub))
     steps.append(factor_step("Belief at C1", belief, board, level, work.goal()))
     steps[-1].exhibit = belief_exhibit
     return steps, weights_of(belief, work)

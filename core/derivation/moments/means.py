@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from probtui.core.analysis.linear_tables import linear_definition, linear_mean
+from probtui.core.analysis.moments import is_product_of_sums
 from probtui.core.base.errors import ProbError
 from probtui.core.base.expression import Expression, Meaning, Term, equation, plus, summed, times
 from probtui.core.base.numbers import Number, approximate, is_approximate, product
@@ -59,7 +60,7 @@ def mean_steps(board: MomentBoard, x: RandomVariable, depth: int = 0) -> list[St
 
 def _by_table(board: MomentBoard, x: RandomVariable, depth: int) -> list[Step]:
     """Σ x P(x); for a function of one variable, Σ g(x) P(x). As a part of something else, it is one line."""
-    if isinstance(x, Product) and not board.laws.is_small([x]):
+    if isinstance(x, Product) and is_product_of_sums(x) and not board.laws.is_small([x]):
         return _by_covariance(board, x)
     outcomes = Outcomes(board, x)
     goal, value = board.of("E", x), board.moments.mean(x)

@@ -35,7 +35,7 @@ class Evaluate(NamedTuple):
         try:
             return self._answer(context)
         except BareQuantityError as error:  # as in P(Red + Blue)
-            return unnamed.run_with_quantity(self, context, error)
+            return unnamed.run_with_quantity(self, context, error, self.expression, self.using)
 
     def _answer(self, context: CommandContext) -> Outcome:
         numbers = calculated(context, self.expression, self.using)

@@ -74,6 +74,9 @@ def _case_by_case(asked: Asked, mode: Mode) -> Numbers:
     """A bare variable after the bar gives a row for each of its states that can occur."""
     columns = asked.given.columns
     limits.OPTION_QUERIES.check(world_count(columns), "give some of the conditions a state")
+    if asked.name == "EU":
+        hint = "give some of the conditions a state; `policy` has the best option in every case"
+        limits.OPTION_CASES.check(world_count((*columns, *asked.variables)), hint)
     cases: dict[tuple[str, ...], Numbers] = {}
     for world in assignments(columns):
         with suppress(ImpossibleError):
