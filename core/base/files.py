@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from itertools import islice
 from pathlib import Path
 
 from probtui.core.base import limits
@@ -14,7 +13,6 @@ from probtui.core.base.lazy import chardet, gzip, hashlib, zlib
 
 _CHUNK_BYTES = 2**20
 _DIGEST_LENGTH = 16  # hexadecimal digits, as saved sessions hold them
-_SAMPLE_LINES = 10_000  # with accents: plenty to tell an encoding by
 # Hardly any program saves these, and they are easily taken for the Western text that spreadsheets do save.
 _RARE_ENCODINGS = ("iso8859-3", "iso8859-4", "mac-latin2", "mac-turkish", "cp775", "cp857", "cp1026", "hp-roman8")
 
@@ -68,19 +66,10 @@ def _decompressed(packed: bytes) -> bytes:
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a newline character."""
     data = read_bytes(path)
-    sample = _encoding_sample(data)
-    encoding = chardet.detect(sample, max_bytes=len(sample) + 1, exclude_encodings=_RARE_ENCODINGS)["encoding"]
+    # All of it is examined, since one accent on the last line can settle the encoding.
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_RARE_ENCODINGS)["encoding"]
     text = data.decode(encoding or "utf-8", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _encoding_sample(data: bytes) -> bytes:
-    """The first line, and those that are not plain ASCII. Rows of numbers would drown a header's few accents."""
-    if data.isascii() or b"\0" in data:  # UTF-16 has zero bytes, and cannot be cut at a newline's byte
-        return data
-    lines = io.BytesIO(data)
-    accented = (line for line in lines if not line.isascii())
-    return lines.readline() + b"".join(islice(accented, _SAMPLE_LINES))
 
 
 def write_text(path: Path, text: str) -> None:

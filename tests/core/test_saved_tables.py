@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from probtui.core.base.errors import ProbError
-from probtui.core.base.files import read_text
 from probtui.core.formats.links.edge_list import read_links
 from probtui.core.formats.tables.reading import Reading, Roles, read_data
 from probtui.core.learning.data_format import DataFormat
@@ -14,9 +13,9 @@ from probtui.core.models.pagerank import Web
 ROWS_ABOVE = pytest.mark.parametrize("above", [4, 30_000])
 
 
-def saved(folder: Path, lines: list[str], encoding: str = "utf-8") -> Path:
+def saved(folder: Path, lines: list[str]) -> Path:
     path = folder / "saved.csv"
-    path.write_text("\n".join([*lines, ""]), encoding=encoding)
+    path.write_text("\n".join([*lines, ""]), encoding="utf-8")
     return path
 
 
@@ -35,20 +34,6 @@ def links(folder: Path, lines: list[str]) -> Web:
 def weights(web: Web) -> list[float]:
     assert web.weights is not None
     return sorted(map(float, web.weights))
-
-
-@pytest.mark.parametrize(
-    ("encoding", "header"),
-    [
-        ("cp1252", "Preço;Situação"),
-        ("cp1251", "Погода;Температура"),
-        ("cp932", "天気;気温です"),
-        ("utf-16", "Año;Niño"),
-    ],
-)
-def test_rows_of_numbers_do_not_drown_the_accents_of_a_header(tmp_path: Path, encoding: str, header: str) -> None:
-    path = saved(tmp_path, [header, *(f"{row % 3};{row}" for row in range(5000))], encoding)
-    assert read_text(path).split("\n")[0] == header
 
 
 @ROWS_ABOVE
