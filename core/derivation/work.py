@@ -65,7 +65,8 @@ class Work:
         self.variables = list(dict.fromkeys(variable for table in self.tables for variable in table.own_variables))
         if not board.has_arrows:
             self.variables = list(board.model.variables)  # all take part, so they keep the order of declaration
-        self.hidden = [variable for variable in self.variables if variable not in observed and variable not in targets]
+        not_hidden = {*observed, *targets}
+        self.hidden = [variable for variable in self.variables if variable not in not_hidden]
 
     @property
     def has_holes(self) -> bool:

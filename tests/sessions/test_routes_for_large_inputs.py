@@ -48,7 +48,7 @@ def test_a_dense_chain_gives_up_fractions_before_it_uses_any() -> None:
         priced.append(number)
         return 1
 
-    with pytest.raises(Exception, match="^$"):
+    with pytest.raises(Exception, match=r"^$"):
         balanced(np.full((30, 30), Fraction(1, 30)), Budget(5000, price))
     assert priced == [0]
 

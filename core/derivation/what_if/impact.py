@@ -18,6 +18,7 @@ from probtui.core.probability.conditional import Row, written
 from probtui.core.probability.query import Query
 
 Asker = Callable[[Query], Numbers]
+_Case = Callable[[], Query]  # made only when it is needed, as the evidence may be very long
 
 _MOST_SHOWN = 15  # observations, unless top= says otherwise; they fit a small screen
 _MOST_WRITTEN = 4  # conditions; more are called e
@@ -74,23 +75,23 @@ def _steps(found: Impacts, impacts: Sequence[Impact], ask: Asker) -> list[Step]:
     is_short = len(found.impacts) <= _MOST_WRITTEN
     opens_at = Detail.KEY if len(found.impacts) <= _MOST_OPENED else Detail.ALL
 
-    def working(case: Query) -> Sequence[Step]:
-        derivation = asked(case).working
+    def working(case: _Case) -> Sequence[Step]:
+        derivation = asked(case()).working
         return derivation.steps if derivation else ()
 
-    def symbol(case: Query, place: int, short_name: str) -> Term:
+    def symbol(case: _Case, place: int, short_name: str) -> Term:
         states = [f"{variable.name}={state}" for variable, state in zip(query.columns, found.now[place].key)]
         events = [written(query.own_part.events)] if query.own_part.events else []
-        given = case.given_text if is_short else short_name
-        meaning = Meaning((), lambda _: asked(case).rows[place].value)
+        given = case().given_text if is_short else short_name
+        meaning = Meaning((), lambda _: asked(case()).rows[place].value)
         return Term("P", (*states, *events), (given,) if given else (), meaning)
 
     def each() -> Iterator[Step]:
-        now = [symbol(query, place, "e") for place in range(len(found.now))]
+        now = [symbol(lambda: query, place, "e") for place in range(len(found.now))]
         claims: list[Claim] = [equation(term, row.value) for term, row in zip(now, found.now)]
-        yield Step("With everything", claims, partial(working, query), opens_at)
+        yield Step("With everything", claims, partial(working, lambda: query), opens_at)
         for impact in impacts:
-            case, claims = query_without(query, impact.finding), []
+            case, claims = cache(partial(query_without, query, impact.finding)), []
             for place, (row, without, change) in enumerate(zip(found.now, impact.without, impact.changes)):
                 in_symbols = minus(now[place], symbol(case, place, f"e but {impact.finding.subject}"))
                 claims.append(concluding(equation(in_symbols, minus(row.value, without), change)))
