@@ -65,7 +65,7 @@ class Setting:
 
     def notes(self, values: Iterable[Number]) -> list[str]:
         """On an answer with these values."""
-        notes = []
+        notes: list[str] = []
         for variable in self.chain.variables:
             if variable.name not in self.model.steps and variable.name not in self.asked:
                 fact = f"{variable.name} never changes and is not given, so it is part of the state"

@@ -73,7 +73,8 @@ class Resolver(QuantityResolver):
     def term(self, node: Node) -> Term:
         node = self.with_powers(node)
         if node.kind in COMPARISONS:
-            carets.refuse_power_of_event(node, self)
+            if "^" in node.text:
+                carets.refuse_power_of_event(node, self)
             self.refuse_unnamed_value(node)
         if self._is_interval(node):
             return self._of_continuous(node)
