@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import statistics
 from fractions import Fraction
 
 import numpy as np
@@ -15,6 +16,7 @@ from benchmarks.timing import header, network_file, row, seconds
 from probtui.core.learning.counting import counted_table
 
 CAP = 60  # seconds; a peer that takes longer is stopped, and counted at this
+REPEATS = {"counts": 5, "hill-climb": 1}  # the peers take most of a minute to climb
 EM_ROUNDS = 2  # pyAgrum takes many seconds for each
 EM_SMOOTHING = 0.001  # with much more the likelihood can fall, and pyAgrum then stops early
 
@@ -97,8 +99,9 @@ def counts(scratch):
     }
     header("", "probtui s", "pyAgrum s", "pgmpy s", "ratio to the faster")
     for method, others in peers.items():
-        mine = seconds(lambda method=method: session.run(f"learn {path} using {method}").raise_if_failed(), 1)
-        theirs = [capped(other) for other in others]
+        line, repeats = f"learn {path} using {method}", REPEATS[method]
+        mine = seconds(lambda line=line: session.run(line).raise_if_failed(), repeats)
+        theirs = [statistics.median(capped(other) for _ in range(repeats)) for other in others]
         row(method, mine, *(took if took < CAP else f"over {CAP}" for took in theirs), min(theirs) / mine)
     check_agreement(counted, agrum_counts(), 1e-9)  # only now: a process that is forked after pyAgrum has learned hangs
     data, loaded, learner = session.state.model.data, frame(), gum.BNLearner(path, model)

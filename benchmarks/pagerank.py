@@ -45,5 +45,5 @@ def main(scratch):
         line = f"pagerank {path} top=3"
         ranks = [entry["value"] for entry in json.loads(output(*ours, piped=line))["rows"]]
         assert np.allclose(ranks, [float(word) for word in output(*peer).split()], rtol=0, atol=1e-9)
-        mine, theirs = process(*ours, piped=line, repeats=3), process(*peer, repeats=3)
+        mine, theirs = process(*ours, piped=line), process(*peer)
         row(kind, mine, theirs, theirs / mine)

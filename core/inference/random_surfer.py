@@ -20,11 +20,10 @@ def surf(ranking: Ranking, seed: int) -> Iterator[Visit]:
     """The surfer starts with a jump. With probability d it follows a link, if there is one, and otherwise jumps."""
     web, size, damping = ranking.web, len(ranking.web), float(ranking.damping)
     draw = random.Random(seed).random
-    # In the order of their sources, a page's links are a slice, whose shares span 1 of the running total.
-    order = np.argsort(web.sources, kind="stable")
+    # A page's links are a slice, whose shares span 1 of the running total.
     # An array's `data` gives plain numbers, which are quicker than numpy's when they are read one at a time.
-    targets = web.targets[order].data
-    cumulative = web.shares(exact=False)[order].cumsum().data
+    targets = web.targets.data
+    cumulative = web.shares(exact=False).cumsum().data
     ends = web.link_counts.cumsum().tolist()
     starts = [0, *ends]
 

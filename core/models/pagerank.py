@@ -29,7 +29,7 @@ def _merged(codes: Array, weights: Array | None) -> tuple[Array, Array | None]:
     """Each link's code once, in order, with the sum of its weights. A link of weight 0 is no link."""
     if weights is None:
         codes.sort()
-        return codes[np.diff(codes, prepend=-1) != 0], None
+        return np.delete(codes, np.flatnonzero(codes[1:] == codes[:-1])), None
     present = weights != 0
     distinct, link = np.unique(codes[present], return_inverse=True)
     totals = np.zeros(len(distinct), dtype=weights.dtype)
@@ -38,7 +38,7 @@ def _merged(codes: Array, weights: Array | None) -> tuple[Array, Array | None]:
 
 
 class Web:
-    """Pages in the order of their names, and links in the order of their targets. Unweighted links count once."""
+    """Pages in the order of their names, and links in the order of their sources. Unweighted links count once."""
 
     title = ""
     notes: Sequence[str] = ()  # how its file was read
@@ -47,8 +47,8 @@ class Web:
         self.pages = pages
         size = len(pages)
         # As one number each, the links can be sorted and merged at once.
-        codes, self.weights = _merged(targets.astype(np.int64) * size + sources, weights)
-        self.targets, self.sources = np.divmod(codes, size)
+        codes, self.weights = _merged(sources.astype(np.int64) * size + targets, weights)
+        self.sources, self.targets = np.divmod(codes, size)
         self.link_counts = np.bincount(self.sources, minlength=size)
         self.dead_ends = np.flatnonzero(self.link_counts == 0)
         self._divisors = np.maximum(self.link_counts, 1)
@@ -80,7 +80,7 @@ class Web:
 
     def links_into(self, page: int) -> Array:
         """Their places in `sources` and `targets`."""
-        return np.arange(*np.searchsorted(self.targets, [page, page + 1]))
+        return np.flatnonzero(self.targets == page)
 
     def neighbours(self, page: int, ranks: Array, most: int) -> list[int]:
         """The pages that link to this one, by how much rank they pass it; and then those that it links to."""

@@ -35,7 +35,8 @@ def with_spellings_merged(links: LinkSet) -> LinkSet:
 def _may_differ_in_spelling(names: Sequence[str]) -> bool:
     """A look at all the names together, which spares most large webs a look at each."""
     text = "\n".join(names)
-    return not unicodedata.is_normalized("NFC", text) or any(map(str.isalpha, text.replace(" ", "").split("\n")))
+    unspaced = text.replace(" ", "").split("\n") if " " in text else names
+    return not unicodedata.is_normalized("NFC", text) or any(map(str.isalpha, unspaced))
 
 
 def _key(name: str) -> str:

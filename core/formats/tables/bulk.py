@@ -36,7 +36,7 @@ def split_block(text: str, separator: str, width: int) -> Block | None:
     if bounds is None:
         return None
     ids, firsts = _HashTable(data, bounds).numbered()
-    spellings = b"\n".join(_spellings(data, bounds, firsts))
+    spellings = _one_to_a_line(data, bounds, firsts)
     cells = _unquoted(spellings.decode(errors="surrogatepass"), separator)
     return None if cells is None else Block(cells, ids.reshape(-1, width))
 
@@ -60,8 +60,15 @@ def _cell_bounds(data: bytes, separator: int, width: int) -> Array | None:
     return np.concatenate(pieces)
 
 
-def _spellings(data: bytes, bounds: Array, cells: Array) -> list[bytes]:
-    return [data[start:stop] for start, stop in zip(bounds[cells].tolist(), (bounds[cells + 1] - 1).tolist())]
+def _one_to_a_line(data: bytes, bounds: Array, cells: Array) -> bytes:
+    """These cells, each with a newline in place of the separator after it."""
+    stops = bounds[cells + 1]
+    lengths = stops - bounds[cells]
+    line_stops = lengths.cumsum(dtype=_PLACE)
+    shifts = np.repeat(stops - line_stops, lengths)  # from each byte's place in the lines to its place in the data
+    codes = np.frombuffer(data, np.uint8)[np.arange(len(shifts), dtype=_PLACE) + shifts]
+    codes[line_stops - 1] = _NEWLINE
+    return codes[:-1].tobytes()
 
 
 class _HashTable:
@@ -109,7 +116,8 @@ class _HashTable:
         differing_words = np.flatnonzero(keys != self._keys.take(ids, axis=0))
         overflows[differing_words // keys.shape[1]] = True  # quicker than `any` along so short an axis
         others = cells[overflows]
-        earliest = map(self._overflow.setdefault, _spellings(self._data, self._bounds, others), others.tolist())
+        spellings = _one_to_a_line(self._data, self._bounds, others).split(b"\n")
+        earliest = map(self._overflow.setdefault, spellings, others.tolist())
         self._give_ids(others, keys[overflows], np.fromiter(earliest, _PLACE))
 
     def _keys_of(self, bounds: Array, lengths: Array) -> Array:
