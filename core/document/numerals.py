@@ -85,7 +85,7 @@ class Numerals(NamedTuple):
         numbers = _numbers_of(parts, Detail.KEY) or _numbers_of(parts, Detail.FULL)
         numerals = Numerals._for_numbers(numbers, wish, digits)
         if any(map(_has_amounts, parts)):  # 41.2 or 206/5, never 412/10
-            all_end = wish == "auto" and all(is_rational(each) and terminating_text(each) for each in numbers)
+            all_end = wish == "auto" and all(map(_ends_as_a_decimal, numbers))
             amounts = {each: each.denominator for each in numbers if is_rational(each) and not -1 <= each <= 1}
             return numerals._replace(in_decimals=numerals.in_decimals or all_end, kept=amounts, has_amounts=True)
         return numerals._keeping_results(parts) if numerals.in_tenths and not numerals.in_decimals else numerals
@@ -165,7 +165,7 @@ class Numerals(NamedTuple):
         if isinstance(expression, Over):
             return expression._replace(body=self._expression(expression.body))
         if isinstance(expression, Call):
-            is_z_score = expression.function == "Phi" and _ends_as_a_decimal(expression.arguments[0])
+            is_z_score = expression.function == "Phi" and all(map(_ends_as_a_decimal, _numbers_in(expression)))
             numerals = self._replace(in_decimals=True) if is_z_score else self  # as the books' tables of Φ have it
             return call(expression.function, map(numerals._expression, expression.arguments))
         if isinstance(expression, Vector):
@@ -261,8 +261,8 @@ def _is_whole(number: Real) -> bool:
     return number.denominator == 1 if is_rational(number) else number in (0, 1)
 
 
-def _ends_as_a_decimal(expression: Expression) -> bool:
-    return isinstance(expression, Fraction) and terminating_text(expression) is not None
+def _ends_as_a_decimal(number: Real) -> bool:
+    return is_rational(number) and terminating_text(number) is not None
 
 
 def _is_rounded(expression: Expression) -> bool:

@@ -116,3 +116,17 @@ def test_a_function_that_is_set_no_longer_follows_its_formula():
 
 def test_arithmetic_on_an_estimate_is_not_marked_wrong():
     assert "cannot be marked" in started(*UNITS).run("check 2 * P(UV < 1/2) = 1 + ln(2)").error.message
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("P(a) = pi/4", "pi"),
+        ("X ~ normal(pi, sd=1)", "pi"),
+        ("utility U := e * a", "e"),
+        ("utility U(A) = <pi, 0>", "pi"),
+    ],
+)
+def test_a_parameter_may_not_hide_a_constant_that_the_model_holds(line, name):
+    assert "is the constant" in started("var A", line).run(f"let {name} = 1/2").error.message
+    assert started("var A", "P(a) = exp(-1)").run(f"let {name} = 1/2").ok

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from probtui.core.base.errors import ProbError
+from probtui.core.base.function_table import CONSTANTS
 from probtui.core.base.numbers import Number, board_text, is_approximate, is_formula, is_infinite
 from probtui.core.base.words import listed
 from probtui.core.document.answers import said
@@ -20,6 +21,7 @@ from probtui.sessions.commands.editing.sized_tables import (
     typed_with,
     with_sizes,
 )
+from probtui.sessions.export.model_text import model_lines
 from probtui.sessions.language.parser import Parser
 from probtui.sessions.language.syntax import Node, Setting
 from probtui.sessions.language.tokens import words_in
@@ -76,6 +78,8 @@ def refuse_rival_names(before: State, after: State) -> None:
             raise ProbError(f"{name} would be both a variable and a parameter", "give one of them another name")
         if name in before.notebook.parameters:
             continue
+        if name in CONSTANTS and not names.find_variables(name) and not names.find_states(name):
+            _refuse_hiding_constant(before, name)
         for table in tables_naming(before, [name]):
             for parent in table.parents:
                 if folded(parent.name) == folded(name) and parent.truth is None:
@@ -83,6 +87,13 @@ def refuse_rival_names(before: State, after: State) -> None:
                         f"{name} means {parent.name} in the formula of {table.name}",
                         f"choose another name, or first type that formula again with {parent.name}",
                     )
+
+
+def _refuse_hiding_constant(state: State, name: str) -> None:
+    """A model is written with its parameters first, so its `pi` or `e` would be read back as the parameter."""
+    for line in model_lines(state):
+        if name in words_in(line):
+            raise ProbError(f"{name} is the constant in `{line}`", "give the parameter another name")
 
 
 def _value(context: CommandContext, node: Node) -> Number:
