@@ -130,6 +130,8 @@ class Result:
 def internal_error(cause: Exception) -> ProbError:
     if isinstance(cause, MemoryError):
         return ProbError("there is not enough memory for that", "ask about fewer variables")
+    if isinstance(cause, OverflowError):
+        return ProbError("that needs floating point, and a number in it passes 1e308", "use larger units")
     error = ProbError(
         f"internal error ({type(cause).__name__}: {cause})", "the session is kept; please report this line"
     )

@@ -130,3 +130,8 @@ def test_arithmetic_on_an_estimate_is_not_marked_wrong():
 def test_a_parameter_may_not_hide_a_constant_that_the_model_holds(line, name):
     assert "is the constant" in started("var A", line).run(f"let {name} = 1/2").error.message
     assert started("var A", "P(a) = exp(-1)").run(f"let {name} = 1/2").ok
+
+
+def test_a_number_beyond_floats_is_named_as_the_cause():
+    session = started("X ~ normal(1e400, sd=1)", "P(high | X) = sigmoid(X)")
+    assert "passes 1e308" in session.run("P(high)").error.message

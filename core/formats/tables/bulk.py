@@ -68,7 +68,7 @@ def _one_to_a_line(data: bytes, bounds: Array, cells: Array) -> bytes:
     shifts = np.repeat(stops - line_stops, lengths)  # from each byte's place in the lines to its place in the data
     codes = np.frombuffer(data, np.uint8)[np.arange(len(shifts), dtype=_PLACE) + shifts]
     codes[line_stops - 1] = _NEWLINE
-    return codes[:-1].tobytes()
+    return bytes(codes[:-1].data)
 
 
 class _HashTable:
